@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.20)
+
+# The runtime is embedded from bitcode, so the compiler must be the clang that the plugin is for.
+find_program(CMAKE_C_COMPILER clang-22 REQUIRED)
+find_program(CMAKE_CXX_COMPILER clang++-22 REQUIRED)
+project(ClangStencil VERSION 0.1.0 LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+add_compile_options(-Wall -Wextra)
+add_compile_definitions(_GNU_SOURCE)
+include_directories(${PROJECT_SOURCE_DIR})
+
+# Headers only: a plugin uses the LLVM of the program that loads it.
+add_library(llvm-headers INTERFACE)
+target_include_directories(llvm-headers SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(llvm-headers INTERFACE -fvisibility=hidden
+                                              $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
+
+add_subdirectory(rt)
+add_subdirectory(targets)
+add_subdirectory(passes)
+add_subdirectory(plugin)
+
+option(STENCIL_TESTS "Configure the tests" OFF)
+if(STENCIL_TESTS)
+  add_subdirectory(lit-tests)
+endif()

@@ -1,0 +1,38 @@
+"""Configuration for lit. `./dev test` runs it with the test OpenCL device made visible."""
+
+import os
+import shutil
+
+import lit.formats
+
+config = globals()["config"]
+lit_config = globals()["lit_config"]
+
+config.name = "clang-stencil"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_root, "lit-tests")
+config.test_exec_root = os.path.join(config.build_root, "lit-tests")
+
+config.environment["PATH"] = config.llvm_tools + os.pathsep + os.environ["PATH"]
+for name in ("HOME", "OCL_ICD_VENDORS", "POCL_CACHE_DIR"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+plugin = os.path.join(config.build_root, "stencil.so")
+passes = os.path.join(config.build_root, "stencil-passes.so")
+inputs = os.path.join(config.test_source_root, "Inputs")
+config.substitutions += [
+    ("%{stencil}", f"clang -fplugin={plugin}"),
+    ("%{marked}", f"clang -fplugin={plugin} -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o -"),
+    ("%{opt}", f"opt -load-pass-plugin={passes}"),
+    ("%{compare}", f"python3 {inputs}/compare.py --plugin {plugin}"),
+    ("%{root}", config.source_root),
+    ("%{build}", config.build_root),
+]
+
+if "OCL_ICD_VENDORS" in os.environ:
+    config.available_features.add("pocl")
+if shutil.which("ptxas"):
+    config.available_features.add("ptxas")

@@ -1,0 +1,52 @@
+// One table of functions for each kind of GPU. The vendor's library is opened on first need.
+//
+// The runtime makes one call at a time on a device, from any host thread; calls on different
+// devices may overlap. A call has finished its work when it returns. One that fails returns false
+// or null and says why in `error`; none prints, exits or keeps a host pointer.
+#ifndef STENCIL_RT_DRIVER_H
+#define STENCIL_RT_DRIVER_H
+
+#include "rt/abi.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct driver_error {
+  char text[200]; // a clause: "libcuda.so.1 is not installed", "cuMemAlloc failed: out of memory"
+};
+
+struct driver_launch {
+  uint32_t groups[3]; // at most DRIVER_MAX_GROUPS each
+  uint32_t group_size[3];
+  // The kernel's arguments: these buffers, which may repeat, and then these words.
+  void *const *buffers;
+  size_t buffer_count;
+  const int64_t *words;
+  size_t word_count;
+};
+
+enum { DRIVER_MAX_GROUPS = 65535 };
+
+struct driver {
+  const char *name; // as in STENCIL_DEVICE
+
+  // Opens the usable device with this number, at most once. Calls to `open` never overlap.
+  void *(*open)(int index, struct driver_error *error);
+  // Loads the kernel `entry` from whichever of the images suits the device.
+  void *(*load)(void *device, const struct stencil_image *images, size_t image_count,
+                const char *entry, struct driver_error *error);
+
+  // A buffer is aligned to at least 128 bytes.
+  void *(*allocate)(void *device, size_t size, struct driver_error *error);
+  void (*release)(void *device, void *buffer);
+  bool (*upload)(void *device, void *buffer, size_t offset, const void *from, size_t size,
+                 struct driver_error *error);
+  bool (*download)(void *device, void *buffer, size_t offset, void *to, size_t size,
+                   struct driver_error *error);
+  bool (*launch)(void *device, void *kernel, const struct driver_launch *launch,
+                 struct driver_error *error);
+};
+
+extern const struct driver cuda_driver, hip_driver, opencl_driver;
+
+#endif
