@@ -1,0 +1,184 @@
+// Stands in for libcuda, with two devices: sm_61 and sm_90. cuda.h gives each function its exported
+// name and its prototype.
+#include "harness.h"
+
+#include <cuda.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BEGIN(format, ...)                                                                         \
+  if (call_fails("%s" format, __func__, ##__VA_ARGS__))                                            \
+  return CUDA_ERROR_OUT_OF_MEMORY
+#define BEGIN_IN_CONTEXT(...)                                                                      \
+  assert(pushed);                                                                                  \
+  BEGIN(__VA_ARGS__)
+
+enum { FIRST_DEVICE = 40 }; // so that an ordinal does not pass for a CUdevice
+static struct CUctx_st {
+  int retained;
+} context;
+static struct CUstream_st {
+  bool created, busy;
+} stream;
+static struct CUmod_st {
+  bool loaded;
+} module;
+static struct CUfunc_st {
+  bool found;
+} function;
+static bool pushed;
+
+static void check(void) {
+  assert(!pushed && !stream.busy);
+  assert(context.retained == stream.created && module.loaded == function.found);
+}
+
+static CUresult enqueue(CUstream on) {
+  assert(on == &stream);
+  stream.busy = true;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGetErrorString(CUresult status, const char **text) {
+  *text = status == CUDA_ERROR_OUT_OF_MEMORY ? "out of memory"
+          : status == CUDA_ERROR_INVALID_PTX ? "a PTX JIT compilation failed"
+                                             : NULL;
+  return *text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuInit(unsigned flags) {
+  start_stand_in(check);
+  BEGIN(" %u", flags);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetCount(int *count) {
+  BEGIN("");
+  *count = 2;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int ordinal) {
+  BEGIN(" %d", ordinal);
+  *device = FIRST_DEVICE + ordinal;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
+  BEGIN("");
+  int sm = (int[]){61, 90}[device - FIRST_DEVICE];
+  bool major = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
+  assert(major || attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  *value = major ? sm / 10 : sm % 10;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext *result, CUdevice device) {
+  BEGIN(" %d", device - FIRST_DEVICE);
+  context.retained++;
+  *result = &context;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+  context.retained--;
+  BEGIN(" %d", device - FIRST_DEVICE);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPushCurrent(CUcontext which) {
+  BEGIN("");
+  assert(which == &context && context.retained && !pushed);
+  pushed = true;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuCtxPopCurrent(CUcontext *popped) {
+  assert(pushed);
+  pushed = false;
+  *popped = &context;
+  BEGIN("");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamCreate(CUstream *result, unsigned flags) {
+  BEGIN_IN_CONTEXT("");
+  assert(flags == CU_STREAM_NON_BLOCKING);
+  stream.created = true;
+  *result = &stream;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream which) {
+  which->busy = false;
+  BEGIN_IN_CONTEXT("");
+  return CUDA_SUCCESS;
+}
+
+// PTX for sm_35 does not compile.
+CUresult cuModuleLoadDataEx(CUmodule *result, const void *image, unsigned count,
+                            CUjit_option *options, void **values) {
+  BEGIN_IN_CONTEXT(" %s", (const char *)image);
+  assert(count == 2 && options[0] == CU_JIT_ERROR_LOG_BUFFER &&
+         options[1] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+  if (strcmp(image, "sm_35") == 0) {
+    memset(values[0], 0, (size_t)values[1]);
+    strcpy(values[0], "ptxas warning : Old\nptxas line 7; error : Unknown symbol\nptxas fatal\n");
+    return CUDA_ERROR_INVALID_PTX;
+  }
+  module.loaded = true;
+  *result = &module;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetFunction(CUfunction *result, CUmodule from, const char *name) {
+  BEGIN_IN_CONTEXT(" %s", name);
+  assert(from->loaded);
+  if (strcmp(name, "scale") != 0)
+    return CUDA_ERROR_NOT_FOUND;
+  function.found = true;
+  *result = &function;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleUnload(CUmodule which) {
+  which->loaded = false;
+  BEGIN_IN_CONTEXT("");
+  return CUDA_SUCCESS;
+}
+
+// The one buffer stays reachable, as it cannot be freed if the context cannot be pushed.
+void *buffer;
+
+CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
+  BEGIN_IN_CONTEXT(" %zu", size);
+  *address = (CUdeviceptr)(buffer = malloc(size));
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemFree(CUdeviceptr address) {
+  BEGIN_IN_CONTEXT("");
+  free((void *)address);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t size, CUstream on) {
+  BEGIN_IN_CONTEXT(" %zu", size);
+  memcpy((void *)to, from, size);
+  return enqueue(on);
+}
+
+CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream on) {
+  BEGIN_IN_CONTEXT(" %zu", size);
+  memcpy(to, (void *)from, size);
+  return enqueue(on);
+}
+
+CUresult cuLaunchKernel(CUfunction kernel, unsigned gx, unsigned gy, unsigned gz, unsigned bx,
+                        unsigned by, unsigned bz, unsigned shared, CUstream on, void **arguments,
+                        void **extra) {
+  BEGIN_IN_CONTEXT(" %ux%ux%u groups of %ux%ux%u", gx, gy, gz, bx, by, bz);
+  assert(kernel == &function && shared == 0 && !extra);
+  run_scale(arguments, gx * gy * gz * bx * by * bz);
+  return enqueue(on);
+}

@@ -1,0 +1,108 @@
+// What the drivers' test programs and stand-in libraries share.
+#include "harness.h"
+
+#include <fenv.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xmmintrin.h>
+
+enum { FLUSH_TO_ZERO = 0x8000, MODE_BITS = 0xffc0, DEFAULT_MODES = 0x1f80 };
+
+static void (*check_stand_in)(void);
+static stack_t signal_stack;
+static void (*handlers[NSIG])(int);
+static struct random_data twin_of_rand;
+
+struct stencil_image make_image(const char *name) {
+  if (!strstr(name, ".spv"))
+    return (struct stencil_image){name[0] == 's' ? STENCIL_PTX : STENCIL_HSACO, name,
+                                  (unsigned char *)strdup(name), (int64_t)strlen(name) + 1};
+  enum { LIMIT = 1 << 20 };
+  unsigned char *bytes = malloc(LIMIT);
+  FILE *file = fopen(name, "rb");
+  assert(bytes && file);
+  size_t size = fread(bytes, 1, LIMIT, file);
+  fclose(file);
+  return (struct stencil_image){STENCIL_SPIRV, "", realloc(bytes, size), (int64_t)size};
+}
+
+static void program_handler(int number) {
+  (void)number;
+  abort();
+}
+
+static void (*handler_of(int number))(int) {
+  struct sigaction action;
+  return sigaction(number, NULL, &action) == 0 ? action.sa_handler : SIG_ERR;
+}
+
+void set_up_process(void) {
+  static char rand_state[128];
+  setvbuf(stdout, NULL, _IOLBF, 0);
+  signal(SIGTERM, program_handler);
+  for (int number = 1; number < NSIG; number++)
+    handlers[number] = handler_of(number);
+  sigaltstack(NULL, &signal_stack);
+  sigset_t mask;
+  sigemptyset(&mask);
+  sigaddset(&mask, SIGUSR1);
+  pthread_sigmask(SIG_SETMASK, &mask, NULL);
+  fesetround(FE_UPWARD);
+  srand(7);
+  initstate_r(7, rand_state, sizeof rand_state, &twin_of_rand);
+}
+
+void check_process(void) {
+  sigset_t mask;
+  pthread_sigmask(SIG_SETMASK, NULL, &mask);
+  for (int number = 1; number < NSIG; number++) {
+    assert(handler_of(number) == handlers[number]);
+    assert(sigismember(&mask, number) == (number == SIGUSR1));
+  }
+  stack_t stack;
+  sigaltstack(NULL, &stack);
+  assert(stack.ss_sp == signal_stack.ss_sp);
+  assert(fegetround() == FE_UPWARD);
+  assert((_mm_getcsr() & MODE_BITS) == (DEFAULT_MODES | _MM_ROUND_UP));
+  int32_t expected;
+  random_r(&twin_of_rand, &expected);
+  assert(rand() == expected);
+  if (check_stand_in)
+    check_stand_in();
+}
+
+bool call_fails(const char *format, ...) {
+  static int calls;
+  assert(fegetround() == FE_TONEAREST);
+  _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO);
+  const char *failing = getenv("FAIL_CALL");
+  bool fails = failing && ++calls == atoi(failing);
+  if (fails)
+    printf("failing ");
+  va_list values;
+  va_start(values, format);
+  vprintf(format, values);
+  va_end(values);
+  printf("\n");
+  return fails;
+}
+
+void start_stand_in(void (*check)(void)) {
+  static char stack[1 << 16];
+  sigset_t mask;
+  pthread_sigmask(SIG_SETMASK, NULL, &mask);
+  assert(sigismember(&mask, SIGINT) && !sigismember(&mask, SIGSEGV));
+  signal(SIGFPE, SIG_IGN);
+  signal(SIGTERM, SIG_DFL);
+  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+  check_stand_in = check;
+}
+
+void run_scale(void *const *arguments, size_t items) {
+  int64_t *out = *(int64_t **)arguments[0], *in = *(int64_t **)arguments[1];
+  for (size_t i = 0; i < items; i++)
+    out[i] = in[i] * *(int64_t *)arguments[2] + *(int64_t *)arguments[3];
+}

@@ -1,0 +1,25 @@
+// What the drivers' test programs and stand-in libraries share.
+#ifndef STENCIL_TESTS_HARNESS_H
+#define STENCIL_TESTS_HARNESS_H
+
+#include "rt/driver.h"
+
+#include <assert.h>
+
+// A ".spv" file, or for "sm_*" and "gfx*" an image whose bytes are that name. Free its bytes.
+struct stencil_image make_image(const char *name);
+
+// Gives the process signal handlers and floating-point modes of its own, and asserts that they,
+// the state of `rand` and the stand-in's state are as they were.
+void set_up_process(void);
+void check_process(void);
+
+// A stand-in starts each function with this. It prints the call, disturbs the floating-point modes
+// and returns true if this is call number $FAIL_CALL.
+__attribute__((format(printf, 1, 2))) bool call_fails(const char *format, ...);
+// Does what a vendor's library may do as it starts. `check` joins `check_process`.
+void start_stand_in(void (*check)(void));
+// Does what `scale` in kernels.cl does, given the address of each argument.
+void run_scale(void *const *arguments, size_t items);
+
+#endif

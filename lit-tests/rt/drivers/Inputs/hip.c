@@ -1,0 +1,159 @@
+// Stands in for libamdhip64, with two devices: gfx942 and gfx1101. The caller's current device is
+// the first, and its last error is $CALLER_ERROR. HIP's header gives each function its prototype.
+#include "harness.h"
+
+#define __HIP_PLATFORM_AMD__
+#include <hip/hip_runtime_api.h>
+#include <hip/hip_version.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BEGIN(format, ...)                                                                         \
+  if (call_fails("%s on %d" format, __func__, current, ##__VA_ARGS__))                             \
+  return last_error = hipErrorOutOfMemory
+
+static struct ihipStream_t {
+  int device;
+  bool busy;
+} stream;
+static struct ihipModule_t {
+  const char *image; // read in place, as HIP does
+} module;
+static struct ihipModuleSymbol_t {
+  bool found;
+} function;
+static int current;
+static bool stuck; // on the second device, since the call to leave it failed
+static hipError_t last_error, caller_error;
+
+static void check(void) {
+  assert((current == 0 || stuck) && !stream.busy && last_error == caller_error);
+  assert(module.image ? function.found && strncmp(module.image, "gfx", 3) == 0 : !function.found);
+}
+
+__attribute__((constructor)) static void start(void) {
+  start_stand_in(check);
+  last_error = caller_error = getenv("CALLER_ERROR") ? hipErrorInvalidValue : hipSuccess;
+}
+
+static hipError_t enqueue(hipStream_t on) {
+  assert(on == &stream && stream.device == current);
+  stream.busy = true;
+  return hipSuccess;
+}
+
+const char *hipGetErrorString(hipError_t status) {
+  return status == hipErrorOutOfMemory ? "out of memory" : "shared object initialization failed";
+}
+
+hipError_t hipPeekAtLastError(void) {
+  return last_error;
+}
+
+hipError_t hipGetLastError(void) {
+  hipError_t status = last_error;
+  last_error = hipSuccess;
+  return status;
+}
+
+hipError_t hipGetDeviceCount(int *count) {
+  BEGIN("");
+  if (getenv("NO_DEVICES"))
+    return last_error = hipErrorNoDevice;
+  *count = 2;
+  return hipSuccess;
+}
+
+hipError_t hipGetDevice(int *device) {
+  BEGIN("");
+  *device = current;
+  return hipSuccess;
+}
+
+hipError_t hipSetDevice(int device) {
+  stuck = device == 0;
+  BEGIN(" %d", device);
+  stuck = false;
+  current = device;
+  return hipSuccess;
+}
+
+hipError_t hipStreamCreateWithFlags(hipStream_t *result, unsigned flags) {
+  BEGIN("");
+  assert(flags == hipStreamNonBlocking);
+  stream.device = current;
+  *result = &stream;
+  return hipSuccess;
+}
+
+hipError_t hipStreamSynchronize(hipStream_t which) {
+  which->busy = false;
+  BEGIN("");
+  return hipSuccess;
+}
+
+hipError_t hipModuleLoadData(hipModule_t *result, const void *image) {
+  BEGIN(" %s", (const char *)image);
+  if (strcmp(image, current ? "gfx1101" : "gfx942") != 0 &&
+      strcmp(image, current ? "gfx11-generic" : "gfx9-4-generic") != 0)
+    return last_error = hipErrorSharedObjectInitFailed;
+  module.image = image;
+  *result = &module;
+  return hipSuccess;
+}
+
+hipError_t hipModuleGetFunction(hipFunction_t *result, hipModule_t from, const char *name) {
+  BEGIN(" %s", name);
+  assert(from == &module);
+  function.found = true;
+  *result = &function;
+  return hipSuccess;
+}
+
+hipError_t hipModuleUnload(hipModule_t which) {
+  which->image = NULL;
+  BEGIN("");
+  return hipSuccess;
+}
+
+// The one buffer stays reachable, as it cannot be freed if the device cannot be made current.
+void *buffer;
+
+hipError_t hipMalloc(void **address, size_t size) {
+  BEGIN(" %zu", size);
+  *address = buffer = malloc(size);
+  return hipSuccess;
+}
+
+hipError_t hipFree(void *address) {
+  BEGIN("");
+  free(address);
+  return hipSuccess;
+}
+
+#if HIP_VERSION_MAJOR >= 7
+typedef const void *source;
+#else
+typedef void *source;
+#endif
+
+hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, source from, size_t size, hipStream_t on) {
+  BEGIN(" %zu", size);
+  memcpy(to, from, size);
+  return enqueue(on);
+}
+
+hipError_t hipMemcpyDtoHAsync(void *to, hipDeviceptr_t from, size_t size, hipStream_t on) {
+  BEGIN(" %zu", size);
+  memcpy(to, from, size);
+  return enqueue(on);
+}
+
+hipError_t hipModuleLaunchKernel(hipFunction_t kernel, unsigned gx, unsigned gy, unsigned gz,
+                                 unsigned bx, unsigned by, unsigned bz, unsigned shared,
+                                 hipStream_t on, void **arguments, void **extra) {
+  BEGIN(" %ux%ux%u groups of %ux%ux%u", gx, gy, gz, bx, by, bz);
+  assert(kernel == &function && shared == 0 && !extra);
+  run_scale(arguments, gx * gy * gz * bx * by * bz);
+  return enqueue(on);
+}
