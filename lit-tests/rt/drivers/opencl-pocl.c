@@ -67,7 +67,8 @@ static void division_has_the_hosts_bits(void) {
   struct driver_launch launch = {{COUNT / 64, 1, 1}, {64, 1, 1}, buffers, 2, NULL, 0};
   assert(driver->launch(device, kernel, &launch, &error));
   assert(driver->download(device, buffers[0], 0, x, sizeof x, &error));
-  assert(memcmp(x, expected, sizeof x) == 0);
+  for (int i = 0; i < COUNT; i++)
+    assert(x[i] == expected[i]);
 }
 
 static void *divide_on(void *which) {
@@ -130,10 +131,10 @@ static void only_our_thread_takes_signals(void) {
   int listening = 0;
   for (size_t i = 0; i < threads.gl_pathc; i++) {
     FILE *status = fopen(threads.gl_pathv[i], "r");
-    unsigned long blocked;
+    assert(status);
     for (char line[256]; fgets(line, sizeof line, status);)
-      if (sscanf(line, "SigBlk: %lx", &blocked) == 1)
-        listening += !(blocked >> (SIGINT - 1) & 1);
+      if (strncmp(line, "SigBlk:", 7) == 0)
+        listening += !(strtoul(line + 7, NULL, 16) >> (SIGINT - 1) & 1);
     fclose(status);
   }
   assert(listening == 1);

@@ -58,7 +58,7 @@ int main(int argc, char **argv) {
       driver = drivers[i];
   set_up_process();
   void *buffer = NULL;
-  bool done = step((device = driver->open(atoi(argv[2]), &error))) &&
+  bool done = step((device = driver->open((int)strtol(argv[2], NULL, 10), &error))) &&
               step(load(argv[3], argv + 4, (size_t)argc - 4)) &&
               step((buffer = driver->allocate(device, ITEMS * sizeof(int64_t), &error))) &&
               compute(buffer);

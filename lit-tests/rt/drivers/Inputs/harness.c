@@ -51,8 +51,7 @@ void set_up_process(void) {
   sigaddset(&mask, SIGUSR1);
   pthread_sigmask(SIG_SETMASK, &mask, NULL);
   fesetround(FE_UPWARD);
-  srand(7);
-  initstate_r(7, rand_state, sizeof rand_state, &twin_of_rand);
+  initstate_r(1, rand_state, sizeof rand_state, &twin_of_rand); // the seed that `rand` starts with
 }
 
 void check_process(void) {
@@ -79,7 +78,7 @@ bool call_fails(const char *format, ...) {
   assert(fegetround() == FE_TONEAREST);
   _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO);
   const char *failing = getenv("FAIL_CALL");
-  bool fails = failing && ++calls == atoi(failing);
+  bool fails = failing && ++calls == strtol(failing, NULL, 10);
   if (fails)
     printf("failing ");
   va_list values;

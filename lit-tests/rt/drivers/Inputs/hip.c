@@ -2,7 +2,6 @@
 // the first, and its last error is $CALLER_ERROR. HIP's header gives each function its prototype.
 #include "harness.h"
 
-#define __HIP_PLATFORM_AMD__
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_version.h>
 #include <stdlib.h>
