@@ -1,6 +1,7 @@
 """Configuration for lit. `./dev test` runs it with the test OpenCL device made visible."""
 
 import os
+import shlex
 import shutil
 
 import lit.formats
@@ -20,17 +21,19 @@ for name in ("HOME", "OCL_ICD_VENDORS", "POCL_CACHE_DIR"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
-plugin = os.path.join(config.build_root, "stencil.so")
-passes = os.path.join(config.build_root, "stencil-passes.so")
-inputs = os.path.join(config.test_source_root, "Inputs")
+root, build = shlex.quote(config.source_root), shlex.quote(config.build_root)
+plugin = f"{build}/stencil.so"
 config.substitutions += [
     ("%{stencil}", f"clang -fplugin={plugin}"),
     ("%{marked}", f"clang -fplugin={plugin} -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o -"),
-    ("%{opt}", f"opt -load-pass-plugin={passes}"),
-    ("%{compare}", f"python3 {inputs}/compare.py --plugin {plugin}"),
-    ("%{root}", config.source_root),
-    ("%{build}", config.build_root),
+    ("%{opt}", f"opt -load-pass-plugin={build}/stencil-passes.so"),
+    ("%{compare}", f"python3 {root}/lit-tests/Inputs/compare.py --plugin {plugin}"),
+    ("%{root}", root),
+    ("%{build}", build),
 ]
+# lit leaves its own paths unquoted, which fails where they have a space in them.
+if (root, build) != (config.source_root, config.build_root):
+    config.substitutions += [(path, f"'{path}'") for path in ("%s", "%S", "%p", "%t")]
 
 if "OCL_ICD_VENDORS" in os.environ:
     config.available_features.add("pocl")

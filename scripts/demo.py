@@ -1,0 +1,271 @@
+"""`./dev demo`: runs a program with and without the plugin, and compares what it computes.
+
+usage: python3 -m scripts.demo BUILD_DIRECTORY [FILE.c [compiler flags] [-- program arguments]]
+
+Each run has a directory of its own under BUILD_DIRECTORY/demo, which keeps the files it wrote.
+"""
+
+import math
+import os
+import re
+import select
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import zip_longest
+from pathlib import Path
+
+from scripts.output import relative_difference
+from scripts.report import Row, read_report
+from scripts.scratch import Inputs, Outcome, nearby_entries, run_in
+
+HEAT = Path(__file__).resolve().parents[1] / "examples" / "heat.c"
+MOST_LINES_SHOWN = 8
+CLAUSE_TOLERANCE = 1e-3
+NO_LINE = "<end of output>"
+
+PRAGMA = re.compile(r"^\s*#\s*pragma\s+stencil\b.*", re.MULTILINE)
+INEXACT_CLAUSE = re.compile(r"\b(reduction|approx)\b")
+CLOCK_SYMBOL = re.compile(
+    rb"\0(clock|clock_gettime|gettimeofday|getrusage|times?|timespec_get|\w+_[wW]time)[\0@]"
+)
+TIMING_WORD = re.compile(
+    r"tim(e|ing)|elapsed|took|wall|cpu|clock|speed|flop|lups|/s\b|(\b|\d)[mun]?s(ec(ond)?s?)?\b",
+    re.IGNORECASE,
+)
+
+
+class DemoError(Exception):
+    """The demo cannot go on."""
+
+
+@dataclass
+class Differences:
+    """How a run differs from the plain one. Each entry is text to show."""
+
+    wrong: list[str] = field(default_factory=list)
+    excused: dict[str, list[str]] = field(default_factory=dict)  # by their explanation
+
+
+def shown(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def show(entries: list[str], indent: str = "    ") -> None:
+    for entry in entries[:MOST_LINES_SHOWN]:
+        for line in entry.split("\n"):
+            print(f"{indent}{line[:200]}")
+    if len(entries) > MOST_LINES_SHOWN:
+        print(f"{indent}... and {len(entries) - MOST_LINES_SHOWN} more")
+
+
+def show_nests(rows: list[Row]) -> None:
+    if not rows:
+        print("    No nest was launched.")
+    for row in rows:
+        launches = f"{row.launches:,} launch{'' if row.launches == 1 else 'es'}"
+        reason = f" ({row.reason})" if row.reason else ""
+        print(
+            f"    {row.place} in {row.function}: {row.device}{reason}, "
+            f"{launches}, {row.points:,} points, {row.seconds:.2f} s"
+        )
+
+
+def ending(status: int | None) -> str:
+    if status is not None and status < 0:
+        return f"signal {-status} ({signal.strsignal(-status)})"
+    return f"exit status {status}"
+
+
+def waiting_input() -> bytes:
+    """Standard input, if it comes from a file or a pipe; every run gets the same bytes."""
+    if sys.stdin is None or sys.stdin.isatty() or not select.select([sys.stdin], [], [], 0)[0]:
+        return b""
+    return sys.stdin.buffer.read()
+
+
+def devices() -> list[str]:
+    """Values for STENCIL_DEVICE: the user's own, or else one for each device in sight."""
+    if chosen := os.environ.get("STENCIL_DEVICE"):
+        return [chosen]
+    present = {
+        "cpu": True,
+        "cuda,cpu": Path("/dev/nvidiactl").exists(),
+        "hip,cpu": Path("/dev/kfd").exists(),
+        "opencl": "OCL_ICD_VENDORS" in os.environ,
+    }
+    return [device for device, there in present.items() if there]
+
+
+class Demo:
+    def __init__(self, build: Path, source: Path, flags: list[str], inputs: Inputs) -> None:
+        self.source = source
+        self.inputs = inputs
+        self.command = ["clang-22", "-O2", shown(source), *flags, "-lm"]
+        self.plugin = build / "stencil.so"
+        self.home = build / "demo"
+        self.plain_program = self.home / "without-plugin"
+        self.our_program = self.home / "with-plugin"
+
+    def compile(self, flag: str, program: Path) -> bool:
+        print(f"  {shlex.join([*self.command, flag])}")
+        return subprocess.call([*self.command, flag, "-o", program], stdin=subprocess.DEVNULL) == 0
+
+    @cached_property
+    def pragmas(self) -> list[str]:
+        text = subprocess.run(
+            [*self.command, "-E", "-w", "-Qunused-arguments"], capture_output=True, check=False
+        ).stdout
+        return PRAGMA.findall(text.decode(errors="replace"))
+
+    @cached_property
+    def waives_exactness(self) -> bool:
+        return any(INEXACT_CLAUSE.search(pragma) for pragma in self.pragmas)
+
+    @cached_property
+    def reads_clock(self) -> bool:
+        return CLOCK_SYMBOL.search(self.plain_program.read_bytes()) is not None
+
+    @cached_property
+    def plain(self) -> Outcome:
+        return run_in(self.home / "plain", self.plain_program, self.inputs, {})
+
+    @cached_property
+    def plain_again(self) -> Outcome:
+        """Run only if a difference needs explaining."""
+        return run_in(self.home / "plain-again", self.plain_program, self.inputs, {})
+
+    def build(self) -> None:
+        shutil.rmtree(self.home, ignore_errors=True)
+        self.home.mkdir()
+        print(f"\nBuilding {shown(self.source)} without and with the plugin:")
+        if not self.compile("-Wno-unknown-pragmas", self.plain_program):
+            raise DemoError(
+                "It does not build even without the plugin. "
+                "Other source files and flags such as -I, -D and -l go after the file's name."
+            )
+        if not os.access(self.plain_program, os.X_OK):
+            raise DemoError("These flags make no program to run.")
+        if not self.pragmas:
+            raise DemoError(
+                "There is nothing to accelerate: put `#pragma stencil` on the line before a loop."
+            )
+        if not self.compile(f"-fplugin={shown(self.plugin)}", self.our_program):
+            raise DemoError("It builds without the plugin but not with it; see the error above.")
+
+    def excuse(self, index: int, want: str, got: str) -> str | None:
+        """Why a line of output may differ, if it may."""
+        difference = relative_difference(want, got)
+        if self.waives_exactness and difference <= CLAUSE_TOLERANCE:
+            return "rounding, which `reduction` and `approx` allow"
+        if self.reads_clock and difference < math.inf and TIMING_WORD.search(want):
+            return "lines that look like timings"
+        if want != NO_LINE and self.plain_again.lines[index : index + 1] != [want]:
+            return "what also changes between two runs without the plugin"
+        return None
+
+    def differences(self, ours: Outcome) -> Differences:
+        found = Differences()
+
+        def record(excuse: str | None, entry: str) -> None:
+            (found.excused.setdefault(excuse, []) if excuse else found.wrong).append(entry)
+
+        if ours.status != self.plain.status:
+            record(None, f"it ended with {ending(ours.status)}, not {ending(self.plain.status)}")
+        pairs = zip_longest(self.plain.lines, ours.lines, fillvalue=NO_LINE)
+        for index, (want, got) in enumerate(pairs):
+            if want != got:
+                entry = f"line {index + 1:<4} without: {want}\n{'':9} with:    {got}"
+                record(self.excuse(index, want, got), entry)
+        for name in sorted(self.plain.files.keys() | ours.files.keys()):
+            if self.plain.files.get(name) != ours.files.get(name):
+                varies = self.plain.files.get(name) != self.plain_again.files.get(name)
+                excuse = "what also changes between two runs without the plugin"
+                record(excuse if varies else None, f"the file {name}")
+        return found
+
+    def show_plain_run(self) -> None:
+        print("\nWithout the plugin:", end=" ", flush=True)
+        print(f"{self.plain.seconds:.2f} s")
+        show("\n".join(self.plain.lines).splitlines(), "    | ")
+        if self.plain.status:
+            show(self.plain.errors.splitlines(), "    | ")
+            print(f"    It ended with {ending(self.plain.status)}.")
+
+    def show_verdict(self, ours: Outcome) -> bool:
+        found = self.differences(ours)
+        if found.wrong:
+            print("    The results are DIFFERENT:")
+            show(found.wrong, "      ")
+            if ours.status != self.plain.status:
+                show(ours.errors.splitlines(), "    | ")
+            elif self.waives_exactness:
+                print("    A `reduction` or `approx` clause allows rounding to differ.")
+            return False
+        files = sorted(map(str, ours.files))
+        compared = ["output", "exit status", *(files if len(files) < 4 else ["all files written"])]
+        print(f"    The results are identical ({', '.join(compared)})", end="")
+        print(", apart from" if found.excused else ".")
+        for excuse, entries in found.excused.items():
+            print(f"    {excuse}:")
+            show(entries, "      ")
+        return True
+
+    def show_run(self, device: str) -> bool:
+        """Runs the plugin's build on a device, and tells whether all was well."""
+        name = re.sub(r"\W", "-", device)
+        report = self.home / f"on-{name}.json"
+        variables = {"STENCIL_DEVICE": device, "STENCIL_REPORT": str(report)}
+        limit = 120 + 30 * self.plain.seconds
+        print(f"\nWith the plugin, STENCIL_DEVICE={device}:", end=" ", flush=True)
+        ours = run_in(self.home / f"on-{name}", self.our_program, self.inputs, variables, limit)
+        if ours.status is None:
+            print(f"stopped after {limit:.0f} s, with nothing to compare.")
+            return False
+        print(f"{ours.seconds:.2f} s, {self.plain.seconds / ours.seconds:.2f}x the speed")
+        if device == "opencl" and "pocl" in os.environ.get("OCL_ICD_VENDORS", ""):
+            print(
+                "    pocl runs the GPU kernel on the CPU: it shows the results, not a GPU's speed."
+            )
+        rows = read_report(report)
+        show_nests(rows)
+        if self.plain.status and not rows:
+            raise DemoError(
+                "The program fails before any nest has run. Its arguments go after `--`; it finds "
+                "copies of the files under the current directory and beside its source."
+            )
+        return self.show_verdict(ours)
+
+    def run(self) -> bool:
+        self.build()
+        self.show_plain_run()
+        verdicts = [self.show_run(device) for device in devices()]
+        print(f"\nThe programs and the files they wrote are in {shown(self.home)}/")
+        return all(verdicts)
+
+
+def main() -> int:
+    build, *words = sys.argv[1:]
+    source = Path(words[0]) if words else HEAT
+    split = words.index("--") if "--" in words else len(words)
+    nearby = [Path.cwd(), source.resolve().parent] if words else []
+    inputs = Inputs(
+        arguments=words[split + 1 :],
+        stdin=waiting_input() if words else b"",
+        entries=nearby_entries(list(dict.fromkeys(nearby)), skip=Path(build)),
+    )
+    try:
+        return 0 if Demo(Path(build).resolve(), source, words[1:split], inputs).run() else 1
+    except DemoError as error:
+        print(f"\n{error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+
+
+if __name__ == "__main__":
+    sys.exit(main())

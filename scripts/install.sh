@@ -1,0 +1,102 @@
+# shellcheck shell=bash disable=SC2034
+# What ./dev needs from outside, and how it gets it. Nothing here writes to standard output.
+
+# Debian 12 packages, by purpose.
+build_packages=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev lld-22 libclc-22
+  cmake ninja-build python3)
+opencl_packages=(ocl-icd-libopencl1 binutils) # pocl links its kernels with ld
+test_packages=("${opencl_packages[@]}" llvm-22-tools libclang-rt-22-dev spirv-tools
+  ocl-icd-opencl-dev libamdhip64-dev libomp-22-dev gcc)
+bench_packages=(gcc libomp-22-dev)
+lint_packages=(clang-format-22 clang-tidy-22 shellcheck python3-venv git)
+
+# Exact versions, since a new one brings new rules.
+python_linters=(ruff==0.17.8 mypy==2.5.0)
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/clang-stencil
+pocl=$cache/pocl
+linters=$cache/linters
+pocl_advice="put micromamba, mamba or conda on PATH, and ./dev installs conda-forge's pocl-cpu."
+
+say() {
+  printf 'dev: %s\n' "$*" >&2
+}
+
+die() {
+  say "$@"
+  exit 1
+}
+
+need_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "This is not Debian, so nothing is installed. The command needs the equivalents of: $*"
+    return
+  fi
+  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  for package; do
+    if [[ $(dpkg-query -Wf '${db:Status-Status} ' "$package" 2>/dev/null) != installed* &&
+      " ${missing[*]} " != *" $package "* ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "Run this as root first: apt-get install ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  fi
+  say "Installing with apt-get: ${missing[*]}"
+  # One broken third-party source fails the update, yet leaves Debian's lists usable.
+  "${apt[@]}" update >&2 || say "apt-get update failed; trying with the lists at hand."
+  "${apt[@]}" install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" \
+    >/dev/null || die "apt-get could not install them. Debian 12 has LLVM 22 in bookworm-security."
+}
+
+# Runs a command while no other ./dev changes the cache.
+with_cache_locked() {
+  mkdir -p "$cache"
+  { flock 9 && "$@"; } 9>"$cache/lock"
+}
+
+# conda records a package once it is in place, and pocl-cpu after all that it depends on.
+have_pocl() {
+  local records=("$pocl"/conda-meta/pocl-cpu-[0-9]*.json) icd=$pocl/etc/OpenCL/vendors/pocl.icd
+  [[ -f ${records[0]} && -f $icd && -f $(<"$icd") ]]
+}
+
+# Debian 12's own pocl does not take SPIR-V.
+install_pocl() {
+  ! have_pocl || return 0
+  local conda
+  conda=$(type -P micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1) || true
+  [[ -n $conda ]] || return 1
+  say "Installing conda-forge's pocl-cpu, the test OpenCL device, into $pocl"
+  rm -rf "$pocl"
+  if ! "$conda" create -qy -p "$pocl" --override-channels -c conda-forge 'pocl-cpu>=7.1' >&2 ||
+    ! have_pocl; then
+    pocl_advice="$conda could not install conda-forge's pocl-cpu; the next run tries again."
+    return 1
+  fi
+}
+
+# Exports OCL_ICD_VENDORS, unless the caller has chosen a device with it. Fails if there is none.
+use_opencl_device() {
+  [[ -z ${OCL_ICD_VENDORS:-} ]] || return 0
+  unset OCL_ICD_VENDORS
+  with_cache_locked install_pocl || return 1
+  export OCL_ICD_VENDORS=$pocl/etc/OpenCL/vendors
+}
+
+install_python_linters() {
+  if grep -qsxF "${python_linters[*]}" "$linters/installed" && [[ -x $linters/bin/python ]]; then
+    return
+  fi
+  say "Installing with pip into $linters: ${python_linters[*]}"
+  python3 -m venv --clear "$linters" >&2 &&
+    "$linters/bin/python" -m pip install -q --disable-pip-version-check "${python_linters[@]}" >&2 &&
+    echo "${python_linters[*]}" >"$linters/installed"
+}
+
+need_python_linters() {
+  with_cache_locked install_python_linters || die "pip could not install ${python_linters[*]}"
+}
