@@ -1,16 +1,20 @@
 // The plugin's entry: it reads the flags, and hooks the other parts into clang.
 //
-//   pragma.cpp    while parsing: the pragma becomes an annotation on its statement
-//   regions.cpp   after each function: annotations become the calls that marker.cpp builds
-//   passes/       at the start of LLVM's pipeline: the calls become launches
-//   spell.cpp     when the passes ask: source text for their diagnostics
+//   version.c        on loading: another version of clang is turned away
+//   preprocess.cpp   under -E, in place of all that follows: the pragma is printed
+//   pragma.cpp       while parsing: what clauses.cpp reads becomes an annotation on the statement
+//   regions.cpp      after each function: annotations become the calls that marker.cpp builds
+//   passes/          at the start of LLVM's pipeline: the calls become launches
+//   spell.cpp        when the passes ask: source text for their diagnostics
 #include "passes/pipeline.h"
 #include "plugin/diagnostic.h"
 #include "plugin/pragma.h"
+#include "plugin/preprocess.h"
 #include "plugin/regions.h"
 #include "plugin/spell.h"
 
 #include <clang/AST/DeclGroup.h>
+#include <clang/Basic/SourceManagerInternals.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/Preprocessor.h>
@@ -43,48 +47,41 @@ void strip_locations(llvm::Module &module) {
       flags->addOperand(flag);
 }
 
+// Clang shows a pass's diagnostic at its line only in a file that it has opened. Line markers, as
+// in the output of -E or of a generator, name others.
+void open_files_of_line_markers(SourceManager &sources) {
+  if (!sources.hasLineTable())
+    return;
+  const LineTableInfo &markers = sources.getLineTable();
+  for (unsigned i = 0; i < markers.getNumFilenames(); i++) {
+    OptionalFileEntryRef file = sources.getFileManager().getOptionalFileRef(markers.getFilename(i));
+    if (file && file->getSize() > 0 && sources.translateFile(*file).isInvalid())
+      sources.createFileID(*file, {}, SrcMgr::C_User);
+  }
+}
+
 struct StencilPass : llvm::PassInfoMixin<StencilPass> {
   llvm::PreservedAnalyses run(llvm::Module &module, llvm::ModuleAnalysisManager &) {
-    pipeline_options options = {};
-    options.targets = flags.targets;
-    options.dump_directory = flags.dump_directory.empty() ? nullptr : flags.dump_directory.c_str();
-    options.strict = flags.strict;
-    options.last_stage = STAGE_LAUNCH;
-    options.source = speller.get();
-    options.spell = [](void *source, const char *file, unsigned line, unsigned column,
-                       spelling what) {
-      return static_cast<Speller *>(source)->spell(file, line, column, what);
-    };
-    bool changed = speller && pipeline_run(llvm::wrap(&module), &options);
-    if (owns_locations)
-      strip_locations(module);
-    return changed || owns_locations ? llvm::PreservedAnalyses::none()
-                                     : llvm::PreservedAnalyses::all();
+    return change(module) ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
   }
 
   static bool isRequired() {
     return true;
   }
 
-  Flags flags;
-  bool owns_locations;
-  std::unique_ptr<Speller> speller; // null in a file without a pragma
+  std::function<bool(llvm::Module &)> change;
 };
 
 Output output_of(const CompilerInstance &compiler) {
-  const CodeGenOptions &options = compiler.getCodeGenOpts();
   switch (compiler.getFrontendOpts().ProgramAction) {
-  case frontend::EmitLLVM:
-    // Text with the passes disabled keeps its markers: it is the input of stencil-passes.so.
+  case frontend::EmitLLVM: // with the passes disabled, this is the input of stencil-passes.so
+  case frontend::EmitBC:
     return Output::WithPasses;
   case frontend::EmitAssembly:
-  case frontend::EmitBC:
   case frontend::EmitCodeGenOnly:
   case frontend::EmitLLVMOnly:
   case frontend::EmitObj:
-    if (!options.DisableLLVMPasses)
-      return Output::WithPasses;
-    return options.SaveTempsFilePrefix.empty() ? Output::WithoutPasses : Output::SavedTemps;
+    return compiler.getCodeGenOpts().DisableLLVMPasses ? Output::WithoutPasses : Output::WithPasses;
   default:
     return Output::None;
   }
@@ -99,8 +96,10 @@ public:
         asked_for_use_after_scope(options.SanitizeAddressUseAfterScope) {
     if (output != Output::WithPasses)
       return;
-    // This cannot wait for a pragma: code generation reads it once, before parsing starts.
-    owns_locations = options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo;
+    // This cannot wait for a pragma: code generation decides before parsing starts whether to keep
+    // locations. Under --coverage it keeps them anyway, for a pass that comes after ours.
+    owns_locations = options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo &&
+                     options.CoverageNotesFile.empty() && options.CoverageDataFile.empty();
     if (owns_locations)
       options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
     options.PassBuilderCallbacks.push_back(
@@ -110,12 +109,20 @@ public:
   // A precompiled header has replaced the predefined macros by now.
   void Initialize(ASTContext &context) override {
     Preprocessor &preprocessor = compiler.getPreprocessor();
-    preprocessor.setPredefines("#define __STENCIL__ 1\n" + preprocessor.getPredefines());
+    preprocessor.setPredefines(
+        (Twine("#define ") + STENCIL_MACRO + " 1\n" + preprocessor.getPredefines()).str());
     regions.emplace(context, output, flags.strict);
   }
 
   void InitializeSema(Sema &sema) override {
-    parse_pragmas(sema);
+    ArrayRef<FrontendInputFile> inputs = compiler.getFrontendOpts().Inputs;
+    parse_pragmas(sema, llvm::any_of(inputs, std::mem_fn(&FrontendInputFile::isPreprocessed)));
+    // Code generation has decided by now. OpenMP would go on to put locations in its strings.
+    if (owns_locations)
+      options.setDebugInfo(llvm::codegenoptions::NoDebugInfo);
+    // A function that a region calls may be emitted before the region is read.
+    if (main_file_has_pragma(sema.getSourceManager(), sema.getLangOpts()))
+      start_marking();
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
@@ -154,14 +161,48 @@ private:
   // Runs after code generation, and before clang chooses its own passes.
   void add_pass(llvm::PassBuilder &builder) {
     options.SanitizeAddressUseAfterScope = asked_for_use_after_scope;
-    builder.registerPipelineStartEPCallback(
-        [this](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
-          std::unique_ptr<Speller> speller;
-          if (has_pragma)
-            speller = std::make_unique<Speller>(compiler.getASTContext(),
-                                                bool(options.DebugInfoMacroExpansionLoc));
-          passes.addPass(StencilPass{{}, flags, owns_locations, std::move(speller)});
+    if (!options.DisableLLVMPasses)
+      builder.registerPipelineStartEPCallback(
+          [this](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
+            passes.addPass(StencilPass{{}, [this](llvm::Module &module) { return run(module); }});
+          });
+    else if (compiler.getFrontendOpts().ProgramAction == frontend::EmitBC)
+      run_before_writing(*builder.getPassInstrumentationCallbacks());
+  }
+
+  // Under -save-temps this run of clang only writes bitcode, and the one that optimises it never
+  // calls a plugin. With no pipeline to join, the last chance is just before the writer's pass.
+  void run_before_writing(llvm::PassInstrumentationCallbacks &callbacks) {
+    callbacks.registerBeforeNonSkippedPassCallback(
+        [this, done = false](StringRef, llvm::Any unit) mutable {
+          auto *module = llvm::any_cast<const llvm::Module *>(&unit);
+          if (module && !std::exchange(done, true))
+            run(const_cast<llvm::Module &>(**module));
         });
+  }
+
+  // Returns whether the module changed.
+  bool run(llvm::Module &module) {
+    bool changed = has_pragma && accelerate(module);
+    if (owns_locations)
+      strip_locations(module);
+    return changed || owns_locations;
+  }
+
+  bool accelerate(llvm::Module &module) {
+    open_files_of_line_markers(compiler.getSourceManager());
+    Speller speller(compiler.getASTContext(), options.DebugInfoMacroExpansionLoc);
+    pipeline_options pipeline = {};
+    pipeline.targets = flags.targets;
+    pipeline.dump_directory = flags.dump_directory.empty() ? nullptr : flags.dump_directory.c_str();
+    pipeline.strict = flags.strict;
+    pipeline.last_stage = STAGE_LAUNCH;
+    pipeline.source = &speller;
+    pipeline.spell = [](void *source, const char *file, unsigned line, unsigned column,
+                        spelling what) {
+      return static_cast<Speller *>(source)->spell(file, line, column, what);
+    };
+    return pipeline_run(llvm::wrap(&module), &pipeline);
   }
 
   CompilerInstance &compiler;
@@ -185,9 +226,9 @@ class Action : public PluginASTAction {
     char problem[GPU_MESSAGE_SIZE];
     gpu_parse_targets(nullptr, &flags.targets, problem);
     for (const std::string &argument : arguments)
-      if (std::optional<std::string> problem = parse_flag(argument))
+      if (std::optional<std::string> reason = parse_flag(argument))
         error(compiler.getDiagnostics(), {}, "invalid flag '-fplugin-arg-stencil-%0': %1")
-            << argument << *problem;
+            << argument << *reason;
     return true;
   }
 

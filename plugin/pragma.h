@@ -3,15 +3,24 @@
 #define STENCIL_PLUGIN_PRAGMA_H
 
 namespace clang {
+class LangOptions;
 class Preprocessor;
 class Sema;
+class SourceManager;
 class Stmt;
 } // namespace clang
 
 namespace stencil {
 
+constexpr char PRAGMA_NAME[] = "stencil";
+
 // Starts to parse the pragma. Where this is never called, as under -E, the pragma is printed.
-void parse_pragmas(clang::Sema &sema);
+// `preprocessed` says that the input is the output of -E.
+void parse_pragmas(clang::Sema &sema, bool preprocessed);
+
+// Whether the main file spells out a pragma anywhere. It can be asked before parsing, and so knows
+// nothing of headers or of #if.
+bool main_file_has_pragma(const clang::SourceManager &sources, const clang::LangOptions &language);
 
 // Whether a pragma has been parsed so far, in this file or in its precompiled header.
 bool has_seen_pragma(clang::Preprocessor &preprocessor);

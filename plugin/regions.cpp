@@ -156,7 +156,7 @@ std::optional<Obstacle> find_way_out(const Contents &inside) {
 // The directive may stand after the pragma, before it, or on an outer loop that it collapses.
 std::optional<Obstacle> find_openmp_owner(const Region &region, const Survey &survey,
                                           const Contents &inside) {
-  constexpr char reason[] = "it has its own OpenMP directive, and stays OpenMP's";
+  const char *reason = "it has its own OpenMP directive, and stays OpenMP's";
   Stmt *statement = region.statement;
   while (auto *attributed = dyn_cast<AttributedStmt>(statement))
     statement = without_guard(attributed->getSubStmt());
@@ -240,11 +240,7 @@ void RegionMarker::mark_regions(Decl *declaration) {
       // In place, since OpenMP keeps more than one pointer to a statement.
       *region.statement->child_begin() = statement;
     } else if (output != Output::None && !std::exchange(warned_of_output, true)) {
-      refuse(engine, pragma,
-             {output == Output::SavedTemps
-                  ? "under -save-temps the plugin's passes cannot run on this file"
-                  : "this run of clang does not run LLVM's passes on the file"},
-             strict);
+      refuse(engine, pragma, {"LLVM's passes are disabled"}, strict);
     }
   }
 }

@@ -15,10 +15,9 @@ namespace stencil {
 
 // What this run of clang does with the code.
 enum class Output {
-  None,       // it generates none, as with -fsyntax-only or for a precompiled header
-  WithPasses, // markers will be read and removed
-  SavedTemps, // a later run, which has no front end, does the optimising
-  WithoutPasses
+  None,         // it generates none, as with -fsyntax-only or for a precompiled header
+  WithPasses,   // markers will be read and removed
+  WithoutPasses // markers would reach the linker
 };
 
 class RegionMarker {

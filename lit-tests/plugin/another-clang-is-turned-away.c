@@ -1,0 +1,20 @@
+// This file stands for a compiler that has none of the symbols of clang 22.
+// RUN: clang %s -rdynamic -ldl -o %t.old && not %t.old %{build}/stencil.so 2>&1 \
+// RUN:   | FileCheck %s -DFOUND='another compiler'
+// RUN: clang %s -rdynamic -ldl -DMAJOR=19 -o %t.19 && not %t.19 %{build}/stencil.so 2>&1 \
+// RUN:   | FileCheck %s -DFOUND='clang 19.1'
+
+// CHECK: error: stencil.so was built for clang 22.1, but [[FOUND]] loaded it; use clang-22
+#include <dlfcn.h>
+#include <stdio.h>
+
+#ifdef MAJOR
+void LLVMGetVersion(unsigned *major, unsigned *minor, unsigned *patch) {
+  *major = MAJOR, *minor = 1, *patch = 0;
+}
+#endif
+
+int main(int argc, char **argv) {
+  if (!dlopen(argv[1], RTLD_LAZY | RTLD_GLOBAL))
+    puts(dlerror());
+}
