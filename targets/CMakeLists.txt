@@ -1,0 +1,22 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+add_library(stencil-targets STATIC ${sources})
+target_link_libraries(stencil-targets PUBLIC llvm-headers)
+
+# The exact functions are embedded as bitcode, once for each precision. They are optimised as part
+# of the kernel that calls them.
+set(exact ${CMAKE_CURRENT_SOURCE_DIR}/device/exact.c)
+foreach(width 32 64)
+  set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/exact${width}.bc)
+  add_custom_command(
+    OUTPUT ${bitcode}
+    COMMAND ${CMAKE_C_COMPILER} --target=x86_64-linux-gnu -std=c11 -Wall -Wextra -ffreestanding
+            -ffp-contract=off -fno-math-errno -O1 -Xclang -disable-llvm-passes -Xclang
+            -disable-lifetime-markers -DWIDTH=${width} -emit-llvm -c ${exact} -o ${bitcode}
+    DEPENDS ${exact}
+    VERBATIM)
+  target_sources(stencil-targets PRIVATE ${bitcode})
+  set_property(SOURCE libraries.c APPEND PROPERTY OBJECT_DEPENDS ${bitcode})
+endforeach()
+set_property(SOURCE libraries.c PROPERTY COMPILE_DEFINITIONS
+                                         "BITCODE_DIRECTORY=\"${CMAKE_CURRENT_BINARY_DIR}\"")
+target_compile_definitions(stencil-targets PRIVATE "LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\"")

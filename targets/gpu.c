@@ -1,0 +1,231 @@
+// The way from a neutral kernel to an image.
+//
+// A back end that meets something it cannot select ends the process, and one that can may round
+// differently from the host. So the kernel is first reduced to a small language that all targets
+// compute exactly, and whatever does not fit that language is refused.
+#include "targets/emit.h"
+#include "targets/steps.h"
+
+#include <ctype.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+
+enum { MAX_GROUP_SIZE = 1024 };
+
+static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *job) {
+  if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
+    return;
+  char *message = LLVMGetDiagInfoDescription(diagnostic);
+  job_refuse(job, "LLVM rejects it: %s", message);
+  LLVMDisposeMessage(message);
+}
+
+static void start_job(struct job *job) {
+  LLVMContextRef context = job->context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(context, note_diagnostic, job);
+  job->builder = LLVMCreateBuilderInContext(context);
+  job->i1 = LLVMInt1TypeInContext(context);
+  job->i8 = LLVMInt8TypeInContext(context);
+  job->i16 = LLVMInt16TypeInContext(context);
+  job->i32 = LLVMInt32TypeInContext(context);
+  job->i64 = LLVMInt64TypeInContext(context);
+  job->f32 = LLVMFloatTypeInContext(context);
+  job->f64 = LLVMDoubleTypeInContext(context);
+}
+
+static void end_job(struct job *job) {
+  if (!job_ok(job)) {
+    free(job->image.bytes);
+    job->image.bytes = NULL;
+    job->image.size = 0;
+  }
+  LLVMDisposeBuilder(job->builder);
+  LLVMDisposeModule(job->module);
+  LLVMDisposeTargetMachine(job->machine);
+  LLVMContextDispose(job->context);
+}
+
+// The SPIR-V back end keeps a module's state in the machine, so machines are never reused.
+static bool create_machine(struct job *job) {
+  const struct backend *backend = job->backend;
+  const struct chip *chip = chip_of(job->target);
+  if (!chip)
+    return job_refuse(job, "%s has no chip '%s'", backend->name, job->target->chip);
+  LLVMTargetRef target;
+  if (!LLVMGetTargetFromTriple(backend->triple, &target, NULL))
+    job->machine = LLVMCreateTargetMachine(target, backend->triple, chip->name, chip->features,
+                                           backend->level, LLVMRelocPIC, LLVMCodeModelDefault);
+  return job->machine || job_lacks_tool(job, "this LLVM has no %s back end", backend->name);
+}
+
+static bool copy_module(struct job *job, LLVMModuleRef neutral) {
+  char *message = NULL;
+  if (LLVMVerifyModule(neutral, LLVMReturnStatusAction, &message))
+    job_refuse(job, "its kernel is malformed: %s", message);
+  LLVMDisposeMessage(message);
+  if (!job_ok(job))
+    return false;
+  LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(neutral);
+  if (LLVMParseBitcodeInContext2(job->context, bitcode, &job->module))
+    job_refuse(job, "its kernel cannot be copied");
+  LLVMDisposeMemoryBuffer(bitcode);
+  return job_ok(job);
+}
+
+static LLVMAttributeRef find_attribute(LLVMValueRef function, const char *name) {
+  return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+}
+
+static bool read_group_size(struct job *job) {
+  unsigned length, items = 1;
+  const char *text =
+      LLVMGetStringAttributeValue(find_attribute(job->kernel, NEUTRAL_GROUP_SIZE), &length);
+  for (unsigned axis = 0; axis < 3; axis++) {
+    char *end = NULL;
+    unsigned long size = length ? strtoul(text, &end, 10) : 0;
+    if (size == 0 || *end != (axis < 2 ? ',' : '\0'))
+      return job_refuse(job, "its group size is malformed");
+    if (size > MAX_GROUP_SIZE / items)
+      return job_refuse(job, "its groups have more than %d items", MAX_GROUP_SIZE);
+    items *= job->group_size[axis] = size;
+    text = end + 1;
+  }
+  return true;
+}
+
+// PTX has no other way to spell a kernel's name.
+static bool is_identifier(const char *name) {
+  static const char characters[] =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+  return *name && !isdigit((unsigned char)*name) && !name[strspn(name, characters)];
+}
+
+static bool has_neutral_signature(struct job *job) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(job->kernel);
+  LLVMTypeRef buffer = LLVMPointerTypeInContext(job->context, NEUTRAL_GLOBAL_SPACE);
+  for (LLVMValueRef at = LLVMGetFirstParam(job->kernel); at; at = LLVMGetNextParam(at))
+    if (LLVMTypeOf(at) != buffer && LLVMTypeOf(at) != job->i64)
+      return false;
+  return is_kind(LLVMGetReturnType(type), LLVMVoidTypeKind) && !LLVMIsFunctionVarArg(type);
+}
+
+static bool find_kernel(struct job *job) {
+  for (LLVMValueRef at = LLVMGetFirstFunction(job->module); at; at = LLVMGetNextFunction(at)) {
+    if (LLVMIsDeclaration(at))
+      continue;
+    if (job->kernel || !find_attribute(at, NEUTRAL_GROUP_SIZE))
+      return job_refuse(job, "it defines '%s', which is not its kernel", name_of(at));
+    job->kernel = at;
+  }
+  if (!job->kernel)
+    return job_refuse(job, "it has no kernel");
+  if (!is_identifier(name_of(job->kernel)))
+    return job_refuse(job, "its kernel's name '%s' is not an identifier", name_of(job->kernel));
+  if (!has_neutral_signature(job))
+    return job_refuse(job, "its kernel takes or returns something other than buffers and words");
+  job->approx = find_attribute(job->kernel, NEUTRAL_APPROX);
+  return read_group_size(job);
+}
+
+// Fast-math flags and accuracy bounds would let each target choose other bits. Two buffers may be
+// the same, and one buffer may hold several types, so alias information goes too.
+static void remove_licences(struct job *job, LLVMValueRef instruction) {
+  if (LLVMCanValueUseFastMathFlags(instruction))
+    LLVMSetFastMathFlags(instruction, LLVMFastMathNone);
+  static const char *const kinds[] = {"fpmath", "tbaa", "tbaa.struct", "alias.scope", "noalias"};
+  for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+    set_metadata(job, instruction, kinds[i], NULL);
+}
+
+static bool forget_host(struct job *job) {
+  LLVMStripModuleDebugInfo(job->module);
+  LLVMSetTarget(job->module, "");
+  LLVMSetModuleInlineAsm2(job->module, "", 0);
+  LLVMSetLinkage(job->kernel, LLVMExternalLinkage);
+  LLVMSetVisibility(job->kernel, LLVMDefaultVisibility);
+  LLVMSetSection(job->kernel, "");
+  LLVMSetComdat(job->kernel, NULL);
+  LLVMGlobalClearMetadata(job->kernel);
+  remove_function_attributes(job->kernel);
+  add_flag(job, job->kernel, "convergent");
+  add_flag(job, job->kernel, "nounwind");
+  LLVMValueRef barrier = LLVMGetNamedFunction(job->module, NEUTRAL_BARRIER);
+  if (barrier)
+    add_flag(job, barrier, "convergent");
+  return job_visit(job, remove_licences);
+}
+
+static void lower_id(struct job *job, LLVMValueRef call,
+                     LLVMValueRef (*id)(struct job *job, unsigned axis)) {
+  LLVMValueRef axis = LLVMGetOperand(call, 0);
+  if (LLVMGetCalledFunctionType(call) != LLVMFunctionType(job->i32, &job->i32, 1, false) ||
+      !LLVMIsAConstantInt(axis) || LLVMConstIntGetZExtValue(axis) > 2)
+    job_refuse(job, "it calls %s without a constant axis", callee_name(call));
+  else
+    replace_instruction(call, id(job, LLVMConstIntGetZExtValue(axis)));
+}
+
+static void lower_group_operation(struct job *job, LLVMValueRef instruction) {
+  const struct backend *backend = job->backend;
+  const char *callee = callee_name(instruction), *scope = backend->atomic_scope;
+  if (strcmp(callee, NEUTRAL_LOCAL_ID) == 0) {
+    lower_id(job, instruction, backend->local_id);
+  } else if (strcmp(callee, NEUTRAL_GROUP_ID) == 0) {
+    lower_id(job, instruction, backend->group_id);
+  } else if (strcmp(callee, NEUTRAL_BARRIER) == 0) {
+    if (!has_kind(instruction, LLVMVoidTypeKind)) {
+      job_refuse(job, "its barrier returns a value");
+      return;
+    }
+    backend->barrier(job);
+    replace_instruction(instruction, NULL);
+  } else if (LLVMIsAAtomicRMWInst(instruction)) {
+    LLVMSetAtomicSyncScopeID(instruction, LLVMGetSyncScopeID(job->context, scope, strlen(scope)));
+  }
+}
+
+static void require_group_size(struct job *job) {
+  static const char name[] = "reqd_work_group_size";
+  LLVMMetadataRef sizes[3];
+  for (unsigned axis = 0; axis < 3; axis++)
+    sizes[axis] = LLVMValueAsMetadata(LLVMConstInt(job->i32, job->group_size[axis], false));
+  LLVMGlobalSetMetadata(job->kernel, LLVMGetMDKindIDInContext(job->context, name, strlen(name)),
+                        LLVMMDNodeInContext2(job->context, sizes, 3));
+}
+
+static bool retarget(struct job *job) {
+  LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(job->machine);
+  LLVMSetModuleDataLayout(job->module, layout);
+  LLVMDisposeTargetData(layout);
+  LLVMSetTarget(job->module, job->backend->triple);
+  LLVMSetFunctionCallConv(job->kernel, job->backend->kernel_convention);
+  require_group_size(job);
+  return job_visit(job, lower_group_operation);
+}
+
+// None of these passes brings in an intrinsic that computes.
+static bool simplify(struct job *job) {
+  return job_run_passes(job, "function(sroa,early-cse,simplifycfg,instsimplify,adce),globaldce");
+}
+
+static bool build_image(struct job *job, LLVMModuleRef neutral) {
+  return create_machine(job) && copy_module(job, neutral) && find_kernel(job) && forget_host(job) &&
+         // Dead code, and vectors or pairs that only pass a struct, are no reason to refuse.
+         simplify(job) && lower_vectors(job) && check_allowed(job) &&
+         // Halves become calls on floats, which become calls of the libraries.
+         lower_halves(job) && lower_maths(job) && link_exact_library(job) && simplify(job) &&
+         // libclc is written for the target, so it comes after all that is neutral.
+         retarget(job) && link_libclc(job) && job->backend->finish(job);
+}
+
+struct gpu_image gpu_build_image(const struct gpu_target *target, LLVMModuleRef neutral) {
+  struct job job = {.target = target, .backend = backend_of(target), .image.outcome = GPU_BUILT};
+  start_job(&job);
+  build_image(&job, neutral);
+  end_job(&job);
+  return job.image;
+}

@@ -1,0 +1,252 @@
+// The functions of math.h, whether called by name or as intrinsics.
+//
+// A few are one exact instruction everywhere. The other exact ones come from our own library, since
+// the back ends' expansions (`frem`, `llvm.minimum`) are not exact. The rest differ from the host's
+// libm in their last bits, so they need `approx`, and are called by their OpenCL C names.
+#include "targets/emit.h"
+#include "targets/steps.h"
+
+#include <stdio.h>
+
+enum source { NATIVE, EXACT, INEXACT };
+
+struct function {
+  const char *name;      // in C, for double
+  const char *intrinsic; // that means the same, or null
+  // The result and then the parameters: real, int, long, bool or pointer.
+  const char *signature;
+  enum source source;
+  const char *alias; // the name at the source, if it is another
+};
+
+// clang-format off
+static const struct function functions[] = {
+    {"sqrt",         "llvm.sqrt",       "rr",   NATIVE, NULL},
+    {"fabs",         "llvm.fabs",       "rr",   NATIVE, NULL},
+    {"copysign",     "llvm.copysign",   "rrr",  NATIVE, NULL},
+    {"fma",          "llvm.fma",        "rrrr", NATIVE, NULL},
+    {"floor",        "llvm.floor",      "rr",   NATIVE, NULL},
+    {"ceil",         "llvm.ceil",       "rr",   NATIVE, NULL},
+    {"trunc",        "llvm.trunc",      "rr",   NATIVE, NULL},
+    {"rint",         "llvm.rint",       "rr",   NATIVE, NULL},
+    {"nearbyint",    "llvm.nearbyint",  "rr",   NATIVE, "llvm.rint"},
+    {"roundeven",    "llvm.roundeven",  "rr",   NATIVE, "llvm.rint"},
+
+    {"round",        "llvm.round",      "rr",   EXACT, NULL},
+    {"lrint",        "llvm.lrint",      "lr",   EXACT, NULL},
+    {"llrint",       "llvm.llrint",     "lr",   EXACT, "lrint"},
+    {"lround",       "llvm.lround",     "lr",   EXACT, NULL},
+    {"llround",      "llvm.llround",    "lr",   EXACT, "lround"},
+    {"fmin",         "llvm.minnum",     "rrr",  EXACT, NULL},
+    {"fmax",         "llvm.maxnum",     "rrr",  EXACT, NULL},
+    {"fminimum",     "llvm.minimum",    "rrr",  EXACT, NULL},
+    {"fmaximum",     "llvm.maximum",    "rrr",  EXACT, NULL},
+    {"fminimum_num", "llvm.minimumnum", "rrr",  EXACT, NULL},
+    {"fmaximum_num", "llvm.maximumnum", "rrr",  EXACT, NULL},
+    {"fdim",         NULL,              "rrr",  EXACT, NULL},
+    {"fmod",         NULL,              "rrr",  EXACT, NULL},
+    {"remainder",    NULL,              "rrr",  EXACT, NULL},
+    {"drem",         NULL,              "rrr",  EXACT, "remainder"},
+    {"remquo",       NULL,              "rrrp", EXACT, NULL},
+    {"modf",         NULL,              "rrp",  EXACT, NULL},
+    {"frexp",        NULL,              "rrp",  EXACT, NULL},
+    {"ldexp",        "llvm.ldexp",      "rri",  EXACT, NULL},
+    {"scalbn",       NULL,              "rri",  EXACT, "ldexp"},
+    {"scalbln",      NULL,              "rrl",  EXACT, NULL},
+    {"ilogb",        NULL,              "ir",   EXACT, NULL},
+    {"logb",         NULL,              "rr",   EXACT, NULL},
+    {"nextafter",    NULL,              "rrr",  EXACT, NULL},
+    {"__builtin_isfpclass", "llvm.is.fpclass", "bri", EXACT, "has_class"},
+
+    {"sin",    "llvm.sin",   "rr",  INEXACT, NULL},
+    {"cos",    "llvm.cos",   "rr",  INEXACT, NULL},
+    {"tan",    "llvm.tan",   "rr",  INEXACT, NULL},
+    {"asin",   "llvm.asin",  "rr",  INEXACT, NULL},
+    {"acos",   "llvm.acos",  "rr",  INEXACT, NULL},
+    {"atan",   "llvm.atan",  "rr",  INEXACT, NULL},
+    {"atan2",  "llvm.atan2", "rrr", INEXACT, NULL},
+    {"sinh",   "llvm.sinh",  "rr",  INEXACT, NULL},
+    {"cosh",   "llvm.cosh",  "rr",  INEXACT, NULL},
+    {"tanh",   "llvm.tanh",  "rr",  INEXACT, NULL},
+    {"asinh",  NULL,         "rr",  INEXACT, NULL},
+    {"acosh",  NULL,         "rr",  INEXACT, NULL},
+    {"atanh",  NULL,         "rr",  INEXACT, NULL},
+    {"exp",    "llvm.exp",   "rr",  INEXACT, NULL},
+    {"exp2",   "llvm.exp2",  "rr",  INEXACT, NULL},
+    {"exp10",  "llvm.exp10", "rr",  INEXACT, NULL},
+    {"expm1",  NULL,         "rr",  INEXACT, NULL},
+    {"log",    "llvm.log",   "rr",  INEXACT, NULL},
+    {"log2",   "llvm.log2",  "rr",  INEXACT, NULL},
+    {"log10",  "llvm.log10", "rr",  INEXACT, NULL},
+    {"log1p",  NULL,         "rr",  INEXACT, NULL},
+    {"pow",    "llvm.pow",   "rrr", INEXACT, NULL},
+    {"cbrt",   NULL,         "rr",  INEXACT, NULL},
+    {"hypot",  NULL,         "rrr", INEXACT, NULL},
+    {"erf",    NULL,         "rr",  INEXACT, NULL},
+    {"erfc",   NULL,         "rr",  INEXACT, NULL},
+    {"tgamma", NULL,         "rr",  INEXACT, NULL},
+    {"lgamma", NULL,         "rr",  INEXACT, NULL},
+    {"__builtin_powi", "llvm.powi", "rri", INEXACT, "pown"},
+};
+// clang-format on
+
+enum { FUNCTION_COUNT = sizeof functions / sizeof *functions };
+
+static LLVMTypeRef type_of_letter(struct job *job, char letter, LLVMTypeRef real) {
+  switch (letter) {
+  case 'i':
+    return job->i32;
+  case 'l':
+    return job->i64;
+  case 'b':
+    return job->i1;
+  case 'p':
+    return LLVMPointerTypeInContext(job->context, 0);
+  case 'v':
+    return LLVMVoidTypeInContext(job->context);
+  default:
+    return real;
+  }
+}
+
+static const char *suffix_of(const struct job *job, LLVMTypeRef real) {
+  return real == job->f32 ? "f" : "";
+}
+
+static bool has_signature(struct job *job, LLVMValueRef call, const char *signature,
+                          LLVMTypeRef real) {
+  LLVMTypeRef types[1 + MAX_CALL_ARGUMENTS] = {0};
+  unsigned count = strlen(signature);
+  for (unsigned i = 0; i < count; i++)
+    types[i] = type_of_letter(job, signature[i], real);
+  return LLVMGetCalledFunctionType(call) == LLVMFunctionType(types[0], types + 1, count - 1, false);
+}
+
+static bool calls_by_name(struct job *job, LLVMValueRef call, const char *name, LLVMTypeRef real) {
+  const char *callee = callee_name(call);
+  size_t length = strlen(name);
+  return strncmp(callee, name, length) == 0 && strcmp(callee + length, suffix_of(job, real)) == 0;
+}
+
+static LLVMValueRef call_inexact(struct job *job, const struct function *function,
+                                 LLVMValueRef *arguments, unsigned count) {
+  LLVMTypeRef real = LLVMTypeOf(arguments[0]);
+  if (!job->approx) {
+    job_refuse(job, "it calls '%s%s', whose last bits differ on a GPU; 'approx' allows that",
+               function->name, suffix_of(job, real));
+    return LLVMGetPoison(real);
+  }
+  const char *name = function->alias ? function->alias : function->name;
+  char mangled[32] = "";
+  int length = snprintf(mangled, sizeof mangled, "_Z%zu%s", strlen(name), name);
+  for (const char *letter = function->signature + 1; *letter; letter++)
+    mangled[length++] = *letter == 'i' ? 'i' : real == job->f32 ? 'f' : 'd';
+  return emit_opencl_call(job, mangled, real, arguments, count);
+}
+
+static LLVMValueRef call_function(struct job *job, const struct function *function,
+                                  LLVMValueRef *arguments) {
+  LLVMTypeRef real = LLVMTypeOf(arguments[0]);
+  unsigned count = strlen(function->signature) - 1;
+  if (function->source == INEXACT)
+    return call_inexact(job, function, arguments, count);
+  if (function->source == NATIVE)
+    return emit_intrinsic(job, function->alias ? function->alias : function->intrinsic, arguments,
+                          count);
+  return call_exact_library(job, function->alias ? function->alias : function->name, real,
+                            type_of_letter(job, function->signature[0], real), arguments, count);
+}
+
+static LLVMValueRef call_named(struct job *job, const char *name, LLVMValueRef *arguments) {
+  const struct function *function = functions;
+  while (strcmp(function->name, name) != 0)
+    function++;
+  return call_function(job, function, arguments);
+}
+
+// For an intrinsic that returns in a pair what the C function stores through a pointer.
+static LLVMValueRef call_for_pair(struct job *job, LLVMValueRef call, const char *name) {
+  LLVMTypeRef pair = LLVMTypeOf(call), second = LLVMStructGetTypeAtIndex(pair, 1);
+  position_at_entry(job);
+  LLVMValueRef arguments[] = {LLVMGetOperand(call, 0), LLVMBuildAlloca(job->builder, second, "")};
+  LLVMPositionBuilderBefore(job->builder, call);
+  LLVMValueRef first = call_named(job, name, arguments);
+  return emit_pair(job, pair, first, LLVMBuildLoad2(job->builder, second, arguments[1], ""));
+}
+
+static bool lower_two_results(struct job *job, LLVMValueRef call, LLVMValueRef *arguments) {
+  LLVMTypeRef real = LLVMTypeOf(arguments[0]);
+  if (calls_intrinsic(call, "llvm.modf")) {
+    replace_instruction(call, call_for_pair(job, call, "modf"));
+  } else if (calls_intrinsic(call, "llvm.frexp") &&
+             LLVMStructGetTypeAtIndex(LLVMTypeOf(call), 1) == job->i32) {
+    replace_instruction(call, call_for_pair(job, call, "frexp"));
+  } else if (calls_intrinsic(call, "llvm.sincos")) {
+    LLVMValueRef sine = call_named(job, "sin", arguments);
+    replace_instruction(call,
+                        emit_pair(job, LLVMTypeOf(call), sine, call_named(job, "cos", arguments)));
+  } else if (calls_by_name(job, call, "sincos", real) && has_signature(job, call, "vrpp", real)) {
+    LLVMBuildStore(job->builder, call_named(job, "sin", arguments), arguments[1]);
+    LLVMBuildStore(job->builder, call_named(job, "cos", arguments), arguments[2]);
+    replace_instruction(call, NULL);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// Returns whether `call` was one of math.h.
+static bool lower_function(struct job *job, LLVMValueRef call) {
+  LLVMValueRef arguments[MAX_CALL_ARGUMENTS] = {0};
+  unsigned count = LLVMGetNumArgOperands(call);
+  if (count == 0 || count > MAX_CALL_ARGUMENTS)
+    return false;
+  for (unsigned i = 0; i < count; i++)
+    arguments[i] = LLVMGetOperand(call, i);
+  LLVMTypeRef real = LLVMTypeOf(arguments[0]);
+  if (real != job->f32 && real != job->f64)
+    return false;
+  for (const struct function *at = functions; at < functions + FUNCTION_COUNT; at++) {
+    bool named = calls_by_name(job, call, at->name, real) ||
+                 (at->intrinsic && calls_intrinsic(call, at->intrinsic));
+    if (named && has_signature(job, call, at->signature, real)) {
+      replace_instruction(call, call_function(job, at, arguments));
+      return true;
+    }
+  }
+  return lower_two_results(job, call, arguments);
+}
+
+// Returns whether `call` only told the optimiser something.
+static bool remove_hint(LLVMValueRef call) {
+  if (calls_intrinsic(call, "llvm.expect") || calls_intrinsic(call, "llvm.expect.with.probability"))
+    replace_instruction(call, LLVMGetOperand(call, 0));
+  else if (calls_intrinsic(call, "llvm.assume") || calls_intrinsic(call, "llvm.prefetch") ||
+           calls_intrinsic(call, "llvm.lifetime.start") ||
+           calls_intrinsic(call, "llvm.lifetime.end"))
+    replace_instruction(call, NULL);
+  else
+    return false;
+  return true;
+}
+
+static bool is_lowered_elsewhere(LLVMValueRef call) {
+  const char *name = callee_name(call);
+  return strcmp(name, NEUTRAL_LOCAL_ID) == 0 || strcmp(name, NEUTRAL_GROUP_ID) == 0 ||
+         strcmp(name, NEUTRAL_BARRIER) == 0 || is_integer_intrinsic(call) ||
+         is_copy_intrinsic(call) || is_exact_function(LLVMGetCalledValue(call));
+}
+
+static void lower_instruction(struct job *job, LLVMValueRef instruction) {
+  if (LLVMGetInstructionOpcode(instruction) == LLVMFRem) {
+    LLVMValueRef arguments[] = {LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)};
+    replace_instruction(instruction, call_named(job, "fmod", arguments));
+  } else if (LLVMIsACallInst(instruction) && !is_lowered_elsewhere(instruction) &&
+             !remove_hint(instruction) && !lower_function(job, instruction)) {
+    job_refuse(job, "it calls '%s', which this target does not have", callee_name(instruction));
+  }
+}
+
+bool lower_maths(struct job *job) {
+  return job_visit(job, lower_instruction);
+}
