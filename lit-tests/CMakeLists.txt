@@ -2,3 +2,10 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_executable(build-image targets/Inputs/build-image.c)
 target_link_libraries(build-image PRIVATE stencil-targets LLVM)
+
+# What a test program needs to run a SPIR-V image.
+add_library(test-opencl STATIC ../rt/opencl.c ../rt/library.c)
+
+add_executable(run-kernel targets/Inputs/run-kernel.c)
+target_link_libraries(run-kernel PRIVATE test-opencl m)
+set_target_properties(run-kernel PROPERTIES ENABLE_EXPORTS ON)

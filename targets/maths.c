@@ -45,8 +45,6 @@ static const struct function functions[] = {
     {"fmaximum_num", "llvm.maximumnum", "rrr",  EXACT, NULL},
     {"fdim",         NULL,              "rrr",  EXACT, NULL},
     {"fmod",         NULL,              "rrr",  EXACT, NULL},
-    {"remainder",    NULL,              "rrr",  EXACT, NULL},
-    {"drem",         NULL,              "rrr",  EXACT, "remainder"},
     {"remquo",       NULL,              "rrrp", EXACT, NULL},
     {"modf",         NULL,              "rrp",  EXACT, NULL},
     {"frexp",        NULL,              "rrp",  EXACT, NULL},
@@ -86,6 +84,9 @@ static const struct function functions[] = {
     {"erfc",   NULL,         "rr",  INEXACT, NULL},
     {"tgamma", NULL,         "rr",  INEXACT, NULL},
     {"lgamma", NULL,         "rr",  INEXACT, NULL},
+    // Exact by definition, but glibc 2.36 gives a zero the wrong sign for some tiny divisors.
+    {"remainder", NULL,      "rrr", INEXACT, NULL},
+    {"drem",   NULL,         "rrr", INEXACT, "remainder"},
     {"__builtin_powi", "llvm.powi", "rri", INEXACT, "pown"},
 };
 // clang-format on

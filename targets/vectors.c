@@ -1,5 +1,5 @@
-// LLVM's scalarizer splits all but the casts between a vector and a scalar, which the x86-64
-// calling convention leaves behind for small structs. Those become shifts first.
+// LLVM's scalarizer splits all but reductions and the casts between a vector and a scalar, which
+// the x86-64 calling convention leaves behind for small structs. Those are done by elements first.
 #include "targets/emit.h"
 #include "targets/steps.h"
 
@@ -8,13 +8,16 @@ static LLVMTypeRef bits_of(struct job *job, LLVMTypeRef type) {
                               LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(job->module), type));
 }
 
+static LLVMValueRef element_at(struct job *job, LLVMValueRef vector, unsigned index) {
+  return LLVMBuildExtractElement(job->builder, vector, LLVMConstInt(job->i32, index, false), "");
+}
+
 static LLVMValueRef pack(struct job *job, LLVMValueRef vector, LLVMTypeRef scalar) {
   LLVMTypeRef whole = bits_of(job, scalar);
   LLVMTypeRef part = bits_of(job, LLVMGetElementType(LLVMTypeOf(vector)));
   LLVMValueRef bits = LLVMConstNull(whole);
   for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(vector)); i++) {
-    LLVMValueRef element =
-        LLVMBuildExtractElement(job->builder, vector, LLVMConstInt(job->i32, i, false), "");
+    LLVMValueRef element = element_at(job, vector, i);
     // An unset element must not poison the others.
     element = LLVMBuildFreeze(job->builder, emit_bitcast(job, element, part), "");
     element = emit_resize(job, element, whole);
@@ -47,7 +50,37 @@ static void lower_cast(struct job *job, LLVMValueRef cast) {
   replace_instruction(cast, (from_vector ? pack : unpack)(job, source, LLVMTypeOf(cast)));
 }
 
+static void lower_reduction(struct job *job, LLVMValueRef call) {
+  static const struct {
+    const char *name, *intrinsic; // the step is the opcode unless there is an intrinsic
+    LLVMOpcode opcode;
+  } reductions[] = {
+      {"llvm.vector.reduce.add", NULL, LLVMAdd},
+      {"llvm.vector.reduce.mul", NULL, LLVMMul},
+      {"llvm.vector.reduce.and", NULL, LLVMAnd},
+      {"llvm.vector.reduce.or", NULL, LLVMOr},
+      {"llvm.vector.reduce.xor", NULL, LLVMXor},
+      {"llvm.vector.reduce.smin", "llvm.smin", LLVMCall},
+      {"llvm.vector.reduce.smax", "llvm.smax", LLVMCall},
+      {"llvm.vector.reduce.umin", "llvm.umin", LLVMCall},
+      {"llvm.vector.reduce.umax", "llvm.umax", LLVMCall},
+  };
+  for (size_t i = 0; i < sizeof reductions / sizeof *reductions; i++) {
+    if (!calls_intrinsic(call, reductions[i].name) ||
+        !has_kind(LLVMGetOperand(call, 0), LLVMVectorTypeKind))
+      continue;
+    LLVMValueRef vector = LLVMGetOperand(call, 0), result = element_at(job, vector, 0);
+    for (unsigned k = 1; k < LLVMGetVectorSize(LLVMTypeOf(vector)); k++) {
+      LLVMValueRef pair[] = {result, element_at(job, vector, k)};
+      result = reductions[i].intrinsic ? emit_intrinsic(job, reductions[i].intrinsic, pair, 2)
+                                       : emit_op(job, reductions[i].opcode, pair[0], pair[1]);
+    }
+    replace_instruction(call, result);
+    return;
+  }
+}
+
 bool lower_vectors(struct job *job) {
-  return job_visit(job, lower_cast) &&
+  return job_visit(job, lower_reduction) && job_visit(job, lower_cast) &&
          job_run_passes(job, "function(scalarizer<load-store>,instsimplify,adce)");
 }
