@@ -63,6 +63,7 @@ public:
   // As a long. The size of a variable-length array is known only at run time.
   Expr *size_of(QualType type) const {
     TypeSourceInfo *operand = context.getTrivialTypeSourceInfo(type.getCanonicalType(), where);
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the context owns its nodes.
     return as_long(new (context) UnaryExprOrTypeTraitExpr(UETT_SizeOf, operand,
                                                           context.getSizeType(), where, where));
   }

@@ -111,7 +111,7 @@ public:
     Preprocessor &preprocessor = compiler.getPreprocessor();
     preprocessor.setPredefines(
         (Twine("#define ") + STENCIL_MACRO + " 1\n" + preprocessor.getPredefines()).str());
-    regions.emplace(context, output, flags.strict);
+    regions = std::make_unique<RegionMarker>(context, output, flags.strict);
   }
 
   void InitializeSema(Sema &sema) override {
@@ -212,7 +212,7 @@ private:
   bool asked_for_use_after_scope;
   bool owns_locations = false;
   bool has_pragma = false;
-  std::optional<RegionMarker> regions;
+  std::unique_ptr<RegionMarker> regions;
 };
 
 class Action : public PluginASTAction {
