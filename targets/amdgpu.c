@@ -60,6 +60,33 @@ static void mark_atomic(struct job *job, LLVMValueRef instruction) {
                  LLVMMDNodeInContext2(job->context, NULL, 0));
 }
 
+static bool is_division(LLVMOpcode opcode) {
+  return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
+}
+
+// LLVM 22 divides integers that it knows to fit 24 bits with a float reciprocal, which is wrong
+// from 2^22 on: 12582914 / 3 gives 4194305. Empty inline assembly hides the dividend's range.
+// Division by a constant is a multiplication, except on 64 bits.
+static void guard_division(struct job *job, LLVMValueRef division) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(division);
+  if (!is_division(opcode) || !has_kind(division, LLVMIntegerTypeKind))
+    return;
+  unsigned width = width_of(division);
+  if (width <= 16 || width > 64 || (width <= 32 && LLVMIsAConstantInt(LLVMGetOperand(division, 1))))
+    return;
+  LLVMTypeRef word = width <= 32 ? job->i32 : job->i64;
+  LLVMValueRef operands[2];
+  for (unsigned i = 0; i < 2; i++)
+    operands[i] = LLVMBuildIntCast2(job->builder, LLVMGetOperand(division, i), word,
+                                    opcode == LLVMSDiv || opcode == LLVMSRem, "");
+  LLVMTypeRef type = LLVMFunctionType(word, &word, 1, false);
+  LLVMValueRef hide = LLVMGetInlineAsm(type, "", 0, "=v,0", strlen("=v,0"), false, false,
+                                       LLVMInlineAsmDialectATT, false);
+  LLVMValueRef dividend = LLVMBuildCall2(job->builder, type, hide, operands, 1, "");
+  replace_instruction(division, emit_resize(job, emit_op(job, opcode, dividend, operands[1]),
+                                            LLVMTypeOf(division)));
+}
+
 // Generic chips need version 6. Older releases of ROCm load only version 5.
 static void set_code_object_version(struct job *job) {
   static const char flag[] = "amdhsa_code_object_version";
@@ -78,7 +105,8 @@ static bool finish(struct job *job) {
   LLVMSetVisibility(job->kernel, LLVMProtectedVisibility);
   set_code_object_version(job);
   return job_visit(job, mark_atomic) && assign_spaces(job, TABLE_SPACE, PRIVATE_SPACE) &&
-         job_run_passes(job, "default<O2>") && job_emit(job, LLVMObjectFile) && link_with_lld(job);
+         job_run_passes(job, "default<O2>") && job_visit(job, guard_division) &&
+         job_emit(job, LLVMObjectFile) && link_with_lld(job);
 }
 
 const struct backend amdgpu_backend = {

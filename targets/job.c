@@ -60,6 +60,7 @@ bool job_visit(struct job *job, void (*visit)(struct job *job, LLVMValueRef inst
 bool job_run_passes(struct job *job, const char *pipeline) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMPassBuilderOptionsSetLoopVectorization(options, false);
+  LLVMPassBuilderOptionsSetSLPVectorization(options, false);
   LLVMPassBuilderOptionsSetLoopInterleaving(options, false);
   LLVMTargetMachineRef machine = *LLVMGetTarget(job->module) ? job->machine : NULL;
   LLVMErrorRef error = LLVMRunPasses(job->module, pipeline, machine, options);

@@ -49,6 +49,18 @@ static void remove_undefined(struct job *job, LLVMValueRef instruction) {
   }
 }
 
+static bool is_resize(LLVMValueRef value) {
+  return LLVMIsATruncInst(value) || LLVMIsAZExtInst(value) || LLVMIsASExtInst(value);
+}
+
+// The back end merges two resizes in a row and can lose the conversion: `(unsigned)(uint8_t)word`
+// becomes a 32-bit `and` of a 64-bit value. An operation between them prevents that.
+static void separate_resizes(struct job *job, LLVMValueRef instruction) {
+  LLVMValueRef source = is_resize(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
+  if (source && is_resize(source))
+    LLVMSetOperand(instruction, 0, emit_op_constant(job, LLVMXor, source, 0));
+}
+
 static void check_value(struct job *job, LLVMValueRef value) {
   LLVMTypeRef type = LLVMTypeOf(value);
   if (LLVMIsAConstantExpr(value))
@@ -75,7 +87,8 @@ static bool finish(struct job *job) {
          // From here on no pass may fold: it would bring back odd widths and constant addresses.
          use_carriers(job) && flatten_addresses(job, TABLE_SPACE) &&
          job_run_passes(job, "function(dce),globaldce") && job_visit(job, remove_undefined) &&
-         job_visit(job, check_instruction) && job_emit(job, LLVMObjectFile);
+         job_visit(job, separate_resizes) && job_visit(job, check_instruction) &&
+         job_emit(job, LLVMObjectFile);
 }
 
 const struct backend spirv_backend = {
