@@ -120,6 +120,7 @@ const struct backend amdgpu_backend = {
     .max_integer_width = 128,
     .max_tile_bytes = 64 << 10,
     .max_table_bytes = 1 << 20,
+    .max_instructions = 5000,
     .libclc = "amdgcn-amd-amdhsa.bc",
     .atomic_scope = "agent",
     .local_id = local_id,

@@ -4,6 +4,7 @@
 // differently from the host. So the kernel is first reduced to a small language that all targets
 // compute exactly, and whatever does not fit that language is refused.
 #include "targets/emit.h"
+#include "targets/fast_math.h"
 #include "targets/steps.h"
 
 #include <ctype.h>
@@ -134,11 +135,23 @@ static bool find_kernel(struct job *job) {
 // Fast-math flags and accuracy bounds would let each target choose other bits. Two buffers may be
 // the same, and one buffer may hold several types, so alias information goes too.
 static void remove_licences(struct job *job, LLVMValueRef instruction) {
-  if (LLVMCanValueUseFastMathFlags(instruction))
-    LLVMSetFastMathFlags(instruction, LLVMFastMathNone);
+  clear_fast_math_flags(instruction);
   static const char *const kinds[] = {"fpmath", "tbaa", "tbaa.struct", "alias.scope", "noalias"};
   for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
     set_metadata(job, instruction, kinds[i], NULL);
+}
+
+static void remove_hint(struct job *job, LLVMValueRef instruction) {
+  (void)job;
+  static const char *const hints[] = {"llvm.assume",       "llvm.prefetch",
+                                      "llvm.fake.use",     "llvm.lifetime.start",
+                                      "llvm.lifetime.end", "llvm.experimental.noalias.scope.decl"};
+  for (size_t i = 0; i < sizeof hints / sizeof *hints; i++) {
+    if (calls_intrinsic(instruction, hints[i])) {
+      replace_instruction(instruction, NULL);
+      return;
+    }
+  }
 }
 
 static bool forget_host(struct job *job) {
@@ -156,7 +169,8 @@ static bool forget_host(struct job *job) {
   LLVMValueRef barrier = LLVMGetNamedFunction(job->module, NEUTRAL_BARRIER);
   if (barrier)
     add_flag(job, barrier, "convergent");
-  return job_visit(job, remove_licences);
+  return job_visit(job, remove_licences) && job_visit(job, remove_hint) &&
+         job_run_passes(job, "function(lower-expect,lower-constant-intrinsics)");
 }
 
 static void lower_id(struct job *job, LLVMValueRef call,
@@ -212,6 +226,16 @@ static bool simplify(struct job *job) {
   return job_run_passes(job, "function(sroa,early-cse,simplifycfg,instsimplify,adce),globaldce");
 }
 
+// A target that the user did not ask for must not hold up the build.
+static bool check_length(struct job *job) {
+  size_t count = job_count_instructions(job), limit = job->backend->max_instructions;
+  return count <= limit || job->target->named ||
+         job_refuse(job,
+                    "its %zu instructions would be slow to compile; naming '%s' in "
+                    "-fplugin-arg-stencil-targets lifts the limit of %zu",
+                    count, job->backend->name, limit);
+}
+
 static bool build_image(struct job *job, LLVMModuleRef neutral) {
   return create_machine(job) && copy_module(job, neutral) && find_kernel(job) && forget_host(job) &&
          // Dead code, and vectors or pairs that only pass a struct, are no reason to refuse.
@@ -219,7 +243,7 @@ static bool build_image(struct job *job, LLVMModuleRef neutral) {
          // Halves become calls on floats, which become calls of the libraries.
          lower_halves(job) && lower_maths(job) && link_exact_library(job) && simplify(job) &&
          // libclc is written for the target, so it comes after all that is neutral.
-         retarget(job) && link_libclc(job) && job->backend->finish(job);
+         retarget(job) && link_libclc(job) && check_length(job) && job->backend->finish(job);
 }
 
 struct gpu_image gpu_build_image(const struct gpu_target *target, LLVMModuleRef neutral) {

@@ -44,8 +44,12 @@ static size_t list_instructions(LLVMValueRef function, LLVMValueRef *list) {
   return count;
 }
 
+size_t job_count_instructions(const struct job *job) {
+  return list_instructions(job->kernel, NULL);
+}
+
 bool job_visit(struct job *job, void (*visit)(struct job *job, LLVMValueRef instruction)) {
-  LLVMValueRef *list = calloc(list_instructions(job->kernel, NULL) + 1, sizeof(LLVMValueRef));
+  LLVMValueRef *list = calloc(job_count_instructions(job) + 1, sizeof(LLVMValueRef));
   if (!list)
     return job_refuse(job, "the compiler is out of memory");
   list_instructions(job->kernel, list);

@@ -33,6 +33,7 @@ struct backend {
   LLVMCallConv kernel_convention, function_convention;
   unsigned max_integer_width;
   uint64_t max_tile_bytes, max_table_bytes;
+  size_t max_instructions;  // about a second of compile time for each chip
   const char *libclc;       // the file that has OpenCL's functions; null if the driver has them
   const char *atomic_scope; // LLVM's name for all groups of one device
 
@@ -61,6 +62,8 @@ static inline bool job_ok(const struct job *job) {
 // Visits the instructions that the kernel has now, each with the builder placed before it, until
 // the job fails. A visitor may erase only the instruction that it is given.
 bool job_visit(struct job *job, void (*visit)(struct job *job, LLVMValueRef instruction));
+
+size_t job_count_instructions(const struct job *job);
 
 // Runs a pipeline as `opt` spells it. Without a triple the module is optimised for no target.
 bool job_run_passes(struct job *job, const char *pipeline);

@@ -3,6 +3,7 @@
 #include "targets/steps.h"
 
 #include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
 #include <llvm-c/Linker.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,17 +35,19 @@ void remove_function_attributes(LLVMValueRef function) {
   }
 }
 
-// Links what the kernel needs of `bitcode`, and frees it. Only the needed bodies are parsed.
-static bool link_needed(struct job *job, LLVMMemoryBufferRef bitcode) {
+// Links what `module` declares from `bitcode`, and frees that. Only the needed bodies are parsed.
+static bool link_needed(LLVMModuleRef module, LLVMMemoryBufferRef bitcode) {
   LLVMModuleRef library;
-  if (LLVMGetBitcodeModuleInContext2(job->context, bitcode, &library))
+  if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bitcode, &library)) {
+    LLVMDisposeMemoryBuffer(bitcode);
     return false;
-  LLVMSetTarget(library, LLVMGetTarget(job->module));
-  LLVMSetDataLayout(library, LLVMGetDataLayoutStr(job->module));
+  }
+  LLVMSetTarget(library, LLVMGetTarget(module));
+  LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
   for (LLVMValueRef at = LLVMGetFirstFunction(library); at; at = LLVMGetNextFunction(at))
     if (!LLVMIsDeclaration(at) && LLVMGetLinkage(at) == LLVMExternalLinkage)
       LLVMSetLinkage(at, LLVMLinkOnceODRLinkage);
-  return !LLVMLinkModules2(job->module, library);
+  return !LLVMLinkModules2(module, library);
 }
 
 static bool inline_linked(struct job *job) {
@@ -61,11 +64,13 @@ static bool inline_linked(struct job *job) {
   return job_run_passes(job, "always-inline,globaldce");
 }
 
-// A function that is called and neither defined nor an intrinsic, with this prefix, or null.
+static bool is_undefined(LLVMValueRef function) {
+  return LLVMIsDeclaration(function) && !LLVMGetIntrinsicID(function) && LLVMGetFirstUse(function);
+}
+
 static LLVMValueRef find_undefined(struct job *job, const char *prefix) {
   for (LLVMValueRef at = LLVMGetFirstFunction(job->module); at; at = LLVMGetNextFunction(at))
-    if (LLVMIsDeclaration(at) && !LLVMGetIntrinsicID(at) && LLVMGetFirstUse(at) &&
-        strncmp(name_of(at), prefix, strlen(prefix)) == 0)
+    if (is_undefined(at) && strncmp(name_of(at), prefix, strlen(prefix)) == 0)
       return at;
   return NULL;
 }
@@ -84,15 +89,16 @@ bool is_exact_function(LLVMValueRef function) {
                                        strlen(EXACT_MARK));
 }
 
-static bool link_embedded(struct job *job, const char *start, const char *end) {
-  return link_needed(job, LLVMCreateMemoryBufferWithMemoryRange(start, end - start, "", false));
+static bool link_from_memory(struct job *job, const char *bitcode, size_t size) {
+  return link_needed(job->module, LLVMCreateMemoryBufferWithMemoryRange(bitcode, size, "", false));
 }
 
 bool link_exact_library(struct job *job) {
   if (!find_undefined(job, EXACT_PREFIX))
     return true;
-  if (!link_embedded(job, exact_float, exact_float_end) ||
-      !link_embedded(job, exact_double, exact_double_end) || find_undefined(job, EXACT_PREFIX))
+  if (!link_from_memory(job, exact_float, exact_float_end - exact_float) ||
+      !link_from_memory(job, exact_double, exact_double_end - exact_double) ||
+      find_undefined(job, EXACT_PREFIX))
     return job_refuse(job, "the exact library does not link");
   return inline_linked(job);
 }
@@ -120,19 +126,66 @@ static LLVMMemoryBufferRef find_libclc(const char *file) {
   return contents;
 }
 
+// A module that declares what the kernel calls and does not define, in the same order.
+static LLVMModuleRef declare_needs(struct job *job) {
+  LLVMModuleRef needs = LLVMModuleCreateWithNameInContext("", job->context);
+  LLVMSetTarget(needs, LLVMGetTarget(job->module));
+  LLVMSetDataLayout(needs, LLVMGetDataLayoutStr(job->module));
+  for (LLVMValueRef at = LLVMGetFirstFunction(job->module); at; at = LLVMGetNextFunction(at))
+    if (is_undefined(at))
+      LLVMAddFunction(needs, name_of(at), LLVMGlobalGetValueType(at));
+  return needs;
+}
+
+// Returns, as bitcode, the part of libclc that defines `needs`; null if the job fails.
+static LLVMMemoryBufferRef extract_from_libclc(struct job *job, LLVMModuleRef needs) {
+  const char *file = job->backend->libclc;
+  LLVMMemoryBufferRef bitcode = find_libclc(file);
+  if (bitcode && link_needed(needs, bitcode))
+    return LLVMWriteBitcodeToMemoryBuffer(needs);
+  job->image.outcome = GPU_BUILT; // LLVM's own complaint does not name the file
+  job_lacks_tool(job, "libclc's %s is %s (package libclc-22)", file,
+                 bitcode ? "damaged or for another LLVM" : "not installed");
+  return NULL;
+}
+
+// Opening libclc takes longer than compiling a kernel, and each AMD chip needs the same part of it.
+// So the last extract is kept, with the text of the module that asked for it.
+static LLVMMemoryBufferRef cached_extract(struct job *job) {
+  static _Thread_local char *last_request;
+  static _Thread_local LLVMMemoryBufferRef last_extract;
+  LLVMModuleRef needs = declare_needs(job);
+  char *request = LLVMPrintModuleToString(needs);
+  if (!last_extract || strcmp(request, last_request) != 0) {
+    LLVMDisposeMemoryBuffer(last_extract);
+    last_extract = extract_from_libclc(job, needs);
+  }
+  LLVMDisposeMessage(last_request);
+  last_request = request;
+  LLVMDisposeModule(needs);
+  return last_extract;
+}
+
+// libclc's `sinh` converts its argument to a table index before it tests for NaN, and PTX converts
+// a NaN to the least integer.
+static void saturate_conversion(struct job *job, LLVMValueRef instruction) {
+  if (!LLVMIsAFPToSIInst(instruction) || LLVMTypeOf(instruction) != job->i32)
+    return;
+  LLVMValueRef real = LLVMGetOperand(instruction, 0);
+  if (LLVMTypeOf(real) == job->f64)
+    replace_instruction(instruction, emit_call(job, "llvm.fptosi.sat.i32.f64", job->i32, &real, 1));
+}
+
 bool link_libclc(struct job *job) {
   const char *file = job->backend->libclc;
   if (!file || !find_undefined(job, ""))
     return true;
-  LLVMMemoryBufferRef bitcode = find_libclc(file);
-  if (!bitcode)
-    return job_lacks_tool(job, "libclc's %s is not installed (package libclc-22)", file);
-  if (!link_needed(job, bitcode)) {
-    job->image.outcome = GPU_BUILT; // LLVM's own complaint does not name the file
-    return job_lacks_tool(job, "libclc's %s is damaged or for another LLVM", file);
-  }
-  if (!inline_linked(job))
-    return false;
+  LLVMMemoryBufferRef extract = cached_extract(job);
+  if (!extract || !link_from_memory(job, LLVMGetBufferStart(extract), LLVMGetBufferSize(extract)) ||
+      !inline_linked(job))
+    return job_refuse(job, "libclc does not link");
   LLVMValueRef missing = find_undefined(job, "");
-  return !missing || job_lacks_tool(job, "libclc's %s lacks '%s'", file, name_of(missing));
+  if (missing)
+    return job_lacks_tool(job, "libclc's %s lacks '%s'", file, name_of(missing));
+  return job_visit(job, saturate_conversion);
 }

@@ -8,7 +8,13 @@
 
 #include <stdio.h>
 
-enum source { NATIVE, EXACT, INEXACT };
+enum source {
+  NATIVE,
+  EXACT,
+  UNLIKE_HOST, // in the exact library, but needs `approx` because the host is not exact
+  INEXACT,
+  DRIVER_ONLY // inexact, and libclc 22 is far outside OpenCL's bounds
+};
 
 struct function {
   const char *name;      // in C, for double
@@ -55,6 +61,9 @@ static const struct function functions[] = {
     {"logb",         NULL,              "rr",   EXACT, NULL},
     {"nextafter",    NULL,              "rrr",  EXACT, NULL},
     {"__builtin_isfpclass", "llvm.is.fpclass", "bri", EXACT, "has_class"},
+    // glibc 2.36 gives a zero the wrong sign for some tiny divisors.
+    {"remainder",    NULL,              "rrr",  UNLIKE_HOST, NULL},
+    {"drem",         NULL,              "rrr",  UNLIKE_HOST, "remainder"},
 
     {"sin",    "llvm.sin",   "rr",  INEXACT, NULL},
     {"cos",    "llvm.cos",   "rr",  INEXACT, NULL},
@@ -82,11 +91,8 @@ static const struct function functions[] = {
     {"hypot",  NULL,         "rrr", INEXACT, NULL},
     {"erf",    NULL,         "rr",  INEXACT, NULL},
     {"erfc",   NULL,         "rr",  INEXACT, NULL},
-    {"tgamma", NULL,         "rr",  INEXACT, NULL},
-    {"lgamma", NULL,         "rr",  INEXACT, NULL},
-    // Exact by definition, but glibc 2.36 gives a zero the wrong sign for some tiny divisors.
-    {"remainder", NULL,      "rrr", INEXACT, NULL},
-    {"drem",   NULL,         "rrr", INEXACT, "remainder"},
+    {"tgamma", NULL,         "rr",  DRIVER_ONLY, NULL},
+    {"lgamma", NULL,         "rr",  DRIVER_ONLY, NULL},
     {"__builtin_powi", "llvm.powi", "rri", INEXACT, "pown"},
 };
 // clang-format on
@@ -129,14 +135,30 @@ static bool calls_by_name(struct job *job, LLVMValueRef call, const char *name, 
   return strncmp(callee, name, length) == 0 && strcmp(callee + length, suffix_of(job, real)) == 0;
 }
 
+// libclc's `pow` can give infinity for zero once the exponent passes 1e32. No result changes beyond
+// 2^63, so the exponent stops there.
+static LLVMValueRef limit_exponent(struct job *job, LLVMValueRef exponent) {
+  LLVMValueRef limit = LLVMConstReal(job->f64, 0x1p63);
+  LLVMValueRef size = emit_intrinsic(job, "llvm.fabs", &exponent, 1);
+  LLVMValueRef huge = LLVMBuildFCmp(job->builder, LLVMRealOGT, size, limit, "");
+  LLVMValueRef limited = emit_intrinsic(job, "llvm.copysign", (LLVMValueRef[]){limit, exponent}, 2);
+  return emit_select(job, huge, limited, exponent);
+}
+
+static bool check_available(struct job *job, const struct function *function, LLVMTypeRef real) {
+  if (function->source == DRIVER_ONLY && job->backend->libclc)
+    return job_refuse(job, "it calls '%s%s', which libclc does not compute accurately",
+                      function->name, suffix_of(job, real));
+  return function->source == NATIVE || function->source == EXACT || job->approx ||
+         job_refuse(job, "it calls '%s%s', whose last bits differ on a GPU; 'approx' allows that",
+                    function->name, suffix_of(job, real));
+}
+
 static LLVMValueRef call_inexact(struct job *job, const struct function *function,
                                  LLVMValueRef *arguments, unsigned count) {
   LLVMTypeRef real = LLVMTypeOf(arguments[0]);
-  if (!job->approx) {
-    job_refuse(job, "it calls '%s%s', whose last bits differ on a GPU; 'approx' allows that",
-               function->name, suffix_of(job, real));
-    return LLVMGetPoison(real);
-  }
+  if (job->backend->libclc && real == job->f64 && strcmp(function->name, "pow") == 0)
+    arguments[1] = limit_exponent(job, arguments[1]);
   const char *name = function->alias ? function->alias : function->name;
   char mangled[32] = "";
   int length = snprintf(mangled, sizeof mangled, "_Z%zu%s", strlen(name), name);
@@ -149,7 +171,9 @@ static LLVMValueRef call_function(struct job *job, const struct function *functi
                                   LLVMValueRef *arguments) {
   LLVMTypeRef real = LLVMTypeOf(arguments[0]);
   unsigned count = strlen(function->signature) - 1;
-  if (function->source == INEXACT)
+  if (!check_available(job, function, real))
+    return LLVMGetPoison(real);
+  if (function->source == INEXACT || function->source == DRIVER_ONLY)
     return call_inexact(job, function, arguments, count);
   if (function->source == NATIVE)
     return emit_intrinsic(job, function->alias ? function->alias : function->intrinsic, arguments,
@@ -218,24 +242,12 @@ static bool lower_function(struct job *job, LLVMValueRef call) {
   return lower_two_results(job, call, arguments);
 }
 
-// Returns whether `call` only told the optimiser something.
-static bool remove_hint(LLVMValueRef call) {
-  if (calls_intrinsic(call, "llvm.expect") || calls_intrinsic(call, "llvm.expect.with.probability"))
-    replace_instruction(call, LLVMGetOperand(call, 0));
-  else if (calls_intrinsic(call, "llvm.assume") || calls_intrinsic(call, "llvm.prefetch") ||
-           calls_intrinsic(call, "llvm.lifetime.start") ||
-           calls_intrinsic(call, "llvm.lifetime.end"))
-    replace_instruction(call, NULL);
-  else
-    return false;
-  return true;
-}
-
 static bool is_lowered_elsewhere(LLVMValueRef call) {
   const char *name = callee_name(call);
   return strcmp(name, NEUTRAL_LOCAL_ID) == 0 || strcmp(name, NEUTRAL_GROUP_ID) == 0 ||
          strcmp(name, NEUTRAL_BARRIER) == 0 || is_integer_intrinsic(call) ||
-         is_copy_intrinsic(call) || is_exact_function(LLVMGetCalledValue(call));
+         is_copy_intrinsic(call) || calls_intrinsic(call, "llvm.assume") ||
+         is_exact_function(LLVMGetCalledValue(call));
 }
 
 static void lower_instruction(struct job *job, LLVMValueRef instruction) {
@@ -243,7 +255,7 @@ static void lower_instruction(struct job *job, LLVMValueRef instruction) {
     LLVMValueRef arguments[] = {LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)};
     replace_instruction(instruction, call_named(job, "fmod", arguments));
   } else if (LLVMIsACallInst(instruction) && !is_lowered_elsewhere(instruction) &&
-             !remove_hint(instruction) && !lower_function(job, instruction)) {
+             !lower_function(job, instruction)) {
     job_refuse(job, "it calls '%s', which this target does not have", callee_name(instruction));
   }
 }

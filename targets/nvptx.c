@@ -64,6 +64,7 @@ const struct backend nvptx_backend = {
     .max_integer_width = 128,
     .max_tile_bytes = 48 << 10,
     .max_table_bytes = 1 << 20,
+    .max_instructions = 15000,
     .libclc = "nvptx64--.bc",
     .atomic_scope = "device",
     .local_id = local_id,

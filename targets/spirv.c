@@ -102,6 +102,7 @@ const struct backend spirv_backend = {
     .max_integer_width = 64,
     .max_tile_bytes = 64 << 10,  // the driver checks the device's own limit
     .max_table_bytes = 64 << 10, // what OpenCL guarantees
+    .max_instructions = 60000,
     .atomic_scope = "device",
     .local_id = local_id,
     .group_id = group_id,

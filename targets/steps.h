@@ -1,6 +1,6 @@
 // The steps between a neutral kernel and a back end. gpu.c and spirv.c give their order.
 //
-// Each is in the file of its last word, and returns false once the job has failed.
+// Each is in the file named after it, and returns false once the job has failed.
 #ifndef STENCIL_TARGETS_STEPS_H
 #define STENCIL_TARGETS_STEPS_H
 

@@ -14,8 +14,6 @@
 #define BOTH(define, name) define(double, name) define(float, name##f)
 #define UNARY(T, f) T test_##f(T x) { return f(x); }
 #define BINARY(T, f) T test_##f(T x, T y) { return f(x, y); }
-// OpenCL sets no bound near the zeros of lgamma.
-#define LGAMMA(T, f) T test_##f(T x) { return f(x > 3 && x < 1e30 ? x : 3); }
 #define POWI(T, f) T test_##f(T x, int n) { return __builtin_##f(x > 1 && x < 9 ? x : 2, n % 5); }
 #define SINCOS(T, f)                                                                               \
   T sine_##f(T x) { T s, c; f(x, &s, &c); return s; }                                              \
@@ -29,6 +27,6 @@ BOTH(BINARY, atan2) BOTH(BINARY, pow) BOTH(SINCOS, sincos)
 BOTH(POWI, powi)
 #else
 BOTH(UNARY, asinh) BOTH(UNARY, acosh) BOTH(UNARY, atanh) BOTH(UNARY, expm1) BOTH(UNARY, log1p)
-BOTH(UNARY, cbrt) BOTH(UNARY, erf) BOTH(UNARY, erfc) BOTH(UNARY, tgamma) BOTH(LGAMMA, lgamma)
+BOTH(UNARY, cbrt) BOTH(UNARY, erf) BOTH(UNARY, erfc)
 BOTH(BINARY, hypot) BOTH(BINARY, remainder) BOTH(BINARY, drem)
 #endif

@@ -106,6 +106,15 @@ int vector_reductions(long a) {
   return __builtin_reduce_add((byte8)a) + __builtin_reduce_max((byte8)a);
 }
 
+INLINE void add(int *restrict to, const int *restrict from) { *to += *from; }
+int hints(short x, unsigned i) {
+  int cells[3] = {x, 2, 3};
+  __builtin_assume(x < 40000);
+  __builtin_prefetch(cells);
+  add(cells + i % 2, cells + 2);
+  return cells[0] + __builtin_constant_p(x);
+}
+
 int control_flow(long a, int b) {
   int sum = 0;
   for (int i = 0; i < (b & 15); i++) {

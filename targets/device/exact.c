@@ -215,6 +215,11 @@ real EXPORT(remquo)(real x, real y, int *low_bits) {
   return from_bits(bits_of(rest) ^ (bits_of(x) & SIGN));
 }
 
+real EXPORT(remainder)(real x, real y) {
+  int low_bits;
+  return EXPORT(remquo)(x, y, &low_bits);
+}
+
 // `classes` is the mask of llvm.is.fpclass. From bit 0: signalling and quiet NaN; negative
 // infinite, normal, subnormal and zero; positive zero, subnormal, normal and infinite.
 static bool in_classes(bool negative, word magnitude, word least_normal, word infinite,

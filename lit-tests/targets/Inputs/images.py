@@ -42,7 +42,9 @@ def validate_spirv(image: str) -> None:
     text = run("spirv-dis", image)
     Path(f"{image}asm").write_text(text)
     # spirv-val passes these, and drivers then fail or miscompile.
-    if found := re.search(r"OpTypeInt (?!8 |16 |32 |64 )|OpExtension|OpSpecConstantOp|Float16", text):
+    if found := re.search(
+        r"OpTypeInt (?!8 |16 |32 |64 )|OpExtension|OpSpecConstantOp|Float16", text
+    ):
         sys.exit(f"{image} has {found[0]}")
     if found := re.search(r'LinkageAttributes "(?!__spirv_BuiltIn).*', text):
         sys.exit(f"{image} has {found[0]}")

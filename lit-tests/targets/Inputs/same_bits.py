@@ -66,7 +66,9 @@ def main() -> None:
     flags = flags if "-O2" in flags else ["-O1", "-Xclang", "-disable-llvm-passes", *flags]
     text = run(*clang, *flags, "-S", "-emit-llvm", options.source, "-o", "-")
     text = re.sub(r"^target triple.*", "", text, flags=re.MULTILINE)
-    functions = re.findall(rf"^define (?!internal).*?({TYPE}) @([\w.]+)\((.*)\)", text, re.MULTILINE)
+    functions = re.findall(
+        rf"^define (?!internal).*?({TYPE}) @([\w.]+)\((.*)\)", text, re.MULTILINE
+    )
 
     attributes = '"stencil-group-size"="64,1,1"' + ' "stencil-approx"' * (options.ulps > 0)
     sizes = {"results_size": 8 * len(functions), "operands_size": 3 * OPERAND_SIZE}
