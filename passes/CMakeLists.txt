@@ -1,0 +1,21 @@
+add_executable(embed-runtime tools/embed_runtime.c)
+target_link_libraries(embed-runtime PRIVATE stencil-targets LLVM)
+
+set(runtime ${CMAKE_CURRENT_BINARY_DIR}/runtime.s)
+add_custom_command(
+  OUTPUT ${runtime}
+  COMMAND embed-runtime ${PROJECT_BINARY_DIR}/rt/runtime.bc ${runtime}
+  DEPENDS embed-runtime stencil-runtime ${PROJECT_BINARY_DIR}/rt/runtime.bc
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(stencil-pipeline STATIC ${sources} bridge.cpp counters.cpp flow.cpp ${runtime})
+target_link_libraries(stencil-pipeline PUBLIC stencil-targets)
+set_source_files_properties(${runtime} PROPERTIES HEADER_FILE_ONLY ON)
+set_source_files_properties(emit.c PROPERTIES OBJECT_DEPENDS ${runtime}
+                                              COMPILE_DEFINITIONS "RUNTIME_ASSEMBLY=\"${runtime}\"")
+
+# opt cannot load a library that refers to clang.
+add_library(stencil-passes MODULE opt.cpp)
+set_target_properties(stencil-passes PROPERTIES PREFIX "")
+target_link_libraries(stencil-passes PRIVATE stencil-pipeline)

@@ -1,0 +1,20 @@
+# The runtime as one module of bitcode. Its flags are fixed, whatever the plugin is built with.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_custom_command(
+    OUTPUT ${name}.bc
+    COMMAND ${CMAKE_C_COMPILER} -std=gnu11 -Wall -Wextra -O2 -fno-unroll-loops -march=x86-64 -fPIC
+            -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR} -MD -MF ${name}.d -emit-llvm -c ${source} -o
+            ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc
+    DEPENDS ${source}
+    DEPFILE ${name}.d
+    VERBATIM)
+  list(APPEND parts ${name}.bc)
+endforeach()
+add_custom_command(
+  OUTPUT runtime.bc
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${parts} -o runtime.bc
+  DEPENDS ${parts}
+  VERBATIM)
+add_custom_target(stencil-runtime DEPENDS runtime.bc)

@@ -1,8 +1,25 @@
 // The descriptors that the compiler emits and the runtime reads.
+//
+// What is known at compile time is in a constant stencil_nest. What is known only at a launch is in
+// an array of 64-bit words that the launch site fills in; a member marked "word" is an index into
+// it. Objects of different releases link together because each carries the runtime that it needs:
+// any change to this file, or to what the runtime does with it, needs a new STENCIL_PREFIX.
 #ifndef STENCIL_RT_ABI_H
 #define STENCIL_RT_ABI_H
 
 #include <stdint.h>
+
+#define STENCIL_PREFIX "__stencil_v1_"
+
+enum {
+  STENCIL_MAX_DEPTH = 8,
+  STENCIL_MAX_TERMS = 4,
+  STENCIL_MAX_GUARDS = 4,
+  STENCIL_MAX_PRIVATE = 16,
+  STENCIL_NONE = -1,
+  // Results are combined by a fixed tree over this many consecutive points, on every device.
+  STENCIL_SEGMENT = 64
+};
 
 enum stencil_image_kind { STENCIL_PTX, STENCIL_HSACO, STENCIL_SPIRV };
 
@@ -13,5 +30,172 @@ struct stencil_image {
   const unsigned char *bytes;
   int64_t size;
 };
+
+// Every counter runs from zero in steps of one. Parents come before their children, and the first
+// loops of a nest are its band: one for each depth.
+struct stencil_loop {
+  int32_t parent, depth;
+  int32_t parallel; // the kernels may reorder its iterations
+  int32_t count;    // word, or none
+  int32_t probe;    // gives the count if that varies with outer counters, or none
+};
+
+// A value that the nest's inspector can compute from the counters at the depths in `mask`.
+struct stencil_probe {
+  uint32_t mask;
+  int32_t reads_memory;
+};
+// What a probe gives where the nest does not compute its value.
+#define STENCIL_ABSENT INT64_MIN
+
+// The part of an address that is no affine function of the counters: factor * value.
+struct stencil_term {
+  int64_t low, high; // the value's range, if `ranged`
+  int32_t ranged;
+  int32_t probe;  // or none
+  int32_t factor; // word
+  int32_t is_row; // a pointer out of a table
+};
+
+enum stencil_access_flag {
+  STENCIL_READ = 1,
+  STENCIL_WRITE = 2,
+  STENCIL_ALWAYS = 4,       // it happens at every point of its loops
+  STENCIL_FROZEN = 8,       // no write of the nest may touch it, not even at the same point
+  STENCIL_CELL = 16,        // the launch site makes this access, before or after the kernels
+  STENCIL_INDEPENDENT = 32, // the user vouches for the computed subscripts of this array
+  STENCIL_COVERED = 64,     // a read of scratch that always follows a write to its address
+  // No access, but a subscript that must fit an integer of `size` bits.
+  STENCIL_FITS_SIGNED = 128,
+  STENCIL_FITS_UNSIGNED = 256
+};
+
+// address = base + offset + the sum of stride * counter + the terms
+struct stencil_access {
+  int64_t offset;
+  int32_t base;                       // word
+  int32_t strides[STENCIL_MAX_DEPTH]; // words
+  int32_t size, flags;
+  int32_t loop;  // the innermost around it, or none for a cell
+  int32_t array; // or none for a cell
+  int32_t name;  // offset in the nest's `text`
+  int32_t term_count, guard_count;
+  int32_t
+      guards[STENCIL_MAX_GUARDS]; // probes, with disjoint masks, absent where it does not happen
+  struct stencil_term terms[STENCIL_MAX_TERMS];
+};
+
+// Within one point, `write` happens before `read`: either wholly, or in the same innermost loop.
+struct stencil_cover {
+  int32_t read, write;
+  int32_t same_loop;
+};
+
+// Scratch is written before it is read at every point. The others are arrays of reductions.
+enum stencil_private_kind {
+  STENCIL_SCRATCH,
+  STENCIL_ADD,
+  STENCIL_AND,
+  STENCIL_OR,
+  STENCIL_XOR,
+  STENCIL_FLOAT_ADD,
+  STENCIL_FLOAT_MULTIPLY
+};
+
+// An array of which the CPU kernel uses private copies.
+struct stencil_private {
+  int32_t array, kind;
+  int32_t size; // of an element
+};
+
+// The original loop must run if this probe is present at any point of `loop`.
+struct stencil_hazard {
+  int32_t probe, loop;
+  int32_t reason; // offset in the nest's `text`
+};
+
+struct stencil_inspection {
+  const int64_t *words;
+  int64_t counters[STENCIL_MAX_DEPTH];
+  int32_t (*readable)(struct stencil_inspection *, int64_t address, int64_t size);
+};
+
+// Gives a probe's values at `count` points from `counters` on, along the deepest loop of its mask.
+typedef void stencil_inspector(struct stencil_inspection *, int64_t probe, int64_t count,
+                               int64_t *values);
+// Runs the points from `first` up to `end`, both by depth, and combines their results into
+// `state`. `shifts` are added to the addresses of the private arrays.
+typedef void stencil_kernel(const int64_t *words, const int64_t *first, const int64_t *end,
+                            int64_t *state, const int64_t *shifts);
+// Combines the state of later points into that of earlier ones.
+typedef void stencil_combiner(int64_t *earlier, const int64_t *later);
+
+enum stencil_cpu_level { STENCIL_BASELINE, STENCIL_AVX2, STENCIL_AVX512, STENCIL_CPU_LEVELS };
+
+enum stencil_nest_flag {
+  STENCIL_WAVEFRONT = 1,
+  STENCIL_ORDERED = 2, // the results depend on how the points are split, or on their order
+  STENCIL_STREAMS = 4  // there are streaming kernels
+};
+
+// Every member has 64 bits.
+struct stencil_nest {
+  void **site; // a variable for the runtime, null at first
+  const char *file, *function, *text;
+  int64_t line, flags;
+
+  const struct stencil_loop *loops;
+  const struct stencil_access *accesses;
+  const struct stencil_probe *probes;
+  const struct stencil_hazard *hazards;
+  const struct stencil_private *privates;
+  const struct stencil_cover *covers;
+  int64_t loop_count, access_count, probe_count, hazard_count, private_count, cover_count;
+  int64_t array_count;
+
+  int64_t band;                        // how many loops the CPU kernel takes a box of
+  int64_t order[STENCIL_MAX_DEPTH];    // their depths as the kernels nest them, outermost first
+  int64_t cpu_tile[STENCIL_MAX_DEPTH]; // by depth; zero leaves it to the runtime
+
+  // The kernels read the first words, and the inspector the next. The results' state starts as
+  // their initial values and ends as their final ones.
+  int64_t kernel_words, inspector_words, state_first, state_words;
+  const int64_t *identity; // the state of no points
+
+  stencil_inspector *inspect;
+  stencil_combiner *combine;
+  stencil_kernel *kernels[STENCIL_CPU_LEVELS];
+  stencil_kernel *streaming_kernels[STENCIL_CPU_LEVELS]; // their stores bypass the caches
+
+  // The GPU kernel's buffers are one for each array and then, if there are results, one for the
+  // state of each segment. Its words are the first `kernel_words`; then for each loop of the grid,
+  // by depth, the first counter of this launch and the loop's count; then for each array the host
+  // address and the size of its buffer. Groups are one-dimensional, and each runs one tile. Axes
+  // x, y and z are the last loops in `order`; a launch takes one iteration of any other.
+  const struct stencil_image *images;
+  int64_t image_count;
+  const char *entry;
+  const char *why_no_image;
+  int64_t grid; // how many loops, at least `band`
+  int64_t gpu_tile[STENCIL_MAX_DEPTH];
+  int64_t group_size;
+};
+
+// A launch site returns one of these, or a token: run the original loop, then pass it to `finish`.
+enum stencil_outcome { STENCIL_RUN_ORIGINAL, STENCIL_DONE };
+
+// Why a site does not ask for a launch.
+enum stencil_skip { STENCIL_EMPTY, STENCIL_IF_FALSE };
+
+// Work is counted in instructions of the original loop. Below this a site need not call at all.
+extern int64_t __stencil_v1_least_work;
+
+// `device` is the value of the clause, or null.
+int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
+                            const char *device);
+int64_t __stencil_v1_skip(const struct stencil_nest *nest, int64_t why);
+void __stencil_v1_finish(int64_t token);
+// Whether loading these bytes would not fault.
+int32_t __stencil_v1_readable(int64_t address, int64_t size);
 
 #endif

@@ -1,0 +1,151 @@
+#include "passes/accesses.h"
+
+#include "passes/pointers.h"
+#include "passes/slice.h"
+
+enum { MAX_ACCESSES = 4096 };
+
+LLVMBasicBlockRef accesses_always_from(const struct nest *nest, LLVMBasicBlockRef block,
+                                       const struct loop *outer) {
+  for (struct loop *loop = nest_loop_of(nest, block); loop != outer; loop = loop->parent) {
+    if (!loop->rectangular || loop->breaks || !flow_dominates(nest->flow, block, loop->latch))
+      return NULL;
+    block = loop->preheader;
+  }
+  return block;
+}
+
+uint32_t accesses_mask(struct nest *nest, const struct access *access) {
+  uint32_t mask = 0;
+  for (int depth = 0; depth <= access->loop->depth; depth++)
+    mask |= (uint32_t)!is_zero(access->pattern.strides[depth]) << depth;
+  EACH (term, access->pattern.terms)
+    mask |= slice_of(nest, term.value).mask;
+  return mask;
+}
+
+bool accesses_is_computed(const struct access *access) {
+  EACH (term, access->pattern.terms)
+    if (!term.is_row)
+      return true;
+  return false;
+}
+
+bool accesses_may_share_point(const struct nest *nest, const struct access *load) {
+  EACH (store, nest->accesses)
+    if (store->is_write && store->size == load->size &&
+        (store->pattern.terms.count > 0) == (load->pattern.terms.count > 0) &&
+        store->pattern.strides[load->loop->depth] == load->pattern.strides[load->loop->depth])
+      return true;
+  return false;
+}
+
+static struct pattern split(struct nest *nest, const struct form *form) {
+  struct pattern pattern = {.origin = form_factor(&nest->forms, form, NULL)};
+  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
+    pattern.strides[depth] = form_constant(&nest->forms, 0);
+  for (int i = 0; i < form->count; i++) {
+    LLVMValueRef variable = form->monomials[i].variable;
+    if (!variable || (i && variable == form->monomials[i - 1].variable))
+      continue;
+    const struct form *factor = form_factor(&nest->forms, form, variable);
+    if (form_is_counter(variable))
+      pattern.strides[nest_loop_of(nest, block_of(variable))->depth] = factor;
+    else
+      PUSH(nest->arena, pattern.terms,
+           {.value = variable,
+            .factor = factor,
+            .is_row = pointers_source(variable) != NULL,
+            .probe = STENCIL_NONE});
+  }
+  return pattern;
+}
+
+// The part of an address that was a pointer, or else any term.
+static LLVMValueRef find_base(const struct form *address) {
+  LLVMValueRef base = NULL;
+  for (int i = 0; i < address->count; i++) {
+    const struct monomial *monomial = &address->monomials[i];
+    LLVMValueRef value = monomial->degree ? monomial->invariants[0] : monomial->variable;
+    if (monomial->coefficient != 1 || monomial->degree + (monomial->variable != NULL) != 1 ||
+        form_is_counter(value))
+      continue;
+    if (pointers_source(value))
+      return value;
+    base = bits_of(value) == 64 ? value : base;
+  }
+  return base;
+}
+
+static void find_variable(struct nest *nest, struct array *array) {
+  LLVMValueRef pointer = pointers_source(array->base);
+  if (pointer && LLVMIsAGlobalVariable(pointer) && !LLVMIsDeclaration(pointer) &&
+      (LLVMGetLinkage(pointer) == LLVMExternalLinkage ||
+       LLVMGetLinkage(pointer) == LLVMInternalLinkage ||
+       LLVMGetLinkage(pointer) == LLVMPrivateLinkage))
+    array->object_size = (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(nest->module),
+                                                    LLVMGlobalGetValueType(pointer));
+  EACH (input, nest->inputs)
+    if (LLVMGetParam(nest->body, input_at) == pointer) {
+      array->object_size = input.object_size;
+      array->dead_after = input.dead_after;
+    }
+}
+
+static struct array *array_of(struct nest *nest, struct map *arrays, LLVMValueRef base) {
+  const struct access *row =
+      pointers_source(base) ? nest_access(nest, pointers_source(base)) : NULL;
+  const void *key = row ? (const void *)row->array : base;
+  struct array *array = map_get(arrays, key);
+  if (array)
+    return array;
+  array = NEW(nest->arena, struct array);
+  *array = (struct array){.index = nest->arrays.count, .private_index = STENCIL_NONE};
+  if (nest_is_invariant(nest, base)) {
+    array->base = base;
+    find_variable(nest, array);
+  }
+  map_put(nest->arena, arrays, key, array);
+  PUSH(nest->arena, nest->arrays, array);
+  return array;
+}
+
+static void add_access(struct nest *nest, struct map *arrays, LLVMValueRef instruction) {
+  struct access *access = NEW(nest->arena, struct access);
+  LLVMValueRef word = address_word(ir_address(instruction));
+  fit_list fits = {0};
+  access->instruction = instruction;
+  access->loop = nest_loop_of(nest, block_of(instruction));
+  access->type = ir_accessed_type(instruction);
+  access->size = (int)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(nest->module), access->type);
+  access->is_write = opcode_of(instruction) == LLVMStore;
+  access->always = accesses_always_from(nest, block_of(instruction), NULL);
+  access->address = form_of(&nest->forms, word, &fits);
+  access->pattern = split(nest, access->address);
+  EACH (fit, fits)
+    PUSH(nest->arena, access->subscripts, {fit, split(nest, fit.form)});
+  LLVMValueRef base = find_base(access->address);
+  access->array = array_of(nest, arrays, base ? base : word);
+  *(access->is_write ? &access->array->is_written : &access->array->is_read) = true;
+  PUSH(nest->arena, nest->accesses, access);
+  map_put(nest->arena, &nest->access_by_instruction, instruction, access);
+}
+
+bool accesses_find(struct nest *nest) {
+  struct map arrays = {0};
+  for (int i = 0; i < flow_block_count(nest->flow); i++)
+    EACH_INSTRUCTION (instruction, flow_block(nest->flow, i)) {
+      if (!is_access(instruction) || nest_is_private(nest, ir_address(instruction)))
+        continue;
+      // Only a clause loads in the entry block, and nothing else needs that value.
+      if (i == 0)
+        continue;
+      if (!nest_loop_of(nest, block_of(instruction)))
+        return refuse(nest, "control-flow", instruction, "its exit is not a plain test");
+      if (nest->accesses.count == MAX_ACCESSES)
+        return refuse(nest, "too-large", NULL, "it has more than %d accesses; split it",
+                      MAX_ACCESSES);
+      add_access(nest, &arrays, instruction);
+    }
+  return true;
+}

@@ -1,0 +1,23 @@
+// Finds the accesses of a nest, their forms and their arrays.
+#ifndef STENCIL_PASSES_ACCESSES_H
+#define STENCIL_PASSES_ACCESSES_H
+
+#include "passes/nest.h"
+
+bool accesses_find(struct nest *nest);
+
+// Whether a block runs in every iteration of the loops around it, inside `outer`, which may be
+// null. If so, returns the block of `outer` that leads to it.
+LLVMBasicBlockRef accesses_always_from(const struct nest *nest, LLVMBasicBlockRef block,
+                                       const struct loop *outer);
+
+// The depths of the loops whose counters may change the address.
+uint32_t accesses_mask(struct nest *nest, const struct access *access);
+
+// Whether it has a term that is no row pointer.
+bool accesses_is_computed(const struct access *access);
+
+// Whether a caller could well pass one array for this load and for a store, as in map(a, a).
+bool accesses_may_share_point(const struct nest *nest, const struct access *load);
+
+#endif

@@ -1,0 +1,22 @@
+// Branches as values.
+#ifndef STENCIL_PASSES_BRANCHES_H
+#define STENCIL_PASSES_BRANCHES_H
+
+#include "passes/ir.h"
+
+// The terminators that can go to a block, each once.
+value_list branches_into(struct arena *arena, LLVMBasicBlockRef block);
+
+// Builds the i1 for "this branch or switch goes to `target`", given a function that builds the
+// value that it tests.
+LLVMValueRef branches_build_taken(LLVMBuilderRef builder, LLVMValueRef branch,
+                                  LLVMBasicBlockRef target,
+                                  LLVMValueRef (*build)(void *context, LLVMValueRef value),
+                                  void *context);
+
+// Turns the phis after an `if` with cheap and harmless arms into selects, however many they are;
+// SimplifyCFG stops at two, and `if (x > best) best = x, row = i, column = j;` has three. It leaves
+// the empty branch behind.
+void branches_flatten(LLVMBuilderRef builder, LLVMValueRef function);
+
+#endif

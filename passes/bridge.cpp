@@ -1,0 +1,155 @@
+#include "passes/bridge.h"
+
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
+
+using namespace llvm;
+
+void bridge_run_passes(LLVMValueRef function, const char *pipeline) {
+  LoopAnalysisManager loop_analyses;
+  FunctionAnalysisManager function_analyses;
+  CGSCCAnalysisManager graph_analyses;
+  ModuleAnalysisManager module_analyses;
+  PassBuilder builder;
+  builder.registerModuleAnalyses(module_analyses);
+  builder.registerFunctionAnalyses(function_analyses);
+  builder.registerLoopAnalyses(loop_analyses);
+  builder.crossRegisterProxies(loop_analyses, function_analyses, graph_analyses, module_analyses);
+  FunctionPassManager passes;
+  cantFail(builder.parsePassPipeline(passes, pipeline));
+  passes.run(*unwrap<Function>(function), function_analyses);
+}
+
+bool bridge_inline(LLVMValueRef call) {
+  InlineFunctionInfo info;
+  CallBase &site = *unwrap<CallBase>(call);
+  return isInlineViable(*site.getCalledFunction()).isSuccess() &&
+         InlineFunction(site, info).isSuccess();
+}
+
+LLVMValueRef bridge_clone_function(LLVMValueRef function) {
+  Function *original = unwrap<Function>(function);
+  if (any_of(*original, [](const BasicBlock &block) { return block.hasAddressTaken(); }))
+    return nullptr;
+  ValueToValueMapTy map;
+  Function *clone = CloneFunction(original, map);
+  clone->setLinkage(GlobalValue::InternalLinkage);
+  clone->setComdat(nullptr);
+  return wrap(clone);
+}
+
+bool bridge_is_interposable(LLVMValueRef global) {
+  return unwrap<GlobalValue>(global)->isInterposable();
+}
+
+bool bridge_calls_setjmp(LLVMValueRef function) {
+  return unwrap<Function>(function)->callsFunctionThatReturnsTwice();
+}
+
+void bridge_expand_as_loop(LLVMValueRef call) {
+  auto *intrinsic = unwrap<MemIntrinsic>(call);
+  if (auto *copy = dyn_cast<MemCpyInst>(intrinsic))
+    expandMemCpyAsLoop(copy, TargetTransformInfo(copy->getDataLayout()));
+  else
+    expandMemSetAsLoop(cast<MemSetInst>(intrinsic));
+  intrinsic->eraseFromParent();
+}
+
+LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction) {
+  Instruction *first = unwrap<Instruction>(instruction);
+  return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+void bridge_remove_edges(LLVMValueRef terminator, LLVMBasicBlockRef removed) {
+  Instruction *branch = unwrap<Instruction>(terminator);
+  BasicBlock *from = branch->getParent(), *gone = unwrap(removed), *kept = nullptr;
+  for (BasicBlock *successor : successors(branch))
+    kept = successor == gone ? kept : successor;
+  for (unsigned i = 0; kept && i < branch->getNumSuccessors(); i++) {
+    if (branch->getSuccessor(i) != gone)
+      continue;
+    gone->removePredecessor(from, /*KeepOneInputPHIs=*/true);
+    for (PHINode &phi : kept->phis())
+      phi.addIncoming(phi.getIncomingValueForBlock(from), from);
+    branch->setSuccessor(i, kept);
+  }
+}
+
+bool bridge_is_speculatable(LLVMValueRef instruction) {
+  const Instruction *value = unwrap<Instruction>(instruction);
+  return !value->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(value);
+}
+
+bool bridge_touches_memory(LLVMValueRef instruction) {
+  return unwrap<Instruction>(instruction)->mayReadOrWriteMemory();
+}
+
+void bridge_drop_poison_flags(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->dropPoisonGeneratingAnnotations();
+  unwrap<Instruction>(instruction)->dropUBImplyingAttrsAndUnknownMetadata();
+}
+
+void bridge_drop_metadata(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->eraseMetadataIf([](unsigned, MDNode *) { return true; });
+  unwrap<Instruction>(instruction)->setDebugLoc({});
+}
+
+void bridge_set_pure(LLVMValueRef function) {
+  unwrap<Function>(function)->setDoesNotAccessMemory();
+  unwrap<Function>(function)->setWillReturn();
+  unwrap<Function>(function)->setSpeculatable();
+}
+
+void bridge_set_marker(LLVMValueRef function) {
+  unwrap<Function>(function)->setOnlyAccessesInaccessibleMemory();
+  unwrap<Function>(function)->setWillReturn();
+  unwrap<Function>(function)->setDoesNotThrow();
+}
+
+LLVMValueRef bridge_underlying_object(LLVMValueRef pointer) {
+  return wrap(getUnderlyingObject(unwrap(pointer), /*MaxLookup=*/0));
+}
+
+LLVMValueRef bridge_strip_offsets(LLVMValueRef pointer, LLVMModuleRef module, int64_t *offset) {
+  return wrap(
+      GetPointerBaseWithConstantOffset(unwrap(pointer), *offset, unwrap(module)->getDataLayout()));
+}
+
+LLVMMetadataRef bridge_new_access_group(LLVMContextRef context) {
+  return wrap(MDNode::getDistinct(*unwrap(context), {}));
+}
+
+void bridge_set_loop_properties(LLVMValueRef branch, LLVMMetadataRef *properties, unsigned count) {
+  Instruction *instruction = unwrap<Instruction>(branch);
+  SmallVector<Metadata *> operands = {nullptr};
+  operands.append(unwrap(properties), unwrap(properties) + count);
+  MDNode *id = MDNode::getDistinct(instruction->getContext(), operands);
+  id->replaceOperandWith(0, id);
+  instruction->setMetadata(LLVMContext::MD_loop, id);
+}
+
+void bridge_diagnose(enum diagnostic_kind kind, LLVMValueRef function, LLVMMetadataRef location,
+                     const char *name, const char *message) {
+  Function &host = *unwrap<Function>(function);
+  DiagnosticLocation place = DebugLoc(cast_or_null<DILocation>(unwrap(location)));
+  const BasicBlock *region = &host.getEntryBlock();
+  LLVMContext &context = host.getContext();
+  switch (kind) {
+  case DIAGNOSE_PASSED:
+    return context.diagnose(OptimizationRemark("stencil", name, place, region) << message);
+  case DIAGNOSE_MISSED:
+    return context.diagnose(OptimizationRemarkMissed("stencil", name, place, region) << message);
+  case DIAGNOSE_WARNING:
+    return context.diagnose(DiagnosticInfoOptimizationFailure("stencil", name, place, region)
+                            << message);
+  case DIAGNOSE_ERROR:
+    return context.diagnose(DiagnosticInfoUnsupported(host, message, place));
+  }
+}

@@ -1,0 +1,55 @@
+// C bindings for the utilities of LLVM that have none.
+#ifndef STENCIL_PASSES_BRIDGE_H
+#define STENCIL_PASSES_BRIDGE_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Runs a pipeline of function passes, even on an `optnone` function.
+void bridge_run_passes(LLVMValueRef function, const char *pipeline);
+
+bool bridge_inline(LLVMValueRef call);
+// An internal copy in the same module, or null if a label's address is taken.
+LLVMValueRef bridge_clone_function(LLVMValueRef function);
+bool bridge_is_interposable(LLVMValueRef global);
+bool bridge_calls_setjmp(LLVMValueRef function);
+
+// Replaces a memcpy or a memset with a loop over bytes.
+void bridge_expand_as_loop(LLVMValueRef call);
+// Moves `instruction` and all after it to a new block, which the old one branches to.
+LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
+// Makes a branch or a switch go to another of its successors where it went to `removed`.
+void bridge_remove_edges(LLVMValueRef terminator, LLVMBasicBlockRef removed);
+
+// Whether it has no effect and cannot trap, wherever it runs.
+bool bridge_is_speculatable(LLVMValueRef instruction);
+bool bridge_touches_memory(LLVMValueRef instruction);
+void bridge_drop_poison_flags(LLVMValueRef instruction);
+// Removes all metadata and the debug location.
+void bridge_drop_metadata(LLVMValueRef instruction);
+void bridge_set_pure(LLVMValueRef function);
+// Calls to it are kept, and are no obstacle to anything else.
+void bridge_set_marker(LLVMValueRef function);
+
+LLVMValueRef bridge_underlying_object(LLVMValueRef pointer);
+LLVMValueRef bridge_strip_offsets(LLVMValueRef pointer, LLVMModuleRef module, int64_t *offset);
+
+LLVMMetadataRef bridge_new_access_group(LLVMContextRef context);
+// Gives a loop's branch a loop id with these properties.
+void bridge_set_loop_properties(LLVMValueRef branch, LLVMMetadataRef *properties, unsigned count);
+
+enum diagnostic_kind { DIAGNOSE_PASSED, DIAGNOSE_MISSED, DIAGNOSE_WARNING, DIAGNOSE_ERROR };
+
+// `location` is a DILocation or null, and `name` is the remark's in an optimisation record.
+void bridge_diagnose(enum diagnostic_kind kind, LLVMValueRef function, LLVMMetadataRef location,
+                     const char *name, const char *message);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

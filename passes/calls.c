@@ -1,0 +1,244 @@
+#include "passes/calls.h"
+
+#include "passes/branches.h"
+#include "passes/bridge.h"
+#include "passes/counters.h"
+#include "passes/marker.h"
+#include "passes/maths.h"
+
+enum { MAX_INSTRUCTIONS = 60000, MAX_ROUNDS = 24, MAX_COPY_ELEMENTS = 32 };
+
+bool calls_marker(LLVMValueRef instruction) {
+  return ir_calls(instruction, "stencil");
+}
+
+static bool is_hint(LLVMValueRef call) {
+  static const char *const hints[] = {"llvm.assume", "llvm.prefetch", "llvm.var.annotation",
+                                      "llvm.experimental.noalias.scope.decl", "llvm.fake.use"};
+  for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
+    if (ir_calls(call, hints[i]))
+      return true;
+  return ir_calls(call, MARKER_END);
+}
+
+static int count_instructions(LLVMValueRef function) {
+  int count = 0;
+  EACH_BLOCK (block, function)
+    EACH_INSTRUCTION (instruction, block)
+      count++;
+  return count;
+}
+
+static bool has_same_target(struct nest *nest, LLVMValueRef callee) {
+  return strcmp(ir_string_attribute(nest->arena, callee, "target-features"),
+                ir_string_attribute(nest->arena, nest->host, "target-features")) == 0;
+}
+
+static bool can_inline(struct nest *nest, LLVMValueRef call) {
+  LLVMValueRef callee = ir_callee(call);
+  return callee && !LLVMIsDeclaration(callee) && !bridge_is_interposable(callee) &&
+         LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
+         has_same_target(nest, callee);
+}
+
+// Returns whether it changed the body.
+static bool resolve(struct nest *nest, LLVMValueRef call, int *size) {
+  if (is_hint(call)) {
+    LLVMInstructionEraseFromParent(call);
+  } else if (ir_calls(call, "llvm.expect")) {
+    ir_replace(call, operand(call, 0));
+  } else if (ir_calls(call, MARKER_BEGIN)) {
+    if (region_has_clauses(call))
+      return false;
+    ir_replace(call, LLVMConstNull(LLVMTypeOf(call)));
+  } else if (can_inline(nest, call)) {
+    *size += count_instructions(ir_callee(call));
+    return *size <= MAX_INSTRUCTIONS && bridge_inline(call);
+  } else {
+    return maths_rewrite(nest, call);
+  }
+  return true;
+}
+
+bool calls_resolve(struct nest *nest, bool *changed) {
+  int size = count_instructions(nest->body);
+  for (int round = 0, progress = 1; progress && round < MAX_ROUNDS; round++) {
+    progress = 0;
+    value_list calls = {0};
+    EACH_BLOCK (block, nest->body)
+      EACH_INSTRUCTION (instruction, block)
+        if (opcode_of(instruction) == LLVMCall)
+          PUSH(nest->arena, calls, instruction);
+    EACH (call, calls)
+      progress |= resolve(nest, call, &size);
+    *changed |= progress;
+  }
+  return size <= MAX_INSTRUCTIONS ||
+         refuse(nest, "too-large", NULL,
+                "with the functions that it calls, it has more than %d instructions; split it",
+                MAX_INSTRUCTIONS);
+}
+
+static bool is_local(LLVMValueRef pointer) {
+  return LLVMIsAAllocaInst(bridge_underlying_object(pointer));
+}
+
+static int64_t argument_alignment(LLVMValueRef call, unsigned index) {
+  LLVMAttributeRef attribute =
+      LLVMGetCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKindForName("align", 5));
+  return attribute ? (int64_t)LLVMGetEnumAttributeValue(attribute) : 1;
+}
+
+// All the loads come first, which suits memmove too.
+static bool expand_short_copy(struct nest *nest, LLVMValueRef call, bool is_set) {
+  LLVMBuilderRef builder = nest->builder;
+  int64_t length = is_small_constant(operand(call, 2)) ? constant_of(operand(call, 2)) : -1;
+  int64_t common = length | argument_alignment(call, 0) | sizeof(int64_t) |
+                   (is_set ? 0 : argument_alignment(call, 1));
+  int64_t size = common & -common, count = length / size;
+  if (length < 0 || count > MAX_COPY_ELEMENTS)
+    return false;
+  build_before(builder, call);
+  LLVMTypeRef type = LLVMIntTypeInContext(build_context(builder), 8 * size);
+  LLVMValueRef values[MAX_COPY_ELEMENTS];
+  for (int64_t i = 0; i < count; i++) {
+    if (is_set)
+      values[i] = build_op(builder, LLVMMul, LLVMBuildZExt(builder, operand(call, 1), type, ""),
+                           LLVMConstInt(type, 0x0101010101010101 >> (64 - 8 * size), false));
+    else
+      values[i] = LLVMBuildLoad2(
+          builder, type, build_element(builder, type, operand(call, 1), build_word(builder, i)),
+          "");
+  }
+  for (int64_t i = 0; i < count; i++)
+    LLVMBuildStore(builder, values[i],
+                   build_element(builder, type, operand(call, 0), build_word(builder, i)));
+  LLVMInstructionEraseFromParent(call);
+  return true;
+}
+
+static bool is_copy(LLVMValueRef call) {
+  return LLVMIsAMemIntrinsic(call) && LLVMIsNull(operand(call, 3)); // not volatile
+}
+
+static bool is_local_copy(LLVMValueRef call) {
+  return is_copy(call) && is_local(operand(call, 0)) &&
+         (LLVMIsAMemSetInst(call) || is_local(operand(call, 1)));
+}
+
+bool calls_expand_copies(struct nest *nest) {
+  bool changed = false;
+  value_list instructions = ir_instructions(nest->arena, nest->body);
+  EACH (call, instructions) {
+    if (!is_copy(call) || is_local_copy(call))
+      continue;
+    if (!expand_short_copy(nest, call, LLVMIsAMemSetInst(call))) {
+      if (LLVMIsAMemMoveInst(call))
+        continue;
+      bridge_expand_as_loop(call);
+    }
+    changed = true;
+  }
+  return changed;
+}
+
+static bool is_failure(LLVMValueRef call) {
+  if (!ir_calls(call, "__assert_fail") ||
+      opcode_of(LLVMGetNextInstruction(call)) != LLVMUnreachable)
+    return false;
+  for (int i = 0; i < LLVMGetNumOperands(call); i++)
+    if (!LLVMIsAConstant(operand(call, i)))
+      return false;
+  return true;
+}
+
+static LLVMValueRef same_value(void *context, LLVMValueRef value) {
+  (void)context;
+  return value;
+}
+
+void calls_mark_asserts(struct nest *nest) {
+  LLVMBuilderRef builder = nest->builder;
+  EACH_BLOCK (block, nest->body) {
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    bool fails = is_failure(first);
+    if (!fails && opcode_of(first) != LLVMUnreachable)
+      continue;
+    if (fails)
+      PUSH(nest->arena, nest->failures, LLVMInstructionClone(first));
+    value_list branches = branches_into(nest->arena, block);
+    EACH (branch, branches) {
+      if (fails) {
+        build_before(builder, branch);
+        LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(first));
+        LLVMValueRef taken = branches_build_taken(builder, branch, block, same_value, NULL);
+        LLVMValueRef index = LLVMConstInt(LLVMInt32TypeInContext(context_of(first)),
+                                          nest->failures.count - 1, false);
+        bridge_set_marker(ir_callee(build_call(builder, ASSERT_MARKER, NULL,
+                                               VALUES(LLVMBuildNot(builder, taken, ""), index))));
+      }
+      bridge_remove_edges(branch, block);
+    }
+  }
+}
+
+static bool is_harmless_call(LLVMValueRef call) {
+  return calls_marker(call) || maths_is_call(call) || is_local_copy(call) ||
+         ir_calls(call, "llvm.lifetime") || ir_calls(call, "llvm.stacksave") ||
+         ir_calls(call, "llvm.stackrestore") ||
+         (LLVMIsAIntrinsicInst(call) && bridge_is_speculatable(call) &&
+          !ir_calls(call, "llvm.objectsize") && !ir_calls(call, "llvm.is.constant"));
+}
+
+static bool refuse_call(struct nest *nest, LLVMValueRef call) {
+  const char *name = ir_callee_name(call);
+  if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+    return refuse(nest, "call", call, "it has inline assembly; move that out of the loop");
+  if (!ir_callee(call))
+    return refuse(nest, "call", call,
+                  "it calls through a pointer, to code that may have side effects; call the "
+                  "function by its name");
+  if (ir_calls(call, MARKER_BEGIN))
+    return refuse(nest, "inner-clauses", call, "a pragma inside it has clauses of its own");
+  if (ir_calls(call, "llvm.experimental.constrained"))
+    return refuse(nest, "strict-floating-point", call,
+                  "FENV_ACCESS, -frounding-math or -ftrapping-math fixes the order of its "
+                  "arithmetic; build this file without it");
+  if (LLVMIsDeclaration(ir_callee(call)))
+    return refuse(nest, "call", call,
+                  "it calls '%s', which may have side effects; move the call out of the loop%s",
+                  name, LLVMIsAIntrinsicInst(call) ? "" : ", or define the function in this file");
+  return refuse(nest, "call", call, "it calls '%s', which %s", name,
+                bridge_is_interposable(ir_callee(call))
+                    ? "another file may replace; make the function static"
+                : has_same_target(nest, ir_callee(call))
+                    ? "cannot be inlined: it is recursive, variadic or called with other types"
+                    : "is compiled for another processor; give both the same target");
+}
+
+bool calls_check_effects(struct nest *nest) {
+  EACH_BLOCK (block, nest->body)
+    EACH_INSTRUCTION (instruction, block) {
+      LLVMOpcode opcode = opcode_of(instruction);
+      if (opcode == LLVMCall || opcode == LLVMInvoke || opcode == LLVMCallBr) {
+        if (opcode != LLVMCall || !is_harmless_call(instruction))
+          return refuse_call(nest, instruction);
+      } else if (is_access(instruction) && LLVMGetVolatile(instruction)) {
+        return refuse(nest, "volatile", instruction,
+                      "%s is volatile, so its accesses must keep their order; use a plain copy "
+                      "of it in the loop",
+                      spell_access(nest, instruction));
+      } else if (is_access(instruction)
+                     ? LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic
+                     : bridge_touches_memory(instruction)) {
+        return refuse(nest, "atomic", instruction,
+                      "it has an atomic operation or va_arg, which must keep its order; a plain "
+                      "integer sum, minimum or maximum needs no atomics");
+      } else if (is_access(instruction) &&
+                 LLVMGetPointerAddressSpace(LLVMTypeOf(ir_address(instruction))) != 0) {
+        return refuse(nest, "address", instruction, "%s is in another address space",
+                      spell_access(nest, instruction));
+      }
+    }
+  return true;
+}

@@ -1,0 +1,24 @@
+// Rids a nest's body of calls.
+#ifndef STENCIL_PASSES_CALLS_H
+#define STENCIL_PASSES_CALLS_H
+
+#include "passes/nest.h"
+
+// Inlines the functions of this file, and rewrites or drops the calls that need no more than that.
+// Sets `changed` if it did anything.
+bool calls_resolve(struct nest *nest, bool *changed);
+
+// Turns memcpy and memset into loads and stores. Returns whether there were any.
+bool calls_expand_copies(struct nest *nest);
+
+// Replaces each branch to a failed assert with a marker, and drops the branches that C promises are
+// not taken.
+void calls_mark_asserts(struct nest *nest);
+
+// Refuses a nest with any effect but on plain memory.
+bool calls_check_effects(struct nest *nest);
+
+// Whether this calls one of the markers that normalising adds.
+bool calls_marker(LLVMValueRef instruction);
+
+#endif

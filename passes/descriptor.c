@@ -1,0 +1,292 @@
+// The compiler and the program both run on x86-64, so tables without pointers are filled in as the
+// structs of rt/abi.h and emitted as bytes. In the two structs with pointers every member is a
+// word, placed by offsetof. Either way the layout has one source.
+#include "passes/descriptor.h"
+
+#include "passes/accesses.h"
+#include "passes/state.h"
+
+#include <stddef.h>
+
+struct emitter {
+  struct nest *nest;
+  struct kernels *kernels;
+  LLVMContextRef context;
+  LIST(struct stencil_access) accesses;
+  LIST(char) text;
+  LLVMValueRef members[sizeof(struct stencil_nest) / sizeof(int64_t)];
+};
+
+#define MEMBER(emitter, name)                                                                      \
+  (emitter)->members[offsetof(struct stencil_nest, name) / sizeof(int64_t)]
+#define SET_NUMBER(emitter, name, number)                                                          \
+  (MEMBER(emitter, name) = build_word((emitter)->nest->builder, number))
+#define SET_TABLE(emitter, name, count_name, list)                                                 \
+  (MEMBER(emitter, name) = emit_bytes(emitter, (list).items, sizeof *(list).items * (list).count), \
+   SET_NUMBER(emitter, count_name, (list).count))
+
+static LLVMValueRef emit_constant(const struct emitter *emitter, LLVMValueRef value) {
+  LLVMValueRef global = LLVMAddGlobal(emitter->nest->module, LLVMTypeOf(value), "stencil.table");
+  LLVMSetInitializer(global, value);
+  LLVMSetLinkage(global, LLVMPrivateLinkage);
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetAlignment(global, 16);
+  return global;
+}
+
+// Followed by a zero.
+static LLVMValueRef emit_bytes(const struct emitter *emitter, const void *bytes, size_t size) {
+  return emit_constant(emitter,
+                       LLVMConstStringInContext2(emitter->context, size ? bytes : "", size, false));
+}
+
+static LLVMValueRef emit_string(const struct emitter *emitter, const char *string) {
+  return emit_bytes(emitter, string, strlen(string));
+}
+
+static int add_text(struct emitter *emitter, const char *string) {
+  int offset = emitter->text.count;
+  do
+    PUSH(emitter->nest->arena, emitter->text, *string);
+  while (*string++);
+  return offset;
+}
+
+static void set_pattern(struct emitter *emitter, struct stencil_access *entry,
+                        const struct pattern *pattern) {
+  struct words *words = &emitter->kernels->words;
+  struct forms *forms = &emitter->nest->forms;
+  entry->offset = form_constant_part(pattern->origin);
+  entry->base = words_for_form(
+      words, form_add(forms, pattern->origin, -1, form_constant(forms, entry->offset)));
+  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
+    entry->strides[depth] =
+        pattern->strides[depth] ? words_for_form(words, pattern->strides[depth]) : 0;
+  entry->term_count = pattern->terms.count;
+  EACH (term, pattern->terms)
+    entry->terms[term_at] = (struct stencil_term){
+        term.low,   term.high, term.ranged, term.probe, words_for_form(words, term.factor),
+        term.is_row};
+}
+
+// Accesses to the same addresses share an entry; that is how the runtime knows `a[f(i)] += x` for
+// one access. Returns the index.
+static int add_entry(struct emitter *emitter, struct stencil_access entry, LLVMValueRef instruction,
+                     bool shares) {
+  enum { MERGED = STENCIL_READ | STENCIL_WRITE | STENCIL_ALWAYS | STENCIL_FROZEN };
+  for (int i = 0; shares && i < emitter->accesses.count; i++) {
+    struct stencil_access *old = &emitter->accesses.items[i], same = entry;
+    same.name = old->name;
+    same.flags = (entry.flags & ~MERGED) | (old->flags & MERGED);
+    if (old->offset != same.offset || memcmp(old, &same, sizeof same) != 0 ||
+        ((old->flags | entry.flags) & STENCIL_WRITE && (old->flags | entry.flags) & STENCIL_FROZEN))
+      continue;
+    old->flags = (old->flags | entry.flags) &
+                 (old->flags & entry.flags & STENCIL_ALWAYS ? ~0 : ~STENCIL_ALWAYS);
+    return i;
+  }
+  entry.name = add_text(emitter, spell_access(emitter->nest, instruction));
+  PUSH(emitter->nest->arena, emitter->accesses, entry);
+  return emitter->accesses.count - 1;
+}
+
+static bool has_computed_store(const struct nest *nest, const struct array *array) {
+  EACH (access, nest->accesses)
+    if (access->array == array && access->is_write && accesses_is_computed(access))
+      return true;
+  return false;
+}
+
+static int add_access(struct emitter *emitter, const struct access *access) {
+  const struct nest *nest = emitter->nest;
+  struct stencil_access entry;
+  memset(&entry, 0, sizeof entry);
+  entry.loop = access->loop->index;
+  entry.array = access->array->index;
+  entry.guard_count = access->guards.count;
+  EACH (guard, access->guards)
+    entry.guards[guard_at] = guard;
+
+  EACH (subscript, access->subscripts) {
+    struct stencil_access check = entry;
+    set_pattern(emitter, &check, &subscript.pattern);
+    check.size = (int32_t)subscript.fit.bits;
+    check.flags = subscript.fit.is_signed ? STENCIL_FITS_SIGNED : STENCIL_FITS_UNSIGNED;
+    add_entry(emitter, check, access->instruction, true);
+  }
+  set_pattern(emitter, &entry, &access->pattern);
+  entry.size = access->size;
+  entry.flags = (access->is_write ? STENCIL_WRITE : STENCIL_READ) |
+                (access->always ? STENCIL_ALWAYS : 0) | (access->frozen ? STENCIL_FROZEN : 0) |
+                (access->covered ? STENCIL_COVERED : 0);
+  if (nest->clauses->independent && has_computed_store(nest, access->array))
+    entry.flags |= STENCIL_INDEPENDENT;
+  // Two terms are the same value only if they are the same probe.
+  bool shares = access->array->private_index == STENCIL_NONE;
+  EACH (term, access->pattern.terms)
+    shares &= term.probe != STENCIL_NONE || !access->array->is_written;
+  return add_entry(emitter, entry, access->instruction, shares);
+}
+
+static void add_cell(struct emitter *emitter, LLVMValueRef marker) {
+  struct nest *nest = emitter->nest;
+  bool writes = ir_calls(marker, WRITE_BACK_MARKER);
+  struct stencil_access entry;
+  memset(&entry, 0, sizeof entry);
+  entry.base = words_for_value(&emitter->kernels->words, address_word(operand(marker, 0)));
+  entry.size = writes ? (int32_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(nest->module),
+                                                     LLVMTypeOf(operand(marker, 1)))
+                      : (int32_t)constant_of(operand(marker, 1));
+  entry.flags = STENCIL_CELL | (writes ? STENCIL_WRITE : STENCIL_READ);
+  entry.loop = entry.array = STENCIL_NONE;
+  add_entry(emitter, entry, marker, false);
+}
+
+static void emit_accesses(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  int *entries = NEW_ARRAY(nest->arena, int, nest->accesses.count);
+  LIST(struct stencil_private) privates = {
+      NEW_ARRAY(nest->arena, struct stencil_private, nest->private_count), nest->private_count};
+  EACH (access, nest->accesses) {
+    const struct array *array = access->array;
+    entries[access_at] = add_access(emitter, access);
+    if (array->private_index != STENCIL_NONE)
+      privates.items[array->private_index] =
+          (struct stencil_private){array->index, array->private_kind, access->size};
+  }
+  EACH (cell, nest->cells)
+    add_cell(emitter, cell);
+  LIST(struct stencil_cover) covers = {0};
+  EACH (cover, nest->covers)
+    PUSH(nest->arena, covers, {entries[cover.read], entries[cover.write], cover.same_loop});
+  SET_TABLE(emitter, accesses, access_count, emitter->accesses);
+  SET_TABLE(emitter, privates, private_count, privates);
+  SET_TABLE(emitter, covers, cover_count, covers);
+  SET_NUMBER(emitter, array_count, nest->arrays.count);
+}
+
+static void emit_loops(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  LIST(struct stencil_loop) loops = {0};
+  LIST(struct stencil_probe) probes = {0};
+  LIST(struct stencil_hazard) hazards = {0};
+  EACH (loop, nest->loops)
+    PUSH(nest->arena, loops,
+         {loop->parent ? loop->parent->index : STENCIL_NONE, loop->depth, loop->parallel,
+          loop->rectangular ? words_for_value(&emitter->kernels->words, loop->count) : STENCIL_NONE,
+          loop->count_probe});
+  EACH (probe, nest->probes)
+    PUSH(nest->arena, probes, {probe.mask, probe.reads_memory});
+  EACH (hazard, nest->hazards)
+    PUSH(nest->arena, hazards,
+         {hazard.probe, hazard.loop ? hazard.loop->index : STENCIL_NONE,
+          add_text(emitter, hazard.reason)});
+  SET_TABLE(emitter, loops, loop_count, loops);
+  SET_TABLE(emitter, probes, probe_count, probes);
+  SET_TABLE(emitter, hazards, hazard_count, hazards);
+  SET_NUMBER(emitter, band, nest->band);
+  SET_NUMBER(emitter, grid, nest->grid);
+  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++) {
+    (&MEMBER(emitter, order))[depth] = build_word(nest->builder, nest->order[depth]);
+    (&MEMBER(emitter, cpu_tile))[depth] = build_word(nest->builder, nest->cpu_tile[depth]);
+    (&MEMBER(emitter, gpu_tile))[depth] = build_word(nest->builder, nest->gpu_tile[depth]);
+  }
+}
+
+// Each value is followed by zeros up to the next word.
+static void emit_identity(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  LLVMTypeRef byte = LLVMInt8TypeInContext(emitter->context);
+  value_list parts = {0};
+  EACH (result, nest->results) {
+    uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(nest->module), result->type);
+    uint64_t zeros =
+        -size % sizeof(int64_t) + (result->flags_word != STENCIL_NONE) * sizeof(int64_t);
+    PUSH(nest->arena, parts, result->identity);
+    PUSH(nest->arena, parts, LLVMConstNull(LLVMArrayType2(byte, zeros)));
+  }
+  MEMBER(emitter, identity) = emit_constant(
+      emitter, LLVMConstStructInContext(emitter->context, parts.items, parts.count, true));
+  SET_NUMBER(emitter, state_words, nest->state_words);
+}
+
+static LLVMValueRef declare(const struct emitter *emitter, const char *prefix, const char *name) {
+  if (!name)
+    return NULL;
+  LLVMModuleRef module = emitter->nest->module;
+  name = arena_print(emitter->nest->arena, "%s%s", prefix, name);
+  LLVMValueRef function = LLVMGetNamedFunction(module, name);
+  if (!function) {
+    function = LLVMAddFunction(
+        module, name, LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), NULL, 0, false));
+    LLVMSetVisibility(function, LLVMHiddenVisibility);
+  }
+  return function;
+}
+
+static void emit_images(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  value_list words = {0};
+  const char *why = nest->why_no_gpu;
+  int count = 0;
+  EACH (item, emitter->kernels->images) {
+    if (item.image.outcome != GPU_BUILT) {
+      if (!why || !strstr(why, item.image.reason))
+        APPEND(nest->arena, why, "%sthere is no %s kernel, as %s", why ? "; " : "",
+               gpu_target_name(item.target), item.image.reason);
+      continue;
+    }
+    _Static_assert(sizeof(struct stencil_image) == 4 * sizeof(int64_t),
+                   "four words, in this order");
+    PUSH(nest->arena, words, build_word(nest->builder, item.target->kind));
+    PUSH(nest->arena, words, emit_string(emitter, item.target->chip));
+    PUSH(nest->arena, words, emit_bytes(emitter, item.image.bytes, item.image.size));
+    PUSH(nest->arena, words, build_word(nest->builder, (int64_t)item.image.size));
+    count++;
+  }
+  MEMBER(emitter, images) = emit_constant(
+      emitter, LLVMConstStructInContext(emitter->context, words.items, words.count, false));
+  SET_NUMBER(emitter, image_count, count);
+  MEMBER(emitter, entry) = emit_string(emitter, emitter->kernels->entry);
+  MEMBER(emitter, why_no_image) = emit_string(emitter, why ? why : "");
+  SET_NUMBER(emitter, group_size, nest->group_size);
+}
+
+LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const char *prefix) {
+  struct emitter emitter = {
+      .nest = nest, .kernels = kernels, .context = LLVMGetModuleContext(nest->module)};
+  LLVMTypeRef pointer = build_pointer_type(nest->builder);
+  LLVMValueRef site = MEMBER(&emitter, site) = LLVMAddGlobal(nest->module, pointer, "stencil.site");
+  LLVMSetLinkage(site, LLVMPrivateLinkage);
+  LLVMSetInitializer(site, LLVMConstNull(pointer));
+  MEMBER(&emitter, file) = emit_string(&emitter, location_file(nest->arena, nest->location));
+  MEMBER(&emitter, function) = emit_string(&emitter, nest->host_name);
+  SET_NUMBER(&emitter, line, location_line(nest->location));
+  SET_NUMBER(&emitter, flags,
+             (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
+                 (nest->streamed ? STENCIL_STREAMS : 0));
+  emit_loops(&emitter);
+  emit_accesses(&emitter);
+  emit_identity(&emitter);
+  emit_images(&emitter);
+  MEMBER(&emitter, text) = emit_bytes(&emitter, emitter.text.items, emitter.text.count);
+
+  SET_NUMBER(&emitter, kernel_words, kernels->kernel_words);
+  SET_NUMBER(&emitter, inspector_words, kernels->inspector_words);
+  SET_NUMBER(&emitter, state_first, kernels->words.count);
+  MEMBER(&emitter, inspect) = declare(&emitter, prefix, kernels->inspector);
+  MEMBER(&emitter, combine) = declare(&emitter, prefix, kernels->combiner);
+  for (int level = 0; level < STENCIL_CPU_LEVELS; level++) {
+    (&MEMBER(&emitter, kernels))[level] = declare(&emitter, prefix, kernels->by_level[level]);
+    (&MEMBER(&emitter, streaming_kernels))[level] =
+        declare(&emitter, prefix, kernels->streaming[level]);
+  }
+
+  unsigned count = sizeof emitter.members / sizeof *emitter.members;
+  for (unsigned i = 0; i < count; i++)
+    emitter.members[i] = emitter.members[i] ? emitter.members[i] : LLVMConstNull(pointer);
+  LLVMValueRef descriptor = emit_constant(
+      &emitter, LLVMConstStructInContext(emitter.context, emitter.members, count, false));
+  LLVMSetValueName2(descriptor, "stencil.nest", strlen("stencil.nest"));
+  return descriptor;
+}

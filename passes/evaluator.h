@@ -1,0 +1,26 @@
+// Computes single values of a nest's body somewhere else, whether or not the body would get as far
+// as computing them: so without its branches, and without ever trapping.
+#ifndef STENCIL_PASSES_EVALUATOR_H
+#define STENCIL_PASSES_EVALUATOR_H
+
+#include "passes/copier.h"
+#include "passes/nest.h"
+
+// Values are had with copier_value. The builder must stay on one path, at the end of a block.
+struct evaluator {
+  struct copier copier; // first, for its callback
+  struct nest *nest;
+  // Gives a value that is not to be computed from its operands, or null.
+  LLVMValueRef (*given)(struct evaluator *, LLVMValueRef value);
+  // Whether a load or a cell is known not to fault.
+  bool (*is_sure)(struct evaluator *, LLVMValueRef load);
+  // Builds a call that tells if memory can be read.
+  LLVMValueRef (*readable)(struct evaluator *, LLVMValueRef address, LLVMValueRef size);
+  bool shares_page;  // between all loads, rather than keeping one for each
+  LLVMValueRef page; // the variable for the last page that could be read
+};
+
+// Sets up all but the callbacks.
+void evaluator_start(struct evaluator *evaluator, struct nest *nest);
+
+#endif

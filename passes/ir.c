@@ -1,0 +1,286 @@
+#include "passes/ir.h"
+
+const char *ir_name(LLVMValueRef value) {
+  size_t length;
+  const char *name = LLVMGetValueName2(value, &length);
+  return length ? name : "";
+}
+
+LLVMValueRef ir_callee(LLVMValueRef value) {
+  bool is_call = opcode_of(value) == LLVMCall || opcode_of(value) == LLVMInvoke;
+  return is_call ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+const char *ir_callee_name(LLVMValueRef value) {
+  return ir_callee(value) ? ir_name(ir_callee(value)) : "";
+}
+
+bool ir_calls(LLVMValueRef value, const char *name) {
+  const char *callee = ir_callee_name(value);
+  size_t length = strlen(name);
+  return strncmp(callee, name, length) == 0 && (!callee[length] || callee[length] == '.');
+}
+
+LLVMValueRef ir_address(LLVMValueRef access) {
+  return operand(access, opcode_of(access) == LLVMStore);
+}
+
+LLVMTypeRef ir_accessed_type(LLVMValueRef access) {
+  return LLVMTypeOf(opcode_of(access) == LLVMStore ? operand(access, 0) : access);
+}
+
+LLVMValueRef ir_incoming(LLVMValueRef phi, LLVMBasicBlockRef from) {
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+    if (LLVMGetIncomingBlock(phi, i) == from)
+      return LLVMGetIncomingValue(phi, i);
+  return NULL;
+}
+
+void ir_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {
+  LLVMAddIncoming(phi, &value, &from, 1);
+}
+
+LLVMValueRef ir_only_user(LLVMValueRef value) {
+  LLVMUseRef use = LLVMGetFirstUse(value);
+  return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement) {
+  LLVMReplaceAllUsesWith(instruction, replacement);
+  LLVMInstructionEraseFromParent(instruction);
+}
+
+value_list ir_instructions(struct arena *arena, LLVMValueRef function) {
+  value_list list = {0};
+  EACH_BLOCK (block, function)
+    EACH_INSTRUCTION (instruction, block)
+      PUSH(arena, list, instruction);
+  return list;
+}
+
+static unsigned attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+bool ir_has_attribute(LLVMValueRef function, const char *name) {
+  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+const char *ir_string_attribute(struct arena *arena, LLVMValueRef function, const char *name) {
+  LLVMAttributeRef attribute =
+      LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+  unsigned length = 0;
+  const char *value = attribute ? LLVMGetStringAttributeValue(attribute, &length) : "";
+  return arena_print(arena, "%.*s", (int)length, length ? value : "");
+}
+
+void ir_set_string_attribute(LLVMValueRef function, const char *name, const char *value) {
+  LLVMAddAttributeAtIndex(
+      function, LLVMAttributeFunctionIndex,
+      LLVMCreateStringAttribute(context_of(function), name, strlen(name), value, strlen(value)));
+}
+
+void ir_add_attribute(LLVMValueRef value, const char *name, uint64_t argument) {
+  LLVMAttributeRef attribute =
+      LLVMCreateEnumAttribute(context_of(value), attribute_kind(name), argument);
+  if (LLVMIsAFunction(value))
+    LLVMAddAttributeAtIndex(value, LLVMAttributeFunctionIndex, attribute);
+  else
+    LLVMAddCallSiteAttribute(value, LLVMAttributeFunctionIndex, attribute);
+}
+
+void ir_set_tag(LLVMValueRef instruction, const char *name, int number) {
+  LLVMContextRef context = context_of(instruction);
+  LLVMMetadataRef value =
+      LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), number, true));
+  LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, name, strlen(name)),
+                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &value, 1)));
+}
+
+int ir_tag(LLVMValueRef instruction, const char *name) {
+  LLVMValueRef node = LLVMGetMetadata(
+      instruction, LLVMGetMDKindIDInContext(context_of(instruction), name, strlen(name)));
+  return node ? (int)constant_of(operand(node, 0)) : -1;
+}
+
+LLVMContextRef build_context(LLVMBuilderRef builder) {
+  return LLVMGetBuilderContext(builder);
+}
+
+LLVMValueRef build_function(LLVMBuilderRef builder) {
+  return LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder));
+}
+
+static LLVMModuleRef build_module(LLVMBuilderRef builder) {
+  return LLVMGetGlobalParent(build_function(builder));
+}
+
+void build_before(LLVMBuilderRef builder, LLVMValueRef instruction) {
+  LLVMPositionBuilderBefore(builder, instruction);
+  LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
+LLVMBasicBlockRef build_block(LLVMBuilderRef builder, const char *name) {
+  return LLVMAppendBasicBlockInContext(build_context(builder), build_function(builder), name);
+}
+
+void build_fall_into(LLVMBuilderRef builder, LLVMBasicBlockRef block) {
+  LLVMBuildBr(builder, block);
+  LLVMMoveBasicBlockAfter(block, LLVMGetInsertBlock(builder));
+  LLVMPositionBuilderAtEnd(builder, block);
+}
+
+LLVMBasicBlockRef build_if(LLVMBuilderRef builder, LLVMValueRef condition, const char *name) {
+  LLVMBasicBlockRef then = build_block(builder, name), after = build_block(builder, "after");
+  LLVMBuildCondBr(builder, condition, then, after);
+  LLVMPositionBuilderAtEnd(builder, then);
+  return after;
+}
+
+LLVMTypeRef build_word_type(LLVMBuilderRef builder) {
+  return LLVMInt64TypeInContext(build_context(builder));
+}
+
+LLVMTypeRef build_pointer_type(LLVMBuilderRef builder) {
+  return LLVMPointerTypeInContext(build_context(builder), 0);
+}
+
+LLVMValueRef build_word(LLVMBuilderRef builder, int64_t value) {
+  return LLVMConstInt(build_word_type(builder), (uint64_t)value, true);
+}
+
+LLVMValueRef build_op(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b) {
+  return LLVMBuildBinOp(builder, opcode, a, b, "");
+}
+
+LLVMValueRef build_op_constant(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueRef a,
+                               int64_t b) {
+  if ((opcode == LLVMAdd && b == 0) || ((opcode == LLVMMul || opcode == LLVMUDiv) && b == 1))
+    return a;
+  return build_op(builder, opcode, a, LLVMConstInt(LLVMTypeOf(a), (uint64_t)b, true));
+}
+
+LLVMValueRef build_compare(LLVMBuilderRef builder, LLVMIntPredicate predicate, LLVMValueRef a,
+                           LLVMValueRef b) {
+  return LLVMBuildICmp(builder, predicate, a, b, "");
+}
+
+LLVMValueRef build_min(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b) {
+  return build_intrinsic(builder, "llvm.smin", VALUES(a, b));
+}
+
+LLVMValueRef build_variable(LLVMBuilderRef builder, LLVMTypeRef type, const char *name) {
+  LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(build_function(builder));
+  LLVMBuilderRef at_entry = LLVMCreateBuilderInContext(build_context(builder));
+  LLVMPositionBuilder(at_entry, entry, LLVMGetFirstInstruction(entry));
+  LLVMValueRef variable = LLVMBuildAlloca(at_entry, type, name);
+  LLVMDisposeBuilder(at_entry);
+  return variable;
+}
+
+LLVMValueRef build_element(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef array,
+                           LLVMValueRef index) {
+  return LLVMBuildInBoundsGEP2(builder, type, array, &index, 1, "");
+}
+
+LLVMValueRef build_word_address(LLVMBuilderRef builder, LLVMValueRef words, int64_t index) {
+  return build_element(builder, build_word_type(builder), words, build_word(builder, index));
+}
+
+LLVMValueRef build_load_word(LLVMBuilderRef builder, LLVMValueRef words, int64_t index) {
+  return LLVMBuildLoad2(builder, build_word_type(builder),
+                        build_word_address(builder, words, index), "");
+}
+
+LLVMValueRef build_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, int count,
+                        LLVMValueRef *arguments) {
+  LLVMTypeRef types[count + 1];
+  for (int i = 0; i < count; i++)
+    types[i] = LLVMTypeOf(arguments[i]);
+  LLVMTypeRef type = LLVMFunctionType(
+      result ? result : LLVMVoidTypeInContext(build_context(builder)), types, count, false);
+  LLVMValueRef function = LLVMGetNamedFunction(build_module(builder), name);
+  if (!function) {
+    function = LLVMAddFunction(build_module(builder), name, type);
+    ir_add_attribute(function, "nounwind", 0);
+  }
+  return LLVMBuildCall2(builder, type, function, arguments, count, "");
+}
+
+LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, int count,
+                             LLVMValueRef *arguments) {
+  unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+  LLVMTypeRef type = count ? LLVMTypeOf(arguments[0]) : NULL;
+  LLVMValueRef function = LLVMGetIntrinsicDeclaration(build_module(builder), id, &type,
+                                                      LLVMIntrinsicIsOverloaded(id) ? 1 : 0);
+  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+}
+
+struct built_loop build_loop(LLVMBuilderRef builder, LLVMValueRef first, LLVMValueRef end,
+                             int64_t step) {
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(builder);
+  build_fall_into(builder, build_block(builder, "loop"));
+  LLVMValueRef counter = LLVMBuildPhi(builder, build_word_type(builder), "counter");
+  ir_add_incoming(counter, first, before);
+  return (struct built_loop){counter, end, step};
+}
+
+LLVMValueRef build_loop_end(LLVMBuilderRef builder, struct built_loop loop) {
+  LLVMValueRef next = LLVMBuildNSWAdd(builder, loop.counter, build_word(builder, loop.step), "");
+  ir_add_incoming(loop.counter, next, LLVMGetInsertBlock(builder));
+  LLVMBasicBlockRef after = build_block(builder, "after_loop");
+  LLVMValueRef branch = LLVMBuildCondBr(builder, build_compare(builder, LLVMIntSLT, next, loop.end),
+                                        block_of(loop.counter), after);
+  LLVMPositionBuilderAtEnd(builder, after);
+  return branch;
+}
+
+static LLVMTypeRef integer_like(LLVMBuilderRef builder, LLVMTypeRef type) {
+  unsigned bits = LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(build_module(builder)), type);
+  return LLVMIntTypeInContext(build_context(builder), bits);
+}
+
+LLVMValueRef build_to_word(LLVMBuilderRef builder, LLVMValueRef value) {
+  if (is_pointer(value))
+    return LLVMBuildPtrToInt(builder, value, build_word_type(builder), "");
+  value = LLVMBuildBitCast(builder, value, integer_like(builder, LLVMTypeOf(value)), "");
+  return LLVMBuildZExtOrBitCast(builder, value, build_word_type(builder), "");
+}
+
+LLVMValueRef build_from_word(LLVMBuilderRef builder, LLVMValueRef word, LLVMTypeRef type) {
+  if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
+    return LLVMBuildIntToPtr(builder, word, type, "");
+  word = LLVMBuildTruncOrBitCast(builder, word, integer_like(builder, type), "");
+  return LLVMBuildBitCast(builder, word, type, "");
+}
+
+int build_words_for(LLVMBuilderRef builder, LLVMTypeRef type) {
+  return (int)(LLVMABISizeOfType(LLVMGetModuleDataLayout(build_module(builder)), type) + 7) / 8;
+}
+
+static bool fits_a_word(LLVMBuilderRef builder, LLVMTypeRef type) {
+  LLVMTypeKind kind = LLVMGetTypeKind(type);
+  return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind &&
+         build_words_for(builder, type) == 1;
+}
+
+LLVMValueRef build_load_value(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef words,
+                              int64_t index) {
+  if (fits_a_word(builder, type))
+    return build_from_word(builder, build_load_word(builder, words, index), type);
+  LLVMValueRef load = LLVMBuildLoad2(builder, type, build_word_address(builder, words, index), "");
+  LLVMSetAlignment(load, sizeof(int64_t));
+  return load;
+}
+
+void build_store_value(LLVMBuilderRef builder, LLVMValueRef value, LLVMValueRef words,
+                       int64_t index) {
+  if (fits_a_word(builder, LLVMTypeOf(value)))
+    value = build_to_word(builder, value);
+  else // so that no padding is left undefined
+    for (int i = 0; i < build_words_for(builder, LLVMTypeOf(value)); i++)
+      LLVMBuildStore(builder, build_word(builder, 0),
+                     build_word_address(builder, words, index + i));
+  LLVMSetAlignment(LLVMBuildStore(builder, value, build_word_address(builder, words, index)),
+                   sizeof(int64_t));
+}

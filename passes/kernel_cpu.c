@@ -1,0 +1,353 @@
+// The CPU kernel: the band's loops, in the planned order, around one point. The runtime has checked
+// that the points are independent, so the accesses are marked parallel and LLVM vectorises without
+// checks of its own.
+//
+// A floating sum or maximum cannot be vectorised as it stands. So each point stores its state in a
+// buffer, and each segment of that is folded by the same tree of neighbours as on a GPU.
+#include "passes/bridge.h"
+#include "passes/kernels.h"
+#include "passes/point.h"
+#include "passes/pointers.h"
+#include "passes/tiles.h"
+#include "targets/cpu.h"
+
+enum parameter { WORDS, FIRST, END, STATE, SHIFTS, PARAMETERS };
+enum { CHUNK = 8 * STENCIL_SEGMENT, LINE_BYTES = 64 };
+
+struct cpu_builder {
+  struct point_builder point; // first, for its callbacks
+  struct nest *nest;
+  LLVMBuilderRef ir;
+  struct words *words;
+  LLVMValueRef function;
+  LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
+  LLVMValueRef shifts[STENCIL_MAX_PRIVATE];
+  LLVMMetadataRef *groups; // for each loop, or null; for the band, in its last loop's place
+  LLVMValueRef state;      // words
+  struct partial *buffers; // for the results that are folded
+  LLVMValueRef *streamed_address;
+};
+
+static LLVMValueRef load_invariant(struct point_builder *point, LLVMValueRef value) {
+  struct cpu_builder *builder = (struct cpu_builder *)point;
+  return build_load_value(builder->ir, LLVMTypeOf(value), LLVMGetParam(builder->function, WORDS),
+                          words_for_value(builder->words, value));
+}
+
+static void set_metadata(LLVMValueRef instruction, const char *name, LLVMMetadataRef *items,
+                         size_t count) {
+  LLVMContextRef context = context_of(instruction);
+  LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, name, strlen(name)),
+                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, items, count)));
+}
+
+// Marks an access as independent across the parallel loops around it, from `outermost` in.
+static void mark_parallel(const struct cpu_builder *builder, LLVMValueRef instruction,
+                          const struct loop *loop, int outermost) {
+  LLVMMetadataRef groups[STENCIL_MAX_DEPTH];
+  size_t count = 0;
+  if (loop->depth < builder->nest->band)
+    loop = builder->nest->loops.items[builder->nest->band - 1];
+  for (; loop && loop->depth >= outermost; loop = loop->parent)
+    if (builder->groups[loop->index])
+      groups[count++] = builder->groups[loop->index];
+  if (count)
+    set_metadata(instruction, "llvm.access.group", groups, count);
+}
+
+static LLVMMetadataRef property(LLVMContextRef context, const char *name, LLVMMetadataRef value) {
+  LLVMMetadataRef items[] = {LLVMMDStringInContext2(context, name, strlen(name)), value};
+  return LLVMMDNodeInContext2(context, items, value ? 2 : 1);
+}
+
+static LLVMMetadataRef number(LLVMContextRef context, unsigned bits, unsigned value) {
+  return LLVMValueAsMetadata(LLVMConstInt(LLVMIntTypeInContext(context, bits), value, false));
+}
+
+// Rows are often short, and a stencil has enough independent work in one vector of points; so loops
+// are neither interleaved nor unrolled, which would leave more to a scalar remainder.
+static void mark_loop(LLVMValueRef branch, LLVMMetadataRef group, bool scalar) {
+  LLVMContextRef context = context_of(branch);
+  LLVMMetadataRef properties[4] = {
+      property(context, "llvm.loop.unroll.disable", NULL),
+      property(context, "llvm.loop.interleave.count", number(context, 32, 1))};
+  unsigned count = 2;
+  if (group)
+    properties[count++] = property(context, "llvm.loop.parallel_accesses", group);
+  if (scalar)
+    properties[count++] = property(context, "llvm.loop.vectorize.width", number(context, 32, 1));
+  bridge_set_loop_properties(branch, properties, count);
+}
+
+static void annotate(struct point_builder *point, const struct loop *loop,
+                     LLVMValueRef instruction) {
+  struct cpu_builder *builder = (struct cpu_builder *)point;
+  if (opcode_of(instruction) == LLVMCall) {
+    if (builder->nest->clauses->approx)
+      ir_set_string_attribute(builder->function, CPU_APPROX, "");
+    return;
+  }
+  if (builder->groups[loop->index])
+    mark_loop(instruction, builder->groups[loop->index], false);
+}
+
+// A pointer that LLVM can follow: the array's base or its row, plus an offset.
+static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct access *access) {
+  struct forms *forms = &builder->nest->forms;
+  LLVMValueRef base = access->address ? access->array->base : NULL;
+  EACH (term, access->pattern.terms)
+    if (access->address && term.is_row && term.factor == form_constant(forms, 1))
+      base = term.value;
+  if (!base)
+    base = address_word(ir_address(access->instruction));
+  struct access rest = *access;
+  rest.address = access->address && pointers_source(base)
+                     ? form_add(forms, access->address, -1, form_of(forms, base, NULL))
+                     : NULL;
+  LLVMValueRef word = rest.address ? copier_value(&builder->point.copier, base)
+                                   : point_address(&builder->point, access);
+  if (access->array->private_index != STENCIL_NONE)
+    word = build_op(builder->ir, LLVMAdd, word, builder->shifts[access->array->private_index]);
+  LLVMValueRef pointer = LLVMBuildIntToPtr(builder->ir, word, build_pointer_type(builder->ir), "");
+  if (!rest.address)
+    return pointer;
+  LLVMValueRef offset = point_address(&builder->point, &rest);
+  return LLVMBuildGEPWithNoWrapFlags(builder->ir, LLVMInt8TypeInContext(build_context(builder->ir)),
+                                     pointer, &offset, 1, "", LLVMGEPFlagNUSW);
+}
+
+static LLVMValueRef build_access(struct point_builder *point, const struct access *access,
+                                 LLVMTypeRef type, LLVMValueRef stored) {
+  struct cpu_builder *builder = (struct cpu_builder *)point;
+  LLVMValueRef pointer = build_pointer(builder, access);
+  LLVMValueRef copy = stored ? LLVMBuildStore(builder->ir, stored, pointer)
+                             : LLVMBuildLoad2(builder->ir, type, pointer, "");
+  LLVMSetAlignment(copy, LLVMGetAlignment(access->instruction));
+  if (access->frozen && !stored)
+    set_metadata(copy, "invariant.load", NULL, 0);
+  mark_parallel(builder, copy, access->loop,
+                access->array->private_index == STENCIL_NONE ? 0 : builder->nest->band);
+  if (builder->streamed_address && access == builder->nest->streamed)
+    *builder->streamed_address = pointer;
+  return copy;
+}
+
+// The parts of a state that are folded, or the others.
+static struct partial *select_parts(const struct cpu_builder *builder, const struct partial *state,
+                                    bool folded) {
+  struct partial *parts = state_new(builder->nest);
+  for (int i = 0; i < builder->nest->results.count; i++)
+    if (folded == (builder->buffers && builder->buffers[i].value))
+      parts[i] = state[i];
+  return parts;
+}
+
+static void accumulate(const struct cpu_builder *builder, const struct partial *later) {
+  const struct partial *earlier = state_load(builder->nest, builder->state, 0);
+  state_store(builder->nest, state_combine(builder->nest, earlier, later), builder->state, 0);
+}
+
+static LLVMMetadataRef band_group(const struct cpu_builder *builder) {
+  return builder->groups[builder->nest->band - 1];
+}
+
+static LLVMValueRef *innermost_counter(struct cpu_builder *builder) {
+  return &builder->counters[builder->nest->order[builder->nest->band - 1]];
+}
+
+static void build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  struct built_loop loop = build_loop(builder->ir, first, end, 1);
+  *innermost_counter(builder) = loop.counter;
+  accumulate(builder, point_build(&builder->point, builder->counters));
+  mark_loop(build_loop_end(builder->ir, loop), band_group(builder), false);
+}
+
+// Single points until the next store starts a cache line, and from there whole vectors.
+static void build_streaming_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  LLVMMetadataRef group = band_group(builder);
+  LLVMValueRef pointer = NULL;
+  builder->groups[builder->nest->band - 1] = NULL;
+  builder->streamed_address = &pointer;
+  struct built_loop loop = build_loop(ir, first, end, 1);
+  *innermost_counter(builder) = loop.counter;
+  point_build(&builder->point, builder->counters);
+  builder->groups[builder->nest->band - 1] = group;
+  builder->streamed_address = NULL;
+
+  LLVMValueRef after =
+      build_op_constant(ir, LLVMAdd, build_to_word(ir, pointer), builder->nest->streamed->size);
+  LLVMValueRef aligned = build_compare(
+      ir, LLVMIntEQ, build_op_constant(ir, LLVMAnd, after, LINE_BYTES - 1), build_word(ir, 0));
+  loop.end = LLVMBuildSelect(ir, aligned, loop.counter, end, "");
+  mark_loop(build_loop_end(ir, loop), NULL, true);
+
+  LLVMValueRef next = build_op_constant(ir, LLVMAdd, loop.counter, 1);
+  LLVMBasicBlockRef done = build_if(ir, build_compare(ir, LLVMIntSLT, next, end), "aligned");
+  build_row(builder, next, end);
+  build_fall_into(ir, done);
+}
+
+// The members of a partial, to treat them alike.
+static LLVMValueRef *member(struct partial *state, int index) {
+  return index % 2 ? &state[index / 2].flags : &state[index / 2].value;
+}
+
+static LLVMValueRef buffer_at(const struct cpu_builder *builder, int index, LLVMValueRef position) {
+  LLVMValueRef buffer = *member(builder->buffers, index);
+  return build_element(builder->ir, LLVMGetElementType(LLVMGetAllocatedType(buffer)), buffer,
+                       position);
+}
+
+// Every second element, from `start`.
+static LLVMValueRef every_other(LLVMBuilderRef ir, LLVMValueRef vector, unsigned start) {
+  LLVMValueRef lanes[STENCIL_SEGMENT / 2];
+  unsigned count = LLVMGetVectorSize(LLVMTypeOf(vector)) / 2;
+  for (unsigned i = 0; i < count; i++)
+    lanes[i] = LLVMConstInt(LLVMInt32TypeInContext(build_context(ir)), 2 * i + start, false);
+  return LLVMBuildShuffleVector(ir, vector, vector, LLVMConstVector(lanes, count), "");
+}
+
+static void fold_segment(struct cpu_builder *builder, LLVMValueRef position) {
+  struct nest *nest = builder->nest;
+  int members = 2 * nest->results.count;
+  struct partial *state = state_new(nest);
+  for (int i = 0; i < members; i++) {
+    if (!*member(builder->buffers, i))
+      continue;
+    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(*member(builder->buffers, i)));
+    *member(state, i) = LLVMBuildLoad2(builder->ir, LLVMVectorType(type, STENCIL_SEGMENT),
+                                       buffer_at(builder, i, position), "");
+    LLVMSetAlignment(*member(state, i), LINE_BYTES);
+  }
+  for (int width = STENCIL_SEGMENT; width > 1; width /= 2) {
+    struct partial *halves[] = {state_new(nest), state_new(nest)};
+    for (int i = 0; i < 2 * members; i++)
+      if (*member(state, i / 2))
+        *member(halves[i % 2], i / 2) = every_other(builder->ir, *member(state, i / 2), i % 2);
+    state = state_combine(nest, halves[0], halves[1]);
+  }
+  for (int i = 0; i < members; i++)
+    if (*member(state, i))
+      *member(state, i) =
+          LLVMBuildExtractElement(builder->ir, *member(state, i), build_word(builder->ir, 0), "");
+  accumulate(builder, state);
+}
+
+// Fills the rest of the last segment with the identity.
+static void pad_buffers(struct cpu_builder *builder, LLVMValueRef position) {
+  struct partial *identity = state_identity(builder->nest);
+  for (int i = 0; i < 2 * builder->nest->results.count; i++) {
+    if (!*member(builder->buffers, i))
+      continue;
+    LLVMValueRef lanes[STENCIL_SEGMENT];
+    for (int lane = 0; lane < STENCIL_SEGMENT; lane++)
+      lanes[lane] = *member(identity, i);
+    LLVMSetAlignment(LLVMBuildStore(builder->ir, LLVMConstVector(lanes, STENCIL_SEGMENT),
+                                    buffer_at(builder, i, position)),
+                     1);
+  }
+}
+
+static void build_folded_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  struct built_loop chunk = build_loop(ir, first, end, CHUNK);
+  LLVMValueRef length =
+      build_min(ir, build_op(ir, LLVMSub, end, chunk.counter), build_word(ir, CHUNK));
+
+  struct built_loop loop = build_loop(ir, build_word(ir, 0), length, 1);
+  *innermost_counter(builder) = LLVMBuildNSWAdd(ir, chunk.counter, loop.counter, "");
+  struct partial *state = point_build(&builder->point, builder->counters);
+  accumulate(builder, select_parts(builder, state, false));
+  for (int i = 0; i < 2 * builder->nest->results.count; i++)
+    if (*member(builder->buffers, i))
+      mark_parallel(builder,
+                    LLVMBuildStore(ir, *member(state, i), buffer_at(builder, i, loop.counter)),
+                    nest_root(builder->nest), 0);
+  mark_loop(build_loop_end(ir, loop), band_group(builder), false);
+
+  pad_buffers(builder, length);
+  struct built_loop segment = build_loop(ir, build_word(ir, 0), length, STENCIL_SEGMENT);
+  fold_segment(builder, segment.counter);
+  mark_loop(build_loop_end(ir, segment), NULL, true);
+  build_loop_end(ir, chunk);
+}
+
+static void add_buffers(struct cpu_builder *builder) {
+  struct nest *nest = builder->nest;
+  bool folds = false;
+  EACH (result, nest->results) {
+    if (result->ordered && !tiles_holds_type(result->type))
+      return; // then no GPU has the nest, and any fixed order will do
+    folds |= result->ordered;
+  }
+  if (!folds || !tiles_has_segments(nest) || nest->wavefront)
+    return;
+  builder->buffers = state_new(nest);
+  struct partial *identity = state_identity(nest);
+  for (int i = 0; i < 2 * nest->results.count; i++) {
+    if (!nest->results.items[i / 2]->ordered || !*member(identity, i))
+      continue;
+    LLVMTypeRef type = LLVMArrayType2(LLVMTypeOf(*member(identity, i)), CHUNK + STENCIL_SEGMENT);
+    LLVMSetAlignment(*member(builder->buffers, i) = build_variable(builder->ir, type, "states"),
+                     LINE_BYTES);
+  }
+}
+
+static void start_kernel(struct cpu_builder *builder) {
+  struct nest *nest = builder->nest;
+  LLVMBuilderRef ir = builder->ir;
+  for (int depth = 0; depth < nest->band; depth++) {
+    builder->first[depth] = build_load_word(ir, LLVMGetParam(builder->function, FIRST), depth);
+    builder->end[depth] = build_load_word(ir, LLVMGetParam(builder->function, END), depth);
+  }
+  for (int i = 0; i < nest->private_count; i++)
+    builder->shifts[i] = build_load_word(ir, LLVMGetParam(builder->function, SHIFTS), i);
+  builder->groups = NEW_ARRAY(nest->arena, LLVMMetadataRef, nest->loops.count);
+  EACH (loop, nest->loops)
+    if (loop->parallel && loop->depth >= nest->band - 1)
+      builder->groups[loop_at] = bridge_new_access_group(build_context(ir));
+  builder->state =
+      build_variable(ir, LLVMArrayType2(build_word_type(ir), nest->state_words), "state");
+  state_store(nest, state_load(nest, LLVMGetParam(builder->function, STATE), 0), builder->state, 0);
+  add_buffers(builder);
+}
+
+LLVMValueRef kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
+                              bool streams) {
+  LLVMBuilderRef ir = nest->builder;
+  LLVMTypeRef pointer = build_pointer_type(ir);
+  LLVMTypeRef types[PARAMETERS] = {pointer, pointer, pointer, pointer, pointer};
+  struct cpu_builder builder = {
+      .point = {.on_cpu = true,
+                .invariant = load_invariant,
+                .access = build_access,
+                .annotate = annotate},
+      .nest = nest,
+      .ir = ir,
+      .words = &kernels->words,
+      .function = kernels_add_function(nest, kernels->cpu, name, types, PARAMETERS)};
+  point_start(&builder.point, nest, nest->band);
+  start_kernel(&builder);
+
+  struct built_loop loops[STENCIL_MAX_DEPTH];
+  int outer = nest->band - 1, innermost = nest->order[outer];
+  for (int place = 0; place < outer; place++) {
+    int depth = nest->order[place];
+    loops[place] = build_loop(ir, builder.first[depth], builder.end[depth], 1);
+    builder.counters[depth] = loops[place].counter;
+  }
+  (streams           ? build_streaming_row
+   : builder.buffers ? build_folded_row
+                     : build_row)(&builder, builder.first[innermost], builder.end[innermost]);
+  while (outer-- > 0)
+    build_loop_end(ir, loops[outer]);
+
+  if (streams) {
+    ir_set_string_attribute(builder.function, CPU_STREAMS, "");
+    build_intrinsic(ir, "llvm.x86.sse.sfence", 0, NULL);
+  }
+  state_store(nest, state_load(nest, builder.state, 0), LLVMGetParam(builder.function, STATE), 0);
+  LLVMBuildRetVoid(ir);
+  return builder.function;
+}

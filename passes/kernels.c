@@ -1,0 +1,106 @@
+#include "passes/kernels.h"
+
+#include "passes/state.h"
+#include "targets/cpu.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+LLVMValueRef kernels_add_function(struct nest *nest, LLVMModuleRef module, const char *name,
+                                  LLVMTypeRef *parameters, int count) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMValueRef function = LLVMAddFunction(
+      module, name, LLVMFunctionType(LLVMVoidTypeInContext(context), parameters, count, false));
+  ir_add_attribute(function, "nounwind", 0);
+  LLVMPositionBuilderAtEnd(nest->builder,
+                           LLVMAppendBasicBlockInContext(context, function, "entry"));
+  LLVMSetCurrentDebugLocation2(nest->builder, NULL);
+  build_fall_into(nest->builder, build_block(nest->builder, "start"));
+  return function;
+}
+
+static LLVMModuleRef new_module(const struct nest *nest, const char *name) {
+  LLVMModuleRef module =
+      LLVMModuleCreateWithNameInContext(name, LLVMGetModuleContext(nest->module));
+  LLVMSetDataLayout(module, LLVMGetDataLayoutStr(nest->module));
+  return module;
+}
+
+static LLVMValueRef build_combiner(struct nest *nest, LLVMModuleRef module, const char *name) {
+  LLVMTypeRef pointer = build_pointer_type(nest->builder);
+  LLVMValueRef function =
+      kernels_add_function(nest, module, name, (LLVMTypeRef[]){pointer, pointer}, 2);
+  LLVMValueRef earlier = LLVMGetParam(function, 0);
+  const struct partial *first = state_load(nest, earlier, 0);
+  state_store(nest, state_combine(nest, first, state_load(nest, LLVMGetParam(function, 1), 0)),
+              earlier, 0);
+  LLVMBuildRetVoid(nest->builder);
+  return function;
+}
+
+static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
+  for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++) {
+    // A wavefront has no vectors, and may not gain from a level that the host has already.
+    bool is_new =
+        level == STENCIL_BASELINE ||
+        (!cpu_host_has(nest->host, level) && (!nest->wavefront || nest->loops.count > nest->band));
+    if (!is_new) {
+      kernels->by_level[level] = kernels->by_level[level - 1];
+      kernels->streaming[level] = kernels->streaming[level - 1];
+      continue;
+    }
+    const char *name = cpu_level_name(level);
+    cpu_configure(kernel_cpu_build(nest, kernels, name, false), nest->host, level);
+    kernels->by_level[level] = kernels->streaming[level] = name;
+    if (nest->streamed && (level != STENCIL_BASELINE || cpu_host_has(nest->host, STENCIL_AVX2))) {
+      kernels->streaming[level] = name = arena_print(nest->arena, "%s_streaming", name);
+      cpu_configure(kernel_cpu_build(nest, kernels, name, true), nest->host, level);
+    }
+  }
+}
+
+// Profilers show this name.
+static const char *name_entry(const struct nest *nest) {
+  char *name =
+      arena_print(nest->arena, "stencil_%.40s_%u", nest->host_name, location_line(nest->location));
+  for (char *at = name; *at; at++)
+    *at = isascii(*at) && isalnum(*at) ? *at : '_';
+  return name;
+}
+
+void kernels_build(struct nest *nest, struct kernels *kernels) {
+  *kernels = (struct kernels){.words = {.nest = nest}, .cpu = new_module(nest, "cpu")};
+  LLVMSetTarget(kernels->cpu, LLVMGetTarget(nest->module));
+  build_cpu_kernels(nest, kernels);
+  kernels->kernel_words = kernels->words.count;
+
+  kernels->entry = name_entry(nest);
+  if (!nest->why_no_gpu) {
+    kernels->gpu = new_module(nest, "gpu");
+    nest->why_no_gpu = kernel_gpu_build(nest, kernels);
+  }
+
+  kernels->words.places = (struct map){0};
+  if (nest->probes.count)
+    cpu_configure(inspector_build(nest, kernels, kernels->inspector = "inspect"), nest->host,
+                  STENCIL_BASELINE);
+  kernels->inspector_words = kernels->words.count - kernels->kernel_words;
+  if (nest->state_words)
+    cpu_configure(build_combiner(nest, kernels->cpu, kernels->combiner = "combine"), nest->host,
+                  STENCIL_BASELINE);
+}
+
+void kernels_build_images(struct nest *nest, struct kernels *kernels) {
+  const struct gpu_target_list *targets = &nest->options->targets;
+  for (unsigned i = 0; !nest->why_no_gpu && i < targets->count; i++)
+    PUSH(nest->arena, kernels->images,
+         {&targets->items[i], gpu_build_image(&targets->items[i], kernels->gpu)});
+}
+
+void kernels_free(struct kernels *kernels) {
+  EACH (item, kernels->images)
+    free(item.image.bytes);
+  LLVMDisposeModule(kernels->cpu);
+  if (kernels->gpu)
+    LLVMDisposeModule(kernels->gpu);
+}

@@ -1,0 +1,300 @@
+#include "passes/launch.h"
+
+#include "passes/bridge.h"
+#include "passes/evaluator.h"
+#include "passes/state.h"
+
+// A count times the work of an iteration cannot overflow if both are at most this.
+#define MOST_WORK ((int64_t)1 << 31)
+enum { GUESSED_COUNT = 32 };
+
+struct launcher {
+  struct evaluator evaluator; // first, for its callbacks
+  struct nest *nest;
+  LLVMBuilderRef ir;
+  LLVMValueRef function, descriptor, words;
+  int entered; // how many loops of the band are known to have an iteration
+};
+
+static LLVMValueRef give(struct evaluator *evaluator, LLVMValueRef value) {
+  (void)evaluator;
+  return LLVMIsAInstruction(value) ? NULL : value;
+}
+
+static bool is_sure(struct evaluator *evaluator, LLVMValueRef cell) {
+  int depth = ir_tag(cell, SURE_TAG);
+  return depth >= 0 && depth <= ((struct launcher *)evaluator)->entered;
+}
+
+static LLVMValueRef ask_runtime(struct evaluator *evaluator, LLVMValueRef address,
+                                LLVMValueRef size) {
+  LLVMBuilderRef ir = evaluator->copier.builder;
+  return build_call(ir, STENCIL_PREFIX "readable", LLVMInt32TypeInContext(build_context(ir)),
+                    VALUES(address, size));
+}
+
+static LLVMValueRef value_of(struct launcher *launcher, LLVMValueRef value) {
+  return copier_value(&launcher->evaluator.copier, value);
+}
+
+static LLVMValueRef clause_parameter(const struct launcher *launcher, int index) {
+  return LLVMGetParam(launcher->function, launcher->nest->inputs.count + index);
+}
+
+static void return_if(LLVMBuilderRef ir, LLVMValueRef condition, LLVMValueRef outcome) {
+  LLVMBasicBlockRef after = build_if(ir, condition, "original");
+  LLVMBuildRet(ir, outcome);
+  LLVMPositionBuilderAtEnd(ir, after);
+}
+
+static void skip_if(const struct launcher *launcher, LLVMValueRef condition,
+                    enum stencil_skip why) {
+  LLVMBuilderRef ir = launcher->ir;
+  LLVMBasicBlockRef after = build_if(ir, condition, "skip");
+  LLVMBuildRet(ir, build_call(ir, STENCIL_PREFIX "skip", build_word_type(ir),
+                              VALUES(launcher->descriptor, build_word(ir, why))));
+  LLVMPositionBuilderAtEnd(ir, after);
+}
+
+static LLVMValueRef at_most(LLVMBuilderRef ir, LLVMValueRef value) {
+  return build_intrinsic(ir, "llvm.umin", VALUES(value, build_word(ir, MOST_WORK)));
+}
+
+static LLVMValueRef build_work(struct launcher *launcher, const struct loop *loop) {
+  LLVMBuilderRef ir = launcher->ir;
+  LLVMValueRef iteration = build_word(ir, loop->cost);
+  EACH (child, launcher->nest->loops)
+    if (child->parent == loop)
+      iteration = at_most(ir, build_op(ir, LLVMAdd, iteration, build_work(launcher, child)));
+  // A loop whose count varies is most often a row of a triangle or of one colour.
+  const struct loop *like = loop->count && !loop->rectangular ? nest_root(launcher->nest) : loop;
+  LLVMValueRef count =
+      like->rectangular ? value_of(launcher, like->count) : build_word(ir, GUESSED_COUNT);
+  if (like != loop)
+    count = build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMLShr, count, 1), 1);
+  return build_op(ir, LLVMMul, at_most(ir, count), iteration);
+}
+
+// Returns early if there is nothing to launch, or so little that even asking would show.
+static LLVMValueRef build_early_returns(struct launcher *launcher) {
+  const struct nest *nest = launcher->nest;
+  LLVMBuilderRef ir = launcher->ir;
+  if (nest->clauses->condition)
+    skip_if(launcher, LLVMBuildIsNull(ir, clause_parameter(launcher, 0), ""), STENCIL_IF_FALSE);
+  for (; launcher->entered < nest->band; launcher->entered++) {
+    LLVMValueRef count = value_of(launcher, nest->loops.items[launcher->entered]->count);
+    skip_if(launcher, build_compare(ir, LLVMIntSLE, count, build_word(ir, 0)), STENCIL_EMPTY);
+  }
+  LLVMValueRef work = build_work(launcher, nest_root(nest));
+  if (nest->clauses->device)
+    return work;
+  LLVMValueRef least = LLVMGetNamedGlobal(nest->module, STENCIL_PREFIX "least_work");
+  if (!least)
+    least = LLVMAddGlobal(nest->module, build_word_type(ir), STENCIL_PREFIX "least_work");
+  least = LLVMBuildLoad2(ir, build_word_type(ir), least, "");
+  LLVMSetOrdering(least, LLVMAtomicOrderingMonotonic);
+  return_if(ir, build_compare(ir, LLVMIntSLT, work, least), build_word(ir, STENCIL_RUN_ORIGINAL));
+  return work;
+}
+
+static void store_words(struct launcher *launcher, const struct words *words) {
+  const struct nest *nest = launcher->nest;
+  EACH (word, words->items) {
+    LLVMValueRef value =
+        word.value ? value_of(launcher, word.value)
+                   : form_build(launcher->ir, word.form, copier_callback, &launcher->evaluator);
+    build_store_value(launcher->ir, LLVMBuildFreeze(launcher->ir, value, ""), launcher->words,
+                      word.index);
+  }
+  struct partial *state = state_identity(nest);
+  EACH (result, nest->results)
+    if (result->phi)
+      state[result_at].value = LLVMBuildFreeze(
+          launcher->ir, value_of(launcher, ir_incoming(result->phi, nest_root(nest)->preheader)),
+          "");
+  state_store(nest, state, launcher->words, words->count);
+}
+
+static void report_failures(const struct launcher *launcher, LLVMValueRef failed) {
+  LLVMBuilderRef ir = launcher->ir;
+  EACH (call, launcher->nest->failures) {
+    LLVMValueRef number = LLVMConstInt(LLVMTypeOf(failed), call_at + 1, false);
+    LLVMBasicBlockRef after = build_if(ir, build_compare(ir, LLVMIntEQ, failed, number), "failed");
+    LLVMValueRef copy = LLVMInstructionClone(call);
+    LLVMInsertIntoBuilder(ir, copy);
+    bridge_drop_metadata(copy);
+    LLVMBuildUnreachable(ir);
+    LLVMPositionBuilderAtEnd(ir, after);
+  }
+}
+
+// The loop may not have stored to the cell at all, and then it may not be writable.
+static void write_back(struct launcher *launcher, LLVMValueRef marker) {
+  LLVMBuilderRef ir = launcher->ir;
+  LLVMValueRef pointer = value_of(launcher, operand(marker, 0));
+  LLVMValueRef final = value_of(launcher, operand(marker, 1));
+  int count = build_words_for(ir, LLVMTypeOf(final));
+  LLVMValueRef both = build_variable(ir, LLVMArrayType2(build_word_type(ir), 2 * count), "both");
+  build_store_value(ir, LLVMBuildFreeze(ir, final, ""), both, 0);
+  build_store_value(ir, LLVMBuildFreeze(ir, value_of(launcher, operand(marker, 2)), ""), both,
+                    count);
+  LLVMValueRef difference = build_word(ir, 0);
+  for (int i = 0; i < count; i++) {
+    LLVMValueRef now = build_load_word(ir, both, i);
+    difference = build_op(ir, LLVMOr, difference,
+                          build_op(ir, LLVMXor, now, build_load_word(ir, both, count + i)));
+  }
+  // What a variable holds before its first store may be anything, even the final value.
+  LLVMValueRef sure =
+      LLVMConstInt(LLVMInt1TypeInContext(build_context(ir)), ir_tag(marker, SURE_TAG) >= 0, false);
+  LLVMBasicBlockRef after = build_if(
+      ir, build_op(ir, LLVMOr, sure, LLVMBuildIsNotNull(ir, difference, "")), "write_back");
+  LLVMSetAlignment(LLVMBuildStore(ir, final, pointer), 1);
+  build_fall_into(ir, after);
+}
+
+// Does what the body does after its loop.
+static void hand_over(struct launcher *launcher, int state_first) {
+  const struct nest *nest = launcher->nest;
+  struct copier *copier = &launcher->evaluator.copier;
+  const struct partial *state = state_load(nest, launcher->words, state_first);
+  copier_set(copier, nest_root(nest)->counter, value_of(launcher, nest_root(nest)->count));
+  EACH (result, nest->results) {
+    if (result->phi)
+      copier_set(copier, result->phi, state[result_at].value);
+    else
+      report_failures(launcher, state[result_at].value);
+  }
+  for (int i = 0; i < flow_block_count(nest->flow); i++)
+    EACH_INSTRUCTION (marker, flow_block(nest->flow, i)) {
+      if (ir_calls(marker, WRITE_BACK_MARKER)) {
+        write_back(launcher, marker);
+      } else if (ir_calls(marker, OUTPUT_MARKER)) {
+        LLVMValueRef value = value_of(launcher, operand(marker, 1));
+        LLVMBuildStore(launcher->ir, value,
+                       clause_parameter(launcher, 2 + (int)constant_of(operand(marker, 0))));
+      }
+    }
+}
+
+static LLVMValueRef add_helper(const struct nest *nest, const char *name, LLVMTypeRef type) {
+  LLVMValueRef function = LLVMAddFunction(nest->module, name, type);
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+  ir_add_attribute(function, "nounwind", 0);
+  ir_add_attribute(function, "uwtable", 2);
+  LLVMPositionBuilderAtEnd(nest->builder,
+                           LLVMAppendBasicBlockInContext(context_of(function), function, "entry"));
+  LLVMSetCurrentDebugLocation2(nest->builder, NULL);
+  build_fall_into(nest->builder, build_block(nest->builder, "start"));
+  return function;
+}
+
+static void start_launcher(struct launcher *launcher) {
+  struct nest *nest = launcher->nest;
+  int count = nest->inputs.count + 2 + nest->outputs.count;
+  LLVMTypeRef *types = NEW_ARRAY(nest->arena, LLVMTypeRef, count);
+  for (int i = 0; i < count; i++)
+    types[i] = i < nest->inputs.count    ? LLVMTypeOf(nest->inputs.items[i].value)
+               : i == nest->inputs.count ? LLVMInt32TypeInContext(build_context(launcher->ir))
+                                         : build_pointer_type(launcher->ir);
+  launcher->function =
+      add_helper(nest, arena_print(nest->arena, "%s.launch", nest->host_name),
+                 LLVMFunctionType(build_word_type(launcher->ir), types, count, false));
+  // The tests for tiny work belong in the host, and both must agree on how vectors are passed.
+  if (!ir_has_attribute(nest->host, "optnone"))
+    ir_add_attribute(launcher->function, "inlinehint", 0);
+  static const char *const shared[] = {"target-cpu", "target-features", "tune-cpu",
+                                       "min-legal-vector-width"};
+  for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
+    if (*ir_string_attribute(nest->arena, nest->host, shared[i]))
+      ir_set_string_attribute(launcher->function, shared[i],
+                              ir_string_attribute(nest->arena, nest->host, shared[i]));
+  evaluator_start(&launcher->evaluator, nest);
+  for (int i = 0; i < nest->inputs.count; i++)
+    copier_set(&launcher->evaluator.copier, LLVMGetParam(nest->body, i),
+               LLVMGetParam(launcher->function, i));
+}
+
+LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
+                          LLVMValueRef descriptor) {
+  LLVMBuilderRef ir = nest->builder;
+  struct launcher launcher = {.evaluator = {.given = give,
+                                            .is_sure = is_sure,
+                                            .readable = ask_runtime,
+                                            .shares_page = true},
+                              .nest = nest,
+                              .ir = ir,
+                              .descriptor = descriptor};
+  start_launcher(&launcher);
+  LLVMValueRef work = build_early_returns(&launcher);
+  launcher.words = build_variable(
+      ir, LLVMArrayType2(build_word_type(ir), kernels->words.count + nest->state_words), "words");
+  store_words(&launcher, &kernels->words);
+  LLVMValueRef outcome =
+      build_call(ir, STENCIL_PREFIX "launch", build_word_type(ir),
+                 VALUES(descriptor, launcher.words, work, clause_parameter(&launcher, 1)));
+  return_if(ir, build_compare(ir, LLVMIntNE, outcome, build_word(ir, STENCIL_DONE)), outcome);
+  hand_over(&launcher, kernels->words.count);
+  LLVMBuildRet(ir, outcome);
+  return launcher.function;
+}
+
+// Tells the runtime when a fallback that it is timing has ended.
+static LLVMValueRef find_finisher(const struct nest *nest) {
+  static const char name[] = "stencil_finish.if_timed";
+  LLVMBuilderRef ir = nest->builder;
+  LLVMValueRef function = LLVMGetNamedFunction(nest->module, name);
+  if (function)
+    return function;
+  LLVMTypeRef word = build_word_type(ir);
+  function = add_helper(
+      nest, name, LLVMFunctionType(LLVMVoidTypeInContext(build_context(ir)), &word, 1, false));
+  LLVMValueRef outcome = LLVMGetParam(function, 0);
+  LLVMBasicBlockRef after =
+      build_if(ir, build_compare(ir, LLVMIntUGT, outcome, build_word(ir, STENCIL_DONE)), "timed");
+  build_call(ir, STENCIL_PREFIX "finish", NULL, VALUES(outcome));
+  build_fall_into(ir, after);
+  LLVMBuildRetVoid(ir);
+  return function;
+}
+
+void launch_insert(const struct nest *nest, LLVMValueRef launcher) {
+  LLVMBuilderRef ir = nest->builder;
+  LLVMValueRef finisher = find_finisher(nest);
+  LLVMBasicBlockRef original = bridge_split_block(terminator_of(nest->host_preheader));
+  LLVMInstructionEraseFromParent(terminator_of(nest->host_preheader));
+  LLVMPositionBuilderAtEnd(ir, nest->host_preheader);
+  LLVMSetCurrentDebugLocation2(ir, nest->location);
+
+  const struct clauses *clauses = nest->clauses;
+  value_list arguments = {0};
+  EACH (input, nest->inputs)
+    PUSH(nest->arena, arguments, input.value);
+  PUSH(nest->arena, arguments,
+       clauses->condition ? clauses->condition
+                          : LLVMConstInt(LLVMInt32TypeInContext(build_context(ir)), 1, false));
+  PUSH(nest->arena, arguments,
+       clauses->device ? clauses->device : LLVMConstNull(build_pointer_type(ir)));
+  EACH (phi, nest->outputs)
+    PUSH(nest->arena, arguments, build_variable(ir, LLVMTypeOf(phi), "output"));
+  LLVMValueRef outcome = LLVMBuildCall2(ir, LLVMGlobalGetValueType(launcher), launcher,
+                                        arguments.items, arguments.count, "");
+
+  LLVMBasicBlockRef done = build_block(ir, "launched");
+  LLVMBuildCondBr(ir, build_compare(ir, LLVMIntEQ, outcome, build_word(ir, STENCIL_DONE)), done,
+                  original);
+  LLVMPositionBuilderAtEnd(ir, done);
+  EACH (phi, nest->outputs)
+    ir_add_incoming(
+        phi,
+        LLVMBuildLoad2(ir, LLVMTypeOf(phi), arguments.items[nest->inputs.count + 2 + phi_at], ""),
+        done);
+  LLVMBuildBr(ir, nest->host_exit);
+
+  LLVMValueRef first = LLVMGetFirstInstruction(nest->host_exit);
+  while (LLVMIsAPHINode(first))
+    first = LLVMGetNextInstruction(first);
+  LLVMPositionBuilderBefore(ir, first);
+  LLVMSetCurrentDebugLocation2(ir, nest->location);
+  LLVMBuildCall2(ir, LLVMGlobalGetValueType(finisher), finisher, &outcome, 1, "");
+}

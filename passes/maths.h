@@ -1,0 +1,14 @@
+// The functions of math.h in a nest.
+#ifndef STENCIL_PASSES_MATHS_H
+#define STENCIL_PASSES_MATHS_H
+
+#include "passes/nest.h"
+
+// Whether this calls a function of math.h that only computes. Setting errno does not count.
+bool maths_is_call(LLVMValueRef instruction);
+
+// If the call is one of math.h, or a multiply-add, rewrites it so that any target gives the host's
+// bits and no result goes straight to shared memory. Returns whether it changed the function.
+bool maths_rewrite(struct nest *nest, LLVMValueRef call);
+
+#endif

@@ -1,0 +1,264 @@
+// The description of a nest: all that the later stages know of it.
+//
+// Its body is a function, a copy of the user's loop that is analysed and copied but never run. Once
+// normalised, its entry block computes what is invariant, the loop follows, and the last block
+// hands over the live-out values through markers. Every address is an inttoptr of an i64.
+#ifndef STENCIL_PASSES_NEST_H
+#define STENCIL_PASSES_NEST_H
+
+#include "passes/flow.h"
+#include "passes/form.h"
+#include "passes/refusal.h"
+#include "passes/region.h"
+#include "rt/abi.h"
+
+// T (ptr): the value, before the nest, of memory that it reads at one fixed address.
+#define CELL_MARKER "stencil.cell"
+// void (ptr, i32 size): the nest reads this cell, and is assumed not to write it.
+#define READ_MARKER "stencil.read"
+// void (ptr, T final, T initial): the nest writes this cell, and is assumed to do so only here.
+#define WRITE_BACK_MARKER "stencil.write_back"
+// void (i32 index, T): gives one of the host's live-out values.
+#define OUTPUT_MARKER "stencil.output"
+// void (ptr, i32 operator, i64 bytes): an item of a reduction clause.
+#define CLAUSE_MARKER "stencil.clause"
+// On a cell: it can be read once this many loops of the band have an iteration. On a write-back:
+// the cell is in a local variable of the host.
+#define SURE_TAG "stencil.sure"
+
+struct loop {
+  int index, depth;
+  struct loop *parent;
+  int children;
+  struct flow_loop *flow;
+  LLVMBasicBlockRef preheader, header, latch;
+  LLVMValueRef counter, count; // null if its trips cannot be counted
+  bool rectangular;            // the count is invariant
+  bool breaks;                 // it has another exit than its count
+  int count_probe;
+  int cost; // of an iteration, without the inner loops, in instructions
+  // Two accesses whose order across its iterations seems to matter. If there are none, it is
+  // parallel, which the runtime checks.
+  struct access *write, *other;
+  bool scatters; // they are computed from data, and may collide
+  bool parallel;
+};
+
+struct condition {
+  LLVMValueRef value;
+  bool holds;
+};
+typedef LIST(struct condition) condition_list;
+
+// What the inspector computes: `value`, or zero if that is null, where all the conditions are met.
+struct probe {
+  LLVMValueRef value;
+  condition_list conditions;
+  uint32_t mask;
+  bool reads_memory;
+};
+
+struct term {
+  LLVMValueRef value;
+  const struct form *factor;
+  bool is_row, ranged;
+  int64_t low, high;
+  int probe;
+};
+
+// The accesses that go through one pointer, or through the rows of one table.
+struct array {
+  int index;
+  LLVMValueRef base;   // an invariant i64, or null
+  int64_t object_size; // of the variable that `base` points to, or zero
+  bool dead_after;     // nothing outside the nest uses that variable
+  bool is_read, is_written;
+  int private_index; // or none
+  enum stencil_private_kind private_kind;
+};
+
+// A form, split by its variables.
+struct pattern {
+  const struct form *origin;
+  const struct form *strides[STENCIL_MAX_DEPTH];
+  LIST(struct term) terms;
+};
+
+// The assumption that a subscript does not wrap.
+struct subscript {
+  struct fit fit;
+  struct pattern pattern;
+};
+
+struct access {
+  LLVMValueRef instruction; // a load or a store
+  struct loop *loop;
+  struct array *array;
+  LLVMTypeRef type;
+  int size;
+  bool is_write, always, frozen, covered;
+  struct access *partner; // in an array of reductions: a load's store, and a store's load
+
+  // Null if all that is known of the address is that it lies within its array's variable.
+  const struct form *address;
+  struct pattern pattern;
+  LIST(struct subscript) subscripts;
+  LIST(int) guards; // probes
+
+  struct tile *tile;              // that holds it on a GPU, or null
+  int offsets[STENCIL_MAX_DEPTH]; // from the tile's first access, in points
+};
+
+// A local-memory copy of what a group of GPU threads reads of an array.
+struct tile {
+  struct access *first;
+  int low[STENCIL_MAX_DEPTH], high[STENCIL_MAX_DEPTH]; // the window of offsets
+  int accesses;
+  int64_t elements;
+};
+
+enum result_kind {
+  RESULT_LAST,    // the value that was assigned last
+  RESULT_BINARY,  // `opcode` or `intrinsic` combines the points
+  RESULT_COMPARE, // a point's value replaces the result if `predicate` holds between the two
+  RESULT_LOGICAL, // `opcode` combines the points' truth, as || and && do
+  RESULT_FAILURE  // one more than the index of a failed assert, or zero
+};
+
+// In `m = m > x ? m : x`, an x that is NaN makes the result forget all points before.
+enum result_flag { FLAG_UPDATED = 1, FLAG_RESTARTED = 2 };
+
+// A scalar that the outermost loop carries. Each point gives a value, and perhaps flags.
+struct result {
+  enum result_kind kind;
+  LLVMTypeRef type;
+  LLVMValueRef phi, flags_phi; // in the outermost header; either may be null
+  LLVMValueRef identity;
+  LLVMOpcode opcode;
+  const char *intrinsic;
+  int predicate;
+  struct result *leader; // the minimum or maximum whose position this is, or null
+  bool ordered;          // the order of combining matters
+  int word, flags_word;  // in the state; the second is none if there are no flags
+
+  // Its web: the values that stand for it within an iteration, and those of them that update it.
+  value_list members, updates;
+  struct map web;
+};
+
+// An assert, or what a count assumes, that is checked before the launch.
+struct hazard {
+  int probe;
+  struct loop *loop;
+  const char *reason;
+};
+
+struct clause_item {
+  LLVMValueRef address, bytes;
+  int kind; // an enum marker_operator
+};
+
+// What is known of a value of the host that the nest uses.
+struct input {
+  LLVMValueRef value;
+  int64_t object_size;
+  bool dead_after;
+};
+
+struct nest {
+  struct arena *arena;
+  const struct pipeline_options *options;
+  LLVMModuleRef module;
+  LLVMBuilderRef builder;
+  LLVMValueRef host;
+  const char *host_name;
+  const struct clauses *clauses;
+  LLVMMetadataRef location;
+  struct refusal refusal;
+
+  // From outline.c
+  LLVMValueRef body;
+  LLVMBasicBlockRef host_preheader, host_exit;
+  LIST(struct input) inputs;
+  value_list outputs; // phis of host_exit
+
+  // From normalise.c
+  value_list failures;         // for each assert, the call that reports it, in no block
+  struct map private_pointers; // into the variables that live within the loop
+
+  // From describe.c
+  LIST(struct clause_item) clause_items;
+  value_list cells;   // the read and write-back markers
+  value_list asserts; // their markers
+  struct flow *flow;
+  struct forms forms;
+  LIST(struct loop *) loops; // parents first
+  LIST(struct array *) arrays;
+  LIST(struct access *) accesses;
+  LIST(struct result *) results;
+  LIST(struct probe) probes;
+  LIST(struct hazard) hazards;
+  LIST(struct stencil_cover) covers; // by indices in `accesses`
+  struct map loop_by_flow, access_by_instruction, slices;
+  struct map checked_asserts; // those that are hazards
+  int private_count, state_words;
+  int band;       // how many loops, from the outermost, the kernels share out
+  int grid;       // the band on a GPU, which may add loops that are not rectangular
+  bool wavefront; // the band is two loops that are not parallel
+
+  // From plan.c
+  int order[STENCIL_MAX_DEPTH];
+  int64_t cpu_tile[STENCIL_MAX_DEPTH], gpu_tile[STENCIL_MAX_DEPTH];
+  int group_size;
+  LIST(struct tile *) tiles;
+  struct access *streamed; // the store that may bypass the caches, or null
+  bool ordered;            // the order of the points, and how they are cut, matters
+  int local_bytes;
+  const char *why_no_gpu; // or null
+  struct map needed;      // the instructions that a kernel must copy
+};
+
+static inline bool is_zero(const struct form *form) {
+  return form->count == 0;
+}
+
+// Whether the runtime learns how far the loop's counter goes.
+static inline bool loop_has_extent(const struct loop *loop) {
+  return loop->rectangular || loop->count_probe != STENCIL_NONE;
+}
+
+static inline struct loop *nest_root(const struct nest *nest) {
+  return nest->loops.items[0];
+}
+
+// The innermost loop around a block, or null.
+static inline struct loop *nest_loop_of(const struct nest *nest, LLVMBasicBlockRef block) {
+  struct flow_loop *loop = flow_loop_of(nest->flow, block);
+  return loop ? map_get(&nest->loop_by_flow, loop) : NULL;
+}
+
+static inline struct access *nest_access(const struct nest *nest, LLVMValueRef instruction) {
+  return map_get(&nest->access_by_instruction, instruction);
+}
+
+static inline bool nest_is_private(const struct nest *nest, LLVMValueRef pointer) {
+  return map_get(&nest->private_pointers, pointer);
+}
+
+static inline bool nest_is_invariant(const struct nest *nest, LLVMValueRef value) {
+  return form_is_invariant(&nest->forms, value);
+}
+
+// Whether `inner` is `outer` or lies inside it.
+static inline bool loop_contains(const struct loop *outer, const struct loop *inner) {
+  while (inner && inner != outer)
+    inner = inner->parent;
+  return inner != NULL;
+}
+
+// The i64 that a pointer of a normalised body was made from.
+static inline LLVMValueRef address_word(LLVMValueRef pointer) {
+  return operand(pointer, 0);
+}
+
+#endif

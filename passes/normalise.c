@@ -1,0 +1,75 @@
+// InstCombine and loop rotation are left out: the first narrows and reassociates subscripts, and
+// the second copies a loop's test into guards. Either hides what the source says plainly.
+#include "passes/branches.h"
+#include "passes/bridge.h"
+#include "passes/calls.h"
+#include "passes/cells.h"
+#include "passes/counters.h"
+#include "passes/pointers.h"
+#include "passes/stages.h"
+
+enum { MAX_ROUNDS = 12, MAX_UNROLLED_INSTRUCTIONS = 20000 };
+
+static void simplify(struct nest *nest) {
+  bridge_run_passes(nest->body, "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,early-cse<memssa>");
+  branches_flatten(nest->builder, nest->body);
+  bridge_run_passes(nest->body, "simplifycfg,adce,loop-simplify");
+}
+
+// Inlining may show which function a pointer calls, and SROA gives copies their types.
+static bool remove_calls(struct nest *nest) {
+  for (int round = 0, changed = 1; changed && round < MAX_ROUNDS; round++) {
+    bool resolved = false;
+    if (!calls_resolve(nest, &resolved))
+      return false;
+    bridge_run_passes(nest->body,
+                      "sroa<modify-cfg>,early-cse,lower-constant-intrinsics,simplifycfg");
+    changed = resolved || calls_expand_copies(nest);
+  }
+  calls_mark_asserts(nest);
+  simplify(nest);
+  return calls_check_effects(nest);
+}
+
+// Each round makes the addresses one load further from the inputs invariant.
+static bool hoist(struct nest *nest, bool bold) {
+  int round = 0;
+  for (; round < MAX_ROUNDS; round++) {
+    if (cells_hoist_arithmetic(nest))
+      bridge_run_passes(nest->body, "early-cse");
+    if (!cells_hoist(nest, bold))
+      break;
+    bridge_run_passes(nest->body, "sroa<modify-cfg>,early-cse");
+  }
+  return round > 0;
+}
+
+static bool can_unroll_more(struct nest *nest) {
+  return ir_instructions(nest->arena, nest->body).count < MAX_UNROLLED_INSTRUCTIONS;
+}
+
+bool normalise(struct nest *nest) {
+  if (!remove_calls(nest))
+    return false;
+
+  // Counts need invariant bounds; unrolling needs counts, and makes more addresses invariant.
+  bool bold = false;
+  for (int round = 0;; round++) {
+    if (hoist(nest, bold))
+      simplify(nest);
+    counters_rewrite(nest->body);
+    if (round == MAX_ROUNDS)
+      break;
+    if (!can_unroll_more(nest) || !counters_unroll(nest->body)) {
+      bold = true;
+      if (!hoist(nest, bold))
+        break;
+    }
+    simplify(nest);
+  }
+
+  // From here on no pass may change a branch.
+  cells_hoist_arithmetic(nest);
+  bridge_run_passes(nest->body, "early-cse,dce,lcssa");
+  return pointers_lower(nest);
+}

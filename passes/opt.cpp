@@ -1,0 +1,48 @@
+// The stages as passes for opt. Each runs the pipeline as far as its stage, and prints what that
+// gives; stencil-launch changes the module as clang would. `stencil-launch<spirv>` names targets.
+#include "passes/pipeline.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+
+using namespace llvm;
+
+namespace {
+
+struct StencilPass : PassInfoMixin<StencilPass> {
+  pipeline_options options = {};
+
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    return pipeline_run(wrap(&module), &options) ? PreservedAnalyses::none()
+                                                 : PreservedAnalyses::all();
+  }
+  static bool isRequired() {
+    return true;
+  }
+};
+
+bool add_pass(StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+  static const StringRef stages[] = {"outline", "normalise", "describe",
+                                     "plan",    "kernels",   "launch"};
+  if (!name.consume_front("stencil-"))
+    return false;
+  auto [stage_name, targets] = name.split('<');
+  const StringRef *found = find(stages, stage_name);
+  StencilPass pass;
+  char error[GPU_MESSAGE_SIZE];
+  if (found == std::end(stages) ||
+      !gpu_parse_targets(targets.consume_back(">") ? targets.str().c_str() : nullptr,
+                         &pass.options.targets, error))
+    return false;
+  pass.options.last_stage = static_cast<stage>(found - stages);
+  passes.addPass(StencilPass(pass));
+  return true;
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "stencil", "0.1.0",
+          [](PassBuilder &builder) { builder.registerPipelineParsingCallback(add_pass); }};
+}

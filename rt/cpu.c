@@ -1,0 +1,150 @@
+// Each thread owns a run of pieces, the same at every launch, so that a grid stays in the caches
+// that hold it. A thread that has finished takes pieces from the far end of the others' runs.
+#include "rt/cpu.h"
+
+#include "rt/pieces.h"
+#include "rt/private.h"
+#include "rt/settings.h"
+#include "rt/threads.h"
+#include "rt/view.h"
+#include "rt/wavefront.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { THREAD_WORK = 1 << 16 }; // less does not repay waking a thread
+
+// The unclaimed pieces, from the low half up to the high half.
+struct run {
+  _Alignas(64) _Atomic uint64_t range;
+};
+
+struct job {
+  const struct launch *launch;
+  stencil_kernel *kernel;
+  int threads;
+  struct pieces pieces;
+  int64_t tile[STENCIL_MAX_DEPTH];
+  int64_t *states;
+  struct private_copies copies;
+  struct run *runs;
+};
+
+int cpu_threads(const struct launch *launch) {
+  return (int)max64(1, min64(settings.threads, launch->work / THREAD_WORK));
+}
+
+int64_t *cpu_new_states(struct launch *launch, int64_t count) {
+  size_t size = (size_t)launch->nest->state_words * sizeof(int64_t);
+  int64_t *states = malloc(size * (size_t)count + 1);
+  if (!states)
+    launch_refuse(launch, "there is no memory for its partial results");
+  for (int64_t i = 0; states && size && i < count; i++)
+    memcpy(states + i * launch->nest->state_words, launch->nest->identity, size);
+  return states;
+}
+
+void cpu_fold_states(struct launch *launch, int64_t *states, int64_t count) {
+  const struct stencil_nest *nest = launch->nest;
+  for (int64_t i = 0; nest->state_words && i < count; i++)
+    nest->combine(launch->words + nest->state_first, states + i * nest->state_words);
+  free(states);
+}
+
+// Returns the piece, or none.
+static int64_t claim(struct run *run, bool from_far_end) {
+  const uint64_t high_one = (uint64_t)1 << 32;
+  uint64_t range = atomic_load_explicit(&run->range, memory_order_relaxed);
+  while (range % high_one < range / high_one)
+    if (atomic_compare_exchange_weak(&run->range, &range,
+                                     from_far_end ? range - high_one : range + 1))
+      return (int64_t)(from_far_end ? range / high_one - 1 : range % high_one);
+  return STENCIL_NONE;
+}
+
+static void run_piece(const struct job *job, int thread, int64_t piece) {
+  const struct stencil_nest *nest = job->launch->nest;
+  int64_t first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], shifts[STENCIL_MAX_PRIVATE];
+  int64_t tile_first[STENCIL_MAX_DEPTH], tile_end[STENCIL_MAX_DEPTH];
+  pieces_box(&job->pieces, job->launch, piece, first, end);
+  private_begin_piece(&job->copies, nest, thread, piece, piece == job->pieces.count - 1, shifts);
+  memcpy(tile_first, first, (size_t)nest->band * sizeof *first);
+  do {
+    for (int depth = 0; depth < nest->band; depth++)
+      tile_end[depth] = tile_first[depth] + min64(job->tile[depth], end[depth] - tile_first[depth]);
+    job->kernel(job->launch->words, tile_first, tile_end, job->states + piece * nest->state_words,
+                shifts);
+  } while (pieces_next_tile(nest->order, nest->band, first, end, job->tile, tile_first));
+}
+
+static void run_pieces(void *context, int thread) {
+  const struct job *job = context;
+  for (int offset = 0; offset < job->threads; offset++) {
+    struct run *run = &job->runs[(thread + offset) % job->threads];
+    for (int64_t piece; (piece = claim(run, offset != 0)) != STENCIL_NONE;)
+      run_piece(job, thread, piece);
+  }
+}
+
+// A sweep in three dimensions reads each plane several times. Cutting the planes into strips lets
+// the later reads hit the level 2 cache.
+static void choose_tile(struct job *job) {
+  const struct launch *launch = job->launch;
+  const struct stencil_nest *nest = launch->nest;
+  bool free_order = !(nest->flags & STENCIL_ORDERED), given = false;
+  for (int depth = 0; depth < nest->band; depth++) {
+    given |= nest->cpu_tile[depth] != 0;
+    job->tile[depth] = free_order && nest->cpu_tile[depth] ? nest->cpu_tile[depth] : INT64_MAX;
+  }
+  if (!free_order || given || nest->band < 3)
+    return;
+  int64_t rows = nest->order[nest->band - 2], columns = nest->order[nest->band - 1];
+  int64_t point_bytes = 0;
+  for (int i = 0; i < nest->access_count; i++)
+    point_bytes += view_is_memory(&launch->views[i]) ? nest->accesses[i].size : 0;
+  int64_t fit = settings.level2_bytes / max64(point_bytes, 1) / launch->counts[columns];
+  job->tile[rows] = divide_up(launch->counts[rows], divide_up(launch->counts[rows], max64(fit, 8)));
+}
+
+// Stores that bypass the caches save reading each line first, but lose if it would be found there
+// again; so only where what the launch writes cannot stay in the last cache.
+static stencil_kernel *choose_kernel(const struct launch *launch) {
+  enum { SHORTEST_ROW = 256 };
+  const struct stencil_nest *nest = launch->nest;
+  int64_t written = 0;
+  for (int i = 0; (nest->flags & STENCIL_STREAMS) && i < nest->access_count; i++)
+    written += view_has(&launch->views[i], STENCIL_WRITE) ? nest->accesses[i].size : 0;
+  bool stream = written && launch_points(launch) > settings.level3_bytes / written &&
+                launch->counts[nest->order[nest->band - 1]] >= SHORTEST_ROW;
+  return (stream ? nest->streaming_kernels : nest->kernels)[settings.cpu_level];
+}
+
+bool cpu_run(struct launch *launch) {
+  if (launch->nest->flags & STENCIL_WAVEFRONT)
+    return wavefront_run(launch);
+
+  struct job job;
+  job.launch = launch;
+  job.kernel = choose_kernel(launch);
+  job.pieces = pieces_cut(launch, cpu_threads(launch));
+  job.threads = (int)min64(cpu_threads(launch), job.pieces.count);
+  choose_tile(&job);
+  struct run runs[job.threads];
+  job.runs = runs;
+  for (int thread = 0; thread < job.threads; thread++) {
+    uint64_t first = (uint64_t)(job.pieces.count * thread / job.threads);
+    uint64_t end = (uint64_t)(job.pieces.count * (thread + 1) / job.threads);
+    atomic_init(&runs[thread].range, end << 32 | first);
+  }
+
+  bool ready = private_allocate(&job.copies, launch, job.threads, job.pieces.count) &&
+               (job.states = cpu_new_states(launch, job.pieces.count));
+  if (ready) {
+    threads_run(job.threads, run_pieces, &job);
+    private_merge(&job.copies, launch->nest, job.pieces.count);
+    cpu_fold_states(launch, job.states, job.pieces.count);
+  }
+  private_release(&job.copies);
+  return ready;
+}

@@ -1,0 +1,26 @@
+// Finds the device that STENCIL_DEVICE or a `device` clause names.
+#ifndef STENCIL_RT_DEVICE_H
+#define STENCIL_RT_DEVICE_H
+
+#include "rt/driver.h"
+
+#include <pthread.h>
+
+enum device_kind { DEVICE_AUTO, DEVICE_SERIAL, DEVICE_CPU, DEVICE_GPU };
+
+struct device {
+  enum device_kind kind;
+  char name[24]; // as in the report: "cpu", "cuda:0"
+  const struct driver *driver;
+  void *handle;         // null in a forked child
+  pthread_mutex_t lock; // held for a whole launch
+};
+
+// The first device of the list that is present. Ends the program, with a message that starts with
+// `source`, if none is or if a name is unknown.
+struct device *device_choose(const char *list, const char *source);
+
+// In the child of a fork, which may not use a GPU.
+void device_forget(void);
+
+#endif

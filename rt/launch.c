@@ -1,0 +1,136 @@
+// The entry points: check, choose a device, run, and report.
+#include "rt/launch.h"
+
+#include "rt/cpu.h"
+#include "rt/device.h"
+#include "rt/gpu.h"
+#include "rt/legality.h"
+#include "rt/report.h"
+#include "rt/settings.h"
+#include "rt/site.h"
+#include "rt/threads.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+// Below this the original loop is done before the checks would be.
+enum { LEAST_WORK = 1 << 15 };
+
+int64_t __stencil_v1_least_work;
+
+static struct device *default_device;
+
+bool launch_refuse(struct launch *launch, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(launch->reason, sizeof launch->reason, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+int64_t launch_points(const struct launch *launch) {
+  const struct stencil_nest *nest = launch->nest;
+  int64_t points = 1;
+  for (int depth = 0; depth < nest->band; depth++)
+    if (__builtin_mul_overflow(points, launch->words[nest->loops[depth].count], &points))
+      return INT64_MAX;
+  return points;
+}
+
+static void start_child(void) {
+  threads_forget();
+  device_forget();
+  report_forget();
+  shared_unlock();
+}
+
+// Workers and handlers run this code until the process ends, so its library must never go.
+static void pin_library(void) {
+  Dl_info info;
+  struct link_map *map;
+  if (dladdr1(&default_device, &info, (void **)&map, RTLD_DL_LINKMAP) && *map->l_name)
+    dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+static void start(void) {
+  int saved = errno;
+  pin_library();
+  settings_read();
+  pthread_atfork(shared_lock, shared_unlock, start_child);
+  default_device = device_choose(settings.device, "STENCIL_DEVICE");
+  if (settings.report)
+    report_start();
+  else if (default_device->kind == DEVICE_AUTO || default_device->kind == DEVICE_SERIAL)
+    __atomic_store_n(&__stencil_v1_least_work,
+                     default_device->kind == DEVICE_AUTO ? LEAST_WORK : INT64_MAX,
+                     __ATOMIC_RELAXED);
+  errno = saved;
+}
+
+static void start_once(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, start);
+}
+
+static int64_t fall_back(const struct stencil_nest *nest, int64_t points, int64_t started,
+                         const char *reason) {
+  struct report_row *row = settings.report ? report_launch(nest, "serial", points, reason) : NULL;
+  report_add_time(row, -started);
+  return row ? (int64_t)(uintptr_t)row : STENCIL_RUN_ORIGINAL;
+}
+
+void __stencil_v1_finish(int64_t token) {
+  report_add_time((struct report_row *)pointer_to(token), report_nanoseconds());
+}
+
+int64_t __stencil_v1_skip(const struct stencil_nest *nest, int64_t why) {
+  start_once();
+  if (why == STENCIL_EMPTY || !settings.report)
+    return STENCIL_RUN_ORIGINAL;
+  return fall_back(nest, 0, report_nanoseconds(), "its if clause is false");
+}
+
+int32_t __stencil_v1_readable(int64_t address, int64_t size) {
+  return pages_readable(NULL, address, size);
+}
+
+// Returns the name of the device that ran the launch, or null for the original loop.
+static const char *run(struct launch *launch, struct device *device) {
+  if (device->kind == DEVICE_SERIAL)
+    launch_refuse(launch, "the device is serial");
+  else if (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK)
+    launch_refuse(launch, "too little work to gain from a launch");
+  else if (!legality_check(launch, device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH))
+    return NULL;
+  else if (device->kind == DEVICE_GPU && gpu_run(launch, device))
+    return device->name;
+  else if (cpu_run(launch))
+    return "cpu";
+  return NULL;
+}
+
+int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
+                            const char *clause) {
+  start_once();
+  int saved = errno;
+  struct device *device = default_device;
+  if (clause && *clause && device->kind != DEVICE_SERIAL)
+    device = device_choose(clause, "a device clause");
+
+  int64_t started = settings.report ? report_nanoseconds() : 0;
+  struct launch launch = {.nest = nest, .words = words, .work = work};
+  const char *ran_on = run(&launch, device);
+  legality_release(&launch);
+
+  int64_t outcome = STENCIL_DONE;
+  if (!ran_on)
+    outcome = fall_back(nest, launch_points(&launch), started, launch.reason);
+  else if (settings.report)
+    report_add_time(report_launch(nest, ran_on, launch_points(&launch), launch.reason),
+                    report_nanoseconds() - started);
+  errno = saved;
+  return outcome;
+}

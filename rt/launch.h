@@ -1,0 +1,61 @@
+// What the parts of the runtime know of one launch.
+#ifndef STENCIL_RT_LAUNCH_H
+#define STENCIL_RT_LAUNCH_H
+
+#include "rt/abi.h"
+#include "rt/pages.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct launch {
+  struct stencil_inspection inspection; // first, so that its callback can find the launch
+  const struct stencil_nest *nest;
+  int64_t *words;
+  int64_t work;
+  struct page_cache pages;
+
+  // Filled in by the legality check.
+  int64_t *counts;           // for each loop, the most iterations it makes
+  struct view *views;        // for each access
+  struct summary *summaries; // for each probe, over all its points
+  int64_t skew;              // of a wavefront
+
+  char reason[320]; // why it does not run where it was meant to
+};
+
+// Writes the reason and returns false.
+__attribute__((format(printf, 2, 3))) bool launch_refuse(struct launch *launch, const char *format,
+                                                         ...);
+
+// The number of points in the band.
+int64_t launch_points(const struct launch *launch);
+
+static inline int64_t min64(int64_t a, int64_t b) {
+  return a < b ? a : b;
+}
+static inline int64_t max64(int64_t a, int64_t b) {
+  return a > b ? a : b;
+}
+static inline int64_t abs64(int64_t a) {
+  return a < 0 ? -a : a;
+}
+// For a >= 0 and b > 0.
+static inline int64_t divide_up(int64_t a, int64_t b) {
+  return a / b + (a % b != 0);
+}
+
+static inline int64_t gcd64(int64_t a, int64_t b) {
+  while (b) {
+    int64_t rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return a;
+}
+
+static inline char *pointer_to(int64_t address) {
+  return (char *)(uintptr_t)address;
+}
+
+#endif

@@ -1,0 +1,116 @@
+// Three checks, each costlier than the last and run only if that one fails: on rough views, on
+// tight views, and row by row. Each is sound alone, because a view holds all of its access.
+#include "rt/legality.h"
+
+#include "rt/conflict.h"
+#include "rt/inspect.h"
+#include "rt/memo.h"
+#include "rt/private.h"
+#include "rt/rows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int32_t readable(struct stencil_inspection *inspection, int64_t address, int64_t size) {
+  return pages_readable(&((struct launch *)inspection)->pages, address, size);
+}
+
+static bool allocate(struct launch *launch) {
+  const struct stencil_nest *nest = launch->nest;
+  size_t counts = (size_t)nest->loop_count * sizeof *launch->counts;
+  size_t views = (size_t)nest->access_count * sizeof *launch->views;
+  size_t summaries = (size_t)nest->probe_count * sizeof *launch->summaries;
+  char *memory = malloc(counts + views + summaries);
+  if (!memory)
+    return launch_refuse(launch, "there is no memory to check it");
+  launch->counts = (int64_t *)memory;
+  launch->views = (struct view *)(memory + counts);
+  launch->summaries = memset(memory + counts + views, 0, summaries);
+  launch->inspection.words = launch->words;
+  launch->inspection.readable = readable;
+  return true;
+}
+
+void legality_release(struct launch *launch) {
+  free(launch->counts);
+}
+
+static bool check_hazards(struct launch *launch) {
+  for (int i = 0; i < launch->nest->hazard_count; i++) {
+    const struct stencil_hazard *hazard = &launch->nest->hazards[i];
+    struct box box = view_whole_box(launch, hazard->loop);
+    if (!box_is_empty(&box) && inspect_is_ever_present(launch, hazard->probe, &box))
+      return launch_refuse(launch, "%s", launch->nest->text + hazard->reason);
+  }
+  return true;
+}
+
+static void build_views(struct launch *launch, enum precision precision) {
+  for (int i = 0; i < launch->nest->access_count; i++) {
+    const struct stencil_access *access = &launch->nest->accesses[i];
+    struct box box = view_whole_box(launch, access->loop);
+    view_build(&launch->views[i], launch, access, &box, precision);
+  }
+}
+
+static bool check_subscripts(struct launch *launch) {
+  for (int i = 0; i < launch->nest->access_count; i++) {
+    const struct view *view = &launch->views[i];
+    if (view->empty || !view_has(view, STENCIL_FITS_SIGNED | STENCIL_FITS_UNSIGNED))
+      continue;
+    int64_t range = (int64_t)1 << view->access->size;
+    int64_t least = view_has(view, STENCIL_FITS_SIGNED) ? -range / 2 : 0;
+    if (view->wild || view->low < least || view->high > least + range)
+      return launch_refuse(launch, "the subscript of %s wraps around",
+                           launch->nest->text + view->access->name);
+  }
+  return true;
+}
+
+// Fails at the first conflict, unless rows might settle it and `suspects` can note that.
+static bool check_pairs(struct launch *launch, bool *suspects) {
+  const struct view *views = launch->views;
+  for (int a = 0; a < launch->nest->access_count; a++) {
+    if (views[a].empty || !view_has(&views[a], STENCIL_WRITE))
+      continue;
+    for (int b = 0; b < launch->nest->access_count; b++) {
+      if (!view_is_memory(&views[b]) || (b < a && view_has(&views[b], STENCIL_WRITE)) ||
+          !conflict_between(launch, &views[a], &views[b]))
+        continue;
+      if (!suspects)
+        return false;
+      if (!rows_mask(launch, &views[a]) && !rows_mask(launch, &views[b]))
+        return conflict_refuse(launch, &views[a], &views[b]);
+      suspects[a] = suspects[b] = true;
+    }
+  }
+  return true;
+}
+
+static bool check_tightly(struct launch *launch) {
+  bool suspects[launch->nest->access_count + 1];
+  memset(suspects, 0, sizeof suspects);
+  return check_subscripts(launch) && private_check(launch) && check_pairs(launch, suspects) &&
+         rows_check(launch, suspects);
+}
+
+bool legality_check(struct launch *launch, enum precision precision) {
+  if (!allocate(launch) || !view_count_loops(launch) || !check_hazards(launch))
+    return false;
+  build_views(launch, VIEW_ROUGH);
+  bool legal = check_subscripts(launch) && private_check(launch) && check_pairs(launch, NULL);
+  if (!legal) {
+    struct memo_key key = memo_key(launch);
+    launch->skew = 0;
+    launch->reason[0] = 0;
+    if (!memo_recall(launch, &key, &legal)) {
+      build_views(launch, VIEW_TIGHT);
+      legal = check_tightly(launch);
+      memo_store(launch, &key, legal);
+    }
+    free(key.words);
+  }
+  if (legal && precision == VIEW_TIGHT)
+    build_views(launch, VIEW_TIGHT);
+  return legal;
+}

@@ -1,0 +1,14 @@
+// Checks on the real addresses all that the compiler assumed about a nest.
+#ifndef STENCIL_RT_LEGALITY_H
+#define STENCIL_RT_LEGALITY_H
+
+#include "rt/view.h"
+
+// Whether the kernels give the original loop's result; if not, the launch has the reason. Leaves
+// the launch with counts and with views at least as precise as asked.
+bool legality_check(struct launch *launch, enum precision precision);
+
+// Frees what the check allocated.
+void legality_release(struct launch *launch);
+
+#endif

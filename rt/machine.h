@@ -1,0 +1,15 @@
+// What the host's processors offer.
+#ifndef STENCIL_RT_MACHINE_H
+#define STENCIL_RT_MACHINE_H
+
+#include "rt/abi.h"
+
+enum stencil_cpu_level machine_cpu_level(void);
+
+// As many as the affinity mask and the cgroup's quota allow.
+int machine_threads(void);
+
+// The size of the level 2 or level 3 cache, or a guess.
+int64_t machine_cache_bytes(int level);
+
+#endif

@@ -1,0 +1,20 @@
+// Remembers the verdicts of costly checks. A key holds all that the check can see, not a hash of
+// it, so a verdict is never reused for other addresses or another table.
+#ifndef STENCIL_RT_MEMO_H
+#define STENCIL_RT_MEMO_H
+
+#include "rt/launch.h"
+
+struct memo_key {
+  int64_t *words; // null if the key would be too long; for the caller to free
+  int64_t count;
+};
+
+// The launch's views must be rough.
+struct memo_key memo_key(struct launch *launch);
+
+// On success also restores the launch's skew and reason.
+bool memo_recall(struct launch *launch, const struct memo_key *key, bool *legal);
+void memo_store(const struct launch *launch, const struct memo_key *key, bool legal);
+
+#endif

@@ -1,0 +1,33 @@
+#include "rt/pages.h"
+
+#include <errno.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+// rt_sigprocmask copies the new mask in before it looks at the operation. With an invalid
+// operation it changes nothing, and its error tells whether the copy faulted.
+static bool ask_kernel(uint64_t page) {
+  enum { INVALID_OPERATION = -1, MASK_BYTES = 8 };
+  int saved = errno;
+  syscall(SYS_rt_sigprocmask, INVALID_OPERATION, page * PAGE_BYTES, 0, MASK_BYTES);
+  bool readable = errno == EINVAL;
+  errno = saved;
+  return readable;
+}
+
+static bool page_readable(struct page_cache *cache, uint64_t page) {
+  if (page == 0)
+    return false;
+  if (!cache)
+    return ask_kernel(page);
+  uint64_t *entry = &cache->pages[page % PAGE_CACHE_SIZE];
+  if (*entry != page && ask_kernel(page))
+    *entry = page;
+  return *entry == page;
+}
+
+bool pages_readable(struct page_cache *cache, int64_t address, int64_t size) {
+  uint64_t first = (uint64_t)address / PAGE_BYTES;
+  uint64_t last = ((uint64_t)address + (uint64_t)size - 1) / PAGE_BYTES;
+  return page_readable(cache, first) && (last == first || page_readable(cache, last));
+}

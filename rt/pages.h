@@ -1,0 +1,18 @@
+// Asks the kernel whether memory can be read, so that a guess at an address never faults.
+#ifndef STENCIL_RT_PAGES_H
+#define STENCIL_RT_PAGES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { PAGE_BYTES = 4096, PAGE_CACHE_SIZE = 64 };
+
+// Pages that were found readable. Starts as zeros, and is good for one launch.
+struct page_cache {
+  uint64_t pages[PAGE_CACHE_SIZE];
+};
+
+// `size` is at most a page. `cache` may be null.
+bool pages_readable(struct page_cache *cache, int64_t address, int64_t size);
+
+#endif

@@ -1,0 +1,63 @@
+#include "rt/pieces.h"
+
+#include "rt/private.h"
+
+enum {
+  PIECE_WORK = 1 << 15, // enough to hide the cost of claiming a piece
+  PIECES_PER_THREAD = 16,
+  MAX_ORDERED_PIECES = 512,
+  MAX_PIECES_WITH_COPIES = 16
+};
+
+static int64_t wanted_pieces(const struct launch *launch, int threads) {
+  bool copies = private_has_reductions(launch->nest);
+  int64_t most;
+  if (launch->nest->flags & STENCIL_ORDERED)
+    most = copies ? MAX_PIECES_WITH_COPIES : MAX_ORDERED_PIECES;
+  else
+    most = copies || threads == 1 ? threads : threads * PIECES_PER_THREAD;
+  return max64(1, min64(most, launch->work / PIECE_WORK));
+}
+
+struct pieces pieces_cut(const struct launch *launch, int threads) {
+  const struct stencil_nest *nest = launch->nest;
+  int64_t wanted = wanted_pieces(launch, threads), outer = 1;
+  struct pieces pieces = {0};
+  while (pieces.place < nest->band - 1 &&
+         launch->counts[nest->order[pieces.place]] <= wanted / 2 / outer)
+    outer *= launch->counts[nest->order[pieces.place++]];
+
+  int64_t count = launch->counts[nest->order[pieces.place]];
+  pieces.length = divide_up(count, divide_up(wanted, outer));
+  // A loop with loops inside it has few points, and each is worth sharing out.
+  if (pieces.place == nest->band - 1 && nest->loop_count == nest->band)
+    pieces.length = divide_up(pieces.length, STENCIL_SEGMENT) * STENCIL_SEGMENT;
+  pieces.per_loop = divide_up(count, pieces.length);
+  pieces.count = outer * pieces.per_loop;
+  return pieces;
+}
+
+void pieces_box(const struct pieces *pieces, const struct launch *launch, int64_t piece,
+                int64_t *first, int64_t *end) {
+  for (int64_t place = launch->nest->band - 1; place >= 0; place--) {
+    int64_t depth = launch->nest->order[place], count = launch->counts[depth];
+    int64_t length = place > pieces->place ? count : place == pieces->place ? pieces->length : 1;
+    int64_t parts = place > pieces->place ? 1 : place == pieces->place ? pieces->per_loop : count;
+    first[depth] = piece % parts * length;
+    end[depth] = min64(first[depth] + length, count);
+    piece /= parts;
+  }
+}
+
+bool pieces_next_tile(const int64_t *order, int64_t loops, const int64_t *first, const int64_t *end,
+                      const int64_t *tile, int64_t *counters) {
+  for (int64_t place = loops - 1; place >= 0; place--) {
+    int64_t depth = order[place];
+    if (tile[depth] < end[depth] - counters[depth]) {
+      counters[depth] += tile[depth];
+      return true;
+    }
+    counters[depth] = first[depth];
+  }
+  return false;
+}

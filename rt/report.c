@@ -1,0 +1,235 @@
+#include "rt/report.h"
+
+#include "rt/settings.h"
+#include "rt/site.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { BILLION = 1000000000 };
+
+// The strings are copies: the nest's library may be unloaded before the report is written.
+struct report_row {
+  struct report_row *next;
+  char *file, *function, *device, *reason;
+  int64_t line, launches, points;
+  _Atomic uint64_t nanoseconds; // wraps while a fallback has added its start but not its end
+};
+
+static struct report_row *rows, **last_row = &rows;
+static _Atomic int64_t bytes_to_device, bytes_to_host;
+static char directory[PATH_MAX]; // where the program was when it first launched
+static bool forked;
+
+int64_t report_nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * BILLION + now.tv_nsec;
+}
+
+static struct report_row *find_row(const struct stencil_nest *nest, const char *device) {
+  struct report_row *row = rows;
+  while (row && (row->line != nest->line || strcmp(row->device, device) != 0 ||
+                 strcmp(row->file, nest->file) != 0 || strcmp(row->function, nest->function) != 0))
+    row = row->next;
+  if (row)
+    return row;
+  size_t text = strlen(nest->file) + strlen(nest->function) + strlen(device) + 3;
+  if (!(row = calloc(1, sizeof *row + text)))
+    return NULL;
+  row->line = nest->line;
+  row->file = (char *)(row + 1);
+  row->function = stpcpy(row->file, nest->file) + 1;
+  row->device = stpcpy(row->function, nest->function) + 1;
+  stpcpy(row->device, device);
+  *last_row = row;
+  last_row = &row->next;
+  return row;
+}
+
+struct report_row *report_launch(const struct stencil_nest *nest, const char *device,
+                                 int64_t points, const char *reason) {
+  shared_lock();
+  struct site *site = site_of(nest);
+  struct report_row *row = site ? site->report_row : NULL;
+  if (!row || strcmp(row->device, device) != 0)
+    row = find_row(nest, device);
+  if (site)
+    site->report_row = row;
+  if (row) {
+    row->launches++;
+    row->points += points;
+    if (*reason && !row->reason)
+      row->reason = strdup(reason);
+  }
+  shared_unlock();
+  return row;
+}
+
+void report_add_time(struct report_row *row, int64_t nanoseconds) {
+  if (row)
+    row->nanoseconds += (uint64_t)nanoseconds;
+}
+
+void report_transfer(int64_t to_device, int64_t to_host) {
+  bytes_to_device += to_device;
+  bytes_to_host += to_host;
+}
+
+void report_forget(void) {
+  forked = true;
+  bytes_to_device = bytes_to_host = 0;
+  for (struct report_row *row = rows; row; row = row->next)
+    row->nanoseconds = row->launches = row->points = 0;
+}
+
+// In integers, because the program's locale may have another decimal point.
+static void format_seconds(const struct report_row *row, char text[32]) {
+  int64_t time = (int64_t)row->nanoseconds < 0 ? 0 : (int64_t)row->nanoseconds;
+  snprintf(text, 32, "%" PRId64 ".%09" PRId64, time / BILLION, time % BILLION);
+}
+
+static void write_table(FILE *out) {
+  fprintf(out, "%-28s %-20s %-9s %9s %14s %12s  %s\n", "stencil: nest", "function", "device",
+          "launches", "points", "seconds", "reason");
+  for (const struct report_row *row = rows; row; row = row->next) {
+    char place[PATH_MAX], seconds[32];
+    snprintf(place, sizeof place, "%s:%" PRId64, row->file, row->line);
+    format_seconds(row, seconds);
+    seconds[strlen(seconds) - 3] = 0;
+    if (row->launches)
+      fprintf(out, "%-28s %-20s %-9s %9" PRId64 " %14" PRId64 " %12s%s%s\n", place, row->function,
+              row->device, row->launches, row->points, seconds, row->reason ? "  " : "",
+              row->reason ? row->reason : "");
+  }
+  fprintf(out, "%" PRId64 " bytes to devices, %" PRId64 " bytes to the host\n",
+          (int64_t)bytes_to_device, (int64_t)bytes_to_host);
+}
+
+// The length of the well-formed UTF-8 sequence of several bytes at `text`, or zero.
+static int sequence_length(const unsigned char *text) {
+  int length = text[0] > 0xf4    ? 0
+               : text[0] >= 0xf0 ? 4
+               : text[0] >= 0xe0 ? 3
+               : text[0] >= 0xc2 ? 2
+                                 : 0;
+  unsigned least = text[0] == 0xe0 ? 0xa0 : text[0] == 0xf0 ? 0x90 : 0x80;
+  unsigned most = text[0] == 0xed ? 0x9f : text[0] == 0xf4 ? 0x8f : 0xbf;
+  for (int i = 1; i < length; i++, least = 0x80, most = 0xbf)
+    if (text[i] < least || text[i] > most)
+      return 0;
+  return length;
+}
+
+// A byte that is not UTF-8 is taken for Latin-1.
+static void write_string(FILE *out, const char *name, const char *string) {
+  fprintf(out, "\"%s\": %s", name, string ? "\"" : "null");
+  if (!string)
+    return;
+  for (const unsigned char *text = (const unsigned char *)string; *text;) {
+    int length = sequence_length(text);
+    if (length)
+      fwrite(text, 1, (size_t)length, out);
+    else if (*text < ' ' || *text > '~')
+      fprintf(out, "\\u%04x", *text);
+    else
+      fprintf(out, *text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
+    text += length ? length : 1;
+  }
+  fputc('"', out);
+}
+
+static void write_json(FILE *out) {
+  const char *separator = "";
+  fputs("{\"nests\": [", out);
+  for (const struct report_row *row = rows; row; row = row->next) {
+    if (!row->launches)
+      continue;
+    char seconds[32];
+    format_seconds(row, seconds);
+    fprintf(out, "%s\n  {", separator);
+    write_string(out, "file", row->file);
+    fprintf(out, ", \"line\": %" PRId64 ", ", row->line);
+    write_string(out, "function", row->function);
+    fputs(", ", out);
+    write_string(out, "device", row->device);
+    fprintf(out, ", \"launches\": %" PRId64 ", \"points\": %" PRId64 ", \"seconds\": %s, ",
+            row->launches, row->points, seconds);
+    write_string(out, "reason", row->reason);
+    fputc('}', out);
+    separator = ",";
+  }
+  fprintf(out, "],\n \"bytes_to_device\": %" PRId64 ", \"bytes_to_host\": %" PRId64 "}\n",
+          (int64_t)bytes_to_device, (int64_t)bytes_to_host);
+}
+
+static long mpi_rank(void) {
+  static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
+                                      "SLURM_PROCID"};
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    const char *value = getenv(names[i]);
+    if (value)
+      return strtol(value, NULL, 10);
+  }
+  return 0;
+}
+
+// Replaces %p and %r. Returns false, with errno set, if the name is too long.
+static bool expand_name(char path[PATH_MAX]) {
+  const char *name = settings.report;
+  size_t used = *name != '/' && *directory ? (size_t)snprintf(path, PATH_MAX, "%s/", directory) : 0;
+  for (; *name && used < PATH_MAX; name++) {
+    if (name[0] == '%' && (name[1] == 'p' || name[1] == 'r'))
+      used += (size_t)snprintf(path + used, PATH_MAX - used, "%ld",
+                               *++name == 'p' ? (long)getpid() : mpi_rank());
+    else
+      used += (size_t)snprintf(path + used, PATH_MAX - used, "%c", *name);
+  }
+  errno = ENAMETOOLONG;
+  return used < PATH_MAX;
+}
+
+static bool is_table(void) {
+  return strcmp(settings.report, "1") == 0;
+}
+
+static void write_report(void) {
+  shared_lock();
+  bool wanted = !forked;
+  for (const struct report_row *row = rows; row; row = row->next)
+    wanted |= row->launches != 0;
+  if (wanted && is_table()) {
+    write_table(stderr);
+  } else if (wanted) {
+    char path[PATH_MAX];
+    FILE *out = expand_name(path) ? fopen(path, "we") : NULL;
+    if (out)
+      write_json(out);
+    if (!out || fclose(out) != 0)
+      fprintf(stderr, "stencil: cannot write the report to '%s': %s\n", path, strerror(errno));
+  }
+  shared_unlock();
+}
+
+void report_start(void) {
+  if (!is_table()) {
+    if (!getcwd(directory, sizeof directory))
+      directory[0] = 0;
+    // Better to learn of a bad name now than after the run.
+    char path[PATH_MAX];
+    FILE *out = expand_name(path) ? fopen(path, "ae") : NULL;
+    if (!out)
+      settings_fail("STENCIL_REPORT is '%s', which cannot be written: %s", settings.report,
+                    strerror(errno));
+    fclose(out);
+  }
+  atexit(write_report);
+}

@@ -1,0 +1,68 @@
+#include "rt/settings.h"
+
+#include "rt/machine.h"
+#include "rt/threads.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct settings settings;
+
+void settings_fail(const char *format, ...) {
+  char message[1024];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  fprintf(stderr, "stencil: %s\n", message);
+  // Not exit: a handler of the program might launch, and would wait for locks that this holds.
+  fflush(NULL);
+  _exit(EXIT_FAILURE);
+}
+
+// A copy, which a later setenv cannot change. Null if the variable is unset or empty.
+static const char *variable(const char *name) {
+  const char *value = getenv(name), *copy = value && *value ? strdup(value) : NULL;
+  if (value && *value && !copy)
+    settings_fail("out of memory");
+  return copy;
+}
+
+static int read_threads(void) {
+  const char *text = getenv("STENCIL_THREADS");
+  if (!text || !*text)
+    return machine_threads();
+  char *end;
+  long threads = strtol(text, &end, 10);
+  if (*end || threads < 1 || threads > THREADS_MAX)
+    settings_fail("STENCIL_THREADS is '%s', but must be a number from 1 to %d", text, THREADS_MAX);
+  return (int)threads;
+}
+
+static enum stencil_cpu_level read_cpu_level(void) {
+  static const char *const names[STENCIL_CPU_LEVELS] = {"baseline", "avx2", "avx512"};
+  enum stencil_cpu_level best = machine_cpu_level();
+  const char *text = getenv("STENCIL_VECTORS");
+  if (!text || !*text)
+    return best;
+  for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++)
+    if (strcmp(text, names[level]) == 0)
+      return level < best ? level : best;
+  settings_fail("STENCIL_VECTORS is '%s', but must be baseline, avx2 or avx512", text);
+}
+
+void settings_read(void) {
+  settings.device = variable("STENCIL_DEVICE");
+  if (!settings.device)
+    settings.device = "auto";
+  settings.report = variable("STENCIL_REPORT");
+  if (settings.report && strcmp(settings.report, "0") == 0)
+    settings.report = NULL;
+  settings.threads = read_threads();
+  settings.cpu_level = read_cpu_level();
+  settings.level2_bytes = machine_cache_bytes(2);
+  settings.level3_bytes = machine_cache_bytes(3);
+}

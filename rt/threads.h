@@ -1,0 +1,18 @@
+// The pool of CPU threads.
+#ifndef STENCIL_RT_THREADS_H
+#define STENCIL_RT_THREADS_H
+
+enum { THREADS_MAX = 1024 };
+
+// Calls task(context, 0) on this thread, and task(context, i) for 0 < i < count on those workers
+// that are free in time, in this thread's floating-point modes. Returns when all calls have. A task
+// must therefore claim its work, and go on until none is left.
+void threads_run(int count, void (*task)(void *context, int thread), void *context);
+
+// One round of a wait for another thread. `rounds` starts at zero.
+void threads_relax(unsigned *rounds);
+
+// In the child of a fork, which has no workers.
+void threads_forget(void);
+
+#endif
