@@ -255,7 +255,7 @@ static struct reading read_instruction(struct forms *forms, LLVMValueRef value, 
   case LLVMFreeze:
     return read(forms, operand(value, 0), depth);
   case LLVMTrunc: {
-    if (bits_of(operand(value, 0)) > 64)
+    if (bits_of(operand(value, 0)) > 64 || form_is_invariant(forms, value))
       return (struct reading){0};
     struct reading result = read(forms, operand(value, 0), depth);
     result.as_signed &= LLVMGetNSW(value) != 0;

@@ -22,6 +22,9 @@ static const char *print_value(struct nest *nest, LLVMValueRef value) {
     return print_value(nest, operand(value, 0));
   if (*ir_name(value))
     return ir_name(value);
+  for (int i = 0; i < nest->inputs.count; i++)
+    if (LLVMGetParam(nest->body, i) == value)
+      return arena_print(nest->arena, "in%d", i);
   return arena_print(nest->arena, "%c%d", nest_is_invariant(nest, value) ? 'v' : 't',
                      (int)(intptr_t)map_get(&nest->forms.numbers, value));
 }
