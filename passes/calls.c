@@ -152,11 +152,6 @@ static bool is_failure(LLVMValueRef call) {
   return true;
 }
 
-static LLVMValueRef same_value(void *context, LLVMValueRef value) {
-  (void)context;
-  return value;
-}
-
 void calls_mark_asserts(struct nest *nest) {
   LLVMBuilderRef builder = nest->builder;
   EACH_BLOCK (block, nest->body) {
@@ -171,7 +166,7 @@ void calls_mark_asserts(struct nest *nest) {
       if (fails) {
         build_before(builder, branch);
         LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(first));
-        LLVMValueRef taken = branches_build_taken(builder, branch, block, same_value, NULL);
+        LLVMValueRef taken = branches_build_taken(builder, branch, block, ir_same_value, NULL);
         LLVMValueRef index = LLVMConstInt(LLVMInt32TypeInContext(context_of(first)),
                                           nest->failures.count - 1, false);
         bridge_set_marker(ir_callee(build_call(builder, ASSERT_MARKER, NULL,

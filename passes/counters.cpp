@@ -102,11 +102,14 @@ private:
       keeps_test = condition != whole;
       bool only_exit = !keeps_test && loop.getExitingBlock();
       auto limit = evolution.computeExitLimitFromCond(&loop, condition, exits_if, only_exit, true);
-      if (isa<SCEVCouldNotCompute>(limit.ExactNotTaken) ||
-          limit.ExactNotTaken->getType()->getIntegerBitWidth() > 64)
-        continue;
-      count = evolution.getNoopOrZeroExtend(limit.ExactNotTaken, word);
       predicates.assign(limit.Predicates.begin(), limit.Predicates.end());
+      bool found = !isa<SCEVCouldNotCompute>(limit.ExactNotTaken) &&
+                   limit.ExactNotTaken->getType()->getIntegerBitWidth() <= 64 &&
+                   SCEVExpander(evolution, "").isSafeToExpand(limit.ExactNotTaken);
+      count = found ? evolution.getNoopOrZeroExtend(limit.ExactNotTaken, word)
+                    : count_unless_wrapping(dyn_cast<ICmpInst>(condition), exits_if);
+      if (!count)
+        continue;
       if (const SCEV *simpler = count_as_difference(dyn_cast<ICmpInst>(condition), exits_if))
         count = simpler;
       if (exiting == latch)
@@ -115,6 +118,68 @@ private:
         return true;
     }
     return false;
+  }
+
+  const SCEV *extend(const SCEV *value, bool is_signed) {
+    if (value->getType()->isPointerTy())
+      return evolution.getPtrToIntExpr(value, word);
+    return is_signed ? evolution.getNoopOrSignExtend(value, word)
+                     : evolution.getNoopOrZeroExtend(value, word);
+  }
+
+  void assume_within(const SCEV *value, int64_t low, int64_t high) {
+    predicates.push_back(evolution.getComparePredicate(ICmpInst::ICMP_SGE, value,
+                                                       evolution.getConstant(word, low, true)));
+    predicates.push_back(evolution.getComparePredicate(ICmpInst::ICMP_SLE, value,
+                                                       evolution.getConstant(word, high, true)));
+  }
+
+  // ScalarEvolution gives up on `i <= n` for an unsigned i, and on a step of unknown sign. They are
+  // counted as they were meant, on the assumption that the counter moves towards its bound and ends
+  // within its type.
+  const SCEV *count_unless_wrapping(ICmpInst *compare, bool exits_if) {
+    if (!compare || compare->isEquality() ||
+        !evolution.isSCEVable(compare->getOperand(0)->getType()) ||
+        evolution.getTypeSizeInBits(compare->getOperand(0)->getType()) > 64)
+      return nullptr;
+    ICmpInst::Predicate stays = exits_if ? compare->getInversePredicate() : compare->getPredicate();
+    const SCEV *moving = evolution.getSCEV(compare->getOperand(0));
+    const SCEV *bound = evolution.getSCEV(compare->getOperand(1));
+    if (!evolution.isLoopInvariant(bound, &loop)) {
+      std::swap(moving, bound);
+      stays = ICmpInst::getSwappedPredicate(stays);
+    }
+    bool is_signed = ICmpInst::isSigned(stays),
+         rises = ICmpInst::isLT(stays) || ICmpInst::isLE(stays);
+    bound = extend(bound, is_signed);
+    if (isa<SCEVZeroExtendExpr>(moving) || (isa<SCEVSignExtendExpr>(moving) && is_signed)) {
+      is_signed = isa<SCEVSignExtendExpr>(moving);
+      moving = cast<SCEVCastExpr>(moving)->getOperand();
+    }
+    auto *induction = dyn_cast<SCEVAddRecExpr>(moving);
+    if (!induction || induction->getLoop() != &loop || !induction->isAffine() ||
+        isa<SCEVCouldNotCompute>(bound) || !evolution.isLoopInvariant(bound, &loop))
+      return nullptr;
+
+    const SCEV *start = extend(induction->getStart(), is_signed),
+               *step = extend(induction->getOperand(1), true);
+    const SCEV *forward = rises ? step : evolution.getNegativeSCEV(step);
+    const SCEV *stride = evolution.getSMaxExpr(forward, evolution.getOne(word));
+    const SCEV *distance =
+        rises ? evolution.getMinusSCEV(bound, start) : evolution.getMinusSCEV(start, bound);
+    distance = evolution.getAddExpr(
+        distance, stride, evolution.getConstant(word, -ICmpInst::isStrictPredicate(stays), true));
+    const SCEV *trips =
+        evolution.getUDivExpr(evolution.getSMaxExpr(distance, evolution.getZero(word)), stride);
+
+    unsigned bits = std::min<unsigned>(evolution.getTypeSizeInBits(moving->getType()), 60);
+    int64_t low = is_signed ? minIntN(bits) : 0, high = is_signed ? maxIntN(bits) : maxUIntN(bits);
+    predicates.clear();
+    assume_within(forward, 1, maxIntN(60));
+    assume_within(bound, ICmpInst::isSigned(stays) ? minIntN(60) : 0, maxIntN(60));
+    assume_within(start, low, high);
+    assume_within(evolution.getAddExpr(start, evolution.getMulExpr(trips, step)), low, high);
+    return trips;
   }
 
   // The value as a word, with the extension taken through whatever C says cannot overflow.

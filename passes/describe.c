@@ -3,6 +3,7 @@
 #include "passes/calls.h"
 #include "passes/counters.h"
 #include "passes/dependence.h"
+#include "passes/joins.h"
 #include "passes/maths.h"
 #include "passes/privates.h"
 #include "passes/probes.h"
@@ -199,6 +200,7 @@ bool describe(struct nest *nest) {
   nest->forms = (struct forms){.arena = nest->arena, .entry = LLVMGetEntryBasicBlock(nest->body)};
   if (!find_loops(nest) || !accesses_find(nest))
     return false;
+  joins_merge_stores(nest);
   find_markers(nest);
   probes_add_counts(nest);
   if (!results_find(nest) || !probes_add_hazards(nest) || !find_parallelism(nest) ||

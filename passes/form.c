@@ -98,16 +98,26 @@ const struct form *form_add(struct forms *forms, const struct form *a, int64_t s
   return make(forms, sum, a->count + b->count);
 }
 
-const struct form *form_factor(struct forms *forms, const struct form *form,
-                               LLVMValueRef variable) {
+// The monomials with one variable, given another.
+static const struct form *pick(struct forms *forms, const struct form *form, LLVMValueRef variable,
+                               LLVMValueRef replacement) {
   struct monomial part[form->count + 1];
   int count = 0;
   for (int i = 0; i < form->count; i++)
     if (form->monomials[i].variable == variable) {
       part[count] = form->monomials[i];
-      part[count++].variable = NULL;
+      part[count++].variable = replacement;
     }
   return make(forms, part, count);
+}
+
+const struct form *form_factor(struct forms *forms, const struct form *form,
+                               LLVMValueRef variable) {
+  return pick(forms, form, variable, NULL);
+}
+
+const struct form *form_part(struct forms *forms, const struct form *form, LLVMValueRef variable) {
+  return pick(forms, form, variable, variable);
 }
 
 int64_t form_constant_part(const struct form *form) {

@@ -51,6 +51,8 @@ const struct form *form_add(struct forms *forms, const struct form *a, int64_t s
                             const struct form *b);
 // What `variable` is multiplied by; for null, the part without variables.
 const struct form *form_factor(struct forms *forms, const struct form *form, LLVMValueRef variable);
+// The monomials that have this variable.
+const struct form *form_part(struct forms *forms, const struct form *form, LLVMValueRef variable);
 int64_t form_constant_part(const struct form *form);
 bool form_is_constant(const struct form *form);
 

@@ -50,6 +50,11 @@ void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement) {
   LLVMInstructionEraseFromParent(instruction);
 }
 
+LLVMValueRef ir_same_value(void *context, LLVMValueRef value) {
+  (void)context;
+  return value;
+}
+
 value_list ir_instructions(struct arena *arena, LLVMValueRef function) {
   value_list list = {0};
   EACH_BLOCK (block, function)

@@ -91,6 +91,8 @@ void ir_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef fro
 // The only user, or null.
 LLVMValueRef ir_only_user(LLVMValueRef value);
 void ir_replace(LLVMValueRef instruction, LLVMValueRef replacement);
+// For a builder that takes a function to find its operands, where they are at hand as they are.
+LLVMValueRef ir_same_value(void *context, LLVMValueRef value);
 value_list ir_instructions(struct arena *arena, LLVMValueRef function);
 
 bool ir_has_attribute(LLVMValueRef function, const char *name);

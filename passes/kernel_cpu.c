@@ -127,6 +127,8 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
     set_metadata(copy, "invariant.load", NULL, 0);
   mark_parallel(builder, copy, access->loop,
                 access->array->private_index == STENCIL_NONE ? 0 : builder->nest->band);
+  if (access->stream)
+    cpu_mark_stream(copy, access->stream);
   if (builder->streamed_address && access == builder->nest->streamed)
     *builder->streamed_address = pointer;
   return copy;

@@ -96,7 +96,7 @@ struct access {
   struct array *array;
   LLVMTypeRef type;
   int size;
-  bool is_write, always, frozen, covered;
+  bool is_write, always, frozen, covered, distinct; // as in enum stencil_access_flag
   struct access *partner; // in an array of reductions: a load's store, and a store's load
 
   // Null if all that is known of the address is that it lies within its array's variable.
@@ -105,6 +105,7 @@ struct access {
   LIST(struct subscript) subscripts;
   LIST(int) guards; // probes
 
+  int stream; // the accesses that lead the way along a row share a number from 1, for prefetching
   struct tile *tile;              // that holds it on a GPU, or null
   int offsets[STENCIL_MAX_DEPTH]; // from the tile's first access, in points
 };

@@ -6,7 +6,7 @@
 #include "passes/stages.h"
 #include "passes/tiles.h"
 
-enum { MATHS_COST = 40, DIVISION_COST = 8 };
+enum { MATHS_COST = 40, DIVISION_COST = 8, NEAR_BYTES = 128, MOST_PREFETCHED = 128 };
 
 // How badly the accesses suffer if the loop at this depth is the innermost.
 static int cost_as_innermost(struct nest *nest, int depth) {
@@ -94,8 +94,49 @@ static void find_needed(struct nest *nest) {
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
       if (!access || !access->address || i != access->is_write)
         need(nest, &work, operand(instruction, i));
-    for (int i = 0; access && i < access->pattern.terms.count; i++)
-      need(nest, &work, access->pattern.terms.items[i].value);
+    for (int i = 0; access && access->address && i < access->address->count; i++)
+      need(nest, &work, access->address->monomials[i].variable);
+  }
+}
+
+static bool is_near(const struct form *distance) {
+  return form_is_constant(distance) && form_constant_part(distance) > -NEAR_BYTES &&
+         form_constant_part(distance) < NEAR_BYTES;
+}
+
+// Whether another access was in the same row a few iterations of an outer loop before.
+static bool trails(struct nest *nest, const struct access *access, int innermost) {
+  EACH (other, nest->accesses) {
+    if (other->array != access->array || !other->address || other->loop != access->loop)
+      continue;
+    const struct form *lead = form_add(&nest->forms, other->address, -1, access->address);
+    for (int depth = 0; !is_near(lead) && depth <= access->loop->depth; depth++)
+      if (depth != innermost &&
+          is_near(form_add(&nest->forms, lead, -1, access->pattern.strides[depth])))
+        return true;
+  }
+  return false;
+}
+
+// The processor's own prefetcher stops at each page, and loses track of many rows at once.
+static void find_streams(struct nest *nest) {
+  LIST(struct access *) leaders = {0};
+  EACH (access, nest->accesses) {
+    int innermost = nest->order[access->loop->depth];
+    const struct form *stride = access->pattern.strides[innermost];
+    if (nest->accesses.count > MOST_PREFETCHED || !access->address || access->loop->children ||
+        !is_near(stride) || form_constant_part(stride) <= 0 ||
+        access->array->private_index != STENCIL_NONE ||
+        !(accesses_mask(nest, access) & ~(1u << innermost) || nest->loops.count == 1) ||
+        trails(nest, access, innermost))
+      continue;
+    EACH (leader, leaders)
+      if (is_near(form_add(&nest->forms, leader->address, -1, access->address)))
+        access->stream = leader->stream;
+    if (!access->stream) {
+      PUSH(nest->arena, leaders, access);
+      access->stream = leaders.count;
+    }
   }
 }
 
@@ -155,6 +196,7 @@ void plan(struct nest *nest) {
   freeze_loads(nest);
   find_needed(nest);
   nest->streamed = find_streamed(nest);
+  find_streams(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)
       nest->cpu_tile[size_at] = size;

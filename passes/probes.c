@@ -78,7 +78,9 @@ static void add_hazards(struct nest *nest, LLVMValueRef marker, condition_list g
   unsigned line = location_line(LLVMInstructionGetDebugLoc(marker));
   const char *reason =
       constant_of(operand(marker, 1)) == WRAP_INDEX
-          ? arena_print(nest->arena, "the counter of the loop on line %u may wrap around", line)
+          ? arena_print(
+                nest->arena,
+                "the counter of the loop on line %u may wrap around or never reach its bound", line)
           : arena_print(nest->arena, "the assert on line %u may fail", line);
   condition_list parts = {0};
   slice_split_condition(nest, &parts, (struct condition){operand(marker, 0), true});
@@ -132,7 +134,8 @@ static bool bound_term(struct nest *nest, const struct access *access, struct te
   flow_range(nest->flow, term->value, &term->low, &term->high);
   term->ranged = (uint64_t)term->high - (uint64_t)term->low <= WIDEST_RANGE;
   bool costly = slice.reads_memory && slice.mask == (2u << access->loop->depth) - 1;
-  if (costly && access->array->object_size && !access->is_write)
+  if (costly && access->array->object_size &&
+      (!access->is_write || access->array->private_index != STENCIL_NONE))
     return false;
   if (slice.inspectable && (!term->ranged || is_safe_to_freeze(nest, term->value)))
     term->probe = add_value_probe(nest, term->value, block_of(access->instruction));
@@ -147,6 +150,46 @@ static bool bound_pattern(struct nest *nest, const struct access *access, struct
     if (i == STENCIL_MAX_TERMS || !bound_term(nest, access, &pattern->terms.items[i]))
       return false;
   return true;
+}
+
+static int64_t gcd(int64_t a, int64_t b) {
+  return b ? gcd(b, a % b) : a;
+}
+
+// In a flattened loop, `p / m` and `p % m` tell the points apart only together. So all that depends
+// on one counter becomes one term, which the runtime can find to be one-to-one.
+static void unite_terms(struct nest *nest, struct access *access, struct map *united) {
+  const struct loop *loop = access->loop;
+  const struct form *part = form_constant(&nest->forms, 0);
+  struct pattern rest = access->pattern;
+  rest.terms = (typeof(rest.terms)){0};
+  rest.strides[loop->depth] = part;
+  EACH (term, access->pattern.terms) {
+    struct slice slice = slice_of(nest, term.value);
+    if (slice.inspectable && !slice.reads_memory && slice.mask == 1u << loop->depth)
+      part = form_add(&nest->forms, part, 1, form_part(&nest->forms, access->address, term.value));
+    else
+      PUSH(nest->arena, rest.terms, term);
+  }
+  int count = access->pattern.terms.count - rest.terms.count;
+  if (count + (count && !is_zero(access->pattern.strides[loop->depth])) < 2)
+    return;
+  part = form_add(&nest->forms, part, 1, form_part(&nest->forms, access->address, loop->counter));
+  int64_t unit = access->size;
+  for (int i = 0; i < part->count; i++)
+    unit = gcd(i ? unit : 0, part->monomials[i].coefficient);
+  unit = unit < 0 ? -unit : unit;
+  if (!map_get(united, part)) {
+    build_before(nest->builder, access->instruction);
+    map_put(nest->arena, united, part,
+            build_op_constant(nest->builder, LLVMSDiv,
+                              form_build(nest->builder, part, ir_same_value, NULL), unit));
+  }
+  PUSH(nest->arena, rest.terms,
+       {.value = map_get(united, part),
+        .factor = form_constant(&nest->forms, unit),
+        .probe = STENCIL_NONE});
+  access->pattern = rest;
 }
 
 // Any address within the variable.
@@ -192,7 +235,10 @@ static void add_guards(struct nest *nest, struct access *access) {
 }
 
 bool probes_add_accesses(struct nest *nest) {
+  struct map united = {0};
   EACH (access, nest->accesses) {
+    if (access->array->is_written)
+      unite_terms(nest, access, &united);
     bool bounded = bound_pattern(nest, access, &access->pattern);
     for (int i = 0; bounded && i < access->subscripts.count; i++)
       bounded = bound_pattern(nest, access, &access->subscripts.items[i].pattern);

@@ -67,7 +67,8 @@ enum stencil_access_flag {
   STENCIL_COVERED = 64,     // a read of scratch that always follows a write to its address
   // No access, but a subscript that must fit an integer of `size` bits.
   STENCIL_FITS_SIGNED = 128,
-  STENCIL_FITS_UNSIGNED = 256
+  STENCIL_FITS_UNSIGNED = 256,
+  STENCIL_DISTINCT = 512 // it may not meet another write with this flag, not even at one point
 };
 
 // address = base + offset + the sum of stride * counter + the terms

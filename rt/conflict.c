@@ -28,7 +28,8 @@ bool conflict_between(struct launch *launch, const struct view *a, const struct 
   if (!(flags & STENCIL_WRITE) || (a == b && (flags & STENCIL_CELL)) ||
       (a != b && !overlap_anywhere(a, b)))
     return false;
-  if (flags & (STENCIL_CELL | STENCIL_FROZEN))
+  if ((flags & (STENCIL_CELL | STENCIL_FROZEN)) ||
+      (a->access != b->access && view_has(a, STENCIL_DISTINCT) && view_has(b, STENCIL_DISTINCT)))
     return true;
 
   bool same_array = a->access->array == b->access->array;

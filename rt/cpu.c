@@ -1,5 +1,7 @@
 // Each thread owns a run of pieces, the same at every launch, so that a grid stays in the caches
-// that hold it. A thread that has finished takes pieces from the far end of the others' runs.
+// that hold it. Launches take their runs forwards and backwards by turns, so that each starts on
+// what the last one left in those caches. A thread that has finished takes pieces from the far end
+// of the others' runs.
 #include "rt/cpu.h"
 
 #include "rt/pieces.h"
@@ -13,7 +15,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { THREAD_WORK = 1 << 16 }; // less does not repay waking a thread
+enum {
+  THREAD_WORK = 1 << 16, // less does not repay waking a thread
+  PIECES_TO_TURN = 8     // an edge loop between two sweeps does not count
+};
 
 // The unclaimed pieces, from the low half up to the high half.
 struct run {
@@ -24,6 +29,7 @@ struct job {
   const struct launch *launch;
   stencil_kernel *kernel;
   int threads;
+  bool backwards;
   struct pieces pieces;
   int64_t tile[STENCIL_MAX_DEPTH];
   int64_t *states;
@@ -32,7 +38,8 @@ struct job {
 };
 
 int cpu_threads(const struct launch *launch) {
-  return (int)max64(1, min64(settings.threads, launch->work / THREAD_WORK));
+  return (int)max64(
+      1, min64(min64(settings.threads, private_most_copies(launch)), launch->work / THREAD_WORK));
 }
 
 int64_t *cpu_new_states(struct launch *launch, int64_t count) {
@@ -82,7 +89,7 @@ static void run_pieces(void *context, int thread) {
   const struct job *job = context;
   for (int offset = 0; offset < job->threads; offset++) {
     struct run *run = &job->runs[(thread + offset) % job->threads];
-    for (int64_t piece; (piece = claim(run, offset != 0)) != STENCIL_NONE;)
+    for (int64_t piece; (piece = claim(run, (offset != 0) != job->backwards)) != STENCIL_NONE;)
       run_piece(job, thread, piece);
   }
 }
@@ -124,11 +131,15 @@ bool cpu_run(struct launch *launch) {
   if (launch->nest->flags & STENCIL_WAVEFRONT)
     return wavefront_run(launch);
 
+  static atomic_bool went_backwards;
   struct job job;
+  job.backwards = !atomic_load_explicit(&went_backwards, memory_order_relaxed);
   job.launch = launch;
   job.kernel = choose_kernel(launch);
   job.pieces = pieces_cut(launch, cpu_threads(launch));
   job.threads = (int)min64(cpu_threads(launch), job.pieces.count);
+  if (job.pieces.count >= PIECES_TO_TURN)
+    atomic_store_explicit(&went_backwards, job.backwards, memory_order_relaxed);
   choose_tile(&job);
   struct run runs[job.threads];
   job.runs = runs;

@@ -5,6 +5,7 @@
 #include "rt/pieces.h"
 #include "rt/report.h"
 #include "rt/site.h"
+#include "rt/threads.h"
 #include "rt/transfer.h"
 
 #include <stdlib.h>
@@ -153,6 +154,8 @@ bool gpu_run(struct launch *launch, struct device *device) {
   if (!has_default_float_modes())
     return launch_refuse(launch, "the floating-point modes are not the default ones");
 
+  sigset_t saved;
+  threads_block_signals(&saved);
   pthread_mutex_lock(&device->lock);
   struct transfer transfer = {.launch = launch, .device = device};
   void *kernel = load_kernel(launch, device);
@@ -165,5 +168,6 @@ bool gpu_run(struct launch *launch, struct device *device) {
     transfer_commit(&transfer);
   transfer_release(&transfer);
   pthread_mutex_unlock(&device->lock);
+  pthread_sigmask(SIG_SETMASK, &saved, NULL);
   return done;
 }

@@ -59,7 +59,10 @@ static void start(void) {
   int saved = errno;
   pin_library();
   settings_read();
-  pthread_atfork(shared_lock, shared_unlock, start_child);
+  static bool handles_fork; // a child that was forked during this runs it again
+  if (!handles_fork)
+    pthread_atfork(shared_lock, shared_unlock, start_child);
+  handles_fork = true;
   default_device = device_choose(settings.device, "STENCIL_DEVICE");
   if (settings.report)
     report_start();
@@ -121,7 +124,8 @@ int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int
     device = device_choose(clause, "a device clause");
 
   int64_t started = settings.report ? report_nanoseconds() : 0;
-  struct launch launch = {.nest = nest, .words = words, .work = work};
+  struct launch launch = {
+      .nest = nest, .words = words, .work = work, .may_decline = device->kind == DEVICE_AUTO};
   const char *ran_on = run(&launch, device);
   legality_release(&launch);
 

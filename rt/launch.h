@@ -13,6 +13,7 @@ struct launch {
   const struct stencil_nest *nest;
   int64_t *words;
   int64_t work;
+  bool may_decline; // under `auto`, where the original loop runs if it is expected to be faster
   struct page_cache pages;
 
   // Filled in by the legality check.

@@ -94,22 +94,55 @@ static bool check_tightly(struct launch *launch) {
          rows_check(launch, suspects);
 }
 
-bool legality_check(struct launch *launch, enum precision precision) {
-  if (!allocate(launch) || !view_count_loops(launch) || !check_hazards(launch))
-    return false;
-  build_views(launch, VIEW_ROUGH);
+// One thread inspects, so reading an index at every point costs about what the original loop does.
+static bool is_worth_inspecting(struct launch *launch) {
+  enum { POINT_WORK = 12 };
+  const struct stencil_nest *nest = launch->nest;
+  for (int i = 0; launch->may_decline && i < nest->access_count; i++)
+    for (int k = 0; k < nest->accesses[i].term_count; k++) {
+      const struct stencil_term *term = &nest->accesses[i].terms[k];
+      if (term->ranged || term->is_row || !nest->probes[term->probe].reads_memory)
+        continue;
+      struct box box = view_whole_box(launch, nest->accesses[i].loop);
+      if (box_size(&box, nest->probes[term->probe].mask) > launch->work / POINT_WORK)
+        return launch_refuse(launch, "checking the subscripts of %s would take as long as the loop",
+                             nest->text + nest->accesses[i].name);
+    }
+  return true;
+}
+
+// `key` is null or the launch's; if this needs one, it makes it.
+static bool check_views(struct launch *launch, struct memo_key *key) {
   bool legal = check_subscripts(launch) && private_check(launch) && check_pairs(launch, NULL);
   if (!legal) {
-    struct memo_key key = memo_key(launch);
     launch->skew = 0;
     launch->reason[0] = 0;
-    if (!memo_recall(launch, &key, &legal)) {
-      build_views(launch, VIEW_TIGHT);
-      legal = check_tightly(launch);
-      memo_store(launch, &key, legal);
+    if (!key->words) {
+      *key = memo_key(launch);
+      if (memo_recall(launch, key, &legal))
+        return legal;
     }
-    free(key.words);
+    build_views(launch, VIEW_TIGHT);
+    legal = check_tightly(launch);
   }
+  memo_store(launch, key, legal);
+  return legal;
+}
+
+bool legality_check(struct launch *launch, enum precision precision) {
+  if (!allocate(launch))
+    return false;
+  struct memo_key key = {0};
+  if (launch->nest->probe_count && memo_is_cheap(launch->nest))
+    key = memo_key(launch);
+  bool legal = true, known = key.words && memo_recall(launch, &key, &legal);
+  legal = legal && view_count_loops(launch) &&
+          (known || (is_worth_inspecting(launch) && check_hazards(launch)));
+  if (legal)
+    build_views(launch, VIEW_ROUGH);
+  if (legal && !known)
+    legal = check_views(launch, &key);
+  free(key.words);
   if (legal && precision == VIEW_TIGHT)
     build_views(launch, VIEW_TIGHT);
   return legal;

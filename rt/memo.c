@@ -8,18 +8,20 @@
 #include <string.h>
 
 // A V-cycle launches one nest on each level with each colour.
-enum { MAX_VERDICTS = 64, MAX_KEY_WORDS = 1 << 19, MAX_STORED_WORDS = 1 << 19 };
+enum { MAX_VERDICTS = 256, MAX_BYTES = 4 << 20, MAX_KEY_WORDS = MAX_BYTES / sizeof(int64_t) };
 
 struct verdict {
-  struct verdict *next; // used longer ago
+  struct verdict *next;    // used longer ago
+  const struct site *site; // never reused, unlike the address of a nest in a library
+  size_t bytes;
   bool legal;
   int64_t skew;
   char reason[sizeof((struct launch *)0)->reason];
   int64_t count;
-  int64_t words[];
+  int64_t words[]; // the key, and then the probes' summaries
 };
 
-static int64_t stored_words;
+static struct verdict *verdicts;
 
 // Makes room for `count` more words. The first pass, with no buffer, only counts.
 static int64_t *reserve(struct memo_key *key, int64_t count) {
@@ -61,13 +63,17 @@ static void write_key(struct memo_key *key, struct launch *launch) {
   memset(done, 0, sizeof done);
   key->count = 0;
   append(key, launch->words + nest->kernel_words, nest->inspector_words);
-  append(key, launch->counts, nest->loop_count);
-  for (int loop = 0; loop < nest->loop_count; loop++)
-    append_probe(key, launch, nest->loops[loop].probe, nest->loops[loop].parent, done);
+  for (int index = 0; index < nest->loop_count; index++) {
+    const struct stencil_loop *loop = &nest->loops[index];
+    if (loop->count != STENCIL_NONE)
+      append(key, &launch->words[loop->count], 1);
+    append_probe(key, launch, loop->probe, loop->parent, done);
+  }
   for (int index = 0; index < nest->access_count; index++) {
     const struct stencil_access *access = &nest->accesses[index];
     append(key, &launch->words[access->base], 1);
-    for (int depth = 0; depth < launch->views[index].box.depth; depth++)
+    for (int depth = 0; access->loop != STENCIL_NONE && depth <= nest->loops[access->loop].depth;
+         depth++)
       append(key, &launch->words[access->strides[depth]], 1);
     for (int i = 0; i < access->term_count; i++) {
       append(key, &launch->words[access->terms[i].factor], 1);
@@ -84,62 +90,69 @@ struct memo_key memo_key(struct launch *launch) {
   return key;
 }
 
+bool memo_is_cheap(const struct stencil_nest *nest) {
+  for (int i = 0; i < nest->probe_count; i++)
+    if (nest->probes[i].reads_memory)
+      return false;
+  return true;
+}
+
+static size_t summary_bytes(const struct launch *launch) {
+  return (size_t)launch->nest->probe_count * sizeof *launch->summaries;
+}
+
 bool memo_recall(struct launch *launch, const struct memo_key *key, bool *legal) {
   struct verdict *found = NULL;
   shared_lock();
   struct site *site = key->words ? site_of(launch->nest) : NULL;
-  for (struct verdict **link = site ? &site->verdicts : &found; *link; link = &(*link)->next) {
+  for (struct verdict **link = &verdicts; site && *link; link = &(*link)->next) {
     struct verdict *verdict = *link;
-    if (verdict->count != key->count ||
+    if (verdict->site != site || verdict->count != key->count ||
         memcmp(verdict->words, key->words, (size_t)key->count * sizeof *key->words) != 0)
       continue;
     *link = verdict->next;
-    verdict->next = site->verdicts;
-    found = site->verdicts = verdict;
+    verdict->next = verdicts;
+    found = verdicts = verdict;
     *legal = verdict->legal;
     launch->skew = verdict->skew;
     memcpy(launch->reason, verdict->reason, sizeof launch->reason);
+    memcpy(launch->summaries, verdict->words + verdict->count, summary_bytes(launch));
     break;
   }
   shared_unlock();
   return found != NULL;
 }
 
-// Returns how many verdicts the site has left.
-static int forget_oldest_beyond(struct site *site, int keep) {
-  struct verdict **link = &site->verdicts;
-  int count = 0;
-  for (; *link && count < keep; count++)
+// Keeps as many of the latest verdicts as fit.
+static void forget_oldest(void) {
+  struct verdict **link = &verdicts;
+  size_t bytes = 0;
+  for (int count = 0; *link && count < MAX_VERDICTS && (bytes += (*link)->bytes) <= MAX_BYTES;
+       count++)
     link = &(*link)->next;
   while (*link) {
     struct verdict *verdict = *link;
     *link = verdict->next;
-    stored_words -= verdict->count;
     free(verdict);
   }
-  return count;
 }
 
 void memo_store(const struct launch *launch, const struct memo_key *key, bool legal) {
-  size_t bytes = (size_t)key->count * sizeof *key->words;
-  struct verdict *verdict = key->words ? malloc(sizeof *verdict + bytes) : NULL;
+  size_t key_bytes = (size_t)key->count * sizeof *key->words;
+  size_t bytes = sizeof(struct verdict) + key_bytes + summary_bytes(launch);
+  struct verdict *verdict = key->words && bytes <= MAX_BYTES ? malloc(bytes) : NULL;
   if (!verdict)
     return;
-  *verdict = (struct verdict){.legal = legal, .skew = launch->skew, .count = key->count};
+  *verdict =
+      (struct verdict){.bytes = bytes, .legal = legal, .skew = launch->skew, .count = key->count};
   memcpy(verdict->reason, launch->reason, sizeof verdict->reason);
-  memcpy(verdict->words, key->words, bytes);
+  memcpy(verdict->words, key->words, key_bytes);
+  memcpy(verdict->words + key->count, launch->summaries, summary_bytes(launch));
 
   shared_lock();
-  struct site *site = site_of(launch->nest);
-  int kept = site ? forget_oldest_beyond(site, MAX_VERDICTS - 1) : 0;
-  while (kept > 0 && stored_words + key->count > MAX_STORED_WORDS)
-    kept = forget_oldest_beyond(site, kept - 1);
-  if (site && stored_words + key->count <= MAX_STORED_WORDS) {
-    stored_words += key->count;
-    verdict->next = site->verdicts;
-    site->verdicts = verdict;
-    verdict = NULL;
-  }
+  verdict->site = site_of(launch->nest);
+  verdict->next = verdicts;
+  verdicts = verdict;
+  forget_oldest();
   shared_unlock();
-  free(verdict);
 }

@@ -10,10 +10,13 @@ struct memo_key {
   int64_t count;
 };
 
-// The launch's views must be rough.
+// Whether a key takes no inspection, so that a verdict can spare the launch all of it.
+bool memo_is_cheap(const struct stencil_nest *nest);
+
+// Unless it is cheap, the launch must have its counts.
 struct memo_key memo_key(struct launch *launch);
 
-// On success also restores the launch's skew and reason.
+// On success also restores the launch's skew, reason and summaries.
 bool memo_recall(struct launch *launch, const struct memo_key *key, bool *legal);
 void memo_store(const struct launch *launch, const struct memo_key *key, bool legal);
 

@@ -1,7 +1,9 @@
 #include "rt/pages.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 // rt_sigprocmask copies the new mask in before it looks at the operation. With an invalid
@@ -30,4 +32,24 @@ bool pages_readable(struct page_cache *cache, int64_t address, int64_t size) {
   uint64_t first = (uint64_t)address / PAGE_BYTES;
   uint64_t last = ((uint64_t)address + (uint64_t)size - 1) / PAGE_BYTES;
   return page_readable(cache, first) && (last == first || page_readable(cache, last));
+}
+
+void pages_copy(char *to, int64_t address, int64_t size) {
+  pid_t self = getpid();
+  bool page_by_page = false;
+  for (int64_t done = 0, length; done < size; done += length) {
+    int64_t in_page = PAGE_BYTES - ((address + done) & (PAGE_BYTES - 1));
+    length = page_by_page && in_page < size - done ? in_page : size - done;
+    struct iovec here = {to + done, (size_t)length};
+    struct iovec there = {(void *)(uintptr_t)(address + done), (size_t)length};
+    int64_t copied = syscall(SYS_process_vm_readv, self, &here, 1, &there, 1, 0);
+    if (copied > 0) {
+      length = copied;
+    } else if (!page_by_page) {
+      page_by_page = true;
+      length = 0;
+    } else if (errno != EFAULT && pages_readable(NULL, address + done, 1)) { // a sandbox forbids it
+      memcpy(here.iov_base, there.iov_base, here.iov_len);
+    }
+  }
 }

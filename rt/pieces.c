@@ -15,7 +15,7 @@ static int64_t wanted_pieces(const struct launch *launch, int threads) {
   if (launch->nest->flags & STENCIL_ORDERED)
     most = copies ? MAX_PIECES_WITH_COPIES : MAX_ORDERED_PIECES;
   else
-    most = copies || threads == 1 ? threads : threads * PIECES_PER_THREAD;
+    most = copies ? threads : threads * PIECES_PER_THREAD;
   return max64(1, min64(most, launch->work / PIECE_WORK));
 }
 

@@ -74,23 +74,42 @@ bool private_check(struct launch *launch) {
   return true;
 }
 
+static struct private_copy measure(const struct launch *launch, const struct stencil_private *array,
+                                   bool *aligned) {
+  int64_t low = INT64_MAX, high = INT64_MIN;
+  for (int i = 0; i < launch->nest->access_count; i++) {
+    const struct view *view = &launch->views[i];
+    if (view->access->array != array->array || !view_is_memory(view))
+      continue;
+    low = min64(low, view->low);
+    high = max64(high, view->high);
+    *aligned &= array->kind == STENCIL_SCRATCH || view->low % array->size == 0;
+  }
+  return low < high ? (struct private_copy){.low = low, .size = high - low}
+                    : (struct private_copy){0};
+}
+
+int64_t private_most_copies(const struct launch *launch) {
+  int64_t most = INT64_MAX;
+  for (int i = 0; i < launch->nest->private_count; i++) {
+    const struct stencil_private *array = &launch->nest->privates[i];
+    int64_t size = max64(1, measure(launch, array, &(bool){true}).size);
+    // Clearing and merging a copy must not outweigh the work that it shares out.
+    most = min64(most, (array->kind == STENCIL_SCRATCH ? MAX_COPY_BYTES
+                                                       : min64(MAX_COPY_BYTES, launch->work / 4)) /
+                           size);
+  }
+  return max64(most, 1);
+}
+
 bool private_allocate(struct private_copies *copies, struct launch *launch, int threads,
                       int64_t pieces) {
   const struct stencil_nest *nest = launch->nest;
   for (copies->count = 0; copies->count < nest->private_count;) {
     const struct stencil_private *array = &nest->privates[copies->count];
-    int64_t low = INT64_MAX, high = INT64_MIN;
     bool aligned = true;
-    for (int i = 0; i < nest->access_count; i++) {
-      const struct view *view = &launch->views[i];
-      if (view->access->array != array->array || !view_is_memory(view))
-        continue;
-      low = min64(low, view->low);
-      high = max64(high, view->high);
-      aligned &= array->kind == STENCIL_SCRATCH || view->low % array->size == 0;
-    }
     struct private_copy *copy = &copies->arrays[copies->count++];
-    *copy = low < high ? (struct private_copy){low, high - low, 0, NULL} : (struct private_copy){0};
+    *copy = measure(launch, array, &aligned);
     int64_t number = array->kind == STENCIL_SCRATCH ? threads : pieces;
     if (!aligned || copy->size > MAX_COPY_BYTES / number)
       return launch_refuse(launch, "a temporary or reduced array is too large to copy");
@@ -169,22 +188,34 @@ static union element combine(const struct stencil_private *array, union element 
   }
 }
 
+// Inlined for each size, so that the copies are plain loads and stores.
+__attribute__((always_inline)) static inline void merge_copy(const struct stencil_private *array,
+                                                             const struct private_copy *copy,
+                                                             int64_t piece, size_t size) {
+  uint64_t identity = identity_of(array).bits;
+  const char *parts = copy_at(copy, piece);
+  for (int64_t at = 0; at < copy->size; at += (int64_t)size) {
+    union element part = {0}, total = {0};
+    memcpy(&part, parts + at, size);
+    if (part.bits == identity)
+      continue; // the element may not even exist
+    memcpy(&total, pointer_to(copy->low + at), size);
+    total = combine(array, total, part);
+    memcpy(pointer_to(copy->low + at), &total, size);
+  }
+}
+
 void private_merge(const struct private_copies *copies, const struct stencil_nest *nest,
                    int64_t pieces) {
   for (int i = 0; i < copies->count; i++) {
     const struct stencil_private *array = &nest->privates[i];
-    const struct private_copy *copy = &copies->arrays[i];
-    size_t size = (size_t)array->size;
-    uint64_t identity = array->kind == STENCIL_SCRATCH ? 0 : identity_of(array).bits;
-    for (int64_t piece = 0; array->kind != STENCIL_SCRATCH && piece < pieces; piece++)
-      for (int64_t at = 0; at < copy->size; at += array->size) {
-        union element part = {0}, total = {0};
-        memcpy(&part, copy_at(copy, piece) + at, size);
-        if (part.bits == identity)
-          continue; // the element may not even exist
-        memcpy(&total, pointer_to(copy->low + at), size);
-        total = combine(array, total, part);
-        memcpy(pointer_to(copy->low + at), &total, size);
-      }
+    for (int64_t piece = 0; array->kind != STENCIL_SCRATCH && piece < pieces; piece++) {
+      if (array->size == sizeof(int32_t))
+        merge_copy(array, &copies->arrays[i], piece, sizeof(int32_t));
+      else if (array->size == sizeof(int64_t))
+        merge_copy(array, &copies->arrays[i], piece, sizeof(int64_t));
+      else
+        merge_copy(array, &copies->arrays[i], piece, (size_t)array->size);
+    }
   }
 }

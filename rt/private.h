@@ -11,6 +11,9 @@ bool private_has_reductions(const struct stencil_nest *nest);
 // Whether each point writes all the scratch that it reads, first.
 bool private_check(struct launch *launch);
 
+// How many copies of its private arrays a launch can afford.
+int64_t private_most_copies(const struct launch *launch);
+
 struct private_copies {
   int count;
   struct private_copy {

@@ -21,6 +21,7 @@ struct report_row {
   struct report_row *next;
   char *file, *function, *device, *reason;
   int64_t line, launches, points;
+  int64_t reason_points;        // the reason is that of the largest launch that had one
   _Atomic uint64_t nanoseconds; // wraps while a fallback has added its start but not its end
 };
 
@@ -67,8 +68,12 @@ struct report_row *report_launch(const struct stencil_nest *nest, const char *de
   if (row) {
     row->launches++;
     row->points += points;
-    if (*reason && !row->reason)
+    if (*reason && (!row->reason || points > row->reason_points)) {
+      char *old = row->reason;
       row->reason = strdup(reason);
+      row->reason_points = points;
+      free(old);
+    }
   }
   shared_unlock();
   return row;
@@ -87,8 +92,11 @@ void report_transfer(int64_t to_device, int64_t to_host) {
 void report_forget(void) {
   forked = true;
   bytes_to_device = bytes_to_host = 0;
-  for (struct report_row *row = rows; row; row = row->next)
+  for (struct report_row *row = rows; row; row = row->next) {
     row->nanoseconds = row->launches = row->points = 0;
+    free(row->reason);
+    row->reason = NULL;
+  }
 }
 
 // In integers, because the program's locale may have another decimal point.
@@ -202,8 +210,7 @@ static bool is_table(void) {
 }
 
 static void write_report(void) {
-  shared_lock();
-  bool wanted = !forked;
+  bool locked = shared_lock_or_give_up(), wanted = !forked;
   for (const struct report_row *row = rows; row; row = row->next)
     wanted |= row->launches != 0;
   if (wanted && is_table()) {
@@ -216,7 +223,8 @@ static void write_report(void) {
     if (!out || fclose(out) != 0)
       fprintf(stderr, "stencil: cannot write the report to '%s': %s\n", path, strerror(errno));
   }
-  shared_unlock();
+  if (locked)
+    shared_unlock();
 }
 
 void report_start(void) {

@@ -19,13 +19,13 @@ void settings_fail(const char *format, ...) {
   va_end(arguments);
   fprintf(stderr, "stencil: %s\n", message);
   // Not exit: a handler of the program might launch, and would wait for locks that this holds.
-  fflush(NULL);
+  fflush(stdout);
   _exit(EXIT_FAILURE);
 }
 
 // A copy, which a later setenv cannot change. Null if the variable is unset or empty.
 static const char *variable(const char *name) {
-  const char *value = getenv(name), *copy = value && *value ? strdup(value) : NULL;
+  const char *value = secure_getenv(name), *copy = value && *value ? strdup(value) : NULL;
   if (value && *value && !copy)
     settings_fail("out of memory");
   return copy;

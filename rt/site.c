@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -11,6 +12,13 @@ void shared_lock(void) {
 
 void shared_unlock(void) {
   pthread_mutex_unlock(&lock);
+}
+
+bool shared_lock_or_give_up(void) {
+  struct timespec deadline;
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  deadline.tv_sec++;
+  return pthread_mutex_timedlock(&lock, &deadline) == 0;
 }
 
 struct site *site_of(const struct stencil_nest *nest) {

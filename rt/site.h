@@ -4,8 +4,10 @@
 
 #include "rt/abi.h"
 
+#include <stdbool.h>
+
 struct site {
-  struct verdict *verdicts;      // memo.c
+
   struct report_row *report_row; // report.c: the one used last
   struct loaded_kernel *kernels; // gpu.c
 };
@@ -13,6 +15,8 @@ struct site {
 // Held only briefly, and across fork.
 void shared_lock(void);
 void shared_unlock(void);
+// For exit handlers: a signal's handler may have called exit while its own thread held the lock.
+bool shared_lock_or_give_up(void);
 
 // Needs the lock. Null if there is no memory.
 struct site *site_of(const struct stencil_nest *nest);

@@ -2,6 +2,7 @@
 // while it is open, so that the caller never waits for one that is asleep or has lost its core.
 #include "rt/threads.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -26,7 +27,7 @@ static struct pool {
 
   _Alignas(64) atomic_int sleepers;
   atomic_bool busy;
-  int workers;
+  bool alive[THREADS_MAX]; // changed only by whoever made the pool busy
 } pool;
 
 void threads_relax(unsigned *rounds) {
@@ -36,22 +37,34 @@ void threads_relax(unsigned *rounds) {
     sched_yield();
 }
 
+// A process ends when its last thread does, so a worker must not wait for ever.
+static bool retire(int thread) {
+  if (atomic_exchange(&pool.busy, true))
+    return false;
+  pool.alive[thread] = false;
+  atomic_store(&pool.busy, false);
+  return true;
+}
+
 // Steps of a time loop follow each other closely, so a worker spins for a while before it sleeps.
-static unsigned await_job(unsigned last) {
-  for (unsigned spins = 1;; spins++) {
-    unsigned job = atomic_load(&pool.job);
-    if (job != last)
-      return job;
+// Returns false once it has retired.
+static bool await_job(int thread, unsigned last) {
+  const struct timespec patience = {.tv_sec = 1};
+  for (unsigned spins = 1; atomic_load(&pool.job) == last; spins++) {
     if (spins >= IDLE_SPINS) {
       atomic_fetch_add(&pool.sleepers, 1);
-      syscall(SYS_futex, &pool.job, FUTEX_WAIT_PRIVATE, last, NULL);
+      bool timed_out = syscall(SYS_futex, &pool.job, FUTEX_WAIT_PRIVATE, last, &patience) != 0 &&
+                       errno == ETIMEDOUT;
       atomic_fetch_sub(&pool.sleepers, 1);
+      if (timed_out && retire(thread))
+        return false;
     } else if (spins % SPINS_BEFORE_YIELD == 0) {
       sched_yield();
     } else {
       __builtin_ia32_pause();
     }
   }
+  return true;
 }
 
 static bool join_job(void) {
@@ -64,8 +77,8 @@ static bool join_job(void) {
 
 static void *work(void *argument) {
   int thread = (int)(intptr_t)argument;
-  for (unsigned job = 0;;) {
-    job = await_job(job);
+  for (unsigned job = 0; await_job(thread, job);) {
+    job = atomic_load(&pool.job);
     if (!join_job())
       continue;
     job = atomic_load(&pool.job);
@@ -78,21 +91,26 @@ static void *work(void *argument) {
   return NULL;
 }
 
-// Makes do with fewer if the system refuses a thread.
-static void start_workers(int wanted) {
+void threads_block_signals(sigset_t *saved) {
   static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-  sigset_t blocked, saved;
+  sigset_t blocked;
   sigfillset(&blocked);
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
     sigdelset(&blocked, faults[i]);
-  pthread_sigmask(SIG_SETMASK, &blocked, &saved);
-  pthread_t worker;
-  while (pool.workers < wanted &&
-         pthread_create(&worker, NULL, work, (void *)(intptr_t)(pool.workers + 1)) == 0) {
+  pthread_sigmask(SIG_BLOCK, &blocked, saved);
+}
+
+// They inherit the blocked signals. Makes do with fewer if the system refuses a thread.
+static void start_workers(int count) {
+  for (int thread = 1; thread < count; thread++) {
+    pthread_t worker;
+    if (pool.alive[thread])
+      continue;
+    if (pthread_create(&worker, NULL, work, (void *)(intptr_t)thread) != 0)
+      return;
     pthread_detach(worker);
-    pool.workers++;
+    pool.alive[thread] = true;
   }
-  pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 
 void threads_run(int count, void (*task)(void *context, int thread), void *context) {
@@ -100,8 +118,9 @@ void threads_run(int count, void (*task)(void *context, int thread), void *conte
     task(context, 0);
     return;
   }
-  if (pool.workers < count - 1)
-    start_workers(count - 1);
+  sigset_t saved;
+  threads_block_signals(&saved);
+  start_workers(count);
   pool.count = count;
   pool.task = task;
   pool.context = context;
@@ -117,6 +136,7 @@ void threads_run(int count, void (*task)(void *context, int thread), void *conte
   for (unsigned rounds = 0; atomic_load(&pool.members);)
     threads_relax(&rounds);
   atomic_store(&pool.busy, false);
+  pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 
 void threads_forget(void) {

@@ -1,8 +1,8 @@
 // A hull may take in bytes that the nest does not touch: pages that would fault, and bytes that
-// another thread is writing. So an upload skips the pages that cannot be read, unless the view
-// proves them all touched. An exact write comes back element by element. Any other is found by
-// comparing the download with a snapshot of the upload: a byte that differs was written, and one
-// that does not needs no store.
+// another thread is writing. So an upload has the kernel copy them, which skips the pages that
+// cannot be read, unless a view proves them all touched. An exact write comes back element by
+// element. Any other is found by comparing the download with a snapshot of the upload: a byte that
+// differs was written, and one that does not needs no store.
 #include "rt/transfer.h"
 
 #include "rt/report.h"
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WINDOW_ALIGNMENT = 128, SPARSEST = 16, SPARE_BYTES = 1 << 28 };
+enum { WINDOW_ALIGNMENT = 128, SPARSEST = 16, SPARE_BYTES = 1 << 28, BUFFER_BYTES = 1 << 22 };
 
 static bool is_on_device(const struct view *view) {
   return view_is_memory(view) && !view_has(view, STENCIL_CELL);
@@ -27,8 +27,8 @@ static bool is_read(const struct view *view) {
   return view_has(view, STENCIL_READ);
 }
 
-static bool is_solid_read(const struct view *view) {
-  return is_read(view) && view->exact && view_widest_gap(view) < PAGE_BYTES;
+static bool is_dense_read(const struct view *view) {
+  return is_read(view) && view->exact && view_widest_gap(view) == 0;
 }
 
 static int compare_ranges(const void *a, const void *b) {
@@ -128,38 +128,40 @@ static bool send(struct transfer *transfer, int64_t low, int64_t high, const voi
   return true;
 }
 
-// Finds the next run of readable bytes from `*low` on, before `limit`.
-static bool next_readable(const struct range_list *solid, int64_t *low, int64_t *high,
-                          int64_t limit) {
-  for (*high = *low; *high < limit;) {
-    const struct range *known = find(solid, *high);
-    int64_t next = min64(limit, known ? known->high : (*high | (PAGE_BYTES - 1)) + 1);
-    if (known || pages_readable(NULL, *high, 1))
-      *high = next;
-    else if (*high > *low)
-      break;
-    else
-      *low = *high = next;
-  }
-  return *high > *low;
+static bool holds(const struct range_list *list, const struct range *range) {
+  const struct range *found = find(list, range->low);
+  return found && found->high >= range->high;
 }
 
-static bool send_reads(struct transfer *transfer, const struct range_list *solid) {
-  struct range_list reads;
-  bool sent = collect(transfer->launch, is_read, &reads);
-  for (int i = 0; sent && i < reads.count; i++) {
-    const struct range *range = &reads.items[i], *written = find(&transfer->written, range->low);
-    if (written && written->before && written->high >= range->high)
-      continue;
-    for (int64_t low = range->low, high; sent && next_readable(solid, &low, &high, range->high);
-         low = high)
-      sent = send(transfer, low, high, pointer_to(low));
+static bool send_through_buffer(struct transfer *transfer, const struct range *range) {
+  char *buffer = calloc(1, (size_t)min64(range->high - range->low, BUFFER_BYTES));
+  bool sent = buffer || no_memory(transfer->launch);
+  for (int64_t low = range->low; sent && low < range->high; low += BUFFER_BYTES) {
+    int64_t high = min64(low + BUFFER_BYTES, range->high);
+    pages_copy(buffer, low, high - low);
+    sent = send(transfer, low, high, buffer);
   }
-  free(reads.items);
+  free(buffer);
   return sent;
 }
 
-static bool take_snapshots(struct transfer *transfer, const struct range_list *solid) {
+static bool send_reads(struct transfer *transfer) {
+  struct range_list reads = {0}, dense = {0};
+  bool sent = collect(transfer->launch, is_read, &reads) &&
+              collect(transfer->launch, is_dense_read, &dense);
+  for (int i = 0; sent && i < reads.count; i++) {
+    const struct range *range = &reads.items[i];
+    if (holds(&transfer->written, range) && find(&transfer->written, range->low)->before)
+      continue;
+    sent = holds(&dense, range) ? send(transfer, range->low, range->high, pointer_to(range->low))
+                                : send_through_buffer(transfer, range);
+  }
+  free(reads.items);
+  free(dense.items);
+  return sent;
+}
+
+static bool take_snapshots(struct transfer *transfer) {
   struct launch *launch = transfer->launch;
   for (int i = 0; i < launch->nest->access_count; i++) {
     const struct view *view = &launch->views[i];
@@ -170,8 +172,7 @@ static bool take_snapshots(struct transfer *transfer, const struct range_list *s
       continue;
     if (!(range->before = calloc(1, (size_t)(range->high - range->low))))
       return no_memory(launch);
-    for (int64_t low = range->low, high; next_readable(solid, &low, &high, range->high); low = high)
-      memcpy(range->before + (low - range->low), pointer_to(low), (size_t)(high - low));
+    pages_copy(range->before, range->low, range->high - range->low);
   }
   return true;
 }
@@ -189,10 +190,7 @@ bool transfer_upload(struct transfer *transfer) {
       return launch_refuse(launch, "%s", error.text);
   }
 
-  struct range_list solid;
-  bool sent = collect(launch, is_solid_read, &solid) && take_snapshots(transfer, &solid) &&
-              send_reads(transfer, &solid);
-  free(solid.items);
+  bool sent = take_snapshots(transfer) && send_reads(transfer);
   // These go last, so that the device starts from exactly the snapshot.
   for (int i = 0; sent && i < transfer->written.count; i++) {
     const struct range *range = &transfer->written.items[i];

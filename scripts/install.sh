@@ -5,7 +5,7 @@
 build_packages=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev lld-22 libclc-22
   cmake ninja-build python3)
 opencl_packages=(ocl-icd-libopencl1 binutils) # pocl links its kernels with ld
-test_packages=("${opencl_packages[@]}" llvm-22-tools libclang-rt-22-dev spirv-tools
+test_packages=(libcmocka-dev "${opencl_packages[@]}" llvm-22-tools libclang-rt-22-dev spirv-tools
   ocl-icd-opencl-dev libamdhip64-dev libomp-22-dev gcc)
 bench_packages=(gcc libomp-22-dev)
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck python3-venv git)

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LINE_BYTES = 64, PREFETCH_BYTES = 1024 };
+
 // rt/machine.c tests for the same features.
 #define AVX2 ",+popcnt,+sse4.2,+avx,+avx2,+fma,+f16c,+bmi,+bmi2"
 #define AVX512 AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl"
@@ -67,27 +69,78 @@ void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_le
                                                   2));
 }
 
-// The vectoriser cannot be told that its stores will be aligned, so they are changed afterwards.
-static void make_stores_stream(LLVMValueRef function) {
-  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
-  unsigned parallel = LLVMGetMDKindIDInContext(context, "llvm.access.group", 17);
-  LLVMMetadataRef one =
-      LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), 1, false));
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef store = LLVMGetFirstInstruction(block); store;
-         store = LLVMGetNextInstruction(store)) {
-      if (!LLVMIsAStoreInst(store) || !LLVMGetMetadata(store, parallel))
-        continue;
-      LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(store, 0));
-      unsigned long long size = LLVMStoreSizeOfType(layout, type);
-      if (LLVMGetTypeKind(type) != LLVMVectorTypeKind || size < 16 || (size & (size - 1)))
-        continue;
-      LLVMSetAlignment(store, size < 64 ? (unsigned)size : 64);
-      LLVMSetMetadata(store, LLVMGetMDKindIDInContext(context, "nontemporal", 11),
+static unsigned metadata_kind(LLVMContextRef context, const char *name) {
+  return LLVMGetMDKindIDInContext(context, name, strlen(name));
+}
+
+static LLVMValueRef constant(LLVMContextRef context, unsigned value) {
+  return LLVMConstInt(LLVMInt32TypeInContext(context), value, false);
+}
+
+// An alias scope, which means nothing while no access is kept apart from it, is one of the few
+// marks that the vectoriser hands on.
+void cpu_mark_stream(LLVMValueRef access, int stream) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(access));
+  char name[32];
+  LLVMMetadataRef domain = LLVMMDStringInContext2(context, "streams", strlen("streams"));
+  LLVMMetadataRef parts[] = {
+      LLVMMDStringInContext2(context, name, (size_t)snprintf(name, sizeof name, "%d", stream)),
+      LLVMMDNodeInContext2(context, &domain, 1)};
+  LLVMMetadataRef scope = LLVMMDNodeInContext2(context, parts, 2);
+  LLVMSetMetadata(access, metadata_kind(context, "alias.scope"),
+                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &scope, 1)));
+}
+
+static void prefetch(LLVMBuilderRef builder, LLVMValueRef access, unsigned size) {
+  LLVMContextRef context = LLVMGetBuilderContext(builder);
+  LLVMModuleRef module =
+      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(access)));
+  LLVMValueRef pointer = LLVMGetOperand(access, LLVMIsAStoreInst(access) != NULL);
+  LLVMTypeRef type = LLVMTypeOf(pointer);
+  LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
+      module, LLVMLookupIntrinsicID("llvm.prefetch", strlen("llvm.prefetch")), &type, 1);
+  LLVMPositionBuilderBefore(builder, access);
+  for (unsigned offset = 0; offset < size; offset += LINE_BYTES) {
+    enum { READ = 0, ALL_LEVELS = 3, DATA = 1 };
+    LLVMValueRef distance = constant(context, PREFETCH_BYTES + offset);
+    LLVMValueRef arguments[] = {
+        LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), pointer, &distance, 1, ""),
+        constant(context, READ), constant(context, ALL_LEVELS), constant(context, DATA)};
+    LLVMBuildCall2(builder, LLVMGlobalGetValueType(intrinsic), intrinsic, arguments, 4, "");
+  }
+}
+
+// A prefetch would stop the vectoriser, and it cannot be told that its stores will be aligned. So
+// both are seen to afterwards, on the accesses that it has made vectors of.
+static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool streams) {
+  enum { MOST_STREAMS = 32 };
+  LLVMContextRef context = LLVMGetBuilderContext(builder);
+  LLVMTargetDataRef layout =
+      LLVMGetModuleDataLayout(LLVMGetGlobalParent(LLVMGetBasicBlockParent(block)));
+  LLVMValueRef seen[MOST_STREAMS];
+  int seen_count = 0;
+  for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+    bool is_store = LLVMIsAStoreInst(at);
+    LLVMTypeRef type = LLVMTypeOf(is_store ? LLVMGetOperand(at, 0) : at);
+    if ((!is_store && !LLVMIsALoadInst(at)) || LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+      continue;
+    unsigned size = (unsigned)LLVMStoreSizeOfType(layout, type);
+    if (streams && is_store && size >= 16 && !(size & (size - 1)) &&
+        LLVMGetMetadata(at, metadata_kind(context, "llvm.access.group"))) {
+      LLVMMetadataRef one = LLVMValueAsMetadata(constant(context, 1));
+      LLVMSetAlignment(at, size < LINE_BYTES ? size : LINE_BYTES);
+      LLVMSetMetadata(at, metadata_kind(context, "nontemporal"),
                       LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &one, 1)));
+      continue;
     }
+    LLVMValueRef stream = LLVMGetMetadata(at, metadata_kind(context, "alias.scope"));
+    for (int i = 0; i < seen_count; i++)
+      stream = seen[i] == stream ? NULL : stream;
+    if (stream && size >= LINE_BYTES / 2 && seen_count < MOST_STREAMS) {
+      seen[seen_count++] = stream;
+      prefetch(builder, at, size);
+    }
+  }
 }
 
 static char *compile(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *prefix) {
@@ -96,13 +149,16 @@ static char *compile(LLVMModuleRef module, LLVMTargetMachineRef machine, const c
   LLVMPassBuilderOptionsSetSLPVectorization(options, true);
   LLVMConsumeError(LLVMRunPasses(module, "default<O2>", machine, options));
   LLVMDisposePassBuilderOptions(options);
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function)) {
     if (!LLVMIsDeclaration(function))
       LLVMSetVisibility(function, LLVMHiddenVisibility);
-    if (find_attribute(function, CPU_STREAMS))
-      make_stores_stream(function);
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+         block = LLVMGetNextBasicBlock(block))
+      tune_block(builder, block, find_attribute(function, CPU_STREAMS));
   }
+  LLVMDisposeBuilder(builder);
   return assembly_emit(machine, module, prefix);
 }
 

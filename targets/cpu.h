@@ -21,6 +21,9 @@ bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level);
 // Lets `function` use all that `host` may, and the level's instructions.
 void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_level level);
 
+// Asks that what lies ahead of an access be prefetched, once for all that share the number.
+void cpu_mark_stream(LLVMValueRef access, int stream);
+
 // Optimises a module and gives its assembly, as assembly_emit does, with hidden symbols. On failure
 // returns null and sets `error`, from malloc.
 char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix, char **error);

@@ -17,7 +17,7 @@ static void add_curl(const struct space *s, real *f, const real *gain, const rea
                      const real *b, long sb) {
   unsigned x, y;
 
-  for (x = 1; x != s->n[0] - 1; ++x) { /* parallel */
+  for (x = 1; x != s->n[0] - 1; ++x) {
     for (y = 1; y != s->n[1] - 1; ++y) {
       long row = x * s->stride[0] + y * s->stride[1] + 1;
       real *pf = f + row, *end = pf + s->n[2] - 2;
@@ -36,13 +36,13 @@ void run(int steps) {
 
 #pragma stencil
   while (steps--) {
-    for (c = 0; c < 3; c++) {
+    for (c = 0; c < 3; c++) { /* parallel */
       c1 = (c + 1) % 3;
       c2 = (c + 2) % 3;
       add_curl(&world, world.h[c], world.h_gain, world.e[c1], world.stride[c2], world.e[c2],
                world.stride[c1]);
     }
-    for (c = 0; c < 3; c++) {
+    for (c = 0; c < 3; c++) { /* parallel */
       c1 = (c + 1) % 3;
       c2 = (c + 2) % 3;
       add_curl(&world, world.e[c], world.e_gain, world.h[c1], -world.stride[c2], world.h[c2],

@@ -2,6 +2,7 @@
 // RUN: %{build-it} 2>&1 | FileCheck %s -DKIND=warning --implicit-check-not=remark
 // RUN: %{build-it} -O2 -g 2>&1 | FileCheck %s -DKIND=warning
 // RUN: %{build-it} -save-temps=obj 2>&1 | FileCheck %s -DKIND=warning --implicit-check-not="could not"
+// RUN: %{build-it} 2>&1 | FileCheck %s --check-prefix=MACRO
 // RUN: not %{build-it} -fplugin-arg-stencil-strict 2>&1 | FileCheck %s -DKIND=error
 // RUN: %{build-it} -Wno-pass-failed -Werror -Rpass=stencil 2>&1 | FileCheck %s --check-prefix=REMARK
 
@@ -20,7 +21,7 @@ void recurrence(int n, float *heat) {
 }
 
 #define CELL(i) cells[i]
-// CHECK: users-words.c:{{[0-9]+:[0-9]+}}: [[KIND]]: {{.*}}CELL(k - 1)
+// MACRO: users-words.c:{{[0-9]+:[0-9]+}}: warning: {{.*}}CELL(k - 1)
 void through_a_macro(int n, float *cells) {
 #pragma stencil
   for (int k = 1; k < n; k++)
