@@ -1,6 +1,5 @@
 #include "passes/bridge.h"
 
-#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -8,7 +7,6 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
 
 using namespace llvm;
 
@@ -51,15 +49,6 @@ bool bridge_is_interposable(LLVMValueRef global) {
 
 bool bridge_calls_setjmp(LLVMValueRef function) {
   return unwrap<Function>(function)->callsFunctionThatReturnsTwice();
-}
-
-void bridge_expand_as_loop(LLVMValueRef call) {
-  auto *intrinsic = unwrap<MemIntrinsic>(call);
-  if (auto *copy = dyn_cast<MemCpyInst>(intrinsic))
-    expandMemCpyAsLoop(copy, TargetTransformInfo(copy->getDataLayout()));
-  else
-    expandMemSetAsLoop(cast<MemSetInst>(intrinsic));
-  intrinsic->eraseFromParent();
 }
 
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction) {

@@ -19,8 +19,6 @@ LLVMValueRef bridge_clone_function(LLVMValueRef function);
 bool bridge_is_interposable(LLVMValueRef global);
 bool bridge_calls_setjmp(LLVMValueRef function);
 
-// Replaces a memcpy or a memset with a loop over bytes.
-void bridge_expand_as_loop(LLVMValueRef call);
 // Moves `instruction` and all after it to a new block, which the old one branches to.
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
 // Makes a branch or a switch go to another of its successors where it went to `removed`.

@@ -9,7 +9,7 @@
 enum { MAX_INSTRUCTIONS = 60000, MAX_ROUNDS = 24, MAX_COPY_ELEMENTS = 32 };
 
 bool calls_marker(LLVMValueRef instruction) {
-  return ir_calls(instruction, "stencil");
+  return ir_calls(instruction, MARKER_PREFIX);
 }
 
 static bool is_hint(LLVMValueRef call) {
@@ -89,30 +89,67 @@ static int64_t argument_alignment(LLVMValueRef call, unsigned index) {
   return attribute ? (int64_t)LLVMGetEnumAttributeValue(attribute) : 1;
 }
 
-// All the loads come first, which suits memmove too.
-static bool expand_short_copy(struct nest *nest, LLVMValueRef call, bool is_set) {
+// A power of two that surely divides the length, as in `n * sizeof(double)`.
+static int64_t known_multiple(LLVMValueRef length) {
+  if (is_small_constant(length))
+    return constant_of(length);
+  return opcode_of(length) == LLVMMul &&
+                 (is_small_constant(operand(length, 0)) || is_small_constant(operand(length, 1)))
+             ? constant_of(operand(length, is_small_constant(operand(length, 1))))
+             : 1;
+}
+
+// The value that a copy stores at `index`, in elements of `type`.
+static LLVMValueRef build_source(LLVMBuilderRef builder, LLVMValueRef call, LLVMTypeRef type,
+                                 LLVMValueRef index) {
+  if (!LLVMIsAMemSetInst(call))
+    return LLVMBuildLoad2(builder, type, build_element(builder, type, operand(call, 1), index), "");
+  return build_op(
+      builder, LLVMMul, LLVMBuildZExt(builder, operand(call, 1), type, ""),
+      LLVMConstInt(type, 0x0101010101010101 >> (64 - LLVMGetIntTypeWidth(type)), false));
+}
+
+// It tests first, like a `for`, so that its stores are unconditional in a loop of known count.
+static void build_copy_loop(LLVMBuilderRef builder, LLVMValueRef call, LLVMTypeRef type,
+                            LLVMValueRef count) {
+  LLVMBasicBlockRef before = block_of(call), after = bridge_split_block(call);
+  LLVMBasicBlockRef header = build_block(builder, "copy"), body = build_block(builder, "element");
+  LLVMSetSuccessor(terminator_of(before), 0, header);
+  LLVMPositionBuilderAtEnd(builder, header);
+  LLVMValueRef index = LLVMBuildPhi(builder, build_word_type(builder), "");
+  LLVMBuildCondBr(builder, build_compare(builder, LLVMIntULT, index, count), body, after);
+  LLVMPositionBuilderAtEnd(builder, body);
+  LLVMValueRef value = build_source(builder, call, type, index);
+  LLVMBuildStore(builder, value, build_element(builder, type, operand(call, 0), index));
+  ir_add_incoming(index, build_word(builder, 0), before);
+  ir_add_incoming(index, LLVMBuildNUWAdd(builder, index, build_word(builder, 1), ""), body);
+  LLVMBuildBr(builder, header);
+}
+
+// A short copy makes all its loads first, which suits memmove too.
+static bool expand_copy(struct nest *nest, LLVMValueRef call) {
   LLVMBuilderRef builder = nest->builder;
-  int64_t length = is_small_constant(operand(call, 2)) ? constant_of(operand(call, 2)) : -1;
-  int64_t common = length | argument_alignment(call, 0) | sizeof(int64_t) |
-                   (is_set ? 0 : argument_alignment(call, 1));
-  int64_t size = common & -common, count = length / size;
-  if (length < 0 || count > MAX_COPY_ELEMENTS)
+  LLVMValueRef length = operand(call, 2);
+  int64_t common = known_multiple(length) | argument_alignment(call, 0) | sizeof(int64_t) |
+                   (LLVMIsAMemSetInst(call) ? 0 : argument_alignment(call, 1));
+  int64_t size = common & -common;
+  bool is_short =
+      is_small_constant(length) && (uint64_t)constant_of(length) / size <= MAX_COPY_ELEMENTS;
+  if (!is_short && LLVMIsAMemMoveInst(call))
     return false;
   build_before(builder, call);
   LLVMTypeRef type = LLVMIntTypeInContext(build_context(builder), 8 * size);
+  LLVMValueRef count = build_op_constant(
+      builder, LLVMUDiv, LLVMBuildZExt(builder, length, build_word_type(builder), ""), size);
   LLVMValueRef values[MAX_COPY_ELEMENTS];
-  for (int64_t i = 0; i < count; i++) {
-    if (is_set)
-      values[i] = build_op(builder, LLVMMul, LLVMBuildZExt(builder, operand(call, 1), type, ""),
-                           LLVMConstInt(type, 0x0101010101010101 >> (64 - 8 * size), false));
-    else
-      values[i] = LLVMBuildLoad2(
-          builder, type, build_element(builder, type, operand(call, 1), build_word(builder, i)),
-          "");
-  }
-  for (int64_t i = 0; i < count; i++)
+  int64_t unrolled = is_short ? constant_of(count) : 0;
+  for (int64_t i = 0; i < unrolled; i++)
+    values[i] = build_source(builder, call, type, build_word(builder, i));
+  for (int64_t i = 0; i < unrolled; i++)
     LLVMBuildStore(builder, values[i],
                    build_element(builder, type, operand(call, 0), build_word(builder, i)));
+  if (!is_short)
+    build_copy_loop(builder, call, type, count);
   LLVMInstructionEraseFromParent(call);
   return true;
 }
@@ -129,16 +166,8 @@ static bool is_local_copy(LLVMValueRef call) {
 bool calls_expand_copies(struct nest *nest) {
   bool changed = false;
   value_list instructions = ir_instructions(nest->arena, nest->body);
-  EACH (call, instructions) {
-    if (!is_copy(call) || is_local_copy(call))
-      continue;
-    if (!expand_short_copy(nest, call, LLVMIsAMemSetInst(call))) {
-      if (LLVMIsAMemMoveInst(call))
-        continue;
-      bridge_expand_as_loop(call);
-    }
-    changed = true;
-  }
+  EACH (call, instructions)
+    changed |= is_copy(call) && !is_local_copy(call) && expand_copy(nest, call);
   return changed;
 }
 

@@ -40,6 +40,7 @@ public:
       return;
     expand();
     rewrite_inductions();
+    rewrite_toggles();
     move_test_to_header();
   }
 
@@ -58,7 +59,7 @@ private:
     for (Instruction &instruction : make_early_inc_range(*header)) {
       auto *load = dyn_cast<LoadInst>(&instruction);
       bool changed = false;
-      if (!load || is_written(getUnderlyingObject(load->getPointerOperand())) ||
+      if (!load || is_written(load->getPointerOperand()) ||
           !loop.makeLoopInvariant(load->getPointerOperand(), changed)) {
         if (instruction.mayHaveSideEffects())
           return;
@@ -70,8 +71,11 @@ private:
     }
   }
 
-  bool is_written(const Value *object) const {
-    return isa<AllocaInst>(object) ||
+  bool is_written(const Value *pointer) const {
+    SmallVector<const Value *> objects;
+    getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
+    const Value *object = objects.front();
+    return objects.size() > 1 || isa<AllocaInst>(object) ||
            any_of(instructions(header->getParent()), [&](const Instruction &instruction) {
              auto *store = dyn_cast<StoreInst>(&instruction);
              return store && getUnderlyingObject(store->getPointerOperand()) == object;
@@ -271,6 +275,40 @@ private:
         value = builder.CreateTrunc(value, type, "", false, induction.no_wrap);
       induction.phi->replaceAllUsesWith(value);
       induction.phi->eraseFromParent();
+    }
+  }
+
+  // Whether `next` is c - x, x ^ c, -x or !x. Each repeats itself after two steps.
+  bool is_toggle(PHINode *phi, Value *next) const {
+    Value *other = nullptr;
+    return (match(next, m_Sub(m_Value(other), m_Specific(phi))) ||
+            match(next, m_c_Xor(m_Specific(phi), m_Value(other))) ||
+            match(next, m_FNeg(m_Specific(phi))) ||
+            match(next,
+                  m_ZExt(m_CombineOr(
+                      m_SpecificICmp(ICmpInst::ICMP_EQ, m_Specific(phi), m_Zero()),
+                      m_Not(m_SpecificICmp(ICmpInst::ICMP_NE, m_Specific(phi), m_Zero())))))) &&
+           (!other || loop.isLoopInvariant(other));
+  }
+
+  // Old red-black codes flip the start of the row, `start = 3 - start`, rather than compute it.
+  void rewrite_toggles() {
+    for (PHINode &phi : make_early_inc_range(header->phis())) {
+      Value *next = phi.getIncomingValueForBlock(latch),
+            *steps[3] = {phi.getIncomingValueForBlock(preheader)};
+      if (!is_toggle(&phi, next))
+        continue;
+      builder.SetInsertPoint(preheader->getTerminator());
+      for (int i = 1; i < 3; i++) {
+        DenseMap<Value *, Value *> known = {{&phi, steps[i - 1]}};
+        steps[i] = recompute(next, known);
+      }
+      builder.SetInsertPoint(header->getFirstInsertionPt());
+      if (isa<ZExtInst>(next))
+        steps[0] = builder.CreateSelect(builder.CreateIsNull(counter), steps[0], steps[2]);
+      phi.replaceAllUsesWith(builder.CreateSelect(
+          builder.CreateIsNull(builder.CreateAnd(counter, 1)), steps[0], steps[1]));
+      phi.eraseFromParent();
     }
   }
 

@@ -16,11 +16,14 @@
 extern "C" {
 #endif
 
+// No name in C gives a symbol with a hyphen.
+#define MARKER_PREFIX "stencil-marker"
+
 #define COUNTER_TAG "stencil.counter"
 // void (T): a load of a loop's bound was moved before the loop; the nest must leave it unwritten.
-#define BOUND_MARKER "stencil.bound"
+#define BOUND_MARKER MARKER_PREFIX ".bound"
 // void (i1 holds, i32 index): an assert of the nest, or with WRAP_INDEX what a count assumes.
-#define ASSERT_MARKER "stencil.assert"
+#define ASSERT_MARKER MARKER_PREFIX ".assert"
 enum { WRAP_INDEX = -1 };
 
 void counters_rewrite(LLVMValueRef function);

@@ -65,8 +65,7 @@ static bool find_loops(struct nest *nest) {
     return refuse(nest, "no-loop", NULL, "it never repeats");
   const struct loop *root = nest_root(nest);
   if (!flow_exiting_block(root->flow) || blocks_after || (root->counter && root->breaks))
-    return refuse(nest, "early-exit", NULL,
-                  "a break, return or goto leaves it, so later iterations depend on earlier ones");
+    return refuse(nest, "early-exit", NULL, EARLY_EXIT);
   return root->rectangular ||
          refuse(nest, "uncounted", NULL,
                 "its number of iterations is not known when it starts; step a counter towards a "
@@ -157,16 +156,19 @@ static bool suits_wavefront(struct nest *nest) {
 static bool refuse_dependence(struct nest *nest) {
   const struct loop *root = nest_root(nest);
   LLVMValueRef write = root->write->instruction, other = root->other->instruction;
+  const char *sum = root->write->array->is_read && !is_integer(operand(write, 0))
+                        ? ", or reduction(+ : array[first : count]) if they only add to it"
+                        : "";
   if (root->scatters)
     return refuse(nest, "scatter", write,
                   "the subscript of %s comes from data, so iterations may depend on each other; "
-                  "add the clause 'independent' if no two use the same element",
-                  spell_access(nest, write));
+                  "add the clause 'independent' if no two use the same element%s",
+                  spell_access(nest, write), sum);
   if (write == other)
     return refuse(nest, "dependence", write,
                   "several iterations write the same %s, so they depend on their order; give each "
-                  "its own element",
-                  spell_access(nest, write));
+                  "its own element%s",
+                  spell_access(nest, write), sum);
   return refuse(nest, "dependence", other,
                 "the %s %s depends on the write to %s in another iteration; write to a second "
                 "array if the old values are meant",

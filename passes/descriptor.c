@@ -116,9 +116,10 @@ static int add_access(struct emitter *emitter, const struct access *access) {
   }
   set_pattern(emitter, &entry, &access->pattern);
   entry.size = access->size;
-  entry.flags = (access->is_write ? STENCIL_WRITE : STENCIL_READ) |
-                (access->always ? STENCIL_ALWAYS : 0) | (access->frozen ? STENCIL_FROZEN : 0) |
-                (access->covered ? STENCIL_COVERED : 0) | (access->distinct ? STENCIL_DISTINCT : 0);
+  entry.flags =
+      (access->is_write ? STENCIL_WRITE : STENCIL_READ) | (access->always ? STENCIL_ALWAYS : 0) |
+      (access->frozen ? STENCIL_FROZEN : 0) | (access->covered ? STENCIL_COVERED : 0) |
+      (access->distinct ? STENCIL_DISTINCT : 0) | (access->speculated ? STENCIL_SPECULATED : 0);
   if (nest->clauses->independent && has_computed_store(nest, access->array))
     entry.flags |= STENCIL_INDEPENDENT;
   // Two terms are the same value only if they are the same probe.

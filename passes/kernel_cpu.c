@@ -190,13 +190,8 @@ static void build_streaming_row(struct cpu_builder *builder, LLVMValueRef first,
   build_fall_into(ir, done);
 }
 
-// The members of a partial, to treat them alike.
-static LLVMValueRef *member(struct partial *state, int index) {
-  return index % 2 ? &state[index / 2].flags : &state[index / 2].value;
-}
-
 static LLVMValueRef buffer_at(const struct cpu_builder *builder, int index, LLVMValueRef position) {
-  LLVMValueRef buffer = *member(builder->buffers, index);
+  LLVMValueRef buffer = *state_member(builder->buffers, index);
   return build_element(builder->ir, LLVMGetElementType(LLVMGetAllocatedType(buffer)), buffer,
                        position);
 }
@@ -215,24 +210,25 @@ static void fold_segment(struct cpu_builder *builder, LLVMValueRef position) {
   int members = 2 * nest->results.count;
   struct partial *state = state_new(nest);
   for (int i = 0; i < members; i++) {
-    if (!*member(builder->buffers, i))
+    if (!*state_member(builder->buffers, i))
       continue;
-    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(*member(builder->buffers, i)));
-    *member(state, i) = LLVMBuildLoad2(builder->ir, LLVMVectorType(type, STENCIL_SEGMENT),
-                                       buffer_at(builder, i, position), "");
-    LLVMSetAlignment(*member(state, i), LINE_BYTES);
+    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(*state_member(builder->buffers, i)));
+    *state_member(state, i) = LLVMBuildLoad2(builder->ir, LLVMVectorType(type, STENCIL_SEGMENT),
+                                             buffer_at(builder, i, position), "");
+    LLVMSetAlignment(*state_member(state, i), LINE_BYTES);
   }
   for (int width = STENCIL_SEGMENT; width > 1; width /= 2) {
     struct partial *halves[] = {state_new(nest), state_new(nest)};
     for (int i = 0; i < 2 * members; i++)
-      if (*member(state, i / 2))
-        *member(halves[i % 2], i / 2) = every_other(builder->ir, *member(state, i / 2), i % 2);
+      if (*state_member(state, i / 2))
+        *state_member(halves[i % 2], i / 2) =
+            every_other(builder->ir, *state_member(state, i / 2), i % 2);
     state = state_combine(nest, halves[0], halves[1]);
   }
   for (int i = 0; i < members; i++)
-    if (*member(state, i))
-      *member(state, i) =
-          LLVMBuildExtractElement(builder->ir, *member(state, i), build_word(builder->ir, 0), "");
+    if (*state_member(state, i))
+      *state_member(state, i) = LLVMBuildExtractElement(builder->ir, *state_member(state, i),
+                                                        build_word(builder->ir, 0), "");
   accumulate(builder, state);
 }
 
@@ -240,11 +236,11 @@ static void fold_segment(struct cpu_builder *builder, LLVMValueRef position) {
 static void pad_buffers(struct cpu_builder *builder, LLVMValueRef position) {
   struct partial *identity = state_identity(builder->nest);
   for (int i = 0; i < 2 * builder->nest->results.count; i++) {
-    if (!*member(builder->buffers, i))
+    if (!*state_member(builder->buffers, i))
       continue;
     LLVMValueRef lanes[STENCIL_SEGMENT];
     for (int lane = 0; lane < STENCIL_SEGMENT; lane++)
-      lanes[lane] = *member(identity, i);
+      lanes[lane] = *state_member(identity, i);
     LLVMSetAlignment(LLVMBuildStore(builder->ir, LLVMConstVector(lanes, STENCIL_SEGMENT),
                                     buffer_at(builder, i, position)),
                      1);
@@ -262,10 +258,10 @@ static void build_folded_row(struct cpu_builder *builder, LLVMValueRef first, LL
   struct partial *state = point_build(&builder->point, builder->counters);
   accumulate(builder, select_parts(builder, state, false));
   for (int i = 0; i < 2 * builder->nest->results.count; i++)
-    if (*member(builder->buffers, i))
-      mark_parallel(builder,
-                    LLVMBuildStore(ir, *member(state, i), buffer_at(builder, i, loop.counter)),
-                    nest_root(builder->nest), 0);
+    if (*state_member(builder->buffers, i))
+      mark_parallel(
+          builder, LLVMBuildStore(ir, *state_member(state, i), buffer_at(builder, i, loop.counter)),
+          nest_root(builder->nest), 0);
   mark_loop(build_loop_end(ir, loop), band_group(builder), false);
 
   pad_buffers(builder, length);
@@ -288,10 +284,12 @@ static void add_buffers(struct cpu_builder *builder) {
   builder->buffers = state_new(nest);
   struct partial *identity = state_identity(nest);
   for (int i = 0; i < 2 * nest->results.count; i++) {
-    if (!nest->results.items[i / 2]->ordered || !*member(identity, i))
+    if (!nest->results.items[i / 2]->ordered || !*state_member(identity, i))
       continue;
-    LLVMTypeRef type = LLVMArrayType2(LLVMTypeOf(*member(identity, i)), CHUNK + STENCIL_SEGMENT);
-    LLVMSetAlignment(*member(builder->buffers, i) = build_variable(builder->ir, type, "states"),
+    LLVMTypeRef type =
+        LLVMArrayType2(LLVMTypeOf(*state_member(identity, i)), CHUNK + STENCIL_SEGMENT);
+    LLVMSetAlignment(*state_member(builder->buffers, i) =
+                         build_variable(builder->ir, type, "states"),
                      LINE_BYTES);
   }
 }

@@ -241,7 +241,7 @@ LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
 
 // Tells the runtime when a fallback that it is timing has ended.
 static LLVMValueRef find_finisher(const struct nest *nest) {
-  static const char name[] = "stencil_finish.if_timed";
+  static const char name[] = "stencil-finish";
   LLVMBuilderRef ir = nest->builder;
   LLVMValueRef function = LLVMGetNamedFunction(nest->module, name);
   if (function)

@@ -6,6 +6,7 @@
 #ifndef STENCIL_PASSES_NEST_H
 #define STENCIL_PASSES_NEST_H
 
+#include "passes/counters.h"
 #include "passes/flow.h"
 #include "passes/form.h"
 #include "passes/refusal.h"
@@ -13,15 +14,15 @@
 #include "rt/abi.h"
 
 // T (ptr): the value, before the nest, of memory that it reads at one fixed address.
-#define CELL_MARKER "stencil.cell"
+#define CELL_MARKER MARKER_PREFIX ".cell"
 // void (ptr, i32 size): the nest reads this cell, and is assumed not to write it.
-#define READ_MARKER "stencil.read"
+#define READ_MARKER MARKER_PREFIX ".read"
 // void (ptr, T final, T initial): the nest writes this cell, and is assumed to do so only here.
-#define WRITE_BACK_MARKER "stencil.write_back"
+#define WRITE_BACK_MARKER MARKER_PREFIX ".write_back"
 // void (i32 index, T): gives one of the host's live-out values.
-#define OUTPUT_MARKER "stencil.output"
+#define OUTPUT_MARKER MARKER_PREFIX ".output"
 // void (ptr, i32 operator, i64 bytes): an item of a reduction clause.
-#define CLAUSE_MARKER "stencil.clause"
+#define CLAUSE_MARKER MARKER_PREFIX ".clause"
 // On a cell: it can be read once this many loops of the band have an iteration. On a write-back:
 // the cell is in a local variable of the host.
 #define SURE_TAG "stencil.sure"
@@ -96,8 +97,7 @@ struct access {
   struct array *array;
   LLVMTypeRef type;
   int size;
-  bool is_write, always, frozen, covered, distinct; // as in enum stencil_access_flag
-  struct access *partner; // in an array of reductions: a load's store, and a store's load
+  bool is_write, always, frozen, covered, distinct, speculated; // as in enum stencil_access_flag
 
   // Null if all that is known of the address is that it lies within its array's variable.
   const struct form *address;

@@ -73,9 +73,7 @@ static bool find_blocks(struct outliner *outliner, const struct flow *flow,
                     "report after the loop",
                     ir_callee_name(call));
     if (exit != exits.items[0])
-      return refuse(
-          nest, "early-exit", terminator_of(exit),
-          "a break, return or goto leaves it, so later iterations depend on earlier ones");
+      return refuse(nest, "early-exit", terminator_of(exit), EARLY_EXIT);
   }
   nest->host_preheader = flow_preheader(loop);
   nest->host_exit = exits.count ? exits.items[0] : NULL;

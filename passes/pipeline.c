@@ -123,6 +123,20 @@ static void accept(struct pipeline *pipeline, const struct unit *unit, struct fl
     PUSH(&pipeline->arena, pipeline->sites, {nest, launcher});
 }
 
+static bool has_parallel_loop(const struct nest *nest) {
+  EACH (loop, nest->loops)
+    if (loop->parallel)
+      return true;
+  return false;
+}
+
+// An inner loop may well be sequential by nature; then the obstacle of the loop around it says
+// more.
+static bool is_about_order(struct refusal refusal) {
+  return strstr("dependence carried-value uncounted early-exit too-large inner-clauses",
+                refusal.name);
+}
+
 static struct finding visit_scope(struct pipeline *pipeline, struct unit *unit,
                                   struct flow_loop *scope);
 
@@ -144,7 +158,7 @@ static struct finding visit_loop(struct pipeline *pipeline, struct unit *unit,
                         .clauses = region ? &region->clauses : &no_clauses,
                         .location = flow_location(loop)};
   struct finding finding = {.has_nest = analyse(nest, unit, loop)};
-  bool accepted = finding.has_nest;
+  bool accepted = finding.has_nest || (nest->wavefront && !has_parallel_loop(nest));
   if (!accepted) {
     finding = visit_scope(pipeline, unit, loop);
     accepted = nest->wavefront && !finding.has_nest;
@@ -157,7 +171,9 @@ static struct finding visit_loop(struct pipeline *pipeline, struct unit *unit,
       bridge_diagnose(DIAGNOSE_MISSED, unit->function, nest->location, nest->refusal.name,
                       arena_print(&pipeline->arena, "this loop stays on the host: %s [%s]",
                                   nest->refusal.message, nest->refusal.name));
-    add_finding(&finding, (struct finding){.refusal = nest->refusal});
+    if (!finding.refusal.name ||
+        (is_about_order(finding.refusal) && !is_about_order(nest->refusal)))
+      finding.refusal = nest->refusal;
   }
   release_nest(nest);
   credit_regions(pipeline, region, finding);
@@ -271,7 +287,7 @@ static void commit(struct pipeline *pipeline) {
     next = LLVMGetNextFunction(function);
     const char *name = ir_name(function);
     if (!LLVMGetFirstUse(function) && LLVMIsDeclaration(function) &&
-        (!strncmp(name, "stencil.", strlen("stencil.")) || !strcmp(name, MARKER_BEGIN) ||
+        (!strncmp(name, MARKER_PREFIX, strlen(MARKER_PREFIX)) || !strcmp(name, MARKER_BEGIN) ||
          !strcmp(name, MARKER_END)))
       LLVMDeleteFunction(function);
   }

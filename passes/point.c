@@ -3,6 +3,8 @@
 // at each point, and the kernel's optimiser moves it out again.
 #include "passes/point.h"
 
+#include "passes/accesses.h"
+#include "passes/bridge.h"
 #include "passes/calls.h"
 #include "passes/maths.h"
 
@@ -44,14 +46,32 @@ static void copy_access(struct point_builder *builder, const struct access *acce
                loads_pointer ? LLVMBuildIntToPtr(ir, copy, access->type, "") : copy);
 }
 
-static void copy_assert(struct point_builder *builder, LLVMValueRef marker, LLVMValueRef failure) {
+// Whether anything in the nest could trap or hang after an assert that failed.
+static bool needs_asserts_to_stop(const struct nest *nest) {
+  bool risky = nest->private_pointers.count;
+  EACH (loop, nest->loops)
+    risky |= !loop->rectangular;
+  EACH (access, nest->accesses)
+    risky |= accesses_is_computed(access);
+  EACH_BLOCK (block, nest->body)
+    EACH_INSTRUCTION (instruction, block)
+      risky |= LLVMIsABinaryOperator(instruction) && !bridge_is_speculatable(instruction);
+  return risky;
+}
+
+// A point goes on after a failure if it safely can, since a loop with one exit vectorises.
+static void copy_assert(struct point_builder *builder, LLVMValueRef marker) {
   LLVMBuilderRef ir = builder->copier.builder;
   LLVMValueRef holds = copier_value(&builder->copier, operand(marker, 0));
   LLVMValueRef number = build_op_constant(ir, LLVMAdd, operand(marker, 1), 1);
-  LLVMValueRef earlier = LLVMBuildLoad2(ir, LLVMTypeOf(number), failure, "");
-  LLVMValueRef is_first = build_compare(ir, LLVMIntEQ, earlier, LLVMConstNull(LLVMTypeOf(number)));
-  LLVMValueRef first = LLVMBuildSelect(ir, is_first, number, earlier, "");
-  LLVMBuildStore(ir, LLVMBuildSelect(ir, holds, earlier, first, ""), failure);
+  LLVMValueRef earlier = LLVMBuildLoad2(ir, LLVMTypeOf(number), builder->failure, "");
+  LLVMValueRef first = LLVMBuildSelect(ir, LLVMBuildIsNull(ir, earlier, ""), number, earlier, "");
+  LLVMBuildStore(ir, LLVMBuildSelect(ir, holds, earlier, first, ""), builder->failure);
+  if (!builder->stopped)
+    return;
+  LLVMBasicBlockRef next = build_block(ir, "holds");
+  LLVMBuildCondBr(ir, holds, next, builder->stopped);
+  LLVMPositionBuilderAtEnd(ir, next);
 }
 
 static bool is_cut(const struct point_builder *builder, const struct loop *loop) {
@@ -78,12 +98,12 @@ static void copy_terminator(struct point_builder *builder, const struct loop *lo
 }
 
 static void copy_instruction(struct point_builder *builder, const struct loop *loop,
-                             LLVMValueRef instruction, LLVMValueRef failure) {
+                             LLVMValueRef instruction) {
   const struct access *access = nest_access(builder->nest, instruction);
   if (access) {
     copy_access(builder, access);
   } else if (calls_marker(instruction)) {
-    copy_assert(builder, instruction, failure);
+    copy_assert(builder, instruction);
   } else if (LLVMIsATerminatorInst(instruction)) {
     copy_terminator(builder, loop, instruction);
   } else if (builder->on_cpu || !ir_calls(instruction, "llvm.lifetime")) {
@@ -121,36 +141,60 @@ static void copy_incoming(struct point_builder *builder, LLVMValueRef phi) {
         is_cut(builder, loop) && from == loop->header && block_of(phi) == successor_of(loop, true);
     if (leaves)
       ir_add_incoming(copy, end_of(builder, loop, operand(phi, i)),
-                      copier_block(copier, loop->latch));
+                      map_get(&builder->ends, loop->latch));
     if (!leaves || loop->depth >= builder->nest->band)
-      ir_add_incoming(copy, copier_value(copier, operand(phi, i)), copier_block(copier, from));
+      ir_add_incoming(copy, copier_value(copier, operand(phi, i)), map_get(&builder->ends, from));
   }
 }
 
-static struct partial *final_state(struct point_builder *builder, LLVMValueRef failure) {
+// A point that stopped gives the identity, but for its failure.
+static void join_stopped(struct point_builder *builder, struct partial *state) {
+  LLVMBuilderRef ir = builder->copier.builder;
+  LLVMBasicBlockRef finished = LLVMGetInsertBlock(ir), join = build_block(ir, "joined");
+  LLVMBuildBr(ir, join);
+  LLVMPositionBuilderAtEnd(ir, builder->stopped);
+  build_fall_into(ir, join);
+  struct partial *identity = state_identity(builder->nest);
+  for (int i = 0; i < 2 * builder->nest->results.count; i++) {
+    LLVMValueRef *member = state_member(state, i);
+    if (!*member)
+      continue;
+    LLVMValueRef phi = LLVMBuildPhi(ir, LLVMTypeOf(*member), "");
+    ir_add_incoming(phi, *member, finished);
+    ir_add_incoming(phi, *state_member(identity, i), builder->stopped);
+    *member = phi;
+  }
+}
+
+static struct partial *final_state(struct point_builder *builder) {
   const struct nest *nest = builder->nest;
   struct partial *state = state_new(nest);
   EACH (result, nest->results) {
     struct partial *partial = &state[result_at];
-    partial->value = result->phi ? end_of(builder, nest_root(nest), result->phi)
-                                 : LLVMBuildLoad2(nest->builder, result->type, failure, "");
+    if (result->phi)
+      partial->value = end_of(builder, nest_root(nest), result->phi);
     if (result->flags_phi)
       partial->flags = end_of(builder, nest_root(nest), result->flags_phi);
     else if (result->flags_word != STENCIL_NONE)
       partial->flags =
           LLVMConstInt(LLVMInt32TypeInContext(build_context(nest->builder)), FLAG_UPDATED, false);
   }
+  if (builder->stopped)
+    join_stopped(builder, state);
+  EACH (result, nest->results)
+    if (result->kind == RESULT_FAILURE)
+      state[result_at].value = LLVMBuildLoad2(nest->builder, result->type, builder->failure, "");
   return state;
 }
 
 struct partial *point_build(struct point_builder *builder, const LLVMValueRef *counters) {
   struct nest *nest = builder->nest;
   struct copier *copier = &builder->copier;
-  LLVMValueRef failure = NULL;
   EACH (result, nest->results)
     if (result->kind == RESULT_FAILURE) {
-      failure = build_variable(nest->builder, result->type, "failure");
-      LLVMBuildStore(nest->builder, result->identity, failure);
+      builder->failure = build_variable(nest->builder, result->type, "failure");
+      builder->stopped = needs_asserts_to_stop(nest) ? build_block(nest->builder, "stopped") : NULL;
+      LLVMBuildStore(nest->builder, result->identity, builder->failure);
     }
 
   block_list blocks = {0};
@@ -175,11 +219,12 @@ struct partial *point_build(struct point_builder *builder, const LLVMValueRef *c
       }
       if (LLVMIsAPHINode(instruction))
         PUSH(nest->arena, phis, instruction);
-      copy_instruction(builder, loop, instruction, failure);
+      copy_instruction(builder, loop, instruction);
     }
+    map_put(nest->arena, &builder->ends, block, LLVMGetInsertBlock(nest->builder));
   }
   LLVMPositionBuilderAtEnd(nest->builder, after);
   EACH (phi, phis)
     copy_incoming(builder, phi);
-  return final_state(builder, failure);
+  return final_state(builder);
 }

@@ -18,6 +18,10 @@ struct point_builder {
                          LLVMValueRef stored);
   // Called, if not null, with the branch back of each inner loop and with each call of math.h.
   void (*annotate)(struct point_builder *, const struct loop *, LLVMValueRef instruction);
+
+  struct map ends;           // where the copy of each block ends
+  LLVMValueRef failure;      // the variable for the point's first failed assert
+  LLVMBasicBlockRef stopped; // where a failure leads, or null
 };
 
 // Sets up all but the callbacks.

@@ -57,7 +57,7 @@ static bool find_private_pointers(struct nest *nest, value_list instructions) {
       if (is_access(user) ? operand(user, 0) == pointer && opcode_of(user) == LLVMStore
                           : mixes_pointers(nest, user) || opcode_of(user) == LLVMPtrToInt ||
                                 opcode_of(user) == LLVMPtrToAddr ||
-                                opcode_of(user) == LLVMInsertValue || ir_calls(user, "stencil"))
+                                opcode_of(user) == LLVMInsertValue || ir_calls(user, MARKER_PREFIX))
         return refuse(nest, "address", user,
                       "the address of a variable that is declared in it is stored, or mixed with "
                       "other addresses; index that variable directly");

@@ -28,7 +28,7 @@ static bool is_resize(LLVMValueRef value) {
          opcode == LLVMFPTrunc;
 }
 
-// How the store of `h[k] += x` combines, or scratch if it is no such thing. Finds its load.
+// How the store of `h[k] += x` combines, or scratch if it is no such thing.
 static enum stencil_private_kind update_kind(struct nest *nest, struct access *load) {
   LLVMValueRef old = load->instruction, update = ir_only_user(old);
   if (update && is_resize(update) && opcode_of(update) != LLVMTrunc)
@@ -40,8 +40,9 @@ static enum stencil_private_kind update_kind(struct nest *nest, struct access *l
   if (!partner || operand(store, 0) != value || partner->address != load->address ||
       partner->type != load->type || block_of(store) != block_of(load->instruction))
     return STENCIL_SCRATCH;
-  load->partner = partner;
-  partner->partner = load;
+  for (LLVMValueRef at = load->instruction; (at = LLVMGetNextInstruction(at)) != store;)
+    if (nest_access(nest, at) && nest_access(nest, at)->array == load->array)
+      return STENCIL_SCRATCH;
 
   LLVMOpcode opcode = opcode_of(update);
   if ((opcode == LLVMSub || opcode == LLVMFSub) && operand(update, 0) == old)

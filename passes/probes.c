@@ -2,6 +2,7 @@
 
 #include "passes/accesses.h"
 #include "passes/counters.h"
+#include "passes/pointers.h"
 #include "passes/slice.h"
 
 enum { WIDEST_RANGE = 1 << 16 };
@@ -43,13 +44,22 @@ static bool is_count_test(const struct nest *nest, LLVMValueRef test) {
   return loop && loop->counter && block_of(test) == loop->header;
 }
 
+static bool reads_no_more(struct nest *nest, LLVMValueRef test, LLVMValueRef value) {
+  access_list wanted = slice_loads(nest, test), known = slice_loads(nest, value);
+  int found = 0;
+  EACH (load, wanted)
+    EACH (other, known)
+      found += load == other;
+  return found == wanted.count;
+}
+
 // The value where the block runs, as far as that can be told without more loops or more loads.
 static int add_value_probe(struct nest *nest, LLVMValueRef value, LLVMBasicBlockRef block) {
   condition_list all = slice_conditions(nest, block), kept = {0};
   EACH (condition, all) {
     struct slice slice = slice_of(nest, condition.value);
     if (slice.inspectable && !(slice.mask & ~slice_of(nest, value).mask) &&
-        (!slice.reads_memory || is_count_test(nest, condition.value)))
+        (is_count_test(nest, condition.value) || reads_no_more(nest, condition.value, value)))
       PUSH(nest->arena, kept, condition);
   }
   return add_probe(nest, value, kept);
@@ -129,12 +139,26 @@ static bool is_safe_to_freeze(struct nest *nest, LLVMValueRef value) {
   return true;
 }
 
+// The size of the variable that the access must stay within, or zero. `(c ? a : b)[k]` has two.
+static int64_t object_size(const struct access *access) {
+  for (int i = 0; i < access->address->count; i++) {
+    const struct monomial *monomial = &access->address->monomials[i];
+    for (int k = 0; k < monomial->degree; k++)
+      if (pointers_source(monomial->invariants[k]) &&
+          (monomial->invariants[k] != access->array->base || monomial->variable))
+        return 0;
+    if (monomial->variable && pointers_source(monomial->variable))
+      return 0;
+  }
+  return access->array->object_size;
+}
+
 static bool bound_term(struct nest *nest, const struct access *access, struct term *term) {
   struct slice slice = slice_of(nest, term->value);
   flow_range(nest->flow, term->value, &term->low, &term->high);
   term->ranged = (uint64_t)term->high - (uint64_t)term->low <= WIDEST_RANGE;
   bool costly = slice.reads_memory && slice.mask == (2u << access->loop->depth) - 1;
-  if (costly && access->array->object_size &&
+  if (costly && object_size(access) &&
       (!access->is_write || access->array->private_index != STENCIL_NONE))
     return false;
   if (slice.inspectable && (!term->ranged || is_safe_to_freeze(nest, term->value)))
@@ -242,7 +266,7 @@ bool probes_add_accesses(struct nest *nest) {
     bool bounded = bound_pattern(nest, access, &access->pattern);
     for (int i = 0; bounded && i < access->subscripts.count; i++)
       bounded = bound_pattern(nest, access, &access->subscripts.items[i].pattern);
-    if (!bounded && access->array->object_size < access->size)
+    if (!bounded && object_size(access) < access->size)
       return refuse(nest, "unbounded-access", access->instruction,
                     "where %s lies depends on values that the loop computes as it goes, so it "
                     "cannot be checked beforehand; compute the subscript from the counters and "

@@ -13,6 +13,10 @@ struct refusal {
   LLVMMetadataRef location;
 };
 
+#define EARLY_EXIT                                                                                 \
+  "a break, return or goto leaves it, so later iterations depend on earlier ones; set a flag "     \
+  "instead, and test that after the loop"
+
 // Records the refusal, at the instruction or else at the nest, and returns false.
 __attribute__((format(printf, 4, 5))) bool
 refuse(struct nest *nest, const char *name, LLVMValueRef instruction, const char *format, ...);

@@ -4,8 +4,9 @@
 // its treatment of NaN.
 #include "passes/results.h"
 
-#include "passes/counters.h"
+#include "passes/bridge.h"
 #include "passes/marker.h"
+#include "passes/maths.h"
 
 #include <math.h>
 
@@ -42,7 +43,8 @@ static bool is_boolean(LLVMValueRef value) {
 }
 
 // For the branch in `any || test`, whose other arm only computes, the phi that joins the two.
-static LLVMValueRef short_circuit_of(LLVMValueRef branch) {
+// Every point will run that arm, also those after the one that decides the result.
+static LLVMValueRef short_circuit_of(struct nest *nest, LLVMValueRef branch) {
   for (unsigned side = 0; side < 2; side++) {
     LLVMBasicBlockRef join = LLVMGetSuccessor(branch, side), arm = LLVMGetSuccessor(branch, !side);
     LLVMValueRef phi = LLVMGetFirstInstruction(join);
@@ -52,7 +54,14 @@ static LLVMValueRef short_circuit_of(LLVMValueRef branch) {
                 LLVMGetNumSuccessors(terminator_of(arm)) == 1 &&
                 ir_incoming(phi, block_of(branch)) == LLVMConstInt(LLVMTypeOf(phi), !side, false);
     EACH_INSTRUCTION (instruction, arm)
-      fits &= opcode_of(instruction) != LLVMStore && !ir_calls(instruction, "stencil");
+      fits &= nest_access(nest, instruction)
+                  ? !nest_access(nest, instruction)->is_write &&
+                        !nest_access(nest, instruction)->pattern.terms.count
+                  : LLVMIsATerminatorInst(instruction) || bridge_is_speculatable(instruction) ||
+                        maths_is_call(instruction);
+    EACH_INSTRUCTION (instruction, arm)
+      if (fits && nest_access(nest, instruction))
+        nest_access(nest, instruction)->speculated = true;
     if (fits)
       return phi;
   }
@@ -71,8 +80,8 @@ static LLVMValueRef find_web(struct nest *nest, struct result *result, value_lis
         continue;
       if ((opcode == LLVMICmp && !is_truth_test(user)) || opcode == LLVMFCmp)
         PUSH(nest->arena, *comparisons, user);
-      else if (opcode == LLVMBr && short_circuit_of(user))
-        add_member(nest, result, short_circuit_of(user));
+      else if (opcode == LLVMBr && short_circuit_of(nest, user))
+        add_member(nest, result, short_circuit_of(nest, user));
       else if (block_of(user) != root->header && kind_of(user) != LLVMVoidTypeKind &&
                (is_choice(user) || is_resize(user) || opcode == LLVMICmp ||
                 LLVMIsABinaryOperator(user) || LLVMIsAIntrinsicInst(user)))
@@ -305,8 +314,8 @@ static const char *spell_result(struct nest *nest, const struct result *result) 
     const char *name = is_choice(value) ? NULL : spell(nest, value, SPELL_RESULT);
     if (name)
       return name;
-    for (int i = opcode_of(value) == LLVMSelect; is_choice(value) && i < LLVMGetNumOperands(value);
-         i++)
+    for (int i = opcode_of(value) == LLVMSelect;
+         (is_choice(value) || is_resize(value)) && i < LLVMGetNumOperands(value); i++)
       PUSH(nest->arena, values, operand(value, i));
   }
   return NULL;
@@ -316,7 +325,7 @@ static bool refuse_carried(struct nest *nest, const struct result *result, LLVMV
   const char *name = spell_result(nest, result);
   return refuse(nest, "carried-value", use,
                 "each iteration depends on the value that the one before left in %s; compute it "
-                "from the counter, or put the pragma on a loop inside",
+                "from the counter if it can be",
                 name ? arena_print(nest->arena, "'%s'", name) : "a variable");
 }
 
@@ -340,23 +349,31 @@ static bool is_update(const struct result *result, LLVMValueRef value) {
   return false;
 }
 
-// Whether `follower` is assigned exactly where `leader` takes a new value.
-static bool follows(const struct nest *nest, const struct result *follower,
-                    const struct result *leader) {
-  int assignments = 0;
-  EACH (member, follower->members) {
-    if (member == follower->phi || passes_on(follower, member))
-      continue;
-    bool matches = false;
-    EACH (update, leader->updates)
-      matches |= opcode_of(member) == LLVMSelect && operand(member, 0) == operand(update, 0) &&
-                 in_web(follower, operand(member, 1)) == in_web(leader, operand(update, 1));
-    if (!matches)
+// Whether two values of two webs come about by the same choices, step for step.
+static bool are_twins(struct nest *nest, const struct result *follower, LLVMValueRef a,
+                      const struct result *leader, LLVMValueRef b, struct map *seen) {
+  while (in_web(leader, b) && is_resize(b))
+    b = operand(b, 0);
+  if (!in_web(follower, a) || !in_web(leader, b))
+    return in_web(follower, a) == in_web(leader, b);
+  if (map_get(seen, a))
+    return map_get(seen, a) == b;
+  map_put(nest->arena, seen, a, b);
+  bool is_phi = opcode_of(a) == LLVMPHI;
+  if (opcode_of(a) != opcode_of(b) ||
+      (is_phi ? block_of(a) != block_of(b) : operand(a, 0) != operand(b, 0)))
+    return false;
+  for (int i = !is_phi; i < LLVMGetNumOperands(a); i++)
+    if (!are_twins(nest, follower, operand(a, i), leader,
+                   is_phi ? ir_incoming(b, LLVMGetIncomingBlock(a, i)) : operand(b, i), seen))
       return false;
-    assignments++;
-  }
-  return follower->kind == RESULT_LAST && assignments == leader->updates.count &&
-         in_web(follower, ir_incoming(follower->phi, nest_root(nest)->latch));
+  return true;
+}
+
+// Whether `follower` is assigned exactly where `leader` takes a new value.
+static bool follows(struct nest *nest, const struct result *follower, const struct result *leader) {
+  return follower->kind == RESULT_LAST &&
+         are_twins(nest, follower, follower->phi, leader, leader->phi, &(struct map){0});
 }
 
 // A comparison with the running extreme may decide only the extreme itself and its position.
@@ -435,7 +452,7 @@ static LLVMValueRef build_flags(struct nest *nest, struct result *result, struct
   LLVMValueRef flags = map_get(twins, value);
   if (flags || !in_web(result, value))
     return flags ? flags : flags_constant(nest, FLAG_UPDATED);
-  if (is_update(result, value) && result->kind == RESULT_LOGICAL) {
+  if (result->kind == RESULT_LOGICAL && (is_update(result, value) || is_truth_test(value))) {
     flags = flags_constant(nest, FLAG_UPDATED);
   } else if (is_update(result, value)) {
     int kept = in_web(result, operand(value, 1)) ? 1 : 2;

@@ -10,6 +10,11 @@ struct partial {
   LLVMValueRef value, flags;
 };
 
+// The values and flags of a state by turns, to treat them alike.
+static inline LLVMValueRef *state_member(struct partial *state, int index) {
+  return index % 2 ? &state[index / 2].flags : &state[index / 2].value;
+}
+
 struct partial *state_new(const struct nest *nest);
 struct partial *state_identity(const struct nest *nest);
 struct partial *state_combine(const struct nest *nest, const struct partial *earlier,

@@ -68,7 +68,9 @@ enum stencil_access_flag {
   // No access, but a subscript that must fit an integer of `size` bits.
   STENCIL_FITS_SIGNED = 128,
   STENCIL_FITS_UNSIGNED = 256,
-  STENCIL_DISTINCT = 512 // it may not meet another write with this flag, not even at one point
+  STENCIL_DISTINCT = 512, // it may not meet another write with this flag, not even at one point
+  STENCIL_SPECULATED =
+      1024 // the kernels make this read where the loop, after `found ||`, would not
 };
 
 // address = base + offset + the sum of stride * counter + the terms

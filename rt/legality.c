@@ -94,6 +94,21 @@ static bool check_tightly(struct launch *launch) {
          rows_check(launch, suspects);
 }
 
+static bool check_speculation(struct launch *launch) {
+  for (int i = 0; i < launch->nest->access_count; i++) {
+    if (!view_has(&launch->views[i], STENCIL_SPECULATED))
+      continue;
+    struct view view;
+    struct box box = view_whole_box(launch, launch->nest->accesses[i].loop);
+    view_build(&view, launch, &launch->nest->accesses[i], &box, VIEW_TIGHT);
+    for (int64_t at = view.low; !view.empty && at < view.high; at = (at | (PAGE_BYTES - 1)) + 1)
+      if (!pages_readable(&launch->pages, at, 1))
+        return launch_refuse(launch, "%s may not exist beyond the point that decides the result",
+                             launch->nest->text + view.access->name);
+  }
+  return true;
+}
+
 // One thread inspects, so reading an index at every point costs about what the original loop does.
 static bool is_worth_inspecting(struct launch *launch) {
   enum { POINT_WORK = 12 };
@@ -143,6 +158,7 @@ bool legality_check(struct launch *launch, enum precision precision) {
   if (legal && !known)
     legal = check_views(launch, &key);
   free(key.words);
+  legal = legal && check_speculation(launch);
   if (legal && precision == VIEW_TIGHT)
     build_views(launch, VIEW_TIGHT);
   return legal;

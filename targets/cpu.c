@@ -1,6 +1,7 @@
 #include "targets/cpu.h"
 
 #include "targets/assembly.h"
+#include "targets/libmvec.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
@@ -57,6 +58,8 @@ void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_le
   set_attribute(function, "target-features", features);
   while (level + 1 < STENCIL_CPU_LEVELS && cpu_host_has(host, level + 1))
     level++;
+  if (find_attribute(function, CPU_APPROX))
+    libmvec_offer(function, level);
   if (levels[level].tuning) {
     set_attribute(function, "tune-cpu", levels[level].tuning);
     set_attribute(function, "prefer-vector-width", levels[level].vector_bits);
@@ -149,6 +152,7 @@ static char *compile(LLVMModuleRef module, LLVMTargetMachineRef machine, const c
   LLVMPassBuilderOptionsSetSLPVectorization(options, true);
   LLVMConsumeError(LLVMRunPasses(module, "default<O2>", machine, options));
   LLVMDisposePassBuilderOptions(options);
+  libmvec_settle(module);
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function)) {
