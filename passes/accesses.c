@@ -77,6 +77,17 @@ static LLVMValueRef find_base(const struct form *address) {
   return base;
 }
 
+// Whether all that comes of an address is accesses.
+static bool is_only_accessed(LLVMValueRef value) {
+  EACH_USER (user, value) {
+    LLVMOpcode opcode = opcode_of(user);
+    bool derives = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMIntToPtr;
+    if (derives ? !is_only_accessed(user) : !is_access(user) || ir_address(user) != value)
+      return false;
+  }
+  return true;
+}
+
 static void find_variable(struct nest *nest, struct array *array) {
   LLVMValueRef pointer = pointers_source(array->base);
   if (pointer && LLVMIsAGlobalVariable(pointer) && !LLVMIsDeclaration(pointer) &&
@@ -88,7 +99,7 @@ static void find_variable(struct nest *nest, struct array *array) {
   EACH (input, nest->inputs)
     if (LLVMGetParam(nest->body, input_at) == pointer) {
       array->object_size = input.object_size;
-      array->dead_after = input.dead_after;
+      array->dead_after = input.dead_after && is_only_accessed(array->base);
     }
 }
 

@@ -37,6 +37,15 @@ LLVMValueRef branches_build_taken(LLVMBuilderRef builder, LLVMValueRef branch,
   return by_default ? condition : LLVMBuildNot(builder, condition, "");
 }
 
+void branches_thread_cleanups(LLVMValueRef function) {
+  bool found = false;
+  EACH_BLOCK (block, function)
+    found |= opcode_of(terminator_of(block)) == LLVMSwitch &&
+             LLVMIsAPHINode(operand(terminator_of(block), 0));
+  if (found)
+    bridge_run_passes(function, "jump-threading");
+}
+
 // Where a cheap and harmless arm leads, or null if the block is no such arm.
 static LLVMBasicBlockRef after_arm(LLVMBasicBlockRef arm) {
   int size = 0;

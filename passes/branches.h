@@ -14,6 +14,10 @@ LLVMValueRef branches_build_taken(LLVMBuilderRef builder, LLVMValueRef branch,
                                   LLVMValueRef (*build)(void *context, LLVMValueRef value),
                                   void *context);
 
+// Leaving several scopes at once, by goto or return, goes through a switch for each. Some of their
+// edges are never taken and yet look like exits of a loop; this removes them. It must follow SROA.
+void branches_thread_cleanups(LLVMValueRef function);
+
 // Turns the phis after an `if` with cheap and harmless arms into selects, however many they are;
 // SimplifyCFG stops at two, and `if (x > best) best = x, row = i, column = j;` has three. It leaves
 // the empty branch behind.

@@ -25,6 +25,12 @@ void bridge_run_passes(LLVMValueRef function, const char *pipeline) {
   passes.run(*unwrap<Function>(function), function_analyses);
 }
 
+LLVMValueRef bridge_clone(LLVMValueRef instruction) {
+  Instruction *clone = unwrap<Instruction>(instruction)->clone();
+  clone->setMetadata(LLVMContext::MD_DIAssignID, nullptr);
+  return wrap(clone);
+}
+
 bool bridge_inline(LLVMValueRef call) {
   InlineFunctionInfo info;
   CallBase &site = *unwrap<CallBase>(call);
@@ -98,7 +104,6 @@ void bridge_set_pure(LLVMValueRef function) {
 
 void bridge_set_marker(LLVMValueRef function) {
   unwrap<Function>(function)->setOnlyAccessesInaccessibleMemory();
-  unwrap<Function>(function)->setWillReturn();
   unwrap<Function>(function)->setDoesNotThrow();
 }
 

@@ -13,6 +13,8 @@ extern "C" {
 // Runs a pipeline of function passes, even on an `optnone` function.
 void bridge_run_passes(LLVMValueRef function, const char *pipeline);
 
+// In no block, and with no tie to the debug records of the original.
+LLVMValueRef bridge_clone(LLVMValueRef instruction);
 bool bridge_inline(LLVMValueRef call);
 // An internal copy in the same module, or null if a label's address is taken.
 LLVMValueRef bridge_clone_function(LLVMValueRef function);
@@ -31,7 +33,8 @@ void bridge_drop_poison_flags(LLVMValueRef instruction);
 // Removes all metadata and the debug location.
 void bridge_drop_metadata(LLVMValueRef instruction);
 void bridge_set_pure(LLVMValueRef function);
-// Calls to it are kept, and are no obstacle to anything else.
+// Calls to it are kept, and change no memory. They may not return, so that no pass concludes from
+// `x / d` that the assert before it, `d != 0`, holds.
 void bridge_set_marker(LLVMValueRef function);
 
 LLVMValueRef bridge_underlying_object(LLVMValueRef pointer);

@@ -30,7 +30,8 @@ static int count_instructions(LLVMValueRef function) {
 }
 
 static bool has_same_target(struct nest *nest, LLVMValueRef callee) {
-  return strcmp(ir_string_attribute(nest->arena, callee, "target-features"),
+  return !*ir_string_attribute(nest->arena, callee, "instrument-function-entry") &&
+         strcmp(ir_string_attribute(nest->arena, callee, "target-features"),
                 ir_string_attribute(nest->arena, nest->host, "target-features")) == 0;
 }
 
@@ -189,7 +190,7 @@ void calls_mark_asserts(struct nest *nest) {
     if (!fails && opcode_of(first) != LLVMUnreachable)
       continue;
     if (fails)
-      PUSH(nest->arena, nest->failures, LLVMInstructionClone(first));
+      PUSH(nest->arena, nest->failures, bridge_clone(first));
     value_list branches = branches_into(nest->arena, block);
     EACH (branch, branches) {
       if (fails) {
@@ -237,7 +238,7 @@ static bool refuse_call(struct nest *nest, LLVMValueRef call) {
                     ? "another file may replace; make the function static"
                 : has_same_target(nest, ir_callee(call))
                     ? "cannot be inlined: it is recursive, variadic or called with other types"
-                    : "is compiled for another processor; give both the same target");
+                    : "is instrumented, or compiled for another processor");
 }
 
 bool calls_check_effects(struct nest *nest) {

@@ -42,7 +42,7 @@ LLVMValueRef copier_copy(struct copier *copier, LLVMValueRef instruction) {
   if (opcode_of(instruction) == LLVMPHI) {
     copy = LLVMBuildPhi(copier->builder, LLVMTypeOf(instruction), ir_name(instruction));
   } else {
-    copy = LLVMInstructionClone(instruction);
+    copy = bridge_clone(instruction);
     for (int i = 0; i < LLVMGetNumOperands(copy); i++) {
       LLVMValueRef value = operand(copy, i);
       bool is_callee = i == LLVMGetNumOperands(copy) - 1 && value == ir_callee(copy);

@@ -29,6 +29,7 @@ public:
         builder(header->getContext()), word(builder.getInt64Ty()) {}
 
   void run() {
+    hoist_arithmetic();
     hoist_bound();
     bool tests_first =
         header != latch && loop.isLoopExiting(header) &&
@@ -50,6 +51,17 @@ private:
     Value *step;
     bool no_wrap;
   };
+
+  // What is used after the loop too would else reach its users through a phi, and so be opaque.
+  void hoist_arithmetic() {
+    for (BasicBlock *block : loop.blocks())
+      for (Instruction &instruction : make_early_inc_range(*block))
+        if (bool changed = false; !loop.isOutermost() && instruction.getType()->isIntOrPtrTy() &&
+                                  any_of(instruction.users(), [&](User *user) {
+                                    return !loop.contains(cast<Instruction>(user));
+                                  }))
+          loop.makeLoopInvariant(&instruction, changed);
+  }
 
   // In `j < length[i]`, only the assumption that the nest does not write it makes a bound
   // invariant.

@@ -156,9 +156,10 @@ static bool suits_wavefront(struct nest *nest) {
 static bool refuse_dependence(struct nest *nest) {
   const struct loop *root = nest_root(nest);
   LLVMValueRef write = root->write->instruction, other = root->other->instruction;
-  const char *sum = root->write->array->is_read && !is_integer(operand(write, 0))
-                        ? ", or reduction(+ : array[first : count]) if they only add to it"
-                        : "";
+  const char *sum =
+      root->write->array->is_read && LLVMGetTypeKind(root->write->type) != LLVMIntegerTypeKind
+          ? ", or reduction(+ : array[first : count]) if they only add to it"
+          : "";
   if (root->scatters)
     return refuse(nest, "scatter", write,
                   "the subscript of %s comes from data, so iterations may depend on each other; "

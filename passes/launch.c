@@ -120,7 +120,7 @@ static void report_failures(const struct launcher *launcher, LLVMValueRef failed
   EACH (call, launcher->nest->failures) {
     LLVMValueRef number = LLVMConstInt(LLVMTypeOf(failed), call_at + 1, false);
     LLVMBasicBlockRef after = build_if(ir, build_compare(ir, LLVMIntEQ, failed, number), "failed");
-    LLVMValueRef copy = LLVMInstructionClone(call);
+    LLVMValueRef copy = bridge_clone(call);
     LLVMInsertIntoBuilder(ir, copy);
     bridge_drop_metadata(copy);
     LLVMBuildUnreachable(ir);

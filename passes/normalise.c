@@ -16,17 +16,33 @@ static void simplify(struct nest *nest) {
   bridge_run_passes(nest->body, "simplifycfg,adce,loop-simplify");
 }
 
+// A `float complex` is passed through a temporary that lives as long as the function, so SROA has
+// the loop carry a vector of which every iteration replaces both lanes.
+static void forget_overwritten_vectors(struct nest *nest) {
+  EACH_BLOCK (block, nest->body)
+    EACH_INSTRUCTION (last, block) {
+      LLVMValueRef first = opcode_of(last) == LLVMInsertElement ? operand(last, 0) : last;
+      if (first != last && opcode_of(first) == LLVMInsertElement && ir_only_user(first) &&
+          LLVMGetVectorSize(LLVMTypeOf(last)) == 2 && is_small_constant(operand(first, 2)) &&
+          is_small_constant(operand(last, 2)) &&
+          constant_of(operand(first, 2)) != constant_of(operand(last, 2)))
+        LLVMSetOperand(first, 0, LLVMGetPoison(LLVMTypeOf(last)));
+    }
+}
+
 // Inlining may show which function a pointer calls, and SROA gives copies their types.
 static bool remove_calls(struct nest *nest) {
   for (int round = 0, changed = 1; changed && round < MAX_ROUNDS; round++) {
     bool resolved = false;
     if (!calls_resolve(nest, &resolved))
       return false;
-    bridge_run_passes(nest->body,
-                      "sroa<modify-cfg>,early-cse,lower-constant-intrinsics,simplifycfg");
+    bridge_run_passes(nest->body, "sroa<modify-cfg>");
+    branches_thread_cleanups(nest->body);
+    bridge_run_passes(nest->body, "early-cse,lower-constant-intrinsics,simplifycfg");
     changed = resolved || calls_expand_copies(nest);
   }
   calls_mark_asserts(nest);
+  forget_overwritten_vectors(nest);
   simplify(nest);
   return calls_check_effects(nest);
 }

@@ -7,6 +7,7 @@
 //   insert      last of all, since a host may yet be copied into another nest as its callee
 #include "passes/pipeline.h"
 
+#include "passes/branches.h"
 #include "passes/bridge.h"
 #include "passes/emit.h"
 #include "passes/launch.h"
@@ -58,6 +59,7 @@ static struct unit *add_unit(struct pipeline *pipeline, LLVMValueRef function, c
   // A variable that changes after setjmp must stay in memory, as it would without the plugin.
   if (!bridge_calls_setjmp(function))
     bridge_run_passes(function, "sroa<modify-cfg>");
+  branches_thread_cleanups(function);
   bridge_run_passes(function, "simplifycfg,loop-simplify,lcssa");
   struct unit *unit = NEW(&pipeline->arena, struct unit);
   *unit = (struct unit){.function = function,
@@ -304,6 +306,7 @@ static bool has_region(LLVMValueRef function) {
 bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) {
   if (!LLVMGetNamedFunction(module, MARKER_BEGIN))
     return false;
+  ir_add_attribute(LLVMGetNamedFunction(module, MARKER_BEGIN), "noduplicate", 0);
   struct pipeline pipeline = {.module = module,
                               .options = options,
                               .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module))};

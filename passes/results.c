@@ -423,12 +423,28 @@ bool results_find(struct nest *nest) {
   return true;
 }
 
+// Whether each iteration of the loop sees only the running value, and none from before the loop.
+static bool enters_once(const struct result *result, const struct loop *loop) {
+  int entries = 0;
+  EACH (member, result->members)
+    EACH_USER (user, member) {
+      if (flow_contains(loop->flow, block_of(member)) || !flow_contains(loop->flow, block_of(user)))
+        continue;
+      if (block_of(user) != loop->header || ++entries > 1)
+        return false;
+    }
+  return true;
+}
+
 bool results_allow_band(const struct nest *nest, const struct loop *child) {
   // The code around the child will run at each of its points, so it must not update a result.
   EACH (result, nest->results)
     EACH (update, result->updates)
       if (!flow_contains(child->flow, block_of(update)))
         return false;
+  EACH (result, nest->results)
+    if (!enters_once(result, child))
+      return false;
   EACH_PHI (phi, child->header) {
     LLVMValueRef initial = ir_incoming(phi, child->preheader);
     bool carried = phi == child->counter;

@@ -70,6 +70,9 @@ bool job_run_passes(struct job *job, const char *pipeline);
 
 // Verifies the module and makes the back end's output the job's image.
 bool job_emit(struct job *job, LLVMCodeGenFileType type);
+// The same in a child process. The SPIR-V back end keeps the labels of a function in a static
+// table, by address, so a second module in one process may get the first one's.
+bool job_emit_apart(struct job *job, LLVMCodeGenFileType type);
 bool job_set_image(struct job *job, const char *bytes, size_t size);
 
 #endif
