@@ -167,6 +167,15 @@ private:
     }
     bool is_signed = ICmpInst::isSigned(stays),
          rises = ICmpInst::isLT(stays) || ICmpInst::isLE(stays);
+    if (auto *down = dyn_cast<SCEVAddRecExpr>(moving);
+        down && down->getLoop() == &loop && stays == ICmpInst::ICMP_ULT &&
+        down->getType()->isIntegerTy() && down->getOperand(1)->isAllOnesValue() &&
+        evolution.isLoopInvariant(bound, &loop)) {
+      // In `for (size_t i = n - 1; i < n; i--)` the wrap is what ends the loop.
+      const SCEV *trips = evolution.getAddExpr(down->getStart(), evolution.getOne(down->getType()));
+      predicates = {evolution.getComparePredicate(ICmpInst::ICMP_ULE, trips, bound)};
+      return extend(trips, false);
+    }
     bound = extend(bound, is_signed);
     if (isa<SCEVZeroExtendExpr>(moving) || (isa<SCEVSignExtendExpr>(moving) && is_signed)) {
       is_signed = isa<SCEVSignExtendExpr>(moving);

@@ -73,9 +73,17 @@ static struct unit *add_unit(struct pipeline *pipeline, LLVMValueRef function, c
   return unit;
 }
 
+// An inner loop may well be sequential by nature; then the obstacle of the loop around it says
+// more.
+static bool is_about_order(struct refusal refusal) {
+  return strstr("dependence carried-value uncounted early-exit too-large inner-clauses",
+                refusal.name);
+}
+
 static void add_finding(struct finding *sum, struct finding part) {
   sum->has_nest |= part.has_nest;
-  if (!sum->refusal.name)
+  if (!sum->refusal.name ||
+      (part.refusal.name && is_about_order(sum->refusal) && !is_about_order(part.refusal)))
     sum->refusal = part.refusal;
 }
 
@@ -132,13 +140,6 @@ static bool has_parallel_loop(const struct nest *nest) {
   return false;
 }
 
-// An inner loop may well be sequential by nature; then the obstacle of the loop around it says
-// more.
-static bool is_about_order(struct refusal refusal) {
-  return strstr("dependence carried-value uncounted early-exit too-large inner-clauses",
-                refusal.name);
-}
-
 static struct finding visit_scope(struct pipeline *pipeline, struct unit *unit,
                                   struct flow_loop *scope);
 
@@ -173,9 +174,7 @@ static struct finding visit_loop(struct pipeline *pipeline, struct unit *unit,
       bridge_diagnose(DIAGNOSE_MISSED, unit->function, nest->location, nest->refusal.name,
                       arena_print(&pipeline->arena, "this loop stays on the host: %s [%s]",
                                   nest->refusal.message, nest->refusal.name));
-    if (!finding.refusal.name ||
-        (is_about_order(finding.refusal) && !is_about_order(nest->refusal)))
-      finding.refusal = nest->refusal;
+    add_finding(&finding, (struct finding){.refusal = nest->refusal});
   }
   release_nest(nest);
   credit_regions(pipeline, region, finding);

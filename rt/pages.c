@@ -1,7 +1,7 @@
 #include "rt/pages.h"
 
 #include <errno.h>
-#include <string.h>
+
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@
 static bool ask_kernel(uint64_t page) {
   enum { INVALID_OPERATION = -1, MASK_BYTES = 8 };
   int saved = errno;
-  syscall(SYS_rt_sigprocmask, INVALID_OPERATION, page * PAGE_BYTES, 0, MASK_BYTES);
+  syscall(SYS_rt_sigprocmask, INVALID_OPERATION, page * PAGE_BYTES, NULL, (long)MASK_BYTES);
   bool readable = errno == EINVAL;
   errno = saved;
   return readable;
@@ -35,21 +35,24 @@ bool pages_readable(struct page_cache *cache, int64_t address, int64_t size) {
 }
 
 void pages_copy(char *to, int64_t address, int64_t size) {
-  pid_t self = getpid();
+  long self = getpid();
   bool page_by_page = false;
   for (int64_t done = 0, length; done < size; done += length) {
     int64_t in_page = PAGE_BYTES - ((address + done) & (PAGE_BYTES - 1));
     length = page_by_page && in_page < size - done ? in_page : size - done;
     struct iovec here = {to + done, (size_t)length};
     struct iovec there = {(void *)(uintptr_t)(address + done), (size_t)length};
-    int64_t copied = syscall(SYS_process_vm_readv, self, &here, 1, &there, 1, 0);
+    int64_t copied = syscall(SYS_process_vm_readv, self, &here, 1L, &there, 1L, 0L);
     if (copied > 0) {
       length = copied;
     } else if (!page_by_page) {
       page_by_page = true;
       length = 0;
-    } else if (errno != EFAULT && pages_readable(NULL, address + done, 1)) { // a sandbox forbids it
-      memcpy(here.iov_base, there.iov_base, here.iov_len);
+    } else if (pages_readable(NULL, address + done, 1)) { // a sandbox, or a device's memory
+      __asm__ volatile("rep movsb"
+                       : "+D"(here.iov_base), "+S"(there.iov_base), "+c"(here.iov_len)
+                       :
+                       : "memory");
     }
   }
 }

@@ -7,7 +7,6 @@
 #include <stdbool.h>
 
 struct site {
-
   struct report_row *report_row; // report.c: the one used last
   struct loaded_kernel *kernels; // gpu.c
 };

@@ -54,6 +54,16 @@ static void write_line(FILE *out, const char *line, const char *end, const char 
   if (is_directive(line, ".file") || is_directive(line, ".ident") ||
       is_directive(line, ".section\t\".note.GNU-stack\""))
     return;
+  // LTO drops the label of a weak function that another object defines, but not its `.size`. So
+  // that is measured from a local label.
+  const char *comma = memchr(line, ',', (size_t)(end - line)),
+             *minus = memchr(line, '-', (size_t)(end - line));
+  if (is_directive(line, ".size") && comma && minus) {
+    fprintf(out, "%.*s, .-.L%.*s", (int)(comma - line), line, (int)(end - minus - 1), minus + 1);
+    return;
+  }
+  if (strncmp(line, prefix, strlen(prefix)) == 0 && end - line > 1 && end[-2] == ':')
+    fprintf(out, ".L%.*s", (int)(end - line), line);
   bool is_string = is_directive(line, ".asci");
   for (const char *at = line; at < end; at++) {
     fputc(*at, out);
