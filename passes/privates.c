@@ -3,6 +3,7 @@
 #include "passes/accesses.h"
 #include "passes/marker.h"
 #include "passes/slice.h"
+#include "passes/web.h"
 
 static access_list accesses_of(struct nest *nest, const struct array *array) {
   access_list list = {0};
@@ -20,12 +21,6 @@ static bool clause_names(struct nest *nest, const struct array *array, int kind)
         return true;
   }
   return false;
-}
-
-static bool is_resize(LLVMValueRef value) {
-  LLVMOpcode opcode = opcode_of(value);
-  return opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMTrunc || opcode == LLVMFPExt ||
-         opcode == LLVMFPTrunc;
 }
 
 // How the store of `h[k] += x` combines, or scratch if it is no such thing.

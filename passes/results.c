@@ -7,39 +7,13 @@
 #include "passes/bridge.h"
 #include "passes/marker.h"
 #include "passes/maths.h"
-
-#include <math.h>
-
-static bool in_web(const struct result *result, LLVMValueRef value) {
-  return map_get(&result->web, value);
-}
+#include "passes/updates.h"
+#include "passes/web.h"
 
 static void add_member(struct nest *nest, struct result *result, LLVMValueRef value) {
   if (!in_web(result, value))
     PUSH(nest->arena, result->members, value);
   map_put(nest->arena, &result->web, value, value);
-}
-
-static bool is_extension(LLVMValueRef value) {
-  return opcode_of(value) == LLVMZExt || opcode_of(value) == LLVMSExt ||
-         opcode_of(value) == LLVMFPExt;
-}
-
-static bool is_resize(LLVMValueRef value) {
-  return is_extension(value) || opcode_of(value) == LLVMTrunc || opcode_of(value) == LLVMFPTrunc;
-}
-
-static bool is_choice(LLVMValueRef value) {
-  return opcode_of(value) == LLVMPHI || opcode_of(value) == LLVMSelect;
-}
-
-static bool is_truth_test(LLVMValueRef value) {
-  return opcode_of(value) == LLVMICmp && LLVMGetICmpPredicate(value) == LLVMIntNE &&
-         LLVMIsAConstant(operand(value, 1)) && LLVMIsNull(operand(value, 1));
-}
-
-static bool is_boolean(LLVMValueRef value) {
-  return is_integer(value) && bits_of(value) == 1;
 }
 
 // For the branch in `any || test`, whose other arm only computes, the phi that joins the two.
@@ -92,152 +66,12 @@ static LLVMValueRef find_web(struct nest *nest, struct result *result, value_lis
   return NULL;
 }
 
-// How many of its operands, from `first` on, are in the web; and one of them.
-static int count_members(const struct result *result, LLVMValueRef user, int first, int *which) {
-  int count = 0;
-  for (int i = first; i < LLVMGetNumOperands(user); i++)
-    if (in_web(result, operand(user, i))) {
-      count++;
-      *which = i;
-    }
-  return count;
-}
-
 // Whether it only passes the scalar on, whichever way the branches go.
 static bool passes_on(const struct result *result, LLVMValueRef member) {
   int which, first = opcode_of(member) == LLVMSelect;
   return is_resize(member) ||
          (is_choice(member) && !(first && in_web(result, operand(member, 0))) &&
           count_members(result, member, first, &which) == LLVMGetNumOperands(member) - first);
-}
-
-static LLVMValueRef integer_limit(LLVMTypeRef type, bool is_signed, bool largest) {
-  unsigned bits = LLVMGetIntTypeWidth(type);
-  if (!is_signed)
-    return largest ? LLVMConstAllOnes(type) : LLVMConstNull(type);
-  return LLVMConstInt(type, (UINT64_C(1) << (bits - 1)) - largest, false);
-}
-
-// Sets how an update combines, if it is a binary one that can be reordered.
-static bool read_binary(struct result *result, LLVMValueRef update) {
-  static const char *const intrinsics[] = {"llvm.smin", "llvm.smax",   "llvm.umin",
-                                           "llvm.umax", "llvm.minnum", "llvm.maxnum"};
-  LLVMTypeRef type = result->type;
-  LLVMOpcode opcode = opcode_of(update);
-  int which = 0;
-  if (count_members(result, update, 0, &which) != 1)
-    return false;
-  for (int i = 0; i < 6; i++)
-    if (ir_calls(update, intrinsics[i])) {
-      if (i < 4 && (LLVMTypeOf(update) != type || !is_integer(update) || bits_of(update) > 64))
-        return false;
-      result->intrinsic = intrinsics[i];
-      result->identity = i < 4 ? integer_limit(type, i < 2, i % 2 == 0) : LLVMConstReal(type, NAN);
-      return true;
-    }
-  if (ir_calls(update, "llvm.fma") ? which == 2 : opcode == LLVMFSub && which == 0)
-    opcode = LLVMFAdd;
-  result->opcode = opcode = opcode == LLVMSub && which == 0 ? LLVMAdd : opcode;
-  result->intrinsic = NULL;
-  if (opcode == LLVMFAdd || opcode == LLVMFMul)
-    result->identity = LLVMConstReal(type, opcode == LLVMFAdd ? -0.0 : 1.0);
-  else if (opcode == LLVMMul)
-    result->identity = LLVMConstInt(type, 1, false);
-  else if (opcode == LLVMAnd)
-    result->identity = LLVMConstAllOnes(type);
-  else if (opcode == LLVMAdd || opcode == LLVMOr || opcode == LLVMXor)
-    result->identity = LLVMConstNull(type);
-  else
-    return false;
-  return true;
-}
-
-// `any = any || test`, and `|=` on a _Bool.
-static bool read_logical(struct result *result, LLVMValueRef update) {
-  LLVMOpcode opcode = opcode_of(update);
-  int which = 0, members = count_members(result, update, 0, &which);
-  if (opcode == LLVMSelect && is_boolean(update) && members == 1) {
-    bool any = operand(update, 1) == LLVMConstAllOnes(LLVMTypeOf(update));
-    if (!any && operand(update, 2) != LLVMConstNull(LLVMTypeOf(update)))
-      return false;
-    result->opcode = any ? LLVMOr : LLVMAnd;
-  } else if (opcode == LLVMPHI && is_boolean(update) && members == 0) {
-    for (unsigned i = 0; i < 2; i++)
-      if (LLVMGetNumSuccessors(terminator_of(LLVMGetIncomingBlock(update, i))) == 2)
-        result->opcode = constant_of(operand(update, i)) ? LLVMOr : LLVMAnd;
-  } else if ((opcode == LLVMOr || opcode == LLVMAnd) && members == 1) {
-    LLVMValueRef old = operand(update, which), test = ir_only_user(update);
-    if (!is_boolean(update) &&
-        !(opcode_of(old) == LLVMZExt && is_boolean(operand(old, 0)) && test && is_truth_test(test)))
-      return false;
-    result->opcode = opcode;
-  } else {
-    return false;
-  }
-  result->identity = LLVMConstInt(result->type, result->opcode == LLVMAnd, false);
-  return true;
-}
-
-// The predicates of both kinds, by what they accept.
-enum { EQUAL = 1, GREATER = 2, LESS = 4, UNORDERED = 8 };
-static const int integer_relations[] = {GREATER, GREATER | EQUAL, LESS, LESS | EQUAL};
-
-// Whether `stored`, in the scalar's type, is what `compared` is in the comparison's.
-static bool stands_for(LLVMValueRef stored, LLVMValueRef compared, LLVMValueRef old, int relation) {
-  if (stored == compared || (is_extension(compared) && opcode_of(compared) == opcode_of(old) &&
-                             operand(compared, 0) == stored))
-    return true;
-  // Rounding keeps the order of magnitudes, and gives no zero of the other sign.
-  return opcode_of(stored) == LLVMFPTrunc && operand(stored, 0) == compared &&
-         ir_calls(compared, "llvm.fabs") && (relation & GREATER);
-}
-
-// select(x > m, x, m) in any spelling. The predicate says when x is taken.
-static bool read_comparison(struct result *result, LLVMValueRef update) {
-  LLVMValueRef test = operand(update, 0);
-  int kept = 0, old_side = 0;
-  bool is_float = opcode_of(test) == LLVMFCmp;
-  if (opcode_of(update) != LLVMSelect || count_members(result, update, 0, &kept) != 1 || !kept ||
-      (!is_float && opcode_of(test) != LLVMICmp) || count_members(result, test, 0, &old_side) != 1)
-    return false;
-  int predicate = is_float ? (int)LLVMGetFCmpPredicate(test) : (int)LLVMGetICmpPredicate(test);
-  if (!is_float && predicate < LLVMIntUGT)
-    return false;
-  int relation = is_float ? predicate : integer_relations[(predicate - LLVMIntUGT) % 4];
-  if (old_side == 0)
-    relation =
-        (relation & (EQUAL | UNORDERED)) | (relation & GREATER) << 1 | (relation & LESS) >> 1;
-  if (kept == 1)
-    relation ^= EQUAL | GREATER | LESS | (is_float ? UNORDERED : 0);
-
-  LLVMValueRef old = operand(test, old_side), keeps = operand(update, kept);
-  LLVMValueRef taken = operand(update, 3 - kept), compared = operand(test, !old_side);
-  // A narrow scalar may be compared, or also chosen, in a wider type.
-  bool widened = LLVMTypeOf(old) != result->type;
-  if (widened && keeps == old && taken == compared && is_extension(compared))
-    taken = operand(compared, 0);
-  else if (widened && keeps == old && taken == compared)
-    taken =
-        ir_only_user(update) && is_float && ir_calls(compared, "llvm.fabs") && (relation & GREATER)
-            ? compared
-            : NULL;
-  if (!(relation & GREATER) == !(relation & LESS) || !taken ||
-      (widened && (!is_extension(old) || LLVMTypeOf(operand(old, 0)) != result->type)) ||
-      (keeps != old && !(widened && keeps == operand(old, 0))) ||
-      !stands_for(taken, compared, old, relation) ||
-      (taken != compared && LLVMTypeOf(taken) != result->type))
-    return false;
-
-  bool largest = relation & LESS;
-  if (is_float) {
-    result->predicate = relation;
-    result->identity = LLVMConstReal(result->type, largest ? INFINITY : -INFINITY);
-    return true;
-  }
-  bool is_signed = predicate >= LLVMIntSGT && !(widened && opcode_of(old) == LLVMZExt);
-  result->predicate = (is_signed ? LLVMIntSGT : LLVMIntUGT) + 2 * largest + (relation & EQUAL);
-  result->identity = bits_of(old) <= 64 ? integer_limit(result->type, is_signed, largest) : NULL;
-  return result->identity != NULL;
 }
 
 static bool is_scalar(LLVMTypeRef type) {
@@ -273,9 +107,9 @@ static LLVMValueRef classify(struct nest *nest, struct result *result, value_lis
     if (member == result->phi || passes_on(result, member) || (logical && is_truth_test(member)))
       continue;
     struct result before = *result;
-    if (!(comparisons.count ? read_comparison(result, member)
-          : logical         ? read_logical(result, member)
-                            : read_binary(result, member)) ||
+    if (!(comparisons.count ? updates_read_comparison(result, member)
+          : logical         ? updates_read_logical(result, member)
+                            : updates_read_binary(result, member)) ||
         (result->updates.count &&
          (before.opcode != result->opcode || before.intrinsic != result->intrinsic ||
           before.predicate != result->predicate)))
@@ -340,13 +174,6 @@ static bool refuse_unless_allowed(struct nest *nest, const struct result *result
                 sum ? "sum" : "product",
                 name ? arena_print(nest->arena, "'%s'", name) : "a variable", sum ? '+' : '*',
                 name ? name : "variable");
-}
-
-static bool is_update(const struct result *result, LLVMValueRef value) {
-  EACH (update, result->updates)
-    if (update == value)
-      return true;
-  return false;
 }
 
 // Whether two values of two webs come about by the same choices, step for step.
@@ -454,100 +281,4 @@ bool results_allow_band(const struct nest *nest, const struct loop *child) {
       return false;
   }
   return true;
-}
-
-// Flags follow the web through the same phis and selects.
-
-static LLVMValueRef flags_constant(struct nest *nest, unsigned flags) {
-  return LLVMConstInt(LLVMInt32TypeInContext(build_context(nest->builder)), flags, false);
-}
-
-static LLVMValueRef build_flags(struct nest *nest, struct result *result, struct map *twins,
-                                LLVMValueRef value) {
-  LLVMBuilderRef builder = nest->builder;
-  LLVMValueRef flags = map_get(twins, value);
-  if (flags || !in_web(result, value))
-    return flags ? flags : flags_constant(nest, FLAG_UPDATED);
-  if (result->kind == RESULT_LOGICAL && (is_update(result, value) || is_truth_test(value))) {
-    flags = flags_constant(nest, FLAG_UPDATED);
-  } else if (is_update(result, value)) {
-    int kept = in_web(result, operand(value, 1)) ? 1 : 2;
-    LLVMValueRef old = build_flags(nest, result, twins, operand(value, kept));
-    LLVMValueRef taken = operand(value, 3 - kept);
-    build_before(builder, value);
-    flags = build_op(builder, LLVMOr, old,
-                     LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, taken, taken, ""),
-                                     flags_constant(nest, FLAG_UPDATED | FLAG_RESTARTED),
-                                     flags_constant(nest, FLAG_UPDATED), ""));
-  } else if (opcode_of(value) == LLVMPHI) {
-    build_before(builder, value);
-    flags = LLVMBuildPhi(builder, LLVMTypeOf(flags_constant(nest, 0)), "flags");
-    map_put(nest->arena, twins, value, flags);
-    for (unsigned i = 0; i < LLVMCountIncoming(value); i++) {
-      LLVMBasicBlockRef from = LLVMGetIncomingBlock(value, i);
-      ir_add_incoming(flags,
-                      from == nest_root(nest)->preheader
-                          ? flags_constant(nest, 0)
-                          : build_flags(nest, result, twins, operand(value, i)),
-                      from);
-    }
-  } else if (opcode_of(value) == LLVMSelect) {
-    LLVMValueRef yes = build_flags(nest, result, twins, operand(value, 1));
-    LLVMValueRef no = build_flags(nest, result, twins, operand(value, 2));
-    build_before(builder, value);
-    flags = LLVMBuildSelect(builder, operand(value, 0), yes, no, "");
-  } else {
-    flags = build_flags(nest, result, twins, operand(value, 0));
-  }
-  map_put(nest->arena, twins, value, flags);
-  return flags;
-}
-
-// Whether the last point is sure to assign it.
-static bool is_always_assigned(const struct nest *nest, const struct result *result) {
-  LLVMValueRef value = ir_incoming(result->phi, nest_root(nest)->latch);
-  for (int steps = 0; in_web(result, value); steps++) {
-    const struct loop *loop = nest_loop_of(nest, block_of(value));
-    if (opcode_of(value) != LLVMPHI || value == result->phi || steps > 2 * STENCIL_MAX_DEPTH)
-      return false;
-    if (LLVMCountIncoming(value) == 1)
-      value = operand(value, 0);
-    else if (block_of(value) == loop->header && loop->depth < nest->band)
-      value = ir_incoming(value, loop->latch);
-    else
-      return false;
-  }
-  return true;
-}
-
-static void add_failure_result(struct nest *nest) {
-  EACH (marker, nest->asserts) {
-    if (map_get(&nest->checked_asserts, marker))
-      continue;
-    struct result *result = NEW(nest->arena, struct result);
-    LLVMValueRef none = flags_constant(nest, 0);
-    *result = (struct result){.kind = RESULT_FAILURE,
-                              .type = LLVMTypeOf(none),
-                              .identity = none,
-                              .intrinsic = "llvm.umax"};
-    PUSH(nest->arena, nest->results, result);
-    return;
-  }
-}
-
-void results_finish(struct nest *nest) {
-  add_failure_result(nest);
-  build_before(nest->builder, terminator_of(nest_root(nest)->preheader));
-  EACH (result, nest->results) {
-    bool is_float = LLVMGetTypeKind(result->type) != LLVMIntegerTypeKind;
-    bool sometimes = result->kind == RESULT_LAST && !is_always_assigned(nest, result);
-    if (sometimes || result->kind == RESULT_LOGICAL ||
-        (result->kind == RESULT_COMPARE && is_float && (result->predicate & UNORDERED)))
-      result->flags_phi = build_flags(nest, result, &(struct map){0}, result->phi);
-    result->ordered |= result->kind == RESULT_LAST ? sometimes : is_float;
-    result->word = nest->state_words;
-    nest->state_words += build_words_for(nest->builder, result->type);
-    result->flags_word =
-        result->flags_phi || result->kind == RESULT_LAST ? nest->state_words++ : STENCIL_NONE;
-  }
 }
