@@ -69,8 +69,6 @@ bool updates_read_logical(struct result *result, LLVMValueRef update) {
   return true;
 }
 
-// The predicates of both kinds, by what they accept.
-enum { EQUAL = 1, GREATER = 2, LESS = 4, UNORDERED = 8 };
 static const int integer_relations[] = {GREATER, GREATER | EQUAL, LESS, LESS | EQUAL};
 
 // Whether `stored`, in the scalar's type, is what `compared` is in the comparison's.

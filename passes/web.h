@@ -4,6 +4,9 @@
 
 #include "passes/nest.h"
 
+// What a comparison accepts, in the bits of an LLVMRealPredicate.
+enum { EQUAL = 1, GREATER = 2, LESS = 4, UNORDERED = 8 };
+
 static inline bool in_web(const struct result *result, LLVMValueRef value) {
   return map_get(&result->web, value);
 }
