@@ -4,9 +4,10 @@
 #include "passes/counters.h"
 #include "passes/maths.h"
 #include "passes/stages.h"
+#include "passes/streams.h"
 #include "passes/tiles.h"
 
-enum { MATHS_COST = 40, DIVISION_COST = 8, NEAR_BYTES = 128, MOST_PREFETCHED = 128 };
+enum { MATHS_COST = 40, DIVISION_COST = 8 };
 
 // How badly the accesses suffer if the loop at this depth is the innermost.
 static int cost_as_innermost(struct nest *nest, int depth) {
@@ -99,71 +100,6 @@ static void find_needed(struct nest *nest) {
   }
 }
 
-static bool is_near(const struct form *distance) {
-  return form_is_constant(distance) && form_constant_part(distance) > -NEAR_BYTES &&
-         form_constant_part(distance) < NEAR_BYTES;
-}
-
-// Whether another access was in the same row a few iterations of an outer loop before.
-static bool trails(struct nest *nest, const struct access *access, int innermost) {
-  EACH (other, nest->accesses) {
-    if (other->array != access->array || !other->address || other->loop != access->loop)
-      continue;
-    const struct form *lead = form_add(&nest->forms, other->address, -1, access->address);
-    for (int depth = 0; !is_near(lead) && depth <= access->loop->depth; depth++)
-      if (depth != innermost &&
-          is_near(form_add(&nest->forms, lead, -1, access->pattern.strides[depth])))
-        return true;
-  }
-  return false;
-}
-
-// The processor's own prefetcher stops at each page, and loses track of many rows at once.
-static void find_streams(struct nest *nest) {
-  LIST(struct access *) leaders = {0};
-  EACH (access, nest->accesses) {
-    int innermost = nest->order[access->loop->depth];
-    const struct form *stride = access->pattern.strides[innermost];
-    if (nest->accesses.count > MOST_PREFETCHED || !access->address || access->loop->children ||
-        !is_near(stride) || form_constant_part(stride) <= 0 ||
-        access->array->private_index != STENCIL_NONE ||
-        !(accesses_mask(nest, access) & ~(1u << innermost) || nest->loops.count == 1) ||
-        trails(nest, access, innermost))
-      continue;
-    EACH (leader, leaders)
-      if (is_near(form_add(&nest->forms, leader->address, -1, access->address)))
-        access->stream = leader->stream;
-    if (!access->stream) {
-      PUSH(nest->arena, leaders, access);
-      access->stream = leaders.count;
-    }
-  }
-}
-
-// One dense store to an array that nothing reads.
-static struct access *find_streamed(struct nest *nest) {
-  struct access *store = NULL;
-  if (nest->results.count || nest->wavefront || nest->private_count ||
-      nest->loops.count > nest->band)
-    return NULL;
-  EACH (access, nest->accesses) {
-    if (access->is_write && store)
-      return NULL;
-    store = access->is_write ? access : store;
-  }
-  if (!store || !store->always || store->array->is_read || !store->address ||
-      accesses_is_computed(store) || !tiles_holds_type(store->type))
-    return NULL;
-  int innermost = nest->order[nest->band - 1];
-  const struct form *stride = store->pattern.strides[innermost];
-  struct access rows = *store;
-  rows.pattern.strides[innermost] = form_constant(&nest->forms, 0);
-  return form_is_constant(stride) && form_constant_part(stride) == store->size &&
-                 !(accesses_mask(nest, &rows) >> innermost & 1)
-             ? store
-             : NULL;
-}
-
 static const char *find_why_no_gpu(struct nest *nest) {
   if (nest->options->targets.count == 0)
     return "it was built for no GPU";
@@ -195,8 +131,7 @@ void plan(struct nest *nest) {
   choose_order(nest);
   freeze_loads(nest);
   find_needed(nest);
-  nest->streamed = find_streamed(nest);
-  find_streams(nest);
+  streams_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)
       nest->cpu_tile[size_at] = size;

@@ -46,6 +46,8 @@ static bool check_hazards(struct launch *launch) {
 }
 
 static void build_views(struct launch *launch, enum precision precision) {
+  if (precision == VIEW_ROUGH && launch->nest->probe_count)
+    view_summarise_terms(launch);
   for (int i = 0; i < launch->nest->access_count; i++) {
     const struct stencil_access *access = &launch->nest->accesses[i];
     struct box box = view_whole_box(launch, access->loop);

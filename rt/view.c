@@ -1,7 +1,10 @@
 #include "rt/view.h"
 
 #include "rt/inspect.h"
+#include "rt/settings.h"
+#include "rt/threads.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 // Every address, and every stride times a count, stays below this, so that their sums fit 64 bits.
@@ -19,6 +22,47 @@ const struct summary *view_summary(struct launch *launch, int probe, const struc
   if (!launch->summaries[probe].known)
     launch->summaries[probe] = inspect_summary(launch, probe, whole);
   return &launch->summaries[probe];
+}
+
+struct survey {
+  const struct launch *launch;
+  const int *loops; // for each probe, a loop that it is wanted in, or none
+  atomic_int next;
+};
+
+static void summarise_some(void *context, int thread) {
+  (void)thread;
+  struct survey *survey = context;
+  struct launch own = *survey->launch; // for its counters and its cache of pages
+  for (int probe; (probe = atomic_fetch_add(&survey->next, 1)) < own.nest->probe_count;)
+    if (survey->loops[probe] != STENCIL_NONE) {
+      struct box box = view_whole_box(&own, survey->loops[probe]);
+      view_summary(&own, probe, &box);
+    }
+}
+
+void view_summarise_terms(struct launch *launch) {
+  enum { THREAD_VALUES = 1 << 13 };
+  const struct stencil_nest *nest = launch->nest;
+  int loops[nest->probe_count + 1];
+  int64_t values = 0, probes = 0;
+  for (int probe = 0; probe < nest->probe_count; probe++)
+    loops[probe] = STENCIL_NONE;
+  for (const struct stencil_access *access = nest->accesses;
+       access < nest->accesses + nest->access_count; access++)
+    for (const struct stencil_term *term = access->terms; term < access->terms + access->term_count;
+         term++) {
+      struct box box = view_whole_box(launch, access->loop);
+      if (term->ranged || loops[term->probe] != STENCIL_NONE ||
+          launch->summaries[term->probe].known || box_is_empty(&box))
+        continue;
+      loops[term->probe] = access->loop;
+      values += min64(box_size(&box, nest->probes[term->probe].mask), INT32_MAX);
+      probes++;
+    }
+  int64_t threads = min64(min64(settings.threads, probes), values / THREAD_VALUES);
+  if (threads > 1)
+    threads_run((int)threads, summarise_some, &(struct survey){.launch = launch, .loops = loops});
 }
 
 // The largest of the counts that a probe gave; they are unsigned, so INT64_MAX stands for many.

@@ -37,6 +37,9 @@ struct box view_whole_box(const struct launch *launch, int loop);
 // The summary of a probe over the whole box of a loop that it is used in.
 const struct summary *view_summary(struct launch *launch, int probe, const struct box *whole);
 
+// Takes the summaries that rough views will need, on several threads if there is much to inspect.
+void view_summarise_terms(struct launch *launch);
+
 // `box` must be the whole box for a rough view.
 void view_build(struct view *view, struct launch *launch, const struct stencil_access *access,
                 const struct box *box, enum precision precision);

@@ -1,0 +1,97 @@
+#include "passes/streams.h"
+
+#include "passes/accesses.h"
+#include "passes/pointers.h"
+#include "passes/tiles.h"
+
+enum { NEAR_BYTES = 128, MOST_PREFETCHED = 128 };
+
+static bool is_near(const struct form *distance) {
+  return form_is_constant(distance) && form_constant_part(distance) > -NEAR_BYTES &&
+         form_constant_part(distance) < NEAR_BYTES;
+}
+
+// The load of the row that an access goes through, or null.
+static const struct access *row_of(const struct nest *nest, const struct access *access) {
+  EACH (term, access->pattern.terms)
+    if (term.is_row)
+      return nest_access(nest, pointers_source(term.value));
+  return NULL;
+}
+
+// Whether `a` is where `b` will be in the next iteration of an outer loop, give or take `slack`.
+static bool is_ahead(struct nest *nest, const struct access *a, const struct access *b,
+                     int innermost, bool slack) {
+  const struct access *rows[] = {row_of(nest, a), row_of(nest, b)};
+  if (a->array != b->array || !a->address || !b->address)
+    return false;
+  if (rows[0] != rows[1])
+    return rows[0] && rows[1] && is_ahead(nest, rows[0], rows[1], innermost, false);
+  const struct form *lead = form_add(&nest->forms, a->address, -1, b->address);
+  for (int depth = 0; depth <= b->loop->depth && !(slack ? is_near(lead) : is_zero(lead));
+       depth++) {
+    const struct form *rest = form_add(&nest->forms, lead, -1, b->pattern.strides[depth]);
+    if (depth != innermost && (slack ? is_near(rest) : is_zero(rest)))
+      return true;
+  }
+  return false;
+}
+
+// Whether another access has brought its row into the cache already.
+static bool trails(struct nest *nest, const struct access *access, int innermost) {
+  EACH (other, nest->accesses)
+    if (other->loop == access->loop && is_ahead(nest, other, access, innermost, true))
+      return true;
+  return false;
+}
+
+// The processor's own prefetcher stops at each page, and loses track of many rows at once.
+static void find_streams(struct nest *nest) {
+  LIST(struct access *) leaders = {0};
+  EACH (access, nest->accesses) {
+    int innermost = nest->order[access->loop->depth];
+    const struct form *stride = access->pattern.strides[innermost];
+    if (nest->accesses.count > MOST_PREFETCHED || !access->address || access->loop->children ||
+        !is_near(stride) || form_constant_part(stride) <= 0 ||
+        access->array->private_index != STENCIL_NONE ||
+        !(accesses_mask(nest, access) & ~(1u << innermost) || nest->loops.count == 1) ||
+        trails(nest, access, innermost))
+      continue;
+    EACH (leader, leaders)
+      if (is_near(form_add(&nest->forms, leader->address, -1, access->address)))
+        access->stream = leader->stream;
+    if (!access->stream) {
+      PUSH(nest->arena, leaders, access);
+      access->stream = leaders.count;
+    }
+  }
+}
+
+// One dense store to an array that nothing reads.
+static struct access *find_streamed(struct nest *nest) {
+  struct access *store = NULL;
+  if (nest->results.count || nest->wavefront || nest->private_count ||
+      nest->loops.count > nest->band)
+    return NULL;
+  EACH (access, nest->accesses) {
+    if (access->is_write && store)
+      return NULL;
+    store = access->is_write ? access : store;
+  }
+  if (!store || !store->always || store->array->is_read || !store->address ||
+      accesses_is_computed(store) || !tiles_holds_type(store->type))
+    return NULL;
+  int innermost = nest->order[nest->band - 1];
+  const struct form *stride = store->pattern.strides[innermost];
+  struct access rows = *store;
+  rows.pattern.strides[innermost] = form_constant(&nest->forms, 0);
+  return form_is_constant(stride) && form_constant_part(stride) == store->size &&
+                 !(accesses_mask(nest, &rows) >> innermost & 1)
+             ? store
+             : NULL;
+}
+
+void streams_plan(struct nest *nest) {
+  nest->streamed = find_streamed(nest);
+  find_streams(nest);
+}

@@ -1,0 +1,10 @@
+// Plans how a CPU kernel meets the memory system: what it prefetches, and what it need not cache.
+#ifndef STENCIL_PASSES_STREAMS_H
+#define STENCIL_PASSES_STREAMS_H
+
+#include "passes/nest.h"
+
+// Needs the order of the loops.
+void streams_plan(struct nest *nest);
+
+#endif
