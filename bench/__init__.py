@@ -1,0 +1,1 @@
+"""`./dev bench`: measures the plugin against serial code, OpenMP and Polly."""

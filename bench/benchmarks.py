@@ -1,0 +1,172 @@
+"""The benchmarks. Each prints its measurements and yields them as ratios with their targets."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
+
+from bench.harness import OPENMP, OURS, PLAIN, POLLY, ROOT, SERIAL, BenchError, Harness, Measurement
+from bench.machine import last_level_cache_bytes
+
+KERNELS = ROOT / "bench" / "kernels"
+EXAMPLES = ROOT / "examples"
+
+
+@dataclass(frozen=True)
+class Result:
+    what: str
+    value: float
+    unit: str
+    at_least: float = -math.inf
+    at_most: float = math.inf
+
+    @property
+    def met(self) -> bool:
+        return self.at_least <= self.value <= self.at_most
+
+    def __str__(self) -> str:
+        target = f"at least {self.at_least:.2f}"
+        if self.at_most < math.inf:
+            target = f"at most {self.at_most:.2f}"
+        verdict = "met" if self.met else "MISSED"
+        return f"{self.what}: {self.value:.2f}{self.unit}; target {target}{self.unit}: {verdict}"
+
+
+def print_times(times: dict[str, Measurement], base: str, traffic: float = 0) -> None:
+    """`traffic` is the number of bytes that one run must read and write."""
+    for name, run in times.items():
+        speed = times[base].seconds / run.seconds
+        rate = f"{traffic / run.seconds / 1e9:8.1f} GB/s" if traffic else ""
+        print(f"  {name:<20}{run.seconds:8.3f} s{rate}{speed:8.2f}x the speed of {base}")
+
+
+def speed_against(times: dict[str, Measurement], rivals: list[str], target: float) -> Result:
+    best = min(rivals, key=lambda name: times[name].seconds)
+    speed = times[best].seconds / times[OURS.name].seconds
+    return Result(f"speed against {best}", speed, "x", at_least=target)
+
+
+def sweep(harness: Harness) -> Iterator[Result]:
+    grid_bytes = min(max(8 * last_level_cache_bytes(), 256 << 20), 2 << 30)
+    side, sweeps = math.isqrt(grid_bytes // 8) // 100 * 100, 10
+    print(f"  {side} x {side} doubles, {8 * side**2 >> 20} MiB a grid, {sweeps} separate sweeps")
+    source, peers = KERNELS / "sweep.c", [SERIAL, *OPENMP, POLLY]
+    plain, ours, *others = harness.jobs([PLAIN, OURS, *peers], source, side, sweeps)
+    copies = harness.jobs(OPENMP[1::2], source, side, sweeps, flags=("-DCOPY",))
+    harness.check_placement(ours, nests=1)
+    want = harness.run(plain).lines
+    want_of_copy = harness.run(copies[0].variant("copy", side, 0)).lines
+    times = harness.measure(
+        [(job, want) for job in (*others, ours)]
+        + [(replace(job, name=f"copy, {job.name.split()[0]}"), want_of_copy) for job in copies]
+    )
+    print_times(times, SERIAL.name, traffic=16 * side**2 * sweeps)
+    yield speed_against(times, [peer.name for peer in peers], 1.0)
+
+
+def tiny(harness: Harness) -> Iterator[Result]:
+    plain, ours = harness.jobs([PLAIN, OURS], KERNELS / "sweep.c", 24, 1_000_000)
+    harness.check_placement(ours.variant(ours.name, 24, 10), nests=1)  # there is a nest to launch
+    want = harness.run(plain).lines
+    times = harness.measure([(plain, want), (replace(ours, device="auto"), want)])
+    print_times(times, PLAIN.name)
+    ratio = times[OURS.name].seconds / times[PLAIN.name].seconds
+    yield Result("time against the plain build", ratio, "x", at_most=1.1)
+
+
+def memory(harness: Harness) -> Iterator[Result]:
+    programs = [
+        (KERNELS / "sweep.c", (3000, 4), 1),
+        (EXAMPLES / "multigrid.c", (11, 1), 4),
+        (EXAMPLES / "fdtd.c", (100, 4), 6),
+    ]
+    for source, arguments, nests in programs:
+        plain, ours = harness.jobs([PLAIN, OURS], source, *arguments)
+        harness.check_placement(ours, nests)
+        base = harness.run(plain)
+        peak = harness.measure([(ours, base.lines)])[OURS.name].peak_bytes / 1e6
+        base_peak = base.peak_bytes / 1e6
+        print(f"  {source.name:<20}{base_peak:8.1f} MB plain{peak:8.1f} MB with the plugin")
+        yield Result(f"peak of {source.name}", peak, " MB", at_most=1.05 * base_peak + 8)
+
+
+def compile_time(harness: Harness) -> Iterator[Result]:
+    added = {}
+    for source in sorted(EXAMPLES.glob("*.c")):
+        dump = Path(mkdtemp(dir=harness.scratch))
+        output = dump / "example.o"
+        harness.compile(OURS, source, output, "-c", f"-fplugin-arg-stencil-dump={dump}")
+        nests = len(list(dump.glob("*.txt")))
+        if not nests:
+            raise BenchError(f"the plugin found no nest in {source.name}")
+        rounds = [
+            [harness.compile(build, source, output, "-c") for build in (PLAIN, OURS)]
+            for _ in range(min(harness.repetitions, 2))
+        ]
+        plain, ours = map(min, zip(*rounds, strict=True))
+        added[source.name] = (ours - plain) / nests
+        print(
+            f"  {source.name:<20}{plain:8.2f} s plain{ours:8.2f} s with the plugin"
+            f"{added[source.name]:8.2f} s a nest, for {nests}"
+        )
+    worst = max(added, key=added.__getitem__)
+    yield Result(f"most added for a nest, in {worst}", added[worst], " s", at_most=1.0)
+
+
+def solver(name: str, arguments: tuple[int, ...], nests: int, harness: Harness) -> Iterator[Result]:
+    print(f"  examples/{name}.c", *arguments)
+    builds = [PLAIN, SERIAL, *OPENMP, POLLY, OURS]
+    plain, *jobs = harness.jobs(builds, EXAMPLES / f"{name}.c", *arguments)
+    harness.check_placement(jobs[-1], nests)
+    want = harness.run(plain).lines
+    times = harness.measure([(job, want) for job in jobs])
+    print_times(times, SERIAL.name)
+    yield speed_against(times, [build.name for build in OPENMP], 1.0)
+
+
+def layouts(harness: Harness) -> Iterator[Result]:
+    plain, ours = harness.jobs([PLAIN, OURS], KERNELS / "layouts.c")
+    for dimensions, side, sweeps in ((2, 1000, 600), (3, 100, 600)):
+        print(f"  {' x '.join([str(side)] * dimensions)} doubles, {sweeps} sweeps")
+        size = (dimensions, side, sweeps)
+        want = harness.run(plain.variant(plain.name, "flat", *size)).lines
+        jobs = [ours.variant(layout, layout, *size) for layout in ("flat", "rows", "struct")]
+        for job in jobs:
+            harness.check_placement(job, nests=1)
+        times = harness.measure([(job, want) for job in jobs])
+        print_times(times, "flat")
+        for layout in ("rows", "struct"):
+            ratio = times[layout].seconds / times["flat"].seconds
+            yield Result(f"time of {layout} against flat, {dimensions}-D", ratio, "x", at_most=1.1)
+
+
+def gauss_seidel(harness: Harness) -> Iterator[Result]:
+    source = KERNELS / "gauss-seidel.c"
+    plain, serial, ours = harness.jobs([PLAIN, SERIAL, OURS], source, 2000, 30)
+    harness.check_placement(ours, nests=1)
+    want = harness.run(plain).lines
+    times = harness.measure([(job, want) for job in (plain, serial, ours)])
+    print_times(times, SERIAL.name)
+    yield speed_against(times, [PLAIN.name, SERIAL.name], 1.5)
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    run: Callable[[Harness], Iterator[Result]]
+    title: str
+
+
+BENCHMARKS = {
+    "sweep": Benchmark(sweep, "one 9-point sweep over a grid far larger than cache, beside a copy"),
+    "tiny": Benchmark(tiny, "a 24 x 24 grid swept a million times under STENCIL_DEVICE=auto"),
+    "memory": Benchmark(memory, "peak resident memory, within 5% + 8 MB of the plain build's"),
+    "compile": Benchmark(compile_time, "compile time added for each nest, with default targets"),
+    "pressure": Benchmark(partial(solver, "pressure", (130, 50), 2), "19-point pressure solver"),
+    "lbm": Benchmark(partial(solver, "lbm", (1000, 250, 120), 2), "D2Q9 lattice Boltzmann steps"),
+    "multigrid": Benchmark(partial(solver, "multigrid", (11, 8), 4), "red-black V-cycles in 2-D"),
+    "fdtd": Benchmark(partial(solver, "fdtd", (100, 60), 6), "FDTD steps on a 3-D Yee grid"),
+    "layouts": Benchmark(layouts, "row tables and struct fields against flat restrict arrays"),
+    "gauss-seidel": Benchmark(gauss_seidel, "5-point sweeps in place over 2000 x 2000 doubles"),
+}

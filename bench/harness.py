@@ -1,0 +1,169 @@
+"""Builds a program in several ways, checks what each build computes, and times them by turns."""
+
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from bench.openmp import with_directives
+from scripts.output import relative_difference
+from scripts.report import read_report
+
+ROOT = Path(__file__).resolve().parents[1]
+REDUCTION_TOLERANCE = 1e-9
+PEER_TOLERANCE = 1e-3  # they fuse multiply-adds, also in single precision and in residuals
+
+
+class BenchError(Exception):
+    """A build failed, or computed something else, so its time would mean nothing."""
+
+
+@dataclass(frozen=True)
+class Build:
+    name: str
+    command: tuple[str, ...]
+    openmp: Literal["none", "threads", "threads and simd"] = "none"
+    ours: bool = False
+
+
+NATIVE = ("-O3", "-march=native")
+PLAIN = Build("plain -O2", ("clang-22", "-O2"))
+OURS = Build("stencil -O2", PLAIN.command, ours=True)
+SERIAL = Build("serial", ("clang-22", *NATIVE))
+# `simd` usually helps but can force a poor vector loop, so each compiler gets both chances.
+OPENMP = [
+    Build("clang OpenMP", ("clang-22", *NATIVE, "-fopenmp"), "threads"),
+    Build("clang OpenMP simd", ("clang-22", *NATIVE, "-fopenmp"), "threads and simd"),
+    Build("gcc OpenMP", ("gcc", *NATIVE, "-fopenmp"), "threads"),
+    Build("gcc OpenMP simd", ("gcc", *NATIVE, "-fopenmp"), "threads and simd"),
+]
+POLLY_OPTIONS = ("-polly", "-polly-parallel", "-polly-tiling=false")
+POLLY = Build(
+    "Polly",
+    (*SERIAL.command, *(word for option in POLLY_OPTIONS for word in ("-mllvm", option)), "-lgomp"),
+)
+
+
+@dataclass(frozen=True)
+class Job:
+    """One way to run one built program."""
+
+    name: str
+    build: Build
+    program: Path
+    arguments: tuple[str, ...]
+    device: str = "cpu"
+
+    def variant(self, name: str, *arguments: object) -> "Job":
+        return replace(self, name=name, arguments=tuple(map(str, arguments)))
+
+
+@dataclass(frozen=True)
+class Measurement:
+    lines: list[str]
+    seconds: float  # as the program reports it: without set-up and checksums
+    peak_bytes: int
+
+
+def check_lines(job: Job, want: list[str], got: list[str]) -> None:
+    """Our builds must print the same bits, but for sums under `reduction`; peers similar numbers."""
+    if not want or len(want) != len(got):
+        raise BenchError(f"{job.name} printed {len(got)} lines, and the plain build {len(want)}")
+    for a, b in zip(want, got, strict=True):
+        if job.build.ours:
+            agree = a.startswith("~") and relative_difference(a, b) <= REDUCTION_TOLERANCE
+        else:
+            agree = a.startswith("checksum") or relative_difference(a, b) <= PEER_TOLERANCE
+        if a != b and not agree:
+            raise BenchError(f"{job.name} printed {b!r}, and the plain build {a!r}")
+
+
+@dataclass(frozen=True)
+class Harness:
+    plugin: Path
+    scratch: Path
+    threads: int
+    repetitions: int
+
+    def compile(self, build: Build, source: Path, output: Path, *flags: str) -> float:
+        """Returns the seconds that the compiler took."""
+        includes = [f"-I{ROOT}", f"-I{source.parent}"]
+        if build.openmp != "none":
+            text = with_directives(source, simd=build.openmp == "threads and simd")
+            source = output.with_suffix(".c")
+            source.write_text(text)
+        plugin = [f"-fplugin={self.plugin}"] if build.ours else []
+        command = [*build.command, *plugin, *includes, str(source), *flags, "-o", str(output)]
+        start = time.perf_counter()
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        if result.returncode:
+            raise BenchError(f"{shlex.join(command)} failed:\n{result.stderr}")
+        return time.perf_counter() - start
+
+    def jobs(
+        self, builds: list[Build], source: Path, *arguments: object, flags: tuple[str, ...] = ()
+    ) -> list[Job]:
+        def make(build: Build) -> Job:
+            program = Path(tempfile.mkdtemp(dir=self.scratch)) / source.stem
+            self.compile(build, source, program, *flags, "-lm")
+            return Job(build.name, build, program, tuple(map(str, arguments)))
+
+        with ThreadPoolExecutor(self.threads) as pool:
+            return list(pool.map(make, builds))
+
+    def run(self, job: Job, **variables: str) -> Measurement:
+        settings = {
+            "STENCIL_DEVICE": job.device,
+            "STENCIL_THREADS": str(self.threads),
+            "OMP_NUM_THREADS": str(self.threads),
+            "OMP_PROC_BIND": "spread",
+        }
+        with subprocess.Popen(
+            [job.program, *job.arguments],
+            cwd=self.scratch,
+            env=os.environ | settings | variables,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        ) as process:
+            assert process.stdout
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+        timing = re.search(r"^([\d.]+) seconds\n", output, re.MULTILINE)
+        if process.returncode or not timing:
+            raise BenchError(f"{job.name} ended with status {process.returncode}:\n{output}")
+        lines = output.replace(timing[0], "").splitlines()
+        return Measurement(lines, float(timing[1]), usage.ru_maxrss << 10)
+
+    def check_placement(self, job: Job, nests: int) -> None:
+        """Runs our build once more, for the report, which would disturb a timed run."""
+        report = job.program.with_suffix(".json")
+        report.unlink(missing_ok=True)
+        self.run(job, STENCIL_REPORT=str(report))
+        rows = read_report(report)
+        for row in rows:
+            if row.device != "cpu":
+                raise BenchError(f"{row.place} ran on {row.device}, not on cpu: {row.reason}")
+        if len(rows) < nests:
+            raise BenchError(f"{job.name}: {len(rows)} of {nests} nests ran on cpu")
+
+    def measure(self, jobs: list[tuple[Job, list[str]]]) -> dict[str, Measurement]:
+        """The fastest run of each job, by name. Every run must print the lines given with its job.
+
+        The jobs take turns, so that a spell of noise hits them all alike.
+        """
+        best: dict[str, Measurement] = {}
+        for _ in range(self.repetitions):
+            for job, want in jobs:
+                measurement = self.run(job)
+                check_lines(job, want, measurement.lines)
+                if job.name not in best or measurement.seconds < best[job.name].seconds:
+                    best[job.name] = measurement
+        return best
