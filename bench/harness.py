@@ -72,7 +72,7 @@ class Measurement:
 
 
 def check_lines(job: Job, want: list[str], got: list[str]) -> None:
-    """Our builds must print the same bits, but for sums under `reduction`; peers similar numbers."""
+    """Our builds must print the same bits, but for sums under `reduction`; peers near ones."""
     if not want or len(want) != len(got):
         raise BenchError(f"{job.name} printed {len(got)} lines, and the plain build {len(want)}")
     for a, b in zip(want, got, strict=True):

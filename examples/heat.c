@@ -46,9 +46,9 @@ static int write_picture(const char *name, int width, int height, const double *
 }
 
 int main(int argc, char **argv) {
-  int width = argc > 3 ? atoi(argv[1]) : 900;
-  int height = argc > 3 ? atoi(argv[2]) : 600;
-  int steps = argc > 3 ? atoi(argv[3]) : 400;
+  int width = argc > 3 ? (int)strtol(argv[1], NULL, 10) : 900;
+  int height = argc > 3 ? (int)strtol(argv[2], NULL, 10) : 600;
+  int steps = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 400;
   if ((argc != 1 && argc != 4) || width < 3 || height < 3 || (double)width * height > 1e9) {
     fprintf(stderr, "usage: heat [width height steps], at least 3 x 3 and at most 1e9 points\n");
     return 2;

@@ -13,7 +13,8 @@ list_files() {
 
 # The C inputs of lit tests are data, but for the runtime's unit tests and the tools.
 is_code() {
-  [[ $1 != lit-tests/* || $1 == lit-tests/rt/* || $1 == lit-tests/Inputs/* ]]
+  [[ $1 != lit-tests/* || $1 == lit-tests/rt/* || $1 == lit-tests/Inputs/* ||
+    $1 == lit-tests/targets/Inputs/* ]]
 }
 
 # One parse serves both clang-tidy and the type check: .clang-tidy makes each warning an error.
@@ -21,9 +22,10 @@ tidy_file() {
   local build=$1 file=$2 output flags=(-p "$1")
   if ! grep -qF "\"$PWD/$file\"" "$build/compile_commands.json"; then
     flags=(-- -D_GNU_SOURCE -D__HIP_PLATFORM_AMD__ -I. -Ilit-tests/Inputs -Iexamples
-      -isystem "$(llvm-config-22 --includedir)" -Wno-unknown-pragmas)
+      -isystem "$(llvm-config-22 --includedir)")
   fi
-  if ! output=$(clang-tidy-22 --quiet --extra-arg={-Wall,-Wextra} "$file" "${flags[@]}" 2>&1); then
+  if ! output=$(clang-tidy-22 --quiet --extra-arg={-Wall,-Wextra,-Wno-unknown-pragmas} "$file" \
+    "${flags[@]}" 2>&1); then
     printf '%s\n' "$output"
     return 1
   fi
