@@ -3,7 +3,7 @@
 #include "passes/pointers.h"
 #include "passes/slice.h"
 
-enum { MAX_ACCESSES = 4096 };
+enum { MAX_ACCESSES = 2048 };
 
 LLVMBasicBlockRef accesses_always_from(const struct nest *nest, LLVMBasicBlockRef block,
                                        const struct loop *outer) {
@@ -15,10 +15,15 @@ LLVMBasicBlockRef accesses_always_from(const struct nest *nest, LLVMBasicBlockRe
   return block;
 }
 
-uint32_t accesses_mask(struct nest *nest, const struct access *access) {
+uint32_t accesses_strided(const struct access *access) {
   uint32_t mask = 0;
   for (int depth = 0; depth <= access->loop->depth; depth++)
     mask |= (uint32_t)!is_zero(access->pattern.strides[depth]) << depth;
+  return mask;
+}
+
+uint32_t accesses_mask(struct nest *nest, const struct access *access) {
+  uint32_t mask = accesses_strided(access);
   EACH (term, access->pattern.terms)
     mask |= slice_of(nest, term.value).mask;
   return mask;

@@ -13,6 +13,8 @@ LLVMBasicBlockRef accesses_always_from(const struct nest *nest, LLVMBasicBlockRe
 
 // The depths of the loops whose counters may change the address.
 uint32_t accesses_mask(struct nest *nest, const struct access *access);
+// Of those, the ones that have a stride.
+uint32_t accesses_strided(const struct access *access);
 
 // Whether it has a term that is no row pointer.
 bool accesses_is_computed(const struct access *access);

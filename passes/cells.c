@@ -76,18 +76,42 @@ static use_list find_uses(struct nest *nest, const struct flow *flow) {
   return uses;
 }
 
+// Whether a store is in a loop that ends before the load.
+static bool is_in_earlier_loop(const struct flow *flow, LLVMValueRef store, LLVMValueRef load) {
+  for (struct flow_loop *loop = flow_loop_of(flow, block_of(store));
+       loop && !flow_contains(loop, block_of(load)); loop = flow_parent(loop))
+    if (flow_dominates(flow, flow_header(loop), block_of(load)))
+      return true;
+  return false;
+}
+
 // Whether the address is better seen as an element of an array, such as the c[0] of a scratch row.
-static bool is_element(const use_list *uses, int first, bool bold) {
+static bool is_element(const struct flow *flow, const use_list *uses, int first, bool bold,
+                       bool in_array) {
   const struct use *use = &uses->items[first];
   EACH (other, *uses) {
     if (other.pointer == use->pointer && other.type != use->type)
       return true;
-    if (other.pointer == use->pointer || other.object != use->object || other.type != use->type ||
-        (other.has_fixed_offset && use->has_fixed_offset))
+    if (other.pointer == use->pointer || other.object != use->object ||
+        (other.type != use->type && !in_array) || (other.has_fixed_offset && use->has_fixed_offset))
       continue;
-    if (use->is_store || (other.is_store && (!bold || other_at < first)))
+    if (use->is_store ||
+        (other.is_store && (!bold || other_at < first ||
+                            is_in_earlier_loop(flow, other.instruction, use->instruction))))
       return true;
   }
+  return false;
+}
+
+// Of numbers, which memset and memcpy reach through other types.
+static bool is_local_array(const struct nest *nest, LLVMValueRef object) {
+  EACH (input, nest->inputs)
+    if (LLVMGetParam(nest->body, input_at) == object && LLVMIsAAllocaInst(input.value)) {
+      LLVMTypeRef type = LLVMGetAllocatedType(input.value);
+      while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+        type = LLVMGetElementType(type);
+      return LLVMGetTypeKind(type) != LLVMStructTypeKind;
+    }
   return false;
 }
 
@@ -197,7 +221,7 @@ bool cells_hoist(struct nest *nest, bool bold) {
     if (!is_invariant(nest, use.pointer) || map_get(&seen, use.pointer))
       continue;
     map_put(nest->arena, &seen, use.pointer, use.pointer);
-    if (!is_element(&uses, use_at, bold)) {
+    if (!is_element(flow, &uses, use_at, bold, is_local_array(nest, use.object))) {
       make_cell(nest, flow, &uses, use_at);
       changed = true;
     }

@@ -41,7 +41,7 @@ public:
       return;
     expand();
     rewrite_inductions();
-    rewrite_toggles();
+    rewrite_carried_indices();
     move_test_to_header();
   }
 
@@ -312,11 +312,30 @@ private:
            (!other || loop.isLoopInvariant(other));
   }
 
-  // Old red-black codes flip the start of the row, `start = 3 - start`, rather than compute it.
-  void rewrite_toggles() {
+  // One that is only kept for after the loop is better left a last value.
+  bool is_previous_index(PHINode *phi, Value *next) const {
+    return phi->getType()->isIntOrPtrTy() && is_closed(next) &&
+           any_of(phi->users(), [&](User *user) {
+             return loop.contains(cast<Instruction>(user)) && !isa<PHINode, SelectInst>(user);
+           });
+  }
+
+  // Old code carries what follows from the counter: `start = 3 - start` for the colours of a board,
+  // or `left = j++` for a periodic neighbour.
+  void rewrite_carried_indices() {
     for (PHINode &phi : make_early_inc_range(header->phis())) {
       Value *next = phi.getIncomingValueForBlock(latch),
             *steps[3] = {phi.getIncomingValueForBlock(preheader)};
+      if (&phi != counter && is_previous_index(&phi, next)) {
+        builder.SetInsertPoint(header->getFirstInsertionPt());
+        DenseMap<Value *, Value *> known = {
+            {counter, builder.CreateSub(counter, builder.getInt64(1))}};
+        Value *previous = recompute(next, known);
+        phi.replaceAllUsesWith(
+            builder.CreateSelect(builder.CreateIsNull(counter), steps[0], previous));
+        phi.eraseFromParent();
+        continue;
+      }
       if (!is_toggle(&phi, next))
         continue;
       builder.SetInsertPoint(preheader->getTerminator());
@@ -432,10 +451,19 @@ bool is_worth_unrolling(flow &analyses, const Loop &loop, uint64_t trips) {
          trips * size <= MOST_INSTRUCTIONS;
 }
 
+// Such as the triangles of a 3 x 3 solve, whose counts are constants once this loop is unrolled.
+bool holds_only_short_loops(flow &analyses, Loop &loop) {
+  enum { MOST_TESTS = 6 };
+  return all_of(loop.getLoopsInPreorder(), [&](Loop *inner) {
+    unsigned tests = analyses.evolution.getSmallConstantMaxTripCount(inner);
+    return inner == &loop || (tests && tests <= MOST_TESTS && inner->getExitingBlock());
+  });
+}
+
 } // namespace
 
-void counters_rewrite(LLVMValueRef wrapped) {
-  Function &function = *unwrap<Function>(wrapped);
+void counters_rewrite(LLVMValueRef body) {
+  Function &function = *unwrap<Function>(body);
   for (Instruction &instruction : instructions(function))
     instruction.setMetadata(COUNTER_TAG, nullptr);
   // Inner loops first, and with fresh analyses for each.
@@ -453,13 +481,15 @@ void counters_rewrite(LLVMValueRef wrapped) {
   }
 }
 
-bool counters_unroll(LLVMValueRef wrapped) {
-  Function &function = *unwrap<Function>(wrapped);
+bool counters_unroll(LLVMValueRef body) {
+  Function &function = *unwrap<Function>(body);
   flow analyses(function);
   simplify_loops(analyses);
   SmallVector<std::pair<Loop *, unsigned>> chosen;
-  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
-    if (!loop->isInnermost() || loop->isOutermost() || !loop->isLoopSimplifyForm() ||
+  SmallVector<Loop *, 4> loops = analyses.loops.getLoopsInPreorder();
+  for (Loop *loop : reverse(loops)) {
+    if (!holds_only_short_loops(analyses, *loop) || (!loop->isInnermost() && !chosen.empty()) ||
+        loop->isOutermost() || !loop->isLoopSimplifyForm() ||
         !loop->getHeader()->front().getMetadata(COUNTER_TAG) || !loop->getExitingBlock())
       continue;
     unsigned tests = analyses.evolution.getSmallConstantTripCount(loop);

@@ -26,11 +26,11 @@ extern "C" {
 #define ASSERT_MARKER MARKER_PREFIX ".assert"
 enum { WRAP_INDEX = -1 };
 
-void counters_rewrite(LLVMValueRef function);
+void counters_rewrite(LLVMValueRef body);
 
-// Unrolls the inner loops with few trips that hold no loop and are no axis of a grid, such as those
-// over a window or over the parts of a cell. Returns whether there were any.
-bool counters_unroll(LLVMValueRef function);
+// Unrolls the inner loops with few trips that hold no long loop and are no axis of a grid, such as
+// those over a window or over the parts of a cell. Returns whether there were any.
+bool counters_unroll(LLVMValueRef body);
 
 #ifdef __cplusplus
 }

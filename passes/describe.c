@@ -10,6 +10,8 @@
 #include "passes/results.h"
 #include "passes/stages.h"
 
+enum { MAX_CELLS = 512, MAX_BLOCKS = 1500 };
+
 static void find_counter(struct nest *nest, struct loop *loop) {
   LLVMValueRef branch = terminator_of(loop->header);
   LLVMValueRef test = is_conditional_branch(branch) ? LLVMGetCondition(branch) : branch;
@@ -205,6 +207,10 @@ bool describe(struct nest *nest) {
     return false;
   joins_merge_stores(nest);
   find_markers(nest);
+  if (nest->cells.count > MAX_CELLS || flow_block_count(nest->flow) > MAX_BLOCKS)
+    return refuse(nest, "too-large", NULL,
+                  "it has more than %d variables in memory or %d branches; split it", MAX_CELLS,
+                  MAX_BLOCKS);
   probes_add_counts(nest);
   if (!results_find(nest) || !probes_add_hazards(nest) || !find_parallelism(nest) ||
       !probes_add_accesses(nest))

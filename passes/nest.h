@@ -215,6 +215,7 @@ struct nest {
   struct access *streamed; // the store that may bypass the caches, or null
   bool ordered;            // the order of the points, and how they are cut, matters
   int local_bytes;
+  int cpu_levels; // fewer for a long body, for the sake of compile time; with one, no vectors
   const char *why_no_gpu; // or null
   struct map needed;      // the instructions that a kernel must copy
 };

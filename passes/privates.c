@@ -66,9 +66,7 @@ static enum stencil_private_kind update_kind(struct nest *nest, struct access *l
 // Integers are taken for a histogram only where they look like one. `count[i] += x` in a time loop
 // is better served by the loop over i.
 static bool looks_reduced(struct nest *nest, const struct access *access, bool is_float) {
-  uint32_t strided = 0, data = 0;
-  for (int depth = 0; depth <= access->loop->depth; depth++)
-    strided |= (uint32_t)!is_zero(access->pattern.strides[depth]) << depth;
+  uint32_t strided = accesses_strided(access), data = 0;
   EACH (term, access->pattern.terms) {
     if (term.is_row)
       return false;
@@ -127,7 +125,7 @@ static bool find_covers(struct nest *nest, access_list accesses, struct access *
     bool recurs = write->loop == read->loop && mask == 1u << common->depth && common->parent &&
                   accesses_mask(nest, read) == mask && write->address != read->address &&
                   accesses_always_from(nest, block, common->parent);
-    if (!recurs && !(precedes && !(mask & shared)))
+    if (write->pattern.terms.count || (!recurs && !(precedes && !(mask & shared))))
       continue;
     PUSH(nest->arena, nest->covers, {index_of(nest, read), index_of(nest, write), recurs});
     plausible |= mask || is_zero(read->pattern.strides[read->loop->depth]);
@@ -139,9 +137,9 @@ static bool find_covers(struct nest *nest, access_list accesses, struct access *
 static int scratch_depth(struct nest *nest, const struct array *array, access_list accesses) {
   int depth = STENCIL_MAX_DEPTH, covers = nest->covers.count;
   EACH (access, accesses) {
-    uint32_t mask = access->is_write ? accesses_mask(nest, access) : 0;
+    uint32_t mask = access->is_write ? accesses_strided(access) : 0;
     // The real array must end as the last iteration alone would leave it.
-    if (access->is_write && (access->pattern.terms.count || !(access->always || array->dead_after)))
+    if (access->is_write && !array->dead_after && (access->pattern.terms.count || !access->always))
       return 0;
     int own = __builtin_ctz(mask | 2u << access->loop->depth);
     depth = own < depth ? own : depth;

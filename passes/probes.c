@@ -5,7 +5,7 @@
 #include "passes/pointers.h"
 #include "passes/slice.h"
 
-enum { WIDEST_RANGE = 1 << 16 };
+enum { WIDEST_RANGE = 1 << 16, ENOUGH_GUARDS = 96, MAX_PROBES = 400 };
 
 static bool is_same_probe(const struct probe *a, const struct probe *b) {
   if (a->value != b->value || a->conditions.count != b->conditions.count)
@@ -242,7 +242,8 @@ static void add_guards(struct nest *nest, struct access *access) {
     if (slice.inspectable && !slice.reads_memory && !is_count_test(nest, condition.value))
       PUSH(nest->arena, left, condition);
   }
-  while (left.count && access->guards.count < STENCIL_MAX_GUARDS) {
+  while (left.count && access->guards.count < STENCIL_MAX_GUARDS &&
+         nest->probes.count < ENOUGH_GUARDS) {
     uint32_t mask = slice_of(nest, left.items[0].value).mask;
     for (int round = 0; round < STENCIL_MAX_DEPTH; round++)
       EACH (condition, left)
@@ -276,5 +277,7 @@ bool probes_add_accesses(struct nest *nest) {
       bound_by_object(nest, access);
     add_guards(nest, access);
   }
-  return true;
+  return nest->probes.count <= MAX_PROBES ||
+         refuse(nest, "too-large", NULL,
+                "it has more than %d computed subscripts and asserts; split it", MAX_PROBES);
 }

@@ -3,7 +3,7 @@
 #include "passes/branches.h"
 #include "passes/bridge.h"
 
-enum { MAX_JOIN_BLOCKS = 24, MAX_RECURSION = 300 };
+enum { MAX_JOIN_BLOCKS = 24, MAX_RECURSION = 300, MOST_CONDITIONS = 16 };
 
 // Adds the values tested on the ways from `top` to `block`, all of which must be in one iteration.
 static bool add_tests(struct nest *nest, LLVMBasicBlockRef top, LLVMBasicBlockRef block,
@@ -96,12 +96,12 @@ static bool is_truth(LLVMValueRef value, bool truth) {
   return is_small_constant(value) && (constant_of(value) != 0) == truth;
 }
 
-void slice_split_condition(struct nest *nest, condition_list *list, struct condition condition) {
+static void split(struct nest *nest, condition_list *list, struct condition condition, int depth) {
   LLVMValueRef value = condition.value;
   LLVMOpcode opcode = opcode_of(value);
   int second = 0;
   if (opcode == LLVMXor && is_truth(operand(value, 1), true)) {
-    slice_split_condition(nest, list, (struct condition){operand(value, 0), !condition.holds});
+    split(nest, list, (struct condition){operand(value, 0), !condition.holds}, depth + 1);
     return;
   }
   if (opcode == (condition.holds ? LLVMAnd : LLVMOr))
@@ -109,18 +109,23 @@ void slice_split_condition(struct nest *nest, condition_list *list, struct condi
   else if (opcode == LLVMSelect &&
            is_truth(operand(value, condition.holds ? 2 : 1), !condition.holds))
     second = condition.holds ? 1 : 2;
-  if (!second) {
+  if (!second || list->count >= MOST_CONDITIONS || depth == MOST_CONDITIONS / 2) {
     PUSH(nest->arena, *list, condition);
     return;
   }
-  slice_split_condition(nest, list, (struct condition){operand(value, 0), condition.holds});
-  slice_split_condition(nest, list, (struct condition){operand(value, second), condition.holds});
+  split(nest, list, (struct condition){operand(value, 0), condition.holds}, depth + 1);
+  split(nest, list, (struct condition){operand(value, second), condition.holds}, depth + 1);
+}
+
+void slice_split_condition(struct nest *nest, condition_list *list, struct condition condition) {
+  split(nest, list, condition, 0);
 }
 
 condition_list slice_conditions(struct nest *nest, LLVMBasicBlockRef block) {
   condition_list list = {0};
   const struct loop *inner = nest_loop_of(nest, block);
-  for (LLVMBasicBlockRef at = block; (at = flow_dominator(nest->flow, at));) {
+  for (LLVMBasicBlockRef at = block;
+       list.count < MOST_CONDITIONS && (at = flow_dominator(nest->flow, at));) {
     const struct loop *loop = nest_loop_of(nest, at);
     LLVMValueRef branch = terminator_of(at);
     if (!loop || !loop_contains(loop, inner) || !is_conditional_branch(branch) ||

@@ -18,7 +18,7 @@ struct slice slice_of(struct nest *nest, LLVMValueRef value);
 typedef LIST(struct access *) access_list;
 access_list slice_loads(struct nest *nest, LLVMValueRef value);
 
-// Tests that hold whenever the block runs, not counting those of rectangular loops.
+// The nearest tests that hold whenever the block runs, not counting those of rectangular loops.
 condition_list slice_conditions(struct nest *nest, LLVMBasicBlockRef block);
 // Adds the tests that follow from one, such as both sides of an &&.
 void slice_split_condition(struct nest *nest, condition_list *list, struct condition condition);

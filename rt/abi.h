@@ -193,9 +193,9 @@ enum stencil_skip { STENCIL_EMPTY, STENCIL_IF_FALSE };
 // Work is counted in instructions of the original loop. Below this a site need not call at all.
 extern int64_t __stencil_v1_least_work;
 
-// `device` is the value of the clause, or null.
+// `clause` is the value of the `device` clause, or null.
 int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
-                            const char *device);
+                            const char *clause);
 int64_t __stencil_v1_skip(const struct stencil_nest *nest, int64_t why);
 void __stencil_v1_finish(int64_t token);
 // Whether loading these bytes would not fault.

@@ -12,7 +12,7 @@ static bool ask_kernel(uint64_t page) {
   enum { INVALID_OPERATION = -1, MASK_BYTES = 8 };
   int saved = errno;
   syscall(SYS_rt_sigprocmask, INVALID_OPERATION, page * PAGE_BYTES, NULL, (long)MASK_BYTES);
-  bool readable = errno == EINVAL;
+  bool readable = errno != EFAULT;
   errno = saved;
   return readable;
 }
