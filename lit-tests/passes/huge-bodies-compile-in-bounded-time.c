@@ -1,0 +1,42 @@
+// The limit is on processor time, and is five times what the slowest of these needs.
+// DEFINE: %{in-time} = prlimit --cpu=20 %{diagnose} -Rpass=stencil
+// RUN: %{in-time} -DGUARDS 2>&1 | FileCheck %s
+// RUN: %{in-time} -DSHARED_TESTS 2>&1 | FileCheck %s
+// RUN: %{in-time} -DDEEP -Rpass-missed=stencil 2>&1 | FileCheck %s --check-prefixes=DEEP,CHECK
+// RUN: %{in-time} -O0 -DSTORES 2>&1 | FileCheck %s --check-prefix=STORES
+// RUN: %{in-time} -O0 -DCELLS 2>&1 | FileCheck %s --check-prefix=CELLS
+#include "Inputs/repeat.h"
+
+// clang-format off
+#define SKIP(k) if (i % (k + 700) == k) continue; c[i] += k;
+#define BOTH(k) { _Bool r = p && q; q = q && r && i != k * 7; p = r && p; }
+#define STORE(k) c[i * 3000 + k] = a[i + k] * k;
+#define CELL(k) s = s * a[k] + a[k + 3000];
+#define LOOP(v) for (int v = 0; v < n; v++)
+
+// CHECK: remark: nest accelerated
+// DEEP: it is more than 8 loops deep [too-large]
+// STORES: warning: {{.*}} accesses; split it [too-large]
+// CELLS: warning: {{.*}} variables in memory {{.*}} [too-large]
+void huge(int n, const int *a, int *c) {
+#pragma stencil
+  for (int i = 0; i < n; i++) {
+#if defined GUARDS
+    THOUSAND(SKIP, 1)
+#elif defined SHARED_TESTS
+    _Bool p = i > 3, q = i < n - 4;
+    HUNDRED(BOTH, 1)
+    if (p && q)
+      c[i] = 1;
+#elif defined DEEP
+    LOOP(j) LOOP(k) LOOP(l) LOOP(m) LOOP(o) LOOP(p) LOOP(q) LOOP(r) LOOP(s) LOOP(t) LOOP(u)
+      c[u] += i + j + k + l + m + o + p + q + r + s + t;
+#elif defined STORES
+    THOUSAND(STORE, 1) THOUSAND(STORE, 2)
+#else
+    int s = a[i];
+    THOUSAND(CELL, 1) THOUSAND(CELL, 2)
+    c[i] = s;
+#endif
+  }
+}
