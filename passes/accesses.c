@@ -126,6 +126,29 @@ static struct array *array_of(struct nest *nest, struct map *arrays, LLVMValueRe
   return array;
 }
 
+// The word that a loaded pointer is used as, or null.
+static LLVMValueRef word_of(LLVMValueRef load) {
+  LLVMValueRef word = is_pointer(load) ? ir_only_user(load) : NULL;
+  return word && opcode_of(word) == LLVMPtrToInt ? word : NULL;
+}
+
+// Without type-based aliasing, every `a[i][j]` after a store loads `a[i]` again. One load does for
+// all, on the assumption that the nest does not write the table.
+static bool reuse_row(struct nest *nest, const struct access *access) {
+  EACH (earlier, nest->accesses) {
+    if (earlier->address != access->address || earlier->is_write || access->is_write ||
+        !word_of(earlier->instruction) || !word_of(access->instruction) ||
+        earlier->array->is_written || !loop_contains(earlier->loop, access->loop) ||
+        !flow_precedes(nest->flow, word_of(earlier->instruction), access->instruction))
+      continue;
+    earlier->frozen = true;
+    ir_replace(word_of(access->instruction), word_of(earlier->instruction));
+    LLVMInstructionEraseFromParent(access->instruction);
+    return true;
+  }
+  return false;
+}
+
 static void add_access(struct nest *nest, struct map *arrays, LLVMValueRef instruction) {
   struct access *access = NEW(nest->arena, struct access);
   LLVMValueRef word = address_word(ir_address(instruction));
@@ -137,6 +160,8 @@ static void add_access(struct nest *nest, struct map *arrays, LLVMValueRef instr
   access->is_write = opcode_of(instruction) == LLVMStore;
   access->always = accesses_always_from(nest, block_of(instruction), NULL);
   access->address = form_of(&nest->forms, word, &fits);
+  if (reuse_row(nest, access))
+    return;
   access->pattern = split(nest, access->address);
   EACH (fit, fits)
     PUSH(nest->arena, access->subscripts, {fit, split(nest, fit.form)});
@@ -149,19 +174,19 @@ static void add_access(struct nest *nest, struct map *arrays, LLVMValueRef instr
 
 bool accesses_find(struct nest *nest) {
   struct map arrays = {0};
-  for (int i = 0; i < flow_block_count(nest->flow); i++)
-    EACH_INSTRUCTION (instruction, flow_block(nest->flow, i)) {
-      if (!is_access(instruction) || nest_is_private(nest, ir_address(instruction)))
-        continue;
-      // Only a clause loads in the entry block, and nothing else needs that value.
-      if (i == 0)
-        continue;
-      if (!nest_loop_of(nest, block_of(instruction)))
-        return refuse(nest, "control-flow", instruction, "its exit is not a plain test");
-      if (nest->accesses.count == MAX_ACCESSES)
-        return refuse(nest, "too-large", NULL, "it has more than %d accesses; split it",
-                      MAX_ACCESSES);
-      add_access(nest, &arrays, instruction);
-    }
+  value_list instructions = {0};
+  // Only a clause loads in the entry block, and nothing else needs that value.
+  for (int i = 1; i < flow_block_count(nest->flow); i++)
+    EACH_INSTRUCTION (instruction, flow_block(nest->flow, i))
+      if (is_access(instruction) && !nest_is_private(nest, ir_address(instruction)))
+        PUSH(nest->arena, instructions, instruction);
+  EACH (instruction, instructions) {
+    if (!nest_loop_of(nest, block_of(instruction)))
+      return refuse(nest, "control-flow", instruction, "its exit is not a plain test");
+    if (nest->accesses.count == MAX_ACCESSES)
+      return refuse(nest, "too-large", NULL, "it has more than %d accesses; split it",
+                    MAX_ACCESSES);
+    add_access(nest, &arrays, instruction);
+  }
   return true;
 }

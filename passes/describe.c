@@ -10,8 +10,6 @@
 #include "passes/results.h"
 #include "passes/stages.h"
 
-enum { MAX_CELLS = 512, MAX_BLOCKS = 1500 };
-
 static void find_counter(struct nest *nest, struct loop *loop) {
   LLVMValueRef branch = terminator_of(loop->header);
   LLVMValueRef test = is_conditional_branch(branch) ? LLVMGetCondition(branch) : branch;
@@ -200,6 +198,24 @@ static bool find_parallelism(struct nest *nest) {
   return nest->wavefront || refuse_dependence(nest);
 }
 
+// The time that LLVM takes over a loop grows with the square of its length, and most of all with
+// its stores and its reductions.
+static bool check_length(struct nest *nest) {
+  enum { LOAD = 4, STORE = 70, CARRIED = 40, LONG = 3500, TOO_LONG = 8000 };
+  value_list instructions = ir_instructions(nest->arena, nest->body);
+  int length = LOAD * nest->cells.count + instructions.count / 2; // most integers are in addresses
+  EACH (instruction, instructions)
+    length += !is_integer(instruction) && !is_pointer(instruction);
+  EACH (access, nest->accesses)
+    length += access->is_write ? STORE : LOAD;
+  EACH_PHI (phi, nest_root(nest)->header)
+    length += CARRIED;
+  nest->is_long = length > LONG;
+  return length <= TOO_LONG ||
+         refuse(nest, "too-large", NULL,
+                "its body is too long to compile in reasonable time; split it");
+}
+
 bool describe(struct nest *nest) {
   nest->flow = flow_analyse(nest->body);
   nest->forms = (struct forms){.arena = nest->arena, .entry = LLVMGetEntryBasicBlock(nest->body)};
@@ -207,10 +223,8 @@ bool describe(struct nest *nest) {
     return false;
   joins_merge_stores(nest);
   find_markers(nest);
-  if (nest->cells.count > MAX_CELLS || flow_block_count(nest->flow) > MAX_BLOCKS)
-    return refuse(nest, "too-large", NULL,
-                  "it has more than %d variables in memory or %d branches; split it", MAX_CELLS,
-                  MAX_BLOCKS);
+  if (!check_length(nest))
+    return false;
   probes_add_counts(nest);
   if (!results_find(nest) || !probes_add_hazards(nest) || !find_parallelism(nest) ||
       !probes_add_accesses(nest))

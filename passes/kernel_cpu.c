@@ -279,7 +279,7 @@ static void add_buffers(struct cpu_builder *builder) {
       return; // then no GPU has the nest, and any fixed order will do
     folds |= result->ordered;
   }
-  if (!folds || !tiles_has_segments(nest) || nest->wavefront || nest->cpu_levels == 1)
+  if (!folds || !tiles_has_segments(nest) || nest->wavefront)
     return;
   builder->buffers = state_new(nest);
   struct partial *identity = state_identity(nest);
@@ -343,8 +343,6 @@ LLVMValueRef kernel_cpu_build(struct nest *nest, struct kernels *kernels, const 
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);
 
-  if (nest->cpu_levels == 1)
-    ir_add_attribute(builder.function, "noimplicitfloat", 0); // which the vectorisers obey
   if (streams) {
     ir_set_string_attribute(builder.function, CPU_STREAMS, "");
     build_intrinsic(ir, "llvm.x86.sse.sfence", 0, NULL);

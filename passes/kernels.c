@@ -41,9 +41,10 @@ static LLVMValueRef build_combiner(struct nest *nest, LLVMModuleRef module, cons
 static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
   for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++) {
     // A wavefront has no vectors, and may not gain from a level that the host has already.
-    bool is_new = level == STENCIL_BASELINE ||
-                  ((int)level < nest->cpu_levels && !cpu_host_has(nest->host, level) &&
-                   (!nest->wavefront || nest->loops.count > nest->band));
+    bool is_new =
+        level == STENCIL_BASELINE ||
+        (!(nest->is_long && level == STENCIL_AVX512) && !cpu_host_has(nest->host, level) &&
+         (!nest->wavefront || nest->loops.count > nest->band));
     if (!is_new) {
       kernels->by_level[level] = kernels->by_level[level - 1];
       kernels->streaming[level] = kernels->streaming[level - 1];

@@ -203,6 +203,7 @@ struct nest {
   struct map loop_by_flow, access_by_instruction, slices;
   struct map checked_asserts; // those that are hazards
   int private_count, state_words;
+  bool is_long;   // so it gets fewer variants of its CPU kernel, to save compile time
   int band;       // how many loops, from the outermost, the kernels share out
   int grid;       // the band on a GPU, which may add loops that are not rectangular
   bool wavefront; // the band is two loops that are not parallel
@@ -215,7 +216,7 @@ struct nest {
   struct access *streamed; // the store that may bypass the caches, or null
   bool ordered;            // the order of the points, and how they are cut, matters
   int local_bytes;
-  int cpu_levels; // fewer for a long body, for the sake of compile time; with one, no vectors
+
   const char *why_no_gpu; // or null
   struct map needed;      // the instructions that a kernel must copy
 };

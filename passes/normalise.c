@@ -13,7 +13,8 @@ enum { MAX_ROUNDS = 12, MAX_UNROLLED_INSTRUCTIONS = 20000 };
 static void simplify(struct nest *nest) {
   bridge_run_passes(nest->body, "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,early-cse<memssa>");
   branches_flatten(nest->builder, nest->body);
-  bridge_run_passes(nest->body, "simplifycfg,adce,loop-simplify");
+  // As branches, the arms of a switch have guards like any others.
+  bridge_run_passes(nest->body, "simplifycfg,lower-switch,adce,loop-simplify");
 }
 
 // A `float complex` is passed through a temporary that lives as long as the function, so SROA has

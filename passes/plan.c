@@ -100,22 +100,12 @@ static void find_needed(struct nest *nest) {
   }
 }
 
-// The vectoriser's time grows with the square of a loop's length.
-static void choose_cpu_levels(struct nest *nest) {
-  enum { ACCESS_WEIGHT = 4, FOLD_WEIGHT = 60, LONG = 1500, TOO_LONG = 4000 };
-  int length = (int)nest->needed.count + ACCESS_WEIGHT * nest->accesses.count;
-  EACH (result, nest->results)
-    length += result->ordered ? FOLD_WEIGHT : 0;
-  nest->cpu_levels = length > TOO_LONG ? 1 : length > LONG ? STENCIL_AVX2 + 1 : STENCIL_CPU_LEVELS;
-}
-
 static const char *find_why_no_gpu(struct nest *nest) {
   if (nest->options->targets.count == 0)
     return "it was built for no GPU";
   if (nest->wavefront)
     return "a wavefront runs on CPU threads";
-  if (nest->cpu_levels == 1 && nest->ordered)
-    return "it has too many reductions, or is too long for them";
+
   EACH (access, nest->accesses) {
     const struct array *array = access->array;
     if (array->private_index == STENCIL_NONE)
@@ -142,7 +132,6 @@ void plan(struct nest *nest) {
   choose_order(nest);
   freeze_loads(nest);
   find_needed(nest);
-  choose_cpu_levels(nest);
   streams_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)

@@ -70,8 +70,8 @@ static void find_streams(struct nest *nest) {
 // One dense store to an array that nothing reads.
 static struct access *find_streamed(struct nest *nest) {
   struct access *store = NULL;
-  if (nest->cpu_levels < STENCIL_CPU_LEVELS || nest->results.count || nest->wavefront ||
-      nest->private_count || nest->loops.count > nest->band)
+  if (nest->is_long || nest->results.count || nest->wavefront || nest->private_count ||
+      nest->loops.count > nest->band)
     return NULL;
   EACH (access, nest->accesses) {
     if (access->is_write && store)

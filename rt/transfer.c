@@ -103,7 +103,7 @@ static bool find_windows(struct transfer *transfer) {
     bool first = hull->low == hull->high;
     hull->low = first ? view->low : min64(hull->low, view->low);
     hull->high = first ? view->high : max64(hull->high, view->high);
-    allowed += view->exact ? view->high - view->low : (__int128)SPARSEST * touched_bytes(view);
+    allowed += (__int128)SPARSEST * touched_bytes(view);
   }
   for (size_t i = 0; i < arrays; i++)
     if (transfer->arrays[i].low < transfer->arrays[i].high)
