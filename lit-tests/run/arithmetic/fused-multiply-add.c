@@ -1,4 +1,5 @@
 // Where the host build fuses multiply-add, so does every device.
+// REQUIRES: fma
 // RUN: %{compare} %s -mavx2 -mfma
 #include "../Inputs/case.h"
 KERNEL void fused(int n, double *out, const double *a, const double *b) {

@@ -94,6 +94,20 @@ KERNEL void local_table(int n, int m, double *b, const double *a, const int *kin
       b[i * m + j] = s;
     }
 }
+KERNEL void median_by_insertion(int n, int m, double *b, const double *a) {
+  int i, j, k, l;
+#pragma stencil
+  for (i = 1; i < n - 1; i++) /* parallel */
+    for (j = 1; j < m - 1; j++) {
+      double w[9], v;
+      for (k = 0; k < 9; k++) {
+        v = a[(i + k / 3 - 1) * m + j + k % 3 - 1];
+        for (l = k; l > 0 && w[l - 1] > v; l--) w[l] = w[l - 1];
+        w[l] = v;
+      }
+      b[i * m + j] = w[4];
+    }
+}
 KERNEL void newton(int n, double *b, const double *a) {
 #pragma stencil
   for (int i = 0; i < n; i++) { /* parallel */
@@ -128,6 +142,7 @@ int main(void) {
     AFTER(helpers(size, b, a), b, size);
     AFTER(structs_by_value(size / 3, (vec *)b, (vec *)a), b, size);
     AFTER(local_table(n, m, b, a, kind), b, size);
+    AFTER(median_by_insertion(n, m, b, a), b, size);
     AFTER(newton(size, b, a), b, size);
     AFTER(guarded_division(size, 1000 * k, kind), kind, size);
     AFTER(fill_and_copy_rows(n, m, b, a), b, size);

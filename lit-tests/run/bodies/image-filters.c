@@ -17,6 +17,20 @@ KERNEL void median_network(int h, int w, uint8_t *out, const uint8_t *in) {
       out[y * w + x] = p[2];
     }
 }
+KERNEL void most_frequent(int h, int w, int r, uint8_t *out, const uint8_t *in) {
+  int count[16];
+#pragma stencil
+  for (int y = r; y < h - r; y++) /* threads */
+    for (int x = r; x < w - r; x++) {
+      int best = 0;
+      memset(count, 0, sizeof count);
+      for (int v = y - r; v <= y + r; v++)
+        for (int u = x - r; u <= x + r; u++) count[in[v * w + u] >> 4]++;
+      for (int k = 1; k < 16; k++)
+        if (count[k] > count[best]) best = k;
+      out[y * w + x] = best;
+    }
+}
 KERNEL void bumped_taps(int h, int w, int size, uint8_t *out, const uint8_t *in, const int *taps) {
 #pragma stencil
   for (int y = 0; y <= h - size; y++) /* parallel */
@@ -112,6 +126,7 @@ int main(void) {
     uint8_t *in = bytes(size), *out = bytes(2 * size);
     short *c = shorts(size);
     AFTER(median_network(h, w, out, in), out, size);
+    AFTER(most_frequent(h, w, 2, out, in), out, size);
     AFTER(bumped_taps(h, w, 3 + k, out, in, ints(16)), out, size);
     AFTER(erode_by_disc(h, w, 3, out, in), out, size);
     AFTER(bit_fields(size, (rgb565 *)c, (rgba *)ints(size)), c, size);

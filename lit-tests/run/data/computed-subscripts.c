@@ -76,6 +76,14 @@ KERNEL void neighbour_list(int n, float *b, const float *a, const int (*next)[3]
     for (int f = 0; f < 3; f++)
       if (next[c][f] >= 0) b[c] += a[next[c][f]] - a[c];
 }
+KERNEL void table_search(int n, float *b, const float *a, const float *knots) {
+#pragma stencil
+  for (int i = 0; i < n; i++) {
+    int k = 0;
+    while (knots[k + 1] < a[i]) k++; /* warning: 'knots.*cannot be checked beforehand */
+    b[i] = k + a[i] - knots[k];
+  }
+}
 KERNEL void gather_in_place(int n, float *b, const float *a, const int *from) {
 #pragma stencil
   for (int i = 0; i < n; i++) b[i] = a[from[i]] + 1; /* serial: overlap */
@@ -84,10 +92,11 @@ int main(void) {
   static const int sizes[][2] = {{37, 66}, {3, 3}, {32, 32}};
   for (int k = 0; k < 3; k++) {
     int n = sizes[k][0], m = sizes[k][1], size = n * m, *next = indices(3 * size, size + 1);
-    float *a = floats(size), *b = floats(size), *f = floats(5 * size), *g = floats(5 * size);
+    float *a = floats(size), *b = floats(size), *f = floats(5 * size), *g = floats(5 * size), *knots = floats(4);
     uint8_t *image = bytes(size);
     for (int i = 0; i < size; i++) image[i] %= 100;
     for (int i = 0; i < 3 * size; i++) next[i]--;
+    for (int i = 0; i < 4; i++) knots[i] = 0.4f + 0.4f * i;
     AFTER(clamped(n, m, b, a), b, size);
     AFTER(mirrored(n, m, b, a), b, size);
     AFTER(push_periodic(n, m, g, f), g, 5 * size);
@@ -98,6 +107,7 @@ int main(void) {
     AFTER(backtrace(n, m, b, a, floats(size)), b, size);
     AFTER(upsample(n, m, b, floats((n + 1) / 2 * ((m + 1) / 2))), b, size);
     AFTER(neighbour_list(size, b, a, (void *)next), b, size);
+    AFTER(table_search(size, b, a, knots), b, size);
     AFTER(gather_in_place(size, b, b, indices(size, size)), b, size);
   }
 }

@@ -48,6 +48,15 @@ KERNEL void along_any_axis(int n, int m, int axis, double *out, const double *in
   for (int i = 1; i < n - 1; i++) /* parallel */
     for (int j = 1; j < m - 1; j++) out[i * m + j] = in[i * m + j + stride[axis]] - in[i * m + j - stride[axis]];
 }
+KERNEL void neighbours_by_test(int n, int m, double out[n][m], double in[n][m]) {
+  int i, j, ip, jm;
+#pragma stencil
+  for (i = 0; i < n; i++) { /* parallel */
+    ip = i + 1;
+    if (ip == n) ip = 0;
+    for (j = 0, jm = m - 1; j < m; jm = j++) out[i][j] = in[ip][j] - in[i][jm];
+  }
+}
 KERNEL void fluxes_to_both_cells(int n, int m, double *change, const double *q) {
 #pragma stencil
   for (int i = 0; i < n; i++) /* parallel */
@@ -61,6 +70,21 @@ KERNEL void wet_levels(int n, int m, double *t, const int *bottom) {
   for (int i = 0; i < n; i++) /* parallel */
     for (int k = 1; k < m && k <= bottom[i]; k++)
       if (t[k * n + i] > t[(k - 1) * n + i]) t[k * n + i] = t[(k - 1) * n + i] = (t[k * n + i] + t[(k - 1) * n + i]) / 2;
+}
+KERNEL void small_matrix_per_cell(int cells, double *x, const double *a) {
+  double lu[3][3], f;
+  int c, i, j, k;
+#pragma stencil
+  for (c = 0; c < cells; c++) { /* parallel */
+    for (i = 0; i < 3; i++)
+      for (j = 0; j < 3; j++) lu[i][j] = a[c * 3 + i] + 4 * (i == j);
+    for (k = 0; k < 2; k++)
+      for (i = k + 1; i < 3; i++) {
+        f = lu[i][k] / lu[k][k];
+        for (j = k; j < 3; j++) lu[i][j] -= f * lu[k][j];
+        x[c * 3 + i] -= f * x[c * 3 + k];
+      }
+  }
 }
 KERNEL void fixed_point_per_cell(int n, double *t, const double *e) {
 #pragma stencil
@@ -98,8 +122,10 @@ int main(void) {
     AFTER(ghost_zones(5, n, m, ghost, out, in, doubles(ghost)), out, box);
     AFTER(pack_a_face(5, n, m, ghost, out, in), out, box);
     AFTER(along_any_axis(n, m, k, b, a), b, size);
+    AFTER(neighbours_by_test(n, m, (void *)b, (void *)a), b, size);
     AFTER(fluxes_to_both_cells(n, m, b, a), b, size);
     AFTER(wet_levels(n, m, b, indices(n, m + 5)), b, size);
+    AFTER(small_matrix_per_cell(size / 3, b, a), b, size);
     AFTER(fixed_point_per_cell(size, b, a), b, size);
     AFTER(matrix_product(n, m, b, a), b, size);
     AFTER(coordinate_by_addition(n, m, b), b, size);
