@@ -1,10 +1,10 @@
 // The limit is on processor time, and is five times what the slowest of these needs.
 // DEFINE: %{in-time} = prlimit --cpu=20 %{diagnose} -Rpass=stencil
-// RUN: %{in-time} -DGUARDS 2>&1 | FileCheck %s
+// RUN: %{in-time} -DGUARDS 2>&1 | FileCheck %s --check-prefix=LONG
 // RUN: %{in-time} -DSHARED_TESTS 2>&1 | FileCheck %s
 // RUN: %{in-time} -DDEEP -Rpass-missed=stencil 2>&1 | FileCheck %s --check-prefixes=DEEP,CHECK
 // RUN: %{in-time} -O0 -DSTORES 2>&1 | FileCheck %s --check-prefix=STORES
-// RUN: %{in-time} -O0 -DCELLS 2>&1 | FileCheck %s --check-prefix=CELLS
+// RUN: %{in-time} -O0 -DCELLS 2>&1 | FileCheck %s --check-prefix=LONG
 #include "Inputs/repeat.h"
 
 // clang-format off
@@ -17,7 +17,7 @@
 // CHECK: remark: nest accelerated
 // DEEP: it is more than 8 loops deep [too-large]
 // STORES: warning: {{.*}} accesses; split it [too-large]
-// CELLS: warning: {{.*}} variables in memory {{.*}} [too-large]
+// LONG: warning: {{.*}} too long to compile {{.*}} [too-large]
 void huge(int n, const int *a, int *c) {
 #pragma stencil
   for (int i = 0; i < n; i++) {

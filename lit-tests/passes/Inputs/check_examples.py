@@ -17,7 +17,8 @@ FLAGS = ["-O2", "-fno-caret-diagnostics", "-Rpass=stencil", "-Rpass-missed=stenc
 
 def diagnose(compiler: list[str], example: str) -> str:
     source = f"{HEADERS}void example(int n, float *a, float *b, int *k) {{\n{example}}}\n"
-    command = [*compiler, *FLAGS, "-xc", "-", "-c", "-o", "/dev/null"]
+    flags = re.findall(r"^// Built with (\S+)", example)
+    command = [*compiler, *FLAGS, *flags, "-xc", "-", "-c", "-o", "/dev/null"]
     return subprocess.run(command, input=source, capture_output=True, text=True, check=False).stderr
 
 

@@ -15,6 +15,10 @@ int main(void) {
 #pragma stencil
   for (long i = 0; i < N; i++)
     all = all && few[i * 1000];
-  printf("%d %d %d\n", any, found, all);
+  int within = 7;
+#pragma stencil
+  for (int i = 1; i < N; i++) /* parallel */
+    within = within && divisor[i] < 2 && divisor[i - 1] < 2;
+  printf("%d %d %d %d\n", any, found, all, within);
   free(few);
 }
