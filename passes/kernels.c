@@ -93,9 +93,15 @@ void kernels_build(struct nest *nest, struct kernels *kernels) {
 
 void kernels_build_images(struct nest *nest, struct kernels *kernels) {
   const struct gpu_target_list *targets = &nest->options->targets;
-  for (unsigned i = 0; !nest->why_no_gpu && i < targets->count; i++)
-    PUSH(nest->arena, kernels->images,
-         {&targets->items[i], gpu_build_image(&targets->items[i], kernels->gpu)});
+  for (unsigned i = 0; !nest->why_no_gpu && i < targets->count; i++) {
+    const struct gpu_target *target = &targets->items[i];
+    struct gpu_image image = {
+        .outcome = GPU_REFUSED,
+        .reason = "it is too long to compile for each of the default chips; name the target"};
+    if (!nest->is_long || target->named || target->kind != STENCIL_HSACO)
+      image = gpu_build_image(target, kernels->gpu);
+    PUSH(nest->arena, kernels->images, {target, image});
+  }
 }
 
 void kernels_free(struct kernels *kernels) {

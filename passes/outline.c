@@ -227,6 +227,10 @@ bool outline(struct nest *nest, const struct flow *host_flow, struct flow_loop *
       .copier = {.arena = nest->arena, .builder = nest->builder, .find = keep, .keeps_metadata = 1},
       .nest = nest};
   struct copier *copier = &outliner.copier;
+  if (ir_has_attribute(nest->host, "sanitize_memory"))
+    return refuse(nest, "sanitizer", NULL,
+                  "MemorySanitizer would take all that a kernel writes for uninitialised; build "
+                  "without the plugin to use it");
   if (!find_blocks(&outliner, host_flow, loop))
     return false;
   find_values(&outliner);

@@ -16,27 +16,40 @@ static void add_member(struct nest *nest, struct result *result, LLVMValueRef va
   map_put(nest->arena, &result->web, value, value);
 }
 
-// For the branch in `any || test`, whose other arm only computes, the phi that joins the two.
-// Every point will run that arm, also those after the one that decides the result.
+// Whether the arm, and the further tests that it leads to, only compute on their way to the join.
+// Every point will run them, also those after the one that decides the result.
+static bool can_speculate(struct nest *nest, LLVMBasicBlockRef arm, LLVMBasicBlockRef join,
+                          unsigned *edges) {
+  if (arm == join)
+    return ++*edges;
+  LLVMValueRef branch = terminator_of(arm);
+  if (!ir_only_user(LLVMBasicBlockAsValue(arm)) || opcode_of(branch) != LLVMBr)
+    return false;
+  EACH_INSTRUCTION (instruction, arm) {
+    struct access *access = nest_access(nest, instruction);
+    if (access ? access->is_write
+               : instruction != branch && !bridge_is_speculatable(instruction) &&
+                     !maths_is_call(instruction))
+      return false;
+    if (access)
+      access->speculated = true;
+  }
+  for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+    if (!can_speculate(nest, LLVMGetSuccessor(branch, i), join, edges))
+      return false;
+  return true;
+}
+
+// For the branch in `any || test`, the phi that joins its two ways.
 static LLVMValueRef short_circuit_of(struct nest *nest, LLVMValueRef branch) {
   for (unsigned side = 0; side < 2; side++) {
-    LLVMBasicBlockRef join = LLVMGetSuccessor(branch, side), arm = LLVMGetSuccessor(branch, !side);
+    LLVMBasicBlockRef join = LLVMGetSuccessor(branch, side);
     LLVMValueRef phi = LLVMGetFirstInstruction(join);
-    bool fits = LLVMIsAPHINode(phi) && !LLVMIsAPHINode(LLVMGetNextInstruction(phi)) &&
-                is_boolean(phi) && LLVMCountIncoming(phi) == 2 && ir_incoming(phi, arm) &&
-                ir_only_user(LLVMBasicBlockAsValue(arm)) &&
-                LLVMGetNumSuccessors(terminator_of(arm)) == 1 &&
-                ir_incoming(phi, block_of(branch)) == LLVMConstInt(LLVMTypeOf(phi), !side, false);
-    EACH_INSTRUCTION (instruction, arm)
-      fits &= nest_access(nest, instruction)
-                  ? !nest_access(nest, instruction)->is_write &&
-                        !nest_access(nest, instruction)->pattern.terms.count
-                  : LLVMIsATerminatorInst(instruction) || bridge_is_speculatable(instruction) ||
-                        maths_is_call(instruction);
-    EACH_INSTRUCTION (instruction, arm)
-      if (fits && nest_access(nest, instruction))
-        nest_access(nest, instruction)->speculated = true;
-    if (fits)
+    unsigned edges = 1;
+    if (LLVMIsAPHINode(phi) && !LLVMIsAPHINode(LLVMGetNextInstruction(phi)) && is_boolean(phi) &&
+        ir_incoming(phi, block_of(branch)) == LLVMConstInt(LLVMTypeOf(phi), !side, false) &&
+        can_speculate(nest, LLVMGetSuccessor(branch, !side), join, &edges) &&
+        edges == LLVMCountIncoming(phi))
       return phi;
   }
   return NULL;

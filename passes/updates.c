@@ -53,9 +53,11 @@ bool updates_read_logical(struct result *result, LLVMValueRef update) {
       return false;
     result->opcode = any ? LLVMOr : LLVMAnd;
   } else if (opcode == LLVMPHI && is_boolean(update) && members == 0) {
-    for (unsigned i = 0; i < 2; i++)
-      if (LLVMGetNumSuccessors(terminator_of(LLVMGetIncomingBlock(update, i))) == 2)
+    for (unsigned i = 0; i < LLVMCountIncoming(update); i++) {
+      LLVMValueRef branch = terminator_of(LLVMGetIncomingBlock(update, i));
+      if (is_conditional_branch(branch) && in_web(result, LLVMGetCondition(branch)))
         result->opcode = constant_of(operand(update, i)) ? LLVMOr : LLVMAnd;
+    }
   } else if ((opcode == LLVMOr || opcode == LLVMAnd) && members == 1) {
     LLVMValueRef old = operand(update, which), test = ir_only_user(update);
     if (!is_boolean(update) &&

@@ -4,7 +4,7 @@
 // RUN: not %{build-image} default %t.ll %t | FileCheck %s
 // CHECK: nvptx:sm_50 (default): built
 // CHECK: amdgpu:gfx90a (default): refused: its {{[0-9]+}} instructions would be slow to compile;
-// CHECK-SAME: naming 'amdgpu' in -fplugin-arg-stencil-targets lifts the limit of 1500
+// CHECK-SAME: naming 'amdgpu' in -fplugin-arg-stencil-targets lifts the limit of 5000
 // CHECK: spirv (default): built
 // RUN: %{images} amdgpu:gfx90a %t.ll %t
 #define TEN(x) x x x x x x x x x x
