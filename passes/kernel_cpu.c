@@ -4,6 +4,7 @@
 //
 // A floating sum or maximum cannot be vectorised as it stands. So each point stores its state in a
 // buffer, and each segment of that is folded by the same tree of neighbours as on a GPU.
+#include "passes/accesses.h"
 #include "passes/bridge.h"
 #include "passes/kernels.h"
 #include "passes/point.h"
@@ -12,7 +13,7 @@
 #include "targets/cpu.h"
 
 enum parameter { WORDS, FIRST, END, STATE, SHIFTS, PARAMETERS };
-enum { CHUNK = 8 * STENCIL_SEGMENT, LINE_BYTES = 64 };
+enum { CHUNK = 8 * STENCIL_SEGMENT, LINE_BYTES = 64, ANY_WIDTH = 0, SCALAR = 1 };
 
 struct cpu_builder {
   struct point_builder point; // first, for its callbacks
@@ -20,6 +21,7 @@ struct cpu_builder {
   LLVMBuilderRef ir;
   struct words *words;
   LLVMValueRef function;
+  int vector_bytes;
   LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
   LLVMValueRef shifts[STENCIL_MAX_PRIVATE];
   LLVMMetadataRef *groups; // for each loop, or null; for the band, in its last loop's place
@@ -66,7 +68,7 @@ static LLVMMetadataRef number(LLVMContextRef context, unsigned bits, unsigned va
 
 // Rows are often short, and a stencil has enough independent work in one vector of points; so loops
 // are neither interleaved nor unrolled, which would leave more to a scalar remainder.
-static void mark_loop(LLVMValueRef branch, LLVMMetadataRef group, bool scalar) {
+static void mark_loop(LLVMValueRef branch, LLVMMetadataRef group, unsigned width) {
   LLVMContextRef context = context_of(branch);
   LLVMMetadataRef properties[4] = {
       property(context, "llvm.loop.unroll.disable", NULL),
@@ -74,8 +76,9 @@ static void mark_loop(LLVMValueRef branch, LLVMMetadataRef group, bool scalar) {
   unsigned count = 2;
   if (group)
     properties[count++] = property(context, "llvm.loop.parallel_accesses", group);
-  if (scalar)
-    properties[count++] = property(context, "llvm.loop.vectorize.width", number(context, 32, 1));
+  if (width != ANY_WIDTH)
+    properties[count++] =
+        property(context, "llvm.loop.vectorize.width", number(context, 32, width));
   bridge_set_loop_properties(branch, properties, count);
 }
 
@@ -88,7 +91,7 @@ static void annotate(struct point_builder *point, const struct loop *loop,
     return;
   }
   if (builder->groups[loop->index])
-    mark_loop(instruction, builder->groups[loop->index], false);
+    mark_loop(instruction, builder->groups[loop->index], ANY_WIDTH);
 }
 
 // A pointer that LLVM can follow: the array's base or its row, plus an offset.
@@ -161,7 +164,7 @@ static void build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValue
   struct built_loop loop = build_loop(builder->ir, first, end, 1);
   *innermost_counter(builder) = loop.counter;
   accumulate(builder, point_build(&builder->point, builder->counters));
-  mark_loop(build_loop_end(builder->ir, loop), band_group(builder), false);
+  mark_loop(build_loop_end(builder->ir, loop), band_group(builder), ANY_WIDTH);
 }
 
 // Single points until the next store starts a cache line, and from there whole vectors.
@@ -182,7 +185,7 @@ static void build_streaming_row(struct cpu_builder *builder, LLVMValueRef first,
   LLVMValueRef aligned = build_compare(
       ir, LLVMIntEQ, build_op_constant(ir, LLVMAnd, after, LINE_BYTES - 1), build_word(ir, 0));
   loop.end = LLVMBuildSelect(ir, aligned, loop.counter, end, "");
-  mark_loop(build_loop_end(ir, loop), NULL, true);
+  mark_loop(build_loop_end(ir, loop), NULL, SCALAR);
 
   LLVMValueRef next = build_op_constant(ir, LLVMAdd, loop.counter, 1);
   LLVMBasicBlockRef done = build_if(ir, build_compare(ir, LLVMIntSLT, next, end), "aligned");
@@ -247,6 +250,22 @@ static void pad_buffers(struct cpu_builder *builder, LLVMValueRef position) {
   }
 }
 
+// LLVM takes as many points as the widest store allows, so a sum in double would halve the vectors
+// of a plain sweep over floats.
+static unsigned choose_folded_width(const struct cpu_builder *builder) {
+  struct nest *nest = builder->nest;
+  int widest = 0, innermost = nest->order[nest->band - 1];
+  EACH (access, nest->accesses) {
+    if (!(accesses_mask(nest, access) >> innermost & 1))
+      continue;
+    if (accesses_is_computed(access) ||
+        access->pattern.strides[innermost] != form_constant(&nest->forms, access->size))
+      return ANY_WIDTH;
+    widest = access->size > widest ? access->size : widest;
+  }
+  return widest == sizeof(float) ? (unsigned)(builder->vector_bytes / widest) : ANY_WIDTH;
+}
+
 static void build_folded_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   LLVMBuilderRef ir = builder->ir;
   struct built_loop chunk = build_loop(ir, first, end, CHUNK);
@@ -262,12 +281,12 @@ static void build_folded_row(struct cpu_builder *builder, LLVMValueRef first, LL
       mark_parallel(
           builder, LLVMBuildStore(ir, *state_member(state, i), buffer_at(builder, i, loop.counter)),
           nest_root(builder->nest), 0);
-  mark_loop(build_loop_end(ir, loop), band_group(builder), false);
+  mark_loop(build_loop_end(ir, loop), band_group(builder), choose_folded_width(builder));
 
   pad_buffers(builder, length);
   struct built_loop segment = build_loop(ir, build_word(ir, 0), length, STENCIL_SEGMENT);
   fold_segment(builder, segment.counter);
-  mark_loop(build_loop_end(ir, segment), NULL, true);
+  mark_loop(build_loop_end(ir, segment), NULL, SCALAR);
   build_loop_end(ir, chunk);
 }
 
@@ -313,8 +332,8 @@ static void start_kernel(struct cpu_builder *builder) {
   add_buffers(builder);
 }
 
-LLVMValueRef kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                              bool streams) {
+void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
+                      enum stencil_cpu_level level, bool streams) {
   LLVMBuilderRef ir = nest->builder;
   LLVMTypeRef pointer = build_pointer_type(ir);
   LLVMTypeRef types[PARAMETERS] = {pointer, pointer, pointer, pointer, pointer};
@@ -326,6 +345,7 @@ LLVMValueRef kernel_cpu_build(struct nest *nest, struct kernels *kernels, const 
       .nest = nest,
       .ir = ir,
       .words = &kernels->words,
+      .vector_bytes = cpu_vector_bytes(nest->host, level),
       .function = kernels_add_function(nest, kernels->cpu, name, types, PARAMETERS)};
   point_start(&builder.point, nest, nest->band);
   start_kernel(&builder);
@@ -349,5 +369,5 @@ LLVMValueRef kernel_cpu_build(struct nest *nest, struct kernels *kernels, const 
   }
   state_store(nest, state_load(nest, builder.state, 0), LLVMGetParam(builder.function, STATE), 0);
   LLVMBuildRetVoid(ir);
-  return builder.function;
+  cpu_configure(builder.function, nest->host, level);
 }

@@ -51,11 +51,11 @@ static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
       continue;
     }
     const char *name = cpu_level_name(level);
-    cpu_configure(kernel_cpu_build(nest, kernels, name, false), nest->host, level);
+    kernel_cpu_build(nest, kernels, name, level, false);
     kernels->by_level[level] = kernels->streaming[level] = name;
     if (nest->streamed && (level != STENCIL_BASELINE || cpu_host_has(nest->host, STENCIL_AVX2))) {
       kernels->streaming[level] = name = arena_print(nest->arena, "%s_streaming", name);
-      cpu_configure(kernel_cpu_build(nest, kernels, name, true), nest->host, level);
+      kernel_cpu_build(nest, kernels, name, level, true);
     }
   }
 }

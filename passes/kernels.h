@@ -31,8 +31,8 @@ void kernels_free(struct kernels *kernels);
 LLVMValueRef kernels_add_function(struct nest *nest, LLVMModuleRef module, const char *name,
                                   LLVMTypeRef *parameters, int count);
 // A stencil_kernel.
-LLVMValueRef kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                              bool streams);
+void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
+                      enum stencil_cpu_level level, bool streams);
 // The neutral kernel. Returns why there can be none, or null.
 const char *kernel_gpu_build(struct nest *nest, struct kernels *kernels);
 // A stencil_inspector.

@@ -5,7 +5,7 @@
 enum {
   PIECE_WORK = 1 << 15, // enough to hide the cost of claiming a piece
   PIECES_PER_THREAD = 16,
-  MAX_ORDERED_PIECES = 512,
+  MAX_ORDERED_PIECES = 256,
   MAX_PIECES_WITH_COPIES = 16
 };
 
@@ -24,7 +24,7 @@ struct pieces pieces_cut(const struct launch *launch, int threads) {
   int64_t wanted = wanted_pieces(launch, threads), outer = 1;
   struct pieces pieces = {0};
   while (pieces.place < nest->band - 1 &&
-         launch->counts[nest->order[pieces.place]] <= wanted / 2 / outer)
+         launch->counts[nest->order[pieces.place]] <= wanted / 4 / outer)
     outer *= launch->counts[nest->order[pieces.place++]];
 
   int64_t count = launch->counts[nest->order[pieces.place]];

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_BYTES = 64, PREFETCH_BYTES = 1024 };
+enum { LINE_BYTES = 64, PREFETCH_BYTES = 512 };
 
 // rt/machine.c tests for the same features.
 #define AVX2 ",+popcnt,+sse4.2,+avx,+avx2,+fma,+f16c,+bmi,+bmi2"
@@ -43,6 +43,16 @@ bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level) {
   return memmem(features, length, levels[level].sign, strlen(levels[level].sign));
 }
 
+static enum stencil_cpu_level level_with_host(LLVMValueRef host, enum stencil_cpu_level level) {
+  while (level + 1 < STENCIL_CPU_LEVELS && cpu_host_has(host, level + 1))
+    level++;
+  return level;
+}
+
+int cpu_vector_bytes(LLVMValueRef host, enum stencil_cpu_level level) {
+  return 16 << level_with_host(host, level);
+}
+
 static void set_attribute(LLVMValueRef function, const char *name, const char *value) {
   LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
   LLVMAddAttributeAtIndex(
@@ -56,8 +66,7 @@ void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_le
   char features[length + sizeof AVX512];
   snprintf(features, sizeof features, "%.*s%s", (int)length, own, levels[level].features);
   set_attribute(function, "target-features", features);
-  while (level + 1 < STENCIL_CPU_LEVELS && cpu_host_has(host, level + 1))
-    level++;
+  level = level_with_host(host, level);
   if (find_attribute(function, CPU_APPROX))
     libmvec_offer(function, level);
   if (levels[level].tuning) {

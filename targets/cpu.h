@@ -18,6 +18,9 @@ const char *cpu_level_name(enum stencil_cpu_level level);
 // Whether the user's function is compiled for this level anyway.
 bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level);
 
+// The size of a vector in a kernel of this level.
+int cpu_vector_bytes(LLVMValueRef host, enum stencil_cpu_level level);
+
 // Lets `function` use all that `host` may, and the level's instructions.
 void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_level level);
 
