@@ -160,6 +160,11 @@ static bool refuse_dependence(struct nest *nest) {
       root->write->array->is_read && LLVMGetTypeKind(root->write->type) != LLVMIntegerTypeKind
           ? ", or reduction(+ : array[first : count]) if they only add to it"
           : "";
+  if (root->write->array->dead_after)
+    return refuse(nest, "dependence", write,
+                  "%s may depend on what an earlier iteration left there; if each starts afresh, "
+                  "declare the array inside the loop",
+                  spell_access(nest, write));
   if (root->scatters)
     return refuse(nest, "scatter", write,
                   "the subscript of %s comes from data, so iterations may depend on each other; "
