@@ -32,7 +32,7 @@ def parse_arguments() -> argparse.Namespace:
     option("names", nargs="*", metavar="name", help="the benchmarks to run; the default is all")
     option("--plugin", type=Path, default=ROOT / "build" / "stencil.so", help=argparse.SUPPRESS)
     option("--threads", type=positive, default=machine.usable_cpus(), metavar="N")
-    option("--repetitions", type=positive, default=5, metavar="N", help="the fastest of N counts")
+    option("--repetitions", type=positive, default=7, metavar="N", help="the median of N counts")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in BENCHMARKS]:
         parser.error(f"no benchmark is called {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
@@ -42,7 +42,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     options = parse_arguments()
     print(machine.describe(options.threads))
-    print(f"Each time is the fastest of {options.repetitions} runs; the builds take turns.")
+    print(f"Each time is the median of {options.repetitions} runs; the builds take turns.")
     summary, failed = [], False
     with tempfile.TemporaryDirectory(prefix="stencil-bench-") as scratch:
         plugin = options.plugin.resolve()

@@ -155,15 +155,17 @@ class Harness:
             raise BenchError(f"{job.name}: {len(rows)} of {nests} nests ran on cpu")
 
     def measure(self, jobs: list[tuple[Job, list[str]]]) -> dict[str, Measurement]:
-        """The fastest run of each job, by name. Every run must print the lines given with its job.
+        """The median run of each job, by name. Every run must print the lines given with its job.
 
-        The jobs take turns, so that a spell of noise hits them all alike.
+        The jobs take turns, so that a spell of noise hits them all alike. The fastest run would
+        reward whichever job met a quiet moment.
         """
-        best: dict[str, Measurement] = {}
+        runs: dict[str, list[Measurement]] = {job.name: [] for job, _ in jobs}
         for _ in range(self.repetitions):
             for job, want in jobs:
-                measurement = self.run(job)
-                check_lines(job, want, measurement.lines)
-                if job.name not in best or measurement.seconds < best[job.name].seconds:
-                    best[job.name] = measurement
-        return best
+                runs[job.name].append(self.run(job))
+                check_lines(job, want, runs[job.name][-1].lines)
+        return {
+            name: sorted(taken, key=lambda run: run.seconds)[len(taken) // 2]
+            for name, taken in runs.items()
+        }
