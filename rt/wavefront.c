@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { STRIP_ROWS = 8, SHORTEST_TILE = 32, TILES_PER_ROW = 64 };
+enum { STRIP_ROWS = 16, SHORTEST_TILE = 64, TILES_PER_ROW = 64 };
 
 struct progress {
   _Alignas(64) _Atomic int64_t tiles; // a strip has finished those before this

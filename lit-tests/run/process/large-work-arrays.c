@@ -1,5 +1,5 @@
 // Work arrays of megabytes, and subscripts beyond 32 bits, are safe on worker threads.
-// RUN: %{compare} %s --targets none
+// RUN: %{compare} %s --targets spirv
 #include "../Inputs/case.h"
 
 KERNEL void on_the_stack(int n, int m, double *out) {
