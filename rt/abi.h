@@ -201,4 +201,32 @@ void __stencil_v1_finish(int64_t token);
 // Whether loading these bytes would not fault.
 int32_t __stencil_v1_readable(int64_t address, int64_t size);
 
+// Not zero while this thread has queued launches or data on a GPU. Only then need host code make
+// the calls below.
+extern __thread int64_t __stencil_v1_pending;
+
+// The host is about to read these bytes, or to write them.
+void __stencil_v1_touch(const void *address, int64_t size, int64_t writes);
+
+enum stencil_release {
+  STENCIL_UNPROMISED, // what no `data` section holds, and what an open `host` statement names
+  STENCIL_EVERYTHING
+};
+// Runs the queue, copies back, and forgets the devices' copies.
+void __stencil_v1_release(int64_t what);
+
+// A store of host code, with the loads that only it needs. Its words are the address of the store,
+// those of the loads, and then the other values that it uses.
+enum { STENCIL_MAX_LOADS = 32, STENCIL_MAX_STORE_WORDS = 64, STENCIL_MAX_SCALAR = 16 };
+struct stencil_store {
+  void (*run)(const int64_t *words);
+  int64_t load_count, word_count;
+  uint8_t sizes[1 + STENCIL_MAX_LOADS]; // of the store and of the loads
+};
+
+// Each of these does its work at once, or queues it.
+void __stencil_v1_store(const struct stencil_store *store, const int64_t *words);
+void __stencil_v1_move(void *to, const void *from, int64_t size);
+void __stencil_v1_fill(void *to, int64_t byte, int64_t size);
+
 #endif

@@ -57,7 +57,7 @@ static bool launch_grid(struct transfer *transfer, void *kernel, void *states) {
   int64_t *box_words = words + nest->kernel_words, *array_words = box_words + 2 * nest->grid;
   memcpy(words, launch->words, (size_t)nest->kernel_words * sizeof *words);
   for (int array = 0; array < nest->array_count; array++) {
-    const struct range *window = transfer_window(transfer, array);
+    const struct stretch *window = transfer_window(transfer, array);
     buffers[array] = window->buffer;
     *array_words++ = window->low;
     *array_words++ = window->high - window->low;

@@ -32,7 +32,7 @@ static bool is_dense_read(const struct view *view) {
 }
 
 static int compare_ranges(const void *a, const void *b) {
-  int64_t first = ((const struct range *)a)->low, second = ((const struct range *)b)->low;
+  int64_t first = ((const struct stretch *)a)->low, second = ((const struct stretch *)b)->low;
   return (first > second) - (first < second);
 }
 
@@ -61,21 +61,21 @@ static bool collect(struct launch *launch, bool (*wanted)(const struct view *),
   for (int i = 0; i < launch->nest->access_count; i++) {
     const struct view *view = &launch->views[i];
     if (is_on_device(view) && wanted(view))
-      list->items[list->count++] = (struct range){.low = view->low, .high = view->high};
+      list->items[list->count++] = (struct stretch){.low = view->low, .high = view->high};
   }
   unite(list);
   return true;
 }
 
-static struct range *find(const struct range_list *list, int64_t address) {
+static struct stretch *find(const struct range_list *list, int64_t address) {
   for (int i = 0; i < list->count; i++)
     if (list->items[i].low <= address && address < list->items[i].high)
       return &list->items[i];
   return NULL;
 }
 
-const struct range *transfer_window(const struct transfer *transfer, int array) {
-  const struct range *window = find(&transfer->windows, transfer->arrays[array].low);
+const struct stretch *transfer_window(const struct transfer *transfer, int array) {
+  const struct stretch *window = find(&transfer->windows, transfer->arrays[array].low);
   return window ? window : &transfer->windows.items[0]; // the kernel does not reach this array
 }
 
@@ -99,7 +99,7 @@ static bool find_windows(struct transfer *transfer) {
     const struct view *view = &launch->views[i];
     if (!is_on_device(view))
       continue;
-    struct range *hull = &transfer->arrays[view->access->array];
+    struct stretch *hull = &transfer->arrays[view->access->array];
     bool first = hull->low == hull->high;
     hull->low = first ? view->low : min64(hull->low, view->low);
     hull->high = first ? view->high : max64(hull->high, view->high);
@@ -107,18 +107,18 @@ static bool find_windows(struct transfer *transfer) {
   }
   for (size_t i = 0; i < arrays; i++)
     if (transfer->arrays[i].low < transfer->arrays[i].high)
-      windows->items[windows->count++] = (struct range){
+      windows->items[windows->count++] = (struct stretch){
           .low = transfer->arrays[i].low & -WINDOW_ALIGNMENT, .high = transfer->arrays[i].high};
   unite(windows);
   if (windows->count == 0)
-    windows->items[windows->count++] = (struct range){.high = WINDOW_ALIGNMENT};
+    windows->items[windows->count++] = (struct stretch){.high = WINDOW_ALIGNMENT};
   for (int i = 0; i < windows->count; i++)
     allowed -= windows->items[i].high - windows->items[i].low;
   return allowed >= 0 || launch_refuse(launch, "its data is too scattered to copy to a GPU");
 }
 
 static bool send(struct transfer *transfer, int64_t low, int64_t high, const void *from) {
-  const struct range *window = find(&transfer->windows, low);
+  const struct stretch *window = find(&transfer->windows, low);
   struct driver_error error;
   if (!transfer->device->driver->upload(transfer->device->handle, window->buffer,
                                         (size_t)(low - window->low), from, (size_t)(high - low),
@@ -128,12 +128,12 @@ static bool send(struct transfer *transfer, int64_t low, int64_t high, const voi
   return true;
 }
 
-static bool holds(const struct range_list *list, const struct range *range) {
-  const struct range *found = find(list, range->low);
+static bool holds(const struct range_list *list, const struct stretch *range) {
+  const struct stretch *found = find(list, range->low);
   return found && found->high >= range->high;
 }
 
-static bool send_through_buffer(struct transfer *transfer, const struct range *range) {
+static bool send_through_buffer(struct transfer *transfer, const struct stretch *range) {
   char *buffer = calloc(1, (size_t)min64(range->high - range->low, BUFFER_BYTES));
   bool sent = buffer || no_memory(transfer->launch);
   for (int64_t low = range->low; sent && low < range->high; low += BUFFER_BYTES) {
@@ -150,7 +150,7 @@ static bool send_reads(struct transfer *transfer) {
   bool sent = collect(transfer->launch, is_read, &reads) &&
               collect(transfer->launch, is_dense_read, &dense);
   for (int i = 0; sent && i < reads.count; i++) {
-    const struct range *range = &reads.items[i];
+    const struct stretch *range = &reads.items[i];
     if (holds(&transfer->written, range) && find(&transfer->written, range->low)->before)
       continue;
     sent = holds(&dense, range) ? send(transfer, range->low, range->high, pointer_to(range->low))
@@ -167,7 +167,7 @@ static bool take_snapshots(struct transfer *transfer) {
     const struct view *view = &launch->views[i];
     if (!is_on_device(view) || !is_inexact_write(view))
       continue;
-    struct range *range = find(&transfer->written, view->low);
+    struct stretch *range = find(&transfer->written, view->low);
     if (range->before)
       continue;
     if (!(range->before = calloc(1, (size_t)(range->high - range->low))))
@@ -182,7 +182,7 @@ bool transfer_upload(struct transfer *transfer) {
   if (!find_windows(transfer) || !collect(launch, is_write, &transfer->written))
     return false;
   for (int i = 0; i < transfer->windows.count; i++) {
-    struct range *window = &transfer->windows.items[i];
+    struct stretch *window = &transfer->windows.items[i];
     struct driver_error error;
     window->buffer = transfer->device->driver->allocate(
         transfer->device->handle, (size_t)(window->high - window->low), &error);
@@ -193,7 +193,7 @@ bool transfer_upload(struct transfer *transfer) {
   bool sent = take_snapshots(transfer) && send_reads(transfer);
   // These go last, so that the device starts from exactly the snapshot.
   for (int i = 0; sent && i < transfer->written.count; i++) {
-    const struct range *range = &transfer->written.items[i];
+    const struct stretch *range = &transfer->written.items[i];
     sent = !range->before || send(transfer, range->low, range->high, range->before);
   }
   return sent;
@@ -201,8 +201,8 @@ bool transfer_upload(struct transfer *transfer) {
 
 bool transfer_download(struct transfer *transfer) {
   for (int i = 0; i < transfer->written.count; i++) {
-    struct range *range = &transfer->written.items[i];
-    const struct range *window = find(&transfer->windows, range->low);
+    struct stretch *range = &transfer->written.items[i];
+    const struct stretch *window = find(&transfer->windows, range->low);
     size_t size = (size_t)(range->high - range->low);
     struct driver_error error;
     if (!(range->after = malloc(size)))
@@ -216,7 +216,7 @@ bool transfer_download(struct transfer *transfer) {
   return true;
 }
 
-static void commit_changes(const struct range *range) {
+static void commit_changes(const struct stretch *range) {
   enum { BLOCK = 64 };
   int64_t size = range->high - range->low;
   for (int64_t block = 0; block < size; block += BLOCK) {
@@ -229,7 +229,7 @@ static void commit_changes(const struct range *range) {
   }
 }
 
-static void commit_view(const struct view *view, const struct range *range) {
+static void commit_view(const struct view *view, const struct stretch *range) {
   // Loops that step over adjacent bytes make one run.
   uint32_t mask = (1u << view->box.depth) - 1;
   int64_t run = view->access->size, start = view->base;
@@ -257,7 +257,7 @@ void transfer_commit(const struct transfer *transfer) {
       commit_changes(&transfer->written.items[i]);
   for (int i = 0; i < transfer->launch->nest->access_count; i++) {
     const struct view *view = &transfer->launch->views[i];
-    const struct range *range = find(&transfer->written, view->low);
+    const struct stretch *range = find(&transfer->written, view->low);
     if (is_on_device(view) && is_write(view) && !range->before)
       commit_view(view, range);
   }

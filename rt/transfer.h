@@ -6,7 +6,7 @@
 #include "rt/launch.h"
 
 // A range of host addresses.
-struct range {
+struct stretch {
   int64_t low, high;
   void *buffer; // of a window: its copy on the device
   char *before; // of a written range: what was uploaded, if the writes are not known exactly
@@ -14,7 +14,7 @@ struct range {
 };
 
 struct range_list {
-  struct range *items;
+  struct stretch *items;
   int count;
 };
 
@@ -23,13 +23,13 @@ struct transfer {
   struct device *device;
   // Arrays whose hulls meet share a window, so that a kernel sees them alias as the host would.
   struct range_list windows, written;
-  struct range *arrays; // the hull of each
+  struct stretch *arrays; // the hull of each
 };
 
 // Allocates the windows and uploads what the kernel may read. Starts from a zeroed transfer with
 // the first two members set. As below, a failure leaves its reason in the launch.
 bool transfer_upload(struct transfer *transfer);
-const struct range *transfer_window(const struct transfer *transfer, int array);
+const struct stretch *transfer_window(const struct transfer *transfer, int array);
 
 // Fetches the writes. Nothing reaches the user's memory before transfer_commit.
 bool transfer_download(struct transfer *transfer);
