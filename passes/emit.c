@@ -101,6 +101,11 @@ static void report(struct nest *nest, const struct kernels *kernels) {
            arena_print(nest->arena, "nest accelerated for %s: %s", targets, print_summary(nest)));
 }
 
+void emit_runtime(LLVMModuleRef module) {
+  if (!assembly_is_embedded(module, STENCIL_PREFIX))
+    assembly_embed(module, runtime_assembly);
+}
+
 // Kernels are named for their contents, so that equal ones, in one object or in many, are one.
 static const char *embed_kernels(struct nest *nest, const struct kernels *kernels) {
   LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(kernels->cpu);
@@ -119,8 +124,7 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
                            error));
       prefix = NULL;
     } else {
-      if (!assembly_is_embedded(nest->module, STENCIL_PREFIX))
-        assembly_embed(nest->module, runtime_assembly);
+      emit_runtime(nest->module);
       assembly_embed(nest->module, text);
     }
     free(text);

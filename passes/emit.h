@@ -9,4 +9,7 @@
 // `quiet` nest is a second copy of one, and gets no remark or dump.
 LLVMValueRef emit_nest(struct nest *nest, bool quiet);
 
+// Adds the runtime to a module that calls it, unless it is there already.
+void emit_runtime(LLVMModuleRef module);
+
 #endif
