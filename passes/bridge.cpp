@@ -3,7 +3,9 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -38,15 +40,41 @@ bool bridge_inline(LLVMValueRef call) {
          InlineFunction(site, info).isSuccess();
 }
 
+static bool can_copy(const Function &function) {
+  return !function.hasFnAttribute(Attribute::Naked) && !function.isPresplitCoroutine() &&
+         none_of(function, [](const BasicBlock &block) {
+           return block.hasAddressTaken() || block.getTerminatingMustTailCall();
+         });
+}
+
 LLVMValueRef bridge_clone_function(LLVMValueRef function) {
   Function *original = unwrap<Function>(function);
-  if (any_of(*original, [](const BasicBlock &block) { return block.hasAddressTaken(); }))
+  if (!can_copy(*original))
     return nullptr;
   ValueToValueMapTy map;
   Function *clone = CloneFunction(original, map);
   clone->setLinkage(GlobalValue::InternalLinkage);
   clone->setComdat(nullptr);
+  clone->removeFnAttr(Attribute::Memory);
   return wrap(clone);
+}
+
+bool bridge_can_copy_callee(LLVMValueRef call) {
+  const Function *callee = unwrap<CallBase>(call)->getCalledFunction();
+  return callee && !callee->isInterposable() && can_copy(*callee);
+}
+
+void bridge_redirect_call(LLVMValueRef call, LLVMValueRef callee) {
+  unwrap<CallBase>(call)->setCalledOperand(unwrap(callee));
+  unwrap<CallBase>(call)->removeFnAttr(Attribute::Memory);
+}
+
+void bridge_copy_target(LLVMValueRef function, LLVMValueRef host) {
+  for (Attribute attribute : unwrap<Function>(host)->getAttributes().getFnAttrs())
+    if (attribute.isStringAttribute() &&
+        any_of(ArrayRef<StringRef>{"target-", "tune-", "min-legal-", "denormal-", "no-builtin"},
+               [&](StringRef start) { return attribute.getKindAsString().starts_with(start); }))
+      unwrap<Function>(function)->addFnAttr(attribute);
 }
 
 bool bridge_is_interposable(LLVMValueRef global) {
@@ -60,6 +88,58 @@ bool bridge_calls_setjmp(LLVMValueRef function) {
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction) {
   Instruction *first = unwrap<Instruction>(instruction);
   return wrap(first->getParent()->splitBasicBlock(first));
+}
+
+void bridge_move_before(LLVMValueRef instruction, LLVMValueRef place) {
+  unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(place)->getIterator());
+}
+
+LLVMValueRef bridge_insertion_point(LLVMBuilderRef builder) {
+  BasicBlock::iterator point = unwrap(builder)->GetInsertPoint();
+  return point == unwrap(builder)->GetInsertBlock()->end() ? nullptr : wrap(&*point);
+}
+
+LLVMValueRef bridge_add_twin_loop(LLVMBasicBlockRef *blocks, unsigned count) {
+  SmallVector<BasicBlock *> loop, twin;
+  for (LLVMBasicBlockRef block : ArrayRef(blocks, count))
+    loop.push_back(unwrap(block));
+  BasicBlock *header = loop.front();
+  if (any_of(loop, [](BasicBlock *block) {
+        return block->hasAddressTaken() || block->isEHPad() ||
+               isa<IndirectBrInst>(block->getTerminator());
+      }))
+    return nullptr;
+
+  ValueToValueMapTy map;
+  for (BasicBlock *block : loop)
+    map[block] = twin.emplace_back(CloneBasicBlock(block, map, "", header->getParent()));
+  remapInstructionsInBlocks(twin, map);
+  for (auto [block, copy] : zip(loop, twin)) {
+    block->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr); // the hints go to the twin
+    for (BasicBlock *next : successors(block))
+      if (!map.count(next))
+        for (PHINode &phi : next->phis()) {
+          Value *value = phi.getIncomingValueForBlock(block);
+          phi.addIncoming(map.count(value) ? static_cast<Value *>(map[value]) : value, copy);
+        }
+  }
+
+  for (auto [phi, copy] : zip(header->phis(), twin.front()->phis()))
+    for (unsigned i = 0; i < phi.getNumIncomingValues(); i++)
+      if (!map.count(phi.getIncomingBlock(i))) {
+        copy.setIncomingBlock(i, header);
+        copy.setIncomingValue(i, &phi);
+      }
+  BasicBlock *rest = header->splitBasicBlock(header->getFirstNonPHIIt());
+  header->getTerminator()->eraseFromParent();
+  return wrap(
+      BranchInst::Create(rest, twin.front(), ConstantInt::getTrue(header->getContext()), header));
+}
+
+void bridge_set_unlikely(LLVMValueRef branch) {
+  Instruction *instruction = unwrap<Instruction>(branch);
+  instruction->setMetadata(LLVMContext::MD_prof,
+                           MDBuilder(instruction->getContext()).createUnlikelyBranchWeights());
 }
 
 void bridge_remove_edges(LLVMValueRef terminator, LLVMBasicBlockRef removed) {
@@ -105,6 +185,10 @@ void bridge_set_pure(LLVMValueRef function) {
 void bridge_set_marker(LLVMValueRef function) {
   unwrap<Function>(function)->setOnlyAccessesInaccessibleMemory();
   unwrap<Function>(function)->setDoesNotThrow();
+}
+
+bool bridge_is_static_variable(LLVMValueRef variable) {
+  return unwrap<AllocaInst>(variable)->isStaticAlloca();
 }
 
 LLVMValueRef bridge_underlying_object(LLVMValueRef pointer) {

@@ -18,11 +18,26 @@ LLVMValueRef bridge_clone(LLVMValueRef instruction);
 bool bridge_inline(LLVMValueRef call);
 // An internal copy in the same module, or null if a label's address is taken.
 LLVMValueRef bridge_clone_function(LLVMValueRef function);
+// Whether a copy of the callee could take its place.
+bool bridge_can_copy_callee(LLVMValueRef call);
+// Also forgets what was known of the old callee's effects.
+void bridge_redirect_call(LLVMValueRef call, LLVMValueRef callee);
+// The processor, and the options that decide how arithmetic is compiled.
+void bridge_copy_target(LLVMValueRef function, LLVMValueRef host);
 bool bridge_is_interposable(LLVMValueRef global);
 bool bridge_calls_setjmp(LLVMValueRef function);
 
 // Moves `instruction` and all after it to a new block, which the old one branches to.
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
+void bridge_move_before(LLVMValueRef instruction, LLVMValueRef place);
+// The instruction that the builder stands before, or null at the end of a block.
+LLVMValueRef bridge_insertion_point(LLVMBuilderRef builder);
+// Copies a loop in LCSSA form, whose header is the first block. Returns a branch at the start of
+// each iteration, for the caller to give a condition: if that is false, the copy does the rest.
+// Null if the loop cannot be copied.
+LLVMValueRef bridge_add_twin_loop(LLVMBasicBlockRef *blocks, unsigned count);
+// Of a conditional branch's first side.
+void bridge_set_unlikely(LLVMValueRef branch);
 // Makes a branch or a switch go to another of its successors where it went to `removed`.
 void bridge_remove_edges(LLVMValueRef terminator, LLVMBasicBlockRef removed);
 
@@ -37,6 +52,8 @@ void bridge_set_pure(LLVMValueRef function);
 // `x / d` that the assert before it, `d != 0`, holds.
 void bridge_set_marker(LLVMValueRef function);
 
+// Whether an alloca is part of the fixed frame.
+bool bridge_is_static_variable(LLVMValueRef variable);
 LLVMValueRef bridge_underlying_object(LLVMValueRef pointer);
 LLVMValueRef bridge_strip_offsets(LLVMValueRef pointer, LLVMModuleRef module, int64_t *offset);
 

@@ -12,7 +12,7 @@ bool calls_marker(LLVMValueRef instruction) {
   return ir_calls(instruction, MARKER_PREFIX);
 }
 
-static bool is_hint(LLVMValueRef call) {
+bool calls_is_hint(LLVMValueRef call) {
   static const char *const hints[] = {"llvm.assume", "llvm.prefetch", "llvm.var.annotation",
                                       "llvm.experimental.noalias.scope.decl", "llvm.fake.use"};
   for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
@@ -44,7 +44,7 @@ static bool can_inline(struct nest *nest, LLVMValueRef call) {
 
 // Returns whether it changed the body.
 static bool resolve(struct nest *nest, LLVMValueRef call, int *size) {
-  if (is_hint(call)) {
+  if (calls_is_hint(call)) {
     LLVMInstructionEraseFromParent(call);
   } else if (ir_calls(call, "llvm.expect")) {
     ir_replace(call, operand(call, 0));

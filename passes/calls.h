@@ -20,5 +20,7 @@ bool calls_check_effects(struct nest *nest);
 
 // Whether this calls one of the markers that normalising adds.
 bool calls_marker(LLVMValueRef instruction);
+// Whether a call can be dropped without changing what is computed.
+bool calls_is_hint(LLVMValueRef call);
 
 #endif

@@ -26,12 +26,7 @@ struct emitter {
    SET_NUMBER(emitter, count_name, (list).count))
 
 static LLVMValueRef emit_constant(const struct emitter *emitter, LLVMValueRef value) {
-  LLVMValueRef global = LLVMAddGlobal(emitter->nest->module, LLVMTypeOf(value), "stencil.table");
-  LLVMSetInitializer(global, value);
-  LLVMSetLinkage(global, LLVMPrivateLinkage);
-  LLVMSetGlobalConstant(global, true);
-  LLVMSetAlignment(global, 16);
-  return global;
+  return ir_add_table(emitter->nest->module, value);
 }
 
 // Followed by a zero.
@@ -143,6 +138,25 @@ static void add_cell(struct emitter *emitter, LLVMValueRef marker) {
   add_entry(emitter, entry, marker, false);
 }
 
+// `entries` has the index in the table of each access.
+static void emit_probes(struct emitter *emitter, const int *entries) {
+  struct nest *nest = emitter->nest;
+  LIST(struct stencil_probe) probes = {0};
+  LIST(int32_t) sources = {0};
+  EACH (probe, nest->probes) {
+    int first = sources.count;
+    EACH (access, nest->accesses)
+      EACH (load, probe.loads)
+        if (load == access) {
+          PUSH(nest->arena, sources, entries[access_at]);
+          break;
+        }
+    PUSH(nest->arena, probes, {probe.mask, first, sources.count - first});
+  }
+  SET_TABLE(emitter, probes, probe_count, probes);
+  MEMBER(emitter, sources) = emit_bytes(emitter, sources.items, sizeof(int32_t) * sources.count);
+}
+
 static void emit_accesses(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
   int *entries = NEW_ARRAY(nest->arena, int, nest->accesses.count);
@@ -157,6 +171,7 @@ static void emit_accesses(struct emitter *emitter) {
   }
   EACH (cell, nest->cells)
     add_cell(emitter, cell);
+  emit_probes(emitter, entries);
   LIST(struct stencil_cover) covers = {0};
   EACH (cover, nest->covers)
     PUSH(nest->arena, covers, {entries[cover.read], entries[cover.write], cover.same_loop});
@@ -169,21 +184,20 @@ static void emit_accesses(struct emitter *emitter) {
 static void emit_loops(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
   LIST(struct stencil_loop) loops = {0};
-  LIST(struct stencil_probe) probes = {0};
+
   LIST(struct stencil_hazard) hazards = {0};
   EACH (loop, nest->loops)
     PUSH(nest->arena, loops,
          {loop->parent ? loop->parent->index : STENCIL_NONE, loop->depth, loop->parallel,
           loop->rectangular ? words_for_value(&emitter->kernels->words, loop->count) : STENCIL_NONE,
           loop->count_probe});
-  EACH (probe, nest->probes)
-    PUSH(nest->arena, probes, {probe.mask, probe.reads_memory});
+
   EACH (hazard, nest->hazards)
     PUSH(nest->arena, hazards,
          {hazard.probe, hazard.loop ? hazard.loop->index : STENCIL_NONE,
           add_text(emitter, hazard.reason)});
   SET_TABLE(emitter, loops, loop_count, loops);
-  SET_TABLE(emitter, probes, probe_count, probes);
+
   SET_TABLE(emitter, hazards, hazard_count, hazards);
   SET_NUMBER(emitter, band, nest->band);
   SET_NUMBER(emitter, grid, nest->grid);

@@ -2,6 +2,7 @@
 
 #include "passes/branches.h"
 #include "passes/bridge.h"
+#include "passes/pending.h"
 
 enum { PAGE_SHIFT = 12 };
 
@@ -22,6 +23,8 @@ static LLVMValueRef build_load(struct evaluator *evaluator, LLVMValueRef origina
       LLVMBuildFreeze(ir, copier_value(&evaluator->copier, operand(original, 0)), "");
   LLVMValueRef address = build_to_word(ir, pointer);
   LLVMValueRef first = build_op_constant(ir, LLVMLShr, address, PAGE_SHIFT);
+  if (evaluator->on_host)
+    pending_touch_value(ir, pointer, type, false);
   bool sure = evaluator->is_sure(evaluator, original);
   if (evaluator->shares_page ? !evaluator->page : !sure)
     evaluator->page = new_page_variable(ir);

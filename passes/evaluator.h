@@ -16,6 +16,7 @@ struct evaluator {
   bool (*is_sure)(struct evaluator *, LLVMValueRef load);
   // Builds a call that tells if memory can be read.
   LLVMValueRef (*readable)(struct evaluator *, LLVMValueRef address, LLVMValueRef size);
+  bool on_host;      // where a load may have to wait for the queue
   bool shares_page;  // between all loads, rather than keeping one for each
   LLVMValueRef page; // the variable for the last page that could be read
 };

@@ -94,6 +94,30 @@ void ir_add_attribute(LLVMValueRef value, const char *name, uint64_t argument) {
     LLVMAddCallSiteAttribute(value, LLVMAttributeFunctionIndex, attribute);
 }
 
+bool ir_has_mark(LLVMValueRef function, const char *name) {
+  return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+}
+
+LLVMTypeRef ir_copied_type(LLVMValueRef value, unsigned index) {
+  LLVMAttributeRef attribute =
+      (LLVMIsAFunction(value) ? LLVMGetEnumAttributeAtIndex : LLVMGetCallSiteEnumAttribute)(
+          value, index + 1, attribute_kind("byval"));
+  return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
+}
+
+int64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type) {
+  return (int64_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(module), type);
+}
+
+LLVMValueRef ir_add_table(LLVMModuleRef module, LLVMValueRef value) {
+  LLVMValueRef global = LLVMAddGlobal(module, LLVMTypeOf(value), "stencil.table");
+  LLVMSetInitializer(global, value);
+  LLVMSetLinkage(global, LLVMPrivateLinkage);
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetAlignment(global, 16);
+  return global;
+}
+
 void ir_set_tag(LLVMValueRef instruction, const char *name, int number) {
   LLVMContextRef context = context_of(instruction);
   LLVMMetadataRef value =
@@ -116,8 +140,23 @@ LLVMValueRef build_function(LLVMBuilderRef builder) {
   return LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder));
 }
 
-static LLVMModuleRef build_module(LLVMBuilderRef builder) {
+LLVMModuleRef build_module(LLVMBuilderRef builder) {
   return LLVMGetGlobalParent(build_function(builder));
+}
+
+LLVMValueRef build_helper(LLVMBuilderRef builder, LLVMModuleRef module, const char *name,
+                          LLVMTypeRef result, int count, LLVMTypeRef *parameters) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMValueRef function = LLVMAddFunction(
+      module, name,
+      LLVMFunctionType(result ? result : LLVMVoidTypeInContext(context), parameters, count, false));
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+  ir_add_attribute(function, "nounwind", 0);
+  ir_add_attribute(function, "uwtable", 2);
+  LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, "entry"));
+  LLVMSetCurrentDebugLocation2(builder, NULL);
+  build_fall_into(builder, build_block(builder, "start"));
+  return function;
 }
 
 void build_before(LLVMBuilderRef builder, LLVMValueRef instruction) {
@@ -197,19 +236,35 @@ LLVMValueRef build_load_word(LLVMBuilderRef builder, LLVMValueRef words, int64_t
                         build_word_address(builder, words, index), "");
 }
 
-LLVMValueRef build_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, int count,
-                        LLVMValueRef *arguments) {
+// `fixed` is negative unless the function is variadic.
+static LLVMValueRef call_by_name(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
+                                 int fixed, int count, LLVMValueRef *arguments) {
   LLVMTypeRef types[count + 1];
   for (int i = 0; i < count; i++)
     types[i] = LLVMTypeOf(arguments[i]);
-  LLVMTypeRef type = LLVMFunctionType(
-      result ? result : LLVMVoidTypeInContext(build_context(builder)), types, count, false);
+  LLVMTypeRef type =
+      LLVMFunctionType(result ? result : LLVMVoidTypeInContext(build_context(builder)), types,
+                       fixed < 0 ? count : fixed, fixed >= 0);
   LLVMValueRef function = LLVMGetNamedFunction(build_module(builder), name);
   if (!function) {
     function = LLVMAddFunction(build_module(builder), name, type);
     ir_add_attribute(function, "nounwind", 0);
   }
   return LLVMBuildCall2(builder, type, function, arguments, count, "");
+}
+
+LLVMValueRef build_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, int count,
+                        LLVMValueRef *arguments) {
+  return call_by_name(builder, name, result, -1, count, arguments);
+}
+
+void build_variadic_call(LLVMBuilderRef builder, const char *name, int fixed, int count,
+                         LLVMValueRef *arguments) {
+  call_by_name(builder, name, NULL, fixed, count, arguments);
+}
+
+LLVMValueRef build_stack_pointer(LLVMBuilderRef builder) {
+  return build_call(builder, "llvm.stacksave.p0", build_pointer_type(builder), 0, NULL);
 }
 
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, int count,

@@ -102,6 +102,15 @@ void ir_set_string_attribute(LLVMValueRef function, const char *name, const char
 // On a function or on a call.
 void ir_add_attribute(LLVMValueRef value, const char *name, uint64_t argument);
 
+// Whether a function has this string attribute.
+bool ir_has_mark(LLVMValueRef function, const char *name);
+// Of a function or a call: the type of an argument that is passed by value in memory, or null.
+LLVMTypeRef ir_copied_type(LLVMValueRef value, unsigned index);
+// The bytes that a store of this type writes.
+int64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type);
+// A private constant, aligned to 16.
+LLVMValueRef ir_add_table(LLVMModuleRef module, LLVMValueRef value);
+
 // A small number that stays with an instruction; -1 if it has none.
 void ir_set_tag(LLVMValueRef instruction, const char *name, int number);
 int ir_tag(LLVMValueRef instruction, const char *name);
@@ -110,6 +119,11 @@ int ir_tag(LLVMValueRef instruction, const char *name);
 
 LLVMContextRef build_context(LLVMBuilderRef builder);
 LLVMValueRef build_function(LLVMBuilderRef builder);
+LLVMModuleRef build_module(LLVMBuilderRef builder);
+// Starts an internal function, after an entry block that is left for variables. `result` may be
+// null.
+LLVMValueRef build_helper(LLVMBuilderRef builder, LLVMModuleRef module, const char *name,
+                          LLVMTypeRef result, int count, LLVMTypeRef *parameters);
 // Places the builder before an instruction, and gives it that instruction's debug location.
 void build_before(LLVMBuilderRef builder, LLVMValueRef instruction);
 LLVMBasicBlockRef build_block(LLVMBuilderRef builder, const char *name);
@@ -138,6 +152,10 @@ LLVMValueRef build_load_word(LLVMBuilderRef builder, LLVMValueRef words, int64_t
 // Calls a function of this name, and declares it if need be, with the types of the arguments.
 LLVMValueRef build_call(LLVMBuilderRef builder, const char *name, LLVMTypeRef result, int count,
                         LLVMValueRef *arguments);
+// The same for one without a result, whose arguments after the first `fixed` are variable.
+void build_variadic_call(LLVMBuilderRef builder, const char *name, int fixed, int count,
+                         LLVMValueRef *arguments);
+LLVMValueRef build_stack_pointer(LLVMBuilderRef builder);
 // The intrinsic is overloaded on the type of its first argument.
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, int count,
                              LLVMValueRef *arguments);

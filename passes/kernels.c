@@ -8,14 +8,8 @@
 
 LLVMValueRef kernels_add_function(struct nest *nest, LLVMModuleRef module, const char *name,
                                   LLVMTypeRef *parameters, int count) {
-  LLVMContextRef context = LLVMGetModuleContext(module);
-  LLVMValueRef function = LLVMAddFunction(
-      module, name, LLVMFunctionType(LLVMVoidTypeInContext(context), parameters, count, false));
-  ir_add_attribute(function, "nounwind", 0);
-  LLVMPositionBuilderAtEnd(nest->builder,
-                           LLVMAppendBasicBlockInContext(context, function, "entry"));
-  LLVMSetCurrentDebugLocation2(nest->builder, NULL);
-  build_fall_into(nest->builder, build_block(nest->builder, "start"));
+  LLVMValueRef function = build_helper(nest->builder, module, name, NULL, count, parameters);
+  LLVMSetLinkage(function, LLVMExternalLinkage);
   return function;
 }
 

@@ -1,7 +1,9 @@
 #include "passes/launch.h"
 
 #include "passes/bridge.h"
+#include "passes/effects.h"
 #include "passes/evaluator.h"
+#include "passes/pending.h"
 #include "passes/state.h"
 
 // A count times the work of an iteration cannot overflow if both are at most this.
@@ -47,10 +49,24 @@ static void return_if(LLVMBuilderRef ir, LLVMValueRef condition, LLVMValueRef ou
   LLVMPositionBuilderAtEnd(ir, after);
 }
 
+// Whether the original loop does nothing but count, if the next loop of the band is empty.
+static bool is_idle_when_empty(const struct launcher *launcher) {
+  const struct nest *nest = launcher->nest;
+  EACH (access, nest->accesses)
+    if (access->loop->depth < launcher->entered)
+      return false;
+  EACH (cell, nest->cells)
+    if (ir_calls(cell, WRITE_BACK_MARKER))
+      return false;
+  return !nest->outputs.count && !nest->failures.count;
+}
+
 static void skip_if(const struct launcher *launcher, LLVMValueRef condition,
                     enum stencil_skip why) {
   LLVMBuilderRef ir = launcher->ir;
   LLVMBasicBlockRef after = build_if(ir, condition, "skip");
+  if (why != STENCIL_EMPTY || !is_idle_when_empty(launcher))
+    pending_release(ir, STENCIL_EVERYTHING);
   LLVMBuildRet(ir, build_call(ir, STENCIL_PREFIX "skip", build_word_type(ir),
                               VALUES(launcher->descriptor, build_word(ir, why))));
   LLVMPositionBuilderAtEnd(ir, after);
@@ -93,7 +109,9 @@ static LLVMValueRef build_early_returns(struct launcher *launcher) {
     least = LLVMAddGlobal(nest->module, build_word_type(ir), STENCIL_PREFIX "least_work");
   least = LLVMBuildLoad2(ir, build_word_type(ir), least, "");
   LLVMSetOrdering(least, LLVMAtomicOrderingMonotonic);
-  return_if(ir, build_compare(ir, LLVMIntSLT, work, least), build_word(ir, STENCIL_RUN_ORIGINAL));
+  LLVMValueRef is_tiny = build_compare(ir, LLVMIntSLT, work, least);
+  return_if(ir, build_op(ir, LLVMAnd, is_tiny, LLVMBuildNot(ir, pending_test(ir), "")),
+            build_word(ir, STENCIL_RUN_ORIGINAL));
   return work;
 }
 
@@ -149,6 +167,7 @@ static void write_back(struct launcher *launcher, LLVMValueRef marker) {
       LLVMConstInt(LLVMInt1TypeInContext(build_context(ir)), ir_tag(marker, SURE_TAG) >= 0, false);
   LLVMBasicBlockRef after = build_if(
       ir, build_op(ir, LLVMOr, sure, LLVMBuildIsNotNull(ir, difference, "")), "write_back");
+  pending_touch_value(ir, pointer, LLVMTypeOf(final), true);
   LLVMSetAlignment(LLVMBuildStore(ir, final, pointer), 1);
   build_fall_into(ir, after);
 }
@@ -177,18 +196,6 @@ static void hand_over(struct launcher *launcher, int state_first) {
     }
 }
 
-static LLVMValueRef add_helper(const struct nest *nest, const char *name, LLVMTypeRef type) {
-  LLVMValueRef function = LLVMAddFunction(nest->module, name, type);
-  LLVMSetLinkage(function, LLVMInternalLinkage);
-  ir_add_attribute(function, "nounwind", 0);
-  ir_add_attribute(function, "uwtable", 2);
-  LLVMPositionBuilderAtEnd(nest->builder,
-                           LLVMAppendBasicBlockInContext(context_of(function), function, "entry"));
-  LLVMSetCurrentDebugLocation2(nest->builder, NULL);
-  build_fall_into(nest->builder, build_block(nest->builder, "start"));
-  return function;
-}
-
 static void start_launcher(struct launcher *launcher) {
   struct nest *nest = launcher->nest;
   int count = nest->inputs.count + 2 + nest->outputs.count;
@@ -197,18 +204,14 @@ static void start_launcher(struct launcher *launcher) {
     types[i] = i < nest->inputs.count    ? LLVMTypeOf(nest->inputs.items[i].value)
                : i == nest->inputs.count ? LLVMInt32TypeInContext(build_context(launcher->ir))
                                          : build_pointer_type(launcher->ir);
-  launcher->function =
-      add_helper(nest, arena_print(nest->arena, "%s.launch", nest->host_name),
-                 LLVMFunctionType(build_word_type(launcher->ir), types, count, false));
+  launcher->function = build_helper(launcher->ir, nest->module,
+                                    arena_print(nest->arena, "%s.launch", nest->host_name),
+                                    build_word_type(launcher->ir), count, types);
+  ir_set_string_attribute(launcher->function, OWN_MARK, "");
   // The tests for tiny work belong in the host, and both must agree on how vectors are passed.
   if (!ir_has_attribute(nest->host, "optnone"))
     ir_add_attribute(launcher->function, "inlinehint", 0);
-  static const char *const shared[] = {"target-cpu", "target-features", "tune-cpu",
-                                       "min-legal-vector-width"};
-  for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
-    if (*ir_string_attribute(nest->arena, nest->host, shared[i]))
-      ir_set_string_attribute(launcher->function, shared[i],
-                              ir_string_attribute(nest->arena, nest->host, shared[i]));
+  bridge_copy_target(launcher->function, nest->host);
   evaluator_start(&launcher->evaluator, nest);
   for (int i = 0; i < nest->inputs.count; i++)
     copier_set(&launcher->evaluator.copier, LLVMGetParam(nest->body, i),
@@ -221,6 +224,7 @@ LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
   struct launcher launcher = {.evaluator = {.given = give,
                                             .is_sure = is_sure,
                                             .readable = ask_runtime,
+                                            .on_host = true,
                                             .shares_page = true},
                               .nest = nest,
                               .ir = ir,
@@ -247,8 +251,8 @@ static LLVMValueRef find_finisher(const struct nest *nest) {
   if (function)
     return function;
   LLVMTypeRef word = build_word_type(ir);
-  function = add_helper(
-      nest, name, LLVMFunctionType(LLVMVoidTypeInContext(build_context(ir)), &word, 1, false));
+  function = build_helper(ir, nest->module, name, NULL, 1, &word);
+  ir_set_string_attribute(function, OWN_MARK, "");
   LLVMValueRef outcome = LLVMGetParam(function, 0);
   LLVMBasicBlockRef after =
       build_if(ir, build_compare(ir, LLVMIntUGT, outcome, build_word(ir, STENCIL_DONE)), "timed");
@@ -275,8 +279,10 @@ void launch_insert(const struct nest *nest, LLVMValueRef launcher) {
                           : LLVMConstInt(LLVMInt32TypeInContext(build_context(ir)), 1, false));
   PUSH(nest->arena, arguments,
        clauses->device ? clauses->device : LLVMConstNull(build_pointer_type(ir)));
-  EACH (phi, nest->outputs)
+  EACH (phi, nest->outputs) {
     PUSH(nest->arena, arguments, build_variable(ir, LLVMTypeOf(phi), "output"));
+    ir_set_tag(arguments.items[arguments.count - 1], OWN_MARK, 1);
+  }
   LLVMValueRef outcome = LLVMBuildCall2(ir, LLVMGlobalGetValueType(launcher), launcher,
                                         arguments.items, arguments.count, "");
 

@@ -62,6 +62,13 @@ bool maths_is_call(LLVMValueRef instruction) {
   return false;
 }
 
+bool maths_only_computes(LLVMValueRef instruction) {
+  for (size_t i = 0; i < sizeof exact_functions / sizeof *exact_functions; i++)
+    if (is_variant(library_name(instruction), exact_functions[i][0]))
+      return true;
+  return maths_is_call(instruction);
+}
+
 // Whether it has this many arguments, all of the type of its result.
 static bool is_uniform(LLVMValueRef call, unsigned count) {
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)

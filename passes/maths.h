@@ -7,6 +7,9 @@
 // Whether this calls a function of math.h that only computes. Setting errno does not count.
 bool maths_is_call(LLVMValueRef instruction);
 
+// The same, or one of those that a nest replaces with an intrinsic.
+bool maths_only_computes(LLVMValueRef instruction);
+
 // If the call is one of math.h, or a multiply-add, rewrites it so that any target gives the host's
 // bits and no result goes straight to shared memory. Returns whether it changed the function.
 bool maths_rewrite(struct nest *nest, LLVMValueRef call);

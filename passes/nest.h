@@ -56,7 +56,7 @@ struct probe {
   LLVMValueRef value;
   condition_list conditions;
   uint32_t mask;
-  bool reads_memory;
+  LIST(struct access *) loads;
 };
 
 struct term {

@@ -5,11 +5,13 @@
 //   describe    a loop that is refused hands over to the loops and the calls inside it
 //   plan, kernels, launcher
 //   insert      last of all, since a host may yet be copied into another nest as its callee
+//   host        what is left of each region learns to wait for its launches
 #include "passes/pipeline.h"
 
 #include "passes/branches.h"
 #include "passes/bridge.h"
 #include "passes/emit.h"
+#include "passes/host.h"
 #include "passes/launch.h"
 #include "passes/marker.h"
 #include "passes/stages.h"
@@ -36,6 +38,7 @@ struct finding {
 struct site {
   struct nest *nest;
   LLVMValueRef launcher;
+  block_list original;
 };
 
 struct redirect {
@@ -129,8 +132,12 @@ static void accept(struct pipeline *pipeline, const struct unit *unit, struct fl
       credit_regions(pipeline, inner, (struct finding){.has_nest = true});
   LLVMValueRef launcher =
       pipeline->options->last_stage >= STAGE_DESCRIBE ? emit_nest(nest, quiet) : NULL;
+  block_list original = {0};
+  for (int i = 0; i < flow_block_count(unit->flow); i++)
+    if (flow_contains(loop, flow_block(unit->flow, i)))
+      PUSH(&pipeline->arena, original, flow_block(unit->flow, i));
   if (launcher)
-    PUSH(&pipeline->arena, pipeline->sites, {nest, launcher});
+    PUSH(&pipeline->arena, pipeline->sites, {nest, launcher, original});
 }
 
 static bool has_parallel_loop(const struct nest *nest) {
@@ -213,11 +220,10 @@ static struct finding visit_call(struct pipeline *pipeline, LLVMValueRef call) {
   LLVMValueRef callee = ir_callee(call);
   struct unit *original = map_get(&pipeline->originals, callee);
   struct unit *copy = map_get(&pipeline->copies, callee);
-  LLVMValueRef clone =
-      !copy && has_work_outside_regions(callee, original) ? bridge_clone_function(callee) : NULL;
+  LLVMValueRef clone = !copy && has_work_outside_regions(callee, original)
+                           ? host_copy(&pipeline->arena, callee)
+                           : NULL;
   if (clone) {
-    const char *name = arena_print(&pipeline->arena, "%s.stencil", ir_name(callee));
-    LLVMSetValueName2(clone, name, strlen(name));
     copy = add_unit(pipeline, clone, ir_name(callee));
     copy->is_copy = true;
     map_put(&pipeline->arena, &pipeline->copies, callee, copy);
@@ -270,19 +276,28 @@ static void warn_of_idle_regions(struct pipeline *pipeline, const struct unit *u
 }
 
 static void commit(struct pipeline *pipeline) {
-  EACH (site, pipeline->sites)
+  EACH (site, pipeline->sites) {
     launch_insert(site.nest, site.launcher);
+    EACH (block, site.original)
+      EACH_INSTRUCTION (instruction, block)
+        ir_set_tag(instruction, ORIGINAL_TAG, 1);
+  }
   bool launches = pipeline->options->last_stage == STAGE_LAUNCH;
   EACH (redirect, pipeline->redirects)
     if (launches && redirect.copy->finding->has_nest)
-      LLVMSetOperand(redirect.call, LLVMGetNumOperands(redirect.call) - 1, redirect.copy->function);
-  EACH (unit, pipeline->units) {
+      bridge_redirect_call(redirect.call, redirect.copy->function);
+  EACH (unit, pipeline->units)
     flow_free(unit->flow);
-    region_remove_markers(&pipeline->arena, unit->function);
-  }
   EACH (unit, pipeline->units)
     if (unit->is_copy && !LLVMGetFirstUse(unit->function))
       LLVMDeleteFunction(unit->function);
+  if (launches)
+    host_instrument(&pipeline->arena, pipeline->module, pipeline->builder);
+  if (LLVMGetNamedGlobal(pipeline->module, STENCIL_PREFIX "pending"))
+    emit_runtime(pipeline->module);
+  for (LLVMValueRef function = LLVMGetFirstFunction(pipeline->module); function;
+       function = LLVMGetNextFunction(function))
+    region_remove_markers(&pipeline->arena, function);
   for (LLVMValueRef function = LLVMGetFirstFunction(pipeline->module), next; function;
        function = next) {
     next = LLVMGetNextFunction(function);
@@ -294,14 +309,6 @@ static void commit(struct pipeline *pipeline) {
   }
 }
 
-static bool has_region(LLVMValueRef function) {
-  EACH_BLOCK (block, function)
-    EACH_INSTRUCTION (instruction, block)
-      if (ir_calls(instruction, MARKER_BEGIN))
-        return true;
-  return false;
-}
-
 bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) {
   if (!LLVMGetNamedFunction(module, MARKER_BEGIN))
     return false;
@@ -311,7 +318,7 @@ bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) 
                               .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module))};
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function))
-    if (has_region(function))
+    if (region_is_in(function))
       map_put(&pipeline.arena, &pipeline.originals, function,
               add_unit(&pipeline, function, ir_name(function)));
   EACH (unit, pipeline.units)

@@ -108,7 +108,7 @@ const char *print_description(struct nest *nest) {
       if (probe.mask >> depth & 1)
         APPEND(nest->arena, text, " i%d", depth);
     APPEND(nest->arena, text, "%s%s\n", probe.mask ? "" : " nothing",
-           probe.reads_memory ? ", reads memory" : "");
+           probe.loads.count ? ", reads memory" : "");
   }
   EACH (hazard, nest->hazards)
     APPEND(nest->arena, text, "  hazard by probe %d: %s\n", hazard.probe, hazard.reason);

@@ -20,10 +20,11 @@ static bool is_same_probe(const struct probe *a, const struct probe *b) {
 // What an inspector reads must be what the nest will read.
 static void include(struct nest *nest, struct probe *probe, LLVMValueRef value) {
   probe->mask |= slice_of(nest, value).mask;
-  probe->reads_memory |= slice_of(nest, value).reads_memory;
   access_list loads = slice_loads(nest, value);
-  EACH (load, loads)
+  EACH (load, loads) {
     load->frozen = true;
+    PUSH(nest->arena, probe->loads, load);
+  }
 }
 
 static int add_probe(struct nest *nest, LLVMValueRef value, condition_list conditions) {

@@ -49,8 +49,7 @@ static void claim_instructions(struct arena *arena, struct region_map *map, stru
     for (LLVMValueRef at = start; at && at != region->begin; at = LLVMGetNextInstruction(at)) {
       if (ir_calls(at, MARKER_END) && operand(at, 0) == token)
         break;
-      if (opcode_of(at) == LLVMCall || LLVMIsATerminatorInst(at))
-        map_put(arena, &map->innermost, at, region);
+      map_put(arena, &map->innermost, at, region);
       for (unsigned i = 0; LLVMIsATerminatorInst(at) && i < LLVMGetNumSuccessors(at); i++) {
         LLVMBasicBlockRef next = LLVMGetSuccessor(at, i);
         if (!map_get(&seen, next))
@@ -76,6 +75,14 @@ struct region_map region_find_all(struct arena *arena, const struct flow *flow) 
       PUSH(arena, map.regions, region);
     }
   return map;
+}
+
+bool region_is_in(LLVMValueRef function) {
+  EACH_BLOCK (block, function)
+    EACH_INSTRUCTION (instruction, block)
+      if (ir_calls(instruction, MARKER_BEGIN))
+        return true;
+  return false;
 }
 
 void region_remove_markers(struct arena *arena, LLVMValueRef function) {

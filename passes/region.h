@@ -21,9 +21,10 @@ struct region {
 
 struct region_map {
   LIST(struct region *) regions;
-  struct map innermost; // for each call and terminator within a region
+  struct map innermost; // for each instruction within a region
 };
 
+bool region_is_in(LLVMValueRef function);
 struct region_map region_find_all(struct arena *arena, const struct flow *flow);
 
 void region_remove_markers(struct arena *arena, LLVMValueRef function);

@@ -43,7 +43,7 @@ struct stencil_loop {
 // A value that the nest's inspector can compute from the counters at the depths in `mask`.
 struct stencil_probe {
   uint32_t mask;
-  int32_t reads_memory;
+  int32_t first_source, source_count; // in the nest's `sources`: the accesses that it makes
 };
 // What a probe gives where the nest does not compute its value.
 #define STENCIL_ABSENT INT64_MIN
@@ -153,6 +153,7 @@ struct stencil_nest {
   const struct stencil_hazard *hazards;
   const struct stencil_private *privates;
   const struct stencil_cover *covers;
+  const int32_t *sources;
   int64_t loop_count, access_count, probe_count, hazard_count, private_count, cover_count;
   int64_t array_count;
 
@@ -215,9 +216,9 @@ enum stencil_release {
 // Runs the queue, copies back, and forgets the devices' copies.
 void __stencil_v1_release(int64_t what);
 
-// A store of host code, with the loads that only it needs. Its words are the address of the store,
-// those of the loads, and then the other values that it uses.
-enum { STENCIL_MAX_LOADS = 32, STENCIL_MAX_STORE_WORDS = 64, STENCIL_MAX_SCALAR = 16 };
+// A store of host code, with the loads that only it needs; none is larger than a word. Its words
+// are the address of the store, those of the loads, and then the other values that it uses.
+enum { STENCIL_MAX_LOADS = 15, STENCIL_MAX_STORE_WORDS = 48 };
 struct stencil_store {
   void (*run)(const int64_t *words);
   int64_t load_count, word_count;
@@ -225,7 +226,7 @@ struct stencil_store {
 };
 
 // Each of these does its work at once, or queues it.
-void __stencil_v1_store(const struct stencil_store *store, const int64_t *words);
+void __stencil_v1_store(const struct stencil_store *store, ...); // the words follow
 void __stencil_v1_move(void *to, const void *from, int64_t size);
 void __stencil_v1_fill(void *to, int64_t byte, int64_t size);
 

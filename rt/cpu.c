@@ -1,13 +1,11 @@
-// Each thread owns a run of pieces, the same at every launch, so that a grid stays in the caches
-// that hold it. Launches take their runs forwards and backwards by turns, so that each starts on
-// what the last one left in those caches. A thread that has finished takes pieces from the far end
-// of the others' runs.
+// Launches take their pieces forwards and backwards by turns, so that each starts on what the last
+// one left in the caches.
 #include "rt/cpu.h"
 
 #include "rt/pieces.h"
 #include "rt/private.h"
 #include "rt/settings.h"
-#include "rt/threads.h"
+#include "rt/share.h"
 #include "rt/view.h"
 #include "rt/wavefront.h"
 
@@ -20,21 +18,13 @@ enum {
   PIECES_TO_TURN = 8     // an edge loop between two sweeps does not count
 };
 
-// The unclaimed pieces, from the low half up to the high half.
-struct run {
-  _Alignas(64) _Atomic uint64_t range;
-};
-
 struct job {
   const struct launch *launch;
   stencil_kernel *kernel;
-  int threads;
-  bool backwards;
   struct pieces pieces;
   int64_t tile[STENCIL_MAX_DEPTH];
   int64_t *states;
   struct private_copies copies;
-  struct run *runs;
 };
 
 int cpu_threads(const struct launch *launch) {
@@ -59,18 +49,8 @@ void cpu_fold_states(struct launch *launch, int64_t *states, int64_t count) {
   free(states);
 }
 
-// Returns the piece, or none.
-static int64_t claim(struct run *run, bool from_far_end) {
-  const uint64_t high_one = (uint64_t)1 << 32;
-  uint64_t range = atomic_load_explicit(&run->range, memory_order_relaxed);
-  while (range % high_one < range / high_one)
-    if (atomic_compare_exchange_weak(&run->range, &range,
-                                     from_far_end ? range - high_one : range + 1))
-      return (int64_t)(from_far_end ? range / high_one - 1 : range % high_one);
-  return STENCIL_NONE;
-}
-
-static void run_piece(const struct job *job, int thread, int64_t piece) {
+static void run_piece(void *context, int thread, int64_t piece) {
+  const struct job *job = context;
   const struct stencil_nest *nest = job->launch->nest;
   int64_t first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], shifts[STENCIL_MAX_PRIVATE];
   int64_t tile_first[STENCIL_MAX_DEPTH], tile_end[STENCIL_MAX_DEPTH];
@@ -83,15 +63,6 @@ static void run_piece(const struct job *job, int thread, int64_t piece) {
     job->kernel(job->launch->words, tile_first, tile_end, job->states + piece * nest->state_words,
                 shifts);
   } while (pieces_next_tile(nest->order, nest->band, first, end, job->tile, tile_first));
-}
-
-static void run_pieces(void *context, int thread) {
-  const struct job *job = context;
-  for (int offset = 0; offset < job->threads; offset++) {
-    struct run *run = &job->runs[(thread + offset) % job->threads];
-    for (int64_t piece; (piece = claim(run, (offset != 0) != job->backwards)) != STENCIL_NONE;)
-      run_piece(job, thread, piece);
-  }
 }
 
 // A sweep in three dimensions reads each plane several times. Cutting the planes into strips lets
@@ -132,27 +103,21 @@ bool cpu_run(struct launch *launch) {
     return wavefront_run(launch);
 
   static atomic_bool went_backwards;
+  bool backwards = !atomic_load_explicit(&went_backwards, memory_order_relaxed);
+  int threads = cpu_threads(launch);
   struct job job;
-  job.backwards = !atomic_load_explicit(&went_backwards, memory_order_relaxed);
   job.launch = launch;
   job.kernel = choose_kernel(launch);
-  job.pieces = pieces_cut(launch, cpu_threads(launch));
-  job.threads = (int)min64(cpu_threads(launch), job.pieces.count);
+  job.pieces = pieces_cut(launch, threads);
+  threads = (int)min64(threads, job.pieces.count);
   if (job.pieces.count >= PIECES_TO_TURN)
-    atomic_store_explicit(&went_backwards, job.backwards, memory_order_relaxed);
+    atomic_store_explicit(&went_backwards, backwards, memory_order_relaxed);
   choose_tile(&job);
-  struct run runs[job.threads];
-  job.runs = runs;
-  for (int thread = 0; thread < job.threads; thread++) {
-    uint64_t first = (uint64_t)(job.pieces.count * thread / job.threads);
-    uint64_t end = (uint64_t)(job.pieces.count * (thread + 1) / job.threads);
-    atomic_init(&runs[thread].range, end << 32 | first);
-  }
 
-  bool ready = private_allocate(&job.copies, launch, job.threads, job.pieces.count) &&
+  bool ready = private_allocate(&job.copies, launch, threads, job.pieces.count) &&
                (job.states = cpu_new_states(launch, job.pieces.count));
   if (ready) {
-    threads_run(job.threads, run_pieces, &job);
+    share_out(threads, job.pieces.count, backwards, run_piece, &job);
     private_merge(&job.copies, launch->nest, job.pieces.count);
     cpu_fold_states(launch, job.states, job.pieces.count);
   }

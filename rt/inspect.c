@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RUN_LENGTH = 512 };
+enum { RUN_LENGTH = 512, MAX_SEGMENTS = 128 };
 
 // Walks a box in runs of points along the deepest loop of a probe.
 struct scan {
@@ -16,7 +16,15 @@ struct scan {
   int64_t values[RUN_LENGTH];
 };
 
+void inspect_prepare(struct launch *launch, int probe) {
+  if (!launch->before_probe || launch->prepared[probe])
+    return;
+  launch->prepared[probe] = true;
+  launch->before_probe(launch, probe);
+}
+
 static void scan_start(struct scan *scan, struct launch *launch, int probe, const struct box *box) {
+  inspect_prepare(launch, probe);
   scan->launch = launch;
   scan->box = box;
   scan->probe = probe;
@@ -197,4 +205,65 @@ void inspect_record(struct launch *launch, int probe, const struct box *box, int
   struct scan scan;
   for (scan_start(&scan, launch, probe, box); scan_next(&scan); values += scan.count)
     memcpy(values, scan.values, (size_t)scan.count * sizeof *values);
+}
+
+// Returns false if there is no room. Segments from `open` on may grow.
+static bool extend_course(struct course *course, int open, int64_t counter, int64_t value) {
+  struct segment *last = course->count > open ? &course->segments[course->count - 1] : NULL;
+  if (last && last->last == counter - 1 && last->first == last->last)
+    last->slope = value - last->value;
+  if (last && last->last == counter - 1 &&
+      value == last->value + last->slope * (counter - last->first)) {
+    last->last = counter;
+    return true;
+  }
+  if (course->count == MAX_SEGMENTS)
+    return false;
+  course->segments[course->count++] = (struct segment){counter, counter, value, 0};
+  return true;
+}
+
+static size_t course_bytes(int segments) {
+  return sizeof(struct course) + (size_t)segments * sizeof(struct segment);
+}
+
+struct course *inspect_copy_course(const struct course *course) {
+  struct course *copy = course ? malloc(course_bytes(course->count)) : NULL;
+  return copy ? memcpy(copy, course, course_bytes(course->count)) : NULL;
+}
+
+struct course *inspect_course(struct launch *launch, int probe, const struct box *box, int depth) {
+  struct course *course = malloc(course_bytes(MAX_SEGMENTS));
+  if (!course)
+    return NULL;
+  *course = (struct course){.depth = depth};
+  uint32_t others = launch->nest->probes[probe].mask & ~(1u << depth);
+  int64_t counters[STENCIL_MAX_DEPTH];
+  bool fits = true;
+  box_first_point(box, counters);
+  do {
+    struct box line = *box;
+    for (int other = 0; other < box->depth; other++)
+      if (other != depth)
+        line.spans[other].first = line.spans[other].last = counters[other];
+    int open = course->count;
+    struct scan scan;
+    for (scan_start(&scan, launch, probe, &line); fits && scan_next(&scan);)
+      for (int64_t i = 0; fits && i < scan.count; i++)
+        fits = scan.values[i] == STENCIL_ABSENT ||
+               extend_course(course, open, scan.counters[depth] + i, scan.values[i]);
+  } while (fits && box_next_point(box, others, counters));
+
+  for (int64_t i = 0, longest = 0; i < course->count; i++) {
+    const struct segment *segment = &course->segments[i];
+    course->step = gcd64(gcd64(abs64(segment->slope), course->step),
+                         abs64(segment->value - course->segments[0].value));
+    if (segment->last - segment->first > longest) {
+      longest = segment->last - segment->first;
+      course->slope = segment->slope;
+    }
+  }
+  struct course *copy = fits && course->count ? inspect_copy_course(course) : NULL;
+  free(course);
+  return copy;
 }

@@ -3,6 +3,7 @@
 #define STENCIL_RT_INSPECT_H
 
 #include "rt/box.h"
+#include "rt/course.h"
 #include "rt/launch.h"
 
 struct summary {
@@ -13,6 +14,9 @@ struct summary {
   int64_t origin, slopes[STENCIL_MAX_DEPTH];
   int64_t low, high; // otherwise
 };
+
+// Makes current what a probe reads. All below do this by themselves.
+void inspect_prepare(struct launch *launch, int probe);
 
 struct summary inspect_summary(struct launch *launch, int probe, const struct box *box);
 
@@ -29,5 +33,10 @@ void inspect_guard(struct launch *launch, int probe, struct box *box, const int6
 
 // Writes all the values, as many as box_size gives for the probe's mask.
 void inspect_record(struct launch *launch, int probe, const struct box *box, int64_t *values);
+
+// The probe's course along the loop at `depth`, for the caller to free. Null if it has too many
+// segments, or none.
+struct course *inspect_course(struct launch *launch, int probe, const struct box *box, int depth);
+struct course *inspect_copy_course(const struct course *course);
 
 #endif

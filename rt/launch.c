@@ -5,14 +5,16 @@
 #include "rt/device.h"
 #include "rt/gpu.h"
 #include "rt/legality.h"
+#include "rt/pending.h"
+#include "rt/pin.h"
+#include "rt/queue.h"
 #include "rt/report.h"
+#include "rt/resident.h"
 #include "rt/settings.h"
 #include "rt/site.h"
 #include "rt/threads.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -44,20 +46,13 @@ static void start_child(void) {
   threads_forget();
   device_forget();
   report_forget();
+  resident_forget();
   shared_unlock();
-}
-
-// Workers and handlers run this code until the process ends, so its library must never go.
-static void pin_library(void) {
-  Dl_info info;
-  struct link_map *map;
-  if (dladdr1(&default_device, &info, (void **)&map, RTLD_DL_LINKMAP) && *map->l_name)
-    dlopen(map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
 static void start(void) {
   int saved = errno;
-  pin_library();
+  pin_library(&default_device); // workers and handlers run this code until the process ends
   settings_read();
   static bool handles_fork; // a child that was forked during this runs it again
   if (!handles_fork)
@@ -86,33 +81,53 @@ static int64_t fall_back(const struct stencil_nest *nest, int64_t points, int64_
 }
 
 void __stencil_v1_finish(int64_t token) {
-  report_add_time((struct report_row *)pointer_to(token), report_nanoseconds());
+  report_add_time((struct report_row *)pointer_to(token), report_own_nanoseconds());
 }
 
 int64_t __stencil_v1_skip(const struct stencil_nest *nest, int64_t why) {
   start_once();
   if (why == STENCIL_EMPTY || !settings.report)
     return STENCIL_RUN_ORIGINAL;
-  return fall_back(nest, 0, report_nanoseconds(), "its if clause is false");
+  return fall_back(nest, 0, report_own_nanoseconds(), "its if clause is false");
 }
 
 int32_t __stencil_v1_readable(int64_t address, int64_t size) {
   return pages_readable(NULL, address, size);
 }
 
-// Returns the name of the device that ran the launch, or null for the original loop.
-static const char *run(struct launch *launch, struct device *device) {
+static void sync_sources(struct launch *launch, int probe) {
+  const struct stencil_nest *nest = launch->nest;
+  for (int i = 0; i < nest->probes[probe].source_count; i++) {
+    const struct stencil_access *access =
+        &nest->accesses[nest->sources[nest->probes[probe].first_source + i]];
+    struct box box = view_whole_box(launch, access->loop);
+    struct view view;
+    view_build(&view, launch, access, &box, VIEW_ROUGH);
+    if (!view.empty)
+      pending_sync(RANGES_OF(view.low, view.high), false);
+  }
+}
+
+static bool may_launch(struct launch *launch, const struct device *device) {
   if (device->kind == DEVICE_SERIAL)
-    launch_refuse(launch, "the device is serial");
-  else if (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK)
-    launch_refuse(launch, "too little work to gain from a launch");
-  else if (!legality_check(launch, device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH))
+    return launch_refuse(launch, "the device is serial");
+  if (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK && !__stencil_v1_pending)
+    return launch_refuse(launch, "too little work to gain from a launch");
+  return legality_check(launch, device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH);
+}
+
+// Returns the name of the device that has the launch, or null for the original loop.
+static const char *run(struct launch *launch, struct device *device, struct report_row ***row) {
+  if (!may_launch(launch, device))
     return NULL;
-  else if (device->kind == DEVICE_GPU && gpu_run(launch, device))
-    return device->name;
-  else if (cpu_run(launch))
-    return "cpu";
-  return NULL;
+  if (device->kind == DEVICE_GPU) {
+    queue_sync_launch(launch);
+    if (gpu_run(launch, device))
+      return device->name;
+  }
+  if (!resident_is_empty())
+    resident_sync_launch(launch);
+  return queue_launch(launch, row) || cpu_run(launch) ? "cpu" : NULL;
 }
 
 int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
@@ -123,18 +138,26 @@ int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int
   if (clause && *clause && device->kind != DEVICE_SERIAL)
     device = device_choose(clause, "a device clause");
 
-  int64_t started = settings.report ? report_nanoseconds() : 0;
-  struct launch launch = {
-      .nest = nest, .words = words, .work = work, .may_decline = device->kind == DEVICE_AUTO};
-  const char *ran_on = run(&launch, device);
+  int64_t started = settings.report ? report_own_nanoseconds() : 0;
+  struct launch launch = {.nest = nest,
+                          .words = words,
+                          .work = work,
+                          .may_decline = device->kind == DEVICE_AUTO && work >= LEAST_WORK,
+                          .before_probe = __stencil_v1_pending ? sync_sources : NULL};
+  struct report_row *unqueued, **row = &unqueued;
+  const char *ran_on = run(&launch, device, &row);
   legality_release(&launch);
+  pending_update();
 
   int64_t outcome = STENCIL_DONE;
-  if (!ran_on)
+  if (!ran_on) {
+    if (__stencil_v1_pending)
+      __stencil_v1_release(STENCIL_EVERYTHING);
     outcome = fall_back(nest, launch_points(&launch), started, launch.reason);
-  else if (settings.report)
-    report_add_time(report_launch(nest, ran_on, launch_points(&launch), launch.reason),
-                    report_nanoseconds() - started);
+  } else if (settings.report) {
+    *row = report_launch(nest, ran_on, launch_points(&launch), launch.reason);
+    report_add_time(*row, report_own_nanoseconds() - started);
+  }
   errno = saved;
   return outcome;
 }

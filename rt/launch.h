@@ -15,11 +15,14 @@ struct launch {
   int64_t work;
   bool may_decline; // under `auto`, where the original loop runs if it is expected to be faster
   struct page_cache pages;
+  // Makes current what a probe reads, before its first run. May be null.
+  void (*before_probe)(struct launch *launch, int probe);
 
   // Filled in by the legality check.
   int64_t *counts;           // for each loop, the most iterations it makes
   struct view *views;        // for each access
   struct summary *summaries; // for each probe, over all its points
+  bool *prepared;            // for each probe
   int64_t skew;              // of a wavefront
 
   char reason[320]; // why it does not run where it was meant to

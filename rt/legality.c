@@ -20,12 +20,13 @@ static bool allocate(struct launch *launch) {
   size_t counts = (size_t)nest->loop_count * sizeof *launch->counts;
   size_t views = (size_t)nest->access_count * sizeof *launch->views;
   size_t summaries = (size_t)nest->probe_count * sizeof *launch->summaries;
-  char *memory = malloc(counts + views + summaries);
+  char *memory = malloc(counts + views + summaries + (size_t)nest->probe_count);
   if (!memory)
     return launch_refuse(launch, "there is no memory to check it");
   launch->counts = (int64_t *)memory;
   launch->views = (struct view *)(memory + counts);
-  launch->summaries = memset(memory + counts + views, 0, summaries);
+  launch->summaries = memset(memory + counts + views, 0, summaries + (size_t)nest->probe_count);
+  launch->prepared = (bool *)(memory + counts + views + summaries);
   launch->inspection.words = launch->words;
   launch->inspection.readable = readable;
   return true;
@@ -118,7 +119,7 @@ static bool is_worth_inspecting(struct launch *launch) {
   for (int i = 0; launch->may_decline && i < nest->access_count; i++)
     for (int k = 0; k < nest->accesses[i].term_count; k++) {
       const struct stencil_term *term = &nest->accesses[i].terms[k];
-      if (term->ranged || term->is_row || !nest->probes[term->probe].reads_memory)
+      if (term->ranged || term->is_row || !nest->probes[term->probe].source_count)
         continue;
       struct box box = view_whole_box(launch, nest->accesses[i].loop);
       if (box_size(&box, nest->probes[term->probe].mask) > launch->work / POINT_WORK)

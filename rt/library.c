@@ -93,18 +93,6 @@ void *library_open_device(struct library *library, void *(*open)(int, struct dri
   return device;
 }
 
-// The functions of fenv.h are in libm, which the program may not link.
-void float_modes_restore(struct float_modes modes) {
-  __asm__ volatile("ldmxcsr %0\n\tfnclex\n\tfldcw %1" : : "m"(modes.sse), "m"(modes.x87));
-}
-
-struct float_modes float_modes_reset(void) {
-  struct float_modes modes;
-  __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(modes.sse), "=m"(modes.x87));
-  float_modes_restore((struct float_modes){.sse = 0x1f80, .x87 = 0x37f});
-  return modes;
-}
-
 bool driver_prepare_launch(const struct driver_launch *launch,
                            void *arguments[DRIVER_MAX_ARGUMENTS], struct driver_error *error) {
   size_t count = launch->buffer_count + launch->word_count;

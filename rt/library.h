@@ -4,6 +4,7 @@
 #define STENCIL_RT_LIBRARY_H
 
 #include "rt/driver.h"
+#include "rt/float_modes.h" // a vendor's code runs in the default ones
 
 // A driver lists its functions once, as F(result, name, parameters...), and expands the list with
 // these to get a struct of pointers and the names that fill it.
@@ -23,14 +24,6 @@ struct library {
 // taken out again.
 void *library_open_device(struct library *library, void *(*open)(int, struct driver_error *),
                           int index, struct driver_error *error);
-
-// A vendor's code runs between these two, in the default floating-point modes.
-struct float_modes {
-  uint32_t sse;
-  uint16_t x87;
-};
-struct float_modes float_modes_reset(void);
-void float_modes_restore(struct float_modes modes);
 
 enum { DRIVER_MAX_ARGUMENTS = 120 };
 

@@ -4,6 +4,11 @@
 
 #include "rt/abi.h"
 
+struct hardware {
+  int threads;
+  int64_t level2_bytes, level3_bytes;
+};
+
 enum stencil_cpu_level machine_cpu_level(void);
 
 // As many as the affinity mask and the cgroup's quota allow.

@@ -39,7 +39,7 @@ static void append(struct memo_key *key, const int64_t *words, int64_t count) {
 // A probe that reads no memory is settled by the inspector's words.
 static void append_probe(struct memo_key *key, struct launch *launch, int probe, int loop,
                          bool *done) {
-  if (probe == STENCIL_NONE || done[probe] || !launch->nest->probes[probe].reads_memory)
+  if (probe == STENCIL_NONE || done[probe] || !launch->nest->probes[probe].source_count)
     return;
   struct box box = view_whole_box(launch, loop);
   if (box_is_empty(&box))
@@ -92,7 +92,7 @@ struct memo_key memo_key(struct launch *launch) {
 
 bool memo_is_cheap(const struct stencil_nest *nest) {
   for (int i = 0; i < nest->probe_count; i++)
-    if (nest->probes[i].reads_memory)
+    if (nest->probes[i].source_count)
       return false;
   return true;
 }

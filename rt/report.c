@@ -21,6 +21,7 @@ struct report_row {
   struct report_row *next;
   char *file, *function, *device, *reason;
   int64_t line, launches, points;
+  _Atomic int64_t tiled;        // launches
   int64_t reason_points;        // the reason is that of the largest launch that had one
   _Atomic uint64_t nanoseconds; // wraps while a fallback has added its start but not its end
 };
@@ -29,11 +30,16 @@ static struct report_row *rows, **last_row = &rows;
 static _Atomic int64_t bytes_to_device, bytes_to_host;
 static char directory[PATH_MAX]; // where the program was when it first launched
 static bool forked;
+static __thread int64_t drained_nanoseconds;
 
 int64_t report_nanoseconds(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * BILLION + now.tv_nsec;
+}
+
+int64_t report_own_nanoseconds(void) {
+  return report_nanoseconds() - drained_nanoseconds;
 }
 
 static struct report_row *find_row(const struct stencil_nest *nest, const char *device) {
@@ -84,6 +90,13 @@ void report_add_time(struct report_row *row, int64_t nanoseconds) {
     row->nanoseconds += (uint64_t)nanoseconds;
 }
 
+void report_add_drained(struct report_row *row, int64_t nanoseconds, bool tiled) {
+  report_add_time(row, nanoseconds);
+  drained_nanoseconds += nanoseconds;
+  if (row)
+    row->tiled += tiled;
+}
+
 void report_transfer(int64_t to_device, int64_t to_host) {
   bytes_to_device += to_device;
   bytes_to_host += to_host;
@@ -93,7 +106,7 @@ void report_forget(void) {
   forked = true;
   bytes_to_device = bytes_to_host = 0;
   for (struct report_row *row = rows; row; row = row->next) {
-    row->nanoseconds = row->launches = row->points = 0;
+    row->nanoseconds = row->tiled = row->launches = row->points = 0;
     free(row->reason);
     row->reason = NULL;
   }
@@ -172,7 +185,7 @@ static void write_json(FILE *out) {
     fprintf(out, ", \"launches\": %" PRId64 ", \"points\": %" PRId64 ", \"seconds\": %s, ",
             row->launches, row->points, seconds);
     write_string(out, "reason", row->reason);
-    fputc('}', out);
+    fprintf(out, ", \"tiled\": %" PRId64 "}", (int64_t)row->tiled);
     separator = ",";
   }
   fprintf(out, "],\n \"bytes_to_device\": %" PRId64 ", \"bytes_to_host\": %" PRId64 "}\n",

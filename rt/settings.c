@@ -54,6 +54,27 @@ static enum stencil_cpu_level read_cpu_level(void) {
   settings_fail("STENCIL_VECTORS is '%s', but must be baseline, avx2 or avx512", text);
 }
 
+// size = number ["K" | "M"]
+static int64_t read_size(const char **text) {
+  char *end;
+  int64_t size = strtoll(*text, &end, 10);
+  int shift = *end == 'K' ? 10 : *end == 'M' ? 20 : 0;
+  *text = end + (shift != 0);
+  return size < 1 || size > (int64_t)1 << (40 - shift) ? 0 : size << shift;
+}
+
+// caches = size "," size
+static void read_caches(void) {
+  const char *text = getenv("STENCIL_CACHES"), *rest = text;
+  if (!text || !*text) {
+    settings.level2_bytes = machine_cache_bytes(2);
+    settings.level3_bytes = machine_cache_bytes(3);
+  } else if (!(settings.level2_bytes = read_size(&rest)) || *rest++ != ',' ||
+             !(settings.level3_bytes = read_size(&rest)) || *rest) {
+    settings_fail("STENCIL_CACHES is '%s', but must be two sizes, as in 512K,32M", text);
+  }
+}
+
 void settings_read(void) {
   settings.device = variable("STENCIL_DEVICE");
   if (!settings.device)
@@ -63,6 +84,5 @@ void settings_read(void) {
     settings.report = NULL;
   settings.threads = read_threads();
   settings.cpu_level = read_cpu_level();
-  settings.level2_bytes = machine_cache_bytes(2);
-  settings.level3_bytes = machine_cache_bytes(3);
+  read_caches();
 }

@@ -2,7 +2,7 @@
 #ifndef STENCIL_RT_SETTINGS_H
 #define STENCIL_RT_SETTINGS_H
 
-#include "rt/abi.h"
+#include "rt/machine.h"
 
 struct settings {
   const char *device; // as written, but never empty
@@ -13,6 +13,10 @@ struct settings {
 };
 
 extern struct settings settings;
+
+static inline struct hardware settings_hardware(void) {
+  return (struct hardware){settings.threads, settings.level2_bytes, settings.level3_bytes};
+}
 
 // Ends the program if a variable has a bad value.
 void settings_read(void);

@@ -2,6 +2,8 @@
 // while it is open, so that the caller never waits for one that is asleep or has lost its core.
 #include "rt/threads.h"
 
+#include "rt/float_modes.h"
+
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
@@ -22,8 +24,7 @@ static struct pool {
   int count;
   void (*task)(void *, int);
   void *context;
-  uint32_t sse_modes;
-  uint16_t x87_modes;
+  struct float_modes modes;
 
   _Alignas(64) atomic_int sleepers;
   atomic_bool busy;
@@ -83,7 +84,7 @@ static void *work(void *argument) {
       continue;
     job = atomic_load(&pool.job);
     if (thread < pool.count) {
-      __asm__ volatile("ldmxcsr %0; fldcw %1" : : "m"(pool.sse_modes), "m"(pool.x87_modes));
+      float_modes_restore(pool.modes);
       pool.task(pool.context, thread);
     }
     atomic_fetch_sub(&pool.members, 1);
@@ -124,7 +125,7 @@ void threads_run(int count, void (*task)(void *context, int thread), void *conte
   pool.count = count;
   pool.task = task;
   pool.context = context;
-  __asm__ volatile("stmxcsr %0; fnstcw %1" : "=m"(pool.sse_modes), "=m"(pool.x87_modes));
+  pool.modes = float_modes_now();
   atomic_store(&pool.members, OPEN);
   atomic_fetch_add(&pool.job, 1);
   if (atomic_load(&pool.sleepers))

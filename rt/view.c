@@ -57,6 +57,7 @@ void view_summarise_terms(struct launch *launch) {
           launch->summaries[term->probe].known || box_is_empty(&box))
         continue;
       loops[term->probe] = access->loop;
+      inspect_prepare(launch, term->probe); // which no worker can do
       values += min64(box_size(&box, nest->probes[term->probe].mask), INT32_MAX);
       probes++;
     }
@@ -82,6 +83,8 @@ static int64_t largest_count(const struct summary *summary, const struct box *bo
 }
 
 bool view_count_loops(struct launch *launch) {
+  for (int index = 0; index < launch->nest->loop_count; index++)
+    launch->counts[index] = 1; // for the view of a load that gives its own loop's count
   for (int index = 0; index < launch->nest->loop_count; index++) {
     const struct stencil_loop *loop = &launch->nest->loops[index];
     int64_t count = 1; // no address depends on the counter of a loop without a count
@@ -120,26 +123,43 @@ static bool stays_small(int64_t a, int64_t b) {
   return !__builtin_mul_overflow(a, b, &product) && product > -LARGEST && product < LARGEST;
 }
 
-static void add_spread(struct view *view, int64_t factor, int64_t low, int64_t high) {
+static void add_spread(struct view *view, int probe, int64_t factor, int64_t low, int64_t high) {
   int64_t width;
   view->base = add_product(view->base, factor, low);
   if (__builtin_sub_overflow(high, low, &width) || width >= LARGEST || !stays_small(factor, width))
     view->wild = true;
   else
-    view->spreads[view->spread_count++] = (struct spread){factor, width + 1, STENCIL_NONE};
+    view->spreads[view->spread_count++] =
+        (struct spread){factor, width + 1, STENCIL_NONE, probe, low, NULL};
   view->exact = false;
+}
+
+bool view_is_quick(const struct launch *launch, int probe, const struct box *box) {
+  enum { FEW_VALUES = 1 << 12, WORK_PER_VALUE = 256 };
+  return box_size(box, launch->nest->probes[probe].mask) <=
+         max64(FEW_VALUES, launch->work / WORK_PER_VALUE);
+}
+
+static bool runs_probe(const struct launch *launch, int probe, const struct box *box,
+                       enum precision precision) {
+  return precision == VIEW_TIGHT ||
+         (precision == VIEW_QUICK && !launch->nest->probes[probe].source_count &&
+          view_is_quick(launch, probe, box));
 }
 
 // Returns whether it left the strides as they were.
 static bool add_term(struct view *view, struct launch *launch, const struct stencil_term *term,
                      enum precision precision) {
   int64_t factor = launch->words[term->factor];
-  if (term->probe == STENCIL_NONE || (term->ranged && precision == VIEW_ROUGH)) {
-    add_spread(view, factor, term->low, term->high);
+  struct box whole =
+      precision == VIEW_TIGHT ? view->box : view_whole_box(launch, view->access->loop);
+  if (term->probe == STENCIL_NONE ||
+      (term->ranged && !runs_probe(launch, term->probe, &whole, precision))) {
+    add_spread(view, STENCIL_NONE, factor, term->low, term->high);
     return true;
   }
-  struct summary summary = precision == VIEW_ROUGH
-                               ? *view_summary(launch, term->probe, &view->box)
+  struct summary summary = precision != VIEW_TIGHT
+                               ? *view_summary(launch, term->probe, &whole)
                                : inspect_summary(launch, term->probe, &view->box);
   if (summary.empty) {
     view->empty = true;
@@ -148,7 +168,7 @@ static bool add_term(struct view *view, struct launch *launch, const struct sten
     for (int depth = 0; depth < view->box.depth; depth++)
       view->strides[depth] = add_product(view->strides[depth], factor, summary.slopes[depth]);
   } else {
-    add_spread(view, factor, summary.low, summary.high);
+    add_spread(view, term->probe, factor, summary.low, summary.high);
     uint32_t mask = launch->nest->probes[term->probe].mask;
     if (precision == VIEW_TIGHT && !view->wild && view_has(view, STENCIL_WRITE) &&
         __builtin_popcount(mask) == 1 &&
@@ -196,15 +216,16 @@ void view_build(struct view *view, struct launch *launch, const struct stencil_a
 
   uint32_t guarded = 0;
   int64_t guarded_low = 0, guarded_high = 0;
-  if (precision == VIEW_TIGHT) {
+  if (precision == VIEW_TIGHT)
     shorten_loops(launch, access->loop, &view->box);
-    for (int i = 0; i < access->guard_count && !box_is_empty(&view->box); i++) {
-      int64_t low, high;
-      inspect_guard(launch, access->guards[i], &view->box, view->strides, &low, &high);
-      guarded |= launch->nest->probes[access->guards[i]].mask;
-      guarded_low = add_product(guarded_low, low, 1);
-      guarded_high = add_product(guarded_high, high, 1);
-    }
+  for (int i = 0; i < access->guard_count && !box_is_empty(&view->box); i++) {
+    int64_t low, high;
+    if (!runs_probe(launch, access->guards[i], &view->box, precision))
+      continue;
+    inspect_guard(launch, access->guards[i], &view->box, view->strides, &low, &high);
+    guarded |= launch->nest->probes[access->guards[i]].mask;
+    guarded_low = add_product(guarded_low, low, 1);
+    guarded_high = add_product(guarded_high, high, 1);
   }
   view->empty = box_is_empty(&view->box);
   for (int i = 0; i < access->term_count && !view->empty; i++)
@@ -212,6 +233,16 @@ void view_build(struct view *view, struct launch *launch, const struct stencil_a
       guarded = guarded_low = guarded_high = 0;
   if (!view->empty)
     find_hull(view, guarded, guarded_low, guarded_high);
+}
+
+void view_narrow_all(struct launch *launch) {
+  for (int i = 0; launch->nest->probe_count && i < launch->nest->access_count; i++) {
+    const struct stencil_access *access = &launch->nest->accesses[i];
+    if (!view_is_kernels(&launch->views[i]) || !(access->guard_count || access->term_count))
+      continue;
+    struct box box = view_whole_box(launch, access->loop);
+    view_build(&launch->views[i], launch, access, &box, VIEW_QUICK);
+  }
 }
 
 int64_t view_widest_gap(const struct view *view) {

@@ -9,6 +9,9 @@
 struct spread {
   int64_t stride, count;
   int stands_for; // the depth of a counter of which it is a one-to-one function, or none
+  int probe;      // that gives it, or none
+  int64_t low;    // its value at the start of the range
+  const struct course *course; // if that is known
 };
 
 struct view {
@@ -25,8 +28,8 @@ struct view {
 };
 
 // A rough view costs little: it ignores guards, and takes static ranges on trust. A tight one runs
-// every probe that can help.
-enum precision { VIEW_ROUGH, VIEW_TIGHT };
+// every probe that can help, and a quick one those that cost little beside the launch.
+enum precision { VIEW_ROUGH, VIEW_QUICK, VIEW_TIGHT };
 
 // Fills in launch->counts. Fails if a loop is too long to reckon with.
 bool view_count_loops(struct launch *launch);
@@ -40,9 +43,15 @@ const struct summary *view_summary(struct launch *launch, int probe, const struc
 // Takes the summaries that rough views will need, on several threads if there is much to inspect.
 void view_summarise_terms(struct launch *launch);
 
-// `box` must be the whole box for a rough view.
+// `box` must be the whole box, but for a tight view.
 void view_build(struct view *view, struct launch *launch, const struct stencil_access *access,
                 const struct box *box, enum precision precision);
+
+// Whether running a probe over a box costs little beside the launch.
+bool view_is_quick(const struct launch *launch, int probe, const struct box *box);
+
+// Rebuilds the views of a checked launch as quick ones, where that can narrow them.
+void view_narrow_all(struct launch *launch);
 
 // The widest gap between the bytes of an exact view. Zero means that it is dense.
 int64_t view_widest_gap(const struct view *view);
@@ -53,6 +62,11 @@ static inline bool view_has(const struct view *view, int flags) {
 
 static inline bool view_is_memory(const struct view *view) {
   return !view->empty && view_has(view, STENCIL_READ | STENCIL_WRITE);
+}
+
+// Whether the kernels make the access, rather than the launch site.
+static inline bool view_is_kernels(const struct view *view) {
+  return view_is_memory(view) && !view_has(view, STENCIL_CELL);
 }
 
 #endif

@@ -1,0 +1,133 @@
+#include "passes/effects.h"
+
+#include "passes/bridge.h"
+#include "passes/calls.h"
+#include "passes/marker.h"
+#include "passes/maths.h"
+
+static bool escapes(LLVMValueRef pointer) {
+  EACH_USER (user, pointer) {
+    bool harmless = opcode_of(user) == LLVMGetElementPtr ? !escapes(user)
+                    : opcode_of(user) == LLVMStore
+                        ? operand(user, 0) != pointer
+                        : opcode_of(user) == LLVMLoad || LLVMIsAMemIntrinsic(user) ||
+                              ir_calls(user, "llvm.lifetime");
+    if (!harmless)
+      return true;
+  }
+  return false;
+}
+
+bool effects_is_shared(struct effects *effects, LLVMValueRef pointer) {
+  static bool answers[] = {false, true};
+  LLVMValueRef object = bridge_underlying_object(pointer);
+  if (!LLVMIsAAllocaInst(object))
+    return !LLVMIsAGlobalVariable(object) || !LLVMIsGlobalConstant(object);
+  if (!map_get(&effects->variables, object))
+    map_put(effects->arena, &effects->variables, object,
+            &answers[ir_tag(object, OWN_MARK) < 0 && escapes(object)]);
+  return *(bool *)map_get(&effects->variables, object);
+}
+
+static bool is_ordinary(LLVMValueRef pointer) {
+  return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == 0;
+}
+
+// What _FORTIFY_SOURCE and -fno-builtin leave in the place of the intrinsics.
+static bool is_library_copy(LLVMValueRef call) {
+  char word[32] = " ";
+  const char *name = ir_callee_name(call);
+  if (opcode_of(call) != LLVMCall || strlen(name) > sizeof word - 3 || !*name)
+    return false;
+  stpcpy(stpcpy(word + 1, name), " ");
+  return strstr(" memcpy memmove memset __memcpy_chk __memmove_chk __memset_chk ", word) &&
+         LLVMIsDeclaration(ir_callee(call)) && is_pointer(call) &&
+         LLVMGetNumArgOperands(call) == (*name == '_' ? 4u : 3u) && is_pointer(operand(call, 0)) &&
+         (strstr(name, "set") ? is_integer : is_pointer)(operand(call, 1)) &&
+         is_integer(operand(call, 2));
+}
+
+static bool has_pointer_argument(LLVMValueRef call) {
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    if (is_pointer(operand(call, (int)i)))
+      return true;
+  return false;
+}
+
+static enum effect effect_of_call(LLVMValueRef call) {
+  LLVMValueRef callee = ir_callee(call);
+  if (!callee)
+    return EFFECT_OPAQUE;
+  if (ir_calls(call, MARKER_BEGIN) || ir_calls(call, MARKER_END) || ir_has_mark(callee, OWN_MARK) ||
+      strncmp(ir_name(callee), STENCIL_PREFIX, strlen(STENCIL_PREFIX)) == 0)
+    return EFFECT_RUNTIME;
+  if (!LLVMIsDeclaration(callee))
+    return bridge_can_copy_callee(call) ? EFFECT_CALL : EFFECT_OPAQUE;
+  if (LLVMIsAMemIntrinsic(call))
+    return LLVMIsNull(operand(call, 3)) && is_ordinary(operand(call, 0)) &&
+                   (LLVMIsAMemSetInst(call) || is_ordinary(operand(call, 1)))
+               ? EFFECT_COPY
+               : EFFECT_OPAQUE;
+  if (is_library_copy(call))
+    return EFFECT_COPY;
+  return !bridge_touches_memory(call) || calls_is_hint(call) || ir_calls(call, "llvm.lifetime") ||
+                 ir_calls(call, "llvm.stacksave") || ir_calls(call, "llvm.stackrestore") ||
+                 (maths_only_computes(call) && !has_pointer_argument(call))
+             ? EFFECT_NONE
+             : EFFECT_OPAQUE;
+}
+
+enum effect effect_of(struct effects *effects, LLVMValueRef instruction) {
+  if (opcode_of(instruction) == LLVMCall || opcode_of(instruction) == LLVMInvoke)
+    return effect_of_call(instruction);
+  if (!is_access(instruction))
+    return bridge_touches_memory(instruction) || opcode_of(instruction) == LLVMCallBr
+               ? EFFECT_OPAQUE
+               : EFFECT_NONE;
+  if (LLVMGetVolatile(instruction) || LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic ||
+      !is_ordinary(ir_address(instruction)))
+    return EFFECT_OPAQUE;
+  return effects_is_shared(effects, ir_address(instruction)) ? EFFECT_ACCESS : EFFECT_NONE;
+}
+
+static struct summary summarise_function(struct effects *effects, LLVMValueRef function) {
+  struct summary *known = map_get(&effects->summaries, function);
+  if (known)
+    return *known;
+  known = NEW(effects->arena, struct summary);
+  *known = (struct summary){true, true, true}; // for a recursive call
+  map_put(effects->arena, &effects->summaries, function, known);
+  struct summary sum = {0};
+  EACH_BLOCK (block, function)
+    EACH_INSTRUCTION (instruction, block) {
+      struct summary part = effects_summary(effects, instruction);
+      sum.touches |= part.touches;
+      sum.writes |= part.writes;
+      sum.loud |= part.loud;
+    }
+  return *known = sum;
+}
+
+struct summary effects_summary(struct effects *effects, LLVMValueRef instruction) {
+  struct summary summary = {0};
+  switch (effect_of(effects, instruction)) {
+  case EFFECT_NONE:
+    break;
+  case EFFECT_ACCESS:
+    return (struct summary){.touches = true, .writes = opcode_of(instruction) == LLVMStore};
+  case EFFECT_COPY:
+    summary.writes = effects_is_shared(effects, operand(instruction, 0));
+    summary.touches = summary.writes || (is_pointer(operand(instruction, 1)) &&
+                                         effects_is_shared(effects, operand(instruction, 1)));
+    break;
+  case EFFECT_CALL:
+    summary = summarise_function(effects, ir_callee(instruction));
+    break;
+  case EFFECT_RUNTIME:
+  case EFFECT_OPAQUE:
+    return (struct summary){true, true, true};
+  }
+  for (unsigned i = 0; ir_callee(instruction) && i < LLVMGetNumArgOperands(instruction); i++)
+    summary.touches |= ir_copied_type(instruction, i) != NULL;
+  return summary;
+}

@@ -1,0 +1,39 @@
+// What an instruction of host code does to memory that a queued launch or a GPU may hold.
+#ifndef STENCIL_PASSES_EFFECTS_H
+#define STENCIL_PASSES_EFFECTS_H
+
+#include "passes/ir.h"
+
+// On a function that the passes made, which synchronises by itself; and on a variable of theirs.
+#define OWN_MARK "stencil.own"
+
+enum effect {
+  EFFECT_NONE,
+  EFFECT_ACCESS,  // a plain load or store
+  EFFECT_COPY,    // memcpy, memmove or memset
+  EFFECT_CALL,    // of a function of this file, which has a summary
+  EFFECT_RUNTIME, // a marker, a launch site or a directive
+  EFFECT_OPAQUE
+};
+
+// Of a function and all that it calls.
+struct summary {
+  bool touches, writes; // memory other than its own variables
+  bool loud;            // it may launch, or do something opaque
+};
+
+// Starts zeroed but for the arena. It remembers its answers, so they are about the code as it was
+// at the first question.
+struct effects {
+  struct arena *arena;
+  struct map summaries, variables;
+};
+
+enum effect effect_of(struct effects *effects, LLVMValueRef instruction);
+// Of any instruction.
+struct summary effects_summary(struct effects *effects, LLVMValueRef instruction);
+
+// False for a constant, and for a variable whose address goes nowhere.
+bool effects_is_shared(struct effects *effects, LLVMValueRef pointer);
+
+#endif

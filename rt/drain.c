@@ -1,0 +1,85 @@
+#include "rt/drain.h"
+
+#include "rt/report.h"
+#include "rt/schedule.h"
+#include "rt/settings.h"
+#include "rt/share.h"
+
+#include <stdlib.h>
+
+struct batch {
+  struct entry *const *entries;
+  struct schedule schedule;
+  int phase;
+};
+
+static void run_box(void *context, int link, const int64_t *first, const int64_t *end) {
+  entry_run_box(((const struct batch *)context)->entries[link], first, end);
+}
+
+static void run_task(void *context, int thread, int64_t task) {
+  (void)thread;
+  const struct batch *batch = context;
+  schedule_visit(&batch->schedule, batch->phase, (int)task, run_box, context);
+}
+
+static void run_tiled(struct batch *batch) {
+  int64_t started = settings.report ? report_nanoseconds() : 0;
+  for (batch->phase = 0; batch->phase < SCHEDULE_PHASES; batch->phase++) {
+    int tasks = schedule_task_count(&batch->schedule, batch->phase);
+    if (tasks)
+      share_out((int)min64(settings.threads, tasks), tasks, false, run_task, batch);
+  }
+  if (!settings.report)
+    return;
+  // The launches share the time in proportion to their work.
+  double time = (double)(report_nanoseconds() - started), work = 1;
+  for (int i = batch->schedule.first; i < batch->schedule.end; i++)
+    work += (double)batch->entries[i]->link.work;
+  for (int i = batch->schedule.first; i < batch->schedule.end; i++)
+    if (batch->entries[i]->kind == ENTRY_LAUNCH)
+      report_add_drained(batch->entries[i]->row,
+                         (int64_t)(time * (double)batch->entries[i]->link.work / work), true);
+}
+
+static void run_one_by_one(struct entry *const *entries, int first, int end) {
+  for (int i = first; i < end; i++) {
+    int64_t started = settings.report ? report_nanoseconds() : 0;
+    entry_run(entries[i]);
+    if (settings.report && entries[i]->kind == ENTRY_LAUNCH)
+      report_add_drained(entries[i]->row, report_nanoseconds() - started, false);
+  }
+}
+
+// The step before, most likely.
+static const struct entry *last_of_same_nest(struct entry *const *entries, int index) {
+  enum { FARTHEST = 64 };
+  for (int i = index - 1; entries[index]->kind == ENTRY_LAUNCH && i >= 0 && i >= index - FARTHEST;
+       i--)
+    if (entries[i]->kind == ENTRY_LAUNCH &&
+        entries[i]->launch->nest == entries[index]->launch->nest)
+      return entries[i];
+  return NULL;
+}
+
+void drain(struct entry *const *entries, int count) {
+  struct link *links = count > 1 ? malloc((size_t)count * sizeof *links) : NULL;
+  struct chain chain = {0};
+  for (int i = 0; links && i < count; i++) {
+    entry_trace_courses(entries[i], last_of_same_nest(entries, i));
+    links[i] = entries[i]->link;
+  }
+  int done = 0;
+  if (links && chain_project(&chain, links, count))
+    for (struct batch batch = {.entries = entries}; done < count; done = batch.schedule.end) {
+      if (schedule_make(&batch.schedule, &chain, done, settings_hardware())) {
+        run_tiled(&batch);
+        schedule_free(&batch.schedule);
+      } else {
+        run_one_by_one(entries, done, batch.schedule.end);
+      }
+    }
+  run_one_by_one(entries, done, count);
+  chain_free(&chain);
+  free(links);
+}

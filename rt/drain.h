@@ -1,0 +1,10 @@
+// Runs the entries of a queue on CPU threads: in tiles across them, as far as that helps.
+#ifndef STENCIL_RT_DRAIN_H
+#define STENCIL_RT_DRAIN_H
+
+#include "rt/entry.h"
+
+// Cannot fail: without memory for a schedule they run one by one.
+void drain(struct entry *const *entries, int count);
+
+#endif

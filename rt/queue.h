@@ -1,0 +1,29 @@
+// This thread's launches that wait to run on the CPU, so that they can be tiled together.
+//
+// A launch that is too large for the caches opens the queue. After that, anything that must follow
+// a queued entry is queued too, and anything else that is small runs at once.
+#ifndef STENCIL_RT_QUEUE_H
+#define STENCIL_RT_QUEUE_H
+
+#include "rt/launch.h"
+#include "rt/ranges.h"
+#include "rt/report.h"
+
+bool queue_is_empty(void);
+
+// Each of these queues its work, or else returns false once it may run at once. `row` gets a place
+// for the launch's row in the report.
+bool queue_launch(struct launch *launch, struct report_row ***row);
+bool queue_store(const struct stencil_store *store, const int64_t *words);
+bool queue_move(int64_t to, int64_t from, int64_t size);
+bool queue_fill(int64_t to, int byte, int64_t size);
+
+// Drains if an entry writes these bytes, or reads bytes that are about to be written.
+void queue_sync(int64_t low, int64_t high, bool writes);
+// The same for all that a checked launch touches, cells apart.
+void queue_sync_launch(const struct launch *launch);
+
+// Drains unless all that the entries touch is in `kept`.
+void queue_release(const struct ranges *kept);
+
+#endif

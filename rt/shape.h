@@ -1,0 +1,21 @@
+// Sizes the tiles of a chain from the machine's caches, and its trapezoids from its threads.
+#ifndef STENCIL_RT_SHAPE_H
+#define STENCIL_RT_SHAPE_H
+
+#include "rt/chain.h"
+#include "rt/machine.h"
+
+struct shape {
+  int trapezoids[AXES], tiles[AXES]; // along the whole axis
+  int64_t skew;                      // how many indices a tile may lean over
+};
+
+// Whether data of this size would stay in the threads' own caches without any tiling.
+bool shape_fits_cache(struct hardware hardware, int64_t bytes);
+
+// For a grid of `counts` indices that takes `bytes` in all and `work` for one sweep. A count of one
+// leaves the axis whole. `tile` has the user's sizes, or zeros.
+struct shape shape_choose(struct hardware hardware, const int64_t *counts, int64_t bytes,
+                          int64_t work, const int64_t *tile);
+
+#endif
