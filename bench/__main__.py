@@ -1,17 +1,22 @@
 """Measures the plugin, at plain -O2, against serial, OpenMP and Polly builds at -O3 -march=native.
 
-Every run's results are checked. The exit status is 1 if one is wrong or a nest did not run on cpu;
-a missed target is only printed, since it depends on the machine and its load.
+Every run's results are checked. The exit status is 1 if one is wrong, a nest did not run on cpu,
+or a large grid was not tiled in time; a missed target is only printed, since it depends on the
+machine and its load.
 """
 
 import argparse
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from bench import machine
 from bench.benchmarks import BENCHMARKS
 from bench.harness import ROOT, BenchError, Harness
+from bench.placement import PROGRAMS
+
+PLOT = Path("docs/throughput.svg")
 
 
 def positive(text: str) -> int:
@@ -27,30 +32,57 @@ def parse_arguments() -> argparse.Namespace:
         description=__doc__,
         epilog=f"benchmarks:{titles}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
     )
     option = parser.add_argument
     option("names", nargs="*", metavar="name", help="the benchmarks to run; the default is all")
     option("--plugin", type=Path, default=ROOT / "build" / "stencil.so", help=argparse.SUPPRESS)
     option("--threads", type=positive, default=machine.usable_cpus(), metavar="N")
-    option("--repetitions", type=positive, default=7, metavar="N", help="the median of N counts")
+    option("--repetitions", type=positive, metavar="N", help="the median of N runs counts")
+    option(
+        "--kernel",
+        action="append",
+        default=[],
+        choices=PROGRAMS,
+        metavar="NAME",
+        help="what time, placement, scaling and sizes run; may be repeated: %(choices)s",
+    )
+    option("--cache", type=positive, metavar="MIB", help="size grids for this last-level cache")
+    option("--devito", action="store_true", help="install Devito, and add it to the peers of time")
+    option("--devito-python", type=Path, default=sys.executable, help=argparse.SUPPRESS)
+    option("--plot", action="store_true", help=f"draw the results of sizes into {PLOT}")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in BENCHMARKS]:
         parser.error(f"no benchmark is called {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
+    for flag, name in (("devito", "time"), ("plot", "sizes")):
+        if getattr(options, flag) and options.names and name not in options.names:
+            parser.error(f"--{flag} needs the benchmark {name}")
     return options
 
 
 def main() -> int:
     options = parse_arguments()
     print(machine.describe(options.threads))
-    print(f"Each time is the median of {options.repetitions} runs; the builds take turns.")
+    print("Each time is the median of its runs; the builds take turns.")
     summary, failed = [], False
     with tempfile.TemporaryDirectory(prefix="stencil-bench-") as scratch:
-        plugin = options.plugin.resolve()
-        harness = Harness(plugin, Path(scratch), options.threads, options.repetitions)
+        common = Harness(
+            options.plugin.resolve(),
+            Path(scratch),
+            options.threads,
+            repetitions=1,
+            cache_bytes=options.cache << 20 if options.cache else machine.last_level_cache_bytes(),
+            kernels=tuple(options.kernel),
+            devito=options.devito_python if options.devito else None,
+            plot=ROOT / PLOT if options.plot else None,
+        )
         for name in options.names or BENCHMARKS:
-            print(f"\n{name}: {BENCHMARKS[name].title}")
+            benchmark = BENCHMARKS[name]
+            runs = options.repetitions or benchmark.repetitions
+            harness = replace(common, repetitions=runs)
+            print(f"\n{name}: {benchmark.title} ({runs} run{'' if runs == 1 else 's'})")
             try:
-                summary += [f"{name:<14}{result}" for result in BENCHMARKS[name].run(harness)]
+                summary += [f"{name:<14}{result}" for result in benchmark.run(harness)]
             except BenchError as error:
                 failed = True
                 print(f"  FAILED: {error}")

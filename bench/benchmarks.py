@@ -7,49 +7,16 @@ from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 
-from bench.harness import OPENMP, OURS, PLAIN, POLLY, ROOT, SERIAL, BenchError, Harness, Measurement
-from bench.machine import last_level_cache_bytes
-
-KERNELS = ROOT / "bench" / "kernels"
-EXAMPLES = ROOT / "examples"
-
-
-@dataclass(frozen=True)
-class Result:
-    what: str
-    value: float
-    unit: str
-    at_least: float = -math.inf
-    at_most: float = math.inf
-
-    @property
-    def met(self) -> bool:
-        return self.at_least <= self.value <= self.at_most
-
-    def __str__(self) -> str:
-        target = f"at least {self.at_least:.2f}"
-        if self.at_most < math.inf:
-            target = f"at most {self.at_most:.2f}"
-        verdict = "met" if self.met else "MISSED"
-        return f"{self.what}: {self.value:.2f}{self.unit}; target {target}{self.unit}: {verdict}"
-
-
-def print_times(times: dict[str, Measurement], base: str, traffic: float = 0) -> None:
-    """`traffic` is the number of bytes that one run must read and write."""
-    for name, run in times.items():
-        speed = times[base].seconds / run.seconds
-        rate = f"{traffic / run.seconds / 1e9:8.1f} GB/s" if traffic else ""
-        print(f"  {name:<20}{run.seconds:8.3f} s{rate}{speed:8.2f}x the speed of {base}")
-
-
-def speed_against(times: dict[str, Measurement], rivals: list[str], target: float) -> Result:
-    best = min(rivals, key=lambda name: times[name].seconds)
-    speed = times[best].seconds / times[OURS.name].seconds
-    return Result(f"speed against {best}", speed, "x", at_least=target)
+from bench.harness import EXAMPLES, KERNELS, OPENMP, OURS, PLAIN, POLLY, SERIAL, BenchError, Harness
+from bench.placement import placement
+from bench.results import Result, print_times, speed_against
+from bench.scaling import scaling
+from bench.sizes import sizes
+from bench.time_tiling import time_tiling
 
 
 def sweep(harness: Harness) -> Iterator[Result]:
-    grid_bytes = min(max(8 * last_level_cache_bytes(), 256 << 20), 2 << 30)
+    grid_bytes = min(max(8 * harness.cache_bytes, 256 << 20), 2 << 30)
     side, sweeps = math.isqrt(grid_bytes // 8) // 100 * 100, 10
     print(f"  {side} x {side} doubles, {8 * side**2 >> 20} MiB a grid, {sweeps} separate sweeps")
     source, peers = KERNELS / "sweep.c", [SERIAL, *OPENMP, POLLY]
@@ -156,6 +123,7 @@ def gauss_seidel(harness: Harness) -> Iterator[Result]:
 class Benchmark:
     run: Callable[[Harness], Iterator[Result]]
     title: str
+    repetitions: int = 7
 
 
 BENCHMARKS = {
@@ -169,4 +137,8 @@ BENCHMARKS = {
     "fdtd": Benchmark(partial(solver, "fdtd", (100, 60), 6), "FDTD steps on a 3-D Yee grid"),
     "layouts": Benchmark(layouts, "row tables and struct fields against flat restrict arrays"),
     "gauss-seidel": Benchmark(gauss_seidel, "5-point sweeps in place over 2000 x 2000 doubles"),
+    "time": Benchmark(time_tiling, "100 time steps on grids four times the last-level cache", 3),
+    "placement": Benchmark(placement, "the pragma on the time loop against on the inner nests", 3),
+    "scaling": Benchmark(scaling, "time per point and memory at ten times the grid or steps", 3),
+    "sizes": Benchmark(sizes, "throughput against grid size, for us and the peers", 1),
 }

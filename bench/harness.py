@@ -7,15 +7,17 @@ import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from bench.openmp import with_directives
+from bench.openmp import with_directives, with_pragma_on_nests
 from scripts.output import relative_difference
-from scripts.report import read_report
+from scripts.report import Row, read_report
 
 ROOT = Path(__file__).resolve().parents[1]
+KERNELS = ROOT / "bench" / "kernels"
+EXAMPLES = ROOT / "examples"
 REDUCTION_TOLERANCE = 1e-9
 PEER_TOLERANCE = 1e-3  # they fuse multiply-adds, also in single precision and in residuals
 
@@ -30,11 +32,19 @@ class Build:
     command: tuple[str, ...]
     openmp: Literal["none", "threads", "threads and simd"] = "none"
     ours: bool = False
+    pragma_on_nests: bool = False
+
+    def text(self, source: Path) -> str | None:
+        """What to compile in place of the source, if anything."""
+        if self.openmp != "none":
+            return with_directives(source, simd=self.openmp == "threads and simd")
+        return with_pragma_on_nests(source) if self.pragma_on_nests else None
 
 
 NATIVE = ("-O3", "-march=native")
 PLAIN = Build("plain -O2", ("clang-22", "-O2"))
 OURS = Build("stencil -O2", PLAIN.command, ours=True)
+ON_NESTS = Build("on the inner nests", PLAIN.command, ours=True, pragma_on_nests=True)
 SERIAL = Build("serial", ("clang-22", *NATIVE))
 # `simd` usually helps but can force a poor vector loop, so each compiler gets both chances.
 OPENMP = [
@@ -43,11 +53,20 @@ OPENMP = [
     Build("gcc OpenMP", ("gcc", *NATIVE, "-fopenmp"), "threads"),
     Build("gcc OpenMP simd", ("gcc", *NATIVE, "-fopenmp"), "threads and simd"),
 ]
-POLLY_OPTIONS = ("-polly", "-polly-parallel", "-polly-tiling=false")
-POLLY = Build(
-    "Polly",
-    (*SERIAL.command, *(word for option in POLLY_OPTIONS for word in ("-mllvm", option)), "-lgomp"),
-)
+
+
+def polly(name: str, *options: str) -> Build:
+    options = ("-polly", "-polly-parallel", *options)
+    words = [word for option in options for word in ("-mllvm", option)]
+    return Build(name, (*SERIAL.command, *words, "-lgomp"))
+
+
+POLLY = polly("Polly", "-polly-tiling=false")
+# Before inlining, Polly still sees which arrays are `restrict`.
+EARLY_POLLY = [
+    polly("Polly early", "-polly-position=early", "-polly-tiling=false"),
+    polly("Polly early tiled", "-polly-position=early"),
+]
 
 
 @dataclass(frozen=True)
@@ -59,6 +78,7 @@ class Job:
     program: Path
     arguments: tuple[str, ...]
     device: str = "cpu"
+    leading_arguments: tuple[str, ...] = ()  # those that every variant keeps
 
     def variant(self, name: str, *arguments: object) -> "Job":
         return replace(self, name=name, arguments=tuple(map(str, arguments)))
@@ -73,13 +93,17 @@ class Measurement:
 
 def check_lines(job: Job, want: list[str], got: list[str]) -> None:
     """Our builds must print the same bits, but for sums under `reduction`; peers near ones."""
+    if not job.build.ours:
+        want, got = (
+            [line for line in lines if not line.startswith("checksum")] for lines in (want, got)
+        )
     if not want or len(want) != len(got):
         raise BenchError(f"{job.name} printed {len(got)} lines, and the plain build {len(want)}")
     for a, b in zip(want, got, strict=True):
         if job.build.ours:
             agree = a.startswith("~") and relative_difference(a, b) <= REDUCTION_TOLERANCE
         else:
-            agree = a.startswith("checksum") or relative_difference(a, b) <= PEER_TOLERANCE
+            agree = relative_difference(a, b) <= PEER_TOLERANCE
         if a != b and not agree:
             raise BenchError(f"{job.name} printed {b!r}, and the plain build {a!r}")
 
@@ -90,12 +114,16 @@ class Harness:
     scratch: Path
     threads: int
     repetitions: int
+    cache_bytes: int  # the last-level cache that grids are sized by
+    kernels: tuple[str, ...] = ()  # the programs that the user chose, if any
+    devito: Path | None = None  # a Python that has Devito, if that is to be a peer
+    plot: Path | None = None
+    programs: dict[tuple[Build, Path, tuple[str, ...]], Path] = field(default_factory=dict)
 
     def compile(self, build: Build, source: Path, output: Path, *flags: str) -> float:
         """Returns the seconds that the compiler took."""
         includes = [f"-I{ROOT}", f"-I{source.parent}"]
-        if build.openmp != "none":
-            text = with_directives(source, simd=build.openmp == "threads and simd")
+        if text := build.text(source):
             source = output.with_suffix(".c")
             source.write_text(text)
         plugin = [f"-fplugin={self.plugin}"] if build.ours else []
@@ -110,9 +138,12 @@ class Harness:
         self, builds: list[Build], source: Path, *arguments: object, flags: tuple[str, ...] = ()
     ) -> list[Job]:
         def make(build: Build) -> Job:
-            program = Path(tempfile.mkdtemp(dir=self.scratch)) / source.stem
-            self.compile(build, source, program, *flags, "-lm")
-            return Job(build.name, build, program, tuple(map(str, arguments)))
+            key = (build, source, flags)
+            if key not in self.programs:
+                program = Path(tempfile.mkdtemp(dir=self.scratch)) / source.stem
+                self.compile(build, source, program, *flags, "-lm")
+                self.programs[key] = program
+            return Job(build.name, build, self.programs[key], tuple(map(str, arguments)))
 
         with ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(make, builds))
@@ -123,26 +154,32 @@ class Harness:
             "STENCIL_THREADS": str(self.threads),
             "OMP_NUM_THREADS": str(self.threads),
             "OMP_PROC_BIND": "spread",
+            "TMPDIR": str(self.scratch),
         }
-        with subprocess.Popen(
-            [job.program, *job.arguments],
-            cwd=self.scratch,
-            env=os.environ | settings | variables,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        ) as process:
+        with (
+            tempfile.TemporaryFile("w+", dir=self.scratch) as errors,
+            subprocess.Popen(
+                [job.program, *job.leading_arguments, *job.arguments],
+                cwd=self.scratch,
+                env=os.environ | settings | variables,
+                stdout=subprocess.PIPE,
+                stderr=errors,  # in the same pipe, the time could land within a line of results
+                text=True,
+            ) as process,
+        ):
             assert process.stdout
             output = process.stdout.read()
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
-        timing = re.search(r"^([\d.]+) seconds\n", output, re.MULTILINE)
+            errors.seek(0)
+            messages = errors.read()
+        timing = re.search(r"^([\d.]+) seconds\n", messages, re.MULTILINE)
         if process.returncode or not timing:
-            raise BenchError(f"{job.name} ended with status {process.returncode}:\n{output}")
-        lines = output.replace(timing[0], "").splitlines()
+            raise BenchError(f"{job.name} ended with status {process.returncode}:\n{messages}")
+        lines = (output + messages.replace(timing[0], "")).splitlines()
         return Measurement(lines, float(timing[1]), usage.ru_maxrss << 10)
 
-    def check_placement(self, job: Job, nests: int) -> None:
+    def check_placement(self, job: Job, nests: int) -> list[Row]:
         """Runs our build once more, for the report, which would disturb a timed run."""
         report = job.program.with_suffix(".json")
         report.unlink(missing_ok=True)
@@ -153,6 +190,7 @@ class Harness:
                 raise BenchError(f"{row.place} ran on {row.device}, not on cpu: {row.reason}")
         if len(rows) < nests:
             raise BenchError(f"{job.name}: {len(rows)} of {nests} nests ran on cpu")
+        return rows
 
     def measure(self, jobs: list[tuple[Job, list[str]]]) -> dict[str, Measurement]:
         """The median run of each job, by name. Every run must print the lines given with its job.

@@ -36,9 +36,8 @@ static inline void *allocate(size_t count, size_t size) {
   return (void *)memory;
 }
 
-/* Prints a line that changes with every bit of the array. */
-static inline void print_checksum(const char *name, const void *array, size_t bytes) {
-  uint64_t sum = 0;
+/* Continues `sum` so that it changes with every bit of the array. */
+static inline uint64_t checksum(uint64_t sum, const void *array, size_t bytes) {
   size_t at;
   for (at = 0; at < bytes; at += sizeof(uint64_t)) {
     uint64_t word = 0;
@@ -49,7 +48,11 @@ static inline void print_checksum(const char *name, const void *array, size_t by
     sum = (sum ^ word) * 0x9e3779b97f4a7c15u;
     sum ^= sum >> 32;
   }
-  printf("checksum of %s: %016llx\n", name, (unsigned long long)sum);
+  return sum;
+}
+
+static inline void print_checksum(const char *name, const void *array, size_t bytes) {
+  printf("checksum of %s: %016llx\n", name, (unsigned long long)checksum(0, array, bytes));
 }
 
 static inline double seconds_now(void) {

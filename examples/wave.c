@@ -6,7 +6,6 @@
 
 // Overwrites the previous field with the next. `courant2` is (speed * dt / dx) squared.
 static void advance(int n, float courant2[n][n][n], float p[n][n][n], float other[n][n][n]) {
-#pragma stencil
   for (int z = 2; z < n - 2; z++)
     for (int y = 2; y < n - 2; y++)
       for (int x = 2; x < n - 2; x++) {
@@ -35,6 +34,7 @@ int main(int argc, char **argv) {
       }
 
   double start = seconds_now();
+#pragma stencil
   for (int step = 1; step <= steps; step++) {
     advance(n, courant2, p, previous);
     float (*next)[n][n] = previous;

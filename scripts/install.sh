@@ -12,10 +12,13 @@ lint_packages=(clang-format-22 clang-tidy-22 shellcheck python3-venv git)
 
 # Exact versions, since a new one brings new rules.
 python_linters=(ruff==0.17.8 mypy==2.5.0)
+# An exact version too, so that its figures can be reproduced.
+devito_package=devito==4.8.23
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/clang-stencil
 pocl=$cache/pocl
 linters=$cache/linters
+devito=$cache/devito
 pocl_advice="put micromamba, mamba or conda on PATH, and ./dev installs conda-forge's pocl-cpu."
 
 say() {
@@ -87,16 +90,18 @@ use_opencl_device() {
   export OCL_ICD_VENDORS=$pocl/etc/OpenCL/vendors
 }
 
-install_python_linters() {
-  if grep -qsxF "${python_linters[*]}" "$linters/installed" && [[ -x $linters/bin/python ]]; then
+# Arguments: a directory, and the packages that the virtual environment there must hold.
+install_python_packages() {
+  local home=$1 packages=("${@:2}")
+  if grep -qsxF "${packages[*]}" "$home/installed" && [[ -x $home/bin/python ]]; then
     return
   fi
-  say "Installing with pip into $linters: ${python_linters[*]}"
-  python3 -m venv --clear "$linters" >&2 &&
-    "$linters/bin/python" -m pip install -q --disable-pip-version-check "${python_linters[@]}" >&2 &&
-    echo "${python_linters[*]}" >"$linters/installed"
+  say "Installing with pip into $home: ${packages[*]}"
+  python3 -m venv --clear "$home" >&2 &&
+    "$home/bin/python" -m pip install -q --disable-pip-version-check "${packages[@]}" >&2 &&
+    echo "${packages[*]}" >"$home/installed"
 }
 
-need_python_linters() {
-  with_cache_locked install_python_linters || die "pip could not install ${python_linters[*]}"
+need_python_packages() {
+  with_cache_locked install_python_packages "$@" || die "pip could not install ${*:2}"
 }

@@ -17,6 +17,7 @@ class Row:
     points: int
     seconds: float
     reason: str | None
+    tiled: int | None = None  # the launches that ran in a tiled chain, if the report says
 
     @property
     def place(self) -> str:
@@ -28,7 +29,7 @@ def read_report(path: Path) -> list[Row]:
     if not path.exists():
         return []
     rows = [
-        Row(*(nest[field.name] for field in fields(Row)))
+        Row(**{field.name: nest[field.name] for field in fields(Row) if field.name in nest})
         for nest in json.loads(path.read_text())["nests"]
     ]
     return sorted(rows, key=lambda row: (row.file, row.line))

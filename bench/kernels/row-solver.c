@@ -37,12 +37,14 @@ static void set_up(int n, double **u, double **f, double **next) {
 }
 
 static void print_results(int n, double **u) {
-  double *packed = reserve((size_t)n * n, sizeof *packed);
-  for (int i = 0; i < n; i++)
-    memcpy(packed + (size_t)i * n, u[i], n * sizeof *packed);
-  printf("sum of squares %.17g\n", sum_of_squares(packed, (size_t)n * n));
-  print_checksum("the solution", packed, (size_t)n * n * sizeof *packed);
-  free(packed);
+  double squares = 0;
+  uint64_t sum = 0;
+  for (int i = 0; i < n; i++) {
+    squares += sum_of_squares(u[i], n);
+    sum = checksum(sum, u[i], n * sizeof **u);
+  }
+  printf("sum of squares %.17g\n", squares);
+  print_checksum("the solution", &sum, sizeof sum);
 }
 
 int main(int argc, char **argv) {
@@ -58,9 +60,9 @@ int main(int argc, char **argv) {
   }
   print_seconds_since(start);
 
-  free_matrix(n, next);
-  free_matrix(n, f);
   print_results(n, u);
   free_matrix(n, u);
+  free_matrix(n, f);
+  free_matrix(n, next);
   return 0;
 }
