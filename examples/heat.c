@@ -1,13 +1,15 @@
 // Heat spreads through a plate from a few hot shapes. Writes the final temperatures to heat.ppm.
+// The default plate is far larger than a cache, so each step on its own would wait for memory.
 //
 //   usage: heat [width height steps]
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { MOST_PIXELS_PER_SIDE = 1000 };
+
 // One explicit Euler step of du/dt = laplacian(u); the edge keeps its temperature.
 static void diffuse(int width, int height, const double *u, double *next) {
-#pragma stencil
   for (int y = 1; y < height - 1; y++)
     for (int x = 1; x < width - 1; x++) {
       int at = y * width + x;
@@ -18,7 +20,7 @@ static void diffuse(int width, int height, const double *u, double *next) {
 // A hot ring, three hot bars of growing width, and a lower edge that is hot at the right.
 static double initial_temperature(int width, int height, int x, int y) {
   double across = (double)x / width, down = (double)y / height;
-  double radius = hypot(x - 0.3 * width, y - 0.45 * height) / height;
+  double dx = x - 0.3 * width, dy = y - 0.45 * height, radius = sqrt(dx * dx + dy * dy) / height;
   if (y == height - 1)
     return 20 + 80 * across;
   if (radius > 0.16 && radius < 0.27)
@@ -33,22 +35,24 @@ static int channel(double level) {
   return (int)(255 * fmin(fmax(level, 0), 1));
 }
 
-// From black at 20 degrees through red and yellow to white at 100.
+// From black at 20 degrees through red and yellow to white at 100. A large plate is sampled.
 static int write_picture(const char *name, int width, int height, const double *u) {
   FILE *file = fopen(name, "wb");
   if (!file)
     return 0;
-  fprintf(file, "P6\n%d %d\n255\n", width, height);
-  for (int at = 0; at < width * height; at++)
-    for (int colour = 0; colour < 3; colour++)
-      putc(channel(3 * (u[at] - 20) / 80 - colour), file);
+  int stride = 1 + ((width > height ? width : height) - 1) / MOST_PIXELS_PER_SIDE;
+  fprintf(file, "P6\n%d %d\n255\n", 1 + (width - 1) / stride, 1 + (height - 1) / stride);
+  for (int y = 0; y < height; y += stride)
+    for (int x = 0; x < width; x += stride)
+      for (int colour = 0; colour < 3; colour++)
+        putc(channel(3 * (u[y * width + x] - 20) / 80 - colour), file);
   return fclose(file) == 0;
 }
 
 int main(int argc, char **argv) {
-  int width = argc > 3 ? (int)strtol(argv[1], NULL, 10) : 900;
-  int height = argc > 3 ? (int)strtol(argv[2], NULL, 10) : 600;
-  int steps = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 400;
+  int width = argc > 3 ? (int)strtol(argv[1], NULL, 10) : 4800;
+  int height = argc > 3 ? (int)strtol(argv[2], NULL, 10) : 3200;
+  int steps = argc > 3 ? (int)strtol(argv[3], NULL, 10) : 300;
   if ((argc != 1 && argc != 4) || width < 3 || height < 3 || (double)width * height > 1e9) {
     fprintf(stderr, "usage: heat [width height steps], at least 3 x 3 and at most 1e9 points\n");
     return 2;
@@ -64,6 +68,7 @@ int main(int argc, char **argv) {
     for (int x = 0; x < width; x++)
       u[y * width + x] = next[y * width + x] = initial_temperature(width, height, x, y);
 
+#pragma stencil
   for (int step = 0; step < steps; step++) {
     diffuse(width, height, u, next);
     double *previous = u;

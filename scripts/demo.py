@@ -14,16 +14,18 @@ import shutil
 import signal
 import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
 from pathlib import Path
 
+from bench.openmp import with_pragma_on_nests
 from scripts.output import relative_difference
 from scripts.report import Row, read_report
 from scripts.scratch import Inputs, Outcome, nearby_entries, run_in
 
 HEAT = Path(__file__).resolve().parents[1] / "examples" / "heat.c"
+SMALL_PLATE = ["900", "600", "400"]
 MOST_LINES_SHOWN = 8
 CLAUSE_TOLERANCE = 1e-3
 NO_LINE = "<end of output>"
@@ -68,6 +70,8 @@ def show_nests(rows: list[Row]) -> None:
         print("    No nest was launched.")
     for row in rows:
         launches = f"{row.launches:,} launch{'' if row.launches == 1 else 'es'}"
+        if row.tiled:
+            launches += f" ({row.tiled:,} tiled in time)"
         reason = f" ({row.reason})" if row.reason else ""
         print(
             f"    {row.place} in {row.function}: {row.device}{reason}, "
@@ -101,6 +105,10 @@ def devices() -> list[str]:
     return [device for device, there in present.items() if there]
 
 
+def is_pocl(device: str) -> bool:
+    return device == "opencl" and "pocl" in os.environ.get("OCL_ICD_VENDORS", "")
+
+
 class Demo:
     def __init__(self, build: Path, source: Path, flags: list[str], inputs: Inputs) -> None:
         self.source = source
@@ -108,6 +116,8 @@ class Demo:
         self.command = ["clang-22", "-O2", shown(source), *flags, "-lm"]
         self.plugin = build / "stencil.so"
         self.home = build / "demo"
+        self.runs = self.home
+        self.seconds: dict[str, float] = {}  # of the plugin's build, by device
         self.plain_program = self.home / "without-plugin"
         self.our_program = self.home / "with-plugin"
 
@@ -132,12 +142,12 @@ class Demo:
 
     @cached_property
     def plain(self) -> Outcome:
-        return run_in(self.home / "plain", self.plain_program, self.inputs, {})
+        return run_in(self.runs / "plain", self.plain_program, self.inputs, {})
 
     @cached_property
     def plain_again(self) -> Outcome:
         """Run only if a difference needs explaining."""
-        return run_in(self.home / "plain-again", self.plain_program, self.inputs, {})
+        return run_in(self.runs / "plain-again", self.plain_program, self.inputs, {})
 
     def build(self) -> None:
         shutil.rmtree(self.home, ignore_errors=True)
@@ -218,16 +228,17 @@ class Demo:
     def show_run(self, device: str) -> bool:
         """Runs the plugin's build on a device, and tells whether all was well."""
         name = re.sub(r"\W", "-", device)
-        report = self.home / f"on-{name}.json"
+        report = self.runs / f"on-{name}.json"
         variables = {"STENCIL_DEVICE": device, "STENCIL_REPORT": str(report)}
         limit = 120 + 30 * self.plain.seconds
         print(f"\nWith the plugin, STENCIL_DEVICE={device}:", end=" ", flush=True)
-        ours = run_in(self.home / f"on-{name}", self.our_program, self.inputs, variables, limit)
+        ours = run_in(self.runs / f"on-{name}", self.our_program, self.inputs, variables, limit)
         if ours.status is None:
             print(f"stopped after {limit:.0f} s, with nothing to compare.")
             return False
         print(f"{ours.seconds:.2f} s, {self.plain.seconds / ours.seconds:.2f}x the speed")
-        if device == "opencl" and "pocl" in os.environ.get("OCL_ICD_VENDORS", ""):
+        self.seconds[device] = ours.seconds
+        if is_pocl(device):
             print(
                 "    pocl runs the GPU kernel on the CPU: it shows the results, not a GPU's speed."
             )
@@ -240,12 +251,47 @@ class Demo:
             )
         return self.show_verdict(ours)
 
+    def show_device(self, device: str) -> bool:
+        return self.show_run(device)
+
     def run(self) -> bool:
         self.build()
         self.show_plain_run()
-        verdicts = [self.show_run(device) for device in devices()]
+        verdicts = [self.show_device(device) for device in devices()]
         print(f"\nThe programs and the files they wrote are in {shown(self.home)}/")
         return all(verdicts)
+
+
+class HeatDemo(Demo):
+    """The default example, which also shows what the pragma gains from being on the time loop."""
+
+    def show_device(self, device: str) -> bool:
+        if is_pocl(device):
+            return self.show_small_plate(device)
+        return self.show_run(device) and (device != "cpu" or self.show_pragma_on_nest())
+
+    def show_small_plate(self, device: str) -> bool:
+        print(f"\npocl is slow, so it gets a smaller plate: {' '.join(SMALL_PLATE)}")
+        small = Demo(self.home.parent, self.source, [], replace(self.inputs, arguments=SMALL_PLATE))
+        small.runs = self.home / "small"
+        small.runs.mkdir()
+        small.show_plain_run()
+        return small.show_run(device)
+
+    def show_pragma_on_nest(self) -> bool:
+        source, program = self.home / "pragma-on-nest.c", self.home / "pragma-on-nest"
+        source.write_text(with_pragma_on_nests(self.source))
+        print("\nWith the pragma on the inner nest instead, as for OpenMP:", end=" ", flush=True)
+        command = ["clang-22", "-O2", f"-fplugin={self.plugin}", str(source), "-lm"]
+        if subprocess.call([*command, "-o", program], stdin=subprocess.DEVNULL):
+            raise DemoError("It does not build that way; see the error above.")
+        nest = run_in(self.runs / "on-nest", program, self.inputs, {"STENCIL_DEVICE": "cpu"})
+        print(f"{nest.seconds:.2f} s, {self.plain.seconds / nest.seconds:.2f}x the speed")
+        print(
+            "    Each step then passes through memory on its own. "
+            f"The pragma on the time loop is {nest.seconds / self.seconds['cpu']:.2f}x as fast."
+        )
+        return self.show_verdict(nest)
 
 
 def main() -> int:
@@ -258,8 +304,9 @@ def main() -> int:
         stdin=waiting_input() if words else b"",
         entries=nearby_entries(list(dict.fromkeys(nearby)), skip=Path(build)),
     )
+    demo = (Demo if words else HeatDemo)(Path(build).resolve(), source, words[1:split], inputs)
     try:
-        return 0 if Demo(Path(build).resolve(), source, words[1:split], inputs).run() else 1
+        return 0 if demo.run() else 1
     except DemoError as error:
         print(f"\n{error}", file=sys.stderr)
         return 1
