@@ -7,12 +7,11 @@
 
 static bool escapes(LLVMValueRef pointer) {
   EACH_USER (user, pointer) {
-    bool harmless = opcode_of(user) == LLVMGetElementPtr ? !escapes(user)
-                    : opcode_of(user) == LLVMStore
-                        ? operand(user, 0) != pointer
-                        : opcode_of(user) == LLVMLoad || LLVMIsAMemIntrinsic(user) ||
-                              ir_calls(user, "llvm.lifetime");
-    if (!harmless)
+    if (opcode_of(user) == LLVMLoad || LLVMIsAMemIntrinsic(user) ||
+        ir_calls(user, "llvm.lifetime") || ir_calls(user, MARKER_END))
+      continue;
+    if (opcode_of(user) == LLVMStore ? operand(user, 0) == pointer
+                                     : opcode_of(user) != LLVMGetElementPtr || escapes(user))
       return true;
   }
   return false;

@@ -144,18 +144,24 @@ LLVMModuleRef build_module(LLVMBuilderRef builder) {
   return LLVMGetGlobalParent(build_function(builder));
 }
 
-LLVMValueRef build_helper(LLVMBuilderRef builder, LLVMModuleRef module, const char *name,
-                          LLVMTypeRef result, int count, LLVMTypeRef *parameters) {
+LLVMValueRef build_new_function(LLVMBuilderRef builder, LLVMModuleRef module, const char *name,
+                                LLVMTypeRef result, int count, LLVMTypeRef *parameters) {
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMValueRef function = LLVMAddFunction(
       module, name,
       LLVMFunctionType(result ? result : LLVMVoidTypeInContext(context), parameters, count, false));
-  LLVMSetLinkage(function, LLVMInternalLinkage);
   ir_add_attribute(function, "nounwind", 0);
-  ir_add_attribute(function, "uwtable", 2);
   LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, "entry"));
   LLVMSetCurrentDebugLocation2(builder, NULL);
   build_fall_into(builder, build_block(builder, "start"));
+  return function;
+}
+
+LLVMValueRef build_helper(LLVMBuilderRef builder, LLVMModuleRef module, const char *name,
+                          LLVMTypeRef result, int count, LLVMTypeRef *parameters) {
+  LLVMValueRef function = build_new_function(builder, module, name, result, count, parameters);
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+  ir_add_attribute(function, "uwtable", 2);
   return function;
 }
 

@@ -120,8 +120,10 @@ int ir_tag(LLVMValueRef instruction, const char *name);
 LLVMContextRef build_context(LLVMBuilderRef builder);
 LLVMValueRef build_function(LLVMBuilderRef builder);
 LLVMModuleRef build_module(LLVMBuilderRef builder);
-// Starts an internal function, after an entry block that is left for variables. `result` may be
-// null.
+// Starts a function, after an entry block that is left for variables. `result` may be null.
+LLVMValueRef build_new_function(LLVMBuilderRef builder, LLVMModuleRef module, const char *name,
+                                LLVMTypeRef result, int count, LLVMTypeRef *parameters);
+// The same for an internal one, in the user's module.
 LLVMValueRef build_helper(LLVMBuilderRef builder, LLVMModuleRef module, const char *name,
                           LLVMTypeRef result, int count, LLVMTypeRef *parameters);
 // Places the builder before an instruction, and gives it that instruction's debug location.

@@ -8,9 +8,7 @@
 
 LLVMValueRef kernels_add_function(struct nest *nest, LLVMModuleRef module, const char *name,
                                   LLVMTypeRef *parameters, int count) {
-  LLVMValueRef function = build_helper(nest->builder, module, name, NULL, count, parameters);
-  LLVMSetLinkage(function, LLVMExternalLinkage);
-  return function;
+  return build_new_function(nest->builder, module, name, NULL, count, parameters);
 }
 
 static LLVMModuleRef new_module(const struct nest *nest, const char *name) {

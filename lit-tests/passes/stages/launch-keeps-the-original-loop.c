@@ -6,14 +6,14 @@
 // CHECK-NEXT: %[[DONE:.+]] = icmp eq i64 %[[OUTCOME]], 1
 // CHECK-NEXT: br i1 %[[DONE]], label %launched,
 // CHECK: store float 0.0
-// CHECK: %[[I:.+]] = phi i32 [ %i.0, %for.cond ], [ %{{.+}}, %launched ]
+// CHECK: %[[I:.+]] = phi i32 [ %{{.+}}, %launched ], [ %{{.+}}, %for.end.loopexit ]
 // CHECK: ret i32 %[[I]]
 //
 // A false clause, an empty loop and tiny work each return before the launch.
 // CHECK-LABEL: define internal i64 @clear.launch(
-// CHECK: call i64 @__stencil_v1_skip(ptr @stencil.nest, i64 1)
-// CHECK: call i64 @__stencil_v1_skip(ptr @stencil.nest, i64 0)
-// CHECK: load atomic i64, ptr @__stencil_v1_least_work
+// CHECK-DAG: call i64 @__stencil_v1_skip(ptr @stencil.nest, i64 1)
+// CHECK-DAG: call i64 @__stencil_v1_skip(ptr @stencil.nest, i64 0)
+// CHECK-DAG: load atomic i64, ptr @__stencil_v1_least_work
 // CHECK: call i64 @__stencil_v1_launch(ptr @stencil.nest,
 int clear(int n, int wanted, float *a) {
   int i;

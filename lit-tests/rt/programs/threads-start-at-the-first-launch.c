@@ -1,6 +1,7 @@
 // RUN: %{for-cpu} %s -Wl,--wrap=pthread_create,--wrap=dlopen -o %t
 // RUN: llvm-readelf --dynamic %t | grep NEEDED | %{only} LIBRARIES
 // LIBRARIES: {{.*}} [libc.so.6]
+// LIBRARIES: {{.*}} [ld-linux-x86-64.so.2]
 //
 // RUN: for count in 1 2 7; do \
 // RUN:   env STENCIL_THREADS=$count %t | FileCheck %s -D#THREADS=$count || exit; done

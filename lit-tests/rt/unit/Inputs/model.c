@@ -167,7 +167,7 @@ static int64_t look_up(const int64_t *counters, int64_t table) {
 
 int model_table(int depth, const int64_t *table) {
   int probe = model_probe(1u << depth, look_up, (int64_t)table);
-  model.probes[probe].reads_memory = true;
+  model.probes[probe].source_count = true;
   return probe;
 }
 
@@ -225,7 +225,7 @@ static int random_value(int loop, bool may_be_absent) {
   probe_function *const kinds[] = {scrambled, from_memory, rotated, clamped, with_holes};
   probe_function *kind = kinds[between(0, LENGTH(kinds) - 1 - !may_be_absent)];
   int probe = model_probe(random_mask(loop), kind, between(0, 999));
-  model.probes[probe].reads_memory = kind == from_memory;
+  model.probes[probe].source_count = kind == from_memory;
   return probe;
 }
 
