@@ -225,6 +225,9 @@ static bool refuse_call(struct nest *nest, LLVMValueRef call) {
                   "function by its name");
   if (ir_calls(call, MARKER_BEGIN))
     return refuse(nest, "inner-clauses", call, "a pragma inside it has clauses of its own");
+  if (ir_calls(call, MARKER_OPEN) || ir_calls(call, MARKER_CLOSE) ||
+      ir_calls(call, MARKER_DIRECTIVE))
+    return refuse(nest, "inner-clauses", call, "it has a data directive inside it");
   if (ir_calls(call, "llvm.experimental.constrained"))
     return refuse(nest, "strict-floating-point", call,
                   "FENV_ACCESS, -frounding-math or -ftrapping-math fixes the order of its "

@@ -10,6 +10,7 @@
 
 #include "passes/branches.h"
 #include "passes/bridge.h"
+#include "passes/directives.h"
 #include "passes/emit.h"
 #include "passes/host.h"
 #include "passes/launch.h"
@@ -265,7 +266,8 @@ static void warn_of_idle_regions(struct pipeline *pipeline, const struct unit *u
       refusal = (struct refusal){"no-loop",
                                  "it has no loop, and calls no function of this file that has one",
                                  LLVMInstructionGetDebugLoc(region->begin)};
-    if (finding->has_nest || (last && refusal.location == last))
+    bool keeps_data = constant_of(operand(region->begin, MARKER_FLAGS)) & MARKER_HAS_DATA;
+    if (finding->has_nest || keeps_data || (last && refusal.location == last))
       continue;
     last = refusal.location;
     bridge_diagnose(pipeline->options->strict ? DIAGNOSE_ERROR : DIAGNOSE_WARNING, unit->function,
@@ -291,6 +293,7 @@ static void commit(struct pipeline *pipeline) {
   EACH (unit, pipeline->units)
     if (unit->is_copy && !LLVMGetFirstUse(unit->function))
       LLVMDeleteFunction(unit->function);
+  directives_lower(&pipeline->arena, pipeline->module, pipeline->builder);
   if (launches)
     host_instrument(&pipeline->arena, pipeline->module, pipeline->builder);
   if (LLVMGetNamedGlobal(pipeline->module, STENCIL_PREFIX "pending"))
@@ -310,9 +313,11 @@ static void commit(struct pipeline *pipeline) {
 }
 
 bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) {
-  if (!LLVMGetNamedFunction(module, MARKER_BEGIN))
+  LLVMValueRef begin = LLVMGetNamedFunction(module, MARKER_BEGIN);
+  if (!directives_prepare(module) && !begin)
     return false;
-  ir_add_attribute(LLVMGetNamedFunction(module, MARKER_BEGIN), "noduplicate", 0);
+  if (begin)
+    ir_add_attribute(begin, "noduplicate", 0);
   struct pipeline pipeline = {.module = module,
                               .options = options,
                               .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module))};

@@ -27,22 +27,57 @@ public:
   ClauseParser(Preprocessor &preprocessor, ArrayRef<Token> line)
       : preprocessor(preprocessor), next(line.begin()), last(&line.back()) {}
 
-  // clauses = (clause ","?)*, with no comma at the end
-  std::optional<Clauses> clauses() {
-    while (next != last) {
-      if (!clause())
-        return std::nullopt;
-      if (accept(tok::comma) && next == last) {
-        fail(*next, "expected a clause after ','");
-        return std::nullopt;
-      }
-    }
-    return result;
+  // pragma = "host" host | ("enter" | "exit") enter_or_exit | clauses
+  std::optional<Clauses> pragma() {
+    bool parsed = is_word(*next, "host")    ? host()
+                  : is_word(*next, "enter") ? enter_or_exit(Directive::EnterData)
+                  : is_word(*next, "exit")  ? enter_or_exit(Directive::ExitData)
+                                            : clauses();
+    return parsed ? std::optional(result) : std::nullopt;
   }
 
 private:
+  // host = ("(" ("read" ":")? sections)?
+  bool host() {
+    next++;
+    result.items += char(Directive::Host);
+    if (accept(tok::l_paren)) {
+      bool read = is_word(*next, "read") && next[1].is(tok::colon);
+      if (read)
+        next += 2;
+      if (!sections(read ? Item::HostRead : Item::HostWrite))
+        return false;
+    }
+    return end_of("host");
+  }
+
+  // enter_or_exit = "data" "(" sections
+  bool enter_or_exit(Directive directive) {
+    StringRef name = next++->getIdentifierInfo()->getName();
+    if (!is_word(*next, "data"))
+      return fail(*next, "expected 'data' after '" + name + "'");
+    next++;
+    result.items += char(directive);
+    return expect(tok::l_paren) && sections(Item::Data) && end_of(name + " data");
+  }
+
+  bool end_of(const Twine &name) {
+    return next == last || fail(*next, "'" + name + "' takes no clauses");
+  }
+
+  // clauses = (clause ","?)*, with no comma at the end
+  bool clauses() {
+    while (next != last) {
+      if (!clause())
+        return false;
+      if (accept(tok::comma) && next == last)
+        return fail(*next, "expected a clause after ','");
+    }
+    return true;
+  }
+
   // clause = "approx" | "independent" | "tile" tile | "if" value | "device" value
-  //        | "reduction" reduction
+  //        | "reduction" reduction | ("data" | "scratch") "(" sections
   bool clause() {
     const Token &token = *next++;
     if (!token.getIdentifierInfo())
@@ -50,6 +85,8 @@ private:
     StringRef name = token.getIdentifierInfo()->getName();
     if (name == "reduction")
       return reduction();
+    if (name == "data" || name == "scratch")
+      return expect(tok::l_paren) && sections(name == "data" ? Item::Data : Item::Scratch);
     if (!seen_clauses.insert(name).second)
       return fail(token, "'" + name + "' may appear only once in '#pragma stencil'");
     if (name == "approx")
@@ -62,12 +99,11 @@ private:
       return value(Item::If);
     if (name == "device")
       return value(Item::Device);
-    if (name == "scratch" || name == "data" || name == "host")
-      return fail(token, "'" + name + "' is not supported yet");
-    if ((name == "enter" || name == "exit") && is_word(*next, "data"))
-      return fail(token, "'" + name + " data' is not supported yet");
-    return fail(token, "unknown clause '" + name +
-                           "'; expected reduction, approx, independent, tile, if or device");
+    if (name == "host" || name == "enter" || name == "exit")
+      return fail(token, "'" + name + "' needs a '#pragma stencil' of its own");
+    return fail(
+        token, "unknown clause '" + name +
+                   "'; expected reduction, approx, independent, scratch, tile, if, device or data");
   }
 
   bool flag(StringRef name, Item item) {
@@ -129,6 +165,15 @@ private:
       return fail(*next, "expected a reduction operator: +, -, *, &, |, ^, &&, ||, min or max");
     next++;
     return true;
+  }
+
+  // sections = section ("," section)* ")"
+  bool sections(Item item) {
+    do {
+      if (!section(item))
+        return false;
+    } while (accept(tok::comma));
+    return expect(tok::r_paren);
   }
 
   // section = expression dimension*, where the first dimension has a colon
@@ -254,7 +299,7 @@ private:
 } // namespace
 
 std::optional<Clauses> parse_clauses(Preprocessor &preprocessor, ArrayRef<Token> line) {
-  return ClauseParser(preprocessor, line).clauses();
+  return ClauseParser(preprocessor, line).pragma();
 }
 
 } // namespace stencil

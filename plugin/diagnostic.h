@@ -1,8 +1,9 @@
-// Errors and notes in the plugin's own words.
+// Errors, warnings and notes in the plugin's own words.
 #ifndef STENCIL_PLUGIN_DIAGNOSTIC_H
 #define STENCIL_PLUGIN_DIAGNOSTIC_H
 
 #include <clang/Basic/Diagnostic.h>
+#include <clang/Basic/DiagnosticFrontend.h>
 
 namespace stencil {
 
@@ -17,6 +18,12 @@ template <unsigned N>
 clang::DiagnosticBuilder note(clang::DiagnosticsEngine &engine, clang::SourceLocation where,
                               const char (&format)[N]) {
   return engine.Report(where, engine.getCustomDiagID(clang::DiagnosticsEngine::Note, format));
+}
+
+// In the group of the passes' own warnings, so that -Wno-pass-failed silences all alike.
+inline void warn(clang::DiagnosticsEngine &engine, clang::SourceLocation where,
+                 const llvm::Twine &message) {
+  engine.Report(where, clang::diag::warn_fe_backend_optimization_failure) << message.str();
 }
 
 } // namespace stencil

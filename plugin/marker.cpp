@@ -2,12 +2,7 @@
 //
 // This runs once a function is complete, so that templates have their real types and clang's
 // warnings about unused and uninitialised variables have already judged the user's code alone.
-// Sema has left the function by then, so the few nodes that are needed are made directly.
 #include "plugin/marker.h"
-
-#include "passes/marker.h"
-#include "plugin/annotation.h"
-#include "plugin/diagnostic.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -18,73 +13,6 @@ using namespace clang;
 
 namespace stencil {
 namespace {
-
-// Makes expressions, all at one place in the source.
-class Nodes {
-public:
-  Nodes(ASTContext &context, SourceLocation where) : context(context), where(where) {}
-
-  Expr *integer(uint64_t value, QualType type) const {
-    return IntegerLiteral::Create(context, llvm::APInt(context.getIntWidth(type), value), type,
-                                  where);
-  }
-
-  Expr *integer(uint64_t value) const {
-    return integer(value, context.IntTy);
-  }
-
-  Expr *convert(Expr *value, QualType type, CastKind kind) const {
-    return ImplicitCastExpr::Create(context, type, kind, value, nullptr, VK_PRValue, {});
-  }
-
-  Expr *as_long(Expr *value) const {
-    return convert(value, context.LongTy, CK_IntegralCast);
-  }
-
-  Expr *rvalue(Expr *value) const {
-    QualType type = value->getType();
-    if (type->isArrayType())
-      return convert(value, context.getArrayDecayedType(type), CK_ArrayToPointerDecay);
-    if (type->isFunctionType())
-      return convert(value, context.getPointerType(type), CK_FunctionToPointerDecay);
-    if (value->isGLValue())
-      value = convert(value, type.getUnqualifiedType(), CK_LValueToRValue);
-    if (type->isAtomicType())
-      value = convert(value, type.getAtomicUnqualifiedType(), CK_AtomicToNonAtomic);
-    return value;
-  }
-
-  Expr *address(Expr *lvalue) const {
-    return UnaryOperator::Create(context, lvalue, UO_AddrOf,
-                                 context.getPointerType(lvalue->getType()), VK_PRValue, OK_Ordinary,
-                                 where, /*CanOverflow=*/false, {});
-  }
-
-  // As a long. The size of a variable-length array is known only at run time.
-  Expr *size_of(QualType type) const {
-    TypeSourceInfo *operand = context.getTrivialTypeSourceInfo(type.getCanonicalType(), where);
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the context owns its nodes.
-    return as_long(new (context) UnaryExprOrTypeTraitExpr(UETT_SizeOf, operand,
-                                                          context.getSizeType(), where, where));
-  }
-
-  Expr *arithmetic(Expr *left, BinaryOperatorKind operation, Expr *right) const {
-    return BinaryOperator::Create(context, left, right, operation, left->getType(), VK_PRValue,
-                                  OK_Ordinary, where, {});
-  }
-
-  Expr *call(FunctionDecl *function, ArrayRef<Expr *> arguments) const {
-    ExprValueKind kind = context.getLangOpts().CPlusPlus ? VK_LValue : VK_PRValue;
-    Expr *name =
-        DeclRefExpr::Create(context, {}, {}, function, false, where, function->getType(), kind);
-    return CallExpr::Create(context, rvalue(name), arguments, function->getReturnType(), VK_PRValue,
-                            where, {});
-  }
-
-private:
-  ASTContext &context;
-  SourceLocation where;
-};
 
 // The syntax of STENCIL_DEVICE.
 bool is_device_list(StringRef text) {
@@ -99,21 +27,21 @@ bool is_device_list(StringRef text) {
   });
 }
 
-// Reads an annotation's items into the arguments of the begin marker.
-class ClauseChecker {
+// Reads an annotation's items into the arguments of its markers.
+class ClauseChecker : ItemReader {
 public:
   ClauseChecker(ASTContext &context, const AnnotateAttr &annotation)
-      : context(context), nodes(context, annotation.getLocation()),
-        items(annotation.getAnnotation().drop_front(ANNOTATION_PREFIX.size())),
-        expressions(annotation.args_begin(), annotation.args_end()), condition(nodes.integer(1)),
+      : ItemReader(context, annotation), condition(nodes.integer(1)),
         device(nodes.convert(nodes.integer(0), string_type(), CK_NullToPointer)) {}
 
-  // Empty if any clause is bad. All of them are checked, so that each is reported.
-  SmallVector<Expr *> arguments() {
-    while (!items.empty())
-      check_item();
-    if (failed)
-      return {};
+  // False if any clause is bad. All of them are checked, so that each is reported.
+  bool check() {
+    while (std::optional<Item> item = take_item())
+      check_item(*item);
+    return !failed;
+  }
+
+  SmallVector<Expr *> region_arguments() const {
     SmallVector<Expr *> all(MARKER_FIXED_ARGUMENTS);
     all[MARKER_FLAGS] = nodes.integer(flags);
     all[MARKER_CONDITION] = condition;
@@ -125,15 +53,11 @@ public:
     return all;
   }
 
-private:
-  struct Section {
-    Expr *first; // its first element
-    Expr *bytes; // from there to the end of its last element
-  };
+  SmallVector<Section> data, scratch, host;
+  bool host_writes = true;
 
-  void check_item() {
-    Item item = Item(items.front());
-    items = items.drop_front();
+private:
+  void check_item(Item item) {
     switch (item) {
     case Item::Approx:
       flags |= MARKER_APPROX;
@@ -152,6 +76,16 @@ private:
     case Item::BitwiseReduction:
     case Item::ExactReduction:
       return check_reduction(item);
+    case Item::Data:
+      flags |= MARKER_HAS_DATA;
+      return check_section(data);
+    case Item::Scratch:
+      flags |= MARKER_HAS_SCRATCH;
+      return check_section(scratch);
+    case Item::HostRead:
+    case Item::HostWrite:
+      host_writes = item == Item::HostWrite;
+      return check_section(host);
     case Item::Dimension:
       break;
     }
@@ -210,6 +144,8 @@ private:
     if (!section)
       return;
     Expr *first = section->first;
+    if (llvm::any_of(section->dimensions, std::mem_fn(&Dimension::loads)))
+      return fail(first, "this section is not part of one array");
     QualType type = context.getBaseElementType(first->getType());
     bool floating = type->hasFloatingRepresentation();
     if (type->isPointerType())
@@ -225,82 +161,32 @@ private:
     if (!has_address(first))
       return fail(first, "cannot reduce into something that has no address");
     reductions.append({nodes.integer(item == Item::Sum ? MARKER_SUM : MARKER_PRODUCT),
-                       nodes.address(first), section->bytes});
+                       nodes.address(first), span(*section)});
     reduction_count++;
   }
 
-  // An lvalue is a section with no dimensions.
-  std::optional<Section> take_section() {
-    Expr *first = take_expression();
-    SmallVector<std::pair<Expr *, Expr *>> dimensions;
-    bool complete = first;
-    while (items.consume_front(std::string(1, char(Item::Dimension)))) {
-      Expr *count = take_extent(), *stride = take_extent();
-      dimensions.emplace_back(count, stride);
-      complete = complete && count && stride;
-    }
-    if (!complete)
-      return std::nullopt;
-    if (!first->isLValue() || first->getType()->isFunctionType()) {
-      fail(first, "expected an lvalue or a section");
-      return std::nullopt;
-    }
-    if (first->getType()->isIncompleteType()) {
-      fail(first, "the size of %0 is unknown; use a section, as in 'a[0 : n]'", first->getType());
-      return std::nullopt;
-    }
-    Expr *bytes = span(first, dimensions);
-    return bytes ? std::optional(Section{first, bytes}) : std::nullopt;
-  }
-
   // sizeof first + the sum over dimensions of (count - 1) * stride * the size of one step.
-  Expr *span(Expr *first, ArrayRef<std::pair<Expr *, Expr *>> dimensions) {
-    Expr *bytes = nodes.size_of(first->getType()), *level = first;
-    for (auto [count, stride] : llvm::reverse(dimensions)) {
-      auto *subscript = dyn_cast<ArraySubscriptExpr>(level->IgnoreParenImpCasts());
-      if (!subscript || (level != first && !subscript->getType()->isArrayType())) {
-        fail(first, "this section is not part of one array");
-        return nullptr;
-      }
-      Expr *steps = nodes.arithmetic(count, BO_Sub, nodes.integer(1, context.LongTy));
-      Expr *step = nodes.arithmetic(stride, BO_Mul, nodes.size_of(subscript->getType()));
+  Expr *span(const Section &section) const {
+    Expr *bytes = nodes.size_of(section.first->getType());
+    for (const Dimension &dimension : llvm::reverse(section.dimensions)) {
+      Expr *steps = nodes.arithmetic(dimension.count, BO_Sub, nodes.integer(1, context.LongTy));
+      Expr *step =
+          nodes.arithmetic(dimension.stride, BO_Mul, nodes.size_of(dimension.subscript->getType()));
       bytes = nodes.arithmetic(bytes, BO_Add, nodes.arithmetic(steps, BO_Mul, step));
-      level = subscript->getBase();
     }
     return bytes;
   }
 
-  // A count or a stride, as a long.
-  Expr *take_extent() {
-    Expr *value = take_value();
-    if (value && !value->getType()->isIntegerType()) {
-      fail(value, "a section needs integers, not %0", value->getType());
-      return nullptr;
-    }
-    return value ? nodes.as_long(value) : nullptr;
-  }
-
-  Expr *take_value() {
-    Expr *expression = take_expression();
-    return expression ? nodes.rvalue(expression) : nullptr;
-  }
-
-  // Null if the next expression is bad, which either clang or this function has then reported.
-  Expr *take_expression() {
-    Expr *expression = expressions.empty() ? nullptr : expressions.consume_front();
-    if (!expression || expression->containsErrors() || expression->isInstantiationDependent())
-      failed = true;
-    else if (expression->hasPlaceholderType())
-      fail(expression, "expected a value");
-    else if (expression->HasSideEffects(context) || reads_volatile(expression))
-      fail(expression, "an expression in '#pragma stencil' may not have side effects");
-    else
-      return expression;
-    return nullptr;
-  }
-
-  static bool reads_volatile(const Expr *expression) {
-    return expression->isGLValue() && expression->getType().isVolatileQualified();
+  void check_section(SmallVectorImpl<Section> &list) {
+    std::optional<Section> section = take_section();
+    if (!section)
+      return;
+    Expr *first = section->first;
+    if (section->dimensions.empty() && first->getType()->isPointerType())
+      return fail(first, "this names only a pointer; name what it points to, as in 'p[0 : n]'");
+    if (!has_address(first) || first->refersToBitField())
+      return fail(first, "a section needs something that has an address");
+    list.push_back(*section);
   }
 
   static bool has_address(const Expr *lvalue) {
@@ -314,23 +200,30 @@ private:
     return context.getPointerType(context.CharTy.withConst());
   }
 
-  template <unsigned N, typename... Arguments>
-  void fail(const Expr *culprit, const char (&format)[N], Arguments... arguments) {
-    DiagnosticBuilder report = error(context.getDiagnostics(), culprit->getBeginLoc(), format);
-    (report << ... << arguments) << culprit->getSourceRange();
-    failed = true;
-  }
-
-  ASTContext &context;
-  Nodes nodes;
-  StringRef items;
-  ArrayRef<Expr *> expressions;
-  bool failed = false;
-
   unsigned flags = 0, reduction_count = 0;
   Expr *condition, *device;
   SmallVector<Expr *> tile, reductions;
 };
+
+// Appends a stencil_section and its dimensions. No row pointer is loaded here: the section may be
+// empty, and its table may be waiting for a queued store.
+void add_words(ASTContext &context, const Nodes &nodes, const Section &section,
+               SmallVectorImpl<Expr *> &words) {
+  ArrayRef<Dimension> dimensions = section.dimensions;
+  words.append({nodes.address(dimensions.empty() ? section.first : dimensions[0].subscript),
+                nodes.size_of(section.first->getType()),
+                nodes.integer(dimensions.size(), context.LongTy)});
+  for (const Dimension &dimension : dimensions) {
+    auto in_bytes = [&](Expr *steps) {
+      return nodes.arithmetic(steps, BO_Mul, nodes.size_of(dimension.subscript->getType()));
+    };
+    Expr *first = &dimension == dimensions.begin()
+                      ? nodes.integer(0, context.LongTy)
+                      : in_bytes(nodes.as_long(dimension.subscript->getIdx()));
+    words.append({nodes.integer(dimension.loads, context.LongTy), first, dimension.count,
+                  in_bytes(dimension.stride)});
+  }
+}
 
 // Declares a C function that throws nothing and that the user's code cannot see.
 FunctionDecl *declare(ASTContext &context, StringRef name, QualType result,
@@ -354,9 +247,12 @@ FunctionDecl *declare(ASTContext &context, StringRef name, QualType result,
   return function;
 }
 
-// `__builtin_is_constant_evaluated() ? 0 : call`, so that a constexpr function stays one. Code
-// generation folds the choice and emits only the call.
-Expr *at_run_time(ASTContext &context, Expr *call) {
+// In a constexpr function `__builtin_is_constant_evaluated() ? 0 : call`, so that it stays one.
+// Code generation folds the choice and emits only the call.
+Expr *at_run_time(ASTContext &context, Expr *call, DeclContext *function) {
+  auto *declaration = dyn_cast<FunctionDecl>(function);
+  if (!declaration || !declaration->isConstexpr())
+    return call;
   SourceLocation where = call->getExprLoc();
   Nodes nodes(context, where);
   FunctionDecl *builtin = declare(context, "__builtin_is_constant_evaluated", context.BoolTy, {});
@@ -372,15 +268,64 @@ void MarkerBuilder::declare_markers() {
   begin_marker = declare(context, MARKER_BEGIN, number, {number, number, string, number, number},
                          /*variadic=*/true);
   end_marker = declare(context, MARKER_END, context.VoidTy, {context.getPointerType(number)});
+  open_marker = declare(context, MARKER_OPEN, number, {number, number}, /*variadic=*/true);
+  close_marker = declare(context, MARKER_CLOSE, context.VoidTy, {context.getPointerType(number)});
+  alone_marker = declare(context, MARKER_DIRECTIVE, number, {number, number}, /*variadic=*/true);
 }
 
-Expr *MarkerBuilder::begin(const AnnotateAttr &annotation) {
-  SmallVector<Expr *> arguments = ClauseChecker(context, annotation).arguments();
-  if (arguments.empty())
-    return nullptr;
+Expr *MarkerBuilder::directive(FunctionDecl *marker, stencil_directive kind, bool watch_jumps,
+                               ArrayRef<Section> sections, SourceLocation where) {
+  Nodes nodes(context, where);
+  SmallVector<Expr *> arguments = {nodes.integer(kind), nodes.integer(watch_jumps)};
+  for (const Section &section : sections)
+    add_words(context, nodes, section, arguments);
+  return nodes.call(marker, arguments);
+}
+
+std::optional<Pragma> MarkerBuilder::read(const AnnotateAttr &annotation) {
+  ClauseChecker clauses(context, annotation);
+  if (!clauses.check())
+    return std::nullopt;
   if (!begin_marker)
     declare_markers();
-  return Nodes(context, annotation.getLocation()).call(begin_marker, arguments);
+  SourceLocation where = annotation.getLocation();
+  Pragma pragma = {directive_of(items_of(annotation)), where, {}, clauses.data};
+  switch (pragma.directive) {
+  case Directive::Region:
+    pragma.calls.push_back(Nodes(context, where).call(begin_marker, clauses.region_arguments()));
+    if (!clauses.data.empty())
+      pragma.calls.push_back(directive(open_marker, STENCIL_DATA, true, clauses.data, where));
+    if (!clauses.scratch.empty())
+      pragma.calls.push_back(
+          directive(open_marker, STENCIL_SCRATCH_DATA, false, clauses.scratch, where));
+    break;
+  case Directive::Host:
+    pragma.calls.push_back(directive(open_marker,
+                                     clauses.host_writes ? STENCIL_HOST_WRITE : STENCIL_HOST_READ,
+                                     true, clauses.host, where));
+    break;
+  case Directive::EnterData:
+    pragma.calls.push_back(directive(alone_marker, STENCIL_ENTER_DATA, false, clauses.data, where));
+    break;
+  case Directive::ExitData:
+    pragma.calls.push_back(directive(alone_marker, STENCIL_EXIT_DATA, false, clauses.data, where));
+    break;
+  }
+  return pragma;
+}
+
+Stmt *MarkerBuilder::alone(Expr *call, DeclContext *function) {
+  return at_run_time(context, call, function);
+}
+
+Stmt *MarkerBuilder::on_host(Stmt *statement, SourceLocation where, DeclContext *function) {
+  return enclose(statement, directive(open_marker, STENCIL_HOST_WRITE, false, {}, where), function);
+}
+
+Stmt *MarkerBuilder::after_sync(Stmt *statement, SourceLocation where, DeclContext *function) {
+  Stmt *block[] = {alone(directive(alone_marker, STENCIL_HOST_WRITE, false, {}, where), function),
+                   statement};
+  return CompoundStmt::Create(context, block, {}, where, statement->getEndLoc());
 }
 
 Stmt *MarkerBuilder::enclose(Stmt *statement, Expr *begin, DeclContext *function) {
@@ -388,10 +333,10 @@ Stmt *MarkerBuilder::enclose(Stmt *statement, Expr *begin, DeclContext *function
   auto *token = VarDecl::Create(context, function, where, where,
                                 &context.Idents.get("__stencil_token"), context.IntTy,
                                 context.getTrivialTypeSourceInfo(context.IntTy, where), SC_None);
-  auto *declaration = dyn_cast<FunctionDecl>(function);
-  token->setInit(declaration && declaration->isConstexpr() ? at_run_time(context, begin) : begin);
+  token->setInit(at_run_time(context, begin, function));
   token->setImplicit();
-  token->addAttr(CleanupAttr::CreateImplicit(context, end_marker));
+  bool is_region = cast<CallExpr>(begin)->getDirectCallee() == begin_marker;
+  token->addAttr(CleanupAttr::CreateImplicit(context, is_region ? end_marker : close_marker));
   token->addAttr(NoDebugAttr::CreateImplicit(context));
   token->addAttr(UninitializedAttr::CreateImplicit(context));
   Stmt *block[] = {new (context) DeclStmt(DeclGroupRef(token), where, where), statement};

@@ -4,6 +4,7 @@
 //   preprocess.cpp   under -E, in place of all that follows: the pragma is printed
 //   pragma.cpp       while parsing: what clauses.cpp reads becomes an annotation on the statement
 //   regions.cpp      after each function: annotations become the calls that marker.cpp builds
+//   uses.cpp         just before that: warnings of sections that are used without `host`
 //   passes/          at the start of LLVM's pipeline: the calls become launches
 //   spell.cpp        when the passes ask: source text for their diagnostics
 #include "passes/pipeline.h"

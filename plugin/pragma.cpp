@@ -10,6 +10,9 @@
 // allows none before a loop hint or an OpenMP directive; there it goes on a guard:
 //
 //   [[__stencil_region("")]] if (0) {} else
+//
+// `host` always has that guard, which can stand before any statement, labelled or not. The
+// attribute of `enter data` or `exit data` goes on an empty statement.
 #include "plugin/pragma.h"
 
 #include "plugin/annotation.h"
@@ -32,8 +35,20 @@ constexpr char ATTRIBUTE_NAME[] = "__stencil_region";
 // A macro, because a precompiled header keeps those.
 constexpr char SEEN_MACRO[] = "__STENCIL_PRAGMA_SEEN__";
 
-void report_misplaced(DiagnosticsEngine &engine, SourceLocation pragma) {
-  error(engine, pragma, "expected a loop or a block after '#pragma stencil'");
+void report_misplaced(DiagnosticsEngine &engine, SourceLocation pragma, Directive directive) {
+  if (directive == Directive::Region)
+    error(engine, pragma, "expected a loop or a block after '#pragma stencil'");
+  else if (directive == Directive::Host)
+    error(engine, pragma, "expected a statement after '#pragma stencil host'");
+  else
+    error(engine, pragma, "'%select{enter|exit}0 data' must stand among a function's statements")
+        << (directive == Directive::ExitData);
+}
+
+void report_declaration(DiagnosticsEngine &engine, SourceLocation pragma) {
+  error(engine, pragma,
+        "'#pragma stencil host' cannot go before a declaration; declare the variable first, and "
+        "put the pragma before an assignment to it");
 }
 
 class PragmaParser : public PragmaHandler {
@@ -59,6 +74,8 @@ public:
     if (!has_seen_pragma(preprocessor))
       preprocessor.appendDefMacroDirective(preprocessor.getIdentifierInfo(SEEN_MACRO),
                                            preprocessor.AllocateMacroInfo(introducer.Loc));
+    if (stands_alone(directive_of(clauses->items)))
+      return annotate_empty_statement(*clauses, introducer.Loc);
     if (preprocessed) {
       // Such input expands no _Pragma. But it is one file, whose lexer this mode keeps alive.
       bool incremental = preprocessor.isIncrementalProcessingEnabled();
@@ -80,7 +97,8 @@ private:
     DiagnosticsEngine &engine = sema.getDiagnostics();
     engine.pushMappings(pragma);
     for (StringRef group : {"c23-extensions", "pre-c23-compat", "c++11-extensions", "c++98-compat",
-                            "dangling-else", "misleading-indentation", "unreachable-code"})
+                            "dangling-else", "misleading-indentation", "unreachable-code",
+                            "c11-extensions", "pre-c11-compat", "declaration-after-statement"})
       engine.setSeverityForGroup(diag::Flavor::WarningOrError, group, diag::Severity::Ignored,
                                  pragma);
     engine.popMappings(pragma.getLocWithOffset(1));
@@ -89,12 +107,61 @@ private:
   // A first sieve, so that clang's parser never meets the attribute at the end of a block, in a
   // struct or in an expression. RegionAttribute has the last word.
   bool may_start_region(const Token &token) const {
-    // C++ reads a method's tokens ahead, while it is still in the class.
-    if (!sema.getLangOpts().CPlusPlus && !sema.CurContext->isFunctionOrMethod())
-      return false;
     return token.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do, tok::l_brace, tok::l_square,
                          tok::kw___attribute) ||
            needs_guard(token);
+  }
+
+  // C++ reads a method's tokens ahead, while it is still in the class.
+  bool may_be_in_function() const {
+    return sema.getLangOpts().CPlusPlus || sema.CurContext->isFunctionOrMethod();
+  }
+
+  // C allows no declaration after the guard, and clang would say only "expected expression".
+  bool starts_c_declaration(const Token &token) const {
+    if (sema.getLangOpts().CPlusPlus)
+      return false;
+    if (token.is(tok::identifier))
+      return isa_and_nonnull<TypeDecl>(sema.LookupSingleName(
+          sema.getCurScope(), token.getIdentifierInfo(), {}, Sema::LookupOrdinaryName));
+    return token.isSimpleTypeSpecifier(sema.getLangOpts()) ||
+           token.isOneOf(tok::kw_const, tok::kw_volatile, tok::kw_static, tok::kw_extern,
+                         tok::kw_register, tok::kw_auto, tok::kw_typedef, tok::kw_struct,
+                         tok::kw_union, tok::kw_enum);
+  }
+
+  bool check_place(Directive directive, const Token &next, SourceLocation pragma) const {
+    bool fits = directive == Directive::Host ? !next.isOneOf(tok::r_brace, tok::kw_else, tok::eof)
+                                             : may_start_region(next);
+    if (!fits || !may_be_in_function())
+      report_misplaced(sema.getDiagnostics(), pragma, directive);
+    else if (directive == Directive::Host && starts_c_declaration(next))
+      report_declaration(sema.getDiagnostics(), pragma);
+    else
+      return true;
+    return false;
+  }
+
+  static void write_attribute(TokenWriter &out, const Clauses &clauses) {
+    (out << tok::l_square << tok::l_square).word(ATTRIBUTE_NAME) << tok::l_paren;
+    out.string(clauses.items) << clauses.expressions;
+    out << tok::r_paren << tok::r_square << tok::r_square;
+  }
+
+  void annotate_empty_statement(const Clauses &clauses, SourceLocation pragma) {
+    if (!may_be_in_function())
+      return report_misplaced(sema.getDiagnostics(), pragma, directive_of(clauses.items));
+    Tokens tokens;
+    TokenWriter out(sema.getPreprocessor(), tokens, pragma);
+    write_attribute(out, clauses);
+    out << tok::semi;
+    // In C89 the user's declarations may go on after the pragma. Clang objects only to the first
+    // that follows a statement, so that is this one.
+    if (!sema.getLangOpts().CPlusPlus) {
+      (out.word("_Static_assert") << tok::l_paren).number("1") << tok::comma;
+      out.string("") << tok::r_paren << tok::semi;
+    }
+    inject(sema.getPreprocessor(), tokens, Macros::Keep);
   }
 
   static bool needs_guard(const Token &token) {
@@ -107,16 +174,13 @@ private:
     preprocessor.Lex(next);
     Tokens tokens;
     TokenWriter out(preprocessor, tokens, pragma);
-    if (may_start_region(next)) {
-      (out << tok::l_square << tok::l_square).word(ATTRIBUTE_NAME) << tok::l_paren;
-      out.string(clauses.items) << clauses.expressions;
-      out << tok::r_paren << tok::r_square << tok::r_square;
-      if (needs_guard(next)) {
+    Directive directive = directive_of(clauses.items);
+    if (check_place(directive, next, pragma)) {
+      write_attribute(out, clauses);
+      if (directive == Directive::Host || needs_guard(next)) {
         (out.word("if") << tok::l_paren).number("0") << tok::r_paren;
         (out << tok::l_brace << tok::r_brace).word("else");
       }
-    } else {
-      report_misplaced(sema.getDiagnostics(), pragma);
     }
     out << next;
     inject(preprocessor, tokens, Macros::Keep);
@@ -138,6 +202,34 @@ bool is_loop_or_block(Stmt *statement) {
           kind <= Stmt::lastOMPExecutableDirectiveConstant);
 }
 
+// Not `enter data` or `exit data`, which a compiler without the plugin does not count as one.
+bool is_users_statement(Stmt *statement) {
+  auto *attributed = dyn_cast<AttributedStmt>(without_labels(statement));
+  return !attributed || llvm::none_of(attributed->getAttrs(), [](const Attr *attribute) {
+    const AnnotateAttr *annotation = as_pragma(attribute);
+    return annotation && stands_alone(directive_of(items_of(*annotation)));
+  });
+}
+
+const StringLiteral *parsed_items(const ParsedAttr &attribute) {
+  return attribute.getNumArgs() && attribute.isArgExpr(0)
+             ? dyn_cast_or_null<StringLiteral>(attribute.getArgAsExpr(0))
+             : nullptr;
+}
+
+Directive parsed_directive(const ParsedAttr &attribute) {
+  const StringLiteral *items = parsed_items(attribute);
+  return items ? directive_of(items->getBytes()) : Directive::Region;
+}
+
+bool fits(Directive directive, Stmt *statement) {
+  if (stands_alone(directive))
+    return isa<NullStmt>(statement);
+  if (directive == Directive::Host)
+    return is_users_statement(without_guard(statement));
+  return is_loop_or_block(statement);
+}
+
 // Receives the parsed expressions and leaves them in the AST.
 struct RegionAttribute : ParsedAttrInfo {
   RegionAttribute() {
@@ -149,7 +241,7 @@ struct RegionAttribute : ParsedAttrInfo {
   }
 
   bool diagAppertainsToDecl(Sema &sema, const ParsedAttr &attribute, const Decl *) const override {
-    report_misplaced(sema.getDiagnostics(), attribute.getLoc());
+    report_misplaced(sema.getDiagnostics(), attribute.getLoc(), parsed_directive(attribute));
     return false;
   }
 
@@ -158,9 +250,15 @@ struct RegionAttribute : ParsedAttrInfo {
     SmallVector<Expr *> arguments;
     for (unsigned i = 0; i < attribute.getNumArgs() && attribute.isArgExpr(i); i++)
       arguments.push_back(attribute.getArgAsExpr(i));
-    auto *items = arguments.empty() ? nullptr : dyn_cast_or_null<StringLiteral>(arguments[0]);
-    if (!items || !is_loop_or_block(statement)) {
-      report_misplaced(sema.getDiagnostics(), attribute.getLoc());
+    const StringLiteral *items = parsed_items(attribute);
+    Directive directive = parsed_directive(attribute);
+    if (!items || !fits(directive, statement)) {
+      report_misplaced(sema.getDiagnostics(), attribute.getLoc(), directive);
+      return AttributeNotApplied;
+    }
+    Stmt *guarded = without_guard(statement);
+    if (isa<DeclStmt>(without_labels(guarded))) {
+      report_declaration(sema.getDiagnostics(), attribute.getLoc());
       return AttributeNotApplied;
     }
     result = AnnotateAttr::CreateImplicit(
@@ -207,6 +305,14 @@ Stmt *without_guard(Stmt *statement) {
   auto *guard = dyn_cast<IfStmt>(statement);
   return guard && guard->getElse() && guard->getIfLoc() == guard->getElseLoc() ? guard->getElse()
                                                                                : statement;
+}
+
+Stmt *&without_labels(Stmt *&statement) {
+  if (!isa<LabelStmt, SwitchCase>(statement))
+    return statement;
+  auto children = statement->children();
+  return without_labels(
+      *std::next(children.begin(), std::distance(children.begin(), children.end()) - 1));
 }
 
 } // namespace stencil

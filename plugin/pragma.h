@@ -28,6 +28,9 @@ bool has_seen_pragma(clang::Preprocessor &preprocessor);
 // What an annotated statement holds, less the guard that parsing may have put before it.
 clang::Stmt *without_guard(clang::Stmt *statement);
 
+// The place of the statement that follows any labels and cases.
+clang::Stmt *&without_labels(clang::Stmt *&statement);
+
 } // namespace stencil
 
 #endif

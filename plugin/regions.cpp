@@ -3,18 +3,19 @@
 // The end marker is a variable's cleanup, so clang runs it on every ordinary way out of a region.
 // Clang has checked the function's jumps before that variable exists, so the ones that would pass
 // it by are found here. Such code is valid C: it gets a warning and stays as it is.
+// It may still use the sections of a `data` directive elsewhere, so it runs as if under `host`.
 #include "plugin/regions.h"
 
 #include "plugin/annotation.h"
 #include "plugin/diagnostic.h"
 #include "plugin/pragma.h"
+#include "plugin/uses.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
-#include <clang/Basic/DiagnosticFrontend.h>
 #include <clang/Basic/TargetInfo.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -23,12 +24,6 @@ using namespace clang;
 
 namespace stencil {
 namespace {
-
-const AnnotateAttr *as_pragma(const Attr *attribute) {
-  auto *annotation = dyn_cast<AnnotateAttr>(attribute);
-  return annotation && annotation->getAnnotation().starts_with(ANNOTATION_PREFIX) ? annotation
-                                                                                  : nullptr;
-}
 
 // A statement with one pragma or several, outermost first.
 struct Region {
@@ -56,6 +51,13 @@ struct Survey : DynamicRecursiveASTVisitor {
   bool VisitAttributedStmt(AttributedStmt *statement) override {
     if (function && llvm::any_of(statement->getAttrs(), as_pragma))
       regions.push_back({statement, function});
+    return true;
+  }
+
+  bool VisitCompoundStmt(CompoundStmt *block) override {
+    for (Stmt *statement : block->body())
+      if (auto *attributed = dyn_cast<AttributedStmt>(without_labels(statement)))
+        directly_in_blocks.insert(attributed);
     return true;
   }
 
@@ -88,6 +90,7 @@ struct Survey : DynamicRecursiveASTVisitor {
 
   DeclContext *function = nullptr;
   SmallVector<Region> regions;
+  llvm::DenseSet<const AttributedStmt *> directly_in_blocks;
   SmallVector<GotoStmt *> gotos;
   SmallVector<AddrLabelExpr *> label_addresses;
   SmallVector<SwitchStmt *> switches;
@@ -121,6 +124,18 @@ struct Obstacle {
   const Stmt *culprit = nullptr;
 };
 
+// These must leave the frame with no cleanup pending.
+std::optional<Obstacle> find_frame_exit(const Contents &inside) {
+  for (const Stmt *statement : inside.statements) {
+    if (auto *attributed = dyn_cast<AttributedStmt>(statement);
+        attributed && hasSpecificAttr<MustTailAttr>(attributed->getAttrs()))
+      return Obstacle{"it has a 'musttail' call", statement};
+    if (isa<CoroutineSuspendExpr>(statement))
+      return Obstacle{"it suspends a coroutine", statement};
+  }
+  return std::nullopt;
+}
+
 std::optional<Obstacle> find_way_in(const Survey &survey, const Contents &inside) {
   for (GotoStmt *jump : survey.gotos)
     if (!inside.has(jump) && inside.has(jump->getLabel()->getStmt()))
@@ -144,13 +159,8 @@ std::optional<Obstacle> find_way_out(const Contents &inside) {
       return Obstacle{"it has a computed 'goto'", statement};
     if (auto *assembly = dyn_cast<GCCAsmStmt>(statement); assembly && assembly->isAsmGoto())
       return Obstacle{"it has an 'asm goto'", statement};
-    if (auto *attributed = dyn_cast<AttributedStmt>(statement);
-        attributed && hasSpecificAttr<MustTailAttr>(attributed->getAttrs()))
-      return Obstacle{"it has a 'musttail' call", statement};
-    if (isa<CoroutineSuspendExpr>(statement))
-      return Obstacle{"it suspends a coroutine", statement};
   }
-  return std::nullopt;
+  return find_frame_exit(inside);
 }
 
 // The directive may stand after the pragma, before it, or on an outer loop that it collapses.
@@ -168,31 +178,15 @@ std::optional<Obstacle> find_openmp_owner(const Region &region, const Survey &su
   return std::nullopt;
 }
 
-std::optional<Obstacle> find_obstacle(const Region &region, const Survey &survey,
-                                      const Contents &inside, const TargetInfo &host) {
-  const llvm::Triple &triple = host.getTriple();
-  if (triple.getArch() != llvm::Triple::x86_64 || !triple.isOSLinux() || triple.isX32())
-    return Obstacle{"the host is not x86-64 Linux"};
-  if (auto obstacle = find_openmp_owner(region, survey, inside))
-    return obstacle;
+std::optional<Obstacle> find_jump(const Survey &survey, const Contents &inside) {
   if (auto obstacle = find_way_in(survey, inside))
     return obstacle;
   return find_way_out(inside);
 }
 
-// In the group of the passes' own warnings, so that -Wno-pass-failed silences all alike.
-void warn(DiagnosticsEngine &engine, SourceLocation where, const Twine &message) {
-  engine.Report(where, diag::warn_fe_backend_optimization_failure) << message.str();
-}
-
-void refuse(DiagnosticsEngine &engine, SourceLocation pragma, Obstacle obstacle, bool strict) {
-  std::string message = std::string("this region is not accelerated: ") + obstacle.reason;
-  if (strict)
-    error(engine, pragma, "%0") << message;
-  else
-    warn(engine, pragma, message);
-  if (obstacle.culprit)
-    note(engine, obstacle.culprit->getBeginLoc(), "the cause is here");
+bool is_supported(const TargetInfo &host) {
+  const llvm::Triple &triple = host.getTriple();
+  return triple.getArch() == llvm::Triple::x86_64 && triple.isOSLinux() && !triple.isX32();
 }
 
 // The region's statement with its other attributes, such as loop hints, still directly on it.
@@ -204,44 +198,170 @@ Stmt *without_pragmas(ASTContext &context, AttributedStmt *region) {
                         : AttributedStmt::Create(context, region->getAttrLoc(), others, statement);
 }
 
+// The place of the outermost OpenMP directive at or around `directive`, or null.
+Stmt **find_outermost(Stmt *root, const Stmt *directive) {
+  for (Stmt *&child : root->children()) {
+    if (isa_and_nonnull<OMPExecutableDirective>(child) && Contents(child).has(directive))
+      return &child;
+    if (Stmt **found = child ? find_outermost(child, directive) : nullptr)
+      return found;
+  }
+  return nullptr;
+}
+
+// The pragma that says "this region is not accelerated", which no data directive does; or null.
+const Pragma *find_plain_region(ArrayRef<Pragma> pragmas) {
+  const Pragma *found = llvm::find_if(pragmas, [](const Pragma &pragma) {
+    return pragma.directive == Directive::Region && pragma.data.empty();
+  });
+  return found == pragmas.end() ? nullptr : found;
+}
+
+// Rewrites the annotated statements of one declaration, in place, since OpenMP keeps more than one
+// pointer to a statement.
+class Rewriter {
+public:
+  Rewriter(ASTContext &context, MarkerBuilder &builder, const Survey &survey, bool rewrites,
+           bool strict)
+      : context(context), engine(context.getDiagnostics()), builder(builder), survey(survey),
+        rewrites(rewrites), strict(strict) {}
+
+  // Returns whether nothing stood in the way.
+  bool mark(const Region &region, ArrayRef<Pragma> pragmas) {
+    if (stands_alone(pragmas.back().directive))
+      return mark_alone(region, pragmas.back());
+    if (!is_supported(context.getTargetInfo()))
+      return refuse(pragmas, {"the host is not x86-64 Linux"});
+
+    // A jump to a label of the statement itself enters by the front.
+    Stmt *whole = without_pragmas(context, region.statement), *&statement = without_labels(whole);
+    Contents inside(statement);
+    SourceLocation where = pragmas.front().where;
+    bool is_region = llvm::any_of(
+        pragmas, [](const Pragma &pragma) { return pragma.directive == Directive::Region; });
+    if (auto obstacle = is_region ? find_openmp_owner(region, survey, inside) : std::nullopt) {
+      put_openmp_on_host(obstacle->culprit, region.function);
+      return refuse(pragmas, *obstacle);
+    }
+    std::optional<Obstacle> obstacle = find_jump(survey, inside);
+    if (is_region && !obstacle)
+      leave_to_openmp(inside, region.function);
+    if (rewrites) {
+      if (obstacle)
+        statement = builder.after_sync(statement, where, region.function);
+      else
+        for (const Pragma &pragma : llvm::reverse(pragmas))
+          for (Expr *begin : llvm::reverse(pragma.calls))
+            statement = builder.enclose(statement, begin, region.function);
+      *region.statement->child_begin() = whole;
+      if (obstacle)
+        put_function_on_host(region.function, where);
+    }
+    return !obstacle || refuse(pragmas, *obstacle);
+  }
+
+  // Returns false.
+  bool refuse(ArrayRef<Pragma> pragmas, Obstacle obstacle) {
+    const Pragma *pragma = find_plain_region(pragmas);
+    if (!pragma)
+      return false;
+    std::string message = std::string("this region is not accelerated: ") + obstacle.reason;
+    if (strict)
+      error(engine, pragma->where, "%0") << message;
+    else
+      warn(engine, pragma->where, message);
+    if (obstacle.culprit)
+      note(engine, obstacle.culprit->getBeginLoc(), "the cause is here");
+    return false;
+  }
+
+private:
+  // As the body of an `if` or a loop it would take the place of the statement after it.
+  bool mark_alone(const Region &region, const Pragma &pragma) {
+    if (!survey.directly_in_blocks.contains(region.statement))
+      error(engine, pragma.where,
+            "'%select{enter|exit}0 data' cannot be the body of another statement; add braces")
+          << (pragma.directive == Directive::ExitData);
+    else if (rewrites && is_supported(context.getTargetInfo()))
+      *region.statement->child_begin() = builder.alone(pragma.calls.front(), region.function);
+    return true;
+  }
+
+  void leave_to_openmp(const Contents &inside, DeclContext *function) {
+    for (auto [directive, loop] : survey.openmp_loops)
+      if (inside.has(directive) && reported.insert(directive).second) {
+        warn(engine, directive->getBeginLoc(),
+             "this loop has its own OpenMP directive, and stays OpenMP's");
+        put_openmp_on_host(directive, function);
+      }
+  }
+
+  // The thread that has the sections must give them up before the others start.
+  void put_openmp_on_host(const Stmt *directive, DeclContext *function) {
+    while (isa<CapturedDecl>(function))
+      function = function->getParent();
+    Stmt *body = cast<Decl>(function)->getBody();
+    Stmt **outermost = rewrites && body ? find_outermost(body, directive) : nullptr;
+    if (outermost && on_host.insert(*outermost).second)
+      *outermost = builder.on_host(*outermost, (*outermost)->getBeginLoc(), function);
+  }
+
+  // No jump passes this by. The body keeps its node, and its first statement holds them all.
+  void put_function_on_host(DeclContext *function, SourceLocation where) {
+    auto *body = dyn_cast_or_null<CompoundStmt>(cast<Decl>(function)->getBody());
+    if (!body || body->body_empty() || !on_host.insert(body).second ||
+        find_frame_exit(Contents(body)))
+      return;
+    Stmt *all = CompoundStmt::Create(context, {body->body_begin(), body->body_end()}, {},
+                                     body->getLBracLoc(), body->getRBracLoc());
+    for (Stmt *&statement : body->body())
+      statement = new (context) NullStmt(where);
+    *body->body_begin() = builder.on_host(all, where, function);
+  }
+
+  ASTContext &context;
+  DiagnosticsEngine &engine;
+  MarkerBuilder &builder;
+  const Survey &survey;
+  bool rewrites, strict;
+  llvm::DenseSet<const Stmt *> reported, on_host;
+};
+
 } // namespace
 
 void RegionMarker::mark_regions(Decl *declaration) {
   Survey survey;
   survey.TraverseDecl(declaration);
-  DiagnosticsEngine &engine = context.getDiagnostics();
-  llvm::DenseSet<const Stmt *> reported_directives;
-
+  PragmaMap pragmas;
+  llvm::SetVector<DeclContext *> functions_with_data;
   for (const Region &region : survey.regions) {
     if (!done.insert(region.statement).second)
       continue;
-    SmallVector<Expr *> begins;
-    for (const Attr *attribute : region.statement->getAttrs())
-      if (const AnnotateAttr *annotation = as_pragma(attribute))
-        begins.push_back(builder.begin(*annotation));
-    if (llvm::is_contained(begins, nullptr))
-      continue;
-
-    SourceLocation pragma = begins.front()->getExprLoc();
-    Contents inside(region.statement);
-    if (auto obstacle = find_obstacle(region, survey, inside, context.getTargetInfo())) {
-      refuse(engine, pragma, *obstacle, strict);
-      continue;
+    SmallVector<Pragma, 1> list;
+    bool good = true;
+    for (const Attr *attribute : region.statement->getAttrs()) {
+      const AnnotateAttr *annotation = as_pragma(attribute);
+      if (std::optional<Pragma> pragma = annotation ? builder.read(*annotation) : std::nullopt)
+        list.push_back(*pragma);
+      else if (annotation)
+        good = false;
     }
-    for (auto [directive, loop] : survey.openmp_loops)
-      if (inside.has(directive) && reported_directives.insert(directive).second)
-        warn(engine, directive->getBeginLoc(),
-             "this loop has its own OpenMP directive, and stays OpenMP's");
+    if (llvm::any_of(list, [](const Pragma &pragma) { return !pragma.data.empty(); }))
+      functions_with_data.insert(region.function);
+    if (good)
+      pragmas[region.statement] = list;
+  }
+  if (!context.getDiagnostics().hasUncompilableErrorOccurred())
+    for (DeclContext *function : functions_with_data)
+      warn_of_uses(context, cast<Decl>(function)->getBody(), pragmas);
 
-    if (output == Output::WithPasses) {
-      Stmt *statement = without_pragmas(context, region.statement);
-      for (Expr *begin : llvm::reverse(begins))
-        statement = builder.enclose(statement, begin, region.function);
-      // In place, since OpenMP keeps more than one pointer to a statement.
-      *region.statement->child_begin() = statement;
-    } else if (output != Output::None && !std::exchange(warned_of_output, true)) {
-      refuse(engine, pragma, {"LLVM's passes are disabled"}, strict);
-    }
+  Rewriter rewriter(context, builder, survey, output == Output::WithPasses, strict);
+  for (const Region &region : survey.regions) {
+    SmallVector<Pragma, 1> list = pragmas.lookup(region.statement);
+    pragmas.erase(region.statement);
+    if (!list.empty() && rewriter.mark(region, list) && output == Output::WithoutPasses &&
+        find_plain_region(list) && !std::exchange(warned_of_output, true))
+      rewriter.refuse(list, {"LLVM's passes are disabled"});
   }
 }
 

@@ -2,7 +2,7 @@
 // RUN:   | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 
 void f(int n, double s, double *a) {
-// CHECK: :[[@LINE+1]]:17: error: unknown clause 'tiles'; expected reduction, approx, independent, tile, if or device
+// CHECK: :[[@LINE+1]]:17: error: unknown clause 'tiles'; expected reduction, approx, independent, scratch, tile, if, device or data
 #pragma stencil tiles(4)
   {}
 // CHECK: :[[@LINE+1]]:17: error: expected a clause
