@@ -23,7 +23,7 @@ static bool name_bytes(bool *named, int64_t at, int64_t size,
       return false;
     memset(named + at, true, (size_t)size);
   }
-  for (int64_t i = 0; rank && i < dimension->count; i++)
+  for (int64_t i = 0; rank > 0 && i < dimension->count; i++)
     if (!name_bytes(named, at + dimension->first + i * dimension->step, size, dimension + 1,
                     rank - 1))
       return false;
@@ -34,7 +34,7 @@ static struct drawn draw_sections(void) {
   struct drawn drawn = {0};
   for (int64_t left = between(1, 3); left > 0;) {
     struct stencil_section section = {between(0, BYTES), between(1, 4), between(0, MAX_RANK)};
-    struct stencil_dimension dimensions[MAX_RANK];
+    struct stencil_dimension dimensions[MAX_RANK] = {0};
     for (int64_t i = section.rank - 1, dense = section.element_size; i >= 0; i--) {
       dimensions[i] = (struct stencil_dimension){0, between(-3, 3), between(-1, 6),
                                                  one_in(2) ? dense : between(-20, 20)};
@@ -92,7 +92,7 @@ TEST(many_rows_in_any_order_become_one_range) {
 TEST(a_byte_is_kept_while_any_directive_names_it) {
   while (next_trial(500)) {
     int entered[BYTES] = {0}, kept[BYTES];
-    struct stencil_token token;
+    static struct stencil_token token;
     struct drawn block = draw_sections();
     promise_open(&token, STENCIL_DATA, sections_of(&block));
     for (int step = 0; step < 30; step++) {
@@ -119,7 +119,7 @@ TEST(a_section_that_cannot_be_bound_errs_on_the_safe_side) {
                                     {BASE, 8, 1, 0, 0, 1000, -8}};
   for (int i = 0; i < LENGTH(wild); i++) {
     struct sections sections = {wild[i], LENGTH(wild[i])};
-    struct stencil_token data, host;
+    static struct stencil_token data, host;
     promise_open(&data, STENCIL_DATA, sections);
     promise_open(&host, STENCIL_HOST_READ, sections);
     assert_int_equal(promise_all()->kept.count, 0);
@@ -136,7 +136,7 @@ TEST(a_section_that_cannot_be_bound_errs_on_the_safe_side) {
 // It leaves directives open, for LeakSanitizer to find.
 static void *lose_a_host(void *everything) {
   struct sections sections = {(int64_t[]){BASE, 8, 0}, 3};
-  struct stencil_token data, host;
+  static struct stencil_token data, host;
   promise_enter(sections);
   promise_open(&data, STENCIL_DATA, sections);
   fail_allocation(1);

@@ -1,0 +1,17 @@
+// The runtime writes memory that the optimiser believes only a `restrict` pointer can reach.
+// RUN: %{stencil} -O2 -S -emit-llvm -o - %s | FileCheck %s --implicit-check-not=__stencil_directive
+
+// CHECK-LABEL: define {{.*}} @twice(
+// CHECK: call {{.*}} @__stencil_v1_open(
+// CHECK: load double
+// CHECK: call {{.*}} @__stencil_v1_close(
+// CHECK: call {{.*}} @__stencil_v1_open(
+// CHECK: load double
+// CHECK: call {{.*}} @__stencil_v1_close(
+double twice(const double *restrict a) {
+  double first;
+#pragma stencil host
+  first = a[0];
+#pragma stencil host
+  return first + a[0];
+}
