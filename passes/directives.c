@@ -26,31 +26,40 @@ static void call_with_words(struct arena *arena, LLVMBuilderRef builder, const c
                             LLVMValueRef marker, int fixed_count, LLVMValueRef *fixed) {
   int count = (int)LLVMGetNumArgOperands(marker) - MARKER_FIRST_WORD;
   value_list arguments = {0};
-  LLVMTypeRef types[fixed_count + 1];
-  for (int i = 0; i <= fixed_count; i++) {
-    PUSH(arena, arguments, i < fixed_count ? fixed[i] : build_word(builder, count));
-    types[i] = LLVMTypeOf(arguments.items[i]);
-  }
+  for (int i = 0; i < fixed_count; i++)
+    PUSH(arena, arguments, fixed[i]);
+  PUSH(arena, arguments, build_word(builder, count));
   for (int i = 0; i < count; i++)
     PUSH(arena, arguments, operand(marker, MARKER_FIRST_WORD + i));
-
-  LLVMModuleRef module = LLVMGetGlobalParent(build_function(builder));
-  LLVMTypeRef type =
-      LLVMFunctionType(LLVMVoidTypeInContext(build_context(builder)), types, fixed_count + 1, true);
-  LLVMValueRef function = LLVMGetNamedFunction(module, name);
-  if (!function) {
-    function = LLVMAddFunction(module, name, type);
-    ir_add_attribute(function, "nounwind", 0);
-  }
-  LLVMBuildCall2(builder, type, function, arguments.items, arguments.count, "");
+  build_variadic_call(builder, name, fixed_count + 1, arguments.count, arguments.items);
 }
 
-// The runtime may just have written memory that a `restrict` pointer seems to own. No access moves
-// across a fence, and this kind costs no instruction.
-static void fence_after(LLVMBuilderRef builder, int64_t directive) {
-  if (directive == STENCIL_HOST_READ || directive == STENCIL_HOST_WRITE ||
-      directive == STENCIL_EXIT_DATA)
-    LLVMBuildFence(builder, LLVMAtomicOrderingSequentiallyConsistent, /*singleThread=*/true, "");
+// Memory that is only read through a `restrict` parameter counts as constant, even across a fence.
+static void drop_restrict(struct arena *arena, LLVMValueRef function) {
+  unsigned noalias = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
+  struct map seen = {0};
+  value_list callers = {0};
+  PUSH(arena, callers, function);
+  EACH (caller, callers) {
+    if (map_get(&seen, caller))
+      continue;
+    map_put(arena, &seen, caller, caller);
+    for (unsigned i = 1; i <= LLVMCountParams(caller); i++)
+      LLVMRemoveEnumAttributeAtIndex(caller, i, noalias);
+    EACH_USER (user, caller)
+      if (ir_callee(user) == caller && block_of(user))
+        PUSH(arena, callers, LLVMGetBasicBlockParent(block_of(user)));
+  }
+}
+
+// The runtime may just have written memory that the optimiser thinks no call can reach. No access
+// moves across a fence, and this kind costs no instruction.
+static void fence_after(struct arena *arena, LLVMBuilderRef builder, int64_t directive) {
+  if (directive != STENCIL_HOST_READ && directive != STENCIL_HOST_WRITE &&
+      directive != STENCIL_EXIT_DATA)
+    return;
+  LLVMBuildFence(builder, LLVMAtomicOrderingSequentiallyConsistent, /*singleThread=*/true, "");
+  drop_restrict(arena, build_function(builder));
 }
 
 // Keeps a function's frame apart from that of any setjmp, if that can be done.
@@ -80,7 +89,7 @@ static void lower_pair(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef
   LLVMValueRef token = build_variable(builder, type, "token");
   call_with_words(arena, builder, STENCIL_PREFIX "open", open,
                   VALUES(token, build_word(builder, directive), build_word(builder, own_frame)));
-  fence_after(builder, directive);
+  fence_after(arena, builder, directive);
 
   value_list stores = users_of(arena, open);
   EACH (store, stores) {
@@ -91,7 +100,7 @@ static void lower_pair(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef
       if (ir_calls(close, MARKER_CLOSE)) {
         build_before(builder, close);
         build_call(builder, STENCIL_PREFIX "close", NULL, VALUES(token));
-        fence_after(builder, directive);
+        fence_after(arena, builder, directive);
         LLVMInstructionEraseFromParent(close);
       }
     LLVMInstructionEraseFromParent(store);
@@ -104,7 +113,7 @@ static void lower_alone(struct arena *arena, LLVMBuilderRef builder, LLVMValueRe
   build_before(builder, marker);
   call_with_words(arena, builder, STENCIL_PREFIX "directive", marker,
                   VALUES(build_word(builder, directive)));
-  fence_after(builder, directive);
+  fence_after(arena, builder, directive);
   ir_replace(marker, LLVMConstNull(LLVMTypeOf(marker)));
 }
 

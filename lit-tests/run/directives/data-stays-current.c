@@ -1,5 +1,6 @@
 // Each directive around real nests, with calls between them that the compiler cannot see.
 // RUN: %{compare} %s --targets spirv
+// RUN: env STENCIL_CACHES=1K,2K %{compare} %s --targets none
 #include "../Inputs/case.h"
 
 #include <setjmp.h>

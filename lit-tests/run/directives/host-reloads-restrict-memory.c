@@ -15,3 +15,16 @@ double twice(const double *restrict a) {
 #pragma stencil host
   return first + a[0];
 }
+
+static double *held;
+static void destroy(void) {
+#pragma stencil exit data(held[0 : 8])
+}
+
+// CHECK-LABEL: define {{.*}} @caller(
+// CHECK-NOT: noalias
+// CHECK-SAME: {
+double caller(const double *restrict a) {
+  destroy();
+  return a[0];
+}

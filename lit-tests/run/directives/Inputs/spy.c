@@ -4,6 +4,7 @@
 #include "rt/pending.h"
 #include "rt/promise.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -29,6 +30,21 @@ void pending_discard(const struct ranges *ranges) {
 void __stencil_v1_release(int64_t what) {
   (void)what;
   full_releases += promise_all()->kept.count == 0;
+}
+
+// What the host code of a region calls. The real ones would find that nothing is pending.
+void __stencil_v1_touch(const void *address, int64_t size, int64_t writes) {
+  (void)address, (void)size, (void)writes;
+}
+
+void __stencil_v1_store(const struct stencil_store *store, ...) {
+  int64_t words[STENCIL_MAX_STORE_WORDS];
+  va_list arguments;
+  va_start(arguments, store);
+  for (int i = 0; i < store->word_count; i++)
+    words[i] = va_arg(arguments, int64_t);
+  va_end(arguments);
+  store->run(words);
 }
 
 // An empty map is left out.
