@@ -29,17 +29,17 @@ static int count_instructions(LLVMValueRef function) {
   return count;
 }
 
-static bool has_same_target(struct nest *nest, LLVMValueRef callee) {
-  return !*ir_string_attribute(nest->arena, callee, "instrument-function-entry") &&
-         strcmp(ir_string_attribute(nest->arena, callee, "target-features"),
-                ir_string_attribute(nest->arena, nest->host, "target-features")) == 0;
+static bool has_same_target(struct arena *arena, LLVMValueRef callee, LLVMValueRef host) {
+  return !*ir_string_attribute(arena, callee, "instrument-function-entry") &&
+         strcmp(ir_string_attribute(arena, callee, "target-features"),
+                ir_string_attribute(arena, host, "target-features")) == 0;
 }
 
-static bool can_inline(struct nest *nest, LLVMValueRef call) {
+bool calls_can_inline(struct arena *arena, LLVMValueRef call, LLVMValueRef host) {
   LLVMValueRef callee = ir_callee(call);
   return callee && !LLVMIsDeclaration(callee) && !bridge_is_interposable(callee) &&
          LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
-         has_same_target(nest, callee);
+         has_same_target(arena, callee, host);
 }
 
 // Returns whether it changed the body.
@@ -52,7 +52,7 @@ static bool resolve(struct nest *nest, LLVMValueRef call, int *size) {
     if (region_has_clauses(call))
       return false;
     ir_replace(call, LLVMConstNull(LLVMTypeOf(call)));
-  } else if (can_inline(nest, call)) {
+  } else if (calls_can_inline(nest->arena, call, nest->host)) {
     *size += count_instructions(ir_callee(call));
     return *size <= MAX_INSTRUCTIONS && bridge_inline(call);
   } else {
@@ -239,7 +239,7 @@ static bool refuse_call(struct nest *nest, LLVMValueRef call) {
   return refuse(nest, "call", call, "it calls '%s', which %s", name,
                 bridge_is_interposable(ir_callee(call))
                     ? "another file may replace; make the function static"
-                : has_same_target(nest, ir_callee(call))
+                : has_same_target(nest->arena, ir_callee(call), nest->host)
                     ? "cannot be inlined: it is recursive, variadic or called with other types"
                     : "is instrumented, or compiled for another processor");
 }

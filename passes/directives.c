@@ -3,6 +3,7 @@
 #include "passes/bridge.h"
 #include "passes/emit.h"
 #include "passes/marker.h"
+#include "passes/pending.h"
 #include "rt/abi.h"
 
 bool directives_prepare(LLVMModuleRef module) {
@@ -52,13 +53,12 @@ static void drop_restrict(struct arena *arena, LLVMValueRef function) {
   }
 }
 
-// The runtime may just have written memory that the optimiser thinks no call can reach. No access
-// moves across a fence, and this kind costs no instruction.
+// The runtime may just have written memory that the optimiser thinks no call can reach.
 static void fence_after(struct arena *arena, LLVMBuilderRef builder, int64_t directive) {
   if (directive != STENCIL_HOST_READ && directive != STENCIL_HOST_WRITE &&
       directive != STENCIL_EXIT_DATA)
     return;
-  LLVMBuildFence(builder, LLVMAtomicOrderingSequentiallyConsistent, /*singleThread=*/true, "");
+  pending_fence(builder);
   drop_restrict(arena, build_function(builder));
 }
 

@@ -79,6 +79,8 @@ static enum effect effect_of_call(LLVMValueRef call) {
 enum effect effect_of(struct effects *effects, LLVMValueRef instruction) {
   if (opcode_of(instruction) == LLVMCall || opcode_of(instruction) == LLVMInvoke)
     return effect_of_call(instruction);
+  if (opcode_of(instruction) == LLVMFence && ir_tag(instruction, OWN_MARK) >= 0)
+    return EFFECT_RUNTIME;
   if (!is_access(instruction))
     return bridge_touches_memory(instruction) || opcode_of(instruction) == LLVMCallBr
                ? EFFECT_OPAQUE

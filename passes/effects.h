@@ -4,7 +4,8 @@
 
 #include "passes/ir.h"
 
-// On a function that the passes made, which synchronises by itself; and on a variable of theirs.
+// On a function that the passes made, which synchronises by itself; and on their variables and
+// fences.
 #define OWN_MARK "stencil.own"
 
 enum effect {

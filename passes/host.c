@@ -11,6 +11,7 @@
 #include "passes/host.h"
 
 #include "passes/bridge.h"
+#include "passes/calls.h"
 #include "passes/effects.h"
 #include "passes/host_stores.h"
 #include "passes/marker.h"
@@ -38,10 +39,43 @@ struct instrumenter {
   int copied;
 };
 
+static LLVMValueRef copy_of(struct instrumenter *instrumenter, LLVMValueRef function);
+
+// A function that only reads and computes, in a few instructions without a branch.
+static bool is_accessor(struct instrumenter *instrumenter, LLVMValueRef call) {
+  enum { MOST_INSTRUCTIONS = 60 };
+  struct summary summary = effects_summary(&instrumenter->effects, call);
+  if (opcode_of(call) != LLVMCall || effect_of(&instrumenter->effects, call) != EFFECT_CALL ||
+      !summary.touches || summary.writes || LLVMCountBasicBlocks(ir_callee(call)) != 1 ||
+      ir_instructions(instrumenter->arena, ir_callee(call)).count > MOST_INSTRUCTIONS)
+    return false;
+  return calls_can_inline(instrumenter->arena, call, LLVMGetBasicBlockParent(block_of(call)));
+}
+
+// So that `trace[t] = get(u, i, j)` can be queued as one store.
+static void inline_accessors(struct instrumenter *instrumenter, LLVMValueRef function) {
+  struct flow *flow = flow_analyse(function);
+  struct region_map regions = region_find_all(instrumenter->arena, flow);
+  flow_free(flow);
+  value_list instructions = ir_instructions(instrumenter->arena, function);
+  EACH (call, instructions) {
+    if (!ir_callee(call) || ir_tag(call, ORIGINAL_TAG) >= 0 ||
+        !(ir_has_mark(function, HOST_MARK) || map_get(&regions.innermost, call)) ||
+        !is_accessor(instrumenter, call))
+      continue;
+    LLVMValueRef copy = copy_of(instrumenter, ir_callee(call));
+    if (copy) { // which has its variables in registers
+      bridge_redirect_call(call, copy);
+      bridge_inline(call);
+    }
+  }
+}
+
 static void add_host(struct instrumenter *instrumenter, LLVMValueRef function) {
   struct arena *arena = instrumenter->arena;
   struct host *host = NEW(arena, struct host);
   *host = (struct host){.function = function, .whole = ir_has_mark(function, HOST_MARK)};
+  inline_accessors(instrumenter, function);
   bridge_run_passes(function, "loop-simplify,lcssa");
   struct flow *flow = flow_analyse(function);
   struct region_map regions = region_find_all(arena, flow);
@@ -295,10 +329,13 @@ LLVMValueRef host_copy(struct arena *arena, LLVMValueRef function) {
 
 void host_instrument(struct arena *arena, LLVMModuleRef module, LLVMBuilderRef builder) {
   struct instrumenter instrumenter = {.arena = arena, .ir = builder, .effects = {.arena = arena}};
+  value_list roots = {0};
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function))
     if (ir_has_mark(function, HOST_MARK) || region_is_in(function))
-      add_host(&instrumenter, function);
+      PUSH(arena, roots, function);
+  EACH (function, roots)
+    add_host(&instrumenter, function);
   // All copies are made, and all questions asked, before anything changes.
   EACH (host, instrumenter.hosts)
     EACH (instruction, host->code) {

@@ -178,6 +178,8 @@ static void hand_over(struct launcher *launcher, int state_first) {
   struct copier *copier = &launcher->evaluator.copier;
   const struct partial *state = state_load(nest, launcher->words, state_first);
   copier_set(copier, nest_root(nest)->counter, value_of(launcher, nest_root(nest)->count));
+  EACH (settled, nest->settled)
+    copier_set(copier, settled.phi, value_of(launcher, settled.value));
   EACH (result, nest->results) {
     if (result->phi)
       copier_set(copier, result->phi, state[result_at].value);

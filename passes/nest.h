@@ -147,6 +147,11 @@ struct result {
   struct map web;
 };
 
+// A scalar that the outermost loop carries, and that ends as an invariant.
+struct settled {
+  LLVMValueRef phi, value;
+};
+
 // An assert, or what a count assumes, that is checked before the launch.
 struct hazard {
   int probe;
@@ -197,6 +202,7 @@ struct nest {
   LIST(struct array *) arrays;
   LIST(struct access *) accesses;
   LIST(struct result *) results;
+  LIST(struct settled) settled;
   LIST(struct probe) probes;
   LIST(struct hazard) hazards;
   LIST(struct stencil_cover) covers; // by indices in `accesses`

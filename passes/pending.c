@@ -1,6 +1,7 @@
 #include "passes/pending.h"
 
 #include "passes/bridge.h"
+#include "passes/effects.h"
 
 LLVMValueRef pending_test(LLVMBuilderRef ir) {
   LLVMValueRef flag = LLVMGetNamedGlobal(build_module(ir), STENCIL_PREFIX "pending");
@@ -42,10 +43,12 @@ LLVMBasicBlockRef pending_open_instead(LLVMBuilderRef ir, LLVMValueRef first, LL
   return after;
 }
 
-// LLVM takes a call for unable to change what a `restrict` pointer alone has seen, but not a fence,
-// which costs no instruction.
+void pending_fence(LLVMBuilderRef ir) {
+  ir_set_tag(LLVMBuildFence(ir, LLVMAtomicOrderingSequentiallyConsistent, true, ""), OWN_MARK, 1);
+}
+
 void pending_close(LLVMBuilderRef ir, LLVMBasicBlockRef after) {
-  LLVMBuildFence(ir, LLVMAtomicOrderingSequentiallyConsistent, true, "");
+  pending_fence(ir);
   LLVMBuildBr(ir, after);
   LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(ir);
   LLVMPositionBuilder(ir, after, LLVMGetFirstInstruction(after));

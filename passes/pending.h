@@ -17,6 +17,10 @@ LLVMBasicBlockRef pending_open(LLVMBuilderRef ir);
 LLVMBasicBlockRef pending_open_instead(LLVMBuilderRef ir, LLVMValueRef first, LLVMValueRef last);
 void pending_close(LLVMBuilderRef ir, LLVMBasicBlockRef after);
 
+// For after a call that synchronises. LLVM takes a call for unable to change what a `restrict`
+// pointer alone has seen, but not a fence; and this kind costs no instruction.
+void pending_fence(LLVMBuilderRef ir);
+
 // These open and close by themselves.
 void pending_touch(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef size, bool writes);
 void pending_touch_value(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMTypeRef type, bool writes);

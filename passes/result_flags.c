@@ -48,21 +48,36 @@ static LLVMValueRef build_flags(struct nest *nest, struct result *result, struct
   return flags;
 }
 
-// Whether the last point is sure to assign it.
-static bool is_always_assigned(const struct nest *nest, const struct result *result) {
+// What the last point is sure to assign it, or null.
+static LLVMValueRef always_assigned(const struct nest *nest, const struct result *result) {
   LLVMValueRef value = ir_incoming(result->phi, nest_root(nest)->latch);
   for (int steps = 0; in_web(result, value); steps++) {
     const struct loop *loop = nest_loop_of(nest, block_of(value));
     if (opcode_of(value) != LLVMPHI || value == result->phi || steps > 2 * STENCIL_MAX_DEPTH)
-      return false;
+      return NULL;
     if (LLVMCountIncoming(value) == 1)
       value = operand(value, 0);
     else if (block_of(value) == loop->header && loop->depth < nest->band)
       value = ir_incoming(value, loop->latch);
     else
-      return false;
+      return NULL;
   }
-  return true;
+  return value;
+}
+
+// What the kernels need not compute, so that the launch can be queued: the last value of an inner
+// loop's counter, for one.
+static void settle_invariants(struct nest *nest) {
+  int count = 0;
+  EACH (result, nest->results) {
+    LLVMValueRef value =
+        result->kind == RESULT_LAST && !result->leader ? always_assigned(nest, result) : NULL;
+    if (value && nest_is_invariant(nest, value))
+      PUSH(nest->arena, nest->settled, {result->phi, value});
+    else
+      nest->results.items[count++] = result;
+  }
+  nest->results.count = count;
 }
 
 static void add_failure_result(struct nest *nest) {
@@ -81,11 +96,12 @@ static void add_failure_result(struct nest *nest) {
 }
 
 void results_finish(struct nest *nest) {
+  settle_invariants(nest);
   add_failure_result(nest);
   build_before(nest->builder, terminator_of(nest_root(nest)->preheader));
   EACH (result, nest->results) {
     bool is_float = LLVMGetTypeKind(result->type) != LLVMIntegerTypeKind;
-    bool sometimes = result->kind == RESULT_LAST && !is_always_assigned(nest, result);
+    bool sometimes = result->kind == RESULT_LAST && !always_assigned(nest, result);
     if (sometimes || result->kind == RESULT_LOGICAL ||
         (result->kind == RESULT_COMPARE && is_float && (result->predicate & UNORDERED)))
       result->flags_phi = build_flags(nest, result, &(struct map){0}, result->phi);

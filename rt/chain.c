@@ -110,6 +110,18 @@ static void place_side(struct side *side, int64_t start, int64_t length, int64_t
   side->to = stride < 0 ? from : to;
 }
 
+// A few points in any places: sources, or receivers.
+static bool is_scattered(const struct link *link) {
+  enum { MOST_WORK = 1 << 14, FEW_SEGMENTS = 4 };
+  if (link->band != 1 || link->work > MOST_WORK)
+    return false;
+  EACH_VIEW (view, link)
+    for (int i = 0; i < view->spread_count; i++)
+      if (view->spreads[i].course && view->spreads[i].course->count > FEW_SEGMENTS)
+        return true;
+  return link->counts[0] < SHORTEST_CUT;
+}
+
 static void choose_loops(const struct chain *chain, const struct link *link,
                          struct projection *projection) {
   struct side *major = &projection->sides[AXIS_MAJOR], *minor = &projection->sides[AXIS_MINOR];
@@ -141,6 +153,10 @@ static void choose_loops(const struct chain *chain, const struct link *link,
   if (rank_of(grid) == 2)
     place_side(minor, start % pitch, abs64(strides[AXIS_MINOR]) * minor->count, strides[AXIS_MINOR],
                pitch);
+  if (!projection->fold && is_scattered(link))
+    for (struct side *side = major; side <= minor; side++)
+      *side =
+          (struct side){.loop = 0, .count = link->counts[0], .from = side->from, .to = side->from};
 }
 
 // A view on its way to becoming the reaches of one side.
@@ -195,6 +211,13 @@ static int64_t residue(int64_t stride, int64_t modulus) {
 // A reach that passes the end of a row is repeated at its start.
 static void add_wrapped(struct builder *builder, struct reach reach) {
   int64_t modulus = builder->modulus;
+  // The points of a short loop do not reach over what lies between them.
+  while (builder->side->count < SHORTEST_CUT && reach.end - reach.first > 1) {
+    struct reach point = reach;
+    point.end = ++reach.first;
+    reach.base += reach.stride;
+    add_wrapped(builder, point);
+  }
   reach.stride = residue(reach.stride, modulus);
   int64_t travel = reach.stride * (reach.end - 1 - reach.first);
   int64_t extent = abs64(travel) + reach.width;
@@ -214,15 +237,17 @@ static void add_segments(struct builder *builder, struct reach reach) {
   const struct spread *bent = builder->bent;
   for (int i = 0; i < bent->course->count; i++) {
     const struct segment *segment = &bent->course->segments[i];
-    struct reach part = reach;
-    part.first = max64(reach.first, segment->first);
-    part.end = min64(reach.end, segment->last + 1);
-    if (part.first >= part.end)
-      continue;
-    int64_t value = segment->value + segment->slope * (part.first - segment->first);
-    part.base += reach.stride * (part.first - reach.first) + bent->stride * (value - bent->low);
-    part.stride += bent->stride * segment->slope;
-    add_wrapped(builder, part);
+    int64_t first = max64(reach.first, segment->first), end = min64(reach.end, segment->last + 1);
+    // Two values make a line only by chance, so they do not reach over what lies between them.
+    for (int64_t length = end - first == 2 ? 1 : end - first; first < end; first += length) {
+      int64_t value = segment->value + segment->slope * (first - segment->first);
+      struct reach part = reach;
+      part.first = first;
+      part.end = first + length;
+      part.base += reach.stride * (first - reach.first) + bent->stride * (value - bent->low);
+      part.stride += bent->stride * segment->slope;
+      add_wrapped(builder, part);
+    }
   }
 }
 
@@ -246,6 +271,20 @@ static void add_rest(struct builder *builder, struct reach reach, int index, int
 
 static void push_rest(struct builder *builder, int64_t stride, int64_t count) {
   builder->rest[builder->rest_count++] = (struct spread){.stride = stride, .count = count};
+}
+
+static const struct spread *widest_course(const struct builder *builder, const struct view *view) {
+  const struct spread *widest = NULL;
+  int64_t most = -1;
+  for (const struct spread *spread = view->spreads; spread < view->spreads + view->spread_count;
+       spread++) {
+    int64_t width = abs64(residue(spread->stride, builder->modulus)) * spread->count;
+    if (spread->course && spread->course->depth == builder->side->loop && width > most) {
+      widest = spread;
+      most = width;
+    }
+  }
+  return widest;
 }
 
 static bool add_view(struct chain *chain, struct projection *projection, int axis,
@@ -282,12 +321,13 @@ static bool add_view(struct chain *chain, struct projection *projection, int axi
     reach.end = span.last + 1;
     reach.stride = stride;
   }
+  builder.bent = fold ? NULL : widest_course(&builder, view);
   for (const struct spread *spread = view->spreads; spread < view->spreads + view->spread_count;
        spread++) {
     const struct course *course = spread->course;
-    if (course && course->depth == builder.side->loop && !builder.bent && !fold) {
-      builder.bent = spread;
-    } else if (course && course->step > 1) {
+    if (spread == builder.bent)
+      continue;
+    if (course && course->step > 1) {
       int64_t skip = (course->segments[0].value - spread->low) % course->step;
       reach.base += spread->stride * skip;
       push_rest(&builder, spread->stride * course->step,

@@ -30,7 +30,7 @@ struct reach {
 
 // A link as seen along one axis.
 struct side {
-  int loop;        // the depth that its indices count, or none if there is just one
+  int loop;        // the depth that its indices count, perhaps on both sides; none if there is one
   int64_t count;   // of indices
   double from, to; // where in their array they start and end, from 0 to 1
   int first_reach, reach_count;

@@ -65,8 +65,11 @@ static const struct entry *last_of_same_nest(struct entry *const *entries, int i
 void drain(struct entry *const *entries, int count) {
   struct link *links = count > 1 ? malloc((size_t)count * sizeof *links) : NULL;
   struct chain chain = {0};
+  int64_t work = 0;
+  for (int i = 0; i < count; i++)
+    work += min64(entries[i]->link.work, INT64_MAX / count);
   for (int i = 0; links && i < count; i++) {
-    entry_trace_courses(entries[i], last_of_same_nest(entries, i));
+    entry_trace_courses(entries[i], last_of_same_nest(entries, i), work);
     links[i] = entries[i]->link;
   }
   int done = 0;

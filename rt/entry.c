@@ -103,7 +103,7 @@ static bool inspects_alike(const struct launch *a, const struct launch *b) {
 }
 
 static struct course *trace_course(struct launch *launch, const struct view *view, int probe,
-                                   const struct entry *alike) {
+                                   const struct entry *alike, int64_t chain_work) {
   const struct stencil_probe *entry = &launch->nest->probes[probe];
   uint32_t mask = entry->mask & ((1u << launch->nest->band) - 1);
   struct box box = view_whole_box(launch, view->access->loop);
@@ -111,18 +111,20 @@ static struct course *trace_course(struct launch *launch, const struct view *vie
     return inspect_copy_course(alike->courses[probe]);
   // What a probe reads was made current only if the check ran it.
   if (__builtin_popcount(mask) != 1 || !launch->summaries[probe].known ||
-      !view_is_quick(launch, probe, &box))
+      !view_is_quick(entry, &box, entry->source_count ? launch->work : chain_work))
     return NULL;
   return inspect_course(launch, probe, &box, mask_deepest(mask));
 }
 
-void entry_trace_courses(struct entry *entry, const struct entry *earlier) {
+void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64_t chain_work) {
   enum { NARROW = 64 }; // bytes, as between the two colours of a board
   if (entry->kind != ENTRY_LAUNCH)
     return;
   struct launch *launch = entry->launch;
-  if (earlier && (!earlier->courses || !inspects_alike(launch, earlier->launch)))
+  if (earlier && (!earlier->courses || !inspects_alike(launch, earlier->launch))) {
     earlier = NULL;
+    chain_work = launch->work; // each step would pay again
+  }
   for (struct view *view = launch->views; view < launch->views + entry->link.view_count; view++)
     for (int i = 0; view_is_memory(view) && i < view->spread_count; i++) {
       struct spread *spread = &view->spreads[i];
@@ -131,7 +133,8 @@ void entry_trace_courses(struct entry *entry, const struct entry *earlier) {
       if (!entry->courses)
         entry->courses = calloc((size_t)launch->nest->probe_count, sizeof(struct course *));
       if (entry->courses && !entry->courses[spread->probe])
-        entry->courses[spread->probe] = trace_course(launch, view, spread->probe, earlier);
+        entry->courses[spread->probe] =
+            trace_course(launch, view, spread->probe, earlier, chain_work);
       spread->course = entry->courses ? entry->courses[spread->probe] : NULL;
     }
 }

@@ -219,7 +219,14 @@ static bool extend_course(struct course *course, int open, int64_t counter, int6
   }
   if (course->count == MAX_SEGMENTS)
     return false;
-  course->segments[course->count++] = (struct segment){counter, counter, value, 0};
+  struct segment *next = &course->segments[course->count++];
+  *next = (struct segment){counter, counter, value, 0};
+  // Any two values lie on a line, but the first may be from the far end of the array.
+  if (last && last->last == counter - 1 && last->first == counter - 2) {
+    int64_t previous = last->value + last->slope;
+    *next = (struct segment){counter - 1, counter, previous, value - previous};
+    *last = (struct segment){last->first, last->first, last->value, 0};
+  }
   return true;
 }
 

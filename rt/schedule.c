@@ -176,11 +176,15 @@ static void visit_box(const struct visit *visit, const struct run *major, const 
     return;
   }
   for (int depth = 0; depth < link->band; depth++) {
-    const struct run *run = depth == projection->sides[AXIS_MAJOR].loop   ? major
-                            : depth == projection->sides[AXIS_MINOR].loop ? minor
-                                                                          : NULL;
-    first[depth] = run ? run->first : 0;
-    end[depth] = run ? run->end : link->counts[depth];
+    first[depth] = 0;
+    end[depth] = link->counts[depth];
+  }
+  const struct run *runs[AXES] = {major, minor};
+  for (int axis = 0; axis < AXES; axis++) {
+    int depth = projection->sides[axis].loop;
+    if (depth != STENCIL_NONE && (first[depth] = max64(first[depth], runs[axis]->first)) >=
+                                     (end[depth] = min64(end[depth], runs[axis]->end)))
+      return;
   }
   visit->visitor(visit->context, major->link, first, end);
 }

@@ -79,9 +79,8 @@ void settings_read(void) {
   settings.device = variable("STENCIL_DEVICE");
   if (!settings.device)
     settings.device = "auto";
-  settings.report = variable("STENCIL_REPORT");
-  if (settings.report && strcmp(settings.report, "0") == 0)
-    settings.report = NULL;
+  const char *report = getenv("STENCIL_REPORT");
+  settings.report = report && strcmp(report, "0") != 0 ? variable("STENCIL_REPORT") : NULL;
   settings.threads = read_threads();
   settings.cpu_level = read_cpu_level();
   read_caches();

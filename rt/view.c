@@ -134,17 +134,16 @@ static void add_spread(struct view *view, int probe, int64_t factor, int64_t low
   view->exact = false;
 }
 
-bool view_is_quick(const struct launch *launch, int probe, const struct box *box) {
+bool view_is_quick(const struct stencil_probe *probe, const struct box *box, int64_t work) {
   enum { FEW_VALUES = 1 << 12, WORK_PER_VALUE = 256 };
-  return box_size(box, launch->nest->probes[probe].mask) <=
-         max64(FEW_VALUES, launch->work / WORK_PER_VALUE);
+  return box_size(box, probe->mask) <= max64(FEW_VALUES, work / WORK_PER_VALUE);
 }
 
 static bool runs_probe(const struct launch *launch, int probe, const struct box *box,
                        enum precision precision) {
   return precision == VIEW_TIGHT ||
          (precision == VIEW_QUICK && !launch->nest->probes[probe].source_count &&
-          view_is_quick(launch, probe, box));
+          view_is_quick(&launch->nest->probes[probe], box, launch->work));
 }
 
 // Returns whether it left the strides as they were.

@@ -47,8 +47,8 @@ void view_summarise_terms(struct launch *launch);
 void view_build(struct view *view, struct launch *launch, const struct stencil_access *access,
                 const struct box *box, enum precision precision);
 
-// Whether running a probe over a box costs little beside the launch.
-bool view_is_quick(const struct launch *launch, int probe, const struct box *box);
+// Whether running a probe over a box costs little beside this much work.
+bool view_is_quick(const struct stencil_probe *probe, const struct box *box, int64_t work);
 
 // Rebuilds the views of a checked launch as quick ones, where that can narrow them.
 void view_narrow_all(struct launch *launch);
