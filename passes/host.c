@@ -238,6 +238,16 @@ static void end_frame(struct instrumenter *instrumenter, const struct host *host
     end_stack(instrumenter->ir, stack_on_entry);
 }
 
+// If LLVM learnt the size of a VLA, it would move that into the fixed frame.
+static void hide_size(LLVMBuilderRef ir, LLVMValueRef variable) {
+  build_before(ir, variable);
+  LLVMTypeRef word = build_word_type(ir), type = LLVMFunctionType(word, &word, 1, false);
+  LLVMValueRef size = LLVMBuildZExtOrBitCast(ir, operand(variable, 0), word, "");
+  LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, "=r,0", strlen("=r,0"), false, false,
+                                          LLVMInlineAsmDialectATT, false);
+  LLVMSetOperand(variable, 0, LLVMBuildCall2(ir, type, nothing, &size, 1, ""));
+}
+
 // Returns the stack pointer on entry if the function moves it. A test in the entry block splits
 // that, so its variables must come first.
 static LLVMValueRef prepare_frame(struct instrumenter *instrumenter, const struct host *host) {
@@ -249,11 +259,16 @@ static LLVMValueRef prepare_frame(struct instrumenter *instrumenter, const struc
     if (LLVMIsAAllocaInst(at) && bridge_is_static_variable(at))
       bridge_move_before(at, start);
   }
-  build_before(instrumenter->ir, start);
+  bool moves = false;
   EACH (variable, host->code)
-    if (host->whole && LLVMIsAAllocaInst(variable) && !bridge_is_static_variable(variable))
-      return build_stack_pointer(instrumenter->ir);
-  return NULL;
+    if (LLVMIsAAllocaInst(variable) && !bridge_is_static_variable(variable)) {
+      hide_size(instrumenter->ir, variable);
+      moves = true;
+    }
+  while (LLVMGetPreviousInstruction(start) && !LLVMIsAAllocaInst(LLVMGetPreviousInstruction(start)))
+    start = LLVMGetPreviousInstruction(start);
+  build_before(instrumenter->ir, start);
+  return moves && host->whole ? build_stack_pointer(instrumenter->ir) : NULL;
 }
 
 // An OpenMP team is not this thread, so no `data` section covers what it does.
@@ -279,7 +294,8 @@ static void instrument(struct instrumenter *instrumenter, const struct host *hos
     end_variable(instrumenter, operand(instruction, 0));
   else if (ir_calls(instruction, "llvm.stackrestore"))
     end_stack(ir, operand(instruction, 0));
-  else if (opcode_of(instruction) == LLVMRet && host->whole)
+  else if ((opcode_of(instruction) == LLVMRet || opcode_of(instruction) == LLVMResume) &&
+           host->whole)
     end_frame(instrumenter, host, stack_on_entry);
   else if (effect != EFFECT_RUNTIME && ir_callee(instruction))
     instrument_call(instrumenter, instruction);
