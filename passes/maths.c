@@ -66,7 +66,7 @@ bool maths_only_computes(LLVMValueRef instruction) {
   for (size_t i = 0; i < sizeof exact_functions / sizeof *exact_functions; i++)
     if (is_variant(library_name(instruction), exact_functions[i][0]))
       return true;
-  return maths_is_call(instruction);
+  return maths_is_call(instruction) && !is_variant(library_name(instruction), "lgamma");
 }
 
 // Whether it has this many arguments, all of the type of its result.

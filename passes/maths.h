@@ -7,7 +7,7 @@
 // Whether this calls a function of math.h that only computes. Setting errno does not count.
 bool maths_is_call(LLVMValueRef instruction);
 
-// The same, or one of those that a nest replaces with an intrinsic.
+// The same for host code, where `sqrt` is still a call and `lgamma` still sets `signgam`.
 bool maths_only_computes(LLVMValueRef instruction);
 
 // If the call is one of math.h, or a multiply-add, rewrites it so that any target gives the host's
