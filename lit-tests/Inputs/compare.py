@@ -4,13 +4,19 @@
 usage: %{compare} FILE.c [options] [compiler flags]
 
 The plugin's build runs on cpu at 1 and 3 threads, on auto, and on opencl when OCL_ICD_VENDORS is
-set. Its output, exit status and written files must be those of the plain build. Every GPU image
-is validated, and any warning fails the test. Comments in the source say what else must hold:
+set. It also runs on cpu with tiny STENCIL_CACHES, so that small grids are queued and tiled in
+time: at 3 threads, and for a file in a directory named time at 1 and 8 and on auto too.
+
+Its output, exit status and written files must be those of the plain build. Every GPU image is
+validated, and any warning fails the test. Comments in the source say what else must hold:
 
   /* parallel */        the nest on this line ran only on the chosen device and has every image
   /* threads */         it ran only on the chosen device or on cpu
+  /* tiled */           as parallel, and with tiny caches at least half its launches were tiled
+  /* tiled threads */   as threads, and tiled likewise
   /* serial: REGEX */   it fell back at least once, for a reason that matches
   /* warning: REGEX */  the build warns on this line; the message or one of its notes matches
+  // transfers: N       on a line of its own: at most N bytes cross to and from the opencl device
 """
 
 import argparse
@@ -29,6 +35,7 @@ from pathlib import Path
 
 INPUTS = Path(__file__).resolve().parent
 TIME_LIMIT_SECONDS = 300
+TINY_CACHES = "4K,64K"
 IMAGE_SUFFIXES = {"nvptx": ".ptx", "amdgpu": ".hsaco", "spirv": ".spv"}
 
 
@@ -41,6 +48,28 @@ class Marker:
     line: int
     kind: str
     pattern: str = ""
+    tiled: bool = False
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The environment of one run."""
+
+    device: str
+    threads: int
+    caches: str = ""
+
+    def variables(self) -> dict[str, str]:
+        variables = {"STENCIL_DEVICE": self.device, "STENCIL_THREADS": str(self.threads)}
+        return variables | ({"STENCIL_CACHES": self.caches} if self.caches else {})
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in self.variables().items())
+
+
+TILING = Setting("cpu", 3, TINY_CACHES)
+# A report makes even the smallest nest ask the runtime, so this run goes without one.
+UNREPORTED = Setting("auto", 3, TINY_CACHES)
 
 
 @dataclass(frozen=True)
@@ -51,9 +80,17 @@ class Row:
     line: int
     device: str
     reason: str
+    launches: int
+    tiled: int
 
     def __str__(self) -> str:
         return f"{self.device} ({self.reason})" if self.reason else self.device
+
+
+@dataclass(frozen=True)
+class Report:
+    rows: list[Row]
+    bytes_crossed: int
 
 
 @dataclass(frozen=True)
@@ -64,7 +101,7 @@ class Outcome:
     lines: list[str]
     errors: str
     files: dict[Path, bytes]
-    rows: list[Row] | None
+    report: Report | None
 
 
 def call(
@@ -95,12 +132,25 @@ def succeed(command: list[str | Path]) -> subprocess.CompletedProcess[str]:
 
 
 def read_markers(source: Path) -> list[Marker]:
-    marker = re.compile(r"/\* (?:(parallel|threads)|(serial|warning): (.*?)) \*/")
+    marker = re.compile(
+        r"/\* (?:(parallel|threads|tiled|tiled threads)|(serial|warning): (.*?)) \*/"
+    )
+    placements = {"tiled": "parallel", "tiled threads": "threads"}
     return [
-        Marker(number, found[1] or found[2], found[3] or "")
+        Marker(
+            number,
+            found[2] or placements.get(found[1], found[1]),
+            found[3] or "",
+            tiled=found[1] in placements,
+        )
         for number, line in enumerate(source.read_text().split("\n"), 1)
         for found in marker.finditer(line)
     ]
+
+
+def read_transfer_limit(source: Path) -> int | None:
+    found = re.search(r"^(?://|/\*) transfers: (\d+)(?: \*/)?$", source.read_text(), re.MULTILINE)
+    return int(found[1]) if found else None
 
 
 def check_warnings(diagnostics: str, source: Path, markers: list[Marker]) -> None:
@@ -145,28 +195,39 @@ def require_images(dump: Path, source: Path, line: int, suffixes: set[str]) -> N
         raise CheckError(f"line {line}: the nest has no {' or '.join(sorted(missing))} image")
 
 
-def read_report(report: Path) -> list[Row] | None:
-    if not report.exists():
+def read_report(path: Path) -> Report | None:
+    if not path.exists():
         return None
-    return [
-        Row(Path(row["file"]).name, row["line"], row["device"].split(":")[0], row["reason"] or "")
-        for row in json.loads(report.read_text())["nests"]
+    report = json.loads(path.read_text())
+    rows = [
+        Row(
+            file=Path(row["file"]).name,
+            line=row["line"],
+            device=row["device"].split(":")[0],
+            reason=row["reason"] or "",
+            launches=row["launches"],
+            tiled=row["tiled"],
+        )
+        for row in report["nests"]
         if row["launches"]
     ]
+    return Report(rows, report["bytes_to_device"] + report["bytes_to_host"])
 
 
-def run(program: Path, arguments: list[str], **variables: str) -> Outcome:
+def run(program: Path, arguments: list[str], setting: Setting | None = None) -> Outcome:
     """Runs a program in an empty directory of its own."""
     directory = Path(tempfile.mkdtemp(dir=program.parent))
     report = directory.with_suffix(".json")
-    result = call([program, *arguments], directory, STENCIL_REPORT=str(report), **variables)
+    variables = setting.variables() if setting else {}
+    variables["STENCIL_REPORT"] = "0" if setting == UNREPORTED else str(report)
+    result = call([program, *arguments], directory, **variables)
     written = (path for path in directory.rglob("*") if path.is_file())
     return Outcome(
         status=result.returncode,
         lines=result.stdout.split("\n"),
         errors=result.stderr,
         files={path.relative_to(directory): path.read_bytes() for path in written},
-        rows=read_report(report),
+        report=read_report(report),
     )
 
 
@@ -211,6 +272,17 @@ def check_placement(marker: Marker, rows: list[Row], device: str) -> None:
         raise CheckError(f"line {marker.line}: the nest ran on {ran_on}; wanted {wanted}")
 
 
+def check_tiling(markers: list[Marker], rows: list[Row]) -> None:
+    complaints = []
+    for line in (marker.line for marker in markers if marker.tiled):
+        launches = sum(row.launches for row in rows if row.line == line)
+        tiled = sum(row.tiled for row in rows if row.line == line)
+        if 2 * tiled < launches:
+            complaints.append(f"line {line}: {tiled} of {launches} launches were tiled")
+    if complaints:
+        raise CheckError("; ".join(complaints))
+
+
 class Comparison:
     """The two builds of one source file, and the checks on their runs."""
 
@@ -219,6 +291,7 @@ class Comparison:
         self.flags = flags
         self.source: Path = options.source
         self.markers = read_markers(self.source)
+        self.transfer_limit = read_transfer_limit(self.source)
         self.plain, self.ours, self.dump = scratch / "plain", scratch / "ours", scratch / "dump"
         targets = options.targets.split(",") if options.targets else IMAGE_SUFFIXES
         kinds = {target.split(":")[0] for target in targets}
@@ -242,13 +315,14 @@ class Comparison:
         check_warnings(built.stderr, self.source, self.markers)
         validate_images(self.dump)
 
-    def check_report(self, rows: list[Row] | None, device: str) -> None:
+    def check_report(self, report: Report | None, setting: Setting) -> None:
         markers = [marker for marker in self.markers if marker.kind != "warning"]
-        if not markers and not self.options.nests:
+        limit = self.transfer_limit
+        if not markers and not self.options.nests and limit is None:
             return
-        if rows is None:
+        if report is None:
             raise CheckError("the program wrote no report")
-        rows = [row for row in rows if row.file == self.source.name]
+        rows = [row for row in report.rows if row.file == self.source.name]
         if self.options.nests:
             lines = {row.line for row in rows}
             if len(lines) < self.options.nests:
@@ -258,9 +332,23 @@ class Comparison:
             unmarked = lines - {marker.line for marker in markers}
             markers += [Marker(line, "parallel") for line in sorted(unmarked)]
         for marker in markers:
-            check_placement(marker, [row for row in rows if row.line == marker.line], device)
+            own_rows = [row for row in rows if row.line == marker.line]
+            check_placement(marker, own_rows, setting.device)
             if marker.kind == "parallel":
                 require_images(self.dump, self.source, marker.line, self.suffixes)
+        if setting == TILING:
+            check_tiling(markers, rows)
+        if limit is not None and report.bytes_crossed > limit:
+            raise CheckError(f"{report.bytes_crossed} bytes crossed; wanted at most {limit}")
+
+    def settings(self) -> list[Setting]:
+        settings = [Setting("cpu", 1), Setting("cpu", 3), Setting("auto", 3)]
+        if self.source.resolve().parent.name == "time":
+            settings += [Setting("cpu", 1, TINY_CACHES), Setting("cpu", 8, TINY_CACHES), UNREPORTED]
+        settings.append(TILING)
+        if "OCL_ICD_VENDORS" in os.environ and ".spv" in self.suffixes:
+            settings.append(Setting("opencl", 3))
+        return settings
 
     def check_runs(self) -> None:
         arguments = shlex.split(self.options.args)
@@ -268,17 +356,13 @@ class Comparison:
         if not any(want.lines):
             raise CheckError(f"the plain program printed nothing and ended with {want.status}")
 
-        settings = [("cpu", "1"), ("cpu", "3"), ("auto", "3")]
-        if "OCL_ICD_VENDORS" in os.environ and ".spv" in self.suffixes:
-            settings.append(("opencl", "3"))
         first = None
-        for device, threads in settings:
-            setting = f"STENCIL_DEVICE={device} STENCIL_THREADS={threads}"
+        for setting in self.settings():
             try:
-                got = run(self.ours, arguments, STENCIL_DEVICE=device, STENCIL_THREADS=threads)
+                got = run(self.ours, arguments, setting)
                 check_outcome(want, got, self.options.tolerance, "the plain build")
-                if device != "auto":
-                    self.check_report(got.rows, device)
+                if setting.device != "auto":
+                    self.check_report(got.report, setting)
                     first = first or got
                     if not self.options.approx:
                         check_outcome(first, got, 0, "one cpu thread")
