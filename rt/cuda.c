@@ -7,6 +7,21 @@
 
 #include <stdlib.h>
 
+// One side of a CUDA_MEMCPY2D.
+struct cuda_side {
+  size_t x, y;
+  int memory_type;
+  void *host;
+  uint64_t device;
+  void *array;
+  size_t pitch;
+};
+
+struct cuda_rectangle {
+  struct cuda_side from, to;
+  size_t width, height;
+};
+
 // Contexts, modules, functions and streams are pointers, and a device address is a uint64_t.
 #define CUDA_FUNCTIONS(F)                                                                          \
   F(int, cuInit, unsigned)                                                                         \
@@ -27,6 +42,9 @@
   F(int, cuMemFree_v2, uint64_t)                                                                   \
   F(int, cuMemcpyHtoDAsync_v2, uint64_t, const void *, size_t, void *)                             \
   F(int, cuMemcpyDtoHAsync_v2, void *, uint64_t, size_t, void *)                                   \
+  F(int, cuMemcpy2DAsync_v2, const struct cuda_rectangle *, void *)                                \
+  F(int, cuMemcpyDtoDAsync_v2, uint64_t, uint64_t, size_t, void *)                                 \
+  F(int, cuMemsetD8Async, uint64_t, unsigned char, size_t, void *)                                 \
   F(int, cuLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,       \
     unsigned, void *, void **, void **)
 
@@ -43,6 +61,8 @@ static struct library library = {
 
 enum {
   CU_STREAM_NON_BLOCKING = 1,
+  CU_MEMORYTYPE_HOST = 1,
+  CU_MEMORYTYPE_DEVICE = 2,
   CU_JIT_ERROR_LOG_BUFFER = 5,
   CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
@@ -83,6 +103,7 @@ static bool leave(struct cuda_device *device, bool done) {
 
 // Waits for the work, if it was enqueued, and leaves.
 static bool finish(struct cuda_device *device, bool enqueued, struct driver_error *error) {
+  error->started |= enqueued;
   return leave(device, enqueued && CALL(error, cuStreamSynchronize, device->stream));
 }
 
@@ -187,6 +208,47 @@ static bool cuda_download(void *opaque, void *buffer, size_t offset, void *to, s
   return finish(device, CALL(error, cuMemcpyDtoHAsync_v2, to, from, size, device->stream), error);
 }
 
+// Only a copy within the device needs a pitch from cuMemAllocPitch.
+static bool cuda_copy_rectangle(void *opaque, void *buffer, size_t offset, void *host,
+                                const struct driver_rectangle *shape, struct driver_error *error) {
+  struct cuda_device *device = opaque;
+  if (!enter(device, error))
+    return false;
+  size_t plane = 0;
+  for (; plane < shape->planes; plane++) {
+    size_t skip = plane * shape->plane_pitch;
+    struct cuda_side here = {
+        .memory_type = CU_MEMORYTYPE_HOST, .host = (char *)host + skip, .pitch = shape->row_pitch};
+    struct cuda_side there = {.memory_type = CU_MEMORYTYPE_DEVICE,
+                              .device = (uint64_t)buffer + offset + skip,
+                              .pitch = shape->row_pitch};
+    struct cuda_rectangle copy = {shape->to_device ? here : there, shape->to_device ? there : here,
+                                  shape->width, shape->rows};
+    if (!CALL(error, cuMemcpy2DAsync_v2, &copy, device->stream))
+      break;
+  }
+  return finish(device, plane > 0, error) && plane == shape->planes;
+}
+
+static bool cuda_copy(void *opaque, void *to, size_t to_offset, void *from, size_t from_offset,
+                      size_t size, struct driver_error *error) {
+  struct cuda_device *device = opaque;
+  if (!enter(device, error))
+    return false;
+  uint64_t target = (uint64_t)to + to_offset, source = (uint64_t)from + from_offset;
+  return finish(device, CALL(error, cuMemcpyDtoDAsync_v2, target, source, size, device->stream),
+                error);
+}
+
+static bool cuda_fill(void *opaque, void *buffer, size_t offset, unsigned char byte, size_t size,
+                      struct driver_error *error) {
+  struct cuda_device *device = opaque;
+  if (!enter(device, error))
+    return false;
+  uint64_t to = (uint64_t)buffer + offset;
+  return finish(device, CALL(error, cuMemsetD8Async, to, byte, size, device->stream), error);
+}
+
 static bool cuda_launch(void *opaque, void *kernel, const struct driver_launch *launch,
                         struct driver_error *error) {
   struct cuda_device *device = opaque;
@@ -207,5 +269,8 @@ const struct driver cuda_driver = {
     .release = cuda_release,
     .upload = cuda_upload,
     .download = cuda_download,
+    .copy_rectangle = cuda_copy_rectangle,
+    .copy = cuda_copy,
+    .fill = cuda_fill,
     .launch = cuda_launch,
 };

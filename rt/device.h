@@ -13,7 +13,7 @@ struct device {
   char name[24]; // as in the report: "cpu", "cuda:0"
   const struct driver *driver;
   void *handle;         // null in a forked child
-  pthread_mutex_t lock; // held for a whole launch
+  pthread_mutex_t lock; // held for each call of the driver
 };
 
 // The first device of the list that is present. Ends the program, with a message that starts with

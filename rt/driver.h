@@ -13,6 +13,15 @@
 
 struct driver_error {
   char text[200]; // a clause: "libcuda.so.1 is not installed", "cuMemAlloc failed: out of memory"
+  bool started;   // set once the device accepts work, so that a failure may leave it half done
+};
+
+// A copy of `planes` times `rows` runs of `width` bytes, laid out alike on the host and the device.
+struct driver_rectangle {
+  size_t width, rows, planes;
+  size_t row_pitch;   // from `width` to DRIVER_MAX_PITCH
+  size_t plane_pitch; // a multiple of `row_pitch`, by at least `rows`
+  bool to_device;
 };
 
 struct driver_launch {
@@ -25,7 +34,7 @@ struct driver_launch {
   size_t word_count;
 };
 
-enum { DRIVER_MAX_GROUPS = 65535 };
+enum { DRIVER_MAX_GROUPS = 65535, DRIVER_MAX_PITCH = INT32_MAX };
 
 struct driver {
   const char *name; // as in STENCIL_DEVICE
@@ -43,6 +52,13 @@ struct driver {
                  struct driver_error *error);
   bool (*download)(void *device, void *buffer, size_t offset, void *to, size_t size,
                    struct driver_error *error);
+  bool (*copy_rectangle)(void *device, void *buffer, size_t offset, void *host,
+                         const struct driver_rectangle *rectangle, struct driver_error *error);
+  // Within the device. The bytes do not overlap, and as for `fill` there is at least one.
+  bool (*copy)(void *device, void *to, size_t to_offset, void *from, size_t from_offset,
+               size_t size, struct driver_error *error);
+  bool (*fill)(void *device, void *buffer, size_t offset, unsigned char byte, size_t size,
+               struct driver_error *error);
   bool (*launch)(void *device, void *kernel, const struct driver_launch *launch,
                  struct driver_error *error);
 };

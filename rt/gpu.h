@@ -5,7 +5,8 @@
 #include "rt/device.h"
 #include "rt/launch.h"
 
-// The launch's views must be tight. A failure changes nothing, and leaves its reason in the launch.
+// The launch's views must be tight. Its data stays on the device: see resident.h. After a failure,
+// whose reason is in the launch, the nest must run on the host, for which its data is still right.
 bool gpu_run(struct launch *launch, struct device *device);
 
 #endif

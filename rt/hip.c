@@ -25,6 +25,9 @@
   F(int, hipFree, void *)                                                                          \
   F(int, hipMemcpyHtoDAsync, void *, const void *, size_t, void *)                                 \
   F(int, hipMemcpyDtoHAsync, void *, void *, size_t, void *)                                       \
+  F(int, hipMemcpy2DAsync, void *, size_t, const void *, size_t, size_t, size_t, int, void *)      \
+  F(int, hipMemcpyDtoDAsync, void *, void *, size_t, void *)                                       \
+  F(int, hipMemsetD8Async, void *, unsigned char, size_t, void *)                                  \
   F(int, hipModuleLaunchKernel, void *, unsigned, unsigned, unsigned, unsigned, unsigned,          \
     unsigned, unsigned, void *, void **, void **)
 
@@ -39,7 +42,12 @@ static struct library library = {
     .functions = &hip,
 };
 
-enum { hipStreamNonBlocking = 1, hipErrorNoDevice = 100 };
+enum {
+  hipStreamNonBlocking = 1,
+  hipMemcpyHostToDevice = 1,
+  hipMemcpyDeviceToHost = 2,
+  hipErrorNoDevice = 100
+};
 
 struct hip_device {
   int index;
@@ -83,6 +91,7 @@ static bool enter(struct hip_device *device, struct driver_error *error) {
 
 // Waits for the work, if it was enqueued, and leaves.
 static bool finish(struct hip_device *device, bool enqueued, struct driver_error *error) {
+  error->started |= enqueued;
   return leave(device, enqueued && CALL(error, hipStreamSynchronize, device->stream));
 }
 
@@ -182,6 +191,43 @@ static bool hip_download(void *opaque, void *buffer, size_t offset, void *to, si
   return finish(device, CALL(error, hipMemcpyDtoHAsync, to, from, size, device->stream), error);
 }
 
+static bool hip_copy_rectangle(void *opaque, void *buffer, size_t offset, void *host,
+                               const struct driver_rectangle *shape, struct driver_error *error) {
+  struct hip_device *device = opaque;
+  if (!enter(device, error))
+    return false;
+  char *there = (char *)buffer + offset;
+  char *to = shape->to_device ? there : host, *from = shape->to_device ? host : there;
+  int kind = shape->to_device ? hipMemcpyHostToDevice : hipMemcpyDeviceToHost;
+  size_t plane = 0;
+  for (; plane < shape->planes; plane++) {
+    size_t skip = plane * shape->plane_pitch;
+    if (!CALL(error, hipMemcpy2DAsync, to + skip, shape->row_pitch, from + skip, shape->row_pitch,
+              shape->width, shape->rows, kind, device->stream))
+      break;
+  }
+  return finish(device, plane > 0, error) && plane == shape->planes;
+}
+
+static bool hip_copy(void *opaque, void *to, size_t to_offset, void *from, size_t from_offset,
+                     size_t size, struct driver_error *error) {
+  struct hip_device *device = opaque;
+  if (!enter(device, error))
+    return false;
+  char *target = (char *)to + to_offset, *source = (char *)from + from_offset;
+  return finish(device, CALL(error, hipMemcpyDtoDAsync, target, source, size, device->stream),
+                error);
+}
+
+static bool hip_fill(void *opaque, void *buffer, size_t offset, unsigned char byte, size_t size,
+                     struct driver_error *error) {
+  struct hip_device *device = opaque;
+  if (!enter(device, error))
+    return false;
+  char *to = (char *)buffer + offset;
+  return finish(device, CALL(error, hipMemsetD8Async, to, byte, size, device->stream), error);
+}
+
 static bool hip_launch(void *opaque, void *kernel, const struct driver_launch *launch,
                        struct driver_error *error) {
   struct hip_device *device = opaque;
@@ -202,5 +248,8 @@ const struct driver hip_driver = {
     .release = hip_release,
     .upload = hip_upload,
     .download = hip_download,
+    .copy_rectangle = hip_copy_rectangle,
+    .copy = hip_copy,
+    .fill = hip_fill,
     .launch = hip_launch,
 };

@@ -33,6 +33,15 @@
     void *const *, void **)                                                                        \
   F(int, clEnqueueReadBuffer, void *, void *, uint32_t, size_t, size_t, void *, uint32_t,          \
     void *const *, void **)                                                                        \
+  F(int, clEnqueueWriteBufferRect, void *, void *, uint32_t, const size_t *, const size_t *,       \
+    const size_t *, size_t, size_t, size_t, size_t, const void *, uint32_t, void *const *,         \
+    void **)                                                                                       \
+  F(int, clEnqueueReadBufferRect, void *, void *, uint32_t, const size_t *, const size_t *,        \
+    const size_t *, size_t, size_t, size_t, size_t, void *, uint32_t, void *const *, void **)      \
+  F(int, clEnqueueCopyBuffer, void *, void *, void *, size_t, size_t, size_t, uint32_t,            \
+    void *const *, void **)                                                                        \
+  F(int, clEnqueueFillBuffer, void *, void *, const void *, size_t, size_t, size_t, uint32_t,      \
+    void *const *, void **)                                                                        \
   F(int, clEnqueueNDRangeKernel, void *, void *, uint32_t, const size_t *, const size_t *,         \
     const size_t *, uint32_t, void *const *, void **)                                              \
   F(int, clWaitForEvents, uint32_t, void *const *)                                                 \
@@ -110,6 +119,7 @@ static bool check(const char *call, int status, struct driver_error *error) {
 
 // Waits for a command that was enqueued.
 static bool finish(void *event, struct driver_error *error) {
+  error->started = true;
   bool done = CALL(error, clWaitForEvents, 1, &event);
   opencl.clReleaseEvent(event);
   return done;
@@ -374,6 +384,49 @@ static bool opencl_download(void *opaque, void *buffer, size_t offset, void *to,
   return done;
 }
 
+static bool opencl_copy_rectangle(void *opaque, void *buffer, size_t offset, void *host,
+                                  const struct driver_rectangle *shape,
+                                  struct driver_error *error) {
+  struct opencl_device *device = opaque;
+  void *event;
+  const size_t there[3] = {offset}, here[3] = {0},
+               region[3] = {shape->width, shape->rows, shape->planes};
+  size_t row = shape->row_pitch, plane = shape->plane_pitch;
+  struct float_modes modes = float_modes_reset();
+  bool done = shape->to_device
+                  ? CALL(error, clEnqueueWriteBufferRect, device->queue, buffer, true, there, here,
+                         region, row, plane, row, plane, host, 0, NULL, &event)
+                  : CALL(error, clEnqueueReadBufferRect, device->queue, buffer, true, there, here,
+                         region, row, plane, row, plane, host, 0, NULL, &event);
+  done = done && finish(event, error);
+  float_modes_restore(modes);
+  return done;
+}
+
+static bool opencl_copy(void *opaque, void *to, size_t to_offset, void *from, size_t from_offset,
+                        size_t size, struct driver_error *error) {
+  struct opencl_device *device = opaque;
+  void *event;
+  struct float_modes modes = float_modes_reset();
+  bool done = CALL(error, clEnqueueCopyBuffer, device->queue, from, to, from_offset, to_offset,
+                   size, 0, NULL, &event) &&
+              finish(event, error);
+  float_modes_restore(modes);
+  return done;
+}
+
+static bool opencl_fill(void *opaque, void *buffer, size_t offset, unsigned char byte, size_t size,
+                        struct driver_error *error) {
+  struct opencl_device *device = opaque;
+  void *event;
+  struct float_modes modes = float_modes_reset();
+  bool done = CALL(error, clEnqueueFillBuffer, device->queue, buffer, &byte, 1, offset, size, 0,
+                   NULL, &event) &&
+              finish(event, error);
+  float_modes_restore(modes);
+  return done;
+}
+
 static bool opencl_launch(void *opaque, void *kernel, const struct driver_launch *launch,
                           struct driver_error *error) {
   struct opencl_device *device = opaque;
@@ -471,5 +524,8 @@ const struct driver opencl_driver = {
     .release = opencl_release,
     .upload = opencl_upload,
     .download = opencl_download,
+    .copy_rectangle = opencl_copy_rectangle,
+    .copy = opencl_copy,
+    .fill = opencl_fill,
     .launch = opencl_launch,
 };

@@ -1,40 +1,30 @@
-// Moves a launch's arrays to a GPU and its writes back.
+// Copies a set of bytes between the host and a GPU, in few calls of the driver.
 #ifndef STENCIL_RT_TRANSFER_H
 #define STENCIL_RT_TRANSFER_H
 
 #include "rt/device.h"
-#include "rt/launch.h"
+#include "rt/ranges.h"
 
-// A range of host addresses.
-struct stretch {
-  int64_t low, high;
-  void *buffer; // of a window: its copy on the device
-  char *before; // of a written range: what was uploaded, if the writes are not known exactly
-  char *after;  // of a written range: what was downloaded
-};
-
-struct range_list {
-  struct stretch *items;
-  int count;
-};
+// Calls a function of a device's driver that returns a value, under the device's lock.
+#define DEVICE_CALL(device, function, ...)                                                         \
+  ({                                                                                               \
+    pthread_mutex_lock(&(device)->lock);                                                           \
+    __auto_type result = (device)->driver->function((device)->handle, __VA_ARGS__);                \
+    pthread_mutex_unlock(&(device)->lock);                                                         \
+    result;                                                                                        \
+  })
 
 struct transfer {
-  struct launch *launch;
   struct device *device;
-  // Arrays whose hulls meet share a window, so that a kernel sees them alias as the host would.
-  struct range_list windows, written;
-  struct stretch *arrays; // the hull of each
+  void *memory;  // on the device
+  int64_t base;  // the address that its first byte stands for
+  int64_t shift; // from an address to where the host has its byte: zero, but for a private copy
+  // Null for a download. An upload may destroy any bytes of the device but these.
+  const struct ranges *precious;
+  struct driver_error *error;
 };
 
-// Allocates the windows and uploads what the kernel may read. Starts from a zeroed transfer with
-// the first two members set. As below, a failure leaves its reason in the launch.
-bool transfer_upload(struct transfer *transfer);
-const struct stretch *transfer_window(const struct transfer *transfer, int array);
-
-// Fetches the writes. Nothing reaches the user's memory before transfer_commit.
-bool transfer_download(struct transfer *transfer);
-void transfer_commit(const struct transfer *transfer);
-
-void transfer_release(struct transfer *transfer);
+// Touches no other byte of the host.
+bool transfer_run(const struct transfer *transfer, const struct ranges *bytes);
 
 #endif

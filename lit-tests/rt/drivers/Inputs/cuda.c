@@ -174,6 +174,31 @@ CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream on)
   return enqueue(on);
 }
 
+CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream on) {
+  bool up = copy->srcMemoryType == CU_MEMORYTYPE_HOST;
+  BEGIN_IN_CONTEXT(" %s %zux%zu", up ? "up" : "down", copy->WidthInBytes, copy->Height);
+  assert(up || copy->srcMemoryType == CU_MEMORYTYPE_DEVICE);
+  assert(copy->dstMemoryType == (up ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST));
+  assert(!copy->srcXInBytes && !copy->srcY && !copy->dstXInBytes && !copy->dstY);
+  const char *from = up ? copy->srcHost : (char *)copy->srcDevice;
+  char *to = up ? (char *)copy->dstDevice : copy->dstHost;
+  for (size_t row = 0; row < copy->Height; row++)
+    memcpy(to + row * copy->dstPitch, from + row * copy->srcPitch, copy->WidthInBytes);
+  return enqueue(on);
+}
+
+CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream on) {
+  BEGIN_IN_CONTEXT(" %zu", size);
+  memcpy((void *)to, (void *)from, size);
+  return enqueue(on);
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char byte, size_t size, CUstream on) {
+  BEGIN_IN_CONTEXT(" %zu", size);
+  memset((void *)to, byte, size);
+  return enqueue(on);
+}
+
 CUresult cuLaunchKernel(CUfunction kernel, unsigned gx, unsigned gy, unsigned gz, unsigned bx,
                         unsigned by, unsigned bz, unsigned shared, CUstream on, void **arguments,
                         void **extra) {

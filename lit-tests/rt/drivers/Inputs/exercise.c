@@ -40,6 +40,28 @@ static bool compute(void *buffer) {
   return true;
 }
 
+// Fills 100 bytes, sends a rectangle into them, copies them, and fetches the copy in both ways.
+static bool rearrange(void *buffer) {
+  enum { SIZE = 100, FIRST = 7, COPY = 203, BYTE = 0xc3 };
+  struct driver_rectangle shape = {3, 4, 2, 10, 50, true};
+  unsigned char source[SIZE], whole[SIZE], part[SIZE] = {0};
+  for (int i = 0; i < SIZE; i++)
+    source[i] = (unsigned char)(i + 1);
+  if (!step(driver->fill(device, buffer, FIRST, BYTE, SIZE, &error)) ||
+      !step(driver->copy_rectangle(device, buffer, FIRST, source, &shape, &error)) ||
+      !step(driver->copy(device, buffer, COPY, buffer, FIRST, SIZE, &error)) ||
+      !step(driver->download(device, buffer, COPY, whole, SIZE, &error)))
+    return false;
+  shape.to_device = false;
+  if (!step(driver->copy_rectangle(device, buffer, COPY, part, &shape, &error)))
+    return false;
+  for (int i = 0; i < SIZE; i++) {
+    bool inside = i % 10 < 3 && i % 50 < 40;
+    assert(whole[i] == (inside ? source[i] : BYTE) && part[i] == (inside ? source[i] : 0));
+  }
+  return true;
+}
+
 // The images are freed at once, since a driver may keep no pointer to them.
 static bool load(const char *entry, char **names, size_t count) {
   struct stencil_image images[MAX_IMAGES];
@@ -61,7 +83,7 @@ int main(int argc, char **argv) {
   bool done = step((device = driver->open((int)strtol(argv[2], NULL, 10), &error))) &&
               step(load(argv[3], argv + 4, (size_t)argc - 4)) &&
               step((buffer = driver->allocate(device, ITEMS * sizeof(int64_t), &error))) &&
-              compute(buffer);
+              compute(buffer) && rearrange(buffer);
   if (buffer)
     driver->release(device, buffer);
   check_process();

@@ -148,6 +148,27 @@ hipError_t hipMemcpyDtoHAsync(void *to, hipDeviceptr_t from, size_t size, hipStr
   return enqueue(on);
 }
 
+hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                            size_t width, size_t height, hipMemcpyKind kind, hipStream_t on) {
+  assert(kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToHost);
+  BEGIN(" %s %zux%zu", kind == hipMemcpyHostToDevice ? "up" : "down", width, height);
+  for (size_t row = 0; row < height; row++)
+    memcpy((char *)to + row * to_pitch, (const char *)from + row * from_pitch, width);
+  return enqueue(on);
+}
+
+hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t size, hipStream_t on) {
+  BEGIN(" %zu", size);
+  memcpy(to, from, size);
+  return enqueue(on);
+}
+
+hipError_t hipMemsetD8Async(hipDeviceptr_t to, unsigned char byte, size_t size, hipStream_t on) {
+  BEGIN(" %zu", size);
+  memset(to, byte, size);
+  return enqueue(on);
+}
+
 hipError_t hipModuleLaunchKernel(hipFunction_t kernel, unsigned gx, unsigned gy, unsigned gz,
                                  unsigned bx, unsigned by, unsigned bz, unsigned shared,
                                  hipStream_t on, void **arguments, void **extra) {

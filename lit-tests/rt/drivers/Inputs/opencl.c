@@ -223,6 +223,56 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
   return enqueue(queue, waits, list, event);
 }
 
+// The address of a row of a rectangle.
+static char *row_at(const void *memory, const size_t *origin, size_t row_pitch, size_t plane_pitch,
+                    const size_t *region, size_t row) {
+  assert(row_pitch >= region[0] && plane_pitch >= region[1] * row_pitch &&
+         plane_pitch % row_pitch == 0);
+  return (char *)memory + origin[0] + (origin[1] + row % region[1]) * row_pitch +
+         (origin[2] + row / region[1]) * plane_pitch;
+}
+
+cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                const size_t *origin, const size_t *host_origin,
+                                const size_t *region, size_t row_pitch, size_t plane_pitch,
+                                size_t host_row_pitch, size_t host_plane_pitch, const void *from,
+                                cl_uint waits, const cl_event *list, cl_event *event) {
+  BEGIN(" %zux%zux%zu %d", region[0], region[1], region[2], blocking);
+  for (size_t row = 0; row < region[1] * region[2]; row++)
+    memcpy(row_at(buffer, origin, row_pitch, plane_pitch, region, row),
+           row_at(from, host_origin, host_row_pitch, host_plane_pitch, region, row), region[0]);
+  return enqueue(queue, waits, list, event);
+}
+
+cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                               const size_t *origin, const size_t *host_origin,
+                               const size_t *region, size_t row_pitch, size_t plane_pitch,
+                               size_t host_row_pitch, size_t host_plane_pitch, void *to,
+                               cl_uint waits, const cl_event *list, cl_event *event) {
+  BEGIN(" %zux%zux%zu %d", region[0], region[1], region[2], blocking);
+  for (size_t row = 0; row < region[1] * region[2]; row++)
+    memcpy(row_at(to, host_origin, host_row_pitch, host_plane_pitch, region, row),
+           row_at(buffer, origin, row_pitch, plane_pitch, region, row), region[0]);
+  return enqueue(queue, waits, list, event);
+}
+
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                           size_t to_offset, size_t size, cl_uint waits, const cl_event *list,
+                           cl_event *event) {
+  BEGIN(" %zu", size);
+  memcpy((char *)to + to_offset, (char *)from + from_offset, size);
+  return enqueue(queue, waits, list, event);
+}
+
+cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
+                           size_t pattern_size, size_t offset, size_t size, cl_uint waits,
+                           const cl_event *list, cl_event *event) {
+  BEGIN(" %zu", size);
+  assert(pattern_size == 1);
+  memset((char *)buffer + offset, *(const unsigned char *)pattern, size);
+  return enqueue(queue, waits, list, event);
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint axes,
                               const size_t *offset, const size_t *global, const size_t *local,
                               cl_uint waits, const cl_event *list, cl_event *event) {

@@ -2,6 +2,7 @@
 
 #include "rt/gpu.h"
 #include "rt/library.h"
+#include "rt/resident.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,38 +22,101 @@ static void *load(void *device, const struct stencil_image *images, size_t image
   return succeeds(error) ? device : NULL;
 }
 
+// Returns whether the call is to do its work, which is not to say that it will succeed.
+static bool starts(struct driver_error *error) {
+  if (fake_gpu.fails_early && fake_gpu.calls + 1 == fake_gpu.failing_call)
+    return succeeds(error);
+  return error->started = true;
+}
+
+struct memory {
+  void *device;
+  size_t size;
+  char *bytes;
+};
+
 // The size is exact, so AddressSanitizer catches a transfer or a kernel that strays.
 static void *allocate(void *device, size_t size, struct driver_error *error) {
-  (void)device;
-  void *buffer = NULL;
   if (!succeeds(error))
     return NULL;
-  CHECK(size > 0 && posix_memalign(&buffer, ALIGNMENT, size) == 0);
+  if (fake_gpu.capacity && fake_gpu.allocated + (int64_t)size > fake_gpu.capacity) {
+    driver_fail(error, "the device is out of memory");
+    return NULL;
+  }
+  struct memory *memory;
+  CHECK(posix_memalign((void **)&memory, ALIGNMENT, sizeof *memory) == 0);
+  *memory = (struct memory){device, size, NULL};
+  CHECK(size > 0 && posix_memalign((void **)&memory->bytes, ALIGNMENT, size) == 0);
+  memset(memory->bytes, JUNK, size);
   fake_gpu.buffers++;
-  return memset(buffer, JUNK, size);
+  fake_gpu.allocations++;
+  fake_gpu.allocated += (int64_t)size;
+  return memory;
+}
+
+static char *bytes_of(void *device, const struct memory *memory, size_t offset) {
+  CHECK(memory->device == device && offset < memory->size);
+  return memory->bytes + offset;
 }
 
 static void release(void *device, void *buffer) {
-  (void)device;
   fake_gpu.buffers--;
+  fake_gpu.allocated -= (int64_t)((struct memory *)buffer)->size;
+  free(bytes_of(device, buffer, 0));
   free(buffer);
+}
+
+static bool copy_rectangle(void *device, void *buffer, size_t offset, void *host,
+                           const struct driver_rectangle *shape, struct driver_error *error) {
+  CHECK(shape->width > 0 && shape->row_pitch >= shape->width);
+  CHECK(shape->plane_pitch % shape->row_pitch == 0 &&
+        shape->plane_pitch >= shape->rows * shape->row_pitch);
+  bool spared = !shape->to_device && fake_gpu.spares_downloads;
+  if (!spared && !starts(error))
+    return false;
+  bool succeeded = spared || succeeds(error);
+  for (size_t plane = 0; plane < shape->planes; plane++)
+    for (size_t row = 0; row < shape->rows; row++) {
+      size_t skip = plane * shape->plane_pitch + row * shape->row_pitch;
+      char *here = (char *)host + skip, *there = bytes_of(device, buffer, offset + skip);
+      memcpy(shape->to_device ? there : here, shape->to_device ? here : there,
+             succeeded ? shape->width : shape->width / 2);
+    }
+  ++*(shape->to_device ? &fake_gpu.uploads : &fake_gpu.downloads);
+  *(shape->to_device ? &fake_gpu.uploaded : &fake_gpu.downloaded) +=
+      (int64_t)(shape->width * shape->rows * shape->planes);
+  return succeeded;
 }
 
 static bool upload(void *device, void *buffer, size_t offset, const void *from, size_t size,
                    struct driver_error *error) {
-  (void)device;
-  memcpy((char *)buffer + offset, from, size);
-  fake_gpu.uploaded += (int64_t)size;
-  return succeeds(error);
+  struct driver_rectangle shape = {size, 1, 1, size, size, true};
+  return copy_rectangle(device, buffer, offset, (void *)from, &shape, error);
 }
 
 static bool download(void *device, void *buffer, size_t offset, void *to, size_t size,
                      struct driver_error *error) {
-  (void)device;
-  bool succeeded = succeeds(error);
-  memcpy(to, (char *)buffer + offset, succeeded ? size : size / 2);
-  fake_gpu.downloaded += (int64_t)size;
-  return succeeded;
+  struct driver_rectangle shape = {size, 1, 1, size, size, false};
+  return copy_rectangle(device, buffer, offset, to, &shape, error);
+}
+
+static bool copy(void *device, void *to, size_t to_offset, void *from, size_t from_offset,
+                 size_t size, struct driver_error *error) {
+  CHECK(size > 0 &&
+        (to != from || to_offset + size <= from_offset || from_offset + size <= to_offset));
+  if (!starts(error))
+    return false;
+  memcpy(bytes_of(device, to, to_offset), bytes_of(device, from, from_offset), size);
+  fake_gpu.copies++;
+  return succeeds(error);
+}
+
+static bool fill(void *device, void *buffer, size_t offset, unsigned char byte, size_t size,
+                 struct driver_error *error) {
+  if (!starts(error))
+    return false;
+  memset(bytes_of(device, buffer, offset), byte, size);
+  return succeeds(error);
 }
 
 static bool launch(void *device, void *kernel, const struct driver_launch *call,
@@ -64,13 +128,15 @@ static bool launch(void *device, void *kernel, const struct driver_launch *call,
   CHECK(call->buffer_count == (size_t)(nest->array_count + (nest->state_words != 0)));
   CHECK(call->words + call->word_count == arrays + 2 * nest->array_count);
   CHECK(memcmp(call->words, model.words, (size_t)nest->kernel_words * sizeof(int64_t)) == 0);
+  if (!starts(error))
+    return false;
   fake_gpu.launches++;
   if (fake_gpu.on_launch)
     fake_gpu.on_launch();
 
   int64_t shifts[MODEL_PARTS];
   for (int array = 0; array < nest->array_count; array++) {
-    shifts[array] = (int64_t)call->buffers[array] - arrays[2 * array];
+    shifts[array] = (int64_t)bytes_of(device, call->buffers[array], 0) - arrays[2 * array];
     CHECK(shifts[array] % ALIGNMENT == 0);
   }
   int64_t first[STENCIL_MAX_DEPTH] = {0}, end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
@@ -84,11 +150,22 @@ static bool launch(void *device, void *kernel, const struct driver_launch *call,
   memcpy(counters, first, sizeof counters);
   do {
     if (fake_gpu.on_point)
-      fake_gpu.on_point(counters, nest->state_words ? call->buffers[nest->array_count] : NULL);
+      fake_gpu.on_point(counters,
+                        nest->state_words
+                            ? (int64_t *)bytes_of(device, call->buffers[nest->array_count], 0)
+                            : NULL);
     else
       model_run_point(counters, shifts);
   } while (model_next_point(first, end, counters));
   return succeeds(error);
+}
+
+void fake_gpu_add_image(void) {
+  static const struct stencil_image image = {.kind = STENCIL_SPIRV, .chip = ""};
+  model.nest.images = &image;
+  model.nest.image_count = model.nest.group_size = 1;
+  for (int depth = 0; depth < model.nest.grid; depth++)
+    model.nest.gpu_tile[depth] = between(1, 3);
 }
 
 void fake_gpu_start(void) {
@@ -98,22 +175,37 @@ void fake_gpu_start(void) {
                                        .release = release,
                                        .upload = upload,
                                        .download = download,
+                                       .copy_rectangle = copy_rectangle,
+                                       .copy = copy,
+                                       .fill = fill,
                                        .launch = launch};
-  static const struct stencil_image image = {.kind = STENCIL_SPIRV, .chip = ""};
-  fake_gpu = (struct fake_gpu){.device = {.kind = DEVICE_GPU,
-                                          .name = "fake:0",
-                                          .driver = &driver,
-                                          .handle = &fake_gpu,
-                                          .lock = PTHREAD_MUTEX_INITIALIZER}};
-  model.nest.images = &image;
-  model.nest.image_count = model.nest.group_size = 1;
-  for (int depth = 0; depth < model.nest.grid; depth++)
-    model.nest.gpu_tile[depth] = between(1, 3);
+  resident_discard(RANGES_OF(INT64_MIN / 2, INT64_MAX));
+  fake_gpu_release();
+  struct device device = {.kind = DEVICE_GPU,
+                          .name = "fake:0",
+                          .driver = &driver,
+                          .handle = &fake_gpu.device,
+                          .lock = PTHREAD_MUTEX_INITIALIZER};
+  fake_gpu = (struct fake_gpu){.device = device, .second = device};
+  fake_gpu.second.handle = &fake_gpu.second;
+  fake_gpu_add_image();
+}
+
+bool fake_gpu_launch(struct device *device) {
+  CHECK(model_check(VIEW_TIGHT));
+  return gpu_run(&model.launch, device);
+}
+
+void fake_gpu_release(void) {
+  bool spared = fake_gpu.spares_downloads;
+  fake_gpu.spares_downloads = true;
+  resident_release(&(struct ranges){0});
+  fake_gpu.spares_downloads = spared;
+  CHECK(fake_gpu.buffers == 0 && resident_is_empty());
 }
 
 bool fake_gpu_run(void) {
-  CHECK(model_check(VIEW_TIGHT));
-  bool done = gpu_run(&model.launch, &fake_gpu.device);
-  CHECK(fake_gpu.buffers == 0);
+  bool done = fake_gpu_launch(&fake_gpu.device);
+  fake_gpu_release();
   return done;
 }
