@@ -55,12 +55,13 @@ static void release_some(void) {
   struct ranges kept = one_in(5) ? (struct ranges){0} : random_set();
   if (one_in(3))
     CHECK(ranges_add(&kept, ARENA + 1000, ARENA + MODEL_ARENA_BYTES - between(1000, 8000)));
-  // A promise starts at a release, and no other thread has a byte of it from then on.
+  for (int at = 0; at < MODEL_ARENA_BYTES; at++) // nobody may promise another thread's bytes
+    CHECK(!foreign[at] || ranges_remove(&kept, ARENA + at, ARENA + at + 1));
   release(&kept);
   ranges_free(&kept);
 }
 
-// A byte that another thread has written needs a synchronisation, after which it is not kept.
+// Returns whether this thread may touch the bytes.
 static bool claim(int64_t address, int64_t size) {
   if (memchr(foreign + (address - ARENA), true, (size_t)size))
     return false;
@@ -98,6 +99,11 @@ static bool has_cell(void) {
 static void make_nest(struct model *nest) {
   do {
     model_randomise();
+    if (one_in(4)) { // enough adjacent bytes for a move
+      NEST(between(20, 90));
+      ACCESS(between(1, 3) | (one_in(2) ? STENCIL_ALWAYS : 0), 0, ARENA + random_range(720).low, 8,
+             8);
+    }
     for (int i = 0; i < model.nest.access_count; i++)
       for (int k = 0; k < model.accesses[i].term_count; k++) {
         struct stencil_term *term = &model.accesses[i].terms[k];
