@@ -83,14 +83,15 @@ static bool add_rows(struct pattern *pattern, struct launch launch, const struct
     return false;
   inspect_record(&launch, term->probe, &view->box, pattern->rows);
   box_first_point(&view->box, counters);
-  for (int64_t i = 0; i < count; i++, box_next_point(&view->box, mask, counters)) {
-    uint64_t offset = (uint64_t)pattern->rows[i] * (uint64_t)launch.words[term->factor];
-    for (int depth = 0; depth < view->box.depth; depth++)
-      offset +=
-          mask_has(mask, depth) ? (uint64_t)row.strides[depth] * (uint64_t)counters[depth] : 0;
-    if (pattern->rows[i] != STENCIL_ABSENT)
+  const int64_t *value = pattern->rows;
+  do {
+    uint64_t offset = (uint64_t)*value * (uint64_t)launch.words[term->factor];
+    for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
+      if (mask_has(mask, depth))
+        offset += (uint64_t)row.strides[depth] * (uint64_t)counters[depth];
+    if (*value++ != STENCIL_ABSENT)
       pattern->rows[pattern->row_count++] = (int64_t)offset;
-  }
+  } while (box_next_point(&view->box, mask, counters));
   add_view(pattern, &row, mask);
   return true;
 }

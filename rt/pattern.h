@@ -2,7 +2,7 @@
 #ifndef STENCIL_RT_PATTERN_H
 #define STENCIL_RT_PATTERN_H
 
-#include "rt/ranges.h"
+#include "rt/sets.h"
 #include "rt/view.h"
 
 struct pattern_step {

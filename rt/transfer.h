@@ -3,7 +3,7 @@
 #define STENCIL_RT_TRANSFER_H
 
 #include "rt/device.h"
-#include "rt/ranges.h"
+#include "rt/sets.h"
 
 // Calls a function of a device's driver that returns a value, under the device's lock.
 #define DEVICE_CALL(device, function, ...)                                                         \
