@@ -15,8 +15,7 @@ int64_t ranges_search(const struct ranges *ranges, int64_t address) {
   return first;
 }
 
-// Puts `count` new ranges in the place of those from `first` up to `end`.
-static bool splice(struct ranges *ranges, int64_t first, int64_t end, const struct range *items,
+bool ranges_splice(struct ranges *ranges, int64_t first, int64_t end, const struct range *items,
                    int64_t count) {
   int64_t total = ranges->count - (end - first) + count;
   if (total > ranges->capacity) {
@@ -29,7 +28,8 @@ static bool splice(struct ranges *ranges, int64_t first, int64_t end, const stru
   if (total != ranges->count)
     memmove(ranges->items + first + count, ranges->items + end,
             (size_t)(ranges->count - end) * sizeof *items);
-  memcpy(ranges->items + first, items, (size_t)count * sizeof *items);
+  if (count)
+    memcpy(ranges->items + first, items, (size_t)count * sizeof *items);
   ranges->count = total;
   return true;
 }
@@ -42,7 +42,7 @@ bool ranges_add(struct ranges *ranges, int64_t low, int64_t high) {
     low = ranges->items[end].low < low ? ranges->items[end].low : low;
     high = ranges->items[end].high > high ? ranges->items[end].high : high;
   }
-  return splice(ranges, first, end, &(struct range){low, high}, 1);
+  return ranges_splice(ranges, first, end, &(struct range){low, high}, 1);
 }
 
 bool ranges_remove(struct ranges *ranges, int64_t low, int64_t high) {
@@ -56,7 +56,7 @@ bool ranges_remove(struct ranges *ranges, int64_t low, int64_t high) {
     rest[count++] = (struct range){ranges->items[first].low, low};
   if (ranges->items[end - 1].high > high)
     rest[count++] = (struct range){high, ranges->items[end - 1].high};
-  return splice(ranges, first, end, rest, count);
+  return ranges_splice(ranges, first, end, rest, count);
 }
 
 bool ranges_meet(const struct ranges *ranges, int64_t low, int64_t high) {

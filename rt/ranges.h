@@ -23,6 +23,9 @@ struct ranges {
 // These fail only for want of memory, and then change nothing.
 bool ranges_add(struct ranges *ranges, int64_t low, int64_t high);
 bool ranges_remove(struct ranges *ranges, int64_t low, int64_t high);
+// Puts `count` new ranges in the place of those from `first` up to `end`.
+bool ranges_splice(struct ranges *ranges, int64_t first, int64_t end, const struct range *items,
+                   int64_t count);
 
 // The index of the first range that ends after `address`, or the count.
 int64_t ranges_search(const struct ranges *ranges, int64_t address);
