@@ -55,7 +55,7 @@ void ranges_push(struct ranges *ranges, int64_t low, int64_t high) {
     return;
   if (last && last->low <= low && low <= last->high)
     last->high = max64(last->high, high);
-  else if (ranges->count < ranges->capacity)
+  else if (last && ranges->count < ranges->capacity)
     ranges->items[ranges->count++] = (struct range){low, high};
   else
     must_splice(ranges, ranges->count, ranges->count, &(struct range){low, high}, 1);
