@@ -1,16 +1,18 @@
 #include "rt/shape.h"
 
-#include <stdlib.h>
-
-enum { MOST_TILES_PER_TASK = 128, TASKS_PER_THREAD = 4, LEAST_SKEW = 2 };
-
-static int64_t knob(const char *name, int64_t value) {
-  const char *text = getenv(name);
-  return text ? atoll(text) : value;
-}
+enum {
+  MOST_TILES_PER_TASK = 128,
+  TASKS_PER_THREAD = 4,
+  LEAST_SKEW = 2,
+  // By then the trips through memory are a small part of the time.
+  ENOUGH_SKEW_IN_ROWS = 32,
+  ENOUGH_SKEW_IN_PLANES = 12,
+  TILE_ROWS = 8,
+  LARGEST_POINT = 256 // bytes in all arrays; more is taken for a row of a plane
+};
 
 bool shape_fits_cache(struct hardware hardware, int64_t bytes) {
-  return bytes <= hardware.level2_bytes * hardware.threads * knob("K_FIT", 100) / 100;
+  return bytes <= hardware.level2_bytes * hardware.threads;
 }
 
 static int64_t root(int64_t square) {
@@ -34,9 +36,8 @@ static void share_among_threads(struct shape *shape, int threads, const int64_t 
       break;
   }
   if (majors >= threads) {
-    int64_t wanted =
-        max64(knob("K_TASKS", TASKS_PER_THREAD),
-              divide_up(shape->tiles[AXIS_MAJOR], (int64_t)MOST_TILES_PER_TASK * threads));
+    int64_t wanted = max64(TASKS_PER_THREAD, divide_up(shape->tiles[AXIS_MAJOR],
+                                                       (int64_t)MOST_TILES_PER_TASK * threads));
     majors = min64(majors / threads, wanted) * threads;
     minors = 1;
   } else {
@@ -58,31 +59,34 @@ static void share_among_threads(struct shape *shape, int threads, const int64_t 
   shape->trapezoids[AXIS_MINOR] = (int)minors;
 }
 
+// Short rows lose more, to their ends and to the processor's prefetcher, than the level 2 cache
+// gains. So a tile's working set may spill into a thread's share of level 3.
+static int64_t working_set(struct hardware hardware) {
+  enum { CORES_PER_LEVEL3 = 8 };
+  int64_t share = hardware.level3_bytes / 2 / min64(hardware.threads, CORES_PER_LEVEL3);
+  return max64(hardware.level2_bytes * 3 / 4, share);
+}
+
 struct shape shape_choose(struct hardware hardware, const int64_t *counts, int64_t bytes,
-                          int64_t work, const int64_t *tile) {
-  (void)work;
+                          const int64_t *tile) {
   int64_t cell = divide_up(bytes, counts[AXIS_MAJOR] * counts[AXIS_MINOR]);
-  int64_t near = hardware.level2_bytes * 3 / 4 / cell;
-  int64_t far = hardware.level3_bytes / 2 / min64(hardware.threads, 8) / cell;
-  int64_t height, width = 1, skew;
+  int64_t cells = working_set(hardware) / cell, height = 1, width = 1, skew;
   if (counts[AXIS_MINOR] == 1) {
-    int64_t cells = near >= 32 ? near : far;
-    height = max64(1, cells / (cells > 1024 ? 2 : 8));
-    skew = cells - height;
-  } else if (near >= 4096) {
-    height = 8;
-    skew = min64(32, near / 256 - height);
-    width = near / (skew + height) - skew;
+    height = max64(1, hardware.level2_bytes / 2 / cell);
+    skew = min64(cells - height, cell > LARGEST_POINT ? ENOUGH_SKEW_IN_ROWS : INT64_MAX);
+  } else if (cell <= LARGEST_POINT) {
+    skew = min64(ENOUGH_SKEW_IN_ROWS, root(cells) / 4);
+    height = min64(TILE_ROWS, skew / 4 + 1);
+    width = cells / (skew + height) - skew;
   } else {
-    height = 1;
-    skew = min64(16, root(far) / 2);
-    width = far / (skew + 3) - skew;
+    skew = min64(ENOUGH_SKEW_IN_PLANES, root(cells) / 2);
+    width = min64(cells / (skew + 3) - skew, 4 * skew);
   }
-  height = tile[AXIS_MAJOR] ? tile[AXIS_MAJOR] : knob("K_H", height);
-  width = tile[AXIS_MINOR] ? tile[AXIS_MINOR] : max64(knob("K_W", width), 1);
+  height = tile[AXIS_MAJOR] ? tile[AXIS_MAJOR] : height;
+  width = tile[AXIS_MINOR] ? tile[AXIS_MINOR] : max64(width, 1);
   struct shape shape = {.tiles = {(int)min64(divide_up(counts[AXIS_MAJOR], height), 1 << 30),
                                   (int)min64(divide_up(counts[AXIS_MINOR], width), 1 << 16)},
-                        .skew = max64(knob("K_S", skew), LEAST_SKEW)};
+                        .skew = max64(skew, LEAST_SKEW)};
   share_among_threads(&shape, hardware.threads, counts);
   return shape;
 }
