@@ -67,12 +67,13 @@ static LLVMMetadataRef number(LLVMContextRef context, unsigned bits, unsigned va
 }
 
 // Rows are often short, and a stencil has enough independent work in one vector of points; so loops
-// are neither interleaved nor unrolled, which would leave more to a scalar remainder.
-static void mark_loop(LLVMValueRef branch, LLVMMetadataRef group, unsigned width) {
+// are not unrolled, which would leave more to a scalar remainder.
+static void mark_loop(LLVMValueRef branch, LLVMMetadataRef group, unsigned width,
+                      unsigned vectors) {
   LLVMContextRef context = context_of(branch);
   LLVMMetadataRef properties[4] = {
       property(context, "llvm.loop.unroll.disable", NULL),
-      property(context, "llvm.loop.interleave.count", number(context, 32, 1))};
+      property(context, "llvm.loop.interleave.count", number(context, 32, vectors))};
   unsigned count = 2;
   if (group)
     properties[count++] = property(context, "llvm.loop.parallel_accesses", group);
@@ -91,7 +92,7 @@ static void annotate(struct point_builder *point, const struct loop *loop,
     return;
   }
   if (builder->groups[loop->index])
-    mark_loop(instruction, builder->groups[loop->index], ANY_WIDTH);
+    mark_loop(instruction, builder->groups[loop->index], ANY_WIDTH, 1);
 }
 
 // A pointer that LLVM can follow: the array's base or its row, plus an offset.
@@ -160,11 +161,22 @@ static LLVMValueRef *innermost_counter(struct cpu_builder *builder) {
   return &builder->counters[builder->nest->order[builder->nest->band - 1]];
 }
 
+// A short body takes a whole cache line an iteration, and so needs half as many prefetches.
+static unsigned choose_vectors(const struct cpu_builder *builder) {
+  enum { FEW_ACCESSES = 10 };
+  const struct nest *nest = builder->nest;
+  bool is_short = nest->accesses.count <= FEW_ACCESSES && nest->loops.count == nest->band;
+  EACH (access, nest->accesses)
+    is_short &= access->size >= (int)sizeof(float);
+  return is_short && 2 * builder->vector_bytes == LINE_BYTES ? 2 : 1;
+}
+
 static void build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   struct built_loop loop = build_loop(builder->ir, first, end, 1);
   *innermost_counter(builder) = loop.counter;
   accumulate(builder, point_build(&builder->point, builder->counters));
-  mark_loop(build_loop_end(builder->ir, loop), band_group(builder), ANY_WIDTH);
+  mark_loop(build_loop_end(builder->ir, loop), band_group(builder), ANY_WIDTH,
+            choose_vectors(builder));
 }
 
 // Single points until the next store starts a cache line, and from there whole vectors.
@@ -185,7 +197,7 @@ static void build_streaming_row(struct cpu_builder *builder, LLVMValueRef first,
   LLVMValueRef aligned = build_compare(
       ir, LLVMIntEQ, build_op_constant(ir, LLVMAnd, after, LINE_BYTES - 1), build_word(ir, 0));
   loop.end = LLVMBuildSelect(ir, aligned, loop.counter, end, "");
-  mark_loop(build_loop_end(ir, loop), NULL, SCALAR);
+  mark_loop(build_loop_end(ir, loop), NULL, SCALAR, 1);
 
   LLVMValueRef next = build_op_constant(ir, LLVMAdd, loop.counter, 1);
   LLVMBasicBlockRef done = build_if(ir, build_compare(ir, LLVMIntSLT, next, end), "aligned");
@@ -281,12 +293,12 @@ static void build_folded_row(struct cpu_builder *builder, LLVMValueRef first, LL
       mark_parallel(
           builder, LLVMBuildStore(ir, *state_member(state, i), buffer_at(builder, i, loop.counter)),
           nest_root(builder->nest), 0);
-  mark_loop(build_loop_end(ir, loop), band_group(builder), choose_folded_width(builder));
+  mark_loop(build_loop_end(ir, loop), band_group(builder), choose_folded_width(builder), 1);
 
   pad_buffers(builder, length);
   struct built_loop segment = build_loop(ir, build_word(ir, 0), length, STENCIL_SEGMENT);
   fold_segment(builder, segment.counter);
-  mark_loop(build_loop_end(ir, segment), NULL, SCALAR);
+  mark_loop(build_loop_end(ir, segment), NULL, SCALAR, 1);
   build_loop_end(ir, chunk);
 }
 

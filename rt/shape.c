@@ -12,7 +12,7 @@ enum {
 };
 
 bool shape_fits_cache(struct hardware hardware, int64_t bytes) {
-  return bytes <= hardware.level2_bytes * hardware.threads;
+  return bytes <= hardware.level2_bytes * hardware.threads + hardware.level3_bytes / 2;
 }
 
 static int64_t root(int64_t square) {

@@ -10,7 +10,7 @@ struct shape {
   int64_t skew;                      // how many indices a tile may lean over
 };
 
-// Whether data of this size would stay in the threads' own caches without any tiling.
+// Whether data of this size would stay in the caches without any tiling.
 bool shape_fits_cache(struct hardware hardware, int64_t bytes);
 
 // For a grid of `counts` indices that takes `bytes` in all. A count of one

@@ -35,7 +35,7 @@ from pathlib import Path
 
 INPUTS = Path(__file__).resolve().parent
 TIME_LIMIT_SECONDS = 300
-TINY_CACHES = "4K,64K"
+TINY_CACHES = "2K,16K"
 IMAGE_SUFFIXES = {"nvptx": ".ptx", "amdgpu": ".hsaco", "spirv": ".spv"}
 
 

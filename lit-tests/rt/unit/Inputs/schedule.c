@@ -357,7 +357,7 @@ TEST(every_point_runs_once_and_after_all_that_it_depends_on) {
     start_world(rank, extents, (int)between(1, 2), one_in(2) ? 0 : between(1, 9));
     add_random_links();
     struct hardware hardware = {(int)between(1, one_in(2) ? 3 : 16), between(2, 40), 0};
-    hardware.level3_bytes = hardware.level2_bytes << between(2, 12);
+    hardware.level3_bytes = between(2, min64(world.bytes / 2, 1 << between(4, 14)));
     if (one_in(3))
       for (int i = 0; i < world.count; i++)
         world.links[i].tile = odd_tile;
