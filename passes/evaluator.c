@@ -75,12 +75,15 @@ static LLVMValueRef build_takes_edge(struct evaluator *evaluator, LLVMBasicBlock
   return build_op(ir, LLVMAnd, reached, taken);
 }
 
+LLVMValueRef evaluator_takes_edge(struct evaluator *evaluator, LLVMValueRef phi, unsigned index) {
+  return build_takes_edge(evaluator, flow_dominator(evaluator->nest->flow, block_of(phi)),
+                          LLVMGetIncomingBlock(phi, index), block_of(phi));
+}
+
 static LLVMValueRef build_phi(struct evaluator *evaluator, LLVMValueRef phi) {
-  LLVMBasicBlockRef top = flow_dominator(evaluator->nest->flow, block_of(phi));
   LLVMValueRef value = copier_value(&evaluator->copier, operand(phi, 0));
   for (unsigned i = 1; i < LLVMCountIncoming(phi); i++) {
-    LLVMValueRef comes =
-        build_takes_edge(evaluator, top, LLVMGetIncomingBlock(phi, i), block_of(phi));
+    LLVMValueRef comes = evaluator_takes_edge(evaluator, phi, i);
     LLVMValueRef other = copier_value(&evaluator->copier, operand(phi, i));
     value = LLVMBuildSelect(evaluator->copier.builder, comes, other, value, "");
   }

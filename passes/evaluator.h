@@ -24,4 +24,7 @@ struct evaluator {
 // Sets up all but the callbacks.
 void evaluator_start(struct evaluator *evaluator, struct nest *nest);
 
+// Whether a phi takes the operand with this index, given that the body gets to it.
+LLVMValueRef evaluator_takes_edge(struct evaluator *evaluator, LLVMValueRef phi, unsigned index);
+
 #endif

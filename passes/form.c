@@ -174,6 +174,8 @@ static void add_fits(struct forms *forms, fit_list *list, fit_list more) {
   }
 }
 
+enum { CHOICE_DEPTH = 6, INDEX_DEPTH = 10 }; // beyond which a value counts as data
+
 static struct reading read(struct forms *forms, LLVMValueRef value, int depth);
 
 static struct reading read_arithmetic(struct forms *forms, LLVMValueRef value, int depth) {
@@ -197,6 +199,17 @@ static struct reading read_arithmetic(struct forms *forms, LLVMValueRef value, i
   return result;
 }
 
+static bool depends_on_data(LLVMValueRef value, const struct forms *forms, int depth) {
+  if (form_is_invariant(forms, value) || form_is_counter(value))
+    return false;
+  if (opcode_of(value) == LLVMLoad || opcode_of(value) == LLVMPHI || depth == 0)
+    return true;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    if (depends_on_data(operand(value, i), forms, depth - 1))
+      return true;
+  return false;
+}
+
 static struct reading read_extension(struct forms *forms, LLVMValueRef value, int depth) {
   struct reading source = read(forms, operand(value, 0), depth);
   bool is_signed = opcode_of(value) == LLVMSExt;
@@ -207,10 +220,16 @@ static struct reading read_extension(struct forms *forms, LLVMValueRef value, in
 
   // Wrapping is an accident in a subscript made of counters, but the very point in `(uint8_t)x`.
   bool has_counter = false, has_term = false;
+  LLVMValueRef index = NULL;
   for (int i = 0; i < source.form->count; i++) {
     LLVMValueRef variable = source.form->monomials[i].variable;
     has_counter |= variable && form_is_counter(variable);
     has_term |= variable && !form_is_counter(variable);
+    // A clamped row and a clamped column are as good as counters.
+    if (variable && variable != index && !depends_on_data(variable, forms, INDEX_DEPTH)) {
+      has_counter |= index != NULL;
+      index = variable;
+    }
   }
   struct fit fit = {source.form, bits_of(operand(value, 0)), is_signed};
   if (!has_counter || fit.bits > 32 || fit.bits < 8 || (has_term && fit.bits < 32))
@@ -219,20 +238,9 @@ static struct reading read_extension(struct forms *forms, LLVMValueRef value, in
   return result;
 }
 
-static bool depends_on_data(LLVMValueRef value, const struct forms *forms, int depth) {
-  if (form_is_invariant(forms, value) || form_is_counter(value))
-    return false;
-  if (opcode_of(value) == LLVMLoad || opcode_of(value) == LLVMPHI || depth == 6)
-    return true;
-  for (int i = 0; i < LLVMGetNumOperands(value); i++)
-    if (depends_on_data(operand(value, i), forms, depth + 1))
-      return true;
-  return false;
-}
-
 // In `flux > 0 ? j - 1 : j + 1` the data chooses only a distance, so no inspector need read it.
 static struct reading read_choice(struct forms *forms, LLVMValueRef value, int depth) {
-  if (!depends_on_data(operand(value, 0), forms, 0))
+  if (!depends_on_data(operand(value, 0), forms, CHOICE_DEPTH))
     return (struct reading){0};
   struct reading yes = read(forms, operand(value, 1), depth);
   struct reading no = read(forms, operand(value, 2), depth);

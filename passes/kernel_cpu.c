@@ -5,7 +5,9 @@
 // A floating sum or maximum cannot be vectorised as it stands. So each point stores its state in a
 // buffer, and each segment of that is folded by the same tree of neighbours as on a GPU.
 #include "passes/accesses.h"
+#include "passes/borders.h"
 #include "passes/bridge.h"
+#include "passes/interior.h"
 #include "passes/kernels.h"
 #include "passes/point.h"
 #include "passes/pointers.h"
@@ -28,6 +30,9 @@ struct cpu_builder {
   LLVMValueRef state;      // words
   struct partial *buffers; // for the results that are folded
   LLVMValueRef *streamed_address;
+  const struct stretch *stretch; // the interior that is being built, or null
+  bool is_border;                // where vectors gain nothing
+  LLVMValueRef chunk;            // the counter at the start of the buffers
 };
 
 static LLVMValueRef load_invariant(struct point_builder *point, LLVMValueRef value) {
@@ -171,12 +176,70 @@ static unsigned choose_vectors(const struct cpu_builder *builder) {
   return is_short && 2 * builder->vector_bytes == LINE_BYTES ? 2 : 1;
 }
 
+static struct partial *build_point(struct cpu_builder *builder, LLVMValueRef counter) {
+  *innermost_counter(builder) = counter;
+  if (builder->stretch)
+    interior_enter(&builder->point, builder->stretch, counter);
+  return point_build(&builder->point, builder->counters);
+}
+
+typedef void row_builder(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end);
+
+// Cuts a row into stretches. Where the interior does not start, ever more points are taken as they
+// are, so that a row without any costs little more than it would.
+static void build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
+                            row_builder *interior, row_builder *border) {
+  LLVMBuilderRef ir = builder->ir;
+  const struct borders *borders = builder->nest->borders;
+  if (!borders) {
+    interior(builder, first, end);
+    return;
+  }
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir), header = build_block(ir, "stretch");
+  LLVMBasicBlockRef sides[] = {build_block(ir, "interior"), build_block(ir, "border")};
+  LLVMBasicBlockRef done = build_block(ir, "row_done");
+  build_fall_into(ir, header);
+  LLVMValueRef start = LLVMBuildPhi(ir, build_word_type(ir), "start");
+  LLVMValueRef taken = LLVMBuildPhi(ir, build_word_type(ir), "taken");
+  ir_add_incoming(start, first, before);
+  ir_add_incoming(taken, build_word(ir, 0), before);
+  *innermost_counter(builder) = start;
+  LLVMValueRef left = LLVMBuildNSWSub(ir, end, start, "");
+  struct stretch stretch = interior_measure(&builder->point, builder->counters, left);
+  LLVMBuildCondBr(ir, stretch.is_interior, sides[0], sides[1]);
+
+  for (int side = 0; side < 2; side++) {
+    LLVMPositionBuilderAtEnd(ir, sides[side]);
+    LLVMValueRef length =
+        side ? build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1)) : stretch.length;
+    LLVMValueRef stop = LLVMBuildNSWAdd(ir, start, length, "");
+    builder->stretch = side ? NULL : &stretch;
+    builder->is_border = side && (borders->bends_address || interior != border);
+    (side ? border : interior)(builder, start, stop);
+    ir_add_incoming(start, stop, LLVMGetInsertBlock(ir));
+    ir_add_incoming(taken, side ? build_op(ir, LLVMAdd, taken, length) : build_word(ir, 0),
+                    LLVMGetInsertBlock(ir));
+    mark_loop(LLVMBuildCondBr(ir, build_compare(ir, LLVMIntSLT, stop, end), header, done), NULL,
+              SCALAR, 1);
+  }
+  builder->is_border = false;
+  LLVMPositionBuilderAtEnd(ir, done);
+}
+
 static void build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   struct built_loop loop = build_loop(builder->ir, first, end, 1);
-  *innermost_counter(builder) = loop.counter;
-  accumulate(builder, point_build(&builder->point, builder->counters));
-  mark_loop(build_loop_end(builder->ir, loop), band_group(builder), ANY_WIDTH,
-            choose_vectors(builder));
+  accumulate(builder, build_point(builder, loop.counter));
+  mark_loop(build_loop_end(builder->ir, loop), band_group(builder),
+            builder->is_border ? SCALAR : ANY_WIDTH,
+            builder->is_border ? 1 : choose_vectors(builder));
+}
+
+// Only the aligned part of a streaming kernel may have its stores marked as parallel.
+static void build_unmarked_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMMetadataRef group = band_group(builder);
+  builder->groups[builder->nest->band - 1] = NULL;
+  build_row(builder, first, end);
+  builder->groups[builder->nest->band - 1] = group;
 }
 
 // Single points until the next store starts a cache line, and from there whole vectors.
@@ -187,8 +250,7 @@ static void build_streaming_row(struct cpu_builder *builder, LLVMValueRef first,
   builder->groups[builder->nest->band - 1] = NULL;
   builder->streamed_address = &pointer;
   struct built_loop loop = build_loop(ir, first, end, 1);
-  *innermost_counter(builder) = loop.counter;
-  point_build(&builder->point, builder->counters);
+  build_point(builder, loop.counter);
   builder->groups[builder->nest->band - 1] = group;
   builder->streamed_address = NULL;
 
@@ -278,22 +340,29 @@ static unsigned choose_folded_width(const struct cpu_builder *builder) {
   return widest == sizeof(float) ? (unsigned)(builder->vector_bytes / widest) : ANY_WIDTH;
 }
 
+static void fill_buffers(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  struct built_loop loop = build_loop(ir, first, end, 1);
+  LLVMValueRef position = LLVMBuildNSWSub(ir, loop.counter, builder->chunk, "");
+  struct partial *state = build_point(builder, loop.counter);
+  accumulate(builder, select_parts(builder, state, false));
+  for (int i = 0; i < 2 * builder->nest->results.count; i++)
+    if (*state_member(builder->buffers, i))
+      mark_parallel(builder,
+                    LLVMBuildStore(ir, *state_member(state, i), buffer_at(builder, i, position)),
+                    nest_root(builder->nest), 0);
+  mark_loop(build_loop_end(ir, loop), band_group(builder),
+            builder->is_border ? SCALAR : choose_folded_width(builder), 1);
+}
+
 static void build_folded_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   LLVMBuilderRef ir = builder->ir;
   struct built_loop chunk = build_loop(ir, first, end, CHUNK);
   LLVMValueRef length =
       build_min(ir, build_op(ir, LLVMSub, end, chunk.counter), build_word(ir, CHUNK));
-
-  struct built_loop loop = build_loop(ir, build_word(ir, 0), length, 1);
-  *innermost_counter(builder) = LLVMBuildNSWAdd(ir, chunk.counter, loop.counter, "");
-  struct partial *state = point_build(&builder->point, builder->counters);
-  accumulate(builder, select_parts(builder, state, false));
-  for (int i = 0; i < 2 * builder->nest->results.count; i++)
-    if (*state_member(builder->buffers, i))
-      mark_parallel(
-          builder, LLVMBuildStore(ir, *state_member(state, i), buffer_at(builder, i, loop.counter)),
-          nest_root(builder->nest), 0);
-  mark_loop(build_loop_end(ir, loop), band_group(builder), choose_folded_width(builder), 1);
+  builder->chunk = chunk.counter;
+  build_stretches(builder, chunk.counter, LLVMBuildNSWAdd(ir, chunk.counter, length, ""),
+                  fill_buffers, fill_buffers);
 
   pad_buffers(builder, length);
   struct built_loop segment = build_loop(ir, build_word(ir, 0), length, STENCIL_SEGMENT);
@@ -369,9 +438,12 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
     loops[place] = build_loop(ir, builder.first[depth], builder.end[depth], 1);
     builder.counters[depth] = loops[place].counter;
   }
-  (streams           ? build_streaming_row
-   : builder.buffers ? build_folded_row
-                     : build_row)(&builder, builder.first[innermost], builder.end[innermost]);
+  LLVMValueRef first = builder.first[innermost], end = builder.end[innermost];
+  if (builder.buffers)
+    build_folded_row(&builder, first, end);
+  else
+    build_stretches(&builder, first, end, streams ? build_streaming_row : build_row,
+                    streams ? build_unmarked_row : build_row);
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);
 

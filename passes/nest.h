@@ -219,8 +219,9 @@ struct nest {
   int64_t cpu_tile[STENCIL_MAX_DEPTH], gpu_tile[STENCIL_MAX_DEPTH];
   int group_size;
   LIST(struct tile *) tiles;
-  struct access *streamed; // the store that may bypass the caches, or null
-  bool ordered;            // the order of the points, and how they are cut, matters
+  const struct borders *borders; // or null
+  struct access *streamed;       // the store that may bypass the caches, or null
+  bool ordered;                  // the order of the points, and how they are cut, matters
   int local_bytes;
 
   const char *why_no_gpu; // or null

@@ -1,4 +1,5 @@
 #include "passes/accesses.h"
+#include "passes/borders.h"
 #include "passes/bridge.h"
 #include "passes/calls.h"
 #include "passes/counters.h"
@@ -132,6 +133,7 @@ void plan(struct nest *nest) {
   choose_order(nest);
   freeze_loads(nest);
   find_needed(nest);
+  nest->borders = borders_find(nest);
   streams_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)

@@ -213,6 +213,10 @@ struct partial *point_build(struct point_builder *builder, const LLVMValueRef *c
     EACH_INSTRUCTION (instruction, block) {
       if (!map_get(&nest->needed, instruction))
         continue;
+      if (map_get(&builder->given, instruction)) {
+        copier_set(copier, instruction, map_get(&builder->given, instruction));
+        continue;
+      }
       if (LLVMIsAPHINode(instruction) && is_cut(builder, loop) && block == loop->header) {
         copier_set(copier, instruction, start_of(builder, loop, instruction, counters));
         continue;
@@ -226,5 +230,6 @@ struct partial *point_build(struct point_builder *builder, const LLVMValueRef *c
   LLVMPositionBuilderAtEnd(nest->builder, after);
   EACH (phi, phis)
     copy_incoming(builder, phi);
+  builder->given = (struct map){0};
   return final_state(builder);
 }

@@ -19,6 +19,7 @@ struct point_builder {
   // Called, if not null, with the branch back of each inner loop and with each call of math.h.
   void (*annotate)(struct point_builder *, const struct loop *, LLVMValueRef instruction);
 
+  struct map given;          // stand-ins for instructions, for the next point only
   struct map ends;           // where the copy of each block ends
   LLVMValueRef failure;      // the variable for the point's first failed assert
   LLVMBasicBlockRef stopped; // where a failure leads, or null

@@ -76,6 +76,12 @@ struct slice slice_of(struct nest *nest, LLVMValueRef value) {
   return find_slice(nest, value, 0);
 }
 
+value_list slice_sources(struct nest *nest, LLVMValueRef value) {
+  value_list sources = {0};
+  find_sources(nest, value, &sources);
+  return sources;
+}
+
 access_list slice_loads(struct nest *nest, LLVMValueRef value) {
   access_list loads = {0};
   value_list values = {0};

@@ -14,6 +14,9 @@ struct slice {
 
 struct slice slice_of(struct nest *nest, LLVMValueRef value);
 
+// What a value of an inspectable slice follows from: its operands, and then a phi's tests.
+value_list slice_sources(struct nest *nest, LLVMValueRef value);
+
 // The loads in an inspectable slice.
 typedef LIST(struct access *) access_list;
 access_list slice_loads(struct nest *nest, LLVMValueRef value);

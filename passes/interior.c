@@ -1,0 +1,110 @@
+// The first point of a stretch is evaluated as the source has it. The rest follows from the slopes.
+#include "passes/interior.h"
+
+#include "passes/borders.h"
+#include "passes/evaluator.h"
+
+#define FARTHEST ((int64_t)1 << 61)
+
+struct measurer {
+  struct evaluator evaluator; // first, for its callback
+  struct point_builder *point;
+  const LLVMValueRef *counters;
+};
+
+static LLVMValueRef give(struct evaluator *evaluator, LLVMValueRef value) {
+  const struct measurer *measurer = (struct measurer *)evaluator;
+  if (form_is_counter(value))
+    return measurer->counters[nest_loop_of(evaluator->nest, block_of(value))->depth];
+  return nest_is_invariant(evaluator->nest, value) ? copier_value(&measurer->point->copier, value)
+                                                   : NULL;
+}
+
+// The point may never compute it, and then it may be poison.
+static LLVMValueRef value_of(struct measurer *measurer, LLVMValueRef value) {
+  struct copier *copier = &measurer->evaluator.copier;
+  return LLVMBuildFreeze(copier->builder, copier_value(copier, value), "");
+}
+
+static LLVMValueRef widen(struct measurer *measurer, LLVMValueRef value, LLVMTypeRef type,
+                          bool is_signed) {
+  return value ? LLVMBuildIntCast2(measurer->evaluator.copier.builder, value_of(measurer, value),
+                                   type, is_signed, "")
+               : LLVMConstNull(type);
+}
+
+// How many points come before the stop; as an unsigned number, and very many once it is passed.
+static LLVMValueRef build_distance(struct measurer *measurer, const struct stop *stop) {
+  LLVMBuilderRef ir = measurer->evaluator.copier.builder;
+  LLVMTypeRef type =
+      LLVMIntTypeInContext(build_context(ir), bits_of(stop->a ? stop->a : stop->b) > 60 ? 128 : 64);
+  LLVMValueRef room = build_op(ir, LLVMSub, widen(measurer, stop->b, type, stop->is_signed),
+                               widen(measurer, stop->a, type, stop->is_signed));
+  room = build_op(ir, LLVMAdd, room, LLVMConstInt(type, (uint64_t)(stop->threshold - 1), true));
+  room = build_intrinsic(ir, "llvm.umin", VALUES(room, LLVMConstInt(type, FARTHEST, false)));
+  room = LLVMBuildTruncOrBitCast(ir, room, build_word_type(ir), "");
+  return build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMUDiv, room, stop->slope), 1);
+}
+
+static LLVMValueRef build_presumption(struct measurer *measurer, const struct presumption *item) {
+  LLVMBuilderRef ir = measurer->evaluator.copier.builder;
+  if (item->kind == PRESUME_EDGE)
+    return LLVMBuildFreeze(
+        ir, evaluator_takes_edge(&measurer->evaluator, item->a, (unsigned)item->detail), "");
+  LLVMValueRef a = value_of(measurer, item->a);
+  switch (item->kind) {
+  case PRESUME_TRUTH:
+    return item->detail ? a : LLVMBuildNot(ir, a, "");
+  case PRESUME_ORDER:
+    return build_compare(ir, (LLVMIntPredicate)item->detail, a,
+                         widen(measurer, item->b, LLVMTypeOf(a), true));
+  case PRESUME_MODERATE:
+    return build_compare(ir, LLVMIntULT,
+                         build_op_constant(ir, LLVMAdd, a, item->detail ? FARTHEST : 0),
+                         LLVMConstInt(LLVMTypeOf(a), 2 * FARTHEST, false));
+  default:
+    return LLVMBuildIsNull(ir, build_op(ir, LLVMAnd, a, build_op_constant(ir, LLVMAdd, a, 1)), "");
+  }
+}
+
+struct stretch interior_measure(struct point_builder *point, const LLVMValueRef *counters,
+                                LLVMValueRef most) {
+  struct nest *nest = point->nest;
+  LLVMBuilderRef ir = nest->builder;
+  struct measurer measurer = {.evaluator = {.given = give}, .point = point, .counters = counters};
+  evaluator_start(&measurer.evaluator, nest);
+  struct stretch stretch = {counters[nest->order[nest->band - 1]],
+                            LLVMConstAllOnes(LLVMInt1TypeInContext(build_context(ir))), most,
+                            NEW_ARRAY(nest->arena, LLVMValueRef, nest->borders->lines.count)};
+  EACH (presumption, nest->borders->presumptions)
+    stretch.is_interior =
+        build_op(ir, LLVMAnd, stretch.is_interior, build_presumption(&measurer, &presumption));
+  EACH (stop, nest->borders->stops)
+    stretch.length =
+        build_intrinsic(ir, "llvm.umin", VALUES(stretch.length, build_distance(&measurer, &stop)));
+  EACH (line, nest->borders->lines)
+    stretch.starts[line_at] = value_of(&measurer, line.value);
+  return stretch;
+}
+
+void interior_enter(struct point_builder *point, const struct stretch *stretch,
+                    LLVMValueRef counter) {
+  struct nest *nest = point->nest;
+  LLVMBuilderRef ir = nest->builder;
+  EACH (line, nest->borders->lines) {
+    LLVMValueRef value = stretch->starts[line_at];
+    if (line.slope) {
+      LLVMValueRef moved = LLVMBuildNSWMul(ir, LLVMBuildNSWSub(ir, counter, stretch->first, ""),
+                                           build_word(ir, line.slope), "");
+      LLVMValueRef word = LLVMBuildSExtOrBitCast(ir, value, build_word_type(ir), "");
+      word = LLVMBuildNSWAdd(ir, word, moved, "");
+      value = LLVMBuildTruncOrBitCast(ir, word, LLVMTypeOf(value), "");
+      if (value != word)
+        LLVMSetNSW(value, true);
+    }
+    map_put(nest->arena, &point->given, line.value, value);
+  }
+  EACH (truth, nest->borders->truths)
+    map_put(nest->arena, &point->given, truth.value,
+            LLVMConstInt(LLVMTypeOf(truth.value), truth.holds, false));
+}

@@ -1,0 +1,23 @@
+// Builds, in a CPU kernel, what borders.h has found.
+#ifndef STENCIL_PASSES_INTERIOR_H
+#define STENCIL_PASSES_INTERIOR_H
+
+#include "passes/point.h"
+
+// The points of a row from one on, for as long as they are alike.
+struct stretch {
+  LLVMValueRef first;       // its counter
+  LLVMValueRef is_interior; // if not, nothing below means anything
+  LLVMValueRef length;      // from one up to the most that was asked for
+  LLVMValueRef *starts;     // the value of each line at the first point
+};
+
+// `counters` are those of its first point, by depth.
+struct stretch interior_measure(struct point_builder *point, const LLVMValueRef *counters,
+                                LLVMValueRef most);
+
+// Makes the next point_build leave out all that is known within the stretch.
+void interior_enter(struct point_builder *point, const struct stretch *stretch,
+                    LLVMValueRef counter);
+
+#endif
