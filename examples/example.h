@@ -25,7 +25,7 @@ static inline int argument(int argc, char **argv, int index, int least, int othe
 
 /* Zeroed memory whose pages are already mapped, so that no timed loop pays for them. */
 static inline void *allocate(size_t count, size_t size) {
-  volatile char *memory = calloc(count, size);
+  volatile char *memory = (volatile char *)calloc(count, size);
   size_t at;
   if (!memory) {
     perror("calloc");

@@ -1,0 +1,24 @@
+// The small functions that most image code has. The plugin knows none of them by name.
+#ifndef PIXELS_H
+#define PIXELS_H
+
+#include <stdint.h>
+
+static inline int min(int a, int b) {
+  return a < b ? a : b;
+}
+
+static inline int max(int a, int b) {
+  return a > b ? a : b;
+}
+
+// The nearest of 0 to count - 1.
+static inline int clamp(int index, int count) {
+  return index < 0 ? 0 : index >= count ? count - 1 : index;
+}
+
+static inline uint8_t saturate(int value) {
+  return value < 0 ? 0 : value > 255 ? 255 : value;
+}
+
+#endif
