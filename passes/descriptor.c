@@ -179,6 +179,10 @@ static void emit_accesses(struct emitter *emitter) {
   SET_TABLE(emitter, privates, private_count, privates);
   SET_TABLE(emitter, covers, cover_count, covers);
   SET_NUMBER(emitter, array_count, nest->arrays.count);
+  int64_t shifted = 0;
+  EACH (array, nest->arrays)
+    shifted |= array_is_shifted(array) ? (int64_t)1 << array->index : 0;
+  SET_NUMBER(emitter, shifted, shifted);
 }
 
 static void emit_loops(struct emitter *emitter) {

@@ -25,7 +25,7 @@ struct cpu_builder {
   LLVMValueRef function;
   int vector_bytes;
   LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
-  LLVMValueRef shifts[STENCIL_MAX_PRIVATE];
+  LLVMValueRef shifts[STENCIL_SHIFTS];
   LLVMMetadataRef *groups; // for each loop, or null; for the band, in its last loop's place
   LLVMValueRef state;      // words
   struct partial *buffers; // for the results that are folded
@@ -117,6 +117,9 @@ static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct acce
                                    : point_address(&builder->point, access);
   if (access->array->private_index != STENCIL_NONE)
     word = build_op(builder->ir, LLVMAdd, word, builder->shifts[access->array->private_index]);
+  else if (array_is_shifted(access->array))
+    word = build_op(builder->ir, LLVMAdd, word,
+                    builder->shifts[STENCIL_MAX_PRIVATE + access->array->index]);
   LLVMValueRef pointer = LLVMBuildIntToPtr(builder->ir, word, build_pointer_type(builder->ir), "");
   if (!rest.address)
     return pointer;
@@ -401,7 +404,7 @@ static void start_kernel(struct cpu_builder *builder) {
     builder->first[depth] = build_load_word(ir, LLVMGetParam(builder->function, FIRST), depth);
     builder->end[depth] = build_load_word(ir, LLVMGetParam(builder->function, END), depth);
   }
-  for (int i = 0; i < nest->private_count; i++)
+  for (int i = 0; i < STENCIL_SHIFTS; i++)
     builder->shifts[i] = build_load_word(ir, LLVMGetParam(builder->function, SHIFTS), i);
   builder->groups = NEW_ARRAY(nest->arena, LLVMMetadataRef, nest->loops.count);
   EACH (loop, nest->loops)

@@ -73,7 +73,7 @@ struct array {
   LLVMValueRef base;   // an invariant i64, or null
   int64_t object_size; // of the variable that `base` points to, or zero
   bool dead_after;     // nothing outside the nest uses that variable
-  bool is_read, is_written;
+  bool is_read, is_written, has_rows;
   int private_index; // or none
   enum stencil_private_kind private_kind;
 };
@@ -269,6 +269,12 @@ static inline bool loop_contains(const struct loop *outer, const struct loop *in
 // The i64 that a pointer of a normalised body was made from.
 static inline LLVMValueRef address_word(LLVMValueRef pointer) {
   return operand(pointer, 0);
+}
+
+// Whether the runtime can point the CPU kernel at another copy of it, as it does for `scratch`.
+static inline bool array_is_shifted(const struct array *array) {
+  return array->index < STENCIL_MAX_SHIFTED && array->private_index == STENCIL_NONE &&
+         !array->has_rows;
 }
 
 #endif

@@ -130,6 +130,9 @@ void plan(struct nest *nest) {
   EACH (array, nest->arrays)
     nest->ordered |=
         array->private_index != STENCIL_NONE && array->private_kind >= STENCIL_FLOAT_ADD;
+  EACH (access, nest->accesses)
+    EACH (term, access->pattern.terms)
+      access->array->has_rows |= term.is_row;
   choose_order(nest);
   freeze_loads(nest);
   find_needed(nest);

@@ -16,6 +16,8 @@ enum {
   STENCIL_MAX_TERMS = 4,
   STENCIL_MAX_GUARDS = 4,
   STENCIL_MAX_PRIVATE = 16,
+  STENCIL_MAX_SHIFTED = 16,
+  STENCIL_SHIFTS = STENCIL_MAX_PRIVATE + STENCIL_MAX_SHIFTED,
   STENCIL_NONE = -1,
   // Results are combined by a fixed tree over this many consecutive points, on every device.
   STENCIL_SEGMENT = 64
@@ -127,7 +129,8 @@ struct stencil_inspection {
 typedef void stencil_inspector(struct stencil_inspection *, int64_t probe, int64_t count,
                                int64_t *values);
 // Runs the points from `first` up to `end`, both by depth, and combines their results into
-// `state`. `shifts` are added to the addresses of the private arrays.
+// `state`. `shifts` are added to addresses: one for each private array, and from
+// STENCIL_MAX_PRIVATE on one for each array in the nest's `shifted`.
 typedef void stencil_kernel(const int64_t *words, const int64_t *first, const int64_t *end,
                             int64_t *state, const int64_t *shifts);
 // Combines the state of later points into that of earlier ones.
@@ -156,6 +159,7 @@ struct stencil_nest {
   const int32_t *sources;
   int64_t loop_count, access_count, probe_count, hazard_count, private_count, cover_count;
   int64_t array_count;
+  int64_t shifted; // a bit for each array
 
   int64_t band;                        // how many loops the CPU kernel takes a box of
   int64_t order[STENCIL_MAX_DEPTH];    // their depths as the kernels nest them, outermost first

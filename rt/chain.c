@@ -3,7 +3,6 @@
 #include "rt/chain.h"
 
 #include "rt/course.h"
-#include "rt/ranges.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +19,7 @@ struct grid {
   int64_t pitches[AXES], points;
 };
 
-static struct grid *grid_of(const struct chain *chain, const struct view *view) {
+int chain_array_of(const struct chain *chain, const struct view *view) {
   int first = 0, last = chain->array_count - 1;
   while (first < last) {
     int middle = (first + last) / 2;
@@ -29,7 +28,15 @@ static struct grid *grid_of(const struct chain *chain, const struct view *view) 
     else
       first = middle + 1;
   }
-  return &chain->arrays[first];
+  return first;
+}
+
+struct range chain_hull(const struct chain *chain, int array) {
+  return (struct range){chain->arrays[array].low, chain->arrays[array].high};
+}
+
+static struct grid *grid_of(const struct chain *chain, const struct view *view) {
+  return &chain->arrays[chain_array_of(chain, view)];
 }
 
 // How far the address moves in most steps of a long loop of the band; zero for any other loop.
@@ -62,11 +69,6 @@ static void learn_shape(struct grid *grid, const struct link *link, const struct
     *grid = seen;
   grid->written |= view_has(view, STENCIL_WRITE);
 }
-
-#define EACH_VIEW(view, link)                                                                      \
-  for (const struct view *view = (link)->views; (view) < (link)->views + (link)->view_count;       \
-       (view)++)                                                                                   \
-    if (view_is_kernels(view))
 
 static bool find_arrays(struct chain *chain) {
   // In half bytes, so that arrays that merely follow each other stay apart.

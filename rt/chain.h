@@ -6,6 +6,7 @@
 #ifndef STENCIL_RT_CHAIN_H
 #define STENCIL_RT_CHAIN_H
 
+#include "rt/ranges.h"
 #include "rt/view.h"
 
 enum { AXIS_MAJOR, AXIS_MINOR, AXES };
@@ -19,6 +20,11 @@ struct link {
   int64_t work;
   const int64_t *tile; // the user's, by depth, or null
 };
+
+#define EACH_VIEW(each, link)                                                                      \
+  for (const struct view *each = (link)->views; (each) < (link)->views + (link)->view_count;       \
+       (each)++)                                                                                   \
+    if (view_is_kernels(each))
 
 // Index i, from `first` up to `end`, touches `width` coordinates of an array, starting at
 // base + (i - first) * stride.
@@ -54,6 +60,9 @@ struct chain {
 // Fails only for want of memory. The caller frees the chain either way.
 bool chain_project(struct chain *chain, const struct link *links, int count);
 void chain_free(struct chain *chain);
+
+int chain_array_of(const struct chain *chain, const struct view *view);
+struct range chain_hull(const struct chain *chain, int array);
 
 // About how many bytes these links touch.
 int64_t chain_footprint(const struct link *links, int count);

@@ -52,7 +52,7 @@ void cpu_fold_states(struct launch *launch, int64_t *states, int64_t count) {
 static void run_piece(void *context, int thread, int64_t piece) {
   const struct job *job = context;
   const struct stencil_nest *nest = job->launch->nest;
-  int64_t first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], shifts[STENCIL_MAX_PRIVATE];
+  int64_t first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], shifts[STENCIL_SHIFTS] = {0};
   int64_t tile_first[STENCIL_MAX_DEPTH], tile_end[STENCIL_MAX_DEPTH];
   pieces_box(&job->pieces, job->launch, piece, first, end);
   private_begin_piece(&job->copies, nest, thread, piece, piece == job->pieces.count - 1, shifts);
@@ -87,15 +87,14 @@ static void choose_tile(struct job *job) {
 
 // Stores that bypass the caches save reading each line first, but lose if it would be found there
 // again; so only where what the launch writes cannot stay in the last cache.
-static stencil_kernel *choose_kernel(const struct launch *launch) {
+bool cpu_may_stream(const struct launch *launch) {
   enum { SHORTEST_ROW = 256 };
   const struct stencil_nest *nest = launch->nest;
   int64_t written = 0;
   for (int i = 0; (nest->flags & STENCIL_STREAMS) && i < nest->access_count; i++)
     written += view_has(&launch->views[i], STENCIL_WRITE) ? nest->accesses[i].size : 0;
-  bool stream = written && launch_points(launch) > settings.level3_bytes / written &&
-                launch->counts[nest->order[nest->band - 1]] >= SHORTEST_ROW;
-  return (stream ? nest->streaming_kernels : nest->kernels)[settings.cpu_level];
+  return written && launch_points(launch) > settings.level3_bytes / written &&
+         launch->counts[nest->order[nest->band - 1]] >= SHORTEST_ROW;
 }
 
 bool cpu_run(struct launch *launch) {
@@ -107,7 +106,8 @@ bool cpu_run(struct launch *launch) {
   int threads = cpu_threads(launch);
   struct job job;
   job.launch = launch;
-  job.kernel = choose_kernel(launch);
+  job.kernel = (cpu_may_stream(launch) ? launch->nest->streaming_kernels
+                                       : launch->nest->kernels)[settings.cpu_level];
   job.pieces = pieces_cut(launch, threads);
   threads = (int)min64(threads, job.pieces.count);
   if (job.pieces.count >= PIECES_TO_TURN)

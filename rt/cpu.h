@@ -7,6 +7,9 @@
 // Fails, having changed nothing, only for want of memory.
 bool cpu_run(struct launch *launch);
 
+// Whether its stores had better bypass the caches.
+bool cpu_may_stream(const struct launch *launch);
+
 // How many threads the launch's work is worth.
 int cpu_threads(const struct launch *launch);
 

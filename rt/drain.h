@@ -4,7 +4,8 @@
 
 #include "rt/entry.h"
 
-// Cannot fail: without memory for a schedule they run one by one.
-void drain(struct entry *const *entries, int count);
+// Cannot fail: without memory for a schedule they run one by one. Nobody needs what they
+// write to `dead`.
+void drain(struct entry *const *entries, int count, const struct ranges *dead);
 
 #endif

@@ -139,12 +139,15 @@ void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64
     }
 }
 
-void entry_run_box(const struct entry *entry, const int64_t *first, const int64_t *end) {
+void entry_run_box(const struct entry *entry, const int64_t *first, const int64_t *end,
+                   const int64_t *shifts) {
   const int64_t *words = entry->words;
   int64_t no_state;
   switch (entry->kind) {
   case ENTRY_LAUNCH:
-    entry->launch->nest->kernels[settings.cpu_level](words, first, end, &no_state, NULL);
+    (entry->streams
+         ? entry->launch->nest->streaming_kernels
+         : entry->launch->nest->kernels)[settings.cpu_level](words, first, end, &no_state, shifts);
     break;
   case ENTRY_STORE:
     entry->store->run(words);
@@ -162,7 +165,7 @@ void entry_run_box(const struct entry *entry, const int64_t *first, const int64_
 void entry_run(const struct entry *entry) {
   static const int64_t origin[STENCIL_MAX_DEPTH];
   if (entry->kind != ENTRY_LAUNCH || !cpu_run(entry->launch))
-    entry_run_box(entry, origin, entry->link.counts);
+    entry_run_box(entry, origin, entry->link.counts, no_shifts);
 }
 
 void entry_free(struct entry *entry) {

@@ -12,6 +12,7 @@ struct entry {
     struct {
       struct launch *launch;
       struct report_row *row;
+      bool streams;            // its tiles may store past the caches
       struct course **courses; // for each probe, if any has one
     };
     const struct stencil_store *store;
@@ -34,7 +35,8 @@ struct entry *entry_of_fill(int64_t to, int byte, int64_t size);
 // No entry may have run yet.
 void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64_t chain_work);
 
-void entry_run_box(const struct entry *entry, const int64_t *first, const int64_t *end);
+void entry_run_box(const struct entry *entry, const int64_t *first, const int64_t *end,
+                   const int64_t *shifts);
 // On as many threads as it is worth.
 void entry_run(const struct entry *entry);
 

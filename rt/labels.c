@@ -83,15 +83,14 @@ static void paint(struct labeller *labeller, struct steps *steps, int64_t first,
   steps->count -= stop + 1 - kept;
 }
 
-// The hull of what some indices of a reach touch, which is empty if it has none of them.
-static struct run coordinates_of(const struct reach *reach, struct run indices) {
+struct range labels_hull(const struct reach *reach, struct run indices) {
   int64_t first = max64(indices.first, reach->first) - reach->first;
   int64_t last = min64(indices.end, reach->end) - 1 - reach->first;
   if (first > last)
-    return (struct run){0};
-  return (struct run){.first = reach->base + min64(reach->stride * first, reach->stride * last),
-                      .end = reach->base + max64(reach->stride * first, reach->stride * last) +
-                             reach->width};
+    return (struct range){0};
+  return (struct range){reach->base + min64(reach->stride * first, reach->stride * last),
+                        reach->base + max64(reach->stride * first, reach->stride * last) +
+                            reach->width};
 }
 
 // For b > 0.
@@ -103,10 +102,10 @@ static int64_t divide_down(int64_t a, int64_t b) {
 static void gather(struct labeller *labeller, const struct reach *reach, struct run indices) {
   const struct steps *map =
       &labeller->maps[MAPS * reach->array + (reach->writes ? TOUCHED : WRITTEN)];
-  struct run hull = coordinates_of(reach, indices);
+  struct range hull = labels_hull(reach, indices);
   int64_t stride = abs64(reach->stride);
-  for (int i = (int)max64(count_up_to(map, hull.first) - 1, 0);
-       hull.first < hull.end && i < map->count && map->items[i].from < hull.end; i++) {
+  for (int i = (int)max64(count_up_to(map, hull.low) - 1, 0);
+       hull.low < hull.high && i < map->count && map->items[i].from < hull.high; i++) {
     if (map->items[i].label == LABEL_NONE)
       continue;
     // An index meets this step if it has moved by more than `least` and less than `most`.
@@ -169,10 +168,10 @@ void labels_commit(struct labeller *labeller, const struct side *side, int first
   for (int i = 0; i < side->reach_count && !labeller->failed; i++) {
     const struct reach *reach = &labeller->chain->reaches[side->first_reach + i];
     for (int k = first; k < labeller->runs.count; k++) {
-      struct run run = labeller->runs.items[k], hull = coordinates_of(reach, run);
+      struct run run = labeller->runs.items[k];
+      struct range hull = labels_hull(reach, run);
       for (int map = reach->writes ? WRITTEN : TOUCHED; map < MAPS; map++)
-        paint(labeller, &labeller->maps[MAPS * reach->array + map], hull.first, hull.end,
-              run.label);
+        paint(labeller, &labeller->maps[MAPS * reach->array + map], hull.low, hull.high, run.label);
     }
   }
 }

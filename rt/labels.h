@@ -39,6 +39,9 @@ struct labeller {
   bool failed;      // for want of memory
 };
 
+// The coordinates that some indices of a reach span; empty if it has none of them.
+struct range labels_hull(const struct reach *reach, struct run indices);
+
 void labels_start(struct labeller *labeller, const struct chain *chain, int parts,
                   enum label_order order);
 // Adds runs for the indices of `indices`, whose label is ignored. Links must come in order. `side`

@@ -28,6 +28,8 @@ struct launch {
   char reason[320]; // why it does not run where it was meant to
 };
 
+static const int64_t no_shifts[STENCIL_SHIFTS];
+
 // Writes the reason and returns false.
 __attribute__((format(printf, 2, 3))) bool launch_refuse(struct launch *launch, const char *format,
                                                          ...);

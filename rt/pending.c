@@ -25,6 +25,7 @@ void pending_sync(const struct ranges *ranges, bool writes) {
 }
 
 void pending_discard(const struct ranges *ranges) {
+  queue_discard(ranges);
   resident_discard(ranges);
   pending_update();
 }

@@ -23,6 +23,7 @@ struct queue {
   int64_t bytes, patience;
   struct float_modes modes;
   struct ranges reads, writes;
+  struct ranges dead; // since the last entry
   struct entry *entries[MAX_ENTRIES];
 };
 
@@ -39,10 +40,11 @@ static void drain_all(void) {
   queue = NULL;
   struct float_modes current = float_modes_now();
   float_modes_restore(full->modes);
-  drain(full->entries, full->count);
+  drain(full->entries, full->count, &full->dead);
   float_modes_restore(current);
   for (int i = 0; i < full->count; i++)
     entry_free(full->entries[i]);
+  ranges_free(&full->dead);
   ranges_free(&full->reads);
   ranges_free(&full->writes);
   free(full);
@@ -104,6 +106,7 @@ static bool add_footprint(const struct view *views, int count) {
 
 static void append(struct entry *entry, bool is_large) {
   queue->entries[queue->count++] = entry;
+  queue->dead.count = 0;
   queue->bytes += entry->bytes;
   queue->small_in_a_row = is_large ? 0 : queue->small_in_a_row + 1;
   if (is_large)
@@ -198,6 +201,11 @@ bool queue_fill(int64_t to, int byte, int64_t size) {
                           !shape_fits_cache(settings_hardware(), size));
   spend_patience(1);
   return false;
+}
+
+void queue_discard(const struct ranges *ranges) {
+  for (int64_t i = 0; queue && i < ranges->count; i++)
+    ranges_add(&queue->dead, ranges->items[i].low, ranges->items[i].high);
 }
 
 static bool holds_all(const struct ranges *kept, const struct ranges *ranges) {

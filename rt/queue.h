@@ -23,6 +23,9 @@ void queue_sync(int64_t low, int64_t high, bool writes);
 // The same for all that a checked launch touches, cells apart.
 void queue_sync_launch(const struct launch *launch);
 
+// Nobody needs what the entries write to these bytes.
+void queue_discard(const struct ranges *ranges);
+
 // Drains unless all that the entries touch is in `kept`.
 void queue_release(const struct ranges *kept);
 

@@ -81,8 +81,8 @@ static int find_grid(struct schedule *schedule, struct hardware hardware) {
       schedule->counts[AXIS_MINOR] = 1;
   if (schedule->counts[AXIS_MAJOR] == 1 || shape_fits_cache(hardware, chain_footprint(link, 1)))
     return STENCIL_NONE;
-  schedule->shape =
-      shape_choose(hardware, schedule->counts, chain_footprint(link, end - sweep), tile);
+  schedule->shape = shape_choose(hardware, schedule->counts, chain_footprint(link, end - sweep),
+                                 chain->count - sweep, tile);
   return sweep;
 }
 

@@ -8,6 +8,7 @@ enum {
   ENOUGH_SKEW_IN_ROWS = 32,
   ENOUGH_SKEW_IN_PLANES = 12,
   TILE_ROWS = 8,
+  WIDEST_REACH = 8,   // of one link, so that a short chain gets more trapezoids
   LARGEST_POINT = 256 // bytes in all arrays; more is taken for a row of a plane
 };
 
@@ -67,7 +68,7 @@ static int64_t working_set(struct hardware hardware) {
   return max64(hardware.level2_bytes * 3 / 4, share);
 }
 
-struct shape shape_choose(struct hardware hardware, const int64_t *counts, int64_t bytes,
+struct shape shape_choose(struct hardware hardware, const int64_t *counts, int64_t bytes, int links,
                           const int64_t *tile) {
   int64_t cell = divide_up(bytes, counts[AXIS_MAJOR] * counts[AXIS_MINOR]);
   int64_t cells = working_set(hardware) / cell, height = 1, width = 1, skew;
@@ -76,7 +77,10 @@ struct shape shape_choose(struct hardware hardware, const int64_t *counts, int64
     skew = min64(cells - height, cell > LARGEST_POINT ? ENOUGH_SKEW_IN_ROWS : INT64_MAX);
   } else if (cell <= LARGEST_POINT) {
     skew = min64(ENOUGH_SKEW_IN_ROWS, root(cells) / 4);
-    height = min64(TILE_ROWS, skew / 4 + 1);
+    // A short chain leans little, and leaves room for more rows.
+    height = max64(min64(TILE_ROWS, skew / 4 + 1),
+                   min64(hardware.level2_bytes / cell / counts[AXIS_MINOR] / links, skew));
+    skew = min64(skew, (int64_t)WIDEST_REACH * links);
     width = cells / (skew + height) - skew;
   } else {
     skew = min64(ENOUGH_SKEW_IN_PLANES, root(cells) / 2);

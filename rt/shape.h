@@ -13,9 +13,9 @@ struct shape {
 // Whether data of this size would stay in the caches without any tiling.
 bool shape_fits_cache(struct hardware hardware, int64_t bytes);
 
-// For a grid of `counts` indices that takes `bytes` in all. A count of one
+// For a grid of `counts` indices that takes `bytes` in all, and a chain of `links`. A count of one
 // leaves the axis whole. `tile` has the user's sizes, or zeros.
-struct shape shape_choose(struct hardware hardware, const int64_t *counts, int64_t bytes,
+struct shape shape_choose(struct hardware hardware, const int64_t *counts, int64_t bytes, int links,
                           const int64_t *tile);
 
 #endif

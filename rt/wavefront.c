@@ -39,7 +39,7 @@ static void run_strip(struct job *job, int64_t strip) {
       int64_t left = tile * job->width - launch->skew * row;
       int64_t first[] = {row, max64(left, 0)}, end[] = {row + 1, min64(left + job->width, columns)};
       if (first[1] < end[1])
-        kernel(launch->words, first, end, job->states + row * nest->state_words, NULL);
+        kernel(launch->words, first, end, job->states + row * nest->state_words, no_shifts);
     }
     atomic_store_explicit(&job->progress[strip].tiles, tile < last_tile ? tile + 1 : INT64_MAX,
                           memory_order_release);
