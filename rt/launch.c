@@ -6,10 +6,10 @@
 #include "rt/gpu.h"
 #include "rt/legality.h"
 #include "rt/pending.h"
-#include "rt/pin.h"
 #include "rt/queue.h"
 #include "rt/report.h"
 #include "rt/resident.h"
+#include "rt/rivals.h"
 #include "rt/settings.h"
 #include "rt/site.h"
 #include "rt/threads.h"
@@ -52,7 +52,7 @@ static void start_child(void) {
 
 static void start(void) {
   int saved = errno;
-  pin_library(&default_device); // workers and handlers run this code until the process ends
+  rivals_greet();
   settings_read();
   static bool handles_fork; // a child that was forked during this runs it again
   if (!handles_fork)
@@ -134,6 +134,7 @@ int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int
                             const char *clause) {
   start_once();
   int saved = errno;
+  pending_update();
   struct device *device = default_device;
   if (clause && *clause && device->kind != DEVICE_SERIAL)
     device = device_choose(clause, "a device clause");

@@ -4,19 +4,23 @@
 #include "rt/promise.h"
 #include "rt/queue.h"
 #include "rt/resident.h"
+#include "rt/rivals.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
 
-__thread int64_t __stencil_v1_pending;
+// It starts as one, so that a thread greets any other runtime before it touches memory.
+__thread int64_t __stencil_v1_pending = 1;
 
 void pending_update(void) {
+  rivals_greet();
   __stencil_v1_pending = !queue_is_empty() || !resident_is_empty();
 }
 
 void pending_sync(const struct ranges *ranges, bool writes) {
   int saved = errno;
+  rivals_greet();
   for (int64_t i = 0; i < ranges->count && !queue_is_empty(); i++)
     queue_sync(ranges->items[i].low, ranges->items[i].high, writes);
   resident_sync(ranges, writes);
@@ -41,8 +45,10 @@ void __stencil_v1_touch(const void *address, int64_t size, int64_t writes) {
 
 void __stencil_v1_release(int64_t what) {
   int saved = errno;
+  rivals_greet();
   const struct promises *promises = promise_all();
-  const struct ranges *kept = what == STENCIL_EVERYTHING ? &(struct ranges){0} : &promises->kept;
+  const struct ranges *kept =
+      what == STENCIL_EVERYTHING || rivals_exist() ? &(struct ranges){0} : &promises->kept;
   queue_release(kept);
   resident_release(kept);
   pending_sync(&promises->host_reads, false);
@@ -52,6 +58,7 @@ void __stencil_v1_release(int64_t what) {
 
 void __stencil_v1_store(const struct stencil_store *store, ...) {
   int saved = errno;
+  rivals_greet();
   int64_t words[STENCIL_MAX_STORE_WORDS] = {0};
   va_list arguments;
   va_start(arguments, store);
@@ -69,6 +76,7 @@ void __stencil_v1_store(const struct stencil_store *store, ...) {
 
 void __stencil_v1_move(void *to, const void *from, int64_t size) {
   int saved = errno;
+  rivals_greet();
   int64_t target = address_of(to), source = address_of(from);
   bool done = size <= 0;
   if (!done && !resident_is_empty()) {
@@ -88,6 +96,7 @@ void __stencil_v1_move(void *to, const void *from, int64_t size) {
 
 void __stencil_v1_fill(void *to, int64_t byte, int64_t size) {
   int saved = errno;
+  rivals_greet();
   int64_t target = address_of(to);
   bool done = size <= 0;
   if (!done && !resident_is_empty()) {

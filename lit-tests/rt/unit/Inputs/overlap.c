@@ -53,8 +53,8 @@ static const struct view *make_random(struct shape *shape, int depth, const stru
     view->strides[i] = like && !one_in(4) ? like->strides[i] : between(-9, 9) * between(0, 16);
   }
   if (one_in(4))
-    view->spreads[view->spread_count++] =
-        (struct spread){between(-50, 50), between(1, 3), STENCIL_NONE};
+    view->spreads[view->spread_count++] = (struct spread){
+        .stride = between(-50, 50), .count = between(1, 3), .stands_for = STENCIL_NONE};
   return with_hull(shape);
 }
 
