@@ -14,6 +14,7 @@ from pathlib import Path
 from bench import machine
 from bench.benchmarks import BENCHMARKS
 from bench.harness import ROOT, BenchError, Harness
+from bench.images import BORDERS, FILTERS
 from bench.placement import PROGRAMS
 
 PLOT = Path("docs/throughput.svg")
@@ -43,18 +44,21 @@ def parse_arguments() -> argparse.Namespace:
         "--kernel",
         action="append",
         default=[],
-        choices=PROGRAMS,
+        choices=[*PROGRAMS, *(each.name for each in BORDERS + FILTERS)],
         metavar="NAME",
-        help="what time, placement, scaling and sizes run; may be repeated: %(choices)s",
+        help="run only this, where a benchmark has several; may be repeated: %(choices)s",
     )
     option("--cache", type=positive, metavar="MIB", help="size grids for this last-level cache")
     option("--devito", action="store_true", help="install Devito, and add it to the peers of time")
     option("--devito-python", type=Path, default=sys.executable, help=argparse.SUPPRESS)
+    option("--peers", action="store_true", help="install OpenCV and Halide, as peers of filters")
+    option("--halide", type=Path, default=sys.prefix, help=argparse.SUPPRESS)
+    option("--side", type=positive, default=Harness.side, metavar="N", help="of the pictures")
     option("--plot", action="store_true", help=f"draw the results of sizes into {PLOT}")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in BENCHMARKS]:
         parser.error(f"no benchmark is called {unknown[0]}; choose from {', '.join(BENCHMARKS)}")
-    for flag, name in (("devito", "time"), ("plot", "sizes")):
+    for flag, name in (("devito", "time"), ("peers", "filters"), ("plot", "sizes")):
         if getattr(options, flag) and options.names and name not in options.names:
             parser.error(f"--{flag} needs the benchmark {name}")
     return options
@@ -74,6 +78,8 @@ def main() -> int:
             cache_bytes=options.cache << 20 if options.cache else machine.last_level_cache_bytes(),
             kernels=tuple(options.kernel),
             devito=options.devito_python if options.devito else None,
+            halide=options.halide if options.peers else None,
+            side=options.side,
             plot=ROOT / PLOT if options.plot else None,
         )
         for name in options.names or BENCHMARKS:

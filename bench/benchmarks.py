@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from bench.harness import EXAMPLES, KERNELS, OPENMP, OURS, PLAIN, POLLY, SERIAL, BenchError, Harness
+from bench.images import borders, filters
 from bench.placement import placement
 from bench.results import Result, print_times, speed_against
 from bench.scaling import scaling
@@ -141,4 +142,6 @@ BENCHMARKS = {
     "placement": Benchmark(placement, "the pragma on the time loop against on the inner nests", 3),
     "scaling": Benchmark(scaling, "time per point and memory at ten times the grid or steps", 3),
     "sizes": Benchmark(sizes, "throughput against grid size, for us and the peers", 1),
+    "borders": Benchmark(borders, "a clamped sharpen and Life on a torus, against OpenMP", 5),
+    "filters": Benchmark(filters, "seven image filters; with --peers against OpenCV and Halide", 5),
 }

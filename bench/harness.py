@@ -117,6 +117,8 @@ class Harness:
     cache_bytes: int  # the last-level cache that grids are sized by
     kernels: tuple[str, ...] = ()  # the programs that the user chose, if any
     devito: Path | None = None  # a Python that has Devito, if that is to be a peer
+    halide: Path | None = None  # an environment that has Halide, if it and OpenCV are to be peers
+    side: int = 4096  # of a picture
     plot: Path | None = None
     programs: dict[tuple[Build, Path, tuple[str, ...]], Path] = field(default_factory=dict)
 
@@ -154,6 +156,8 @@ class Harness:
             "STENCIL_THREADS": str(self.threads),
             "OMP_NUM_THREADS": str(self.threads),
             "OMP_PROC_BIND": "spread",
+            "OPENCV_FOR_THREADS_NUM": str(self.threads),
+            "HL_NUM_THREADS": str(self.threads),
             "TMPDIR": str(self.scratch),
         }
         with (

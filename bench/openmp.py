@@ -52,6 +52,8 @@ NESTS = {
     ],
     "heat3d": [FIRST_TOUCH, threads_and_simd("void diffuse(", 3)],
     "acoustic": [FIRST_TOUCH, threads_and_simd("void advance(", 3)],
+    "sharpen": [threads_and_simd("void sharpen(", 2)],
+    "life": [threads_and_simd("void life(", 2)],
     "heat": [threads_and_simd("void diffuse(", 2)],
     "wave": [threads_and_simd("void advance(", 3)],
     "pressure": [

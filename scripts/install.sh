@@ -5,20 +5,24 @@
 build_packages=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev lld-22 libclc-22
   cmake ninja-build python3)
 opencl_packages=(ocl-icd-libopencl1 binutils) # pocl links its kernels with ld
+png_packages=(libpng-dev)
 test_packages=(libcmocka-dev "${opencl_packages[@]}" llvm-22-tools libclang-rt-22-dev spirv-tools
-  ocl-icd-opencl-dev libamdhip64-dev libomp-22-dev gcc)
+  ocl-icd-opencl-dev libamdhip64-dev libomp-22-dev gcc "${png_packages[@]}")
 bench_packages=(gcc libomp-22-dev)
+opencv_packages=(libopencv-imgproc-dev)
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck python3-venv git)
 
 # Exact versions, since a new one brings new rules.
 python_linters=(ruff==0.17.8 mypy==2.5.0)
-# An exact version too, so that its figures can be reproduced.
+# Exact versions too, so that their figures can be reproduced.
 devito_package=devito==4.8.23
+halide_package=halide==21.0.0
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/clang-stencil
 pocl=$cache/pocl
 linters=$cache/linters
 devito=$cache/devito
+halide=$cache/halide
 pocl_advice="put micromamba, mamba or conda on PATH, and ./dev installs conda-forge's pocl-cpu."
 
 say() {

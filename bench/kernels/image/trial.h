@@ -33,7 +33,7 @@ static inline size_t pixel_size(const Trial *trial) {
 
 // Aligned as OpenCV and Halide align their own pictures. It lasts until the program ends.
 static inline void *new_plane(const Trial *trial, size_t size) {
-  void *plane = NULL;
+  void *plane;
   if (posix_memalign(&plane, 128, pixel_count(trial) * size)) {
     fputs("out of memory\n", stderr);
     exit(1);
@@ -70,7 +70,8 @@ static inline Trial new_trial(int argc, char **argv, Pixels pixels) {
   trial.width = argument(argc, argv, 1, 1, 4096);
   trial.height = argument(argc, argv, 2, 1, trial.width);
   trial.repetitions = argument(argc, argv, 3, 0, 20);
-  trial.file = argc > 4 ? argv[4] : NULL;
+  if (argc > 4)
+    trial.file = argv[4];
   trial.pixels = pixels;
   if (pixel_count(&trial) > INT32_MAX) {
     fputs("the picture has more pixels than an int can count\n", stderr);
