@@ -17,12 +17,23 @@ is_code() {
     $1 == lit-tests/targets/Inputs/* ]]
 }
 
+# Prints the directory of a peer's headers, if the file needs one. Fails if they are not installed.
+peer_headers() {
+  case $1 in
+  */with_opencv.cpp) compgen -G /usr/include/opencv4/opencv2/imgproc.hpp >/dev/null &&
+    echo /usr/include/opencv4 ;;
+  */with_halide.c) compgen -G "${halide:?}/lib/python*/site-packages/halide/include" ;;
+  esac
+}
+
 # One parse serves both clang-tidy and the type check: .clang-tidy makes each warning an error.
 tidy_file() {
-  local build=$1 file=$2 output flags=(-p "$1")
+  local build=$1 file=$2 output peer flags=(-p "$1")
   if ! grep -qF "\"$PWD/$file\"" "$build/compile_commands.json"; then
     flags=(-- -D_GNU_SOURCE -D__HIP_PLATFORM_AMD__ -I. -Ilit-tests/Inputs -Iexamples
       -isystem "$(llvm-config-22 --includedir)")
+    peer=$(peer_headers "$file") || return 0
+    [[ -z $peer ]] || flags+=(-isystem "$peer")
   fi
   if ! output=$(clang-tidy-22 --quiet --extra-arg={-Wall,-Wextra,-Wno-unknown-pragmas} "$file" \
     "${flags[@]}" 2>&1); then
@@ -32,7 +43,8 @@ tidy_file() {
 }
 
 tidy_files() {
-  export -f tidy_file
+  export -f tidy_file peer_headers
+  export halide
   printf '%s\0' "${@:2}" | xargs -0 -n 1 -P "$(nproc)" bash -c 'tidy_file "$@"' bash "$1"
 }
 
@@ -58,7 +70,8 @@ lint() {
   check clang-format clang-format-22 --dry-run --Werror "${code[@]}"
   check ruff-check "$tools/ruff" check --quiet
   check ruff-format "$tools/ruff" format --quiet --diff
-  check mypy "$tools/mypy" --no-error-summary "${python[@]}" lit-tests/Inputs/compare.py
+  check mypy "$tools/mypy" --no-error-summary "${python[@]}" lit-tests/Inputs/compare.py \
+    lit-tests/examples/image/Inputs/pngs.py
   check shellcheck shellcheck --external-sources "${shell[@]}"
   check clang-tidy tidy_files "$build" "${units[@]}"
   ((${#failed[@]} == 0)) || die "These checks failed: ${failed[*]}"
