@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -14,7 +15,8 @@ struct flow {
   explicit flow(llvm::Function &function)
       : order(&function), dominators(function), loops(dominators),
         library_facts(function.getParent()->getTargetTriple()), library(library_facts),
-        assumptions(function), evolution(function, library, assumptions, dominators, loops) {}
+        assumptions(function), evolution(function, library, assumptions, dominators, loops),
+        values(&assumptions, &function.getDataLayout()) {}
 
   llvm::ReversePostOrderTraversal<llvm::Function *> order;
   llvm::DominatorTree dominators;
@@ -23,6 +25,7 @@ struct flow {
   llvm::TargetLibraryInfo library;
   llvm::AssumptionCache assumptions;
   llvm::ScalarEvolution evolution;
+  llvm::LazyValueInfo values;
 };
 
 #endif

@@ -2,7 +2,6 @@
 // or the branch with more accesses. The kernel tests the guesses, and a wrong one costs only speed.
 #include "passes/borders.h"
 
-#include "passes/sample.h"
 #include "passes/slice.h"
 
 enum { STEEPEST = 1 << 16, SHORTEST_PERIOD = 64, MAX_RECURSION = 100, MOST_STOPS = 400 };
@@ -19,12 +18,17 @@ struct finder {
   struct nest *nest;
   int depth; // of the row
   struct map motions, committed;
+  struct sample middle;
   struct borders borders;
 };
 
 static const struct motion crooked = {.chosen = STENCIL_NONE};
 
 static struct motion motion_of(struct finder *finder, LLVMValueRef value, int depth);
+
+static bool moves(struct finder *finder, LLVMValueRef value) {
+  return slice_of(finder->nest, value).mask >> finder->depth & 1;
+}
 
 static bool is_extreme(LLVMValueRef value) {
   return ir_calls(value, "llvm.smin") || ir_calls(value, "llvm.smax") ||
@@ -56,11 +60,40 @@ static value_list tests_of(struct finder *finder, LLVMValueRef choice) {
   return (value_list){tests.items + arms, arms ? tests.count - arms : 1};
 }
 
-static bool is_negative_in_the_middle(struct finder *finder, LLVMValueRef value) {
-  struct sample sample = {.nest = finder->nest, .seed = 1, .point = 1};
-  for (int depth = 0; depth < finder->nest->band; depth++)
-    sample.counters[depth] = sample_value(&sample, finder->nest->loops.items[depth]->count) / 2;
-  return sample_value(&sample, value) < 0;
+struct sample borders_sample(struct nest *nest) {
+  struct sample sample = {.nest = nest, .seed = 1, .point = 1};
+  for (int depth = 0; depth < nest->band; depth++)
+    sample.counters[depth] = sample_value(&sample, nest->loops.items[depth]->count) / 2;
+  return sample;
+}
+
+// What a line is in the middle of a row, if its choices go as presumed.
+static uint64_t level_of(struct finder *finder, LLVMValueRef value, int *budget) {
+  if (!moves(finder, value) || form_is_counter(value) || --*budget < 0)
+    return (uint64_t)sample_value(&finder->middle, value);
+  LLVMOpcode opcode = opcode_of(value);
+  struct motion motion = motion_of(finder, value, 0);
+  if (motion.chosen != STENCIL_NONE)
+    return level_of(finder, operand(value, motion.chosen), budget);
+  if (!LLVMIsABinaryOperator(value) && !LLVMIsACastInst(value) && !ir_calls(value, "llvm.abs"))
+    return (uint64_t)sample_value(&finder->middle, value);
+  uint64_t a = level_of(finder, operand(value, 0), budget);
+  if (!LLVMIsABinaryOperator(value))
+    return opcode == LLVMCall && (int64_t)a < 0 ? -a : a;
+  uint64_t b = level_of(finder, operand(value, 1), budget) + (opcode == LLVMAnd);
+  switch (opcode) {
+  case LLVMAdd:
+  case LLVMOr:
+    return a + b;
+  case LLVMSub:
+    return a - b;
+  case LLVMMul:
+    return a * b;
+  case LLVMShl:
+    return a << b % 64;
+  default:
+    return b ? a % b : a;
+  }
 }
 
 static struct motion combine(struct motion a, struct motion b, int64_t slope) {
@@ -123,8 +156,9 @@ static struct motion find_motion(struct finder *finder, LLVMValueRef value, int 
                : crooked;
   if (ir_calls(value, "llvm.abs"))
     return (struct motion){first.is_line, true,
-                           is_negative_in_the_middle(finder, operand(value, 0)) ? -first.slope
-                                                                                : first.slope,
+                           (int64_t)level_of(finder, operand(value, 0), &(int){MAX_RECURSION}) < 0
+                               ? -first.slope
+                               : first.slope,
                            first.size + 1, STENCIL_NONE};
   first.chosen = STENCIL_NONE;
   // A narrow integer wraps on purpose.
@@ -132,10 +166,6 @@ static struct motion find_motion(struct finder *finder, LLVMValueRef value, int 
                  (opcode == LLVMTrunc && (bits_of(value) >= 16 || !first.slope))
              ? first
              : crooked;
-}
-
-static bool moves(struct finder *finder, LLVMValueRef value) {
-  return slice_of(finder->nest, value).mask >> finder->depth & 1;
 }
 
 static struct motion motion_of(struct finder *finder, LLVMValueRef value, int depth) {
@@ -271,16 +301,40 @@ static void commit(struct finder *finder, LLVMValueRef value) {
     commit_remainder(finder, value);
 }
 
+const struct line *borders_line(const struct borders *borders, LLVMValueRef value) {
+  for (int i = 0; borders && i < borders->lines.count; i++)
+    if (borders->lines.items[i].value == value)
+      return &borders->lines.items[i];
+  return NULL;
+}
+
+static void tie_line(struct finder *finder, struct line *line) {
+  uint64_t level = level_of(finder, line->value, &(int){MAX_RECURSION});
+  uint64_t reach = (uint64_t)(line->slope < 0 ? -line->slope : line->slope) * SHORTEST_PERIOD / 4;
+  for (int i = -1; line->slope && !line->tie && i < finder->borders.lines.count; i++) {
+    const struct line *leader = i < 0 ? NULL : &finder->borders.lines.items[i];
+    if (leader && (leader->tie || leader->slope != line->slope))
+      continue;
+    uint64_t offset =
+        level - (leader ? level_of(finder, leader->value, &(int){MAX_RECURSION})
+                        : (uint64_t)line->slope * (uint64_t)finder->middle.counters[finder->depth]);
+    if (offset + reach <= 2 * reach)
+      *line = (struct line){line->value, line->slope, leader ? LINE_BY_LEADER : LINE_BY_COUNTER, i,
+                            (int64_t)offset};
+  }
+}
+
 static bool add_line(struct finder *finder, LLVMValueRef value) {
   struct motion motion = motion_of(finder, value, 0);
   if (!motion.is_line || !moves(finder, value))
     return false;
-  EACH (line, finder->borders.lines)
-    if (line.value == value)
-      return true;
+  if (borders_line(&finder->borders, value))
+    return true;
   commit(finder, value);
   stop_before_wrap(finder, value, true);
-  PUSH(finder->nest->arena, finder->borders.lines, {value, motion.slope});
+  struct line line = {.value = value, .slope = motion.slope};
+  tie_line(finder, &line);
+  PUSH(finder->nest->arena, finder->borders.lines, line);
   return true;
 }
 
@@ -320,11 +374,12 @@ static void steady_tests(struct finder *finder) {
       add_line(finder, test);
 }
 
-const struct borders *borders_find(struct nest *nest) {
+struct borders *borders_find(struct nest *nest) {
   if (nest->wavefront || nest->is_long || nest->loops.count > nest->band)
     return NULL;
   struct finder *finder = NEW(nest->arena, struct finder);
-  *finder = (struct finder){.nest = nest, .depth = nest->order[nest->band - 1]};
+  *finder = (struct finder){
+      .nest = nest, .depth = nest->order[nest->band - 1], .middle = borders_sample(nest)};
   EACH (access, nest->accesses)
     EACH (term, access->pattern.terms)
       if (access->address && term.value)

@@ -4,7 +4,7 @@
 #ifndef STENCIL_PASSES_BORDERS_H
 #define STENCIL_PASSES_BORDERS_H
 
-#include "passes/nest.h"
+#include "passes/sample.h"
 
 // A stretch of a row ends before a - b, which rises by `slope` a point, reaches `threshold`. Either
 // may be null, for zero.
@@ -31,17 +31,35 @@ struct presumption {
 struct line {
   LLVMValueRef value;
   int64_t slope;
+  // The lines of a window are presumed to keep their distance, so that its loads share a register:
+  // this one is `offset` above an earlier line, or above `slope` times the counter.
+  enum { LINE_FREE, LINE_BY_COUNTER, LINE_BY_LEADER } tie;
+  int leader;
+  int64_t offset;
+};
+
+// The presumption that two addresses with the same step differ by this many bytes.
+struct gap {
+  const struct form *distance;
+  int64_t bytes;
 };
 
 struct borders {
   LIST(struct stop) stops;
   LIST(struct presumption) presumptions;
   LIST(struct line) lines;
+  LIST(struct gap) gaps;
   LIST(struct condition) truths; // the presumed tests
   bool bends_address;            // so that nothing but the interior gains from vectors
 };
 
 // Needs the order of the loops. Null if there is nothing to gain.
-const struct borders *borders_find(struct nest *nest);
+struct borders *borders_find(struct nest *nest);
+
+// The line of a value, or null. `borders` may be null too.
+const struct line *borders_line(const struct borders *borders, LLVMValueRef value);
+
+// A point in the middle of the band.
+struct sample borders_sample(struct nest *nest);
 
 #endif

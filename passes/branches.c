@@ -2,7 +2,7 @@
 
 #include "passes/bridge.h"
 
-enum { MAX_ARM = 8 };
+enum { MAX_ARM = 8, MAX_NESTING = 32 };
 
 value_list branches_into(struct arena *arena, LLVMBasicBlockRef block) {
   value_list branches = {0};
@@ -47,29 +47,32 @@ void branches_thread_cleanups(LLVMValueRef function) {
 }
 
 // Where a cheap and harmless arm leads, or null if the block is no such arm.
-static LLVMBasicBlockRef after_arm(LLVMBasicBlockRef arm) {
+static LLVMBasicBlockRef after_arm(LLVMBasicBlockRef arm, bool counts_choices) {
   int size = 0;
   LLVMValueRef end = terminator_of(arm);
-  EACH_INSTRUCTION (instruction, arm)
-    if (instruction != end && (++size > MAX_ARM || !bridge_is_speculatable(instruction) ||
+  EACH_INSTRUCTION (instruction, arm) {
+    size += counts_choices || !(LLVMIsACmpInst(instruction) || LLVMIsASelectInst(instruction) ||
+                                LLVMIsACastInst(instruction));
+    if (instruction != end && (size > MAX_ARM || !bridge_is_speculatable(instruction) ||
                                opcode_of(instruction) == LLVMFDiv))
       return NULL;
+  }
   bool is_arm = ir_only_user(LLVMBasicBlockAsValue(arm)) && opcode_of(end) == LLVMBr &&
                 !LLVMIsConditional(end);
   return is_arm ? LLVMGetSuccessor(end, 0) : NULL;
 }
 
-static void flatten(LLVMBuilderRef builder, LLVMValueRef branch) {
+static bool flatten(LLVMBuilderRef builder, LLVMValueRef branch, bool counts_choices) {
   LLVMBasicBlockRef arms[2], ends[2];
   for (int i = 0; i < 2; i++)
-    ends[i] = after_arm(arms[i] = LLVMGetSuccessor(branch, i));
+    ends[i] = after_arm(arms[i] = LLVMGetSuccessor(branch, i), counts_choices);
   for (int i = 0; i < 2; i++)
     if (arms[i] == ends[!i]) { // an `if` without `else`
       ends[i] = arms[i];
       arms[i] = block_of(branch);
     }
   if (!ends[0] || ends[0] != ends[1] || !LLVMIsAPHINode(LLVMGetFirstInstruction(ends[0])))
-    return;
+    return false;
   build_before(builder, branch);
   LLVMSetCurrentDebugLocation2(builder, NULL);
   for (int i = 0; i < 2; i++)
@@ -87,10 +90,21 @@ static void flatten(LLVMBuilderRef builder, LLVMValueRef branch) {
       if (LLVMGetIncomingBlock(phi, i) == arms[0] || LLVMGetIncomingBlock(phi, i) == arms[1])
         LLVMSetOperand(phi, i, chosen);
   }
+  return true;
 }
 
 void branches_flatten(LLVMBuilderRef builder, LLVMValueRef function) {
   EACH_BLOCK (block, function)
     if (is_conditional_branch(terminator_of(block)))
-      flatten(builder, terminator_of(block));
+      flatten(builder, terminator_of(block), true);
+}
+
+void branches_flatten_choices(LLVMBuilderRef builder, LLVMValueRef function) {
+  for (int round = 0, changed = 1; changed && round < MAX_NESTING; round++) {
+    changed = false;
+    EACH_BLOCK (block, function)
+      if (is_conditional_branch(terminator_of(block)))
+        changed |= flatten(builder, terminator_of(block), false);
+    bridge_run_passes(function, "instsimplify,simplifycfg");
+  }
 }

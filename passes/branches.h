@@ -23,4 +23,8 @@ void branches_thread_cleanups(LLVMValueRef function);
 // the empty branch behind.
 void branches_flatten(LLVMBuilderRef builder, LLVMValueRef function);
 
+// The same for nested arms that hold any number of comparisons and selects, as an unrolled sort
+// has.
+void branches_flatten_choices(LLVMBuilderRef builder, LLVMValueRef function);
+
 #endif

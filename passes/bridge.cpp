@@ -1,5 +1,6 @@
 #include "passes/bridge.h"
 
+#include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -162,6 +163,11 @@ bool bridge_is_speculatable(LLVMValueRef instruction) {
   return !value->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(value);
 }
 
+bool bridge_is_same_operation(LLVMValueRef a, LLVMValueRef b) {
+  return unwrap<Instruction>(a)->isSameOperationAs(unwrap<Instruction>(b)) &&
+         unwrap(a)->hasSameSubclassOptionalData(unwrap(b));
+}
+
 bool bridge_touches_memory(LLVMValueRef instruction) {
   return unwrap<Instruction>(instruction)->mayReadOrWriteMemory();
 }
@@ -193,6 +199,11 @@ bool bridge_is_static_variable(LLVMValueRef variable) {
 
 LLVMValueRef bridge_underlying_object(LLVMValueRef pointer) {
   return wrap(getUnderlyingObject(unwrap(pointer), /*MaxLookup=*/0));
+}
+
+LLVMValueRef bridge_build_offset(LLVMBuilderRef builder, LLVMValueRef element) {
+  Instruction *instruction = unwrap<Instruction>(element);
+  return wrap(emitGEPOffset(unwrap(builder), instruction->getDataLayout(), instruction));
 }
 
 LLVMValueRef bridge_strip_offsets(LLVMValueRef pointer, LLVMModuleRef module, int64_t *offset) {

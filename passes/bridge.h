@@ -43,6 +43,8 @@ void bridge_remove_edges(LLVMValueRef terminator, LLVMBasicBlockRef removed);
 
 // Whether it has no effect and cannot trap, wherever it runs.
 bool bridge_is_speculatable(LLVMValueRef instruction);
+// Whether two instructions differ only in their operands.
+bool bridge_is_same_operation(LLVMValueRef a, LLVMValueRef b);
 bool bridge_touches_memory(LLVMValueRef instruction);
 void bridge_drop_poison_flags(LLVMValueRef instruction);
 // Removes all metadata and the debug location.
@@ -55,6 +57,8 @@ void bridge_set_marker(LLVMValueRef function);
 // Whether an alloca is part of the fixed frame.
 bool bridge_is_static_variable(LLVMValueRef variable);
 LLVMValueRef bridge_underlying_object(LLVMValueRef pointer);
+// Builds the bytes that a getelementptr adds, as an i64.
+LLVMValueRef bridge_build_offset(LLVMBuilderRef builder, LLVMValueRef element);
 LLVMValueRef bridge_strip_offsets(LLVMValueRef pointer, LLVMModuleRef module, int64_t *offset);
 
 LLVMMetadataRef bridge_new_access_group(LLVMContextRef context);

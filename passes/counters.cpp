@@ -451,12 +451,39 @@ bool is_worth_unrolling(flow &analyses, const Loop &loop, uint64_t trips) {
          trips * size <= MOST_INSTRUCTIONS;
 }
 
+// As the inner loop of a sort does.
+bool touches_only_variables(const Loop &loop) {
+  bool touches = false;
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &instruction : *block) {
+      const Value *pointer = getLoadStorePointerOperand(&instruction);
+      if (pointer ? !isa<AllocaInst>(getUnderlyingObject(pointer))
+                  : instruction.mayReadOrWriteMemory() && !instruction.isLifetimeStartOrEnd())
+        return false;
+      touches |= pointer != nullptr;
+    }
+  return touches;
+}
+
+// The most tests that a loop over a short local array makes, or zero for any other.
+unsigned count_sorting_tests(flow &analyses, const Loop &loop) {
+  unsigned tests = analyses.evolution.getSmallConstantMaxTripCount(&loop);
+  return tests <= SHORT_ARRAY + 2 && touches_only_variables(loop) ? tests : 0;
+}
+
+bool has_constant_count(const Loop &loop) {
+  auto *test = dyn_cast<BranchInst>(loop.getHeader()->getTerminator());
+  return test && test->isConditional() &&
+         match(test->getCondition(), m_ICmp(m_Value(), m_Constant()));
+}
+
 // Such as the triangles of a 3 x 3 solve, whose counts are constants once this loop is unrolled.
 bool holds_only_short_loops(flow &analyses, Loop &loop) {
   enum { MOST_TESTS = 6 };
   return all_of(loop.getLoopsInPreorder(), [&](Loop *inner) {
     unsigned tests = analyses.evolution.getSmallConstantMaxTripCount(inner);
-    return inner == &loop || (tests && tests <= MOST_TESTS && inner->getExitingBlock());
+    return inner == &loop || (tests && tests <= MOST_TESTS && inner->getExitingBlock()) ||
+           (inner->isInnermost() && count_sorting_tests(analyses, *inner));
   });
 }
 
@@ -490,9 +517,12 @@ bool counters_unroll(LLVMValueRef body) {
   for (Loop *loop : reverse(loops)) {
     if (!holds_only_short_loops(analyses, *loop) || (!loop->isInnermost() && !chosen.empty()) ||
         loop->isOutermost() || !loop->isLoopSimplifyForm() ||
-        !loop->getHeader()->front().getMetadata(COUNTER_TAG) || !loop->getExitingBlock())
+        !loop->getHeader()->front().getMetadata(COUNTER_TAG))
       continue;
-    unsigned tests = analyses.evolution.getSmallConstantTripCount(loop);
+    unsigned tests =
+        loop->getExitingBlock() ? analyses.evolution.getSmallConstantTripCount(loop) : 0;
+    if (!tests && loop->isInnermost() && !loop->getExitingBlock() && has_constant_count(*loop))
+      tests = count_sorting_tests(analyses, *loop);
     if (tests && is_worth_unrolling(analyses, *loop, tests - 1))
       chosen.emplace_back(loop, tests);
   }

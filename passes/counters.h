@@ -26,10 +26,14 @@ extern "C" {
 #define ASSERT_MARKER MARKER_PREFIX ".assert"
 enum { WRAP_INDEX = -1 };
 
+// A local array of at most this many elements is worth keeping in registers, even to sort it.
+enum { SHORT_ARRAY = 13 };
+
 void counters_rewrite(LLVMValueRef body);
 
 // Unrolls the inner loops with few trips that hold no long loop and are no axis of a grid, such as
-// those over a window or over the parts of a cell. Returns whether there were any.
+// those over a window or over the parts of a cell. A loop over a short local array may also
+// have exits that depend on the data. Returns whether there were any.
 bool counters_unroll(LLVMValueRef body);
 
 #ifdef __cplusplus

@@ -3,6 +3,7 @@
 #include "passes/bridge.h"
 #include "passes/descriptor.h"
 #include "passes/launch.h"
+#include "passes/narrow.h"
 #include "passes/print.h"
 #include "passes/stages.h"
 #include "targets/assembly.h"
@@ -116,7 +117,7 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
   const char *prefix = arena_print(nest->arena, "__%s_%016" PRIx64 "%016" PRIx64 "_",
                                    kernels->entry, hashes[0], hashes[1]);
   if (!assembly_is_embedded(nest->module, prefix)) {
-    char *error = NULL, *text = cpu_compile(bitcode, prefix, &error);
+    char *error = NULL, *text = cpu_compile(bitcode, prefix, narrow, &error);
     if (!text) {
       diagnose(nest, DIAGNOSE_WARNING, "internal",
                arena_print(nest->arena,

@@ -75,12 +75,22 @@ bool flow_precedes(const flow *flow, LLVMValueRef a, LLVMValueRef b) {
   return flow->dominators.dominates(first->getParent(), second->getParent());
 }
 
-void flow_range(flow *flow, LLVMValueRef value, int64_t *low, int64_t *high) {
-  ConstantRange range =
-      flow->evolution.getSignedRange(flow->evolution.getSCEV(unwrap(value)))
-          .intersectWith(computeConstantRange(unwrap(value), true), ConstantRange::Signed);
+static void give_range(ConstantRange range, int64_t *low, int64_t *high) {
   if (range.isEmptySet())
     range = ConstantRange::getFull(range.getBitWidth());
   *low = range.getSignedMin().getSExtValue();
   *high = range.getSignedMax().getSExtValue();
+}
+
+void flow_range(flow *flow, LLVMValueRef value, int64_t *low, int64_t *high) {
+  give_range(flow->evolution.getSignedRange(flow->evolution.getSCEV(unwrap(value)))
+                 .intersectWith(computeConstantRange(unwrap(value), true), ConstantRange::Signed),
+             low, high);
+}
+
+void flow_range_at(flow *flow, LLVMValueRef value, LLVMValueRef place, int64_t *low,
+                   int64_t *high) {
+  give_range(flow->values.getConstantRange(unwrap(value), unwrap<Instruction>(place),
+                                           /*UndefAllowed=*/false),
+             low, high);
 }

@@ -44,6 +44,9 @@ bool flow_precedes(const struct flow *flow, LLVMValueRef a, LLVMValueRef b);
 
 // Of an integer of at most 64 bits, taken as signed.
 void flow_range(struct flow *flow, LLVMValueRef value, int64_t *low, int64_t *high);
+// The same where an instruction stands, by what the tests and the choices before it imply.
+void flow_range_at(struct flow *flow, LLVMValueRef value, LLVMValueRef place, int64_t *low,
+                   int64_t *high);
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 
 #include "passes/borders.h"
 #include "passes/evaluator.h"
+#include "passes/lanes.h"
 
 #define FARTHEST ((int64_t)1 << 61)
 
@@ -67,6 +68,25 @@ static LLVMValueRef build_presumption(struct measurer *measurer, const struct pr
   }
 }
 
+static LLVMValueRef build_form(struct measurer *measurer, const struct form *form) {
+  LLVMBuilderRef ir = measurer->evaluator.copier.builder;
+  return LLVMBuildFreeze(ir, form_build(ir, form, copier_callback, &measurer->evaluator.copier),
+                         "");
+}
+
+static void require_equal(LLVMBuilderRef ir, struct stretch *stretch, LLVMValueRef word,
+                          int64_t value) {
+  stretch->is_interior = build_op(ir, LLVMAnd, stretch->is_interior,
+                                  build_compare(ir, LLVMIntEQ, word, build_word(ir, value)));
+}
+
+// What a line is tied to, or else its own start.
+static LLVMValueRef build_anchor(LLVMBuilderRef ir, const struct stretch *stretch,
+                                 const struct line *line, int index) {
+  return line->tie == LINE_BY_COUNTER ? build_op_constant(ir, LLVMMul, stretch->first, line->slope)
+                                      : stretch->starts[line->tie ? line->leader : index];
+}
+
 struct stretch interior_measure(struct point_builder *point, const LLVMValueRef *counters,
                                 LLVMValueRef most) {
   struct nest *nest = point->nest;
@@ -82,9 +102,48 @@ struct stretch interior_measure(struct point_builder *point, const LLVMValueRef 
   EACH (stop, nest->borders->stops)
     stretch.length =
         build_intrinsic(ir, "llvm.umin", VALUES(stretch.length, build_distance(&measurer, &stop)));
-  EACH (line, nest->borders->lines)
-    stretch.starts[line_at] = value_of(&measurer, line.value);
+  EACH (line, nest->borders->lines) {
+    LLVMValueRef start = stretch.starts[line_at] = widen(
+        &measurer, line.value, line.slope ? build_word_type(ir) : LLVMTypeOf(line.value), true);
+    if (line.tie)
+      require_equal(ir, &stretch,
+                    build_op(ir, LLVMSub, start, build_anchor(ir, &stretch, &line, line_at)),
+                    line.offset);
+  }
+  EACH (gap, nest->borders->gaps)
+    require_equal(ir, &stretch, build_form(&measurer, gap.distance), gap.bytes);
   return stretch;
+}
+
+LLVMValueRef interior_is_apart(struct point_builder *point, const LLVMValueRef *counters,
+                               LLVMValueRef skipped, int count) {
+  struct nest *nest = point->nest;
+  LLVMBuilderRef ir = nest->builder;
+  struct measurer measurer = {.evaluator = {.given = give}, .point = point, .counters = counters};
+  evaluator_start(&measurer.evaluator, nest);
+  LIST(struct {
+    LLVMValueRef address;
+    int64_t bytes;
+  }) spans[2] = {0};
+  EACH (access, nest->accesses) {
+    const struct lane_access *plan = lanes_of(nest, access);
+    if (plan->is_dead || access->frozen)
+      continue;
+    LLVMValueRef moved = build_op_constant(ir, LLVMMul, skipped, plan->step);
+    PUSH(nest->arena, spans[access->is_write],
+         {build_op(ir, LLVMAdd, build_form(&measurer, access->address), moved),
+          (count - 1) * plan->step + access->size});
+  }
+  LLVMValueRef is_apart = LLVMConstAllOnes(LLVMInt1TypeInContext(build_context(ir)));
+  EACH (load, spans[false])
+    EACH (store, spans[true]) {
+      LLVMValueRef lead = build_op(
+          ir, LLVMSub, build_op_constant(ir, LLVMAdd, store.address, store.bytes), load.address);
+      is_apart =
+          build_op(ir, LLVMAnd, is_apart,
+                   build_compare(ir, LLVMIntUGE, lead, build_word(ir, store.bytes + load.bytes)));
+    }
+  return is_apart;
 }
 
 void interior_enter(struct point_builder *point, const struct stretch *stretch,
@@ -96,9 +155,10 @@ void interior_enter(struct point_builder *point, const struct stretch *stretch,
     if (line.slope) {
       LLVMValueRef moved = LLVMBuildNSWMul(ir, LLVMBuildNSWSub(ir, counter, stretch->first, ""),
                                            build_word(ir, line.slope), "");
-      LLVMValueRef word = LLVMBuildSExtOrBitCast(ir, value, build_word_type(ir), "");
-      word = LLVMBuildNSWAdd(ir, word, moved, "");
-      value = LLVMBuildTruncOrBitCast(ir, word, LLVMTypeOf(value), "");
+      LLVMValueRef word = LLVMBuildNSWAdd(ir, build_anchor(ir, stretch, &line, line_at), moved, "");
+      word = LLVMBuildNSWAdd(ir, word, build_word(ir, line.offset), "");
+      map_put(nest->arena, &point->given_words, line.value, word);
+      value = LLVMBuildTruncOrBitCast(ir, word, LLVMTypeOf(line.value), "");
       if (value != word)
         LLVMSetNSW(value, true);
     }

@@ -9,6 +9,7 @@
 #include "passes/bridge.h"
 #include "passes/interior.h"
 #include "passes/kernels.h"
+#include "passes/lanes.h"
 #include "passes/point.h"
 #include "passes/pointers.h"
 #include "passes/tiles.h"
@@ -24,6 +25,7 @@ struct cpu_builder {
   struct words *words;
   LLVMValueRef function;
   int vector_bytes;
+  bool streams;
   LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
   LLVMValueRef shifts[STENCIL_SHIFTS];
   LLVMMetadataRef *groups; // for each loop, or null; for the band, in its last loop's place
@@ -32,6 +34,8 @@ struct cpu_builder {
   LLVMValueRef *streamed_address;
   const struct stretch *stretch; // the interior that is being built, or null
   bool is_border;                // where vectors gain nothing
+  LLVMValueRef element;          // of a flat row, or null
+  struct map early;              // the guarded loads that are made already
   LLVMValueRef chunk;            // the counter at the start of the buffers
 };
 
@@ -100,6 +104,11 @@ static void annotate(struct point_builder *point, const struct loop *loop,
     mark_loop(instruction, builder->groups[loop->index], ANY_WIDTH, 1);
 }
 
+static LLVMValueRef build_moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef bytes) {
+  return LLVMBuildGEPWithNoWrapFlags(ir, LLVMInt8TypeInContext(build_context(ir)), pointer, &bytes,
+                                     1, "", LLVMGEPFlagNUSW);
+}
+
 // A pointer that LLVM can follow: the array's base or its row, plus an offset.
 static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct access *access) {
   struct forms *forms = &builder->nest->forms;
@@ -123,15 +132,11 @@ static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct acce
   LLVMValueRef pointer = LLVMBuildIntToPtr(builder->ir, word, build_pointer_type(builder->ir), "");
   if (!rest.address)
     return pointer;
-  LLVMValueRef offset = point_address(&builder->point, &rest);
-  return LLVMBuildGEPWithNoWrapFlags(builder->ir, LLVMInt8TypeInContext(build_context(builder->ir)),
-                                     pointer, &offset, 1, "", LLVMGEPFlagNUSW);
+  return build_moved(builder->ir, pointer, point_address(&builder->point, &rest));
 }
 
-static LLVMValueRef build_access(struct point_builder *point, const struct access *access,
-                                 LLVMTypeRef type, LLVMValueRef stored) {
-  struct cpu_builder *builder = (struct cpu_builder *)point;
-  LLVMValueRef pointer = build_pointer(builder, access);
+static LLVMValueRef build_marked(struct cpu_builder *builder, const struct access *access,
+                                 LLVMValueRef pointer, LLVMTypeRef type, LLVMValueRef stored) {
   LLVMValueRef copy = stored ? LLVMBuildStore(builder->ir, stored, pointer)
                              : LLVMBuildLoad2(builder->ir, type, pointer, "");
   LLVMSetAlignment(copy, LLVMGetAlignment(access->instruction));
@@ -144,6 +149,37 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
   if (builder->streamed_address && access == builder->nest->streamed)
     *builder->streamed_address = pointer;
   return copy;
+}
+
+static bool is_early(const struct cpu_builder *builder, const struct lane_access *plan) {
+  return plan->beside && (builder->stretch || !plan->only_inside);
+}
+
+// In a flat row, the first channel of the first point moves along, and the others are dead code.
+static LLVMValueRef build_access(struct point_builder *point, const struct access *access,
+                                 LLVMTypeRef type, LLVMValueRef stored) {
+  struct cpu_builder *builder = (struct cpu_builder *)point;
+  struct nest *nest = builder->nest;
+  LLVMBuilderRef ir = builder->ir;
+  const struct lane_access *plan = lanes_of(nest, access);
+  if (is_early(builder, plan))
+    return map_get(&builder->early, access);
+  if (builder->element && stored && !plan->is_flat)
+    return NULL;
+  LLVMValueRef pointer = build_pointer(builder, access);
+  if (builder->element && plan->is_flat)
+    pointer = build_moved(ir, pointer,
+                          LLVMBuildNSWMul(ir, builder->element, build_word(ir, access->size), ""));
+  EACH (later, nest->accesses) {
+    plan = &nest->lanes->accesses[later_at];
+    if (plan->beside != access || !is_early(builder, plan))
+      continue;
+    LLVMValueRef load = build_marked(
+        builder, later, build_moved(ir, pointer, build_word(ir, plan->offset)), later->type, NULL);
+    LLVMSetAlignment(load, 1);
+    map_put(nest->arena, &builder->early, later, load);
+  }
+  return build_marked(builder, access, pointer, type, stored);
 }
 
 // The parts of a state that are folded, or the others.
@@ -209,6 +245,10 @@ static void build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLV
   *innermost_counter(builder) = start;
   LLVMValueRef left = LLVMBuildNSWSub(ir, end, start, "");
   struct stretch stretch = interior_measure(&builder->point, builder->counters, left);
+  if (builder->nest->lanes->channels > 1)
+    stretch.is_interior =
+        build_op(ir, LLVMAnd, stretch.is_interior,
+                 build_compare(ir, LLVMIntSGE, stretch.length, build_word(ir, FEWEST_FLAT)));
   LLVMBuildCondBr(ir, stretch.is_interior, sides[0], sides[1]);
 
   for (int side = 0; side < 2; side++) {
@@ -217,7 +257,8 @@ static void build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLV
         side ? build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1)) : stretch.length;
     LLVMValueRef stop = LLVMBuildNSWAdd(ir, start, length, "");
     builder->stretch = side ? NULL : &stretch;
-    builder->is_border = side && (borders->bends_address || interior != border);
+    builder->is_border =
+        side && (borders->bends_address || builder->streams || builder->nest->lanes->channels > 1);
     (side ? border : interior)(builder, start, stop);
     ir_add_incoming(start, stop, LLVMGetInsertBlock(ir));
     ir_add_incoming(taken, side ? build_op(ir, LLVMAdd, taken, length) : build_word(ir, 0),
@@ -229,12 +270,68 @@ static void build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLV
   LLVMPositionBuilderAtEnd(ir, done);
 }
 
-static void build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+static unsigned choose_width(const struct cpu_builder *builder) {
+  int bytes = builder->nest->lanes->bytes;
+  if (builder->is_border)
+    return SCALAR;
+  return bytes && (builder->stretch || !builder->nest->borders)
+             ? (unsigned)(builder->vector_bytes / bytes)
+             : ANY_WIDTH;
+}
+
+// Of points; or of the elements from the point `flat` on, if that is not null.
+static void build_run(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
+                      LLVMValueRef flat) {
   struct built_loop loop = build_loop(builder->ir, first, end, 1);
-  accumulate(builder, build_point(builder, loop.counter));
-  mark_loop(build_loop_end(builder->ir, loop), band_group(builder),
-            builder->is_border ? SCALAR : ANY_WIDTH,
+  builder->element = flat ? loop.counter : NULL;
+  accumulate(builder, build_point(builder, flat ? flat : loop.counter));
+  builder->element = NULL;
+  mark_loop(build_loop_end(builder->ir, loop), band_group(builder), choose_width(builder),
             builder->is_border ? 1 : choose_vectors(builder));
+}
+
+static void build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  build_run(builder, first, end, NULL);
+}
+
+// Narrow lanes leave a long remainder. If points may be redone, the loop runs a second time
+// instead, for one vector that ends where the row does.
+static void build_whole_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  const struct lanes *lanes = builder->nest->lanes;
+  LLVMValueRef points = LLVMBuildNSWSub(ir, end, first, ""),
+               flat = lanes->channels > 1 ? first : NULL;
+  *innermost_counter(builder) = first;
+  if (flat) {
+    first = build_word(ir, 0);
+    end = LLVMBuildNSWMul(ir, points, build_word(ir, lanes->channels), "");
+  }
+  if (!lanes->may_redo) {
+    build_run(builder, first, end, flat);
+    return;
+  }
+  int width = (int)choose_width(builder), redone = (width + lanes->channels - 1) / lanes->channels;
+  LLVMValueRef skipped = build_op_constant(ir, LLVMSub, points, redone);
+  LLVMValueRef overlaps =
+      build_op(ir, LLVMAnd, build_compare(ir, LLVMIntSGE, skipped, build_word(ir, 0)),
+               interior_is_apart(&builder->point, builder->counters, skipped, redone));
+  LLVMValueRef rest = build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, first), width - 1);
+  LLVMValueRef whole = LLVMBuildSelect(ir, overlaps, build_op(ir, LLVMSub, end, rest), end, "");
+  LLVMValueRef last = build_op_constant(ir, LLVMSub, end, width);
+
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir), header = build_block(ir, "run");
+  build_fall_into(ir, header);
+  LLVMValueRef start = LLVMBuildPhi(ir, build_word_type(ir), "start");
+  LLVMValueRef stop = LLVMBuildPhi(ir, build_word_type(ir), "stop");
+  ir_add_incoming(start, first, before);
+  ir_add_incoming(stop, whole, before);
+  build_run(builder, start, stop, flat);
+  ir_add_incoming(start, last, LLVMGetInsertBlock(ir));
+  ir_add_incoming(stop, end, LLVMGetInsertBlock(ir));
+  LLVMBasicBlockRef done = build_block(ir, "runs_done");
+  mark_loop(LLVMBuildCondBr(ir, build_compare(ir, LLVMIntSLT, stop, end), header, done), NULL,
+            SCALAR, 1);
+  LLVMPositionBuilderAtEnd(ir, done);
 }
 
 // Only the aligned part of a streaming kernel may have its stores marked as parallel.
@@ -429,6 +526,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
       .nest = nest,
       .ir = ir,
       .words = &kernels->words,
+      .streams = streams,
       .vector_bytes = cpu_vector_bytes(nest->host, level),
       .function = kernels_add_function(nest, kernels->cpu, name, types, PARAMETERS)};
   point_start(&builder.point, nest, nest->band);
@@ -445,7 +543,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
   if (builder.buffers)
     build_folded_row(&builder, first, end);
   else
-    build_stretches(&builder, first, end, streams ? build_streaming_row : build_row,
+    build_stretches(&builder, first, end, streams ? build_streaming_row : build_whole_row,
                     streams ? build_unmarked_row : build_row);
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);

@@ -219,9 +219,10 @@ struct nest {
   int64_t cpu_tile[STENCIL_MAX_DEPTH], gpu_tile[STENCIL_MAX_DEPTH];
   int group_size;
   LIST(struct tile *) tiles;
-  const struct borders *borders; // or null
-  struct access *streamed;       // the store that may bypass the caches, or null
-  bool ordered;                  // the order of the points, and how they are cut, matters
+  struct borders *borders; // or null
+  const struct lanes *lanes;
+  struct access *streamed; // the store that may bypass the caches, or null
+  bool ordered;            // the order of the points, and how they are cut, matters
   int local_bytes;
 
   const char *why_no_gpu; // or null

@@ -6,6 +6,7 @@
 #include "passes/cells.h"
 #include "passes/counters.h"
 #include "passes/pointers.h"
+#include "passes/registers.h"
 #include "passes/stages.h"
 
 enum { MAX_ROUNDS = 12, MAX_UNROLLED_INSTRUCTIONS = 20000 };
@@ -65,12 +66,20 @@ static bool can_unroll_more(struct nest *nest) {
   return ir_instructions(nest->arena, nest->body).count < MAX_UNROLLED_INSTRUCTIONS;
 }
 
+static int count_variables(struct nest *nest) {
+  int count = 0;
+  EACH_INSTRUCTION (instruction, LLVMGetEntryBasicBlock(nest->body))
+    count += opcode_of(instruction) == LLVMAlloca;
+  return count;
+}
+
 bool normalise(struct nest *nest) {
   if (!remove_calls(nest))
     return false;
 
   // Counts need invariant bounds; unrolling needs counts, and makes more addresses invariant.
   bool bold = false;
+  int variables = count_variables(nest);
   for (int round = 0;; round++) {
     if (hoist(nest, bold))
       simplify(nest);
@@ -79,10 +88,15 @@ bool normalise(struct nest *nest) {
       break;
     if (!can_unroll_more(nest) || !counters_unroll(nest->body)) {
       bold = true;
-      if (!hoist(nest, bold))
+      if (!hoist(nest, bold) && !registers_fix_subscripts(nest))
         break;
     }
     simplify(nest);
+    if (count_variables(nest) < variables) { // an array has gone into registers
+      variables = count_variables(nest);
+      branches_flatten_choices(nest->builder, nest->body);
+      simplify(nest);
+    }
   }
 
   // From here on no pass may change a branch.

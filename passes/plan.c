@@ -3,6 +3,7 @@
 #include "passes/bridge.h"
 #include "passes/calls.h"
 #include "passes/counters.h"
+#include "passes/lanes.h"
 #include "passes/maths.h"
 #include "passes/stages.h"
 #include "passes/streams.h"
@@ -137,6 +138,7 @@ void plan(struct nest *nest) {
   freeze_loads(nest);
   find_needed(nest);
   nest->borders = borders_find(nest);
+  nest->lanes = lanes_plan(nest);
   streams_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)

@@ -28,10 +28,16 @@ void point_start(struct point_builder *builder, struct nest *nest, int loops) {
   builder->loops = loops;
 }
 
+static LLVMValueRef find_term(void *context, LLVMValueRef value) {
+  struct point_builder *builder = context;
+  LLVMValueRef word = map_get(&builder->given_words, value);
+  return word ? word : copier_value(&builder->copier, value);
+}
+
 LLVMValueRef point_address(struct point_builder *builder, const struct access *access) {
   if (!access->address)
     return copier_value(&builder->copier, address_word(ir_address(access->instruction)));
-  return form_build(builder->copier.builder, access->address, copier_callback, &builder->copier);
+  return form_build(builder->copier.builder, access->address, find_term, builder);
 }
 
 static void copy_access(struct point_builder *builder, const struct access *access) {
@@ -230,6 +236,6 @@ struct partial *point_build(struct point_builder *builder, const LLVMValueRef *c
   LLVMPositionBuilderAtEnd(nest->builder, after);
   EACH (phi, phis)
     copy_incoming(builder, phi);
-  builder->given = (struct map){0};
+  builder->given = builder->given_words = (struct map){0};
   return final_state(builder);
 }

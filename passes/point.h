@@ -20,6 +20,7 @@ struct point_builder {
   void (*annotate)(struct point_builder *, const struct loop *, LLVMValueRef instruction);
 
   struct map given;          // stand-ins for instructions, for the next point only
+  struct map given_words;    // the same, sign-extended, for the terms of addresses
   struct map ends;           // where the copy of each block ends
   LLVMValueRef failure;      // the variable for the point's first failed assert
   LLVMBasicBlockRef stopped; // where a failure leads, or null

@@ -1,5 +1,6 @@
 #include "passes/print.h"
 
+#include "passes/borders.h"
 #include "passes/pointers.h"
 
 #include <inttypes.h>
@@ -162,6 +163,8 @@ const char *print_summary(struct nest *nest) {
   if (!nest->why_no_gpu)
     APPEND(nest->arena, text, ", tile %s, %d bytes of local memory",
            print_sizes(nest, nest->gpu_tile, nest->grid), nest->local_bytes);
+  if (nest->borders && nest->borders->stops.count)
+    APPEND(nest->arena, text, ", border split from the interior");
   int subscripts = 0;
   EACH (access, nest->accesses)
     subscripts += access->subscripts.count;

@@ -1,6 +1,8 @@
 #include "passes/streams.h"
 
 #include "passes/accesses.h"
+#include "passes/borders.h"
+#include "passes/lanes.h"
 #include "passes/pointers.h"
 #include "passes/tiles.h"
 
@@ -45,14 +47,39 @@ static bool trails(struct nest *nest, const struct access *access, int innermost
   return false;
 }
 
+// Forms do not tell which of a picture's clamped or wrapped rows leads, but a sample does. Null for
+// any other array.
+static struct access *find_foremost(struct nest *nest, const struct array *array,
+                                    struct sample *sample) {
+  struct access *foremost = NULL;
+  bool is_computed = false;
+  EACH (access, nest->accesses) {
+    const struct lane_access *plan = &nest->lanes->accesses[access_at];
+    if (access->array != array || !plan->has_step || plan->step <= 0 || plan->is_dead ||
+        (nest->lanes->channels > 1 && !plan->is_flat))
+      continue;
+    is_computed |= accesses_is_computed(access);
+    if (!foremost || sample_form(sample, access->address) > sample_form(sample, foremost->address))
+      foremost = access;
+  }
+  return is_computed && nest->band <= 2 ? foremost : NULL;
+}
+
 // The processor's own prefetcher stops at each page, and loses track of many rows at once.
 static void find_streams(struct nest *nest) {
   LIST(struct access *) leaders = {0};
+  struct sample sample = borders_sample(nest);
+  struct access **foremost = NEW_ARRAY(nest->arena, struct access *, nest->arrays.count);
+  EACH (array, nest->arrays)
+    if ((foremost[array_at] = find_foremost(nest, array, &sample))) {
+      PUSH(nest->arena, leaders, foremost[array_at]);
+      foremost[array_at]->stream = leaders.count;
+    }
   EACH (access, nest->accesses) {
     int innermost = nest->order[access->loop->depth];
     const struct form *stride = access->pattern.strides[innermost];
     if (nest->accesses.count > MOST_PREFETCHED || !access->address || access->loop->children ||
-        !is_near(stride) || form_constant_part(stride) <= 0 ||
+        foremost[access->array->index] || !is_near(stride) || form_constant_part(stride) <= 0 ||
         access->array->private_index != STENCIL_NONE ||
         !(accesses_mask(nest, access) & ~(1u << innermost) || nest->loops.count == 1) ||
         trails(nest, access, innermost))

@@ -2,11 +2,11 @@
 
 #include "targets/assembly.h"
 #include "targets/libmvec.h"
+#include "targets/optimiser.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Core.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -155,12 +155,7 @@ static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool str
   }
 }
 
-static char *compile(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *prefix) {
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMPassBuilderOptionsSetLoopVectorization(options, true);
-  LLVMPassBuilderOptionsSetSLPVectorization(options, true);
-  LLVMConsumeError(LLVMRunPasses(module, "default<O2>", machine, options));
-  LLVMDisposePassBuilderOptions(options);
+static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *prefix) {
   libmvec_settle(module);
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
@@ -181,15 +176,18 @@ static void ignore(LLVMDiagnosticInfoRef diagnostic, void *context) {
 }
 
 // In a context of its own, so that no remark about this code reaches the user.
-char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix, char **error) {
+char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
+                  void (*prepare)(LLVMValueRef function), char **error) {
   LLVMContextRef context = LLVMContextCreate();
   LLVMContextSetDiagnosticHandler(context, ignore, NULL);
   LLVMTargetMachineRef machine = assembly_machine();
   LLVMModuleRef module = NULL;
   char *message = NULL, *text = NULL;
   if (machine && !LLVMParseBitcodeInContext2(context, bitcode, &module) &&
-      !LLVMVerifyModule(module, LLVMReturnStatusAction, &message))
-    text = compile(module, machine, prefix);
+      !LLVMVerifyModule(module, LLVMReturnStatusAction, &message)) {
+    optimiser_run(module, machine, prepare);
+    text = finish(module, machine, prefix);
+  }
   if (!text)
     *error = strdup(message && *message ? message : "its kernel could not be compiled");
   LLVMDisposeMessage(message);

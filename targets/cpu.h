@@ -28,7 +28,8 @@ void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_le
 void cpu_mark_stream(LLVMValueRef access, int stream);
 
 // Optimises a module and gives its assembly, as assembly_emit does, with hidden symbols. On failure
-// returns null and sets `error`, from malloc.
-char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix, char **error);
+// returns null and sets `error`, from malloc. `prepare` is as for optimiser_run.
+char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
+                  void (*prepare)(LLVMValueRef function), char **error);
 
 #endif

@@ -1,0 +1,12 @@
+// Keeps a short local array, such as a window that is sorted, in registers.
+#ifndef STENCIL_PASSES_REGISTERS_H
+#define STENCIL_PASSES_REGISTERS_H
+
+#include "passes/nest.h"
+
+// Turns each access with a computed subscript into a choice among all elements, so that SROA can
+// take the array apart. Only where no loop is left around some of its accesses but not all. Returns
+// whether there was such an array.
+bool registers_fix_subscripts(struct nest *nest);
+
+#endif
