@@ -338,6 +338,19 @@ static bool add_line(struct finder *finder, LLVMValueRef value) {
   return true;
 }
 
+// The interior of `if (x == 0 || x == w - 1) ...; else ...` is where each part fails, although no
+// access speaks against the whole.
+static bool is_outvoted(struct finder *finder, struct condition winner, const struct map *votes) {
+  condition_list parts = {0};
+  slice_split_condition(finder->nest, &parts, (struct condition){winner.value, !winner.holds});
+  EACH (part, parts) {
+    const int *balance = map_get(votes, part.value);
+    if (parts.count > 1 && balance && *balance && (*balance > 0) == part.holds)
+      return true;
+  }
+  return false;
+}
+
 // Each access votes for the tests that let it happen.
 static void presume_guards(struct finder *finder) {
   struct nest *nest = finder->nest;
@@ -357,7 +370,7 @@ static void presume_guards(struct finder *finder) {
   }
   EACH (test, tests) {
     int balance = *(int *)map_get(&votes, test);
-    if (!balance)
+    if (!balance || is_outvoted(finder, (struct condition){test, balance > 0}, &votes))
       continue;
     commit(finder, test);
     presume(finder, (struct presumption){PRESUME_TRUTH, test, NULL, balance > 0});
