@@ -17,7 +17,7 @@ struct box {
 };
 
 static inline bool mask_has(uint32_t mask, int depth) {
-  return mask >> depth & 1;
+  return mask >> (depth & 31) & 1;
 }
 
 // The deepest loop of a mask that is not empty.

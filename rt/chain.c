@@ -143,7 +143,7 @@ static void choose_loops(const struct chain *chain, const struct link *link,
       projection->sides[axis] = (struct side){.loop = depth, .count = link->counts[depth]};
     }
   }
-  if (link->band == 1 && minor->loop == 0 &&
+  if (link->band == 1 && strides[AXIS_MINOR] &&
       abs64(strides[AXIS_MINOR]) * minor->count > 2 * pitch) {
     projection->fold = minor->count = pitch / abs64(strides[AXIS_MINOR]);
     *major = (struct side){.loop = 0, .count = divide_up(link->counts[0], projection->fold)};

@@ -22,7 +22,7 @@ struct link {
 };
 
 #define EACH_VIEW(each, link)                                                                      \
-  for (const struct view *each = (link)->views; (each) < (link)->views + (link)->view_count;       \
+  for (const struct view *(each) = (link)->views; (each) < (link)->views + (link)->view_count;     \
        (each)++)                                                                                   \
     if (view_is_kernels(each))
 

@@ -84,7 +84,7 @@ static const struct reach *reaches_of(const struct chain *chain, int link, bool 
 }
 
 #define EACH_REACH(each, chain, link, index)                                                       \
-  for (const struct reach *each = reaches_of(chain, link, false);                                  \
+  for (const struct reach *(each) = reaches_of(chain, link, false);                                \
        (each) < reaches_of(chain, link, true); (each)++)                                           \
     if ((each)->array == (index))
 
@@ -157,7 +157,7 @@ struct window {
 
 static void open_window(struct window *window, const struct steps *steps, int index) {
   const struct chain *chain = steps->scratch->schedule->chain;
-  struct range *live = malloc(((size_t)steps->count + 1) * sizeof *live);
+  struct range *live = calloc((size_t)steps->count + 1, sizeof *live);
   *window = (struct window){.live = live};
   if (!live)
     return;

@@ -4,6 +4,7 @@
 #include "rt/threads.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,10 +70,14 @@ static void read_caches(void) {
   if (!text || !*text) {
     settings.level2_bytes = machine_cache_bytes(2);
     settings.level3_bytes = machine_cache_bytes(3);
-  } else if (!(settings.level2_bytes = read_size(&rest)) || *rest++ != ',' ||
-             !(settings.level3_bytes = read_size(&rest)) || *rest) {
-    settings_fail("STENCIL_CACHES is '%s', but must be two sizes, as in 512K,32M", text);
+    return;
   }
+  settings.level2_bytes = read_size(&rest);
+  bool has_comma = *rest == ',';
+  rest += has_comma;
+  settings.level3_bytes = read_size(&rest);
+  if (!settings.level2_bytes || !has_comma || !settings.level3_bytes || *rest)
+    settings_fail("STENCIL_CACHES is '%s', but must be two sizes, as in 512K,32M", text);
 }
 
 void settings_read(void) {

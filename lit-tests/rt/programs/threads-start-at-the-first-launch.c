@@ -22,6 +22,11 @@
 // RUN: done
 // BAD: stencil: STENCIL_THREADS is '[[TEXT]]', but must be a number from 1 to 1024
 //
+// RUN: for sizes in 1M 0,1M 1M, 1M,2G -1,5 1M,2M,3M 9999999999M,1; do \
+// RUN:   env STENCIL_CACHES=$sizes not %t 2>&1 > /dev/null | %{only} SIZES -DTEXT=$sizes || exit; \
+// RUN: done
+// SIZES: stencil: STENCIL_CACHES is '[[TEXT]]', but must be two sizes, as in 512K,32M
+//
 // What the program printed before the error is not lost.
 // RUN: env STENCIL_THREADS=0 not %t 2> /dev/null | %{only} FLUSHED
 // FLUSHED: at the start: {{.*}}

@@ -74,6 +74,7 @@ static void find_hull(struct view *view) {
 // Loop `depth` runs along dimension `along[depth]`, from the element `corner`.
 static struct view *add_view(struct link *link, int array, bool writes, const int64_t *corner,
                              const int *along) {
+  CHECK(world.rank <= 3 && link->band <= 3);
   struct view *view = (struct view *)&link->views[link->view_count++];
   *view = (struct view){.access = &accesses[world.size - 1][writes],
                         .box.depth = link->band,
@@ -92,7 +93,7 @@ static const int in_order[] = {0, 1, 2};
 static const int64_t odd_tile[] = {3, 11, 5};
 
 static void add_sweep(int to, int from, int64_t radius) {
-  int64_t counts[3], centre[3];
+  int64_t counts[3] = {0}, centre[3] = {0};
   for (int depth = 0; depth < world.rank; depth++) {
     counts[depth] = world.extents[depth] - 2 * radius;
     centre[depth] = radius;
@@ -108,8 +109,8 @@ static void add_sweep(int to, int from, int64_t radius) {
 
 // Copies one face of an array over another.
 static void add_edge(int array, int dimension, int64_t to, int64_t from) {
-  int64_t counts[3], corner[3] = {0};
-  int along[3], band = 0;
+  int64_t counts[3] = {0}, corner[3] = {0};
+  int along[3] = {0}, band = 0;
   for (int other = 0; other < world.rank; other++)
     if (other != dimension) {
       counts[band] = world.extents[other];
@@ -125,8 +126,8 @@ static void add_edge(int array, int dimension, int64_t to, int64_t from) {
 static void add_flat_copy(int to, int from) {
   int64_t count = world.extents[0] * world.pitches[0] / world.size - between(0, 3);
   struct link *link = add_link(1, &count);
-  add_view(link, to, true, (int64_t[3]){0}, (int[]){world.rank - 1});
-  add_view(link, from, false, (int64_t[3]){0}, (int[]){world.rank - 1});
+  add_view(link, to, true, (int64_t[3]){0}, (int[3]){world.rank - 1});
+  add_view(link, from, false, (int64_t[3]){0}, (int[3]){world.rank - 1});
 }
 
 // Makes a loop's subscript (counter + shift) modulo its count.
@@ -146,7 +147,7 @@ static void wrap(struct view *view, int depth, int64_t shift) {
 // Any box of the grid, with its loops in any order and direction.
 static void add_odd_link(void) {
   int band = (int)between(0, world.rank), along[] = {0, 1, 2};
-  int64_t counts[3], least = one_in(2) ? 1 : INT64_MAX;
+  int64_t counts[3] = {0}, least = one_in(2) ? 1 : INT64_MAX;
   for (int depth = 0; depth < world.rank; depth++)
     least = min64(least, world.extents[depth]);
   for (int depth = 0; depth < band; depth++)
@@ -158,7 +159,7 @@ static void add_odd_link(void) {
       along[0] = along[other];
       along[other] = first;
     }
-    int64_t corner[3];
+    int64_t corner[3] = {0};
     for (int depth = 0; depth < world.rank; depth++)
       corner[along[depth]] =
           between(0, world.extents[along[depth]] - (depth < band ? counts[depth] : 1));
@@ -317,7 +318,7 @@ static void replay_address(struct byte *bytes, const struct view *view, const in
 static void replay_link(struct byte *bytes, int index, bool records) {
   const struct link *link = &world.links[index];
   for (const struct view *view = link->views; view < link->views + link->view_count; view++) {
-    int64_t counters[STENCIL_MAX_DEPTH];
+    int64_t counters[STENCIL_MAX_DEPTH] = {0};
     box_first_point(&view->box, counters);
     do {
       int64_t point = 0, address = view->base;
@@ -348,9 +349,8 @@ static void check_chain(struct hardware hardware, int failing_allocation) {
 }
 
 TEST(every_point_runs_once_and_after_all_that_it_depends_on) {
-  const char *wanted = getenv("TRIALS");
   int links = timeline.tiled = 0;
-  while (next_trial(wanted ? (int)strtol(wanted, NULL, 10) : 250)) {
+  while (next_trial(250)) {
     int rank = one_in(25) ? 3 : one_in(4) ? 1 : 2;
     int64_t extents[] = {rank == 1 ? between(100, 3000) : between(36, rank == 2 ? 90 : 40),
                          between(36, rank == 2 ? 90 : 40), between(5, 36)};
