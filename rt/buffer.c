@@ -121,7 +121,8 @@ static int64_t headroom(const struct buffer *buffer, int64_t growth) {
 static bool allocate(struct buffer *buffer, int64_t below, int64_t above,
                      struct driver_error *error) {
   buffer->base = (buffer->low - below) & -ALIGNMENT;
-  buffer->end = buffer->high + above;
+  // A kernel updates a narrow bin through the 32 bits around it.
+  buffer->end = (buffer->high + above + 3) & -4;
   buffer->memory =
       DEVICE_CALL(buffer->device, allocate, (size_t)(buffer->end - buffer->base), error);
   return buffer->memory;
