@@ -239,7 +239,7 @@ static bool check_length(struct job *job) {
 static bool build_image(struct job *job, LLVMModuleRef neutral) {
   return create_machine(job) && copy_module(job, neutral) && find_kernel(job) && forget_host(job) &&
          // Dead code, and vectors or pairs that only pass a struct, are no reason to refuse.
-         simplify(job) && lower_vectors(job) && check_allowed(job) &&
+         simplify(job) && lower_complex(job) && lower_vectors(job) && check_allowed(job) &&
          // Halves become calls on floats, which become calls of the libraries.
          lower_halves(job) && lower_maths(job) && link_exact_library(job) && simplify(job) &&
          // libclc is written for the target, so it comes after all that is neutral.

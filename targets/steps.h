@@ -10,6 +10,9 @@
 // Calls are left to `lower_maths`.
 bool check_allowed(struct job *job);
 
+// Turns the slow path of a complex product, which returns a pair, into calls of the exact library.
+bool lower_complex(struct job *job);
+
 // Splits operations on vectors into operations on their elements.
 bool lower_vectors(struct job *job);
 

@@ -70,6 +70,37 @@ static word split(real x, int *exponent) {
   return bits << shift;
 }
 
+static real unit_or_zero(real x) {
+  return BUILTIN(copysign)(magnitude_of(x) == INFINITE ? 1 : 0, x);
+}
+
+static bool is_infinite(real x, real y) {
+  return magnitude_of(x) == INFINITE || magnitude_of(y) == INFINITE;
+}
+
+// One part of a factor, as Annex G of the C standard scales it to recover an infinity.
+static real recovered(real part, real other) {
+  return is_infinite(part, other) || is_nan(part) ? unit_or_zero(part) : part;
+}
+
+// A part of (a + bi)(c + di).
+static real product_part(real a, real b, real c, real d, bool imaginary) {
+  real ac = a * c, bd = b * d, ad = a * d, bc = b * c, x = ac - bd, y = ad + bc;
+  if (!is_nan(x) || !is_nan(y) ||
+      !(is_infinite(a, b) || is_infinite(c, d) || is_infinite(ac, bd) || is_infinite(ad, bc)))
+    return imaginary ? y : x;
+  real p = recovered(a, b), q = recovered(b, a), r = recovered(c, d), s = recovered(d, c);
+  return from_bits(INFINITE) * (imaginary ? p * s + q * r : p * r - q * s);
+}
+
+real EXPORT(product_real)(real a, real b, real c, real d) {
+  return product_part(a, b, c, d, false);
+}
+
+real EXPORT(product_imaginary)(real a, real b, real c, real d) {
+  return product_part(a, b, c, d, true);
+}
+
 real EXPORT(round)(real x) {
   real whole = BUILTIN(trunc)(x);
   return BUILTIN(fabs)(x - whole) >= (real)0.5 ? whole + BUILTIN(copysign)(1, x) : whole;

@@ -28,6 +28,6 @@ int main(void) {
   RUN(_Float16, north * west + here / 7) /* threads */
   RUN(long double, north * west + here / 7) /* threads */
   RUN(__float128, north * west + here / 7) /* threads */
-  RUN(float complex, (north + I * west) * (here - I)) /* threads */
+  RUN(float complex, (north + I * west) * (here - I)) /* parallel */
   RUN(double complex, conj(north + I) / (west + I * here + 0.1) + cabs(here)) /* threads */
 }
