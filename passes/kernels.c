@@ -65,6 +65,9 @@ void kernels_build(struct nest *nest, struct kernels *kernels) {
   *kernels = (struct kernels){.words = {.nest = nest}, .cpu = new_module(nest, "cpu")};
   LLVMSetTarget(kernels->cpu, LLVMGetTarget(nest->module));
   build_cpu_kernels(nest, kernels);
+  EACH (array, nest->arrays)
+    if (array->bins)
+      array->bins->word = words_for_form(&kernels->words, array->bins->origin);
   kernels->kernel_words = kernels->words.count;
 
   kernels->entry = name_entry(nest);

@@ -76,6 +76,16 @@ struct array {
   bool is_read, is_written, has_rows;
   int private_index; // or none
   enum stencil_private_kind private_kind;
+  struct bins *bins; // or null
+};
+
+// The part of a histogram that a group of GPU threads accumulates in local memory.
+struct bins {
+  const struct form *origin; // the address of the first
+  int64_t count;
+  LLVMTypeRef type;
+  int size;
+  int word; // that holds the origin
 };
 
 // A form, split by its variables.
@@ -114,6 +124,8 @@ struct access {
 struct tile {
   struct access *first;
   int low[STENCIL_MAX_DEPTH], high[STENCIL_MAX_DEPTH]; // the window of offsets
+  uint32_t mask;                                       // the depths of the loops that it moves with
+  bool bordered; // it has terms, so the offsets are a guess that each group checks
   int accesses;
   int64_t elements;
 };

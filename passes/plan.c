@@ -115,7 +115,7 @@ static const char *find_why_no_gpu(struct nest *nest) {
     if (array->private_kind == STENCIL_SCRATCH)
       return arena_print(nest->arena, "each thread needs its own copy of %s",
                          spell_access(nest, access->instruction));
-    if (array->private_kind >= STENCIL_FLOAT_ADD || access->size < 4)
+    if (array->private_kind >= STENCIL_FLOAT_ADD || !tiles_holds_type(access->type))
       return arena_print(nest->arena, "a GPU cannot combine the updates of %s exactly",
                          spell_access(nest, access->instruction));
   }

@@ -146,8 +146,14 @@ const char *print_plan(struct nest *nest) {
   APPEND(nest->arena, text, "  GPU tile: %s, %d threads, %d bytes of local memory\n",
          print_sizes(nest, nest->gpu_tile, nest->grid), nest->group_size, nest->local_bytes);
   EACH (tile, nest->tiles)
-    APPEND(nest->arena, text, "  staged: array %d, window %s, %d accesses, %" PRId64 " elements\n",
-           tile->first->array->index, print_window(nest, tile), tile->accesses, tile->elements);
+    APPEND(nest->arena, text,
+           "  staged: array %d, window %s, %d accesses, %" PRId64 " elements%s\n",
+           tile->first->array->index, print_window(nest, tile), tile->accesses, tile->elements,
+           tile->bordered ? ", bordered" : "");
+  EACH (array, nest->arrays)
+    if (array->bins)
+      APPEND(nest->arena, text, "  local bins: array %d, %" PRId64 " from %s\n", array->index,
+             array->bins->count, print_form(nest, array->bins->origin));
   return text;
 }
 

@@ -102,6 +102,25 @@ static bool compute(LLVMValueRef value, const int64_t *in, uint64_t *result) {
 
 static int64_t evaluate(struct sample *sample, LLVMValueRef value, int depth);
 
+// The operand that a phi outside a header takes at this point, or null.
+static LLVMValueRef taken_operand(struct sample *sample, LLVMValueRef phi, int depth) {
+  const struct loop *loop = nest_loop_of(sample->nest, block_of(phi));
+  if (!loop || block_of(phi) == loop->header)
+    return NULL;
+  LLVMBasicBlockRef at = flow_dominator(sample->nest->flow, block_of(phi));
+  while (nest_loop_of(sample->nest, at) == loop && opcode_of(terminator_of(at)) == LLVMBr) {
+    LLVMValueRef branch = terminator_of(at);
+    LLVMBasicBlockRef next = LLVMGetSuccessor(
+        branch, LLVMIsConditional(branch) && !evaluate(sample, LLVMGetCondition(branch), depth));
+    if (next == block_of(phi))
+      return ir_incoming(phi, at);
+    if (next == loop->header)
+      break;
+    at = next;
+  }
+  return NULL;
+}
+
 static int64_t evaluate_anew(struct sample *sample, LLVMValueRef value, int depth) {
   if (LLVMIsAArgument(value)) {
     uint64_t index = 0;
@@ -114,6 +133,13 @@ static int64_t evaluate_anew(struct sample *sample, LLVMValueRef value, int dept
   const struct loop *loop = nest_loop_of(sample->nest, block_of(value));
   if (form_is_counter(value))
     return sample->counters[loop->depth];
+
+  LLVMValueRef taken =
+      sample->follows_branches && opcode_of(value) == LLVMPHI && depth < MAX_RECURSION
+          ? taken_operand(sample, value, depth + 1)
+          : NULL;
+  if (taken)
+    return evaluate(sample, taken, depth + 1);
 
   uint64_t hash = 2, result;
   if (opcode_of(value) == LLVMPHI || opcode_of(value) == LLVMAlloca || depth == MAX_RECURSION) {

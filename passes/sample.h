@@ -11,7 +11,8 @@ struct sample {
   struct nest *nest;
   uint64_t seed;
   int64_t counters[STENCIL_MAX_DEPTH];
-  uint64_t point; // to be raised whenever the counters change
+  uint64_t point;        // to be raised whenever the counters change
+  bool follows_branches; // to the operand that a phi takes, which is otherwise made up
   struct map values;
 };
 

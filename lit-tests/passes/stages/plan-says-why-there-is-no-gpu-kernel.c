@@ -21,12 +21,12 @@ void row_buffer(int n, float *row, float a[n][n]) {
   }
 }
 
-// CHECK-LABEL: nest in narrow_histogram
+// CHECK-LABEL: nest in floating_histogram
 // CHECK: no GPU kernel: a GPU cannot combine the updates of {{.*}} exactly
-void narrow_histogram(int n, const unsigned char *a, short *counts) {
-#pragma stencil
+void floating_histogram(int n, const unsigned char *a, float *weights) {
+#pragma stencil reduction(+ : weights[0 : 256])
   for (int i = 0; i < n; i++)
-    counts[a[i]]++;
+    weights[a[i]] += 0.1f;
 }
 
 // CHECK-LABEL: nest in wide_sum

@@ -29,7 +29,7 @@ KERNEL void weighted(int n, int *area, int *moment, const int *label) {
 }
 KERNEL void narrow_bins(int n, short *h, const uint8_t *a) {
 #pragma stencil
-  for (int i = 1; i < n; i++) h[(a[i] >> 4) * 16 + (a[i - 1] >> 4)] += 999; /* threads */
+  for (int i = 1; i < n; i++) h[(a[i] >> 4) * 16 + (a[i - 1] >> 4)] += 999; /* parallel */
 }
 KERNEL void projections(int n, int m, int *rows, int *columns, const uint8_t *image) {
 #pragma stencil

@@ -1,0 +1,155 @@
+#include "passes/windows.h"
+
+#include "passes/accesses.h"
+#include "passes/sample.h"
+#include "passes/slice.h"
+
+// Made-up bounds and sizes are unrelated, so the point of one sample may well lie in a border.
+enum { SAMPLES = 12, MOST_SEEDS = 100, FARTHEST_OFFSET = 16, NEAR_START = 3 * FARTHEST_OFFSET / 2 };
+
+// An address at the point of a sample, and its steps to the neighbouring points.
+struct gait {
+  uint64_t address;
+  int64_t strides[STENCIL_MAX_DEPTH];
+  bool is_even; // along each of its axes, it takes the same step to the point as from it
+};
+
+struct windows {
+  struct nest *nest;
+  struct sample samples[SAMPLES];
+  struct map gaits[SAMPLES]; // by access
+};
+
+// Returns whether the made-up grid has any points.
+static bool place_sample(struct sample *sample, bool in_middle) {
+  bool has_points = true;
+  for (int depth = 0; depth < sample->nest->grid; depth++, sample->point++) {
+    int64_t count = sample_value(sample, sample->nest->loops.items[depth]->count);
+    sample->counters[depth] = in_middle ? count / 2 : NEAR_START;
+    has_points &= count > 0;
+  }
+  return has_points;
+}
+
+struct windows *windows_start(struct nest *nest) {
+  struct windows *windows = NEW(nest->arena, struct windows);
+  windows->nest = nest;
+  uint64_t seed = 0;
+  for (int i = 0; i < SAMPLES; i++)
+    do
+      windows->samples[i] = (struct sample){.nest = nest, .seed = ++seed, .follows_branches = true};
+    while (!place_sample(&windows->samples[i], i % 2 == 0) && seed < MOST_SEEDS);
+  return windows;
+}
+
+bool windows_is_separable(struct nest *nest, const struct access *access) {
+  EACH (term, access->pattern.terms) {
+    struct slice slice = slice_of(nest, term.value);
+    if (!slice.inspectable || slice.reads_memory || __builtin_popcount(slice.mask) != 1 ||
+        slice.mask >> nest->grid)
+      return false;
+  }
+  return true;
+}
+
+const struct form *windows_part(struct nest *nest, const struct access *access, int depth) {
+  struct forms *forms = &nest->forms;
+  const struct form *part = form_part(forms, access->address, nest->loops.items[depth]->counter);
+  EACH (term, access->pattern.terms)
+    if (slice_of(nest, term.value).mask >> depth & 1)
+      part = form_add(forms, part, 1, form_part(forms, access->address, term.value));
+  return part;
+}
+
+// Writes a distance as whole steps along the axes, from the longest stride down, if it is that.
+static bool find_steps(const struct nest *nest, const int64_t *strides, uint64_t distance,
+                       int offsets[STENCIL_MAX_DEPTH]) {
+  uint32_t done = 0;
+  memset(offsets, 0, sizeof(int[STENCIL_MAX_DEPTH]));
+  for (int round = 0; round < WINDOW_AXES; round++) {
+    int longest = STENCIL_NONE;
+    double stride = 0;
+    for (int place = nest->grid - 1; place >= 0 && place >= nest->grid - WINDOW_AXES; place--) {
+      int depth = nest->order[place];
+      double own = (double)strides[depth];
+      if (!(done >> depth & 1) && own * own > stride * stride) {
+        longest = depth;
+        stride = own;
+      }
+    }
+    if (longest == STENCIL_NONE)
+      break;
+    double steps = (double)(int64_t)distance / stride;
+    if (steps < -FARTHEST_OFFSET || steps > FARTHEST_OFFSET)
+      return false;
+    done |= 1u << longest;
+    offsets[longest] = (int)(steps + (steps < 0 ? -0.5 : 0.5));
+    distance -= (uint64_t)offsets[longest] * (uint64_t)strides[longest];
+  }
+  return distance == 0;
+}
+
+// A sample suggests the steps, and the forms then prove them.
+bool windows_prove_offsets(struct windows *windows, const struct access *first,
+                           struct access *access) {
+  struct nest *nest = windows->nest;
+  const struct form *const *strides = access->pattern.strides;
+  if (memcmp(first->pattern.strides, strides, sizeof access->pattern.strides) != 0)
+    return false;
+  int64_t sampled[STENCIL_MAX_DEPTH] = {0};
+  for (int depth = 0; depth < nest->grid; depth++)
+    sampled[depth] = sample_form(windows->samples, strides[depth]);
+  const struct form *rest =
+      form_add(&nest->forms, access->pattern.origin, -1, first->pattern.origin);
+  if (!find_steps(nest, sampled, sample_form(windows->samples, rest), access->offsets))
+    return false;
+  for (int depth = 0; depth < nest->grid; depth++)
+    rest = form_add(&nest->forms, rest, -access->offsets[depth], strides[depth]);
+  return is_zero(rest);
+}
+
+// At these offsets from the sample's point.
+static uint64_t sample_address(struct sample *sample, const struct access *access,
+                               const int offsets[STENCIL_MAX_DEPTH]) {
+  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
+    sample->counters[depth] += offsets[depth];
+  sample->point++;
+  uint64_t address = sample_form(sample, access->address);
+  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
+    sample->counters[depth] -= offsets[depth];
+  return address;
+}
+
+static const struct gait *gait_of(struct windows *windows, int index, const struct access *access) {
+  struct nest *nest = windows->nest;
+  struct gait *gait = map_get(&windows->gaits[index], access);
+  if (gait)
+    return gait;
+  struct sample *sample = &windows->samples[index];
+  int offsets[STENCIL_MAX_DEPTH] = {0};
+  gait = NEW(nest->arena, struct gait);
+  *gait = (struct gait){.address = sample_address(sample, access, offsets), .is_even = true};
+  for (int depth = 0; depth < nest->grid; offsets[depth++] = 0) {
+    if (!(accesses_mask(nest, access) >> depth & 1))
+      continue;
+    offsets[depth] = 1;
+    uint64_t stride = sample_address(sample, access, offsets) - gait->address;
+    offsets[depth] = -1;
+    gait->is_even &= stride && sample_address(sample, access, offsets) + stride == gait->address;
+    gait->strides[depth] = (int64_t)stride;
+  }
+  map_put(nest->arena, &windows->gaits[index], access, gait);
+  return gait;
+}
+
+bool windows_guess_offsets(struct windows *windows, const struct access *first,
+                           struct access *access) {
+  for (int i = 0; i < SAMPLES; i++) {
+    const struct gait *a = gait_of(windows, i, first), *b = gait_of(windows, i, access);
+    if (a->is_even && b->is_even && !memcmp(a->strides, b->strides, sizeof a->strides) &&
+        find_steps(windows->nest, a->strides, b->address - a->address, access->offsets) &&
+        sample_address(&windows->samples[i], first, access->offsets) == b->address)
+      return true;
+  }
+  return false;
+}
