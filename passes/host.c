@@ -5,38 +5,20 @@
 //   a store, a copy  goes to the runtime, which may queue it
 //   a variable's end synchronises the variable
 //   anything opaque  first releases, as does the end of the outermost region
-//
-// The tests would slow a loop down and keep it from vectorising. So one that launches nothing gets
-// a plain twin, which it continues in as soon as nothing is pending.
 #include "passes/host.h"
 
 #include "passes/bridge.h"
 #include "passes/calls.h"
-#include "passes/effects.h"
+#include "passes/host_parts.h"
 #include "passes/host_stores.h"
 #include "passes/marker.h"
 #include "passes/pending.h"
 #include "passes/region.h"
 
-// Beyond this many copied instructions, a callee counts as opaque.
-enum { MAX_COPIED = 100000 };
-
-struct host {
-  LLVMValueRef function;
-  bool whole;          // or only its regions
-  value_list code;     // as it was before any change
-  value_list exits;    // the end markers of its outermost regions
-  value_list escapees; // calls in original loops that may themselves launch
-  struct map is_code;
-};
-
-struct instrumenter {
-  struct arena *arena;
-  LLVMBuilderRef ir;
-  struct effects effects;
-  LIST(struct host *) hosts;
-  struct map copies; // by the user's function
-  int copied;
+// In instructions. These keep the time that LLVM takes within bounds, at the price of releasing.
+enum {
+  MAX_COPIED = 100000, // beyond which a callee counts as opaque
+  MOST_TESTS = 2000    // a function that needs more has none, and releases after each launch
 };
 
 static LLVMValueRef copy_of(struct instrumenter *instrumenter, LLVMValueRef function);
@@ -114,51 +96,6 @@ static LLVMValueRef copy_of(struct instrumenter *instrumenter, LLVMValueRef func
   return copy;
 }
 
-// The blocks of a loop that touches memory and launches nothing, or none.
-static block_list quiet_blocks(struct instrumenter *instrumenter, const struct host *host,
-                               const struct flow *flow, struct flow_loop *loop) {
-  block_list blocks = {0};
-  bool touches = false;
-  for (int i = 0; flow_preheader(loop) && i < flow_block_count(flow); i++) {
-    LLVMBasicBlockRef block = flow_block(flow, i);
-    if (!flow_contains(loop, block))
-      continue;
-    PUSH(instrumenter->arena, blocks, block);
-    EACH_INSTRUCTION (instruction, block) {
-      struct summary summary = effects_summary(&instrumenter->effects, instruction);
-      if (summary.loud || !map_get(&host->is_code, instruction))
-        return (block_list){0};
-      touches |= summary.touches;
-    }
-  }
-  return touches ? blocks : (block_list){0};
-}
-
-static void add_twins(struct instrumenter *instrumenter, const struct host *host) {
-  struct flow *flow = flow_analyse(host->function);
-  LIST(block_list) loops = {0};
-  struct map taken = {0};
-  for (int i = 0; i < flow_block_count(flow); i++) {
-    LLVMBasicBlockRef header = flow_block(flow, i);
-    struct flow_loop *loop = flow_loop_of(flow, header);
-    if (!loop || flow_header(loop) != header || map_get(&taken, header))
-      continue;
-    block_list blocks = quiet_blocks(instrumenter, host, flow, loop);
-    EACH (block, blocks)
-      map_put(instrumenter->arena, &taken, block, block);
-    if (blocks.count)
-      PUSH(instrumenter->arena, loops, blocks);
-  }
-  flow_free(flow);
-  EACH (blocks, loops) {
-    LLVMValueRef branch = bridge_add_twin_loop(blocks.items, (unsigned)blocks.count);
-    if (branch) {
-      build_before(instrumenter->ir, branch);
-      LLVMSetCondition(branch, pending_test(instrumenter->ir));
-    }
-  }
-}
-
 static void instrument_copy(struct instrumenter *instrumenter, LLVMValueRef call) {
   LLVMBuilderRef ir = instrumenter->ir;
   LLVMValueRef to = operand(call, 0), from = operand(call, 1), size = operand(call, 2);
@@ -200,77 +137,6 @@ static void instrument_call(struct instrumenter *instrumenter, LLVMValueRef call
     pending_release(instrumenter->ir, STENCIL_UNPROMISED);
 }
 
-// Before the stack shrinks to `top`.
-static void end_stack(LLVMBuilderRef ir, LLVMValueRef top) {
-  LLVMValueRef now = build_stack_pointer(ir);
-  pending_touch(ir, now, build_op(ir, LLVMSub, build_to_word(ir, top), build_to_word(ir, now)),
-                true);
-}
-
-static void end_variable(struct instrumenter *instrumenter, LLVMValueRef variable) {
-  LLVMBuilderRef ir = instrumenter->ir;
-  if (LLVMIsAAllocaInst(variable) && is_small_constant(operand(variable, 0)) &&
-      effects_is_shared(&instrumenter->effects, variable))
-    pending_touch(ir, variable,
-                  build_word(ir, constant_of(operand(variable, 0)) *
-                                     ir_size_of(build_module(ir), LLVMGetAllocatedType(variable))),
-                  true);
-}
-
-static bool has_lifetime_markers(LLVMValueRef variable) {
-  EACH_USER (user, variable)
-    if (ir_calls(user, "llvm.lifetime.end"))
-      return true;
-  return false;
-}
-
-static void end_frame(struct instrumenter *instrumenter, const struct host *host,
-                      LLVMValueRef stack_on_entry) {
-  EACH (variable, host->code)
-    if (LLVMIsAAllocaInst(variable) && bridge_is_static_variable(variable) &&
-        !has_lifetime_markers(variable))
-      end_variable(instrumenter, variable);
-  for (unsigned i = 0; i < LLVMCountParams(host->function); i++)
-    if (ir_copied_type(host->function, i))
-      pending_touch_value(instrumenter->ir, LLVMGetParam(host->function, i),
-                          ir_copied_type(host->function, i), true);
-  if (stack_on_entry)
-    end_stack(instrumenter->ir, stack_on_entry);
-}
-
-// If LLVM learnt the size of a VLA, it would move that into the fixed frame.
-static void hide_size(LLVMBuilderRef ir, LLVMValueRef variable) {
-  build_before(ir, variable);
-  LLVMTypeRef word = build_word_type(ir), type = LLVMFunctionType(word, &word, 1, false);
-  LLVMValueRef size = LLVMBuildZExtOrBitCast(ir, operand(variable, 0), word, "");
-  LLVMValueRef nothing = LLVMGetInlineAsm(type, "", 0, "=r,0", strlen("=r,0"), false, false,
-                                          LLVMInlineAsmDialectATT, false);
-  LLVMSetOperand(variable, 0, LLVMBuildCall2(ir, type, nothing, &size, 1, ""));
-}
-
-// Returns the stack pointer on entry if the function moves it. A test in the entry block splits
-// that, so its variables must come first.
-static LLVMValueRef prepare_frame(struct instrumenter *instrumenter, const struct host *host) {
-  LLVMValueRef start = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(host->function));
-  while (LLVMIsAAllocaInst(start) && bridge_is_static_variable(start))
-    start = LLVMGetNextInstruction(start);
-  for (LLVMValueRef at = start, next; at; at = next) {
-    next = LLVMGetNextInstruction(at);
-    if (LLVMIsAAllocaInst(at) && bridge_is_static_variable(at))
-      bridge_move_before(at, start);
-  }
-  bool moves = false;
-  EACH (variable, host->code)
-    if (LLVMIsAAllocaInst(variable) && !bridge_is_static_variable(variable)) {
-      hide_size(instrumenter->ir, variable);
-      moves = true;
-    }
-  while (LLVMGetPreviousInstruction(start) && !LLVMIsAAllocaInst(LLVMGetPreviousInstruction(start)))
-    start = LLVMGetPreviousInstruction(start);
-  build_before(instrumenter->ir, start);
-  return moves && host->whole ? build_stack_pointer(instrumenter->ir) : NULL;
-}
-
 // An OpenMP team is not this thread, so no `data` section covers what it does.
 static enum stencil_release release_before(LLVMValueRef instruction) {
   return strncmp(ir_callee_name(instruction), "__kmpc_", strlen("__kmpc_")) == 0
@@ -291,21 +157,19 @@ static void instrument(struct instrumenter *instrumenter, const struct host *hos
   else if (effect == EFFECT_OPAQUE)
     pending_release(ir, release_before(instruction));
   else if (ir_calls(instruction, "llvm.lifetime.end"))
-    end_variable(instrumenter, operand(instruction, 0));
+    host_frames_end_variable(instrumenter, operand(instruction, 0));
   else if (ir_calls(instruction, "llvm.stackrestore"))
-    end_stack(ir, operand(instruction, 0));
+    host_frames_end_stack(ir, operand(instruction, 0));
   else if ((opcode_of(instruction) == LLVMRet || opcode_of(instruction) == LLVMResume) &&
            host->whole)
-    end_frame(instrumenter, host, stack_on_entry);
+    host_frames_end(instrumenter, host, stack_on_entry);
   else if (effect != EFFECT_RUNTIME && ir_callee(instruction))
     instrument_call(instrumenter, instruction);
 }
 
-static void instrument_host(struct instrumenter *instrumenter, const struct host *host) {
+static void test_each_access(struct instrumenter *instrumenter, const struct host *host) {
   struct arena *arena = instrumenter->arena;
-  LLVMValueRef stack_on_entry = prepare_frame(instrumenter, host);
-  add_twins(instrumenter, host);
-
+  LLVMValueRef stack_on_entry = host_frames_prepare(instrumenter, host);
   LIST(value_list) statements = {0};
   struct map deferred = {0};
   EACH (store, host->code) {
@@ -322,15 +186,40 @@ static void instrument_host(struct instrumenter *instrumenter, const struct host
   EACH (instruction, host->code)
     if (!map_get(&deferred, instruction))
       instrument(instrumenter, host, instruction, stack_on_entry);
+}
+
+// So that nothing is ever pending while the function's own code runs.
+static void release_throughout(struct instrumenter *instrumenter, const struct host *host) {
+  value_list places = {0};
+  if (host->whole)
+    PUSH(instrumenter->arena, places, host_frames_gather(host->function));
+  EACH (instruction, host->code) {
+    LLVMValueRef before = LLVMGetPreviousInstruction(instruction);
+    if (LLVMIsALandingPadInst(instruction) ||
+        (before && opcode_of(before) == LLVMCall &&
+         effects_summary(&instrumenter->effects, before).loud))
+      PUSH(instrumenter->arena, places, instruction);
+    if (opcode_of(instruction) == LLVMInvoke)
+      PUSH(instrumenter->arena, places, LLVMGetFirstInstruction(LLVMGetNormalDest(instruction)));
+  }
+  EACH (place, places)
+    pending_release_before(instrumenter->ir, place);
+}
+
+static void instrument_host(struct instrumenter *instrumenter, struct host *host) {
+  host_frames_gather(host->function);
+  host_loops_add_twins(instrumenter, host);
+  int tests = 0;
+  EACH (instruction, host->code)
+    tests += effect_of(&instrumenter->effects, instruction) == EFFECT_ACCESS;
+  (tests > MOST_TESTS ? release_throughout : test_each_access)(instrumenter, host);
 
   EACH (end, host->exits) {
     build_before(instrumenter->ir, end);
     pending_release(instrumenter->ir, STENCIL_UNPROMISED);
   }
-  EACH (call, host->escapees) {
-    build_before(instrumenter->ir, LLVMGetNextInstruction(call));
-    pending_release(instrumenter->ir, STENCIL_EVERYTHING);
-  }
+  EACH (call, host->escapees)
+    pending_release_before(instrumenter->ir, LLVMGetNextInstruction(call));
 }
 
 LLVMValueRef host_copy(struct arena *arena, LLVMValueRef function) {

@@ -72,3 +72,10 @@ void pending_release(LLVMBuilderRef ir, enum stencil_release what) {
   build_call(ir, STENCIL_PREFIX "release", NULL, VALUES(build_word(ir, what)));
   pending_close(ir, after);
 }
+
+void pending_release_before(LLVMBuilderRef ir, LLVMValueRef instruction) {
+  while (LLVMIsAPHINode(instruction) || LLVMIsALandingPadInst(instruction))
+    instruction = LLVMGetNextInstruction(instruction);
+  build_before(ir, instruction);
+  pending_release(ir, STENCIL_EVERYTHING);
+}

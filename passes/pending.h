@@ -26,4 +26,7 @@ void pending_touch(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef size, b
 void pending_touch_value(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMTypeRef type, bool writes);
 void pending_release(LLVMBuilderRef ir, enum stencil_release what);
 
+// Releases everything, before this instruction or the first after it that can have code before it.
+void pending_release_before(LLVMBuilderRef ir, LLVMValueRef instruction);
+
 #endif
