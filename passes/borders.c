@@ -30,6 +30,11 @@ static bool moves(struct finder *finder, LLVMValueRef value) {
   return slice_of(finder->nest, value).mask >> finder->depth & 1;
 }
 
+// Then the interior is not simplified, but only known to be alike in all lanes.
+static bool has_inner_loops(const struct finder *finder) {
+  return finder->nest->loops.count > finder->nest->band;
+}
+
 static bool is_extreme(LLVMValueRef value) {
   return ir_calls(value, "llvm.smin") || ir_calls(value, "llvm.smax") ||
          ir_calls(value, "llvm.umin") || ir_calls(value, "llvm.umax");
@@ -333,7 +338,8 @@ static bool add_line(struct finder *finder, LLVMValueRef value) {
   commit(finder, value);
   stop_before_wrap(finder, value, true);
   struct line line = {.value = value, .slope = motion.slope};
-  tie_line(finder, &line);
+  if (!has_inner_loops(finder))
+    tie_line(finder, &line);
   PUSH(finder->nest->arena, finder->borders.lines, line);
   return true;
 }
@@ -351,6 +357,10 @@ static bool is_outvoted(struct finder *finder, struct condition winner, const st
   return false;
 }
 
+static bool is_loop_test(LLVMValueRef test) {
+  return opcode_of(test) == LLVMICmp && form_is_counter(operand(test, 0));
+}
+
 // Each access votes for the tests that let it happen.
 static void presume_guards(struct finder *finder) {
   struct nest *nest = finder->nest;
@@ -359,7 +369,8 @@ static void presume_guards(struct finder *finder) {
   EACH (access, nest->accesses) {
     condition_list guards = slice_conditions(nest, block_of(access->instruction));
     EACH (guard, guards) {
-      if (!motion_of(finder, guard.value, 0).is_line || !slice_of(nest, guard.value).mask)
+      if (!motion_of(finder, guard.value, 0).is_line || !slice_of(nest, guard.value).mask ||
+          (has_inner_loops(finder) && (!moves(finder, guard.value) || is_loop_test(guard.value))))
         continue;
       if (!map_get(&votes, guard.value)) {
         map_put(nest->arena, &votes, guard.value, NEW(nest->arena, int));
@@ -378,18 +389,25 @@ static void presume_guards(struct finder *finder) {
   }
 }
 
-// The tests that are left: of a branch with no majority, or of a choice between data.
+// The tests that are left: of a branch with no majority, or of a choice between data. Lanes with
+// inner loops also want to agree on such numbers as the size of a window.
 static void steady_tests(struct finder *finder) {
   value_list instructions = ir_instructions(finder->nest->arena, finder->nest->body);
-  EACH (test, instructions)
-    if (opcode_of(test) == LLVMICmp && map_get(&finder->nest->needed, test) &&
-        !form_is_counter(operand(test, 0)))
-      add_line(finder, test);
+  EACH (value, instructions)
+    if (map_get(&finder->nest->needed, value) && !is_loop_test(value) &&
+        (opcode_of(value) == LLVMICmp ||
+         (has_inner_loops(finder) && opcode_of(value) == LLVMSub && !slope_of(finder, value))))
+      add_line(finder, value);
 }
 
 struct borders *borders_find(struct nest *nest) {
-  if (nest->wavefront || nest->is_long || nest->loops.count > nest->band)
+  if (nest->wavefront || nest->is_long)
     return NULL;
+  EACH (loop, nest->loops) // interior.c goes through one chain of inner loops
+    if (loop->depth != loop_at || !loop->count || loop->breaks ||
+        !slice_of(nest, loop->count).inspectable ||
+        (loop->depth >= nest->band && slice_of(nest, loop->count).reads_memory))
+      return NULL;
   struct finder *finder = NEW(nest->arena, struct finder);
   *finder = (struct finder){
       .nest = nest, .depth = nest->order[nest->band - 1], .middle = borders_sample(nest)};
@@ -399,6 +417,8 @@ struct borders *borders_find(struct nest *nest) {
         finder->borders.bends_address |= add_line(finder, term.value);
   presume_guards(finder);
   bool gains = finder->borders.bends_address;
+  EACH (loop, nest->loops)
+    gains |= loop->depth >= nest->band && add_line(finder, loop->count);
   EACH (truth, finder->borders.truths)
     gains |= moves(finder, truth.value);
   if (gains)

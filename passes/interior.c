@@ -7,6 +7,8 @@
 
 #define FARTHEST ((int64_t)1 << 61)
 
+enum { LONGEST_WINDOW = 1 << 14 };
+
 struct measurer {
   struct evaluator evaluator; // first, for its callback
   struct point_builder *point;
@@ -87,8 +89,8 @@ static LLVMValueRef build_anchor(LLVMBuilderRef ir, const struct stretch *stretc
                                       : stretch->starts[line->tie ? line->leader : index];
 }
 
-struct stretch interior_measure(struct point_builder *point, const LLVMValueRef *counters,
-                                LLVMValueRef most) {
+static struct stretch measure(struct point_builder *point, const LLVMValueRef *counters,
+                              LLVMValueRef most) {
   struct nest *nest = point->nest;
   LLVMBuilderRef ir = nest->builder;
   struct measurer measurer = {.evaluator = {.given = give}, .point = point, .counters = counters};
@@ -113,6 +115,40 @@ struct stretch interior_measure(struct point_builder *point, const LLVMValueRef 
   EACH (gap, nest->borders->gaps)
     require_equal(ir, &stretch, build_form(&measurer, gap.distance), gap.bytes);
   return stretch;
+}
+
+// What holds in every iteration of the loop at this depth and of those inside it.
+static struct stretch measure_within(struct point_builder *point, LLVMValueRef *counters,
+                                     LLVMValueRef most, int depth) {
+  struct nest *nest = point->nest;
+  LLVMBuilderRef ir = nest->builder;
+  if (depth == nest->loops.count || !nest->borders->stops.count)
+    return measure(point, counters, most);
+  struct measurer measurer = {.evaluator = {.given = give}, .point = point, .counters = counters};
+  evaluator_start(&measurer.evaluator, nest);
+  LLVMValueRef count = value_of(&measurer, nest->loops.items[depth]->count);
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir);
+  struct built_loop loop = build_loop(ir, build_word(ir, 0), count, 1);
+  LLVMValueRef length = LLVMBuildPhi(ir, build_word_type(ir), "length");
+  counters[depth] = loop.counter;
+  struct stretch stretch = measure_within(point, counters, length, depth + 1);
+  ir_add_incoming(length, most, before);
+  ir_add_incoming(length, stretch.length, LLVMGetInsertBlock(ir));
+  // The count of a loop that a guard keeps from running may be anything.
+  stretch.is_interior =
+      build_op(ir, LLVMAnd, stretch.is_interior,
+               build_compare(ir, LLVMIntULE, count, build_word(ir, LONGEST_WINDOW)));
+  loop.end = LLVMBuildSelect(ir, stretch.is_interior, count, loop.counter, "");
+  build_loop_end(ir, loop);
+  return stretch;
+}
+
+struct stretch interior_measure(struct point_builder *point, const LLVMValueRef *counters,
+                                LLVMValueRef most) {
+  LLVMValueRef all[STENCIL_MAX_DEPTH];
+  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
+    all[depth] = depth < point->nest->band ? counters[depth] : build_word(point->nest->builder, 0);
+  return measure_within(point, all, most, point->nest->band);
 }
 
 LLVMValueRef interior_is_apart(struct point_builder *point, const LLVMValueRef *counters,

@@ -13,10 +13,17 @@
 #include "passes/point.h"
 #include "passes/pointers.h"
 #include "passes/tiles.h"
+#include "passes/widen.h"
 #include "targets/cpu.h"
 
 enum parameter { WORDS, FIRST, END, STATE, SHIFTS, PARAMETERS };
-enum { CHUNK = 8 * STENCIL_SEGMENT, LINE_BYTES = 64, ANY_WIDTH = 0, SCALAR = 1 };
+enum {
+  CHUNK = 8 * STENCIL_SEGMENT,
+  LINE_BYTES = 64,
+  ANY_WIDTH = 0,
+  SCALAR = 1,
+  REGISTERS_OF_SUMS = 4
+};
 
 struct cpu_builder {
   struct point_builder point; // first, for its callbacks
@@ -35,7 +42,7 @@ struct cpu_builder {
   const struct stretch *stretch; // the interior that is being built, or null
   bool is_border;                // where vectors gain nothing
   LLVMValueRef element;          // of a flat row, or null
-  struct map early;              // the guarded loads that are made already
+  struct map copies;             // the latest of each access
   LLVMValueRef chunk;            // the counter at the start of the buffers
 };
 
@@ -148,6 +155,7 @@ static LLVMValueRef build_marked(struct cpu_builder *builder, const struct acces
     cpu_mark_stream(copy, access->stream);
   if (builder->streamed_address && access == builder->nest->streamed)
     *builder->streamed_address = pointer;
+  map_put(builder->nest->arena, &builder->copies, access, copy);
   return copy;
 }
 
@@ -163,7 +171,7 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
   LLVMBuilderRef ir = builder->ir;
   const struct lane_access *plan = lanes_of(nest, access);
   if (is_early(builder, plan))
-    return map_get(&builder->early, access);
+    return map_get(&builder->copies, access);
   if (builder->element && stored && !plan->is_flat)
     return NULL;
   LLVMValueRef pointer = build_pointer(builder, access);
@@ -177,7 +185,6 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
     LLVMValueRef load = build_marked(
         builder, later, build_moved(ir, pointer, build_word(ir, plan->offset)), later->type, NULL);
     LLVMSetAlignment(load, 1);
-    map_put(nest->arena, &builder->early, later, load);
   }
   return build_marked(builder, access, pointer, type, stored);
 }
@@ -222,6 +229,14 @@ static struct partial *build_point(struct cpu_builder *builder, LLVMValueRef cou
   return point_build(&builder->point, builder->counters);
 }
 
+// Of an interior stretch. A widened one is a multiple of that.
+static int fewest_points(const struct cpu_builder *builder) {
+  const struct lanes *lanes = builder->nest->lanes;
+  if (lanes->widened.count)
+    return builder->vector_bytes / lanes->bytes / REGISTERS_OF_SUMS;
+  return lanes->channels > 1 ? FEWEST_FLAT : 1;
+}
+
 typedef void row_builder(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end);
 
 // Cuts a row into stretches. Where the interior does not start, ever more points are taken as they
@@ -245,10 +260,11 @@ static void build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLV
   *innermost_counter(builder) = start;
   LLVMValueRef left = LLVMBuildNSWSub(ir, end, start, "");
   struct stretch stretch = interior_measure(&builder->point, builder->counters, left);
-  if (builder->nest->lanes->channels > 1)
-    stretch.is_interior =
-        build_op(ir, LLVMAnd, stretch.is_interior,
-                 build_compare(ir, LLVMIntSGE, stretch.length, build_word(ir, FEWEST_FLAT)));
+  stretch.is_interior = build_op(
+      ir, LLVMAnd, stretch.is_interior,
+      build_compare(ir, LLVMIntSGE, stretch.length, build_word(ir, fewest_points(builder))));
+  if (builder->nest->lanes->widened.count)
+    stretch.length = build_op_constant(ir, LLVMAnd, stretch.length, -fewest_points(builder));
   LLVMBuildCondBr(ir, stretch.is_interior, sides[0], sides[1]);
 
   for (int side = 0; side < 2; side++) {
@@ -258,7 +274,7 @@ static void build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLV
     LLVMValueRef stop = LLVMBuildNSWAdd(ir, start, length, "");
     builder->stretch = side ? NULL : &stretch;
     builder->is_border =
-        side && (borders->bends_address || builder->streams || builder->nest->lanes->channels > 1);
+        side && (borders->bends_address || builder->streams || fewest_points(builder) > 1);
     (side ? border : interior)(builder, start, stop);
     ir_add_incoming(start, stop, LLVMGetInsertBlock(ir));
     ir_add_incoming(taken, side ? build_op(ir, LLVMAdd, taken, length) : build_word(ir, 0),
@@ -332,6 +348,25 @@ static void build_whole_row(struct cpu_builder *builder, LLVMValueRef first, LLV
   mark_loop(LLVMBuildCondBr(ir, build_compare(ir, LLVMIntSLT, stop, end), header, done), NULL,
             SCALAR, 1);
   LLVMPositionBuilderAtEnd(ir, done);
+}
+
+// As many points at a time as the lanes allow, and then a register at a time.
+static void build_widened_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  int widths[] = {REGISTERS_OF_SUMS * fewest_points(builder), fewest_points(builder)};
+  LLVMValueRef whole =
+      build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, first), -widths[0]);
+  LLVMValueRef cuts[] = {first, build_op(ir, LLVMAdd, first, whole), end};
+  for (int i = 0; i < 2; i++) {
+    LLVMBasicBlockRef done =
+        build_if(ir, build_compare(ir, LLVMIntSLT, cuts[i], cuts[i + 1]), "widened");
+    struct built_loop loop = build_loop(ir, cuts[i], cuts[i + 1], widths[i]);
+    *innermost_counter(builder) = loop.counter;
+    point_build(&builder->point, builder->counters);
+    widen_point(&builder->point, &builder->copies, (unsigned)widths[i]);
+    mark_loop(build_loop_end(ir, loop), NULL, SCALAR, 1);
+    build_fall_into(ir, done);
+  }
 }
 
 // Only the aligned part of a streaming kernel may have its stores marked as parallel.
@@ -542,6 +577,8 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
   LLVMValueRef first = builder.first[innermost], end = builder.end[innermost];
   if (builder.buffers)
     build_folded_row(&builder, first, end);
+  else if (nest->lanes->widened.count)
+    build_stretches(&builder, first, end, build_widened_row, build_row);
   else
     build_stretches(&builder, first, end, streams ? build_streaming_row : build_whole_row,
                     streams ? build_unmarked_row : build_row);

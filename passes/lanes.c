@@ -4,8 +4,10 @@
 #include "passes/borders.h"
 #include "passes/bridge.h"
 #include "passes/maths.h"
+#include "passes/narrow.h"
 #include "passes/sample.h"
 #include "passes/slice.h"
+#include "passes/widen.h"
 
 enum { NEAR_BYTES = 64, MOST_CHANNELS = 4, MOST_REDONE = 100, MAX_RECURSION = 400 };
 enum truth { NO, YES, UNKNOWN };
@@ -238,9 +240,12 @@ static int choose_bytes(const struct planner *planner) {
     bool divides =
         opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
     if ((maths_is_call(value) && !bridge_is_speculatable(value)) ||
-        (divides && slice_of(nest, value).reads_memory && !is_small_constant(operand(value, 1))))
+        (divides && slice_of(nest, value).reads_memory && !is_small_constant(operand(value, 1)) &&
+         !narrow_is_quotient(value)))
       return 0;
-    int size = kind_of(value) == LLVMFloatTypeKind    ? (int)sizeof(float)
+    int size = kind_of(value) == LLVMFloatTypeKind ||
+                       (narrow_is_quotient(value) && slice_of(nest, value).reads_memory)
+                   ? (int)sizeof(float)
                : kind_of(value) == LLVMDoubleTypeKind ? (int)sizeof(double)
                                                       : 0;
     widest = size > widest ? size : widest;
@@ -263,35 +268,59 @@ static bool may_redo(const struct planner *planner) {
   return loads * stores <= MOST_REDONE * planner->lanes->channels * planner->lanes->channels;
 }
 
-const struct lanes *lanes_plan(struct nest *nest) {
-  struct planner planner = {
-      .nest = nest, .depth = nest->order[nest->band - 1], .lanes = NEW(nest->arena, struct lanes)};
-  struct lanes *lanes = planner.lanes;
-  lanes->accesses = NEW_ARRAY(nest->arena, struct lane_access, nest->accesses.count);
-  lanes->channels = 1;
-  bool is_plain = !nest->wavefront && nest->loops.count == nest->band && !nest->private_count &&
-                  !nest->private_pointers.count;
-  EACH (result, nest->results)
-    is_plain &= result->kind != RESULT_FAILURE;
-  if (!is_plain)
-    return lanes;
-
-  find_live(&planner);
-  EACH (access, nest->accesses) {
-    struct lane_access *plan = &lanes->accesses[access_at];
-    plan->has_step = find_step(&planner, access, &plan->step);
-    plan->is_dead = !map_get(&planner.live, block_of(access->instruction));
+// Sums take four registers, so that one addition need not wait for the last.
+static void plan_widening(struct planner *planner) {
+  struct nest *nest = planner->nest;
+  struct lanes *lanes = planner->lanes;
+  if (!nest->results.count && !nest->is_long)
+    lanes->widened = widen_plan(nest);
+  if (!lanes->widened.count) {
+    nest->borders = NULL;
+    return;
   }
+  if (!nest->borders) // what is left of a row is taken as a border
+    nest->borders = NEW(nest->arena, struct borders);
+  lanes->bytes = 1;
+  EACH (value, lanes->widened)
+    if (opcode_of(value) == LLVMPHI &&
+        ir_size_of(nest->module, LLVMTypeOf(value)) == sizeof(double))
+      lanes->bytes = 2;
+}
+
+static void plan_vectorising(struct planner *planner) {
+  struct nest *nest = planner->nest;
+  struct lanes *lanes = planner->lanes;
+  find_live(planner);
+  EACH (access, nest->accesses)
+    lanes->accesses[access_at].is_dead = !map_get(&planner->live, block_of(access->instruction));
   struct sample sample = borders_sample(nest);
   EACH (access, nest->accesses)
-    if (!access->always && !access->is_write && access->size <= 2 && !planner.is_straight &&
+    if (!access->always && !access->is_write && access->size <= 2 && !planner->is_straight &&
         lanes->accesses[access_at].has_step && !lanes->accesses[access_at].is_dead)
-      speculate(&planner, access, &sample);
-  if (nest->results.count || !is_flat(&planner))
+      speculate(planner, access, &sample);
+  if (nest->results.count || !is_flat(planner))
     lanes->channels = 1;
   else if (!nest->borders) // short rows are taken as a border
     nest->borders = NEW(nest->arena, struct borders);
-  lanes->bytes = choose_bytes(&planner);
-  lanes->may_redo = lanes->bytes && !nest->results.count && may_redo(&planner);
-  return lanes;
+  lanes->bytes = choose_bytes(planner);
+  lanes->may_redo = lanes->bytes && !nest->results.count && may_redo(planner);
+}
+
+void lanes_plan(struct nest *nest) {
+  struct lanes *lanes = NEW(nest->arena, struct lanes);
+  struct planner planner = {.nest = nest, .depth = nest->order[nest->band - 1], .lanes = lanes};
+  lanes->accesses = NEW_ARRAY(nest->arena, struct lane_access, nest->accesses.count);
+  lanes->channels = 1;
+  nest->lanes = lanes;
+  bool is_plain = !nest->wavefront && !nest->private_count && !nest->private_pointers.count;
+  EACH (result, nest->results)
+    is_plain &= result->kind != RESULT_FAILURE;
+  EACH (access, nest->accesses) {
+    struct lane_access *plan = &lanes->accesses[access_at];
+    plan->has_step = is_plain && find_step(&planner, access, &plan->step);
+  }
+  if (nest->loops.count > nest->band)
+    plan_widening(&planner);
+  else if (is_plain)
+    plan_vectorising(&planner);
 }

@@ -21,15 +21,16 @@ struct lanes {
   struct lane_access *accesses; // by their index
   // A point is this many elements that are treated alike, so a row is one flat run of them; or 1.
   int channels;
-  int bytes;     // of a vector that each lane takes, or zero to let LLVM choose
-  bool may_redo; // doing a point twice changes nothing, unless its loads meet its stores
+  int bytes;          // of a vector that each lane takes, or zero to let LLVM choose
+  bool may_redo;      // doing a point twice changes nothing, unless its loads meet its stores
+  value_list widened; // for a body with loops, from widen_plan
 };
 
 // A flat row needs this many points.
 enum { FEWEST_FLAT = 3 };
 
 // Needs the borders, and may add to their presumptions.
-const struct lanes *lanes_plan(struct nest *nest);
+void lanes_plan(struct nest *nest);
 
 const struct lane_access *lanes_of(const struct nest *nest, const struct access *access);
 

@@ -8,7 +8,6 @@
 
 #include "passes/bridge.h"
 #include "passes/flow.h"
-#include "passes/ir.h"
 
 enum { BYTE = 8, SHORT = 16, WORD = 64, ALL_BITS = 1 << 16, MAX_RECURSION = 64 };
 
@@ -22,6 +21,7 @@ struct node {
   bool is_carried;  // it also follows from an induction or a reduction, which must keep its shape
   unsigned wanted;  // how many of its low bits are used
   unsigned width;   // at which it is rebuilt, or zero
+  LLVMTypeRef real; // in which a division is made instead, or null
   bool is_signed;   // the operation
   bool is_negative; // the result may be
 };
@@ -321,6 +321,41 @@ static LLVMValueRef build_narrow(struct narrower *narrower, const struct node *n
   }
 }
 
+bool narrow_is_quotient(LLVMValueRef value) {
+  return (opcode_of(value) == LLVMSDiv || opcode_of(value) == LLVMUDiv) && is_integer(value) &&
+         bits_of(value) == 32 && !LLVMIsAConstant(operand(value, 1));
+}
+
+// A quotient that is no integer is at least one part in |a| from the next, so no rounding gets
+// there.
+LLVMValueRef narrow_build_quotient(LLVMBuilderRef ir, LLVMOpcode opcode, LLVMValueRef a,
+                                   LLVMValueRef b, LLVMTypeRef real) {
+  LLVMOpcode to_real = opcode == LLVMSDiv ? LLVMSIToFP : LLVMUIToFP;
+  LLVMValueRef dividend = LLVMBuildCast(ir, to_real, a, real, "");
+  LLVMValueRef quotient = LLVMBuildFDiv(ir, dividend, LLVMBuildCast(ir, to_real, b, real, ""), "");
+  return LLVMBuildCast(ir, opcode == LLVMSDiv ? LLVMFPToSI : LLVMFPToUI, quotient, LLVMTypeOf(a),
+                       "");
+}
+
+static void choose_real(struct narrower *narrower, struct node *node) {
+  enum { FLOAT_DIVIDEND_BITS = 21 };
+  LLVMValueRef value = node->value;
+  bool is_small = fits(range_at(narrower, operand(value, 0), value), FLOAT_DIVIDEND_BITS,
+                       opcode_of(value) == LLVMSDiv);
+  node->real = (is_small ? LLVMFloatTypeInContext : LLVMDoubleTypeInContext)(context_of(value));
+}
+
+static void rebuild(struct narrower *narrower, const struct node *node) {
+  LLVMValueRef value = node->value;
+  build_before(narrower->ir, value);
+  LLVMValueRef result =
+      node->real ? narrow_build_quotient(narrower->ir, opcode_of(value), operand(value, 0),
+                                         operand(value, 1), node->real)
+                 : build_narrow(narrower, node);
+  ir_replace(value,
+             LLVMBuildIntCast2(narrower->ir, result, LLVMTypeOf(value), node->is_negative, ""));
+}
+
 void narrow(LLVMValueRef kernel) {
   struct narrower narrower = {.flow = flow_analyse(kernel),
                               .ir = LLVMCreateBuilderInContext(context_of(kernel)),
@@ -337,14 +372,12 @@ void narrow(LLVMValueRef kernel) {
   find_nodes(&narrower);
   for (int i = narrower.nodes.count - 1; i >= 0; i--)
     choose_width(&narrower, narrower.nodes.items[i]);
-  EACH (node, narrower.nodes) {
-    if (!node->width)
-      continue;
-    build_before(narrower.ir, node->value);
-    LLVMValueRef result = build_narrow(&narrower, node);
-    ir_replace(node->value, LLVMBuildIntCast2(narrower.ir, result, LLVMTypeOf(node->value),
-                                              node->is_negative, ""));
-  }
+  EACH (node, narrower.nodes)
+    if (narrow_is_quotient(node->value) && !node->is_carried)
+      choose_real(&narrower, node);
+  EACH (node, narrower.nodes)
+    if (node->width || node->real)
+      rebuild(&narrower, node);
   flow_free(narrower.flow);
   LLVMDisposeBuilder(narrower.ir);
   if (narrower.nodes.count)

@@ -77,6 +77,8 @@ bool normalise(struct nest *nest) {
   if (!remove_calls(nest))
     return false;
 
+  registers_clear(nest);
+
   // Counts need invariant bounds; unrolling needs counts, and makes more addresses invariant.
   bool bold = false;
   int variables = count_variables(nest);

@@ -138,7 +138,7 @@ void plan(struct nest *nest) {
   freeze_loads(nest);
   find_needed(nest);
   nest->borders = borders_find(nest);
-  nest->lanes = lanes_plan(nest);
+  lanes_plan(nest);
   streams_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)

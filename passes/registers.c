@@ -50,14 +50,9 @@ static void expand(struct nest *nest, LLVMValueRef access, LLVMValueRef array, i
 }
 
 static bool fix_array(struct nest *nest, const struct flow *flow, LLVMValueRef array) {
-  LLVMTypeRef type = LLVMGetAllocatedType(array);
-  if (LLVMGetTypeKind(type) != LLVMArrayTypeKind || LLVMGetArrayLength2(type) > SHORT_ARRAY)
-    return false;
-  LLVMTypeRef element = LLVMGetElementType(type);
-  LLVMTypeKind kind = LLVMGetTypeKind(element);
+  LLVMTypeRef type = LLVMGetAllocatedType(array), element = LLVMGetElementType(type);
   value_list accesses = {0}, computed = {0};
-  if ((kind != LLVMIntegerTypeKind && kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind) ||
-      !find_accesses(nest->arena, array, element, &accesses))
+  if (!find_accesses(nest->arena, array, element, &accesses))
     return false;
   int64_t size = ir_size_of(nest->module, element), offset;
   EACH (access, accesses) {
@@ -75,23 +70,48 @@ static bool fix_array(struct nest *nest, const struct flow *flow, LLVMValueRef a
   return computed.count;
 }
 
-// An array that lives within an iteration has its lifetime start in the loop.
-static bool is_local(const struct flow *flow, LLVMValueRef array) {
-  EACH_USER (user, array)
-    if (ir_calls(user, "llvm.lifetime.start") && flow_loop_of(flow, block_of(user)))
-      return true;
-  return false;
+static bool is_short_array(LLVMValueRef value) {
+  if (opcode_of(value) != LLVMAlloca || !is_small_constant(operand(value, 0)) ||
+      constant_of(operand(value, 0)) != 1)
+    return false;
+  LLVMTypeRef type = LLVMGetAllocatedType(value);
+  if (LLVMGetTypeKind(type) != LLVMArrayTypeKind || LLVMGetArrayLength2(type) > SHORT_ARRAY)
+    return false;
+  LLVMTypeKind kind = LLVMGetTypeKind(LLVMGetElementType(type));
+  return kind == LLVMIntegerTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
+// The marker at which a short array's life starts, or null for any other value.
+static LLVMValueRef start_of(LLVMValueRef array) {
+  if (is_short_array(array))
+    EACH_USER (user, array)
+      if (ir_calls(user, "llvm.lifetime.start"))
+        return user;
+  return NULL;
+}
+
+void registers_clear(struct nest *nest) {
+  value_list instructions = ir_instructions(nest->arena, nest->body);
+  EACH (array, instructions) {
+    if (!start_of(array))
+      continue;
+    LLVMTypeRef type = LLVMGetAllocatedType(array), element = LLVMGetElementType(type);
+    build_before(nest->builder, LLVMGetNextInstruction(start_of(array)));
+    for (int64_t i = 0; i < (int64_t)LLVMGetArrayLength2(type); i++)
+      LLVMBuildStore(nest->builder, LLVMConstNull(element),
+                     build_element(nest->builder, element, array, build_word(nest->builder, i)));
+  }
 }
 
 bool registers_fix_subscripts(struct nest *nest) {
-  struct flow *flow = flow_analyse(nest->body);
-  bool changed = false;
   value_list instructions = ir_instructions(nest->arena, nest->body), arrays = {0};
   EACH (value, instructions)
-    if (opcode_of(value) == LLVMAlloca && bridge_is_static_variable(value) &&
-        is_small_constant(operand(value, 0)) && constant_of(operand(value, 0)) == 1 &&
-        is_local(flow, value))
+    if (start_of(value))
       PUSH(nest->arena, arrays, value);
+  if (!arrays.count)
+    return false;
+  struct flow *flow = flow_analyse(nest->body);
+  bool changed = false;
   EACH (array, arrays)
     changed |= fix_array(nest, flow, array);
   flow_free(flow);

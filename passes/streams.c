@@ -62,7 +62,7 @@ static struct access *find_foremost(struct nest *nest, const struct array *array
     if (!foremost || sample_form(sample, access->address) > sample_form(sample, foremost->address))
       foremost = access;
   }
-  return is_computed && nest->band <= 2 ? foremost : NULL;
+  return is_computed && nest->loops.count <= 2 && nest->loops.count == nest->band ? foremost : NULL;
 }
 
 // The processor's own prefetcher stops at each page, and loses track of many rows at once.

@@ -18,6 +18,8 @@ MAP(rounds_to_zero, uint8_t, int, (a - 3 * b) / 7 + (a - b) % 5 + ((b - a) >> 2)
 MAP(stops_counting, uint8_t, uint8_t, (a + b == 254) + 2 * (a + b > 3)) /* parallel */
 MAP(keeps_counting, uint8_t, uint8_t, a + b == 255 || a + b == 256) /* parallel */
 MAP(magnitudes, int8_t, short, abs(a) + abs(256 * b) / 3 + ((unsigned)a < (unsigned)b)) /* parallel */
+MAP(small_quotient, uint8_t, int, b == 100 ? 0 : (8191 * a - 1048575) / (b - 100)) /* parallel */
+MAP(large_quotient, uint16_t, int, (65537u * a) / (b + 1u) + (32767 * a) / ~b) /* parallel */
 MAP(middle_bits, uint16_t, uint8_t, (6 * a + 4 * b + 128) / 256) /* parallel */
 MAP(deep_sum, short, short, clamp(a + b, -32768, 32767) ^ (a > b ? a : b)) /* parallel */
 
@@ -38,6 +40,8 @@ int main(void) {
   AFTER(stops_counting(n, out, a, b), out, n);
   AFTER(keeps_counting(n, out, a, b), out, n);
   AFTER(magnitudes(n, deep, (int8_t *)a, (int8_t *)b), deep, n);
+  AFTER(small_quotient(n, wide, a, b), wide, n);
+  AFTER(large_quotient(n, wide, (uint16_t *)c, (uint16_t *)d), wide, n);
   AFTER(middle_bits(n, out, (uint16_t *)c, (uint16_t *)d), out, n);
   AFTER(deep_sum(n, deep, c, d), deep, n);
   for (n = 1; n < 200; n += 3) {
