@@ -6,7 +6,7 @@
 #include "passes/pointers.h"
 #include "passes/tiles.h"
 
-enum { NEAR_BYTES = 128, MOST_PREFETCHED = 128 };
+enum { NEAR_BYTES = 128, MOST_PREFETCHED = 128, MOST_NARROW_STREAMED = 4 };
 
 static bool is_near(const struct form *distance) {
   return form_is_constant(distance) && form_constant_part(distance) > -NEAR_BYTES &&
@@ -94,11 +94,14 @@ static void find_streams(struct nest *nest) {
   }
 }
 
-// One dense store to an array that nothing reads.
+// One dense store to an array that nothing reads. A filter of narrow pixels would lose more on the
+// many single points before the start of a cache line than it could gain.
 static struct access *find_streamed(struct nest *nest) {
   struct access *store = NULL;
   if (nest->is_long || nest->results.count || nest->wavefront || nest->private_count ||
       nest->loops.count > nest->band)
+    return NULL;
+  if (nest->lanes->bytes && nest->accesses.count > MOST_NARROW_STREAMED)
     return NULL;
   EACH (access, nest->accesses) {
     if (access->is_write && store)
