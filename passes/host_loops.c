@@ -1,6 +1,7 @@
 // The tests of host code would slow a loop down and keep it from vectorising. So one that launches
 // nothing gets a plain twin, which it continues in as soon as nothing is pending.
 #include "passes/bridge.h"
+#include "passes/flow.h"
 #include "passes/host_parts.h"
 #include "passes/pending.h"
 
