@@ -17,6 +17,27 @@ static bool escapes(LLVMValueRef pointer) {
   return false;
 }
 
+static bool is_loaded(LLVMValueRef value, int depth) {
+  if (opcode_of(value) == LLVMLoad)
+    return !LLVMIsAAllocaInst(ir_address(value));
+  for (int i = 0; depth && LLVMIsAInstruction(value) && i < LLVMGetNumOperands(value); i++)
+    if (!LLVMIsAPHINode(value) && is_loaded(operand(value, i), depth - 1))
+      return true;
+  return false;
+}
+
+// Whether an element gets a value from memory, as a probe's trace does; that store may be queued.
+static bool records_probes(LLVMValueRef pointer, bool is_element) {
+  enum { DEPTH = 5 };
+  EACH_USER (user, pointer)
+    if (opcode_of(user) == LLVMGetElementPtr
+            ? records_probes(
+                  user, is_element || !LLVMIsAConstant(operand(user, LLVMGetNumOperands(user) - 1)))
+            : is_element && opcode_of(user) == LLVMStore && is_loaded(operand(user, 0), DEPTH))
+      return true;
+  return false;
+}
+
 bool effects_is_shared(struct effects *effects, LLVMValueRef pointer) {
   static bool answers[] = {false, true};
   LLVMValueRef object = bridge_underlying_object(pointer);
@@ -24,7 +45,8 @@ bool effects_is_shared(struct effects *effects, LLVMValueRef pointer) {
     return !LLVMIsAGlobalVariable(object) || !LLVMIsGlobalConstant(object);
   if (!map_get(&effects->variables, object))
     map_put(effects->arena, &effects->variables, object,
-            &answers[ir_tag(object, OWN_MARK) < 0 && escapes(object)]);
+            &answers[ir_tag(object, OWN_MARK) < 0 &&
+                     (escapes(object) || records_probes(object, false))]);
   return *(bool *)map_get(&effects->variables, object);
 }
 

@@ -34,7 +34,7 @@ enum effect effect_of(struct effects *effects, LLVMValueRef instruction);
 // Of any instruction.
 struct summary effects_summary(struct effects *effects, LLVMValueRef instruction);
 
-// False for a constant, and for a variable whose address goes nowhere.
+// False for a constant, and for a variable that neither a nest nor a queued store can reach.
 bool effects_is_shared(struct effects *effects, LLVMValueRef pointer);
 
 #endif
