@@ -1,6 +1,7 @@
 // The CPU kernel: the band's loops, in the planned order, around one point. The runtime has checked
 // that the points are independent, so the accesses are marked parallel and LLVM vectorises without
 // checks of its own.
+#include "passes/accesses.h"
 #include "passes/bridge.h"
 #include "passes/cpu_builder.h"
 #include "passes/lanes.h"
@@ -102,12 +103,19 @@ static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct acce
   return build_moved(builder->ir, pointer, point_address(&builder->point, &rest));
 }
 
+// LLVM would carry a load that moves along the row over to the next point, if it knew that memory
+// stays the same. That costs shuffles, and hides the range of a pixel.
+static bool may_hoist(struct nest *nest, const struct access *access) {
+  return access->loop->depth != nest->band - 1 || nest->loops.count > nest->band ||
+         !(accesses_mask(nest, access) >> nest->order[nest->band - 1] & 1);
+}
+
 static LLVMValueRef build_marked(struct cpu_builder *builder, const struct access *access,
                                  LLVMValueRef pointer, LLVMTypeRef type, LLVMValueRef stored) {
   LLVMValueRef copy = stored ? LLVMBuildStore(builder->ir, stored, pointer)
                              : LLVMBuildLoad2(builder->ir, type, pointer, "");
   LLVMSetAlignment(copy, LLVMGetAlignment(access->instruction));
-  if (access->frozen && !stored)
+  if (access->frozen && !stored && may_hoist(builder->nest, access))
     set_metadata(copy, "invariant.load", NULL, 0);
   cpu_mark_parallel(builder, copy, access->loop,
                     access->array->private_index == STENCIL_NONE ? 0 : builder->nest->band);

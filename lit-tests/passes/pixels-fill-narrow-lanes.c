@@ -1,9 +1,10 @@
 // The interior of each filter is vectorised, in lanes as narrow as its values allow.
-// DEFINE: %{assembly} = %{stencil} -O2 -fplugin-arg-stencil-targets=none -S %s -o -
+// A GPU target is named, since its tile changes what is known of the loads.
+// DEFINE: %{assembly} = %{stencil} -O2 -fplugin-arg-stencil-targets=spirv -S %s -o -
 // DEFINE: %{check} = sed -n '/^[.L]*__stencil_filter.*_avx2:/,/cfi_endproc/p' | FileCheck %s
 // RUN: %{assembly} -DSHARPEN | %{check} --check-prefix=SHARPEN --implicit-check-not='vpaddd{{.*}}ymm'
 // RUN: %{assembly} -DLIFE | %{check} --check-prefix=LIFE --implicit-check-not=vpinsrb
-// RUN: %{assembly} -DMEDIAN | %{check} --check-prefix=MEDIAN --implicit-check-not=vpinsrb
+// RUN: %{assembly} -DMEDIAN | %{check} --check-prefix=MEDIAN --implicit-check-not=vpinsrb --implicit-check-not=vpalignr
 // RUN: %{assembly} -DCHANNELS | %{check} --check-prefix=CHANNELS --implicit-check-not=vpshufb
 // RUN: %{assembly} -DRADIUS | %{check} --check-prefix=RADIUS
 // RUN: %{diagnose} -DSHARPEN -Rpass=stencil 2>&1 | FileCheck %s --check-prefix=REMARK
