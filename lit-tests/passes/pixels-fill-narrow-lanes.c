@@ -6,6 +6,7 @@
 // RUN: %{assembly} -DLIFE | %{check} --check-prefix=LIFE --implicit-check-not=vpinsrb
 // RUN: %{assembly} -DMEDIAN | %{check} --check-prefix=MEDIAN --implicit-check-not=vpinsrb --implicit-check-not=vpalignr
 // RUN: %{assembly} -DCHANNELS | %{check} --check-prefix=CHANNELS --implicit-check-not=vpshufb
+// RUN: %{assembly} -DEDGE | %{check} --check-prefix=EDGE
 // RUN: %{assembly} -DRADIUS | %{check} --check-prefix=RADIUS
 // RUN: %{diagnose} -DSHARPEN -Rpass=stencil 2>&1 | FileCheck %s --check-prefix=REMARK
 
@@ -38,6 +39,10 @@ void filter(int h, int w, int r, unsigned char *out, const unsigned char *in) {
           s[q] = s[q - 1], s[q - 1] = t;
         }
       out[y * w + x] = s[2];
+#elif defined EDGE
+      // EDGE: vpavgb {{.*}}%ymm
+      if (y == 0 || x == 0 || y == h - 1 || x == w - 1) out[y * w + x] = in[y * w + x];
+      else out[y * w + x] = (in[(y - 1) * w + x - 1] + in[(y + 1) * w + x + 1] + 1) / 2;
 #elif defined CHANNELS
       // CHANNELS: vpavgb {{.*}}%ymm
       for (int c = 0; c < 3; c++)
