@@ -40,7 +40,7 @@ void filter(int h, int w, int r, unsigned char *out, const unsigned char *in) {
         }
       out[y * w + x] = s[2];
 #elif defined EDGE
-      // EDGE: vpavgb {{.*}}%ymm
+      // EDGE: vpavgb {{.*}}), %ymm
       if (y == 0 || x == 0 || y == h - 1 || x == w - 1) out[y * w + x] = in[y * w + x];
       else out[y * w + x] = (in[(y - 1) * w + x - 1] + in[(y + 1) * w + x + 1] + 1) / 2;
 #elif defined CHANNELS
