@@ -156,7 +156,7 @@ static void add_access(struct nest *nest, struct map *arrays, LLVMValueRef instr
   access->instruction = instruction;
   access->loop = nest_loop_of(nest, block_of(instruction));
   access->type = ir_accessed_type(instruction);
-  access->size = (int)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(nest->module), access->type);
+  access->size = (int)ir_size_of(nest->module, access->type);
   access->is_write = opcode_of(instruction) == LLVMStore;
   access->always = accesses_always_from(nest, block_of(instruction), NULL);
   access->address = form_of(&nest->forms, word, &fits);

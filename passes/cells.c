@@ -201,7 +201,7 @@ static void make_cell(struct nest *nest, const struct flow *flow, use_list *uses
     if (is_within_variable(nest, &use) && LLVMIsAArgument(use.object))
       ir_set_tag(marker, SURE_TAG, 0);
   } else {
-    uint64_t size = LLVMStoreSizeOfType(LLVMGetModuleDataLayout(nest->module), use.type);
+    uint64_t size = ir_size_of(nest->module, use.type);
     marker =
         build_call(builder, READ_MARKER, NULL,
                    VALUES(use.pointer,

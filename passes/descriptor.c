@@ -25,14 +25,10 @@ struct emitter {
   (MEMBER(emitter, name) = emit_bytes(emitter, (list).items, sizeof *(list).items * (list).count), \
    SET_NUMBER(emitter, count_name, (list).count))
 
-static LLVMValueRef emit_constant(const struct emitter *emitter, LLVMValueRef value) {
-  return ir_add_table(emitter->nest->module, value);
-}
-
 // Followed by a zero.
 static LLVMValueRef emit_bytes(const struct emitter *emitter, const void *bytes, size_t size) {
-  return emit_constant(emitter,
-                       LLVMConstStringInContext2(emitter->context, size ? bytes : "", size, false));
+  return ir_add_table(emitter->nest->module,
+                      LLVMConstStringInContext2(emitter->context, size ? bytes : "", size, false));
 }
 
 static LLVMValueRef emit_string(const struct emitter *emitter, const char *string) {
@@ -130,8 +126,7 @@ static void add_cell(struct emitter *emitter, LLVMValueRef marker) {
   struct stencil_access entry;
   memset(&entry, 0, sizeof entry);
   entry.base = words_for_value(&emitter->kernels->words, address_word(operand(marker, 0)));
-  entry.size = writes ? (int32_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(nest->module),
-                                                     LLVMTypeOf(operand(marker, 1)))
+  entry.size = writes ? (int32_t)ir_size_of(nest->module, LLVMTypeOf(operand(marker, 1)))
                       : (int32_t)constant_of(operand(marker, 1));
   entry.flags = STENCIL_CELL | (writes ? STENCIL_WRITE : STENCIL_READ);
   entry.loop = entry.array = STENCIL_NONE;
@@ -188,20 +183,17 @@ static void emit_accesses(struct emitter *emitter) {
 static void emit_loops(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
   LIST(struct stencil_loop) loops = {0};
-
   LIST(struct stencil_hazard) hazards = {0};
   EACH (loop, nest->loops)
     PUSH(nest->arena, loops,
          {loop->parent ? loop->parent->index : STENCIL_NONE, loop->depth, loop->parallel,
           loop->rectangular ? words_for_value(&emitter->kernels->words, loop->count) : STENCIL_NONE,
           loop->count_probe});
-
   EACH (hazard, nest->hazards)
     PUSH(nest->arena, hazards,
          {hazard.probe, hazard.loop ? hazard.loop->index : STENCIL_NONE,
           add_text(emitter, hazard.reason)});
   SET_TABLE(emitter, loops, loop_count, loops);
-
   SET_TABLE(emitter, hazards, hazard_count, hazards);
   SET_NUMBER(emitter, band, nest->band);
   SET_NUMBER(emitter, grid, nest->grid);
@@ -224,8 +216,9 @@ static void emit_identity(struct emitter *emitter) {
     PUSH(nest->arena, parts, result->identity);
     PUSH(nest->arena, parts, LLVMConstNull(LLVMArrayType2(byte, zeros)));
   }
-  MEMBER(emitter, identity) = emit_constant(
-      emitter, LLVMConstStructInContext(emitter->context, parts.items, parts.count, true));
+  MEMBER(emitter, identity) =
+      ir_add_table(emitter->nest->module,
+                   LLVMConstStructInContext(emitter->context, parts.items, parts.count, true));
   SET_NUMBER(emitter, state_words, nest->state_words);
 }
 
@@ -263,8 +256,9 @@ static void emit_images(struct emitter *emitter) {
     PUSH(nest->arena, words, build_word(nest->builder, (int64_t)item.image.size));
     count++;
   }
-  MEMBER(emitter, images) = emit_constant(
-      emitter, LLVMConstStructInContext(emitter->context, words.items, words.count, false));
+  MEMBER(emitter, images) =
+      ir_add_table(emitter->nest->module,
+                   LLVMConstStructInContext(emitter->context, words.items, words.count, false));
   SET_NUMBER(emitter, image_count, count);
   MEMBER(emitter, entry) = emit_string(emitter, emitter->kernels->entry);
   MEMBER(emitter, why_no_image) = emit_string(emitter, why ? why : "");
@@ -304,8 +298,8 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   unsigned count = sizeof emitter.members / sizeof *emitter.members;
   for (unsigned i = 0; i < count; i++)
     emitter.members[i] = emitter.members[i] ? emitter.members[i] : LLVMConstNull(pointer);
-  LLVMValueRef descriptor = emit_constant(
-      &emitter, LLVMConstStructInContext(emitter.context, emitter.members, count, false));
+  LLVMValueRef descriptor = ir_add_table(
+      nest->module, LLVMConstStructInContext(emitter.context, emitter.members, count, false));
   LLVMSetValueName2(descriptor, "stencil.nest", strlen("stencil.nest"));
   return descriptor;
 }

@@ -31,8 +31,7 @@ static LLVMValueRef build_load(struct evaluator *evaluator, LLVMValueRef origina
 
   LLVMBasicBlockRef unreadable = NULL, after = NULL;
   if (!sure) {
-    int64_t size =
-        (int64_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(evaluator->nest->module), type);
+    int64_t size = ir_size_of(evaluator->nest->module, type);
     LLVMValueRef known = LLVMBuildLoad2(ir, build_word_type(ir), evaluator->page, "");
     LLVMValueRef last = build_op_constant(
         ir, LLVMLShr, build_op_constant(ir, LLVMAdd, address, size - 1), PAGE_SHIFT);

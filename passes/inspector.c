@@ -100,7 +100,7 @@ LLVMValueRef inspector_build(struct nest *nest, struct kernels *kernels, const c
   struct inspector inspector = {
       .evaluator = {.given = give, .is_sure = is_sure, .readable = ask_runtime},
       .words = &kernels->words,
-      .function = kernels_add_function(nest, kernels->cpu, name, types, PARAMETERS)};
+      .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   LLVMAddAttributeAtIndex(
       inspector.function, VALUES_OUT + 1,
       LLVMCreateEnumAttribute(build_context(ir), LLVMGetEnumAttributeKindForName("noalias", 7), 0));

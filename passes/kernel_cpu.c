@@ -191,7 +191,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
       .words = &kernels->words,
       .streams = streams,
       .vector_bytes = cpu_vector_bytes(nest->host, level),
-      .function = kernels_add_function(nest, kernels->cpu, name, types, PARAMETERS)};
+      .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   point_start(&builder.point, nest, nest->band);
   start_kernel(&builder);
 

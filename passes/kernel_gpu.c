@@ -191,7 +191,8 @@ const char *kernel_gpu_build(struct nest *nest, struct kernels *kernels) {
   for (int i = 0; i < count; i++)
     types[i] = i < group.buffers ? LLVMPointerTypeInContext(build_context(ir), NEUTRAL_GLOBAL_SPACE)
                                  : build_word_type(ir);
-  group.function = kernels_add_function(nest, kernels->gpu, kernels->entry, types, count);
+  group.function =
+      build_new_function(nest->builder, kernels->gpu, kernels->entry, NULL, count, types);
   ir_set_string_attribute(group.function, NEUTRAL_GROUP_SIZE,
                           arena_print(nest->arena, "%d,1,1", nest->group_size));
   if (nest->clauses->approx)

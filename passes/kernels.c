@@ -6,11 +6,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-LLVMValueRef kernels_add_function(struct nest *nest, LLVMModuleRef module, const char *name,
-                                  LLVMTypeRef *parameters, int count) {
-  return build_new_function(nest->builder, module, name, NULL, count, parameters);
-}
-
 static LLVMModuleRef new_module(const struct nest *nest, const char *name) {
   LLVMModuleRef module =
       LLVMModuleCreateWithNameInContext(name, LLVMGetModuleContext(nest->module));
@@ -21,7 +16,7 @@ static LLVMModuleRef new_module(const struct nest *nest, const char *name) {
 static LLVMValueRef build_combiner(struct nest *nest, LLVMModuleRef module, const char *name) {
   LLVMTypeRef pointer = build_pointer_type(nest->builder);
   LLVMValueRef function =
-      kernels_add_function(nest, module, name, (LLVMTypeRef[]){pointer, pointer}, 2);
+      build_new_function(nest->builder, module, name, NULL, 2, (LLVMTypeRef[]){pointer, pointer});
   LLVMValueRef earlier = LLVMGetParam(function, 0);
   const struct partial *first = state_load(nest, earlier, 0);
   state_store(nest, state_combine(nest, first, state_load(nest, LLVMGetParam(function, 1), 0)),

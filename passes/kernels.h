@@ -27,9 +27,6 @@ void kernels_free(struct kernels *kernels);
 
 // Its parts.
 
-// Adds a function, and places the builder in a block after its finished entry block.
-LLVMValueRef kernels_add_function(struct nest *nest, LLVMModuleRef module, const char *name,
-                                  LLVMTypeRef *parameters, int count);
 // A stencil_kernel.
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
                       enum stencil_cpu_level level, bool streams);

@@ -20,7 +20,6 @@ void pending_update(void) {
 
 void pending_sync(const struct ranges *ranges, bool writes) {
   int saved = errno;
-  rivals_greet();
   for (int64_t i = 0; i < ranges->count && !queue_is_empty(); i++)
     queue_sync(ranges->items[i].low, ranges->items[i].high, writes);
   resident_sync(ranges, writes);

@@ -3,6 +3,7 @@
 #include "rt/drain.h"
 #include "rt/float_modes.h"
 #include "rt/pin.h"
+#include "rt/sets.h"
 #include "rt/settings.h"
 #include "rt/shape.h"
 
@@ -208,15 +209,8 @@ void queue_discard(const struct ranges *ranges) {
     ranges_add(&queue->dead, ranges->items[i].low, ranges->items[i].high);
 }
 
-static bool holds_all(const struct ranges *kept, const struct ranges *ranges) {
-  for (int i = 0; i < ranges->count; i++)
-    if (!ranges_hold(kept, ranges->items[i].low, ranges->items[i].high))
-      return false;
-  return true;
-}
-
 void queue_release(const struct ranges *kept) {
-  if (queue && !(holds_all(kept, &queue->writes) && holds_all(kept, &queue->reads)))
+  if (queue && !(ranges_hold_all(kept, &queue->writes) && ranges_hold_all(kept, &queue->reads)))
     drain_all();
   // The call that follows may be dlclose.
   for (; queue && queue->pinned < queue->count; queue->pinned++) {
