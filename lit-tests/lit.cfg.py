@@ -28,6 +28,7 @@ config.substitutions += [
     ("%{marked}", f"clang -fplugin={plugin} -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o -"),
     ("%{opt}", f"opt -load-pass-plugin={build}/stencil-passes.so"),
     ("%{compare}", f"python3 {root}/lit-tests/Inputs/compare.py --plugin {plugin}"),
+    ("%{oclgrind}", f"python3 {root}/lit-tests/gpu/Inputs/oclgrind.py"),
     ("%{root}", root),
     ("%{build}", build),
 ]
@@ -39,3 +40,5 @@ if "OCL_ICD_VENDORS" in os.environ:
     config.available_features.add("pocl")
 if shutil.which("ptxas"):
     config.available_features.add("ptxas")
+if shutil.which("oclgrind") and shutil.which("llvm-spirv-14"):
+    config.available_features.add("oclgrind")

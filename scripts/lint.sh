@@ -14,7 +14,7 @@ list_files() {
 # The C inputs of lit tests are data, but for the runtime's unit tests and the tools.
 is_code() {
   [[ $1 != lit-tests/* || $1 == lit-tests/rt/* || $1 == lit-tests/Inputs/* ||
-    $1 == lit-tests/targets/Inputs/* ]]
+    $1 == lit-tests/targets/Inputs/* || $1 == lit-tests/gpu/Inputs/* ]]
 }
 
 # Prints the directory of a peer's headers, if the file needs one. Fails if they are not installed.
@@ -71,7 +71,7 @@ lint() {
   check ruff-check "$tools/ruff" check --quiet
   check ruff-format "$tools/ruff" format --quiet --diff
   check mypy "$tools/mypy" --no-error-summary "${python[@]}" lit-tests/Inputs/compare.py \
-    lit-tests/examples/image/Inputs/pngs.py
+    lit-tests/examples/image/Inputs/pngs.py lit-tests/gpu/Inputs/*.py
   check shellcheck shellcheck --external-sources "${shell[@]}"
   check clang-tidy tidy_files "$build" "${units[@]}"
   ((${#failed[@]} == 0)) || die "These checks failed: ${failed[*]}"
