@@ -246,7 +246,7 @@ static bool build_image(struct job *job, LLVMModuleRef neutral) {
          retarget(job) && link_libclc(job) && check_length(job) && job->backend->finish(job);
 }
 
-struct gpu_image gpu_build_image(const struct gpu_target *target, LLVMModuleRef neutral) {
+struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral) {
   struct job job = {.target = target, .backend = backend_of(target), .image.outcome = GPU_BUILT};
   start_job(&job);
   build_image(&job, neutral);

@@ -66,7 +66,17 @@ struct gpu_image {
   char reason[GPU_MESSAGE_SIZE]; // unless built: a clause for a remark, "it uses long double"
 };
 
-// Leaves `neutral` unchanged, reports no diagnostic and never aborts, whatever the kernel holds.
+struct gpu_request {
+  const struct gpu_target *target;
+  LLVMModuleRef neutral;
+  struct gpu_image image; // the answer
+};
+
+// Starts to build the images in other processes. The caller may do other work until it finishes the
+// batch, but must leave the requests and their modules as they are. Whatever a kernel holds, there
+// is no diagnostic and no abort.
+struct gpu_batch *gpu_start_images(struct gpu_request *requests, size_t count);
+void gpu_finish_images(struct gpu_batch *batch);
 struct gpu_image gpu_build_image(const struct gpu_target *target, LLVMModuleRef neutral);
 
 #ifdef __cplusplus

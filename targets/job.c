@@ -1,18 +1,12 @@
 // Failing, visiting, running passes and emitting: what every step of a job needs.
 #include "targets/job.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <llvm-c/Analysis.h>
-#include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static void fail(struct job *job, enum gpu_outcome outcome, const char *format, va_list arguments) {
   if (!job_ok(job))
@@ -113,49 +107,5 @@ bool job_emit(struct job *job, LLVMCodeGenFileType type) {
   }
   job_set_image(job, LLVMGetBufferStart(output), LLVMGetBufferSize(output));
   LLVMDisposeMemoryBuffer(output);
-  return job_ok(job);
-}
-
-// Sends the outcome and then the image. clang's handlers would carry on after a crash.
-__attribute__((noreturn)) static void emit_as_child(struct job *job, LLVMCodeGenFileType type,
-                                                    int pipe) {
-  for (int number = 1; number < NSIG; number++)
-    signal(number, SIG_DFL);
-  LLVMResetFatalErrorHandler();
-  job_emit(job, type);
-  FILE *out = fdopen(pipe, "w");
-  bool sent = out && fwrite(&job->image, sizeof job->image, 1, out) &&
-              (!job_ok(job) || fwrite(job->image.bytes, job->image.size, 1, out)) &&
-              fflush(out) == 0;
-  _exit(sent ? EXIT_SUCCESS : EXIT_FAILURE);
-}
-
-static bool receive_image(struct job *job, FILE *in) {
-  struct gpu_image image;
-  if (!in || !fread(&image, sizeof image, 1, in))
-    return false;
-  image.bytes = image.outcome == GPU_BUILT ? calloc(image.size + 1, 1) : NULL;
-  free(job->image.bytes);
-  job->image = image;
-  return !job_ok(job) || (image.bytes && fread(image.bytes, image.size, 1, in));
-}
-
-bool job_emit_apart(struct job *job, LLVMCodeGenFileType type) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0)
-    return job_refuse(job, "the compiler cannot open a pipe: %s", strerror(errno));
-  pid_t child = fork();
-  if (child == 0)
-    emit_as_child(job, type, ends[1]);
-  close(ends[1]);
-  FILE *in = fdopen(ends[0], "r");
-  if (!receive_image(job, in))
-    job_refuse(job, "LLVM's %s back end failed on it", job->backend->name);
-  if (in)
-    fclose(in);
-  else
-    close(ends[0]);
-  while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
-  }
   return job_ok(job);
 }

@@ -51,6 +51,9 @@ const struct backend *backend_of(const struct gpu_target *target);
 // Null for a chip that the back end does not have.
 const struct chip *chip_of(const struct gpu_target *target);
 
+// The whole way, in this process, which a back end may end.
+struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral);
+
 // Both return false. The first failure is the one that is reported.
 __attribute__((format(printf, 2, 3))) bool job_refuse(struct job *job, const char *format, ...);
 __attribute__((format(printf, 2, 3))) bool job_lacks_tool(struct job *job, const char *format, ...);
@@ -70,9 +73,6 @@ bool job_run_passes(struct job *job, const char *pipeline);
 
 // Verifies the module and makes the back end's output the job's image.
 bool job_emit(struct job *job, LLVMCodeGenFileType type);
-// The same in a child process. The SPIR-V back end keeps the labels of a function in a static
-// table, by address, so a second module in one process may get the first one's.
-bool job_emit_apart(struct job *job, LLVMCodeGenFileType type);
 bool job_set_image(struct job *job, const char *bytes, size_t size);
 
 #endif

@@ -88,7 +88,7 @@ static bool finish(struct job *job) {
          use_carriers(job) && flatten_addresses(job, TABLE_SPACE) &&
          job_run_passes(job, "function(dce),globaldce") && job_visit(job, remove_undefined) &&
          job_visit(job, separate_resizes) && job_visit(job, check_instruction) &&
-         job_emit_apart(job, LLVMObjectFile);
+         job_emit(job, LLVMObjectFile);
 }
 
 const struct backend spirv_backend = {

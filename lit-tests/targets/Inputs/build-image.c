@@ -1,7 +1,7 @@
 // Builds the images of a neutral kernel:  build-image TARGETS KERNEL.ll PREFIX
 //
 // TARGETS is the value of the `targets` flag, or "default". Each image goes to
-// PREFIX[.chip].extension and each outcome to stdout; with TIME set, the seconds too.
+// PREFIX[.chip].extension and each outcome to stdout.
 // The status is 1 unless every image was built, and 2 for bad arguments.
 #include "targets/gpu.h"
 
@@ -11,17 +11,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static _Noreturn void die(const char *message) {
   fprintf(stderr, "build-image: %s\n", message);
   exit(2);
-}
-
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
 static void write_image(const char *prefix, const struct gpu_target *target,
@@ -36,13 +29,11 @@ static void write_image(const char *prefix, const struct gpu_target *target,
   free(path);
 }
 
-static bool build(const struct gpu_target *target, LLVMModuleRef neutral, const char *prefix) {
-  double start = now();
-  struct gpu_image image = gpu_build_image(target, neutral);
+static bool deliver(const struct gpu_request *request, const char *prefix) {
+  const struct gpu_target *target = request->target;
+  struct gpu_image image = request->image;
   printf("%s%s%s%s: ", gpu_target_name(target), *target->chip ? ":" : "", target->chip,
          target->named ? "" : " (default)");
-  if (getenv("TIME"))
-    printf("%.3f s: ", now() - start);
   if (image.outcome == GPU_BUILT) {
     if (target->kind == STENCIL_PTX && strlen(image.bytes) != image.size)
       die("the PTX is not followed by a zero");
@@ -74,15 +65,13 @@ int main(int argc, char **argv) {
       LLVMParseIRInContext2(context, text, &neutral, &message))
     die(message);
 
-  char *before = LLVMPrintModuleToString(neutral);
+  struct gpu_request requests[GPU_MAX_TARGETS];
+  for (unsigned i = 0; i < targets.count; i++)
+    requests[i] = (struct gpu_request){.target = &targets.items[i], .neutral = neutral};
+  gpu_finish_images(gpu_start_images(requests, targets.count));
   bool all_built = true;
   for (unsigned i = 0; i < targets.count; i++)
-    all_built &= build(&targets.items[i], neutral, argv[3]);
-  char *after = LLVMPrintModuleToString(neutral);
-  if (strcmp(before, after) != 0)
-    die("the neutral kernel was changed");
-  LLVMDisposeMessage(before);
-  LLVMDisposeMessage(after);
+    all_built &= deliver(&requests[i], argv[3]);
   LLVMDisposeMemoryBuffer(text);
   LLVMContextDispose(context);
   return !all_built;
