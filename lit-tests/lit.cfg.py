@@ -42,3 +42,6 @@ if shutil.which("ptxas"):
     config.available_features.add("ptxas")
 if shutil.which("oclgrind") and shutil.which("llvm-spirv-14"):
     config.available_features.add("oclgrind")
+# `./dev test -Dhuge` adds the tests that take minutes and 12 GiB of memory.
+if "huge" in lit_config.params:
+    config.available_features.add("huge")

@@ -54,14 +54,14 @@ lint() {
   cd "$1" || return
   git rev-parse --git-dir >/dev/null || die "lint takes its list of files from git"
 
-  list_files all '*.c' '*.h' '*.cpp'
+  list_files all '*.c' '*.h' '*.cpp' '*.cu'
   for file in "${all[@]}"; do
     is_code "$file" || continue
     code+=("$file")
-    [[ $file == *.h ]] || units+=("$file")
+    [[ $file == *.h || $file == *.cu ]] || units+=("$file")
   done
   list_files python '*.py' ':!lit-tests'
-  list_files shell dev .ci/run '*.sh'
+  list_files shell dev .ci/run bench/gpu/run '*.sh'
 
   check() {
     say "$1"

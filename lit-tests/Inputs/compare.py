@@ -371,7 +371,7 @@ class Comparison:
             print(f"agrees: {setting}")
 
 
-def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
+def parse_arguments(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(
         description=__doc__,
         usage=argparse.SUPPRESS,
@@ -386,11 +386,11 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     option("--tolerance", type=float, default=0, help="relative error allowed on lines led by ~")
     option("--approx", action="store_true", help="those lines may differ between devices too")
     option("--nests", type=int, metavar="N", help="at least N nests ran; unmarked means parallel")
-    return parser.parse_known_args()
+    return parser.parse_known_args(words)
 
 
 def main() -> int:
-    options, flags = parse_arguments()
+    options, flags = parse_arguments(sys.argv[1:])
     try:
         with tempfile.TemporaryDirectory(prefix="stencil-compare-") as scratch:
             comparison = Comparison(options, flags, Path(scratch))

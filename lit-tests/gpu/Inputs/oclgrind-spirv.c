@@ -41,8 +41,8 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
                        void *param_value, size_t *param_value_size_ret) {
   static const char version[] = "OpenCL 2.1 Oclgrind", language[] = "SPIR-V_1.2";
   // It computes with the host's arithmetic, whatever it says.
-  static const cl_device_fp_config exact = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST |
-                                           CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+  static const cl_device_fp_config exact =
+      CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
   switch (param_name) {
   case CL_DEVICE_VERSION:
     return answer(version, sizeof version, param_value_size, param_value, param_value_size_ret);

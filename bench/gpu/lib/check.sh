@@ -1,0 +1,88 @@
+# shellcheck shell=sh disable=SC2154
+# `run check`. The plain build runs here too, since this machine's libm may round in its own way.
+
+# Prints what this machine lacks for the case, if anything.
+lack() {
+  case $needs in
+  fma) grep -qw avx2 /proc/cpuinfo && grep -qw fma /proc/cpuinfo || echo "a CPU with FMA" ;;
+  huge)
+    awk '$1 == "MemAvailable:" && $2 < 12 * 2^20 { print "12 GiB of free memory" }' /proc/meminfo
+    ;;
+  esac
+}
+
+list_files() {
+  (cd "$work/$1" && find . -type f | sort)
+}
+
+# Arguments: the label of the reference run, its name, its exit status, and the tolerance.
+print_differences() {
+  if [ "$3" != "$our_status" ]; then
+    echo "the exit status is $our_status; $2 has $3"
+    tail -n 5 "$work/ours.err"
+    return
+  fi
+  cmp -s "$work/$1.out" "$work/ours.out" ||
+    WANT=$work/$1.out GOT=$work/ours.out awk -f "$bundle/lib/output.awk" -v "reference=$2" \
+      -v "tolerance=$4" || echo "the output cannot be compared"
+  { list_files "$1" && list_files ours; } | sort -u | while read -r file; do
+    cmp -s "$work/$1/$file" "$work/ours/$file" || echo "the file $file differs from that of $2"
+  done
+}
+
+# Runs the case whose variables are set, with the program's arguments. Prints its faults.
+print_faults() {
+  unpack "$name" program
+  execute ours "$device" program "$@"
+  our_status=$status
+
+  if [ "$tolerance" != 0 ] && [ -z "$approx" ]; then
+    execute cpu cpu program "$@"
+    print_differences cpu "the cpu device" "$status" 0
+  fi
+  unpack "$name.plain" program
+  execute plain serial program "$@"
+  [ -s "$work/plain.out" ] || echo "the plain build printed nothing and ended with $status"
+  print_differences plain "the plain build" "$status" "$tolerance"
+
+  [ -f "$work/ours.json" ] || : >"$work/ours.json"
+  COUNTS=$work/counts read_report placement -v "device=$device" -v "source=$source" \
+    -v "markers=$markers" -v "nests=$nests" -v "transfers=$transfers" "$work/ours.json" ||
+    echo "the report cannot be read"
+}
+
+check() {
+  passed=0 failed=0 skipped=0
+  : >"$work/counts"
+  for path in "$bundle"/cases/*; do
+    name=${path##*/}
+    is_chosen "$name" "$@" || continue
+    # shellcheck source=/dev/null
+    . "$path"
+    lacking=$(lack)
+    if [ -z "$lacking" ]; then
+      eval "print_faults $arguments" >"$work/faults"
+      if [ "$needs" = huge ] && grep -q 'ran on cpu.* memory' "$work/faults" &&
+        ! grep -qv '^line [0-9]*: ' "$work/faults"; then
+        lacking="more memory on the device"
+      fi
+    fi
+    if [ -n "$lacking" ]; then
+      echo "SKIP $name: it needs $lacking"
+      skipped=$((skipped + 1))
+    elif [ -s "$work/faults" ]; then
+      echo "FAIL $name"
+      sed 's/^/       /' "$work/faults"
+      failed=$((failed + 1))
+    else
+      echo "ok   $name"
+      passed=$((passed + 1))
+    fi
+  done
+  [ $((passed + failed + skipped)) != 0 ] || die "no program is called $*"
+  awk -v "device=$device" '{ nests += $1; launches += $2; fused += $3 } END {
+    printf "%d nests ran on %s, in %d launches, %d of them fused\n", nests, device, launches, fused
+  }' "$work/counts"
+  echo "$passed passed, $failed failed, $skipped skipped"
+  [ "$failed" = 0 ] && [ "$passed" != 0 ]
+}
