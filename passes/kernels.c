@@ -30,8 +30,8 @@ static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
     // A wavefront has no vectors, and may not gain from a level that the host has already.
     bool is_new =
         level == STENCIL_BASELINE ||
-        (!(nest->is_long && level == STENCIL_AVX512) && !cpu_host_has(nest->host, level) &&
-         (!nest->wavefront || nest->loops.count > nest->band));
+        (level <= nest->options->widest && !(nest->is_long && level == STENCIL_AVX512) &&
+         !cpu_host_has(nest->host, level) && (!nest->wavefront || nest->loops.count > nest->band));
     if (!is_new) {
       kernels->by_level[level] = kernels->by_level[level - 1];
       kernels->streaming[level] = kernels->streaming[level - 1];

@@ -35,6 +35,7 @@ bool add_pass(StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::P
       !gpu_parse_targets(targets.consume_back(">") ? targets.str().c_str() : nullptr,
                          &pass.options.targets, error))
     return false;
+  pass.options.widest = STENCIL_AVX512;
   pass.options.last_stage = static_cast<stage>(found - stages);
   passes.addPass(StencilPass(pass));
   return true;

@@ -30,7 +30,8 @@ enum stage {
 
 struct pipeline_options {
   struct gpu_target_list targets;
-  const char *dump_directory; // or null
+  enum stencil_cpu_level widest; // of the CPU kernels
+  const char *dump_directory;    // or null
   bool strict;
   enum stage last_stage;
 

@@ -31,6 +31,7 @@ namespace {
 
 struct Flags {
   gpu_target_list targets = {};
+  stencil_cpu_level widest = STENCIL_AVX512;
   std::string dump_directory;
   bool strict = false;
 };
@@ -195,6 +196,7 @@ private:
     Speller speller(compiler.getASTContext(), options.DebugInfoMacroExpansionLoc);
     pipeline_options pipeline = {};
     pipeline.targets = flags.targets;
+    pipeline.widest = flags.widest;
     pipeline.dump_directory = flags.dump_directory.empty() ? nullptr : flags.dump_directory.c_str();
     pipeline.strict = flags.strict;
     pipeline.last_stage = STAGE_LAUNCH;
@@ -233,7 +235,7 @@ class Action : public PluginASTAction {
     return true;
   }
 
-  // flag = "targets=" list | "dump=" directory | "strict"
+  // flag = "targets=" list | "vectors=" level | "dump=" directory | "strict"
   //
   // Returns what is wrong with it, if anything.
   std::optional<std::string> parse_flag(StringRef flag) {
@@ -244,6 +246,12 @@ class Action : public PluginASTAction {
         return "expected a list, as in 'targets=nvptx,spirv' or 'targets=none'";
       if (!gpu_parse_targets(value.str().c_str(), &flags.targets, problem))
         return problem;
+    } else if (name == "vectors") {
+      static const StringRef levels[STENCIL_CPU_LEVELS] = {"baseline", "avx2", "avx512"};
+      const StringRef *found = llvm::find(levels, value);
+      if (found == std::end(levels))
+        return "expected 'vectors=baseline', 'vectors=avx2' or 'vectors=avx512'";
+      flags.widest = static_cast<stencil_cpu_level>(found - levels);
     } else if (name == "dump") {
       if (value.empty())
         return "expected a directory, as in 'dump=DIR'";
@@ -251,7 +259,7 @@ class Action : public PluginASTAction {
     } else if (flag == "strict") {
       flags.strict = true;
     } else {
-      return "expected 'targets=LIST', 'dump=DIR' or 'strict'";
+      return "expected 'targets=LIST', 'vectors=LEVEL', 'dump=DIR' or 'strict'";
     }
     return std::nullopt;
   }

@@ -1,11 +1,13 @@
 // RUN: not %{stencil} -fsyntax-only %s -fplugin-arg-stencil-fast -fplugin-arg-stencil-strict=1 \
 // RUN:   -fplugin-arg-stencil-dump -fplugin-arg-stencil-targets= \
+// RUN:   -fplugin-arg-stencil-vectors=sse \
 // RUN:   -fplugin-arg-stencil-targets=bogus 2>&1 | FileCheck %s --implicit-check-not=warning
 
-// CHECK: error: invalid flag '-fplugin-arg-stencil-fast': expected 'targets=LIST', 'dump=DIR' or 'strict'
+// CHECK: error: invalid flag '-fplugin-arg-stencil-fast': expected 'targets=LIST', 'vectors=LEVEL', 'dump=DIR' or 'strict'
 // CHECK: error: invalid flag '-fplugin-arg-stencil-strict=1': expected
 // CHECK: error: invalid flag '-fplugin-arg-stencil-dump': expected a directory
 // CHECK: error: invalid flag '-fplugin-arg-stencil-targets=': expected a list
+// CHECK: error: invalid flag '-fplugin-arg-stencil-vectors=sse': expected 'vectors=baseline',
 // CHECK: error: invalid flag '-fplugin-arg-stencil-targets=bogus': {{.*}}bogus
 void f(void) {
 #pragma stencil
