@@ -25,13 +25,15 @@ import math
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parents[2]))
+from scripts.images import find_invalid_image
 
 INPUTS = Path(__file__).resolve().parent
 TIME_LIMIT_SECONDS = 300
@@ -174,20 +176,6 @@ def check_warnings(diagnostics: str, source: Path, markers: list[Marker]) -> Non
         raise CheckError("unexpected warnings:\n" + "".join(unexpected))
 
 
-def validate_images(dump: Path) -> None:
-    for image in sorted(dump.glob("*.spv")):
-        succeed(["spirv-val", image])
-    if shutil.which("ptxas"):
-        for image in sorted(dump.glob("*.ptx")):
-            succeed(["ptxas", "-arch=sm_90", image, "-o", image.with_suffix(".cubin")])
-    for image in sorted(dump.glob("*.hsaco")):
-        code = succeed(["llvm-objdump-22", "-d", image]).stdout
-        if "s_endpgm" not in code:
-            raise CheckError(f"{image.name} has no s_endpgm")
-        if unknown := re.search(r"^\s*(<unknown>|\.long|\.byte).*", code, re.MULTILINE):
-            raise CheckError(f"{image.name} has an unknown instruction: {unknown[0].strip()}")
-
-
 def require_images(dump: Path, source: Path, line: int, suffixes: set[str]) -> None:
     name = re.compile(rf"{re.escape(source.stem)}\..+\.{line}\.\d+\..+")
     present = {path.suffix for path in dump.iterdir() if name.fullmatch(path.name)}
@@ -313,7 +301,8 @@ class Comparison:
             plugin.append(f"-fplugin-arg-stencil-targets={self.options.targets}")
         built = succeed([*common, *plugin, "-o", self.ours])
         check_warnings(built.stderr, self.source, self.markers)
-        validate_images(self.dump)
+        if fault := find_invalid_image(self.dump):
+            raise CheckError(fault)
 
     def check_report(self, report: Report | None, setting: Setting) -> None:
         markers = [marker for marker in self.markers if marker.kind != "warning"]
