@@ -1,0 +1,69 @@
+"""Hunts for wrong results and crashes. docs/testing.md describes each mode."""
+
+import argparse
+import os
+import secrets
+import sys
+import tempfile
+from pathlib import Path
+
+from fuzz.case import Shares, make_case
+from fuzz.check import Checker
+from fuzz.choices import Tree
+from fuzz.programs import Hunt
+from fuzz.tools import FaultError
+
+
+def share(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"{text} is not from 0 to 1")
+    return float(text)
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is less than 1")
+    return int(text)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev fuzz", description=__doc__, allow_abbrev=False)
+    option = parser.add_argument
+    option("--plugin", type=Path, required=True, help=argparse.SUPPRESS)
+    option("--seed", type=int, metavar="S", help="of the first case; the default is a fresh one")
+    option("--count", type=positive, default=100, metavar="N", help="the seeds are S to S + N - 1")
+    option("--keep", type=Path, required=True, metavar="DIR", help="for failures (build/fuzz)")
+    option("--jobs", type=positive, default=len(os.sched_getaffinity(0)), metavar="N")
+    option("--opencl", type=share, default=1, metavar="SHARE", help="of programs that run there")
+    option("--images", type=share, default=1, metavar="SHARE", help="built for NVPTX and AMDGPU")
+    option("--no-shrink", action="store_true", help="keep a failing program as it is")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--show", action="store_true", help="only print the program of seed S")
+    return parser.parse_args()
+
+
+def hunt(options: argparse.Namespace, scratch: Path) -> int:
+    """Returns the number of failures."""
+    first = secrets.randbelow(10**9) if options.seed is None else options.seed
+    seeds, plugin = range(first, first + options.count), options.plugin.resolve()
+    shares = Shares(options.opencl if os.environ.get("OCL_ICD_VENDORS") else 0, options.images)
+    if options.show:
+        print(make_case(Tree(first), shares).program.text, end="")
+        return 0
+    print(f"Seeds {seeds[0]} to {seeds[-1]}")
+    checker = Checker(plugin, scratch)
+    return Hunt(checker, shares, options.keep, not options.no_shrink).run(seeds, options.jobs)
+
+
+def main() -> int:
+    options = parse_arguments()
+    try:
+        with tempfile.TemporaryDirectory(prefix="stencil-fuzz-") as scratch:
+            return 1 if hunt(options, Path(scratch)) else 0
+    except FaultError as fault:
+        print(fault)
+        return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

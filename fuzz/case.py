@@ -1,0 +1,72 @@
+"""All that a seed stands for: a program, the flags to build it with, and the ways to run it."""
+
+from dataclasses import dataclass
+from random import Random
+
+from fuzz.choices import Choices, Tree
+from fuzz.generate.program import Program, generate
+
+AMD_CHIPS = ["gfx90a", "gfx9-4-generic", "gfx10-3-generic", "gfx11-generic", "gfx12-generic"]
+Variables = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Shares:
+    """Of the programs, for what costs more than all the rest of a program's check."""
+
+    opencl: float
+    images: float
+
+
+@dataclass(frozen=True)
+class Case:
+    program: Program
+    flags: list[str]
+    plugin_flags: list[str]
+    runs: list[Variables]  # the first one measures what is accelerated
+    has_all_images: bool
+
+
+def _processor_has(feature: str) -> bool:
+    with open("/proc/cpuinfo") as lines:
+        return any(feature in line.split() for line in lines)
+
+
+HAS_FMA = _processor_has("avx2") and _processor_has("fma")
+
+
+def _flags(choices: Choices) -> list[str]:
+    flags = [choices.weighted((3, "-O2"), (3, "-O0"), (3, "-O1"), (1, "-O3"), (0.5, "-Os"))]
+    if choices.chance(0.25) and HAS_FMA:
+        flags += ["-mavx2", "-mfma"]
+    others = ["-g", "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno", "-ffp-contract=off"]
+    return flags + [flag for flag in others if choices.chance(0.05)]
+
+
+def _cpu_runs(choices: Choices) -> list[Variables]:
+    caches = ["2K,16K", "1K,4K", "8K,32K", "32K,128K"]
+    tiled = {"STENCIL_THREADS": choices.pick("23458"), "STENCIL_CACHES": choices.pick(caches)}
+    alone = {"STENCIL_THREADS": "1", "STENCIL_CACHES": choices.pick(caches)}
+    return [
+        {"STENCIL_DEVICE": "cpu", "STENCIL_THREADS": choices.pick("237")},
+        {"STENCIL_DEVICE": "cpu", **tiled},
+        {"STENCIL_DEVICE": choices.pick(["cpu", "cpu", "auto"]), **alone},
+    ]
+
+
+def make_case(tree: Tree, shares: Shares) -> Case:
+    choices, lot = Choices(tree), Random(tree.seed)
+    program = generate(choices.part("program"))
+    runs, targets = _cpu_runs(choices.part("runs")), []
+    on_opencl, has_all_images = lot.random() < shares.opencl, lot.random() < shares.images
+    if on_opencl or has_all_images:
+        targets.append("spirv")
+    if has_all_images:
+        targets += ["nvptx", f"amdgpu:{choices.pick(AMD_CHIPS)}"]
+    if on_opencl:
+        runs.append({"STENCIL_DEVICE": "opencl", "STENCIL_THREADS": "2"})
+    # A run uses only the widest kernel that the processor can take.
+    vectors = choices.weighted((5, "baseline"), (4.5, "avx2"), (0.5, "avx512"))
+    plugin_flags = [f"targets={','.join(targets) or 'none'}", f"vectors={vectors}"]
+    plugin_flags = [f"-fplugin-arg-stencil-{flag}" for flag in plugin_flags]
+    return Case(program, _flags(choices.part("flags")), plugin_flags, runs, has_all_images)

@@ -1,0 +1,83 @@
+"""Builds a case with and without the plugin, and requires the same output of every run."""
+
+import re
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from fuzz.case import Case, Variables
+from fuzz.tools import FaultError, build_with_plugin, call, clang, require_same, succeed
+from scripts.images import find_invalid_image
+from scripts.report import Row, read_report
+
+HARNESS = Path(__file__).parent / "harness"
+# Unoptimised plain builds also show that the generator keeps to defined behaviour.
+TRAPS = ["-fsanitize=undefined,float-cast-overflow", "-fsanitize-trap=all"]
+
+
+def _count_nests(case: Case, rows: list[Row], device: str) -> int:
+    """Those that ran on the device in most of their launches."""
+    count = 0
+    for lines in case.program.nests:
+        own = [row for row in rows if row.line in lines]
+        there = sum(row.launches for row in own if row.device.startswith(device))
+        count += 2 * there > sum(row.launches for row in own)
+    return count
+
+
+class Checker:
+    def __init__(self, plugin: Path, scratch: Path) -> None:
+        self.plugin, self.scratch = plugin, scratch
+        self.objects = [scratch / "harness.o", scratch / "both.o"]
+        for file in self.objects:
+            command = clang("-O2", "-c", HARNESS / f"{file.stem}.c", "-o", file)
+            succeed("the harness does not build", command)
+
+    def _build(self, case: Case, directory: Path, tally: Counter[str]) -> Path:
+        source, program, dump = directory / "case.c", directory / "case", directory / "dump"
+        source.write_text(case.program.text)
+        plain, ours = directory / "plain.o", directory / "ours.o"
+        common: list[str | Path] = ["-c", source, f"-I{HARNESS}", *case.flags]
+        traps = TRAPS if "-O0" in case.flags else []
+        succeed("the generator is wrong", clang(*common, *traps, "-Dmain=plain_main", "-o", plain))
+        flags = [*case.plugin_flags, "-Dmain=plugin_main"]
+        if not any(flag.endswith("=none") for flag in flags):
+            flags.append(f"-fplugin-arg-stencil-dump={dump}")
+        diagnostics = build_with_plugin(self.plugin, *common, *flags, "-o", ours)
+        tally.update(
+            f"refused: {name}" for name in set(re.findall(r"\[([a-z-]+)\] \[", diagnostics))
+        )
+        if fault := find_invalid_image(dump):
+            raise FaultError("an image is not valid", fault)
+        # gcc's driver starts in a tenth of the time.
+        link = ["gcc", "-fuse-ld=gold"]
+        succeed("the link fails", [*link, *self.objects, plain, ours, "-lm", "-o", program])
+        return program
+
+    def _environment(self, run: Variables, report: Path) -> Variables:
+        # Without a report, small nests under `auto` take a shorter way.
+        reported = {} if run["STENCIL_DEVICE"] == "auto" else {"STENCIL_REPORT": str(report)}
+        return run | reported | {"POCL_CACHE_DIR": str(self.scratch / "pocl")}
+
+    def check(self, case: Case) -> Counter[str]:
+        """Raises a FaultError, or else returns what there is to count."""
+        tally = Counter(programs=1, nests=len(case.program.nests), images=int(case.has_all_images))
+        with tempfile.TemporaryDirectory(dir=self.scratch) as directory:
+            program = self._build(case, Path(directory), tally)
+            want = call([program, "plain"])
+            if want.returncode:
+                raise FaultError("the generator is wrong", f"exit status {want.returncode}")
+            tiled = False
+            for number, run in enumerate(case.runs):
+                report = Path(directory) / f"{number}.json"
+                require_same(want, call([program], self._environment(run, report)), run)
+                rows = read_report(report)
+                tiled |= any(row.tiled for row in rows)
+                if number == 0:
+                    tally["accelerated"] = _count_nests(case, rows, "cpu")
+                if run["STENCIL_DEVICE"] == "opencl":
+                    tally["opencl"] = 1
+                    tally["opencl nests"] = len(case.program.nests)
+                    tally["opencl accelerated"] = _count_nests(case, rows, "opencl")
+            tally["tiled"] = tiled
+        return tally

@@ -1,0 +1,1 @@
+"""Writes random C programs that are free of undefined behaviour by construction."""

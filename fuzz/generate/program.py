@@ -1,0 +1,119 @@
+"""A whole program: one function with a region, called for trials of many sizes."""
+
+import math
+from dataclasses import dataclass
+
+from fuzz.choices import Choices
+from fuzz.generate import grids
+from fuzz.generate.grids import Domain, Grid
+from fuzz.generate.nests import END, START
+from fuzz.generate.point import MOST_RADIUS
+from fuzz.generate.regions import region
+from fuzz.generate.scope import Scope
+
+MOST_STEPS = 14
+MOST_UPDATES = 250_000  # of a trial
+
+# The least and the greatest size of each axis, for each rank. Only the first may be empty.
+SHAPES = {
+    1: [[(20, 70)], [(0, 9)], [(250, 1100)], [(2000, 9000)]],
+    2: [
+        [(12, 24), (20, 70)],
+        [(0, 5), (1, 6)],
+        [(5, 22), (257, 600)],
+        [(60, 300), (11, 70)],
+        [(33, 70), (60, 140)],
+    ],
+    3: [
+        [(10, 14), (10, 14), (11, 40)],
+        [(0, 4), (1, 4), (1, 5)],
+        [(4, 11), (4, 11), (257, 290)],
+        [(33, 80), (4, 12), (11, 36)],
+        [(9, 20), (17, 40), (33, 70)],
+    ],
+}
+
+
+@dataclass(frozen=True)
+class Program:
+    text: str
+    nests: list[range]  # the lines of each
+
+
+def _sizes(choices: Choices, rank: int, shape: int) -> list[int]:
+    return [choices.between(*limits) for limits in SHAPES[rank][shape % len(SHAPES[rank])]]
+
+
+def _trial(choices: Choices, domain: Domain, sizes: list[int], may_overlap: bool) -> str:
+    sizes = [*sizes[:-1], max(sizes[-1], domain.least_width)]
+    points = max(math.prod(sizes), 1)
+    pads = [0, 1, 3, 16, 0]
+    if domain.is_flat and domain.least_width == 1:
+        pads += [-1] * choices.odd(0.4)
+    shifts = [0, 1, 2, sizes[-1], points // 2, points - 1, points]
+    arguments = [
+        *([] if domain.is_constant else sizes),
+        choices.pick(pads),
+        choices.pick(shifts) if may_overlap and choices.chance(0.35) else -1,
+        min(choices.between(1, MOST_STEPS), max(MOST_UPDATES // points, 3)),
+        choices.between(0, MOST_RADIUS),
+        choices.between(0, 999),
+    ]
+    return f"trial({', '.join(map(str, arguments))});"
+
+
+def _add_grids(choices: Choices, domain: Domain, ring: int, overlaps: bool) -> Grid | None:
+    """Returns one that no other overlaps, if there is one beside the ring."""
+    design = grids.design(choices.part("design"), domain)
+    order = list("abc"[:ring])
+    if choices.chance(0.5):
+        order.reverse()
+    for name in order:
+        within = domain.grids[0] if overlaps and name == order[1] else None
+        domain.grids.append(grids.allocate(domain, design, f"{name}0", within))
+    domain.grids.sort(key=lambda grid: grid.block)
+    for part in choices.some("grid", 2, 0.3):
+        own = grids.design(part, domain) if part.odd(0.6) else design
+        domain.grids.append(grids.allocate(domain, own, domain.scope.fresh("g")))
+    return domain.grids[-1] if len(domain.grids) > ring else None
+
+
+def _indented(lines: list[str]) -> list[str]:
+    depth, result = 0, []
+    for line in lines:
+        depth -= line.startswith("}")
+        result.append(line if line.startswith("#") else "  " * depth + line)
+        depth += line.endswith("{")
+    return result
+
+
+def generate(choices: Choices) -> Program:
+    choices.tree.oddity = choices.part("oddity").weighted((5, 1.0), (2, 0.5), (3, 0.1))
+    scope, part = Scope(choices.part("scope")), choices.part("domain")
+    rank = part.weighted((6, 2), (1, 1), (3, 3))
+    names = [f"n{axis}" for axis in range(rank)]
+    constants = _sizes(part, rank, part.pick([0, 2, 3])) if part.odd(0.12) else []
+    if constants:
+        pairs = zip(names, constants, strict=True)
+        scope.definitions.append(f"enum {{ {', '.join(f'{n} = {size}' for n, size in pairs)} }};")
+        domain = Domain(scope, names, True)
+    else:
+        domain = Domain(scope, [scope.declare("int {}", n, f"size_{n}") for n in names], False)
+
+    ring, overlaps = part.usually([2, 3], 0.2), part.chance(0.35)
+    spare = _add_grids(choices.part("grids"), domain, ring, overlaps)
+    body = region(choices.part("region"), domain, ring, spare if part.odd(0.25) else None)
+    trials = [
+        _trial(trial, domain, constants or _sizes(trial, rank, shape), overlaps)
+        for shape in range(4 if constants else 7)
+        if (trial := choices.part("trial")).chance(0.999)
+    ]
+
+    parameters = [] if constants else [f"size_{name}" for name in names]
+    parameters += ["pad", "shift", "steps", "radius", "seed"]
+    signature = f"static APART void trial({', '.join(f'int {name}' for name in parameters)}) {{"
+    function = [signature, "begin(seed);", "int t = 0;", *scope.setup, *body, "finish();", "}"]
+    main = ["int main(void) {", *trials, "return 0;", "}"]
+    lines = _indented(['#include "harness.h"', *scope.preamble(body), *function, *main])
+    starts, ends = ([n for n, line in enumerate(lines, 1) if mark in line] for mark in (START, END))
+    return Program("\n".join(lines) + "\n", list(map(range, starts, ends)))

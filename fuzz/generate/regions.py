@@ -1,0 +1,104 @@
+"""A region: nests and host statements, usually in a time loop whose grids take turns."""
+
+from dataclasses import replace
+
+from fuzz.choices import Choices
+from fuzz.generate.grids import Domain, Grid
+from fuzz.generate.nests import nest, tile_clause
+
+OBSERVE = "observe();"
+
+
+def _element(choices: Choices, domain: Domain, grid: Grid) -> str:
+    forms = ["{} / 2", "0", "{} - 1", "t * 3 % {}"]
+    subscripts = [choices.pick(forms).format(size) for size in domain.sizes]
+    return grid.at(subscripts, str(choices.between(0, grid.channels - 1)))
+
+
+def _host_statement(choices: Choices, domain: Domain, grids: list[Grid]) -> list[str]:
+    grid = choices.pick(grids)
+    a, b = _element(choices, domain, grid), _element(choices, domain, choices.pick(grids))
+    twin = choices.pick([other for other in grids if other.count == grid.count])
+    size = f"{grid.count} / {choices.pick([1, 3])} * sizeof({grid.type.name})"
+    forms = [
+        domain.note(a, grid.type),
+        f"{a} = t + 1;",
+        f"{a} = {a} / 2 + 1;",
+        f"{a} = {b} > 0;",
+        f"if ({a} > {b}) {{ {domain.note('t', grid.type)} }}",
+        f"for (int m = 0; m < 3; m++) {a} = {a} / 2 + m;",
+        f"__builtin_memmove({grid.block}, {twin.block}, {size});",
+        f"__builtin_memset({grid.block}, 0, {size});",
+        "remember(t);",
+        OBSERVE,
+    ]
+    test = choices.pick(["", " && t % 3 == 1", " && t == 4"])
+    return [f"if ({domain.sizes[0]} > 0{test}) {{", choices.pick(forms), "}"]
+
+
+def _take_turns(choices: Choices, domain: Domain, ring: list[Grid]) -> tuple[list[Grid], list[str]]:
+    """Returns the ring as a step sees it, oldest grid first, and the statements that end a step."""
+    first, count = ring[0], len(ring)
+    kind = choices.weighted((5, "swap"), (3, "subscript"), (choices.tree.oddity, "copy"))
+    if kind == "copy" or (kind == "swap" and first.layout == "static"):
+        size = f"{first.count} * sizeof({first.type.name})"
+        return ring, [f"__builtin_memmove({ring[-1].block}, {first.block}, {size});"]
+    names = [grid.name for grid in ring]
+    if kind == "swap":
+        moves = [f"{a} = {b};" for a, b in zip(names, [*names[1:], "held"], strict=True)]
+        return ring, [f"{first.declarator.format('held')} = {first.name};", *moves]
+    declarator = first.declarator.format(f"{{}}[{count}]")
+    domain.scope.declare(declarator, "u", f"{{{', '.join(names)}}}", is_local=True)
+    return [replace(grid, name=f"u[(t + {at}) % {count}]") for at, grid in enumerate(ring)], []
+
+
+def _step(choices: Choices, domain: Domain, grids: list[Grid], ring: int, whole: bool) -> list[str]:
+    """The nests of a step, the first of which writes the oldest grid from the newest."""
+    oddity = choices.tree.oddity
+    targets, sources = grids[:1], [*grids[ring - 1 : 0 : -1], *grids[ring:]]
+    lines: list[str] = []
+    for part in [choices.part("first"), *choices.some("nest", 3, 0.02 + 0.1 * oddity)]:
+        if lines:
+            written = targets[0]
+            targets = [part.pick(grids)]
+            sources = [grid for grid in dict.fromkeys([written, *grids]) if grid not in targets]
+        if len(sources) > 1 and part.odd(0.15):
+            targets, sources = [*targets, sources[-1]], sources[:-1]
+        lines += nest(part, domain, targets, sources, whole)
+        for host in part.some("host", 2, 0.12):
+            lines += _host_statement(host, domain, grids)
+    return lines
+
+
+def region(choices: Choices, domain: Domain, ring: int, scratch: Grid | None) -> list[str]:
+    """The first `ring` grids of the domain are alike."""
+    grids, ending = list(domain.grids), list[str]()
+    is_timed, whole = choices.chance(0.65), not choices.odd(0.2)
+    if is_timed:
+        grids[:ring], ending = _take_turns(choices.part("turns"), domain, grids[:ring])
+    lines = _step(choices.part("step"), domain, grids, ring, whole) + ending
+    if is_timed and choices.odd(0.08):
+        element = _element(choices.part("exit"), domain, grids[0])
+        lines.append(f"if (t > 2 && {domain.sizes[0]} > 0 && {element} > 0) break;")
+    lines = ["for (t = 0; t < steps; t++) {" if is_timed else "{", *lines, "}"]
+    if not whole:
+        return lines
+
+    clauses, before, after = ["#pragma stencil"], [], []
+    if choices.chance(0.05):
+        clauses.append(tile_clause(choices.part("tile"), domain.rank))
+    if scratch:
+        clauses.append(f"scratch({scratch.block}[0 : {scratch.count}])")
+        after.append(f"forget({scratch.block});")
+    if choices.chance(0.15):
+        kept = [grid for grid in domain.grids if choices.chance(0.8)] or domain.grids
+        data = f"data({', '.join(f'{grid.block}[0 : {grid.count}]' for grid in kept)})"
+        if choices.chance(0.3):
+            before, after = (
+                [f"#pragma stencil enter {data}"],
+                [f"#pragma stencil exit {data}", *after],
+            )
+        else:
+            clauses.append(data)
+        lines = "\n".join(lines).replace(OBSERVE, f"#pragma stencil host\n{OBSERVE}").split("\n")
+    return [*before, " ".join(clauses), *lines, *after]

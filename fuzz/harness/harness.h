@@ -1,0 +1,38 @@
+// What a generated program calls. It has no system header, which would double the time to parse it.
+#pragma once
+
+typedef __SIZE_TYPE__ size_t;
+typedef __INT8_TYPE__ int8_t;
+typedef __UINT8_TYPE__ uint8_t;
+typedef __UINT16_TYPE__ uint16_t;
+
+#define APART __attribute__((noinline))
+#ifndef assert
+__attribute__((noreturn)) void __assert_fail(const char *, const char *, unsigned, const char *);
+#define assert(test) ((test) ? (void)0 : __assert_fail(#test, __FILE__, __LINE__, __func__))
+#endif
+
+// Of an array's elements. The remainder by REAL is their size.
+enum kind { BITS8 = 1, BITS16 = 2, BITS32 = 4, BITS64 = 8, REAL = 32 };
+enum { REAL16 = REAL + 2, REAL32 = REAL + 4, REAL64 = REAL + 8, REAL128 = REAL + 16 };
+
+// Starts a trial. A quarter of the seeds give some NaNs, infinities and subnormal numbers.
+void begin(int seed);
+// Prints a digest of each array, and then frees them all.
+void finish(void);
+void observe(void);
+
+// Random elements, which mostly start or end at a page that cannot be touched.
+void *array(int kind, long count);
+void *adopt(int kind, void *start, long count);
+// Leaves an array out of the digests.
+void forget(const void *start);
+
+// A table of the rows of a block, in some order, or of new rows. Pitch and length are in bytes.
+void *rows(int kind, void *block, long count, long pitch, long length);
+void *planes(void *table, long count, long pitch);
+int *indices(long count, long limit);
+int *permutation(long count);
+
+// A side effect that the compiler cannot see.
+void remember(int value);
