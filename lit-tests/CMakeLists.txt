@@ -4,7 +4,8 @@ add_executable(build-image targets/Inputs/build-image.c)
 target_link_libraries(build-image PRIVATE stencil-targets LLVM)
 
 # What a test program needs to run a SPIR-V image.
-add_library(test-opencl STATIC ../rt/opencl.c ../rt/library.c)
+file(GLOB runtime CONFIGURE_DEPENDS ../rt/*.c)
+add_library(test-opencl STATIC ${runtime})
 
 add_executable(run-kernel targets/Inputs/run-kernel.c)
 target_link_libraries(run-kernel PRIVATE test-opencl m)

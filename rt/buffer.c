@@ -6,6 +6,7 @@
 #include "rt/buffer.h"
 
 #include "rt/library.h"
+#include "rt/report.h"
 #include "rt/settings.h"
 #include "rt/transfer.h"
 
@@ -103,6 +104,8 @@ static bool take_contents(struct buffer *buffer, const struct buffer *old,
     memcpy(in_mirror(buffer, range.low), in_mirror(old, range.low),
            (size_t)(range.high - range.low));
   }
+  if (old->newer.count)
+    buffer->writer = old->writer;
   ranges_add_all(&buffer->valid, &old->valid);
   ranges_add_all(&buffer->newer, &old->newer);
   ranges_add_all(&buffer->mirrored, &old->mirrored);
@@ -257,10 +260,13 @@ bool buffer_watch(struct buffer *buffer, const struct ranges *bytes, struct driv
 
 static void download(const struct buffer *buffer, const struct ranges *bytes, int64_t shift) {
   struct driver_error error = {0};
+  struct report_row *account = report_account;
+  report_account = buffer->writer;
   if (!transfer_run(
           &(struct transfer){buffer->device, buffer->memory, buffer->base, shift, NULL, &error},
           bytes))
     buffer_fail(buffer, &error);
+  report_account = account;
 }
 
 static void store_changes(char *host, char *before, const char *after, int64_t size) {

@@ -25,6 +25,7 @@ struct buffer {
   int64_t low, high; // the addresses that it holds
   int64_t base, end; // those that its memory has room for
   int growths;
+  struct report_row *writer; // its downloads are charged to the last nest that wrote to it
 
   struct ranges valid;    // the device has the current values
   struct ranges newer;    // of those, the ones that it has written, or may have

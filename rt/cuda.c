@@ -4,6 +4,7 @@
 // no second context. It is current only during each call, and work goes on a stream that does not
 // wait for the program's.
 #include "rt/library.h"
+#include "rt/stream.h"
 
 #include <stdlib.h>
 
@@ -22,24 +23,31 @@ struct cuda_rectangle {
   size_t width, height;
 };
 
-// Contexts, modules, functions and streams are pointers, and a device address is a uint64_t.
+// Contexts, modules, functions, streams and events are pointers, and a device address is a
+// uint64_t. These names are all in CUDA 11; cuEventElapsedTime_v2 is not.
 #define CUDA_FUNCTIONS(F)                                                                          \
   F(int, cuInit, unsigned)                                                                         \
   F(int, cuGetErrorString, int, const char **)                                                     \
   F(int, cuDeviceGetCount, int *)                                                                  \
   F(int, cuDeviceGet, int *, int)                                                                  \
   F(int, cuDeviceGetAttribute, int *, int, int)                                                    \
+  F(int, cuDeviceTotalMem_v2, size_t *, int)                                                       \
   F(int, cuDevicePrimaryCtxRetain, void **, int)                                                   \
   F(int, cuDevicePrimaryCtxRelease_v2, int)                                                        \
   F(int, cuCtxPushCurrent_v2, void *)                                                              \
   F(int, cuCtxPopCurrent_v2, void **)                                                              \
   F(int, cuStreamCreate, void **, unsigned)                                                        \
   F(int, cuStreamSynchronize, void *)                                                              \
+  F(int, cuEventCreate, void **, unsigned)                                                         \
+  F(int, cuEventRecord, void *, void *)                                                            \
+  F(int, cuEventSynchronize, void *)                                                               \
+  F(int, cuEventElapsedTime, float *, void *, void *)                                              \
   F(int, cuModuleLoadDataEx, void **, const void *, unsigned, int *, void **)                      \
   F(int, cuModuleGetFunction, void **, void *, const char *)                                       \
   F(int, cuModuleUnload, void *)                                                                   \
   F(int, cuMemAlloc_v2, uint64_t *, size_t)                                                        \
   F(int, cuMemFree_v2, uint64_t)                                                                   \
+  F(int, cuMemHostRegister_v2, void *, size_t, unsigned)                                           \
   F(int, cuMemcpyHtoDAsync_v2, uint64_t, const void *, size_t, void *)                             \
   F(int, cuMemcpyDtoHAsync_v2, void *, uint64_t, size_t, void *)                                   \
   F(int, cuMemcpy2DAsync_v2, const struct cuda_rectangle *, void *)                                \
@@ -61,15 +69,18 @@ static struct library library = {
 
 enum {
   CU_STREAM_NON_BLOCKING = 1,
+  CU_EVENT_DISABLE_TIMING = 2,
   CU_MEMORYTYPE_HOST = 1,
   CU_MEMORYTYPE_DEVICE = 2,
   CU_JIT_ERROR_LOG_BUFFER = 5,
   CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
+  CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
 };
 
 struct cuda_device {
+  struct stream common;
   void *context, *stream;
   int sm; // 90 for compute capability 9.0
   struct float_modes caller_modes;
@@ -85,7 +96,8 @@ static bool check(const char *call, int status, struct driver_error *error) {
 
 #define CALL(error, name, ...) check(#name, cuda.name(__VA_ARGS__), error)
 
-static bool enter(struct cuda_device *device, struct driver_error *error) {
+static bool enter(void *opaque, struct driver_error *error) {
+  struct cuda_device *device = opaque;
   device->caller_modes = float_modes_reset();
   if (CALL(error, cuCtxPushCurrent_v2, device->context))
     return true;
@@ -93,43 +105,11 @@ static bool enter(struct cuda_device *device, struct driver_error *error) {
   return false;
 }
 
-// Undoes `enter` and returns `done`. Work that is done stays so, whether or not the pop succeeds.
-static bool leave(struct cuda_device *device, bool done) {
+// Work that is done stays so, whether or not the pop succeeds.
+static void leave(void *device) {
   void *context;
   cuda.cuCtxPopCurrent_v2(&context);
-  float_modes_restore(device->caller_modes);
-  return done;
-}
-
-// Waits for the work, if it was enqueued, and leaves.
-static bool finish(struct cuda_device *device, bool enqueued, struct driver_error *error) {
-  error->started |= enqueued;
-  return leave(device, enqueued && CALL(error, cuStreamSynchronize, device->stream));
-}
-
-static void *open_device(int index, struct driver_error *error) {
-  int count, id, major, minor;
-  if (!CALL(error, cuInit, 0) || !CALL(error, cuDeviceGetCount, &count) ||
-      !driver_check_index(index, count, "CUDA device", error) ||
-      !CALL(error, cuDeviceGet, &id, index) ||
-      !CALL(error, cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
-            id) ||
-      !CALL(error, cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, id))
-    return NULL;
-  struct cuda_device *device = driver_calloc(sizeof *device, error);
-  if (device && CALL(error, cuDevicePrimaryCtxRetain, &device->context, id)) {
-    device->sm = major * 10 + minor;
-    if (enter(device, error) &&
-        leave(device, CALL(error, cuStreamCreate, &device->stream, CU_STREAM_NON_BLOCKING)))
-      return device;
-    cuda.cuDevicePrimaryCtxRelease_v2(id);
-  }
-  free(device);
-  return NULL;
-}
-
-static void *cuda_open(int index, struct driver_error *error) {
-  return library_open_device(&library, open_device, index, error);
+  float_modes_restore(((struct cuda_device *)device)->caller_modes);
 }
 
 // PTX runs on its own chip and all later ones, unless its name has a suffix, as in "sm_90a".
@@ -164,8 +144,8 @@ static bool compile(const void *ptx, const char *entry, void **kernel, struct dr
   return false;
 }
 
-static void *cuda_load(void *opaque, const struct stencil_image *images, size_t image_count,
-                       const char *entry, struct driver_error *error) {
+static void *load(void *opaque, const struct stencil_image *images, size_t image_count,
+                  const char *entry, struct driver_error *error) {
   struct cuda_device *device = opaque;
   const struct stencil_image *image = choose_image(device->sm, images, image_count);
   if (!image) {
@@ -173,104 +153,133 @@ static void *cuda_load(void *opaque, const struct stencil_image *images, size_t 
     return NULL;
   }
   void *kernel;
-  bool done = enter(device, error) && leave(device, compile(image->bytes, entry, &kernel, error));
-  return done ? kernel : NULL;
+  return compile(image->bytes, entry, &kernel, error) ? kernel : NULL;
 }
 
-static void *cuda_allocate(void *device, size_t size, struct driver_error *error) {
+static void *allocate(void *device, size_t size, struct driver_error *error) {
+  (void)device;
   uint64_t address;
-  bool done =
-      enter(device, error) && leave(device, CALL(error, cuMemAlloc_v2, &address, size ? size : 1));
-  return done ? (void *)address : NULL;
+  return CALL(error, cuMemAlloc_v2, &address, size) ? (void *)address : NULL;
 }
 
-static void cuda_release(void *device, void *buffer) {
-  struct driver_error ignored;
-  if (enter(device, &ignored))
-    leave(device, cuda.cuMemFree_v2((uint64_t)buffer) == 0);
+static void release(void *device, void *memory) {
+  (void)device;
+  cuda.cuMemFree_v2((uint64_t)memory);
 }
 
-static bool cuda_upload(void *opaque, void *buffer, size_t offset, const void *from, size_t size,
-                        struct driver_error *error) {
-  struct cuda_device *device = opaque;
-  if (!enter(device, error))
-    return false;
-  uint64_t to = (uint64_t)buffer + offset;
-  return finish(device, CALL(error, cuMemcpyHtoDAsync_v2, to, from, size, device->stream), error);
-}
-
-static bool cuda_download(void *opaque, void *buffer, size_t offset, void *to, size_t size,
-                          struct driver_error *error) {
-  struct cuda_device *device = opaque;
-  if (!enter(device, error))
-    return false;
-  uint64_t from = (uint64_t)buffer + offset;
-  return finish(device, CALL(error, cuMemcpyDtoHAsync_v2, to, from, size, device->stream), error);
+// Memory from cuMemHostAlloc would be unmapped if the program reset the device.
+static void *pin(void *device, void *pages, size_t size) {
+  (void)device;
+  cuda.cuMemHostRegister_v2(pages, size, 0);
+  return pages;
 }
 
 // Only a copy within the device needs a pitch from cuMemAllocPitch.
-static bool cuda_copy_rectangle(void *opaque, void *buffer, size_t offset, void *host,
-                                const struct driver_rectangle *shape, struct driver_error *error) {
-  struct cuda_device *device = opaque;
-  if (!enter(device, error))
-    return false;
-  size_t plane = 0;
-  for (; plane < shape->planes; plane++) {
-    size_t skip = plane * shape->plane_pitch;
-    struct cuda_side here = {
-        .memory_type = CU_MEMORYTYPE_HOST, .host = (char *)host + skip, .pitch = shape->row_pitch};
-    struct cuda_side there = {.memory_type = CU_MEMORYTYPE_DEVICE,
-                              .device = (uint64_t)buffer + offset + skip,
-                              .pitch = shape->row_pitch};
-    struct cuda_rectangle copy = {shape->to_device ? here : there, shape->to_device ? there : here,
-                                  shape->width, shape->rows};
-    if (!CALL(error, cuMemcpy2DAsync_v2, &copy, device->stream))
-      break;
+static bool enqueue_rows(void *stream, const struct command *command, struct driver_error *error) {
+  struct cuda_side here = {
+      .memory_type = CU_MEMORYTYPE_HOST, .host = command->staged, .pitch = command->width};
+  struct cuda_side there = {.memory_type = CU_MEMORYTYPE_DEVICE,
+                            .device = (uint64_t)command->memory + command->offset,
+                            .pitch = command->pitch};
+  bool up = command->kind == COMMAND_UPLOAD;
+  struct cuda_rectangle copy = {up ? here : there, up ? there : here, command->width,
+                                command->rows};
+  return CALL(error, cuMemcpy2DAsync_v2, &copy, stream);
+}
+
+static bool enqueue(void *stream, const struct command *command, struct driver_error *error) {
+  uint64_t address = (uint64_t)command->memory + command->offset;
+  size_t width = command->width;
+  if (command->rows > 1)
+    return enqueue_rows(stream, command, error);
+  switch (command->kind) {
+  case COMMAND_UPLOAD:
+    return CALL(error, cuMemcpyHtoDAsync_v2, address, command->staged, width, stream);
+  case COMMAND_DOWNLOAD:
+    return CALL(error, cuMemcpyDtoHAsync_v2, command->staged, address, width, stream);
+  case COMMAND_COPY:
+    return CALL(error, cuMemcpyDtoDAsync_v2, address,
+                (uint64_t)command->source + command->source_offset, width, stream);
+  case COMMAND_FILL:
+    return CALL(error, cuMemsetD8Async, address, command->byte, width, stream);
+  case COMMAND_LAUNCH:
+    break;
   }
-  return finish(device, plane > 0, error) && plane == shape->planes;
+  const uint32_t *groups = command->launch->groups, *size = command->launch->group_size;
+  return CALL(error, cuLaunchKernel, command->kernel, groups[0], groups[1], groups[2], size[0],
+              size[1], size[2], 0, stream, command->arguments, NULL);
 }
 
-static bool cuda_copy(void *opaque, void *to, size_t to_offset, void *from, size_t from_offset,
-                      size_t size, struct driver_error *error) {
-  struct cuda_device *device = opaque;
-  if (!enter(device, error))
+static bool record(void *stream, void **event, bool timed) {
+  void *created;
+  if (!*event && cuda.cuEventCreate(&created, timed ? 0 : CU_EVENT_DISABLE_TIMING) == 0)
+    *event = created;
+  return *event && cuda.cuEventRecord(*event, stream) == 0;
+}
+
+static bool submit(void *device, struct ticket *ticket, struct driver_error *error) {
+  return stream_enqueue_between_events(((struct cuda_device *)device)->stream, ticket, enqueue,
+                                       record, error);
+}
+
+static bool await(void *device, const struct ticket *ticket, struct driver_error *error) {
+  return ticket->marked ? CALL(error, cuEventSynchronize, ticket->end)
+                        : CALL(error, cuStreamSynchronize, ((struct cuda_device *)device)->stream);
+}
+
+static bool retire(void *device, struct ticket *ticket, struct driver_error *error) {
+  (void)device, (void)error;
+  float milliseconds;
+  if (ticket->timed && cuda.cuEventElapsedTime(&milliseconds, ticket->start, ticket->end) == 0)
+    ticket->nanoseconds = (int64_t)(milliseconds * 1e6f);
+  return true;
+}
+
+static const struct vendor vendor = {enter, leave,  load,  allocate, release,
+                                     pin,   submit, await, retire};
+
+static bool describe(struct cuda_device *device, int id, struct driver_error *error) {
+  int major, minor;
+  if (!CALL(error, cuDeviceGetAttribute, &major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR,
+            id) ||
+      !CALL(error, cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, id))
     return false;
-  uint64_t target = (uint64_t)to + to_offset, source = (uint64_t)from + from_offset;
-  return finish(device, CALL(error, cuMemcpyDtoDAsync_v2, target, source, size, device->stream),
-                error);
+  device->sm = major * 10 + minor;
+  device->common.vendor = &vendor;
+  return CALL(error, cuDeviceGetAttribute, &device->common.units,
+              CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, id) &&
+         CALL(error, cuDeviceTotalMem_v2, &device->common.memory_bytes, id);
 }
 
-static bool cuda_fill(void *opaque, void *buffer, size_t offset, unsigned char byte, size_t size,
-                      struct driver_error *error) {
-  struct cuda_device *device = opaque;
-  if (!enter(device, error))
-    return false;
-  uint64_t to = (uint64_t)buffer + offset;
-  return finish(device, CALL(error, cuMemsetD8Async, to, byte, size, device->stream), error);
+static void *open_device(int index, struct driver_error *error) {
+  int count, id;
+  if (!CALL(error, cuInit, 0) || !CALL(error, cuDeviceGetCount, &count) ||
+      !driver_check_index(index, count, "CUDA device", error) ||
+      !CALL(error, cuDeviceGet, &id, index))
+    return NULL;
+  struct cuda_device *device = driver_calloc(sizeof *device, error);
+  if (device && describe(device, id, error) &&
+      CALL(error, cuDevicePrimaryCtxRetain, &device->context, id)) {
+    if (enter(device, error) &&
+        stream_leave(&device->common,
+                     CALL(error, cuStreamCreate, &device->stream, CU_STREAM_NON_BLOCKING)))
+      return device;
+    cuda.cuDevicePrimaryCtxRelease_v2(id);
+  }
+  free(device);
+  return NULL;
 }
 
-static bool cuda_launch(void *opaque, void *kernel, const struct driver_launch *launch,
-                        struct driver_error *error) {
-  struct cuda_device *device = opaque;
-  void *arguments[DRIVER_MAX_ARGUMENTS];
-  if (!driver_prepare_launch(launch, arguments, error) || !enter(device, error))
-    return false;
-  const uint32_t *groups = launch->groups, *size = launch->group_size;
-  bool enqueued = CALL(error, cuLaunchKernel, kernel, groups[0], groups[1], groups[2], size[0],
-                       size[1], size[2], 0, device->stream, arguments, NULL);
-  return finish(device, enqueued, error);
+static void *cuda_open(int index, struct driver_error *error) {
+  return library_open_device(&library, open_device, index, error);
 }
 
+// The first file is made on first use, the second is hidden in some containers, and the third is
+// WSL's.
 const struct driver cuda_driver = {
     .name = "cuda",
+    .kind = STENCIL_PTX,
+    .signs = "/dev/nvidiactl\0/proc/driver/nvidia\0/dev/dxg\0",
     .open = cuda_open,
-    .load = cuda_load,
-    .allocate = cuda_allocate,
-    .release = cuda_release,
-    .upload = cuda_upload,
-    .download = cuda_download,
-    .copy_rectangle = cuda_copy_rectangle,
-    .copy = cuda_copy,
-    .fill = cuda_fill,
-    .launch = cuda_launch,
+    STREAM_FUNCTIONS,
 };

@@ -1,12 +1,15 @@
 #include "rt/device.h"
 
+#include "rt/ranks.h"
 #include "rt/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
-enum { MAX_LIST = 16, MAX_INDEX = 9999 };
+enum { MAX_LIST = 16, MAX_INDEX = 9999, BY_RANK = -1 };
 
 static struct device host_devices[] = {{.kind = DEVICE_AUTO, .name = "auto"},
                                        {.kind = DEVICE_SERIAL, .name = "serial"},
@@ -19,7 +22,7 @@ static struct gpu {
   struct device device;
   int index;
   struct driver_error error;
-} *gpus;
+} *_Atomic gpus;
 static pthread_mutex_t gpus_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool forked;
 
@@ -35,11 +38,11 @@ static bool is_word(const char *text, size_t length, const char *word) {
 
 // name = "auto" | "serial" | "cpu" | driver [":" number]
 static bool parse_name(const char *text, size_t length, struct choice *choice) {
-  *choice = (struct choice){0};
+  const char *colon = memchr(text, ':', length), *end = text + length;
+  *choice = (struct choice){.index = colon ? 0 : BY_RANK};
   for (size_t i = 0; i < sizeof host_devices / sizeof *host_devices; i++)
     if (is_word(text, length, host_devices[i].name))
       choice->host = &host_devices[i];
-  const char *colon = memchr(text, ':', length), *end = text + length;
   for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++)
     if (is_word(text, colon ? (size_t)(colon - text) : length, drivers[i]->name))
       choice->driver = drivers[i];
@@ -71,26 +74,82 @@ static int parse_list(const char *list, const char *source, struct choice *choic
   }
 }
 
-static struct gpu *find_gpu(const struct choice *choice) {
-  pthread_mutex_lock(&gpus_lock);
-  struct gpu *gpu = gpus;
-  while (gpu && (gpu->device.driver != choice->driver || gpu->index != choice->index))
-    gpu = gpu->next;
-  if (!gpu) {
-    if (!(gpu = calloc(1, sizeof *gpu)))
-      settings_fail("out of memory");
-    gpu->index = choice->index;
-    gpu->device.kind = DEVICE_GPU;
-    gpu->device.driver = choice->driver;
-    snprintf(gpu->device.name, sizeof gpu->device.name, "%s:%d", choice->driver->name, gpu->index);
-    pthread_mutex_init(&gpu->device.lock, NULL);
-    if (!forked)
-      gpu->device.handle = choice->driver->open(gpu->index, &gpu->error);
-    gpu->next = gpus;
-    gpus = gpu;
+// Another thread may be stuck in a call, or exit may have been called under the lock.
+void device_finish_all(void) {
+  for (struct gpu *gpu = gpus; gpu; gpu = gpu->next) {
+    struct device *device = &gpu->device;
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec++;
+    if (!device->handle || pthread_mutex_timedlock(&device->lock, &deadline) != 0)
+      continue;
+    struct driver_error ignored;
+    device->driver->finish(device->handle, &ignored);
+    pthread_mutex_unlock(&device->lock);
   }
+}
+
+static struct gpu *add_gpu(const struct driver *driver, int index) {
+  struct gpu *gpu = calloc(1, sizeof *gpu);
+  if (!gpu)
+    settings_fail("out of memory");
+  gpu->index = index;
+  gpu->device.kind = DEVICE_GPU;
+  gpu->device.driver = driver;
+  snprintf(gpu->device.name, sizeof gpu->device.name, "%s:%d", driver->name, index);
+  pthread_mutex_init(&gpu->device.lock, NULL);
+  if (!forked && (gpu->device.handle = driver->open(index, &gpu->error))) {
+    gpu->device.units = driver->units(gpu->device.handle);
+    atexit(device_finish_all); // now, so that it runs before the vendor's own handlers
+  }
+  gpu->next = gpus;
+  return gpus = gpu;
+}
+
+static struct gpu *listed_gpu(const struct driver *driver, int index) {
+  struct gpu *gpu = gpus;
+  while (gpu && (gpu->device.driver != driver || gpu->index != index))
+    gpu = gpu->next;
+  return gpu;
+}
+
+// A thread whose device is open does not wait while another opens its own.
+static struct gpu *numbered_gpu(const struct driver *driver, int index) {
+  struct gpu *gpu = listed_gpu(driver, index);
+  if (gpu)
+    return gpu;
+  pthread_mutex_lock(&gpus_lock);
+  if (!(gpu = listed_gpu(driver, index)))
+    gpu = add_gpu(driver, index);
   pthread_mutex_unlock(&gpus_lock);
   return gpu;
+}
+
+static struct gpu *find_gpu(const struct driver *driver, int index) {
+  static _Atomic int rank = BY_RANK;
+  if (index != BY_RANK)
+    return numbered_gpu(driver, index);
+  if (rank == BY_RANK)
+    rank = ranks_local();
+  struct gpu *gpu = numbered_gpu(driver, rank);
+  return gpu->error.device_count ? numbered_gpu(driver, rank % gpu->error.device_count) : gpu;
+}
+
+int device_kinds_present(void) {
+  int kinds = 0;
+  for (size_t i = 0; i < sizeof drivers / sizeof *drivers && !forked; i++)
+    for (const char *sign = drivers[i]->signs; *sign; sign += strlen(sign) + 1)
+      kinds |= (access(sign, F_OK) == 0) << drivers[i]->kind;
+  return kinds;
+}
+
+struct device *device_open_fast(int kinds) {
+  for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++) {
+    struct gpu *gpu = kinds >> drivers[i]->kind & 1 ? find_gpu(drivers[i], BY_RANK) : NULL;
+    if (gpu && gpu->device.units > 0)
+      return &gpu->device;
+  }
+  return NULL;
 }
 
 struct device *device_choose(const char *list, const char *source) {
@@ -101,7 +160,7 @@ struct device *device_choose(const char *list, const char *source) {
   for (int i = 0; i < count; i++) {
     if (choices[i].host)
       return choices[i].host;
-    struct gpu *gpu = find_gpu(&choices[i]);
+    struct gpu *gpu = find_gpu(choices[i].driver, choices[i].index);
     if (gpu->device.handle || forked)
       return &gpu->device;
     if (used < sizeof why)

@@ -13,12 +13,21 @@ struct device {
   char name[24]; // as in the report: "cpu", "cuda:0"
   const struct driver *driver;
   void *handle;         // null in a forked child
+  int units;            // see struct driver
   pthread_mutex_t lock; // held for each call of the driver
 };
 
 // The first device of the list that is present. Ends the program, with a message that starts with
 // `source`, if none is or if a name is unknown.
 struct device *device_choose(const char *list, const char *source);
+
+// A bit for each kind of image for which the machine may have a GPU. Opens no driver.
+int device_kinds_present(void);
+// The first GPU that takes one of these kinds and can outrun the host, or null.
+struct device *device_open_fast(int kinds);
+
+// Waits for the work in flight on every GPU. This also happens at exit.
+void device_finish_all(void);
 
 // In the child of a fork, which may not use a GPU.
 void device_forget(void);

@@ -1,8 +1,9 @@
 // One table of functions for each kind of GPU. The vendor's library is opened on first need.
 //
 // The runtime makes one call at a time on a device, from any host thread; calls on different
-// devices may overlap. A call has finished its work when it returns. One that fails returns false
-// or null and says why in `error`; none prints, exits or keeps a host pointer.
+// devices may overlap. A device does its work in the order of the calls, but only a download and
+// `finish` wait for it; so work that fails late makes them, and all later calls, fail. A call that
+// fails returns false or null and says why in `error`; none prints, exits or keeps a host pointer.
 #ifndef STENCIL_RT_DRIVER_H
 #define STENCIL_RT_DRIVER_H
 
@@ -12,8 +13,9 @@
 #include <stddef.h>
 
 struct driver_error {
-  char text[200]; // a clause: "libcuda.so.1 is not installed", "cuMemAlloc failed: out of memory"
-  bool started;   // set once the device accepts work, so that a failure may leave it half done
+  char text[200];   // a clause: "libcuda.so.1 is not installed", "cuMemAlloc failed: out of memory"
+  bool started;     // set once the device accepts work, so that a failure may leave it half done
+  int device_count; // set by an `open` whose number is past the last device
 };
 
 // A copy of `planes` times `rows` runs of `width` bytes, laid out alike on the host and the device.
@@ -38,6 +40,9 @@ enum { DRIVER_MAX_GROUPS = 65535, DRIVER_MAX_PITCH = INT32_MAX };
 
 struct driver {
   const char *name; // as in STENCIL_DEVICE
+  enum stencil_image_kind kind;
+  // If none of these files exists the machine has no such GPU. A zero follows each name.
+  const char *signs;
 
   // Opens the usable device with this number, at most once. Calls to `open` never overlap.
   void *(*open)(int index, struct driver_error *error);
@@ -61,6 +66,11 @@ struct driver {
                struct driver_error *error);
   bool (*launch)(void *device, void *kernel, const struct driver_launch *launch,
                  struct driver_error *error);
+  bool (*finish)(void *device, struct driver_error *error);
+
+  // The device's size, in NVIDIA's multiprocessors or their like. Zero if it cannot outrun the
+  // host, as when it is the CPU.
+  int (*units)(void *device);
 };
 
 extern const struct driver cuda_driver, hip_driver, opencl_driver;

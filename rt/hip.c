@@ -4,11 +4,12 @@
 // objects are offered in turn: HIP checks a plain one against the device and returns an error. (For
 // an offload bundle without a match, ROCm 5 aborts instead.)
 #include "rt/library.h"
+#include "rt/stream.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// Modules, functions and streams are pointers.
+// Modules, functions, streams and events are pointers.
 #define HIP_FUNCTIONS(F)                                                                           \
   F(const char *, hipGetErrorString, int)                                                          \
   F(int, hipGetLastError, void)                                                                    \
@@ -16,13 +17,20 @@
   F(int, hipGetDeviceCount, int *)                                                                 \
   F(int, hipGetDevice, int *)                                                                      \
   F(int, hipSetDevice, int)                                                                        \
+  F(int, hipDeviceGetAttribute, int *, int, int)                                                   \
+  F(int, hipMemGetInfo, size_t *, size_t *)                                                        \
   F(int, hipStreamCreateWithFlags, void **, unsigned)                                              \
   F(int, hipStreamSynchronize, void *)                                                             \
+  F(int, hipEventCreateWithFlags, void **, unsigned)                                               \
+  F(int, hipEventRecord, void *, void *)                                                           \
+  F(int, hipEventSynchronize, void *)                                                              \
+  F(int, hipEventElapsedTime, float *, void *, void *)                                             \
   F(int, hipModuleLoadData, void **, const void *)                                                 \
   F(int, hipModuleGetFunction, void **, void *, const char *)                                      \
   F(int, hipModuleUnload, void *)                                                                  \
   F(int, hipMalloc, void **, size_t)                                                               \
   F(int, hipFree, void *)                                                                          \
+  F(int, hipHostRegister, void *, size_t, unsigned)                                                \
   F(int, hipMemcpyHtoDAsync, void *, const void *, size_t, void *)                                 \
   F(int, hipMemcpyDtoHAsync, void *, void *, size_t, void *)                                       \
   F(int, hipMemcpy2DAsync, void *, size_t, const void *, size_t, size_t, size_t, int, void *)      \
@@ -44,12 +52,15 @@ static struct library library = {
 
 enum {
   hipStreamNonBlocking = 1,
+  hipEventDisableTiming = 2,
+  hipDeviceAttributeMultiprocessorCount = 63,
   hipMemcpyHostToDevice = 1,
   hipMemcpyDeviceToHost = 2,
   hipErrorNoDevice = 100
 };
 
 struct hip_device {
+  struct stream common;
   int index;
   void *stream;
   // HIP keeps a current device and a last error for each thread, and these belong to the program.
@@ -69,58 +80,26 @@ static bool check(const char *call, int status, struct driver_error *error) {
 
 #define CALL(error, name, ...) check(#name, hip.name(__VA_ARGS__), error)
 
-// Undoes `enter` and returns `done`. Work that is done stays so, whatever fails here.
-static bool leave(struct hip_device *device, bool done) {
+// Work that is done stays so, whatever fails here.
+static void leave(void *opaque) {
+  struct hip_device *device = opaque;
   if (device->caller_index != device->index)
     hip.hipSetDevice(device->caller_index);
   if (device->caller_status == 0)
     hip.hipGetLastError();
   float_modes_restore(device->caller_modes);
-  return done;
 }
 
-static bool enter(struct hip_device *device, struct driver_error *error) {
+static bool enter(void *opaque, struct driver_error *error) {
+  struct hip_device *device = opaque;
   device->caller_modes = float_modes_reset();
   device->caller_status = hip.hipPeekAtLastError();
   if (CALL(error, hipGetDevice, &device->caller_index) &&
       (device->caller_index == device->index || CALL(error, hipSetDevice, device->index)))
     return true;
   device->caller_index = device->index; // there is no change to undo
-  return leave(device, false);
-}
-
-// Waits for the work, if it was enqueued, and leaves.
-static bool finish(struct hip_device *device, bool enqueued, struct driver_error *error) {
-  error->started |= enqueued;
-  return leave(device, enqueued && CALL(error, hipStreamSynchronize, device->stream));
-}
-
-static bool count_devices(int *count, struct driver_error *error) {
-  int caller_status = hip.hipPeekAtLastError(), status = hip.hipGetDeviceCount(count);
-  if (caller_status == 0)
-    hip.hipGetLastError();
-  if (status == hipErrorNoDevice)
-    *count = status = 0;
-  return check("hipGetDeviceCount", status, error);
-}
-
-static void *open_device(int index, struct driver_error *error) {
-  int count;
-  if (!count_devices(&count, error) || !driver_check_index(index, count, "HIP device", error))
-    return NULL;
-  struct hip_device *device = driver_calloc(sizeof *device, error);
-  if (!device)
-    return NULL;
-  device->index = index;
-  if (enter(device, error) &&
-      leave(device, CALL(error, hipStreamCreateWithFlags, &device->stream, hipStreamNonBlocking)))
-    return device;
-  free(device);
-  return NULL;
-}
-
-static void *hip_open(int index, struct driver_error *error) {
-  return library_open_device(&library, open_device, index, error);
+  leave(device);
+  return false;
 }
 
 // Sets `suits` if the device accepts the code object, whether or not it has the kernel.
@@ -145,10 +124,9 @@ static struct hip_kernel *offer_image(const struct stencil_image *image, const c
 }
 
 // Code for one chip is offered before code for a family, such as "gfx11-generic".
-static void *hip_load(void *device, const struct stencil_image *images, size_t image_count,
-                      const char *entry, struct driver_error *error) {
-  if (!enter(device, error))
-    return NULL;
+static void *load(void *device, const struct stencil_image *images, size_t image_count,
+                  const char *entry, struct driver_error *error) {
+  (void)device;
   driver_fail(error, "the nest has no AMDGPU image");
   struct hip_kernel *kernel = NULL;
   bool suits = false;
@@ -156,100 +134,120 @@ static void *hip_load(void *device, const struct stencil_image *images, size_t i
     for (size_t i = 0; i < image_count && !suits; i++)
       if (images[i].kind == STENCIL_HSACO && (strstr(images[i].chip, "generic") != NULL) == generic)
         kernel = offer_image(&images[i], entry, &suits, error);
-  leave(device, kernel != NULL);
   return kernel;
 }
 
-static void *hip_allocate(void *device, size_t size, struct driver_error *error) {
-  void *buffer;
-  bool done =
-      enter(device, error) && leave(device, CALL(error, hipMalloc, &buffer, size ? size : 1));
-  return done ? buffer : NULL;
+static void *allocate(void *device, size_t size, struct driver_error *error) {
+  (void)device;
+  void *memory;
+  return CALL(error, hipMalloc, &memory, size) ? memory : NULL;
 }
 
-static void hip_release(void *device, void *buffer) {
-  struct driver_error ignored;
-  if (enter(device, &ignored))
-    leave(device, hip.hipFree(buffer) == 0);
+static void release(void *device, void *memory) {
+  (void)device;
+  hip.hipFree(memory);
 }
 
-static bool hip_upload(void *opaque, void *buffer, size_t offset, const void *from, size_t size,
-                       struct driver_error *error) {
-  struct hip_device *device = opaque;
-  if (!enter(device, error))
-    return false;
-  char *to = (char *)buffer + offset;
-  return finish(device, CALL(error, hipMemcpyHtoDAsync, to, from, size, device->stream), error);
+static void *pin(void *device, void *pages, size_t size) {
+  (void)device;
+  hip.hipHostRegister(pages, size, 0);
+  return pages;
 }
 
-static bool hip_download(void *opaque, void *buffer, size_t offset, void *to, size_t size,
-                         struct driver_error *error) {
-  struct hip_device *device = opaque;
-  if (!enter(device, error))
-    return false;
-  char *from = (char *)buffer + offset;
-  return finish(device, CALL(error, hipMemcpyDtoHAsync, to, from, size, device->stream), error);
-}
-
-static bool hip_copy_rectangle(void *opaque, void *buffer, size_t offset, void *host,
-                               const struct driver_rectangle *shape, struct driver_error *error) {
-  struct hip_device *device = opaque;
-  if (!enter(device, error))
-    return false;
-  char *there = (char *)buffer + offset;
-  char *to = shape->to_device ? there : host, *from = shape->to_device ? host : there;
-  int kind = shape->to_device ? hipMemcpyHostToDevice : hipMemcpyDeviceToHost;
-  size_t plane = 0;
-  for (; plane < shape->planes; plane++) {
-    size_t skip = plane * shape->plane_pitch;
-    if (!CALL(error, hipMemcpy2DAsync, to + skip, shape->row_pitch, from + skip, shape->row_pitch,
-              shape->width, shape->rows, kind, device->stream))
-      break;
+static bool enqueue(void *stream, const struct command *command, struct driver_error *error) {
+  char *there = (char *)((uintptr_t)command->memory + command->offset), *here = command->staged;
+  size_t width = command->width, rows = command->rows;
+  switch (command->kind) {
+  case COMMAND_UPLOAD:
+    return rows > 1 ? CALL(error, hipMemcpy2DAsync, there, command->pitch, here, width, width, rows,
+                           hipMemcpyHostToDevice, stream)
+                    : CALL(error, hipMemcpyHtoDAsync, there, here, width, stream);
+  case COMMAND_DOWNLOAD:
+    return rows > 1 ? CALL(error, hipMemcpy2DAsync, here, width, there, command->pitch, width, rows,
+                           hipMemcpyDeviceToHost, stream)
+                    : CALL(error, hipMemcpyDtoHAsync, here, there, width, stream);
+  case COMMAND_COPY:
+    return CALL(error, hipMemcpyDtoDAsync, there, (char *)command->source + command->source_offset,
+                width, stream);
+  case COMMAND_FILL:
+    return CALL(error, hipMemsetD8Async, there, command->byte, width, stream);
+  case COMMAND_LAUNCH:
+    break;
   }
-  return finish(device, plane > 0, error) && plane == shape->planes;
+  const uint32_t *groups = command->launch->groups, *size = command->launch->group_size;
+  return CALL(error, hipModuleLaunchKernel, ((struct hip_kernel *)command->kernel)->function,
+              groups[0], groups[1], groups[2], size[0], size[1], size[2], 0, stream,
+              command->arguments, NULL);
 }
 
-static bool hip_copy(void *opaque, void *to, size_t to_offset, void *from, size_t from_offset,
-                     size_t size, struct driver_error *error) {
-  struct hip_device *device = opaque;
-  if (!enter(device, error))
-    return false;
-  char *target = (char *)to + to_offset, *source = (char *)from + from_offset;
-  return finish(device, CALL(error, hipMemcpyDtoDAsync, target, source, size, device->stream),
-                error);
+static bool record(void *stream, void **event, bool timed) {
+  void *created;
+  if (!*event && hip.hipEventCreateWithFlags(&created, timed ? 0 : hipEventDisableTiming) == 0)
+    *event = created;
+  return *event && hip.hipEventRecord(*event, stream) == 0;
 }
 
-static bool hip_fill(void *opaque, void *buffer, size_t offset, unsigned char byte, size_t size,
-                     struct driver_error *error) {
-  struct hip_device *device = opaque;
-  if (!enter(device, error))
-    return false;
-  char *to = (char *)buffer + offset;
-  return finish(device, CALL(error, hipMemsetD8Async, to, byte, size, device->stream), error);
+static bool submit(void *device, struct ticket *ticket, struct driver_error *error) {
+  return stream_enqueue_between_events(((struct hip_device *)device)->stream, ticket, enqueue,
+                                       record, error);
 }
 
-static bool hip_launch(void *opaque, void *kernel, const struct driver_launch *launch,
-                       struct driver_error *error) {
-  struct hip_device *device = opaque;
-  void *arguments[DRIVER_MAX_ARGUMENTS], *function = ((struct hip_kernel *)kernel)->function;
-  if (!driver_prepare_launch(launch, arguments, error) || !enter(device, error))
-    return false;
-  const uint32_t *groups = launch->groups, *size = launch->group_size;
-  bool enqueued = CALL(error, hipModuleLaunchKernel, function, groups[0], groups[1], groups[2],
-                       size[0], size[1], size[2], 0, device->stream, arguments, NULL);
-  return finish(device, enqueued, error);
+static bool await(void *device, const struct ticket *ticket, struct driver_error *error) {
+  return ticket->marked ? CALL(error, hipEventSynchronize, ticket->end)
+                        : CALL(error, hipStreamSynchronize, ((struct hip_device *)device)->stream);
+}
+
+static bool retire(void *device, struct ticket *ticket, struct driver_error *error) {
+  (void)device, (void)error;
+  float milliseconds;
+  if (ticket->timed && hip.hipEventElapsedTime(&milliseconds, ticket->start, ticket->end) == 0)
+    ticket->nanoseconds = (int64_t)(milliseconds * 1e6f);
+  return true;
+}
+
+static const struct vendor vendor = {enter, leave,  load,  allocate, release,
+                                     pin,   submit, await, retire};
+
+static bool count_devices(int *count, struct driver_error *error) {
+  int caller_status = hip.hipPeekAtLastError(), status = hip.hipGetDeviceCount(count);
+  if (caller_status == 0)
+    hip.hipGetLastError();
+  if (status == hipErrorNoDevice)
+    *count = status = 0;
+  return check("hipGetDeviceCount", status, error);
+}
+
+static bool set_up(struct hip_device *device, struct driver_error *error) {
+  size_t free_bytes;
+  return CALL(error, hipDeviceGetAttribute, &device->common.units,
+              hipDeviceAttributeMultiprocessorCount, device->index) &&
+         CALL(error, hipMemGetInfo, &free_bytes, &device->common.memory_bytes) &&
+         CALL(error, hipStreamCreateWithFlags, &device->stream, hipStreamNonBlocking);
+}
+
+static void *open_device(int index, struct driver_error *error) {
+  int count;
+  if (!count_devices(&count, error) || !driver_check_index(index, count, "HIP device", error))
+    return NULL;
+  struct hip_device *device = driver_calloc(sizeof *device, error);
+  if (!device)
+    return NULL;
+  device->common.vendor = &vendor;
+  device->index = index;
+  if (enter(device, error) && stream_leave(&device->common, set_up(device, error)))
+    return device;
+  free(device);
+  return NULL;
+}
+
+static void *hip_open(int index, struct driver_error *error) {
+  return library_open_device(&library, open_device, index, error);
 }
 
 const struct driver hip_driver = {
     .name = "hip",
+    .kind = STENCIL_HSACO,
+    .signs = "/dev/kfd\0",
     .open = hip_open,
-    .load = hip_load,
-    .allocate = hip_allocate,
-    .release = hip_release,
-    .upload = hip_upload,
-    .download = hip_download,
-    .copy_rectangle = hip_copy_rectangle,
-    .copy = hip_copy,
-    .fill = hip_fill,
-    .launch = hip_launch,
+    STREAM_FUNCTIONS,
 };

@@ -1,6 +1,7 @@
 // The entry points: check, choose a device, run, and report.
 #include "rt/launch.h"
 
+#include "rt/auto.h"
 #include "rt/cpu.h"
 #include "rt/device.h"
 #include "rt/gpu.h"
@@ -13,6 +14,7 @@
 #include "rt/settings.h"
 #include "rt/site.h"
 #include "rt/threads.h"
+#include "rt/traffic.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -120,10 +122,15 @@ static bool may_launch(struct launch *launch, const struct device *device) {
 static const char *run(struct launch *launch, struct device *device, struct report_row ***row) {
   if (!may_launch(launch, device))
     return NULL;
+  launch->bytes = settings.report ? traffic_bytes(launch) : 0;
+  if (device->kind == DEVICE_AUTO)
+    device = auto_choose(launch, device);
   if (device->kind == DEVICE_GPU) {
     queue_sync_launch(launch);
+    report_charge(launch->nest, device->name);
     if (gpu_run(launch, device))
       return device->name;
+    auto_note_refusal(launch);
   }
   if (!resident_is_empty())
     resident_sync_launch(launch);
@@ -157,6 +164,7 @@ int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int
     outcome = fall_back(nest, launch_points(&launch), started, launch.reason);
   } else if (settings.report) {
     *row = report_launch(nest, ran_on, launch_points(&launch), launch.reason);
+    report_add_details(*row, launch.bytes, launch.choice);
     report_add_time(*row, report_own_nanoseconds() - started);
   }
   errno = saved;

@@ -25,7 +25,9 @@ struct launch {
   bool *prepared;            // for each probe
   int64_t skew;              // of a wavefront
 
-  char reason[320]; // why it does not run where it was meant to
+  int64_t bytes;      // read and written, if there is to be a report
+  const char *choice; // why `auto` chose the CPU or a GPU, or null
+  char reason[320];   // why it does not run where it was meant to
 };
 
 static const int64_t no_shifts[STENCIL_SHIFTS];

@@ -147,6 +147,10 @@ static bool check_views(struct launch *launch, struct memo_key *key) {
   return legal;
 }
 
+void legality_tighten(struct launch *launch) {
+  build_views(launch, VIEW_TIGHT);
+}
+
 bool legality_check(struct launch *launch, enum precision precision) {
   if (!allocate(launch))
     return false;

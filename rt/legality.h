@@ -8,6 +8,9 @@
 // the launch with counts and with views at least as precise as asked.
 bool legality_check(struct launch *launch, enum precision precision);
 
+// Makes the views of a legal launch tight.
+void legality_tighten(struct launch *launch);
+
 // Frees what the check allocated.
 void legality_release(struct launch *launch);
 

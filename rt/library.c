@@ -142,6 +142,7 @@ void driver_quote_log(struct driver_error *error, const char *log) {
 }
 
 bool driver_check_index(int index, int count, const char *what, struct driver_error *error) {
+  error->device_count = index >= count ? count : 0;
   if (count == 0)
     return driver_fail(error, "there is no %s", what);
   return (index >= 0 && index < count) ||

@@ -1,6 +1,7 @@
 #include "rt/machine.h"
 
 #include "rt/launch.h"
+#include "rt/ranks.h"
 #include "rt/threads.h"
 
 #include <cpuid.h>
@@ -78,10 +79,11 @@ int machine_threads(void) {
   int64_t threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0
                         ? CPU_COUNT(&allowed)
                         : sysconf(_SC_NPROCESSORS_ONLN);
+  threads = min64(threads, ranks_share_of_node());
   FILE *file = fopen("/proc/self/cgroup", "re");
   char line[1024];
   while (file && fgets(line, sizeof line, file))
-    threads = min64(threads, quota_along(line));
+    threads = min64(threads, ranks_share((int)quota_along(line)));
   if (file)
     fclose(file);
   return (int)max64(1, min64(threads, THREADS_MAX));

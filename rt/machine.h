@@ -11,7 +11,7 @@ struct hardware {
 
 enum stencil_cpu_level machine_cpu_level(void);
 
-// As many as the affinity mask and the cgroup's quota allow.
+// As many as the affinity mask and the cgroup's quota allow, beside the node's other ranks.
 int machine_threads(void);
 
 // The size of the level 2 or level 3 cache, or a guess.

@@ -3,8 +3,11 @@
 // OpenCL lets a device flush subnormal floats and divide them inexactly, so a kernel is scanned for
 // the arithmetic it does and refused where that would not give the host's bits. A command can also
 // be accepted and fail later (pocl links a kernel at its first launch). `clFinish` does not report
-// that, so each command is awaited through its own event.
+// that, so each command has its own event.
 #include "rt/library.h"
+#include "rt/report.h"
+#include "rt/spirv.h"
+#include "rt/stream.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -44,6 +47,10 @@
     void *const *, void **)                                                                        \
   F(int, clEnqueueNDRangeKernel, void *, void *, uint32_t, const size_t *, const size_t *,         \
     const size_t *, uint32_t, void *const *, void **)                                              \
+  F(void *, clEnqueueMapBuffer, void *, void *, uint32_t, uint64_t, size_t, size_t, uint32_t,      \
+    void *const *, void **, int *)                                                                 \
+  F(int, clFlush, void *)                                                                          \
+  F(int, clGetEventProfilingInfo, void *, uint32_t, size_t, void *, size_t *)                      \
   F(int, clWaitForEvents, uint32_t, void *const *)                                                 \
   F(int, clReleaseEvent, void *)
 
@@ -67,29 +74,42 @@ enum {
   CL_INVALID_KERNEL_NAME = -46,
   CL_INVALID_BUFFER_SIZE = -61,
   CL_MEM_READ_WRITE = 1,
+  CL_MEM_ALLOC_HOST_PTR = 16,
+  CL_MAP_READ = 1,
+  CL_MAP_WRITE = 2,
+  CL_QUEUE_PROFILING_ENABLE = 2,
+  CL_DEVICE_TYPE_GPU = 4,
   CL_FP_DENORM = 1,
   CL_FP_INF_NAN = 2,
   CL_FP_ROUND_TO_NEAREST = 4,
   CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 128,
+  CL_DEVICE_TYPE = 0x1000,
   CL_DEVICE_ADDRESS_BITS = 0x100d,
   CL_DEVICE_SINGLE_FP_CONFIG = 0x101b,
+  CL_DEVICE_GLOBAL_MEM_SIZE = 0x101f,
   CL_DEVICE_LOCAL_MEM_SIZE = 0x1023,
   CL_DEVICE_VERSION = 0x102f,
   CL_DEVICE_DOUBLE_FP_CONFIG = 0x1032,
   CL_DEVICE_HALF_FP_CONFIG = 0x1033,
+  CL_DEVICE_HOST_UNIFIED_MEMORY = 0x1035,
   CL_DEVICE_IL_VERSION = 0x105b,
   CL_CONTEXT_PLATFORM = 0x1084,
   CL_PROGRAM_BUILD_LOG = 0x1183,
   CL_KERNEL_WORK_GROUP_SIZE = 0x11b0,
   CL_KERNEL_COMPILE_WORK_GROUP_SIZE = 0x11b1,
   CL_KERNEL_LOCAL_MEM_SIZE = 0x11b2,
+  CL_PROFILING_COMMAND_START = 0x1282,
+  CL_PROFILING_COMMAND_END = 0x1283,
 };
 
 typedef void *create_program_function(void *context, const void *spirv, size_t size, int *status);
 
 struct opencl_device {
+  struct stream common;
   void *platform, *id, *context, *queue;
+  void *staging; // a buffer that stays mapped
   create_program_function *create_program;
+  struct float_modes caller_modes;
 };
 
 static const char *describe(int status) {
@@ -116,14 +136,6 @@ static bool check(const char *call, int status, struct driver_error *error) {
 }
 
 #define CALL(error, name, ...) check(#name, opencl.name(__VA_ARGS__), error)
-
-// Waits for a command that was enqueued.
-static bool finish(void *event, struct driver_error *error) {
-  error->started = true;
-  bool done = CALL(error, clWaitForEvents, 1, &event);
-  opencl.clReleaseEvent(event);
-  return done;
-}
 
 // An integer property of any width, or 0 if the device does not have it.
 static uint64_t device_number(const struct opencl_device *device, uint32_t property) {
@@ -182,72 +194,6 @@ static bool find_device(struct opencl_device *device, int index, struct driver_e
   return driver_check_index(index, count, "OpenCL SPIR-V device", error);
 }
 
-enum {
-  SPIRV_MAGIC = 0x07230203,
-  SPIRV_BOUND_WORD = 3,
-  SPIRV_HEADER_WORDS = 5,
-  OP_EXT_INST = 12,
-  OP_CAPABILITY = 17,
-  OP_TYPE_FLOAT = 22,
-  OP_TYPE_VECTOR = 23,
-  OP_F_CONVERT = 115,
-  OP_F_NEGATE = 127,
-  OP_F_DIV = 136,
-  OP_DOT = 148,
-  OP_F_ORD_EQUAL = 180,
-  OP_F_UNORD_GREATER_THAN_EQUAL = 191,
-  CAPABILITY_FLOAT16 = 9,
-  CAPABILITY_FLOAT64 = 10,
-  OPENCL_STD_SQRT = 61,
-  OPENCL_STD_LAST_MATH = 110,
-};
-
-struct arithmetic {
-  bool halves, floats, doubles, float_division_or_sqrt;
-};
-
-// Finds the kinds of arithmetic in a module; merely moving a float is none. `is_float` marks the
-// ids of float types and of their values: an instruction with a result starts with its type and
-// its id, and no other instruction of three words starts with either kind of id.
-static bool scan_spirv(const struct stencil_image *image, struct arithmetic *uses,
-                       struct driver_error *error) {
-  const uint32_t *words = (const uint32_t *)image->bytes;
-  size_t count = (size_t)image->size / sizeof *words, at = SPIRV_HEADER_WORDS;
-  if (count <= at || words[0] != SPIRV_MAGIC)
-    return driver_fail(error, "the SPIR-V image is damaged");
-  size_t bound = words[SPIRV_BOUND_WORD];
-  bool *is_float = driver_calloc(bound + 1, error);
-  if (!is_float)
-    return false;
-  for (size_t length; at < count && (length = words[at] >> 16) && length <= count - at;
-       at += length) {
-    // Missing operands, and literals too large to be ids, read as 0, which is no id.
-    uint32_t opcode = words[at] & 0xffff, word[6] = {0}, id[6] = {0};
-    for (size_t i = 1; i < 6 && i < length; i++) {
-      word[i] = words[at + i];
-      id[i] = word[i] < bound ? word[i] : 0;
-    }
-    if (opcode == OP_CAPABILITY) {
-      uses->halves |= word[1] == CAPABILITY_FLOAT16;
-      uses->doubles |= word[1] == CAPABILITY_FLOAT64;
-    } else if (opcode == OP_TYPE_FLOAT || opcode == OP_TYPE_VECTOR) {
-      is_float[id[1]] = opcode == OP_TYPE_FLOAT ? word[2] == 32 : is_float[id[2]];
-    } else if (id[2] && is_float[id[1]]) {
-      is_float[id[2]] = true;
-    }
-    if (opcode == OP_EXT_INST && word[4] <= OPENCL_STD_LAST_MATH) {
-      uses->floats |= is_float[id[1]] || is_float[id[5]];
-      uses->float_division_or_sqrt |= is_float[id[1]] && word[4] == OPENCL_STD_SQRT;
-    } else if (opcode == OP_F_CONVERT || (opcode >= OP_F_NEGATE && opcode <= OP_DOT) ||
-               (opcode >= OP_F_ORD_EQUAL && opcode <= OP_F_UNORD_GREATER_THAN_EQUAL)) {
-      uses->floats |= is_float[id[1]] || is_float[id[3]];
-      uses->float_division_or_sqrt |= is_float[id[1]] && opcode == OP_F_DIV;
-    }
-  }
-  free(is_float);
-  return at == count || driver_fail(error, "the SPIR-V image is damaged");
-}
-
 static bool check_type(const struct opencl_device *device, uint32_t property, const char *type,
                        struct driver_error *error) {
   uint64_t has = device_number(device, property);
@@ -263,7 +209,7 @@ static bool divides_exactly(const struct opencl_device *device) {
 static bool check_arithmetic(const struct opencl_device *device, const struct stencil_image *image,
                              struct driver_error *error) {
   struct arithmetic uses = {0};
-  return scan_spirv(image, &uses, error) &&
+  return spirv_scan(image, &uses, error) &&
          (!uses.halves || check_type(device, CL_DEVICE_HALF_FP_CONFIG, "_Float16", error)) &&
          (!uses.floats || check_type(device, CL_DEVICE_SINGLE_FP_CONFIG, "float", error)) &&
          (!uses.doubles || check_type(device, CL_DEVICE_DOUBLE_FP_CONFIG, "double", error)) &&
@@ -327,126 +273,143 @@ static void *build_kernel(const struct opencl_device *device, const void *spirv,
   return kernel;
 }
 
-static void *opencl_load(void *device, const struct stencil_image *images, size_t image_count,
-                         const char *entry, struct driver_error *error) {
-  for (const struct stencil_image *image = images; image_count--; image++) {
-    if (image->kind != STENCIL_SPIRV)
-      continue;
-    struct float_modes modes = float_modes_reset();
-    void *kernel = check_arithmetic(device, image, error)
-                       ? build_kernel(device, image->bytes, (size_t)image->size, entry, error)
-                       : NULL;
-    float_modes_restore(modes);
-    return kernel;
-  }
+static void *load(void *device, const struct stencil_image *images, size_t image_count,
+                  const char *entry, struct driver_error *error) {
+  for (const struct stencil_image *image = images; image_count--; image++)
+    if (image->kind == STENCIL_SPIRV)
+      return check_arithmetic(device, image, error)
+                 ? build_kernel(device, image->bytes, (size_t)image->size, entry, error)
+                 : NULL;
   driver_fail(error, "the nest has no SPIR-V image");
   return NULL;
 }
 
-static void *opencl_allocate(void *opaque, size_t size, struct driver_error *error) {
+static bool enter(void *device, struct driver_error *error) {
+  (void)error;
+  ((struct opencl_device *)device)->caller_modes = float_modes_reset();
+  return true;
+}
+
+static void leave(void *device) {
+  float_modes_restore(((struct opencl_device *)device)->caller_modes);
+}
+
+static void *allocate(void *opaque, size_t size, struct driver_error *error) {
   struct opencl_device *device = opaque;
   int status;
-  struct float_modes modes = float_modes_reset();
-  void *buffer =
-      opencl.clCreateBuffer(device->context, CL_MEM_READ_WRITE, size ? size : 1, NULL, &status);
-  float_modes_restore(modes);
+  void *buffer = opencl.clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, &status);
   return check("clCreateBuffer", status, error) ? buffer : NULL;
 }
 
-static void opencl_release(void *device, void *buffer) {
+static void release(void *device, void *buffer) {
   (void)device;
-  struct float_modes modes = float_modes_reset();
   opencl.clReleaseMemObject(buffer);
-  float_modes_restore(modes);
 }
 
-static bool opencl_upload(void *opaque, void *buffer, size_t offset, const void *from, size_t size,
-                          struct driver_error *error) {
+// OpenCL has no call for this, but the vendors pin a buffer that is allocated on the host.
+static void *pin(void *opaque, void *pages, size_t size) {
   struct opencl_device *device = opaque;
-  void *event;
-  struct float_modes modes = float_modes_reset();
-  bool done = size == 0 || (CALL(error, clEnqueueWriteBuffer, device->queue, buffer, true, offset,
-                                 size, from, 0, NULL, &event) &&
-                            finish(event, error));
-  float_modes_restore(modes);
-  return done;
+  int status;
+  void *buffer = opencl.clCreateBuffer(device->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                       size, NULL, &status);
+  if (status != 0)
+    return pages;
+  void *mapped = opencl.clEnqueueMapBuffer(device->queue, buffer, true, CL_MAP_READ | CL_MAP_WRITE,
+                                           0, size, 0, NULL, NULL, &status);
+  if (status != 0) {
+    release(device, buffer);
+    return pages;
+  }
+  device->staging = buffer;
+  return mapped;
 }
 
-static bool opencl_download(void *opaque, void *buffer, size_t offset, void *to, size_t size,
-                            struct driver_error *error) {
-  struct opencl_device *device = opaque;
-  void *event;
-  struct float_modes modes = float_modes_reset();
-  bool done = size == 0 || (CALL(error, clEnqueueReadBuffer, device->queue, buffer, true, offset,
-                                 size, to, 0, NULL, &event) &&
-                            finish(event, error));
-  float_modes_restore(modes);
-  return done;
+static bool enqueue_rows(void *queue, const struct command *command, void **event,
+                         struct driver_error *error) {
+  const size_t there[3] = {command->offset}, here[3] = {0},
+               region[3] = {command->width, command->rows, 1};
+  return command->kind == COMMAND_UPLOAD
+             ? CALL(error, clEnqueueWriteBufferRect, queue, command->memory, false, there, here,
+                    region, command->pitch, 0, command->width, 0, command->staged, 0, NULL, event)
+             : CALL(error, clEnqueueReadBufferRect, queue, command->memory, false, there, here,
+                    region, command->pitch, 0, command->width, 0, command->staged, 0, NULL, event);
 }
 
-static bool opencl_copy_rectangle(void *opaque, void *buffer, size_t offset, void *host,
-                                  const struct driver_rectangle *shape,
-                                  struct driver_error *error) {
-  struct opencl_device *device = opaque;
-  void *event;
-  const size_t there[3] = {offset}, here[3] = {0},
-               region[3] = {shape->width, shape->rows, shape->planes};
-  size_t row = shape->row_pitch, plane = shape->plane_pitch;
-  struct float_modes modes = float_modes_reset();
-  bool done = shape->to_device
-                  ? CALL(error, clEnqueueWriteBufferRect, device->queue, buffer, true, there, here,
-                         region, row, plane, row, plane, host, 0, NULL, &event)
-                  : CALL(error, clEnqueueReadBufferRect, device->queue, buffer, true, there, here,
-                         region, row, plane, row, plane, host, 0, NULL, &event);
-  done = done && finish(event, error);
-  float_modes_restore(modes);
-  return done;
-}
-
-static bool opencl_copy(void *opaque, void *to, size_t to_offset, void *from, size_t from_offset,
-                        size_t size, struct driver_error *error) {
-  struct opencl_device *device = opaque;
-  void *event;
-  struct float_modes modes = float_modes_reset();
-  bool done = CALL(error, clEnqueueCopyBuffer, device->queue, from, to, from_offset, to_offset,
-                   size, 0, NULL, &event) &&
-              finish(event, error);
-  float_modes_restore(modes);
-  return done;
-}
-
-static bool opencl_fill(void *opaque, void *buffer, size_t offset, unsigned char byte, size_t size,
-                        struct driver_error *error) {
-  struct opencl_device *device = opaque;
-  void *event;
-  struct float_modes modes = float_modes_reset();
-  bool done = CALL(error, clEnqueueFillBuffer, device->queue, buffer, &byte, 1, offset, size, 0,
-                   NULL, &event) &&
-              finish(event, error);
-  float_modes_restore(modes);
-  return done;
-}
-
-static bool opencl_launch(void *opaque, void *kernel, const struct driver_launch *launch,
-                          struct driver_error *error) {
-  struct opencl_device *device = opaque;
-  void *arguments[DRIVER_MAX_ARGUMENTS], *event;
+static bool enqueue_kernel(const struct opencl_device *device, const struct command *command,
+                           void **event, struct driver_error *error) {
+  const struct driver_launch *launch = command->launch;
   size_t global[3], local[3];
   for (int axis = 0; axis < 3; axis++) {
     local[axis] = launch->group_size[axis];
     global[axis] = local[axis] * launch->groups[axis];
   }
-  struct float_modes modes = float_modes_reset();
-  bool done = driver_prepare_launch(launch, arguments, error) &&
-              check_group_size(device, kernel, local, error);
+  bool done = check_group_size(device, command->kernel, local, error);
   for (uint32_t i = 0; done && i < launch->buffer_count + launch->word_count; i++)
-    done = CALL(error, clSetKernelArg, kernel, i, sizeof(int64_t), arguments[i]);
-  done = done &&
-         CALL(error, clEnqueueNDRangeKernel, device->queue, kernel, 3, NULL, global, local, 0, NULL,
-              &event) &&
-         finish(event, error);
-  float_modes_restore(modes);
+    done = CALL(error, clSetKernelArg, command->kernel, i, sizeof(int64_t), command->arguments[i]);
+  return done && CALL(error, clEnqueueNDRangeKernel, device->queue, command->kernel, 3, NULL,
+                      global, local, 0, NULL, event);
+}
+
+static bool enqueue(const struct opencl_device *device, const struct command *command, void **event,
+                    struct driver_error *error) {
+  void *queue = device->queue, *memory = command->memory;
+  size_t offset = command->offset, width = command->width;
+  if (command->rows > 1)
+    return enqueue_rows(queue, command, event, error);
+  switch (command->kind) {
+  case COMMAND_UPLOAD:
+    return CALL(error, clEnqueueWriteBuffer, queue, memory, false, offset, width, command->staged,
+                0, NULL, event);
+  case COMMAND_DOWNLOAD:
+    return CALL(error, clEnqueueReadBuffer, queue, memory, false, offset, width, command->staged, 0,
+                NULL, event);
+  case COMMAND_COPY:
+    return CALL(error, clEnqueueCopyBuffer, queue, command->source, memory, command->source_offset,
+                offset, width, 0, NULL, event);
+  case COMMAND_FILL:
+    return CALL(error, clEnqueueFillBuffer, queue, memory, &command->byte, 1, offset, width, 0,
+                NULL, event);
+  case COMMAND_LAUNCH:
+    break;
+  }
+  return enqueue_kernel(device, command, event, error);
+}
+
+// Without the flush a device need not start before the wait, which flushes too.
+static bool submit(void *opaque, struct ticket *ticket, struct driver_error *error) {
+  struct opencl_device *device = opaque;
+  if (!enqueue(device, &ticket->command, &ticket->end, error))
+    return false;
+  opencl.clFlush(device->queue);
+  return true;
+}
+
+static bool await(void *device, const struct ticket *ticket, struct driver_error *error) {
+  (void)device;
+  return CALL(error, clWaitForEvents, 1, &ticket->end);
+}
+
+// A command's failure need not reach those after it, so each is asked.
+static bool retire(void *device, struct ticket *ticket, struct driver_error *error) {
+  bool done = await(device, ticket, error);
+  uint64_t start, end;
+  if (done && ticket->timed &&
+      opencl.clGetEventProfilingInfo(ticket->end, CL_PROFILING_COMMAND_START, sizeof start, &start,
+                                     NULL) == 0 &&
+      opencl.clGetEventProfilingInfo(ticket->end, CL_PROFILING_COMMAND_END, sizeof end, &end,
+                                     NULL) == 0)
+    ticket->nanoseconds = (int64_t)(end - start);
+  opencl.clReleaseEvent(ticket->end);
   return done;
+}
+
+static const struct vendor vendor = {enter, leave,  load,  allocate, release,
+                                     pin,   submit, await, retire};
+
+static bool run_now(struct opencl_device *device, const struct command *command,
+                    struct driver_error *error) {
+  struct ticket ticket = {.command = *command};
+  return submit(device, &ticket, error) && retire(device, &ticket, error);
 }
 
 // Runs `kernel void probe(global uint *p) { *p = 1; }`. This turns away a device that computes
@@ -472,17 +435,22 @@ static bool probe(struct opencl_device *device, struct driver_error *error) {
       0x10038,                           //      OpFunctionEnd
   };
   // clang-format on
-  uint32_t value = 0;
+  static uint32_t value; // a read that failed may yet happen
   void *kernel = build_kernel(device, spirv, sizeof spirv, "probe", error);
-  void *buffer = kernel ? opencl_allocate(device, sizeof value, error) : NULL;
-  struct driver_launch launch = {
-      .groups = {1, 1, 1}, .group_size = {1, 1, 1}, .buffers = &buffer, .buffer_count = 1};
-  bool works = buffer && opencl_upload(device, buffer, 0, &value, sizeof value, error) &&
-               opencl_launch(device, kernel, &launch, error) &&
-               opencl_download(device, buffer, 0, &value, sizeof value, error) &&
+  void *buffer = kernel ? allocate(device, sizeof value, error) : NULL, *argument = &buffer;
+  struct driver_launch grid = {.groups = {1, 1, 1}, .group_size = {1, 1, 1}, .buffer_count = 1};
+  struct command launch = {
+      .kind = COMMAND_LAUNCH, .kernel = kernel, .launch = &grid, .arguments = &argument};
+  struct command write = {
+      .kind = COMMAND_UPLOAD, .memory = buffer, .width = sizeof value, .staged = (char *)&value};
+  struct command read = write;
+  read.kind = COMMAND_DOWNLOAD;
+  value = 0;
+  bool works = buffer && run_now(device, &write, error) && run_now(device, &launch, error) &&
+               run_now(device, &read, error) &&
                (value == 1 || driver_fail(error, "the device ran a kernel and computed nothing"));
   if (buffer)
-    opencl_release(device, buffer);
+    release(device, buffer);
   if (kernel)
     opencl.clReleaseKernel(kernel);
   return works;
@@ -494,16 +462,30 @@ static bool create_queue(struct opencl_device *device, struct driver_error *erro
   device->context = opencl.clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
   if (!check("clCreateContext", status, error))
     return false;
-  device->queue = opencl.clCreateCommandQueue(device->context, device->id, 0, &status);
+  device->queue = opencl.clCreateCommandQueue(
+      device->context, device->id, report_clock() ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
   return check("clCreateCommandQueue", status, error);
+}
+
+// Compute units differ in size by vendor, and OpenCL tells nothing of bandwidth. So any GPU with
+// memory of its own counts as a modest one.
+static void measure(struct opencl_device *device) {
+  enum { MODEST_UNITS = 32 };
+  bool is_discrete = device_number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU &&
+                     !device_number(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
+  device->common.vendor = &vendor;
+  device->common.units = is_discrete ? MODEST_UNITS : 0;
+  device->common.memory_bytes = device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
 }
 
 static void *open_device(int index, struct driver_error *error) {
   struct opencl_device *device = driver_calloc(sizeof *device, error);
   if (!device)
     return NULL;
-  if (find_device(device, index, error) && create_queue(device, error) && probe(device, error))
+  if (find_device(device, index, error) && create_queue(device, error) && probe(device, error)) {
+    measure(device);
     return device;
+  }
   if (device->queue)
     opencl.clReleaseCommandQueue(device->queue);
   if (device->context)
@@ -518,14 +500,8 @@ static void *opencl_open(int index, struct driver_error *error) {
 
 const struct driver opencl_driver = {
     .name = "opencl",
+    .kind = STENCIL_SPIRV,
+    .signs = "/dev/dri\0",
     .open = opencl_open,
-    .load = opencl_load,
-    .allocate = opencl_allocate,
-    .release = opencl_release,
-    .upload = opencl_upload,
-    .download = opencl_download,
-    .copy_rectangle = opencl_copy_rectangle,
-    .copy = opencl_copy,
-    .fill = opencl_fill,
-    .launch = opencl_launch,
+    STREAM_FUNCTIONS,
 };

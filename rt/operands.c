@@ -1,5 +1,6 @@
 #include "rt/operands.h"
 
+#include "rt/report.h"
 #include "rt/transfer.h"
 
 enum { MAX_FACTS = 256 };
@@ -110,6 +111,8 @@ static void note_writes(struct operands *operands) {
       continue;
     }
     struct ranges own = ranges_common(&operands->watched, ADDRESSES_OF(buffer));
+    if (own.count)
+      buffer->writer = report_account;
     ranges_add_all(&buffer->valid, &own);
     ranges_add_all(&buffer->newer, &own);
     ranges_remove_all(&buffer->mirrored, &operands->written);

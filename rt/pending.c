@@ -1,6 +1,7 @@
 // What is queued is current on the host, and stale on every GPU; so each can be settled alone.
 #include "rt/pending.h"
 
+#include "rt/auto.h"
 #include "rt/promise.h"
 #include "rt/queue.h"
 #include "rt/resident.h"
@@ -15,7 +16,7 @@ __thread int64_t __stencil_v1_pending = 1;
 
 void pending_update(void) {
   rivals_greet();
-  __stencil_v1_pending = !queue_is_empty() || !resident_is_empty();
+  __stencil_v1_pending = !queue_is_empty() || !resident_is_empty() || auto_is_watching();
 }
 
 void pending_sync(const struct ranges *ranges, bool writes) {

@@ -1,5 +1,7 @@
 #include "rt/report.h"
 
+#include "rt/device.h"
+#include "rt/ranks.h"
 #include "rt/settings.h"
 #include "rt/site.h"
 
@@ -16,6 +18,10 @@
 
 enum { BILLION = 1000000000 };
 
+struct gpu_totals {
+  _Atomic int64_t kernel_nanoseconds, transfer_nanoseconds, bytes_to_device, bytes_to_host;
+};
+
 // The strings are copies: the nest's library may be unloaded before the report is written.
 struct report_row {
   struct report_row *next;
@@ -24,13 +30,17 @@ struct report_row {
   _Atomic int64_t tiled;        // launches
   int64_t reason_points;        // the reason is that of the largest launch that had one
   _Atomic uint64_t nanoseconds; // wraps while a fallback has added its start but not its end
+  _Atomic int64_t bytes;
+  const char *_Atomic choice;
+  struct gpu_totals gpu;
 };
 
 static struct report_row *rows, **last_row = &rows;
-static _Atomic int64_t bytes_to_device, bytes_to_host;
+static struct gpu_totals totals;
 static char directory[PATH_MAX]; // where the program was when it first launched
 static bool forked;
 static __thread int64_t drained_nanoseconds;
+__thread struct report_row *report_account;
 
 int64_t report_nanoseconds(void) {
   struct timespec now;
@@ -40,6 +50,16 @@ int64_t report_nanoseconds(void) {
 
 int64_t report_own_nanoseconds(void) {
   return report_nanoseconds() - drained_nanoseconds;
+}
+
+int64_t report_clock(void) {
+  return settings.report ? report_nanoseconds() : 0;
+}
+
+int64_t report_set_aside(int64_t started) {
+  int64_t time = started ? report_nanoseconds() - started : 0;
+  drained_nanoseconds += time;
+  return time;
 }
 
 static struct report_row *find_row(const struct stencil_nest *nest, const char *device) {
@@ -62,15 +82,29 @@ static struct report_row *find_row(const struct stencil_nest *nest, const char *
   return row;
 }
 
-struct report_row *report_launch(const struct stencil_nest *nest, const char *device,
-                                 int64_t points, const char *reason) {
-  shared_lock();
+// Needs the lock.
+static struct report_row *row_of(const struct stencil_nest *nest, const char *device) {
   struct site *site = site_of(nest);
   struct report_row *row = site ? site->report_row : NULL;
   if (!row || strcmp(row->device, device) != 0)
     row = find_row(nest, device);
   if (site)
     site->report_row = row;
+  return row;
+}
+
+void report_charge(const struct stencil_nest *nest, const char *device) {
+  if (!settings.report)
+    return;
+  shared_lock();
+  report_account = row_of(nest, device);
+  shared_unlock();
+}
+
+struct report_row *report_launch(const struct stencil_nest *nest, const char *device,
+                                 int64_t points, const char *reason) {
+  shared_lock();
+  struct report_row *row = row_of(nest, device);
   if (row) {
     row->launches++;
     row->points += points;
@@ -97,24 +131,48 @@ void report_add_drained(struct report_row *row, int64_t nanoseconds, bool tiled)
     row->tiled += tiled;
 }
 
+void report_add_details(struct report_row *row, int64_t bytes, const char *choice) {
+  if (row)
+    row->bytes += bytes;
+  if (row && choice)
+    row->choice = choice;
+}
+
+// A copy within the device stands for host code, and so belongs to no nest.
+void report_add_command(struct report_row *row, enum report_command kind, int64_t submitted,
+                        int64_t nanoseconds) {
+  (void)submitted;
+  bool crosses = kind == REPORT_UPLOAD || kind == REPORT_DOWNLOAD;
+  *(crosses ? &totals.transfer_nanoseconds : &totals.kernel_nanoseconds) += nanoseconds;
+  if (!row || kind == REPORT_DEVICE_COPY)
+    return;
+  *(crosses ? &row->gpu.transfer_nanoseconds : &row->gpu.kernel_nanoseconds) += nanoseconds;
+  report_add_time(row, nanoseconds);
+}
+
 void report_transfer(int64_t to_device, int64_t to_host) {
-  bytes_to_device += to_device;
-  bytes_to_host += to_host;
+  totals.bytes_to_device += to_device;
+  totals.bytes_to_host += to_host;
+  if (report_account) {
+    report_account->gpu.bytes_to_device += to_device;
+    report_account->gpu.bytes_to_host += to_host;
+  }
 }
 
 void report_forget(void) {
   forked = true;
-  bytes_to_device = bytes_to_host = 0;
+  totals = (struct gpu_totals){0};
   for (struct report_row *row = rows; row; row = row->next) {
-    row->nanoseconds = row->tiled = row->launches = row->points = 0;
+    row->gpu = (struct gpu_totals){0};
+    row->nanoseconds = row->bytes = row->tiled = row->launches = row->points = 0;
     free(row->reason);
     row->reason = NULL;
   }
 }
 
 // In integers, because the program's locale may have another decimal point.
-static void format_seconds(const struct report_row *row, char text[32]) {
-  int64_t time = (int64_t)row->nanoseconds < 0 ? 0 : (int64_t)row->nanoseconds;
+static void format_seconds(int64_t nanoseconds, char text[32]) {
+  int64_t time = nanoseconds < 0 ? 0 : nanoseconds;
   snprintf(text, 32, "%" PRId64 ".%09" PRId64, time / BILLION, time % BILLION);
 }
 
@@ -124,7 +182,7 @@ static void write_table(FILE *out) {
   for (const struct report_row *row = rows; row; row = row->next) {
     char place[PATH_MAX], seconds[32];
     snprintf(place, sizeof place, "%s:%" PRId64, row->file, row->line);
-    format_seconds(row, seconds);
+    format_seconds((int64_t)row->nanoseconds, seconds);
     seconds[strlen(seconds) - 3] = 0;
     if (row->launches)
       fprintf(out, "%-28s %-20s %-9s %9" PRId64 " %14" PRId64 " %12s%s%s\n", place, row->function,
@@ -132,7 +190,7 @@ static void write_table(FILE *out) {
               row->reason ? row->reason : "");
   }
   fprintf(out, "%" PRId64 " bytes to devices, %" PRId64 " bytes to the host\n",
-          (int64_t)bytes_to_device, (int64_t)bytes_to_host);
+          (int64_t)totals.bytes_to_device, (int64_t)totals.bytes_to_host);
 }
 
 // The length of the well-formed UTF-8 sequence of several bytes at `text`, or zero.
@@ -168,6 +226,16 @@ static void write_string(FILE *out, const char *name, const char *string) {
   fputc('"', out);
 }
 
+static void write_totals(FILE *out, const struct gpu_totals *gpu) {
+  char kernel[32], transfer[32];
+  format_seconds(gpu->kernel_nanoseconds, kernel);
+  format_seconds(gpu->transfer_nanoseconds, transfer);
+  fprintf(out,
+          "\"bytes_to_device\": %" PRId64 ", \"bytes_to_host\": %" PRId64
+          ", \"kernel_seconds\": %s, \"transfer_seconds\": %s}",
+          (int64_t)gpu->bytes_to_device, (int64_t)gpu->bytes_to_host, kernel, transfer);
+}
+
 static void write_json(FILE *out) {
   const char *separator = "";
   fputs("{\"nests\": [", out);
@@ -175,7 +243,7 @@ static void write_json(FILE *out) {
     if (!row->launches)
       continue;
     char seconds[32];
-    format_seconds(row, seconds);
+    format_seconds((int64_t)row->nanoseconds, seconds);
     fprintf(out, "%s\n  {", separator);
     write_string(out, "file", row->file);
     fprintf(out, ", \"line\": %" PRId64 ", ", row->line);
@@ -185,22 +253,16 @@ static void write_json(FILE *out) {
     fprintf(out, ", \"launches\": %" PRId64 ", \"points\": %" PRId64 ", \"seconds\": %s, ",
             row->launches, row->points, seconds);
     write_string(out, "reason", row->reason);
-    fprintf(out, ", \"tiled\": %" PRId64 "}", (int64_t)row->tiled);
+    fprintf(out, ", \"tiled\": %" PRId64 ", \"bytes\": %" PRId64 ", ", (int64_t)row->tiled,
+            (int64_t)row->bytes);
+    write_string(out, "choice", row->choice);
+    fputs(", ", out);
+    write_totals(out, &row->gpu);
     separator = ",";
   }
-  fprintf(out, "],\n \"bytes_to_device\": %" PRId64 ", \"bytes_to_host\": %" PRId64 "}\n",
-          (int64_t)bytes_to_device, (int64_t)bytes_to_host);
-}
-
-static long mpi_rank(void) {
-  static const char *const names[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-                                      "SLURM_PROCID"};
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-    const char *value = getenv(names[i]);
-    if (value)
-      return strtol(value, NULL, 10);
-  }
-  return 0;
+  fputs("],\n ", out);
+  write_totals(out, &totals);
+  fputc('\n', out);
 }
 
 // Replaces %p and %r. Returns false, with errno set, if the name is too long.
@@ -210,7 +272,7 @@ static bool expand_name(char path[PATH_MAX]) {
   for (; *name && used < PATH_MAX; name++) {
     if (name[0] == '%' && (name[1] == 'p' || name[1] == 'r'))
       used += (size_t)snprintf(path + used, PATH_MAX - used, "%ld",
-                               *++name == 'p' ? (long)getpid() : mpi_rank());
+                               *++name == 'p' ? (long)getpid() : (long)ranks_world());
     else
       used += (size_t)snprintf(path + used, PATH_MAX - used, "%c", *name);
   }
@@ -223,6 +285,7 @@ static bool is_table(void) {
 }
 
 static void write_report(void) {
+  device_finish_all();
   bool locked = shared_lock_or_give_up(), wanted = !forked;
   for (const struct report_row *row = rows; row; row = row->next)
     wanted |= row->launches != 0;

@@ -2,6 +2,7 @@
 #include "rt/resident.h"
 
 #include "rt/ahead.h"
+#include "rt/auto.h"
 #include "rt/operands.h"
 #include "rt/threads.h"
 #include "rt/transfer.h"
@@ -68,6 +69,7 @@ static struct ranges widen(struct buffer *buffer, struct range touch, bool write
 }
 
 void resident_sync(const struct ranges *ranges, bool writes) {
+  auto_note_touch(ranges, writes);
   struct buffer *buffer = find_affected(ranges, writes);
   if (!buffer)
     return;
@@ -116,6 +118,7 @@ static bool is_all_kept(const struct buffer *buffer, const struct ranges *kept) 
 }
 
 void resident_release(const struct ranges *kept) {
+  auto_note_release(kept);
   struct buffer *buffer = buffers;
   while (buffer && is_all_kept(buffer, kept))
     buffer = buffer->next;

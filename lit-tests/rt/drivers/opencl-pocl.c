@@ -17,8 +17,10 @@
 // The probe is now in pocl's cache and passes, so the launch itself has to fail.
 // RUN: %{env} PATH=%t %t/exercise opencl 0 scale %t/k.spv | %{expect} NO-LINKER
 //
-// RUN: %{env} %t/exercise opencl 0 scale %t/k.spv | %{expect} LINKER
-// LINKER: => correct
+// RUN: for part in "" PART=launches PART=transfers; do \
+// RUN:   %{env} $part %t/exercise opencl 0 scale %t/k.spv | %{expect} LINKER || exit; done
+// LINKER:      0 units
+// LINKER-NEXT: => correct
 
 #include "Inputs/harness.h"
 
@@ -92,7 +94,7 @@ static void limits_are_clean_errors(void) {
   expect_failure(load("huge_tile"));
   // CHECK: clCreateKernel failed: no such kernel
   expect_failure(load("other"));
-  // CHECK: clCreateBuffer failed: out of memory
+  // CHECK: the device is out of memory
   expect_failure(driver->allocate(device, (size_t)1 << 60, &error));
 
   int64_t words[120] = {[0] = 7, [118] = 42}, result;

@@ -1,10 +1,13 @@
 // Stands in for libcuda, with two devices: sm_61 and sm_90. cuda.h gives each function its exported
 // name and its prototype.
+#include "deferred.h"
 #include "harness.h"
 
 #include <cuda.h>
-#include <stdlib.h>
 #include <string.h>
+
+// The header has moved on to a name that drivers before 12.8 lack.
+#undef cuEventElapsedTime
 
 #define BEGIN(format, ...)                                                                         \
   if (call_fails("%s" format, __func__, ##__VA_ARGS__))                                            \
@@ -18,8 +21,12 @@ static struct CUctx_st {
   int retained;
 } context;
 static struct CUstream_st {
-  bool created, busy;
+  bool created;
 } stream;
+struct CUevent_st {
+  long count;
+  bool timed;
+};
 static struct CUmod_st {
   bool loaded;
 } module;
@@ -29,20 +36,20 @@ static struct CUfunc_st {
 static bool pushed;
 
 static void check(void) {
-  assert(!pushed && !stream.busy);
+  assert(!pushed);
   assert(context.retained == stream.created && module.loaded == function.found);
 }
 
 static CUresult enqueue(CUstream on) {
   assert(on == &stream);
-  stream.busy = true;
   return CUDA_SUCCESS;
 }
 
 CUresult cuGetErrorString(CUresult status, const char **text) {
-  *text = status == CUDA_ERROR_OUT_OF_MEMORY ? "out of memory"
-          : status == CUDA_ERROR_INVALID_PTX ? "a PTX JIT compilation failed"
-                                             : NULL;
+  *text = status == CUDA_ERROR_OUT_OF_MEMORY   ? "out of memory"
+          : status == CUDA_ERROR_INVALID_PTX   ? "a PTX JIT compilation failed"
+          : status == CUDA_ERROR_LAUNCH_FAILED ? "unspecified launch failure"
+                                               : NULL;
   return *text ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
@@ -66,10 +73,20 @@ CUresult cuDeviceGet(CUdevice *device, int ordinal) {
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
   BEGIN("");
+  if (attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) {
+    *value = 132;
+    return CUDA_SUCCESS;
+  }
   int sm = (int[]){61, 90}[device - FIRST_DEVICE];
   bool major = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
   assert(major || attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   *value = major ? sm / 10 : sm % 10;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+  BEGIN(" %d", device - FIRST_DEVICE);
+  *bytes = DEVICE_BYTES;
   return CUDA_SUCCESS;
 }
 
@@ -109,9 +126,42 @@ CUresult cuStreamCreate(CUstream *result, unsigned flags) {
   return CUDA_SUCCESS;
 }
 
+static CUresult wait_for(const char *call, long count) {
+  assert(pushed);
+  return deferred_run(count, call_fails("%s", call), true) ? CUDA_SUCCESS
+                                                           : CUDA_ERROR_LAUNCH_FAILED;
+}
+
 CUresult cuStreamSynchronize(CUstream which) {
-  which->busy = false;
+  assert(which == &stream);
+  return wait_for(__func__, deferred_count());
+}
+
+// An event is the number of commands before it.
+CUresult cuEventCreate(CUevent *event, unsigned flags) {
+  static struct CUevent_st events[128];
+  static int count;
   BEGIN_IN_CONTEXT("");
+  assert(count < 128 && (flags == 0 || flags == CU_EVENT_DISABLE_TIMING));
+  *event = &events[count++];
+  (*event)->timed = flags == 0;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream on) {
+  BEGIN_IN_CONTEXT("");
+  event->count = deferred_count();
+  return enqueue(on);
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  return wait_for(__func__, event->count);
+}
+
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+  BEGIN_IN_CONTEXT("");
+  assert(start->timed && end->timed);
+  *milliseconds = (float)(end->count - start->count) * COMMAND_NANOSECONDS / 1e6f;
   return CUDA_SUCCESS;
 }
 
@@ -147,30 +197,33 @@ CUresult cuModuleUnload(CUmodule which) {
   return CUDA_SUCCESS;
 }
 
-// The one buffer stays reachable, as it cannot be freed if the context cannot be pushed.
-void *buffer;
-
 CUresult cuMemAlloc(CUdeviceptr *address, size_t size) {
   BEGIN_IN_CONTEXT(" %zu", size);
-  *address = (CUdeviceptr)(buffer = malloc(size));
+  *address = (CUdeviceptr)device_allocate(size);
+  return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuMemHostRegister(void *memory, size_t size, unsigned flags) {
+  BEGIN_IN_CONTEXT(" %u", flags);
+  device_pin(memory, size);
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
   BEGIN_IN_CONTEXT("");
-  free((void *)address);
+  device_free((void *)address);
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr to, const void *from, size_t size, CUstream on) {
   BEGIN_IN_CONTEXT(" %zu", size);
-  memcpy((void *)to, from, size);
+  defer_copy((void *)to, 0, from, 0, size, 1);
   return enqueue(on);
 }
 
 CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream on) {
   BEGIN_IN_CONTEXT(" %zu", size);
-  memcpy(to, (void *)from, size);
+  defer_copy(to, 0, (void *)from, 0, size, 1);
   return enqueue(on);
 }
 
@@ -182,20 +235,19 @@ CUresult cuMemcpy2DAsync(const CUDA_MEMCPY2D *copy, CUstream on) {
   assert(!copy->srcXInBytes && !copy->srcY && !copy->dstXInBytes && !copy->dstY);
   const char *from = up ? copy->srcHost : (char *)copy->srcDevice;
   char *to = up ? (char *)copy->dstDevice : copy->dstHost;
-  for (size_t row = 0; row < copy->Height; row++)
-    memcpy(to + row * copy->dstPitch, from + row * copy->srcPitch, copy->WidthInBytes);
+  defer_copy(to, copy->dstPitch, from, copy->srcPitch, copy->WidthInBytes, copy->Height);
   return enqueue(on);
 }
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr to, CUdeviceptr from, size_t size, CUstream on) {
   BEGIN_IN_CONTEXT(" %zu", size);
-  memcpy((void *)to, (void *)from, size);
+  defer_copy((void *)to, 0, (void *)from, 0, size, 1);
   return enqueue(on);
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char byte, size_t size, CUstream on) {
   BEGIN_IN_CONTEXT(" %zu", size);
-  memset((void *)to, byte, size);
+  defer_fill((void *)to, byte, size);
   return enqueue(on);
 }
 
@@ -204,6 +256,6 @@ CUresult cuLaunchKernel(CUfunction kernel, unsigned gx, unsigned gy, unsigned gz
                         void **extra) {
   BEGIN_IN_CONTEXT(" %ux%ux%u groups of %ux%ux%u", gx, gy, gz, bx, by, bz);
   assert(kernel == &function && shared == 0 && !extra);
-  run_scale(arguments, gx * gy * gz * bx * by * bz);
+  defer_scale(arguments, gx * gy * gz * bx * by * bz);
   return enqueue(on);
 }

@@ -1,6 +1,9 @@
 // What the drivers' test programs and stand-in libraries share.
 #include "harness.h"
 
+#include "rt/report.h"
+#include "rt/settings.h"
+
 #include <fenv.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -77,8 +80,7 @@ bool call_fails(const char *format, ...) {
   static int calls;
   assert(fegetround() == FE_TONEAREST);
   _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO);
-  const char *failing = getenv("FAIL_CALL");
-  bool fails = failing && ++calls == strtol(failing, NULL, 10);
+  bool fails = ++calls == number_in("FAIL_CALL", 0);
   if (fails)
     printf("failing ");
   va_list values;
@@ -100,8 +102,26 @@ void start_stand_in(void (*check)(void)) {
   check_stand_in = check;
 }
 
-void run_scale(void *const *arguments, size_t items) {
-  int64_t *out = *(int64_t **)arguments[0], *in = *(int64_t **)arguments[1];
-  for (size_t i = 0; i < items; i++)
-    out[i] = in[i] * *(int64_t *)arguments[2] + *(int64_t *)arguments[3];
+long number_in(const char *name, long otherwise) {
+  const char *text = getenv(name);
+  return text ? strtol(text, NULL, 10) : otherwise;
+}
+
+struct settings settings = {.threads = 3};
+__thread struct report_row *report_account;
+int64_t reported_nanoseconds[REPORT_DOWNLOAD + 1];
+
+int64_t report_clock(void) {
+  return getenv("TIMED") != NULL;
+}
+
+int64_t report_set_aside(int64_t started) {
+  (void)started;
+  return 0;
+}
+
+void report_add_command(struct report_row *row, enum report_command kind, int64_t submitted,
+                        int64_t nanoseconds) {
+  (void)row, (void)submitted;
+  reported_nanoseconds[kind] += nanoseconds;
 }

@@ -19,7 +19,11 @@ void check_process(void);
 __attribute__((format(printf, 1, 2))) bool call_fails(const char *format, ...);
 // Does what a vendor's library may do as it starts. `check` joins `check_process`.
 void start_stand_in(void (*check)(void));
-// Does what `scale` in kernels.cl does, given the address of each argument.
-void run_scale(void *const *arguments, size_t items);
+
+// The value of a variable of the environment.
+long number_in(const char *name, long otherwise);
+
+// Stands for the report, which is asked for if $TIMED is set: the time of each enum report_command.
+extern int64_t reported_nanoseconds[];
 
 #endif

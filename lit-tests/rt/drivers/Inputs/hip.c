@@ -1,5 +1,6 @@
 // Stands in for libamdhip64, with two devices: gfx942 and gfx1101. The caller's current device is
 // the first, and its last error is $CALLER_ERROR. HIP's header gives each function its prototype.
+#include "deferred.h"
 #include "harness.h"
 
 #include <hip/hip_runtime_api.h>
@@ -13,8 +14,11 @@
 
 static struct ihipStream_t {
   int device;
-  bool busy;
 } stream;
+struct ihipEvent_t {
+  long count;
+  bool timed;
+};
 static struct ihipModule_t {
   const char *image; // read in place, as HIP does
 } module;
@@ -26,7 +30,7 @@ static bool stuck; // on the second device, since the call to leave it failed
 static hipError_t last_error, caller_error;
 
 static void check(void) {
-  assert((current == 0 || stuck) && !stream.busy && last_error == caller_error);
+  assert((current == 0 || stuck) && last_error == caller_error);
   assert(module.image ? function.found && strncmp(module.image, "gfx", 3) == 0 : !function.found);
 }
 
@@ -37,12 +41,13 @@ __attribute__((constructor)) static void start(void) {
 
 static hipError_t enqueue(hipStream_t on) {
   assert(on == &stream && stream.device == current);
-  stream.busy = true;
   return hipSuccess;
 }
 
 const char *hipGetErrorString(hipError_t status) {
-  return status == hipErrorOutOfMemory ? "out of memory" : "shared object initialization failed";
+  return status == hipErrorOutOfMemory     ? "out of memory"
+         : status == hipErrorLaunchFailure ? "unspecified launch failure"
+                                           : "shared object initialization failed";
 }
 
 hipError_t hipPeekAtLastError(void) {
@@ -77,6 +82,20 @@ hipError_t hipSetDevice(int device) {
   return hipSuccess;
 }
 
+hipError_t hipDeviceGetAttribute(int *value, hipDeviceAttribute_t attribute, int device) {
+  BEGIN("");
+  assert(attribute == hipDeviceAttributeMultiprocessorCount && device == current);
+  *value = 132;
+  return hipSuccess;
+}
+
+hipError_t hipMemGetInfo(size_t *free_bytes, size_t *total) {
+  BEGIN("");
+  *free_bytes = 0;
+  *total = DEVICE_BYTES;
+  return hipSuccess;
+}
+
 hipError_t hipStreamCreateWithFlags(hipStream_t *result, unsigned flags) {
   BEGIN("");
   assert(flags == hipStreamNonBlocking);
@@ -85,9 +104,42 @@ hipError_t hipStreamCreateWithFlags(hipStream_t *result, unsigned flags) {
   return hipSuccess;
 }
 
+static hipError_t wait_for(const char *call, long count) {
+  if (!deferred_run(count, call_fails("%s on %d", call, current), true))
+    return last_error = hipErrorLaunchFailure;
+  return hipSuccess;
+}
+
 hipError_t hipStreamSynchronize(hipStream_t which) {
-  which->busy = false;
+  assert(which == &stream);
+  return wait_for(__func__, deferred_count());
+}
+
+// An event is the number of commands before it.
+hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
+  static struct ihipEvent_t events[128];
+  static int count;
   BEGIN("");
+  assert(count < 128 && (flags == 0 || flags == hipEventDisableTiming));
+  *event = &events[count++];
+  (*event)->timed = flags == 0;
+  return hipSuccess;
+}
+
+hipError_t hipEventRecord(hipEvent_t event, hipStream_t on) {
+  BEGIN("");
+  event->count = deferred_count();
+  return enqueue(on);
+}
+
+hipError_t hipEventSynchronize(hipEvent_t event) {
+  return wait_for(__func__, event->count);
+}
+
+hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t end) {
+  BEGIN("");
+  assert(start->timed && end->timed);
+  *milliseconds = (float)(end->count - start->count) * COMMAND_NANOSECONDS / 1e6f;
   return hipSuccess;
 }
 
@@ -115,18 +167,23 @@ hipError_t hipModuleUnload(hipModule_t which) {
   return hipSuccess;
 }
 
-// The one buffer stays reachable, as it cannot be freed if the device cannot be made current.
-void *buffer;
-
 hipError_t hipMalloc(void **address, size_t size) {
   BEGIN(" %zu", size);
-  *address = buffer = malloc(size);
+  if (!(*address = device_allocate(size)))
+    return last_error = hipErrorOutOfMemory;
+  return hipSuccess;
+}
+
+hipError_t hipHostRegister(void *memory, size_t size, unsigned flags) {
+  BEGIN("");
+  assert(flags == hipHostRegisterDefault);
+  device_pin(memory, size);
   return hipSuccess;
 }
 
 hipError_t hipFree(void *address) {
   BEGIN("");
-  free(address);
+  device_free(address);
   return hipSuccess;
 }
 
@@ -138,13 +195,13 @@ typedef void *source;
 
 hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, source from, size_t size, hipStream_t on) {
   BEGIN(" %zu", size);
-  memcpy(to, from, size);
+  defer_copy(to, 0, from, 0, size, 1);
   return enqueue(on);
 }
 
 hipError_t hipMemcpyDtoHAsync(void *to, hipDeviceptr_t from, size_t size, hipStream_t on) {
   BEGIN(" %zu", size);
-  memcpy(to, from, size);
+  defer_copy(to, 0, from, 0, size, 1);
   return enqueue(on);
 }
 
@@ -152,20 +209,19 @@ hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t 
                             size_t width, size_t height, hipMemcpyKind kind, hipStream_t on) {
   assert(kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToHost);
   BEGIN(" %s %zux%zu", kind == hipMemcpyHostToDevice ? "up" : "down", width, height);
-  for (size_t row = 0; row < height; row++)
-    memcpy((char *)to + row * to_pitch, (const char *)from + row * from_pitch, width);
+  defer_copy(to, to_pitch, from, from_pitch, width, height);
   return enqueue(on);
 }
 
 hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t size, hipStream_t on) {
   BEGIN(" %zu", size);
-  memcpy(to, from, size);
+  defer_copy(to, 0, from, 0, size, 1);
   return enqueue(on);
 }
 
 hipError_t hipMemsetD8Async(hipDeviceptr_t to, unsigned char byte, size_t size, hipStream_t on) {
   BEGIN(" %zu", size);
-  memset(to, byte, size);
+  defer_fill(to, byte, size);
   return enqueue(on);
 }
 
@@ -174,6 +230,6 @@ hipError_t hipModuleLaunchKernel(hipFunction_t kernel, unsigned gx, unsigned gy,
                                  hipStream_t on, void **arguments, void **extra) {
   BEGIN(" %ux%ux%u groups of %ux%ux%u", gx, gy, gz, bx, by, bz);
   assert(kernel == &function && shared == 0 && !extra);
-  run_scale(arguments, gx * gy * gz * bx * by * bz);
+  defer_scale(arguments, gx * gy * gz * bx * by * bz);
   return enqueue(on);
 }

@@ -1,5 +1,6 @@
 // Stands in for the OpenCL loader, with devices that pocl cannot imitate. The Khronos headers give
 // each function its prototype. Every kernel but the probe does what `scale` does.
+#include "deferred.h"
 #include "harness.h"
 
 #define CL_TARGET_OPENCL_VERSION 300
@@ -44,7 +45,11 @@ struct _cl_kernel {
   bool is_probe;
   int64_t arguments[4];
 };
-static int waiting;
+struct _cl_event {
+  long count; // of the commands up to its own
+};
+static long flushed;
+static bool profiles;
 
 static void *new_object(void) {
   return calloc(1, sizeof(struct _cl_kernel));
@@ -60,11 +65,16 @@ RELEASE(clReleaseContext, cl_context)
 RELEASE(clReleaseCommandQueue, cl_command_queue)
 RELEASE(clReleaseProgram, cl_program)
 RELEASE(clReleaseKernel, cl_kernel)
-RELEASE(clReleaseMemObject, cl_mem)
 RELEASE(clReleaseEvent, cl_event)
 
+cl_int clReleaseMemObject(cl_mem buffer) {
+  device_free(buffer);
+  BEGIN("");
+  return CL_SUCCESS;
+}
+
 static void check(void) {
-  assert(waiting == 0);
+  assert(flushed == deferred_count());
 }
 
 static cl_int answer(const void *data, size_t data_size, size_t size, void *value, size_t *needed) {
@@ -80,7 +90,7 @@ static cl_int enqueue(cl_command_queue queue, cl_uint waits, const cl_event *lis
                       cl_event *event) {
   assert(queue && waits == 0 && !list);
   *event = new_object();
-  waiting++;
+  (*event)->count = deferred_count();
   return CL_SUCCESS;
 }
 
@@ -109,6 +119,12 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     return answer(device->version, strlen(device->version) + 1, size, value, needed);
   case CL_DEVICE_IL_VERSION:
     return answer(device->il, strlen(device->il) + 1, size, value, needed);
+  case CL_DEVICE_TYPE:
+    return ANSWER((cl_device_type){CL_DEVICE_TYPE_GPU});
+  case CL_DEVICE_HOST_UNIFIED_MEMORY:
+    return ANSWER((cl_bool){device->doubles == 0});
+  case CL_DEVICE_GLOBAL_MEM_SIZE:
+    return ANSWER((cl_ulong){DEVICE_BYTES});
   case CL_DEVICE_ADDRESS_BITS:
     return ANSWER(device->address_bits);
   case CL_DEVICE_HALF_FP_CONFIG:
@@ -137,7 +153,8 @@ cl_context clCreateContext(const cl_context_properties *properties, cl_uint coun
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int *status) {
   BEGIN_CREATE("");
-  assert(context && device && properties == 0);
+  profiles = properties == CL_QUEUE_PROFILING_ENABLE;
+  assert(context && device && (profiles || properties == 0));
   return new_object();
 }
 
@@ -203,15 +220,25 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                       cl_int *status) {
   BEGIN_CREATE(" %zu", size);
-  assert(context && flags == CL_MEM_READ_WRITE && !host);
-  return malloc(size);
+  assert(context && (flags & ~CL_MEM_ALLOC_HOST_PTR) == CL_MEM_READ_WRITE && !host);
+  void *memory = device_allocate(size);
+  *status = memory ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  return memory;
+}
+
+void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                         cl_map_flags flags, size_t offset, size_t size, cl_uint waits,
+                         const cl_event *list, cl_event *event, cl_int *status) {
+  BEGIN_CREATE(" %zu", size);
+  assert(queue && blocking && flags == (CL_MAP_READ | CL_MAP_WRITE) && !waits && !list && !event);
+  return (char *)buffer + offset;
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                             size_t size, const void *from, cl_uint waits, const cl_event *list,
                             cl_event *event) {
   BEGIN(" %zu %d", size, blocking);
-  memcpy((char *)buffer + offset, from, size);
+  defer_copy((char *)buffer + offset, 0, from, 0, size, 1);
   return enqueue(queue, waits, list, event);
 }
 
@@ -219,17 +246,15 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            size_t size, void *to, cl_uint waits, const cl_event *list,
                            cl_event *event) {
   BEGIN(" %zu %d", size, blocking);
-  memcpy(to, (char *)buffer + offset, size);
+  defer_copy(to, 0, (char *)buffer + offset, 0, size, 1);
   return enqueue(queue, waits, list, event);
 }
 
-// The address of a row of a rectangle.
-static char *row_at(const void *memory, const size_t *origin, size_t row_pitch, size_t plane_pitch,
-                    const size_t *region, size_t row) {
-  assert(row_pitch >= region[0] && plane_pitch >= region[1] * row_pitch &&
-         plane_pitch % row_pitch == 0);
-  return (char *)memory + origin[0] + (origin[1] + row % region[1]) * row_pitch +
-         (origin[2] + row / region[1]) * plane_pitch;
+// The start of a rectangle of one plane.
+static char *corner(const void *memory, const size_t *origin, size_t plane_pitch,
+                    const size_t *region) {
+  assert(!origin[1] && !origin[2] && !plane_pitch && region[2] == 1);
+  return (char *)memory + origin[0];
 }
 
 cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -238,9 +263,9 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
                                 size_t host_row_pitch, size_t host_plane_pitch, const void *from,
                                 cl_uint waits, const cl_event *list, cl_event *event) {
   BEGIN(" %zux%zux%zu %d", region[0], region[1], region[2], blocking);
-  for (size_t row = 0; row < region[1] * region[2]; row++)
-    memcpy(row_at(buffer, origin, row_pitch, plane_pitch, region, row),
-           row_at(from, host_origin, host_row_pitch, host_plane_pitch, region, row), region[0]);
+  defer_copy(corner(buffer, origin, plane_pitch, region), row_pitch,
+             corner(from, host_origin, host_plane_pitch, region), host_row_pitch, region[0],
+             region[1]);
   return enqueue(queue, waits, list, event);
 }
 
@@ -250,9 +275,8 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool bl
                                size_t host_row_pitch, size_t host_plane_pitch, void *to,
                                cl_uint waits, const cl_event *list, cl_event *event) {
   BEGIN(" %zux%zux%zu %d", region[0], region[1], region[2], blocking);
-  for (size_t row = 0; row < region[1] * region[2]; row++)
-    memcpy(row_at(to, host_origin, host_row_pitch, host_plane_pitch, region, row),
-           row_at(buffer, origin, row_pitch, plane_pitch, region, row), region[0]);
+  defer_copy(corner(to, host_origin, host_plane_pitch, region), host_row_pitch,
+             corner(buffer, origin, plane_pitch, region), row_pitch, region[0], region[1]);
   return enqueue(queue, waits, list, event);
 }
 
@@ -260,7 +284,7 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
                            size_t to_offset, size_t size, cl_uint waits, const cl_event *list,
                            cl_event *event) {
   BEGIN(" %zu", size);
-  memcpy((char *)to + to_offset, (char *)from + from_offset, size);
+  defer_copy((char *)to + to_offset, 0, (char *)from + from_offset, 0, size, 1);
   return enqueue(queue, waits, list, event);
 }
 
@@ -269,7 +293,7 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pa
                            const cl_event *list, cl_event *event) {
   BEGIN(" %zu", size);
   assert(pattern_size == 1);
-  memset((char *)buffer + offset, *(const unsigned char *)pattern, size);
+  defer_fill((char *)buffer + offset, *(const unsigned char *)pattern, size);
   return enqueue(queue, waits, list, event);
 }
 
@@ -280,15 +304,33 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   assert(axes == 3 && !offset && local);
   int64_t *arguments = kernel->arguments;
   if (kernel->is_probe)
-    *(uint32_t *)arguments[0] += !getenv("COMPUTE_NOTHING");
+    defer_fill((void *)arguments[0], !getenv("COMPUTE_NOTHING"), 1);
   else
-    run_scale((void *[]){arguments, arguments + 1, arguments + 2, arguments + 3},
-              global[0] * global[1] * global[2]);
+    defer_scale((void *[]){arguments, arguments + 1, arguments + 2, arguments + 3},
+                global[0] * global[1] * global[2]);
   return enqueue(queue, waits, list, event);
 }
 
+cl_int clFlush(cl_command_queue queue) {
+  flushed = deferred_count();
+  BEGIN("");
+  assert(queue);
+  return CL_SUCCESS;
+}
+
+// Only its own event tells of a command's failure.
 cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
-  assert(count == 1 && events[0]);
-  waiting--;
-  return call_fails("%s", __func__) ? CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : CL_SUCCESS;
+  assert(count == 1);
+  return deferred_run(events[0]->count, call_fails("%s", __func__), false)
+             ? CL_SUCCESS
+             : CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+}
+
+cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void *value,
+                               size_t *needed) {
+  BEGIN("");
+  assert(profiles && !needed &&
+         (name == CL_PROFILING_COMMAND_START || name == CL_PROFILING_COMMAND_END));
+  return ANSWER((cl_ulong){(cl_ulong)(event->count + (name == CL_PROFILING_COMMAND_END)) *
+                           COMMAND_NANOSECONDS});
 }

@@ -1,0 +1,68 @@
+// Slurm's variables come last: when mpiexec runs in a job, they describe its daemons.
+#include "rt/ranks.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+// The first of these variables that holds a number, or `otherwise`. A zero follows each name.
+static int first_number(const char *names, int otherwise) {
+  for (; *names; names += strlen(names) + 1) {
+    const char *text = getenv(names);
+    char *end = NULL;
+    long number = text ? strtol(text, &end, 10) : -1;
+    if (number >= 0 && number <= INT_MAX && end != text && !*end)
+      return (int)number;
+  }
+  return otherwise;
+}
+
+int ranks_world(void) {
+  return first_number("OMPI_COMM_WORLD_RANK\0PMIX_RANK\0PMI_RANK\0SLURM_PROCID\0", 0);
+}
+
+int ranks_local(void) {
+  return first_number("OMPI_COMM_WORLD_LOCAL_RANK\0MPI_LOCALRANKID\0MV2_COMM_WORLD_LOCAL_RANK\0"
+                      "SLURM_LOCALID\0",
+                      0);
+}
+
+// list = tasks ["(x" nodes ")"] {"," list}
+// Only srun sets this variable, so a batch script's own process counts as alone.
+static long slurm_local_size(void) {
+  char *text = getenv("SLURM_STEP_TASKS_PER_NODE");
+  for (long node = first_number("SLURM_NODEID\0", 0); text;) {
+    long tasks = strtol(text, &text, 10);
+    long nodes = strncmp(text, "(x", 2) == 0 ? strtol(text + 2, &text, 10) : 1;
+    if (nodes < 1 || node < nodes)
+      return tasks;
+    node -= nodes;
+    if ((text = strchr(text, ',')))
+      text++;
+  }
+  return 1;
+}
+
+int ranks_share(int processors) {
+  long size =
+      first_number("OMPI_COMM_WORLD_LOCAL_SIZE\0MPI_LOCALNRANKS\0MV2_COMM_WORLD_LOCAL_SIZE\0", 0);
+  if (!size)
+    size = slurm_local_size();
+  if (size <= 1)
+    return processors;
+  return processors > size ? (int)(processors / size) : 1;
+}
+
+// No launcher binds the first process, which a container's set of processors does confine.
+int ranks_share_of_node(void) {
+  if (ranks_share(2) == 2)
+    return INT_MAX;
+  cpu_set_t allowed;
+  int processors = sched_getaffinity(1, sizeof allowed, &allowed) == 0
+                       ? CPU_COUNT(&allowed)
+                       : (int)sysconf(_SC_NPROCESSORS_ONLN);
+  int granted = first_number("SLURM_CPUS_ON_NODE\0", 0);
+  return ranks_share(granted && granted < processors ? granted : processors);
+}
