@@ -1,0 +1,44 @@
+#include "rt/ranks.h"
+#include "harness.h"
+#include "rt/machine.h"
+
+#include <stdlib.h>
+
+static int share_with(const char *name, const char *value) {
+  setenv(name, value, true);
+  int share = ranks_share(24);
+  unsetenv(name);
+  return share;
+}
+
+TEST(ranks_share_their_node_under_each_launcher) {
+  assert_int_equal(ranks_share(24), 24);
+  assert_int_equal(share_with("MPI_LOCALNRANKS", "4"), 6);
+  assert_int_equal(share_with("OMPI_COMM_WORLD_LOCAL_SIZE", "5"), 4);
+  assert_int_equal(share_with("OMPI_COMM_WORLD_LOCAL_SIZE", "50"), 1);
+  assert_int_equal(share_with("SLURM_TASKS_PER_NODE", "4"), 24);
+  const int shares[] = {12, 12, 12, 8, 6, 6, 24};
+  for (int node = 0; node < LENGTH(shares); node++) {
+    setenv("SLURM_NODEID", (char[]){(char)('0' + node), 0}, true);
+    assert_int_equal(share_with("SLURM_STEP_TASKS_PER_NODE", "2(x3),3,4(x2)"), shares[node]);
+  }
+  unsetenv("SLURM_NODEID");
+}
+
+TEST(a_malformed_variable_counts_as_unset) {
+  const char *const values[] = {"", "x", "-2", "0", "99999999999999999999", "(x", ",,"};
+  for (int i = 0; i < LENGTH(values); i++) {
+    assert_int_equal(share_with("MPI_LOCALNRANKS", values[i]), 24);
+    assert_in_range(share_with("SLURM_STEP_TASKS_PER_NODE", values[i]), 1, 24);
+  }
+}
+
+TEST(the_default_threads_are_a_ranks_share_of_what_the_job_has) {
+  int alone = machine_threads();
+  setenv("SLURM_CPUS_ON_NODE", "1", true);
+  assert_int_equal(machine_threads(), alone);
+  unsetenv("SLURM_CPUS_ON_NODE");
+  setenv("MPI_LOCALNRANKS", "4096", true);
+  assert_int_equal(machine_threads(), 1);
+  unsetenv("MPI_LOCALNRANKS");
+}
