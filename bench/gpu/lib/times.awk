@@ -1,7 +1,7 @@
 # Prints a run's seconds in kernels and in transfers, and the points of its largest nest. Fails,
 # and says why, if a nest with a hundredth of those points or more ran elsewhere.
 
-{
+!is_row() {
   transfers += member("transfer_seconds")
 }
 
