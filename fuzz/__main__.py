@@ -10,6 +10,8 @@ from pathlib import Path
 from fuzz.case import Shares, make_case
 from fuzz.check import Checker
 from fuzz.choices import Tree
+from fuzz.every_loop import check_every_loop
+from fuzz.parsers import hunt_in_parsers
 from fuzz.programs import Hunt
 from fuzz.tools import FaultError
 
@@ -39,7 +41,16 @@ def parse_arguments() -> argparse.Namespace:
     option("--no-shrink", action="store_true", help="keep a failing program as it is")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--show", action="store_true", help="only print the program of seed S")
-    return parser.parse_args()
+    mode("--parsers", action="store_true", help="try random pragmas and environment variables")
+    mode(
+        "--every-loop",
+        nargs=argparse.REMAINDER,
+        help="FILE.c [compiler flags]: put the pragma before every loop of a program",
+    )
+    options = parser.parse_args()
+    if options.every_loop == []:
+        parser.error("--every-loop needs a C file")
+    return options
 
 
 def hunt(options: argparse.Namespace, scratch: Path) -> int:
@@ -50,7 +61,13 @@ def hunt(options: argparse.Namespace, scratch: Path) -> int:
     if options.show:
         print(make_case(Tree(first), shares).program.text, end="")
         return 0
+    if options.every_loop:
+        source, *flags = options.every_loop
+        check_every_loop(Path(source), flags, plugin, shares.opencl > 0, scratch, options.keep)
+        return 0
     print(f"Seeds {seeds[0]} to {seeds[-1]}")
+    if options.parsers:
+        return hunt_in_parsers(seeds, plugin, scratch, options.keep)
     checker = Checker(plugin, scratch)
     return Hunt(checker, shares, options.keep, not options.no_shrink).run(seeds, options.jobs)
 

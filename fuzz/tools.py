@@ -19,11 +19,16 @@ class FaultError(Exception):
         self.kind = kind
 
 
-def call(command: Sequence[str | Path], variables: Mapping[str, str] | None = None) -> Result:
+def call(
+    command: Sequence[str | Path],
+    variables: Mapping[str, str] | None = None,
+    directory: Path | None = None,
+) -> Result:
     inherited = {name: value for name, value in os.environ.items() if "STENCIL_" not in name}
     try:
         return subprocess.run(
             command,
+            cwd=directory,
             env=inherited | dict(variables or {}),
             stdin=subprocess.DEVNULL,
             capture_output=True,

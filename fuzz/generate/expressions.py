@@ -61,8 +61,8 @@ def condition(choices: Choices, point: Point, depth: int = 1) -> str:
         return choices.pick(tests).format(i=point.positions[axis], n=point.domain.sizes[axis])
     if kind == "compare":
         type = choices.pick(point.sources).type.promoted
-        a, b = (expression(choices.part("side"), point, type, depth) for _ in range(2))
-        return f"{a} {choices.pick(['<', '>', '<=', '>=', '<', '>', '==', '!='])} {b}"
+        x, y = (expression(choices.part("side"), point, type, depth) for _ in range(2))
+        return f"{x} {choices.pick(['<', '>', '<=', '>=', '<', '>', '==', '!='])} {y}"
     a, b = (condition(choices.part("side"), point, depth - 1) for _ in range(2))
     return f"({a} {kind} {b})"
 
