@@ -1,6 +1,7 @@
 #include "passes/copier.h"
 
 #include "passes/bridge.h"
+#include "targets/lines.h"
 
 void copier_set(struct copier *copier, LLVMValueRef value, LLVMValueRef copy) {
   map_put(copier->arena, &copier->copies, value, copy);
@@ -55,6 +56,7 @@ LLVMValueRef copier_copy(struct copier *copier, LLVMValueRef instruction) {
     LLVMInstructionSetDebugLoc(copy, LLVMInstructionGetDebugLoc(instruction));
   else
     bridge_drop_metadata(copy);
+  lines_note(copy, LLVMInstructionGetDebugLoc(instruction));
   copier_set(copier, instruction, copy);
   return copy;
 }

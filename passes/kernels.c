@@ -2,6 +2,7 @@
 
 #include "passes/state.h"
 #include "targets/cpu.h"
+#include "targets/lines.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -10,6 +11,8 @@ static LLVMModuleRef new_module(const struct nest *nest, const char *name) {
   LLVMModuleRef module =
       LLVMModuleCreateWithNameInContext(name, LLVMGetModuleContext(nest->module));
   LLVMSetDataLayout(module, LLVMGetDataLayoutStr(nest->module));
+  if (nest->options->lines)
+    lines_enable(module, nest->location);
   return module;
 }
 

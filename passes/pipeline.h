@@ -33,6 +33,7 @@ struct pipeline_options {
   enum stencil_cpu_level widest; // of the CPU kernels
   const char *dump_directory;    // or null
   bool strict;
+  bool lines; // whether kernels get line tables
   enum stage last_stage;
 
   // The user's own words for what happens at a debug location, or null. The text lives as long as

@@ -199,6 +199,9 @@ private:
     pipeline.widest = flags.widest;
     pipeline.dump_directory = flags.dump_directory.empty() ? nullptr : flags.dump_directory.c_str();
     pipeline.strict = flags.strict;
+    // GNU as refuses a line table beside the one that it makes.
+    pipeline.lines = !options.DisableIntegratedAS &&
+                     options.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
     pipeline.last_stage = STAGE_LAUNCH;
     pipeline.source = &speller;
     pipeline.spell = [](void *source, const char *file, unsigned line, unsigned column,

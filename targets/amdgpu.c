@@ -117,6 +117,7 @@ const struct backend amdgpu_backend = {
     .level = LLVMCodeGenLevelDefault,
     .kernel_convention = LLVMAMDGPUKERNELCallConv,
     .function_convention = LLVMCCallConv,
+    .lines = LINES_TABLES,
     .max_integer_width = 128,
     .max_tile_bytes = 64 << 10,
     .max_table_bytes = 1 << 20,

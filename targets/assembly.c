@@ -1,5 +1,7 @@
 #include "targets/assembly.h"
 
+#include "targets/dwarf.h"
+
 #include <ctype.h>
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Core.h>
@@ -85,9 +87,10 @@ char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const ch
   }
 
   size_t size;
-  FILE *out = open_memstream(&text, &size);
-  const char *line = LLVMGetBufferStart(buffer), *end = line + LLVMGetBufferSize(buffer);
+  char *resolved = dwarf_resolve_lines(LLVMGetBufferStart(buffer));
+  FILE *out = resolved ? open_memstream(&text, &size) : NULL;
   if (out) {
+    const char *line = resolved, *end = line + strlen(line);
     // The guard is for LTO, which joins the assembly of many modules. Under -masm=intel the text
     // itself switches back, and so leaves the syntax as the compiler expects it.
     fprintf(out, GUARD ".L%sguard = 1\n.att_syntax\n", prefix, prefix);
@@ -99,6 +102,7 @@ char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const ch
     fputs(".text\n.endif\n", out);
     fclose(out);
   }
+  free(resolved);
   LLVMDisposeMemoryBuffer(buffer);
   return text;
 }

@@ -2,6 +2,7 @@
 
 #include "targets/assembly.h"
 #include "targets/libmvec.h"
+#include "targets/lines.h"
 #include "targets/optimiser.h"
 
 #include <llvm-c/Analysis.h>
@@ -185,6 +186,7 @@ char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
   char *message = NULL, *text = NULL;
   if (machine && !LLVMParseBitcodeInContext2(context, bitcode, &module) &&
       !LLVMVerifyModule(module, LLVMReturnStatusAction, &message)) {
+    lines_build(module, LINES_DIRECTIVES);
     optimiser_run(module, machine, prepare);
     text = finish(module, machine, prefix);
   }

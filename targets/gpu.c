@@ -163,6 +163,7 @@ static bool forget_host(struct job *job) {
   LLVMSetSection(job->kernel, "");
   LLVMSetComdat(job->kernel, NULL);
   LLVMGlobalClearMetadata(job->kernel);
+  lines_build(job->module, job->backend->lines);
   remove_function_attributes(job->kernel);
   add_flag(job, job->kernel, "convergent");
   add_flag(job, job->kernel, "nounwind");

@@ -1,6 +1,7 @@
 // Turns the one neutral GPU kernel into an image for NVPTX, AMDGPU or SPIR-V.
 //
-// A neutral module has the host's data layout, no triple and no debug information. It defines one
+// A neutral module has the host's data layout, no triple and no debug information but the notes
+// of lines.h. It defines one
 // function, the kernel, which returns void and takes `ptr addrspace(1)` buffers followed by i64
 // words. The kernel has the attribute NEUTRAL_GROUP_SIZE = "x,y,z". Tiles are internal
 // `addrspace(3)` arrays named "<kernel>.<something>"; private variables are entry-block allocas in

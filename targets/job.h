@@ -3,6 +3,7 @@
 #define STENCIL_TARGETS_JOB_H
 
 #include "targets/gpu.h"
+#include "targets/lines.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/TargetMachine.h>
@@ -31,6 +32,7 @@ struct backend {
   const struct chip *chips; // ends with a null name
   LLVMCodeGenOptLevel level;
   LLVMCallConv kernel_convention, function_convention;
+  enum lines_kind lines;
   unsigned max_integer_width;
   uint64_t max_tile_bytes, max_table_bytes;
   size_t max_instructions;  // about a second of compile time for each chip

@@ -61,6 +61,7 @@ const struct backend nvptx_backend = {
     .level = LLVMCodeGenLevelDefault,
     .kernel_convention = LLVMPTXKernelCallConv,
     .function_convention = LLVMCCallConv,
+    .lines = LINES_DIRECTIVES, // tables would mark the PTX as `debug`, which ptxas optimises less
     .max_integer_width = 128,
     .max_tile_bytes = 48 << 10,
     .max_table_bytes = 1 << 20,

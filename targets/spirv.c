@@ -99,6 +99,7 @@ const struct backend spirv_backend = {
     .level = LLVMCodeGenLevelNone,
     .kernel_convention = LLVMSPIRKERNELCallConv,
     .function_convention = LLVMSPIRFUNCCallConv,
+    .lines = LINES_NONE, // the back end writes no OpLine
     .max_integer_width = 64,
     .max_tile_bytes = 64 << 10,  // the driver checks the device's own limit
     .max_table_bytes = 64 << 10, // what OpenCL guarantees
