@@ -38,6 +38,10 @@ if (root, build) != (config.source_root, config.build_root):
 
 if "OCL_ICD_VENDORS" in os.environ:
     config.available_features.add("pocl")
+if "SECOND_ICD_VENDORS" in os.environ:
+    config.available_features.add("second-opencl")
+    vendors = shlex.quote(os.environ["SECOND_ICD_VENDORS"])
+    config.substitutions.append(("%{on-second-opencl}", f"env OCL_ICD_VENDORS={vendors}"))
 if shutil.which("ptxas"):
     config.available_features.add("ptxas")
 if shutil.which("oclgrind") and shutil.which("llvm-spirv-14"):

@@ -20,6 +20,7 @@ halide_package=halide==21.0.0
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/clang-stencil
 pocl=$cache/pocl
+intel_opencl=$cache/intel-opencl
 linters=$cache/linters
 devito=$cache/devito
 halide=$cache/halide
@@ -65,23 +66,25 @@ with_cache_locked() {
   { flock 9 && "$@"; } 9>"$cache/lock"
 }
 
-# conda records a package once it is in place, and pocl-cpu after all that it depends on.
-have_pocl() {
-  local records=("$pocl"/conda-meta/pocl-cpu-[0-9]*.json) icd=$pocl/etc/OpenCL/vendors/pocl.icd
-  [[ -f ${records[0]} && -f $icd && -f $(<"$icd") ]]
+# Arguments: an environment and a package. conda records a package once it is in place, after all
+# that it depends on.
+have_opencl() {
+  local records=("$1/conda-meta/$2"-[0-9]*.json) icds=("$1"/etc/OpenCL/vendors/*.icd)
+  [[ -f ${records[0]} && -f ${icds[0]} && -f $(<"${icds[0]}") ]]
 }
 
-# Debian 12's own pocl does not take SPIR-V.
-install_pocl() {
-  ! have_pocl || return 0
+# Arguments: an environment, a package of conda-forge, and its least version. Debian 12 has no
+# OpenCL device that takes SPIR-V.
+install_opencl() {
+  ! have_opencl "$1" "$2" || return 0
   local conda
   conda=$(type -P micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}" | head -n 1) || true
   [[ -n $conda ]] || return 1
-  say "Installing conda-forge's pocl-cpu, the test OpenCL device, into $pocl"
-  rm -rf "$pocl"
-  if ! "$conda" create -qy -p "$pocl" --override-channels -c conda-forge 'pocl-cpu>=7.1' >&2 ||
-    ! have_pocl; then
-    pocl_advice="$conda could not install conda-forge's pocl-cpu; the next run tries again."
+  say "Installing conda-forge's $2, a test OpenCL device, into $1"
+  rm -rf "$1"
+  if ! "$conda" create -qy -p "$1" --override-channels -c conda-forge "$2>=$3" >&2 ||
+    ! have_opencl "$1" "$2"; then
+    pocl_advice="$conda could not install conda-forge's $2; the next run tries again."
     return 1
   fi
 }
@@ -90,8 +93,14 @@ install_pocl() {
 use_opencl_device() {
   [[ -z ${OCL_ICD_VENDORS:-} ]] || return 0
   unset OCL_ICD_VENDORS
-  with_cache_locked install_pocl || return 1
+  with_cache_locked install_opencl "$pocl" pocl-cpu 7.1 || return 1
   export OCL_ICD_VENDORS=$pocl/etc/OpenCL/vendors
+}
+
+# Exports SECOND_ICD_VENDORS, for the tests that run on another compiler of SPIR-V.
+use_second_opencl_device() {
+  with_cache_locked install_opencl "$intel_opencl" intel-opencl-rt 2025 || return 1
+  export SECOND_ICD_VENDORS=$intel_opencl/etc/OpenCL/vendors
 }
 
 # Arguments: a directory, and the packages that the virtual environment there must hold.

@@ -36,6 +36,8 @@ static LLVMValueRef new_note(LLVMContextRef context, LLVMMetadataRef location) {
                         directory_length ? "/" : "", (int)name_length, name ? name : "");
   if (length < 0)
     return NULL;
+  for (char *quote = path; (quote = strchr(quote, '"'));)
+    *quote = '?'; // ptxas knows no escape for it
   LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, path, (size_t)length),
                              number(context, LLVMDILocationGetLine(location)),
                              number(context, LLVMDILocationGetColumn(location))};

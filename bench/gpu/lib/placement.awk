@@ -4,7 +4,7 @@
 # many nests must have run, and those without a marker on the device. Appends the device's nests,
 # launches and fused launches to the file COUNTS.
 
-{
+!is_row() {
   crossed += member("bytes_to_device") + member("bytes_to_host")
 }
 
