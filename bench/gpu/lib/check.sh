@@ -11,6 +11,17 @@ lack() {
   esac
 }
 
+# Prints what the device lacks, if the only faults are nests that it rightly left to the CPU.
+device_lack() {
+  [ -s "$work/faults" ] || return
+  moved='^line [0-9]+: the nest ran on (.*, )?cpu \('
+  if ! grep -Eqv "${moved}the device (does not round|flushes|has no IEEE)" "$work/faults"; then
+    echo "exact arithmetic: $(sed 's/.*(\(the device [^)]*\)).*/\1/; q' "$work/faults")"
+  elif [ "$needs" = huge ] && ! grep -Eqv "$moved.*memory" "$work/faults"; then
+    echo "more memory on the device"
+  fi
+}
+
 list_files() {
   (cd "$work/$1" && find . -type f | sort)
 }
@@ -62,10 +73,7 @@ check() {
     lacking=$(lack)
     if [ -z "$lacking" ]; then
       eval "print_faults $arguments" >"$work/faults"
-      if [ "$needs" = huge ] && grep -q 'ran on cpu.* memory' "$work/faults" &&
-        ! grep -qv '^line [0-9]*: ' "$work/faults"; then
-        lacking="more memory on the device"
-      fi
+      lacking=$(device_lack)
     fi
     if [ -n "$lacking" ]; then
       echo "SKIP $name: it needs $lacking"
