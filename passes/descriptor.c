@@ -4,6 +4,7 @@
 #include "passes/descriptor.h"
 
 #include "passes/accesses.h"
+#include "passes/check.h"
 #include "passes/state.h"
 
 #include <stddef.h>
@@ -68,10 +69,13 @@ static int add_entry(struct emitter *emitter, struct stencil_access entry, LLVMV
   for (int i = 0; shares && i < emitter->accesses.count; i++) {
     struct stencil_access *old = &emitter->accesses.items[i], same = entry;
     same.name = old->name;
+    same.type = old->type;
     same.flags = (entry.flags & ~MERGED) | (old->flags & MERGED);
     if (old->offset != same.offset || memcmp(old, &same, sizeof same) != 0 ||
         ((old->flags | entry.flags) & STENCIL_WRITE && (old->flags | entry.flags) & STENCIL_FROZEN))
       continue;
+    if (entry.flags & STENCIL_WRITE && old->type != STENCIL_UNSPECIFIED)
+      old->type = entry.type;
     old->flags = (old->flags | entry.flags) &
                  (old->flags & entry.flags & STENCIL_ALWAYS ? ~0 : ~STENCIL_ALWAYS);
     return i;
@@ -107,6 +111,10 @@ static int add_access(struct emitter *emitter, const struct access *access) {
   }
   set_pattern(emitter, &entry, &access->pattern);
   entry.size = access->size;
+  entry.type = check_access_type(nest, access);
+  entry.origin = access->array->base && !access->array->has_rows
+                     ? words_for_value(&emitter->kernels->words, access->array->base)
+                     : STENCIL_NONE;
   entry.flags =
       (access->is_write ? STENCIL_WRITE : STENCIL_READ) | (access->always ? STENCIL_ALWAYS : 0) |
       (access->frozen ? STENCIL_FROZEN : 0) | (access->covered ? STENCIL_COVERED : 0) |
@@ -129,7 +137,8 @@ static void add_cell(struct emitter *emitter, LLVMValueRef marker) {
   entry.size = writes ? (int32_t)ir_size_of(nest->module, LLVMTypeOf(operand(marker, 1)))
                       : (int32_t)constant_of(operand(marker, 1));
   entry.flags = STENCIL_CELL | (writes ? STENCIL_WRITE : STENCIL_READ);
-  entry.loop = entry.array = STENCIL_NONE;
+  entry.type = writes ? check_type(LLVMTypeOf(operand(marker, 1))) : STENCIL_INTEGER;
+  entry.loop = entry.array = entry.origin = STENCIL_NONE;
   add_entry(emitter, entry, marker, false);
 }
 
@@ -278,6 +287,8 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   SET_NUMBER(&emitter, flags,
              (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
                  (nest->streamed ? STENCIL_STREAMS : 0));
+  SET_NUMBER(&emitter, leeway, check_leeway(nest));
+  SET_NUMBER(&emitter, output_count, nest->outputs.count);
   emit_loops(&emitter);
   emit_accesses(&emitter);
   emit_identity(&emitter);

@@ -1,6 +1,7 @@
 #include "passes/launch.h"
 
 #include "passes/bridge.h"
+#include "passes/check.h"
 #include "passes/effects.h"
 #include "passes/evaluator.h"
 #include "passes/pending.h"
@@ -91,6 +92,15 @@ static LLVMValueRef build_work(struct launcher *launcher, const struct loop *loo
   return build_op(ir, LLVMMul, at_most(ir, count), iteration);
 }
 
+LLVMValueRef launch_load_setting(LLVMBuilderRef ir, const char *name) {
+  LLVMValueRef variable = LLVMGetNamedGlobal(build_module(ir), name);
+  if (!variable)
+    variable = LLVMAddGlobal(build_module(ir), build_word_type(ir), name);
+  LLVMValueRef value = LLVMBuildLoad2(ir, build_word_type(ir), variable, "");
+  LLVMSetOrdering(value, LLVMAtomicOrderingMonotonic);
+  return value;
+}
+
 // Returns early if there is nothing to launch, or so little that even asking would show.
 static LLVMValueRef build_early_returns(struct launcher *launcher) {
   const struct nest *nest = launcher->nest;
@@ -104,11 +114,7 @@ static LLVMValueRef build_early_returns(struct launcher *launcher) {
   LLVMValueRef work = build_work(launcher, nest_root(nest));
   if (nest->clauses->device)
     return work;
-  LLVMValueRef least = LLVMGetNamedGlobal(nest->module, STENCIL_PREFIX "least_work");
-  if (!least)
-    least = LLVMAddGlobal(nest->module, build_word_type(ir), STENCIL_PREFIX "least_work");
-  least = LLVMBuildLoad2(ir, build_word_type(ir), least, "");
-  LLVMSetOrdering(least, LLVMAtomicOrderingMonotonic);
+  LLVMValueRef least = launch_load_setting(ir, STENCIL_PREFIX "least_work");
   LLVMValueRef is_tiny = build_compare(ir, LLVMIntSLT, work, least);
   return_if(ir, build_op(ir, LLVMAnd, is_tiny, LLVMBuildNot(ir, pending_test(ir), "")),
             build_word(ir, STENCIL_RUN_ORIGINAL));
@@ -173,7 +179,7 @@ static void write_back(struct launcher *launcher, LLVMValueRef marker) {
 }
 
 // Does what the body does after its loop.
-static void hand_over(struct launcher *launcher, int state_first) {
+static void hand_over(struct launcher *launcher, int state_first, LLVMValueRef outcome) {
   const struct nest *nest = launcher->nest;
   struct copier *copier = &launcher->evaluator.copier;
   const struct partial *state = state_load(nest, launcher->words, state_first);
@@ -192,10 +198,12 @@ static void hand_over(struct launcher *launcher, int state_first) {
         write_back(launcher, marker);
       } else if (ir_calls(marker, OUTPUT_MARKER)) {
         LLVMValueRef value = value_of(launcher, operand(marker, 1));
-        LLVMBuildStore(launcher->ir, value,
-                       clause_parameter(launcher, 2 + (int)constant_of(operand(marker, 0))));
+        int index = (int)constant_of(operand(marker, 0));
+        LLVMBuildStore(launcher->ir, value, clause_parameter(launcher, 2 + index));
+        check_build_output(launcher->ir, outcome, nest->output_names[index], value);
       }
     }
+  check_build_rewind(launcher->ir, outcome);
 }
 
 static void start_launcher(struct launcher *launcher) {
@@ -239,34 +247,16 @@ LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
   LLVMValueRef outcome =
       build_call(ir, STENCIL_PREFIX "launch", build_word_type(ir),
                  VALUES(descriptor, launcher.words, work, clause_parameter(&launcher, 1)));
-  return_if(ir, build_compare(ir, LLVMIntNE, outcome, build_word(ir, STENCIL_DONE)), outcome);
-  hand_over(&launcher, kernels->words.count);
+  return_if(ir, LLVMBuildIsNull(ir, build_op_constant(ir, LLVMAnd, outcome, STENCIL_DONE), ""),
+            outcome);
+  check_name_outputs(nest);
+  hand_over(&launcher, kernels->words.count, outcome);
   LLVMBuildRet(ir, outcome);
   return launcher.function;
 }
 
-// Tells the runtime when a fallback that it is timing has ended.
-static LLVMValueRef find_finisher(const struct nest *nest) {
-  static const char name[] = "stencil-finish";
-  LLVMBuilderRef ir = nest->builder;
-  LLVMValueRef function = LLVMGetNamedFunction(nest->module, name);
-  if (function)
-    return function;
-  LLVMTypeRef word = build_word_type(ir);
-  function = build_helper(ir, nest->module, name, NULL, 1, &word);
-  ir_set_string_attribute(function, OWN_MARK, "");
-  LLVMValueRef outcome = LLVMGetParam(function, 0);
-  LLVMBasicBlockRef after =
-      build_if(ir, build_compare(ir, LLVMIntUGT, outcome, build_word(ir, STENCIL_DONE)), "timed");
-  build_call(ir, STENCIL_PREFIX "finish", NULL, VALUES(outcome));
-  build_fall_into(ir, after);
-  LLVMBuildRetVoid(ir);
-  return function;
-}
-
 void launch_insert(const struct nest *nest, LLVMValueRef launcher) {
   LLVMBuilderRef ir = nest->builder;
-  LLVMValueRef finisher = find_finisher(nest);
   LLVMBasicBlockRef original = bridge_split_block(terminator_of(nest->host_preheader));
   LLVMInstructionEraseFromParent(terminator_of(nest->host_preheader));
   LLVMPositionBuilderAtEnd(ir, nest->host_preheader);
@@ -304,5 +294,7 @@ void launch_insert(const struct nest *nest, LLVMValueRef launcher) {
     first = LLVMGetNextInstruction(first);
   LLVMPositionBuilderBefore(ir, first);
   LLVMSetCurrentDebugLocation2(ir, nest->location);
-  LLVMBuildCall2(ir, LLVMGlobalGetValueType(finisher), finisher, &outcome, 1, "");
+  EACH (phi, nest->outputs)
+    check_build_output(ir, outcome, nest->output_names[phi_at], phi);
+  check_build_finish(ir, outcome);
 }

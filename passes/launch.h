@@ -14,4 +14,7 @@ LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
 // Calls it before the original loop, which then runs only if the launch did not.
 void launch_insert(const struct nest *nest, LLVMValueRef launcher);
 
+// Of a variable of the runtime that another thread may set.
+LLVMValueRef launch_load_setting(LLVMBuilderRef builder, const char *name);
+
 #endif

@@ -6,7 +6,8 @@
 // `flags` and the two counts are constants. `condition` is an int that is not zero unless an `if`
 // clause is false, and `device` is a string or null. Then come `tile_count` constant ints, and for
 // each reduction a constant int (an enum marker_operator), the address of its first byte and its
-// length in bytes as a long. The call to begin has the debug location of the pragma.
+// length in bytes as a long. The call to begin has the debug location of the pragma, and the
+// store of its result that of the statement.
 //
 // A data directive is a pair of the same shape, inside the region's if it is a clause, or one call:
 //

@@ -237,6 +237,9 @@ struct nest {
   bool ordered;            // the order of the points, and how they are cut, matters
   int local_bytes;
 
+  // From launch.c
+  const char **output_names; // null for one that STENCIL_CHECK cannot compare
+
   const char *why_no_gpu; // or null
   struct map needed;      // the instructions that a kernel must copy
 };

@@ -10,6 +10,7 @@
 
 #include "passes/branches.h"
 #include "passes/bridge.h"
+#include "passes/check.h"
 #include "passes/directives.h"
 #include "passes/emit.h"
 #include "passes/host.h"
@@ -296,11 +297,15 @@ static void commit(struct pipeline *pipeline) {
   directives_lower(&pipeline->arena, pipeline->module, pipeline->builder);
   if (launches)
     host_instrument(&pipeline->arena, pipeline->module, pipeline->builder);
-  if (LLVMGetNamedGlobal(pipeline->module, STENCIL_PREFIX "pending"))
+  bool has_runtime = LLVMGetNamedGlobal(pipeline->module, STENCIL_PREFIX "pending");
+  if (has_runtime)
     emit_runtime(pipeline->module);
   for (LLVMValueRef function = LLVMGetFirstFunction(pipeline->module); function;
-       function = LLVMGetNextFunction(function))
+       function = LLVMGetNextFunction(function)) {
+    if (has_runtime && launches)
+      check_announce_regions(&pipeline->arena, pipeline->builder, function);
     region_remove_markers(&pipeline->arena, function);
+  }
   for (LLVMValueRef function = LLVMGetFirstFunction(pipeline->module), next; function;
        function = next) {
     next = LLVMGetNextFunction(function);

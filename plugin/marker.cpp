@@ -330,7 +330,10 @@ Stmt *MarkerBuilder::after_sync(Stmt *statement, SourceLocation where, DeclConte
 
 Stmt *MarkerBuilder::enclose(Stmt *statement, Expr *begin, DeclContext *function) {
   SourceLocation where = begin->getExprLoc();
-  auto *token = VarDecl::Create(context, function, where, where,
+  Stmt *own = statement; // without the blocks that the same pragma has put around it
+  while (isa<CompoundStmt>(own) && own->getBeginLoc() == where)
+    own = cast<CompoundStmt>(own)->body_back();
+  auto *token = VarDecl::Create(context, function, where, own->getBeginLoc(),
                                 &context.Idents.get("__stencil_token"), context.IntTy,
                                 context.getTrivialTypeSourceInfo(context.IntTy, where), SC_None);
   token->setInit(at_run_time(context, begin, function));

@@ -75,6 +75,18 @@ enum stencil_access_flag {
       1024 // the kernels make this read where the loop, after `found ||`, would not
 };
 
+// Of a value, or of each lane of a vector. STENCIL_CHECK does not compare what is unspecified.
+enum stencil_type {
+  STENCIL_INTEGER,
+  STENCIL_HALF,
+  STENCIL_BFLOAT,
+  STENCIL_FLOAT,
+  STENCIL_DOUBLE,
+  STENCIL_EXTENDED,
+  STENCIL_QUAD,
+  STENCIL_UNSPECIFIED
+};
+
 // address = base + offset + the sum of stride * counter + the terms
 struct stencil_access {
   int64_t offset;
@@ -84,6 +96,8 @@ struct stencil_access {
   int32_t loop;  // the innermost around it, or none for a cell
   int32_t array; // or none for a cell
   int32_t name;  // offset in the nest's `text`
+  int32_t type;
+  int32_t origin; // word: the address of its array, or none
   int32_t term_count, guard_count;
   int32_t
       guards[STENCIL_MAX_GUARDS]; // probes, with disjoint masks, absent where it does not happen
@@ -144,11 +158,15 @@ enum stencil_nest_flag {
   STENCIL_STREAMS = 4  // there are streaming kernels
 };
 
+// Why the kernels' values may differ from the original loop's.
+enum stencil_leeway { STENCIL_REORDERS = 1, STENCIL_APPROXIMATES = 2, STENCIL_ANY_ZERO = 4 };
+
 // Every member has 64 bits.
 struct stencil_nest {
   void **site; // a variable for the runtime, null at first
   const char *file, *function, *text;
   int64_t line, flags;
+  int64_t leeway, output_count; // for STENCIL_CHECK
 
   const struct stencil_loop *loops;
   const struct stencil_access *accesses;
@@ -190,6 +208,8 @@ struct stencil_nest {
 };
 
 // A launch site returns one of these, or a token: run the original loop, then pass it to `finish`.
+// An odd token is for STENCIL_CHECK. The launch has run, so the site first hands its results over
+// and calls `rewind`. It passes each output to `result` before that, and again after the loop.
 enum stencil_outcome { STENCIL_RUN_ORIGINAL, STENCIL_DONE };
 
 // Why a site does not ask for a launch.
@@ -203,6 +223,15 @@ int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int
                             const char *clause);
 int64_t __stencil_v1_skip(const struct stencil_nest *nest, int64_t why);
 void __stencil_v1_finish(int64_t token);
+void __stencil_v1_rewind(int64_t token);
+void __stencil_v1_result(int64_t token, const char *name, int64_t type, int64_t low, int64_t high);
+
+// Unless this is zero, a region calls `begin` with the lines from its pragma to its statement; and
+// if that gives true, `end`. They are for STENCIL_DISABLE.
+extern int64_t __stencil_v1_may_disable;
+int64_t __stencil_v1_begin(const char *file, int64_t first_line, int64_t last_line);
+void __stencil_v1_end(int64_t answer);
+
 // Whether loading these bytes would not fault.
 int32_t __stencil_v1_readable(int64_t address, int64_t size);
 

@@ -28,14 +28,11 @@ struct entry *entry_of_launch(struct launch *launch) {
   struct entry *entry = new_entry(ENTRY_LAUNCH, sizeof *launch, 0, nest->state_first);
   if (!entry)
     return NULL;
-  entry->launch = memcpy(entry + 1, launch, sizeof *launch);
-  entry->launch->inspection.words = entry->launch->words =
-      memcpy(entry->words, launch->words, (size_t)nest->state_first * sizeof *entry->words);
-  entry->launch->before_probe = NULL;
+  entry->launch = (struct launch *)(entry + 1);
   entry->link = (struct link){(int)nest->band,         launch->counts, launch->views,
                               (int)nest->access_count, launch->work,   nest->cpu_tile};
   entry->bytes += nest->access_count * (int64_t)sizeof *launch->views;
-  launch->counts = NULL;
+  launch_move(entry->launch, launch, entry->words);
   return entry;
 }
 

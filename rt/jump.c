@@ -4,6 +4,8 @@
 // AddressSanitizer keeps on the heap.
 #include "rt/jump.h"
 
+#include "rt/stack.h"
+
 #include <pthread.h>
 
 void _pthread_cleanup_push(struct _pthread_cleanup_buffer *buffer, void (*routine)(void *),
@@ -17,23 +19,8 @@ static struct _pthread_cleanup_buffer *buffer_in(struct stencil_token *token) {
   return (struct _pthread_cleanup_buffer *)token;
 }
 
-static bool is_on_own_stack(const void *address) {
-  static __thread struct {
-    bool asked;
-    void *low;
-    size_t size;
-  } stack;
-  pthread_attr_t attributes;
-  if (!stack.asked && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-    pthread_attr_getstack(&attributes, &stack.low, &stack.size);
-    pthread_attr_destroy(&attributes);
-  }
-  stack.asked = true;
-  return (uintptr_t)address - (uintptr_t)stack.low < stack.size;
-}
-
 bool jump_watch(struct stencil_token *token, void (*left)(void *token)) {
-  if (!is_on_own_stack(token))
+  if (!stack_is_own(token))
     return false;
   _pthread_cleanup_push(buffer_in(token), left, token);
   return true;

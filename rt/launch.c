@@ -1,29 +1,29 @@
-// The entry points: check, choose a device, run, and report.
+// The way of a launch: check, choose a device, run, and report.
 #include "rt/launch.h"
 
 #include "rt/auto.h"
+#include "rt/check.h"
 #include "rt/cpu.h"
 #include "rt/device.h"
+#include "rt/disable.h"
+#include "rt/entry.h"
 #include "rt/gpu.h"
 #include "rt/legality.h"
 #include "rt/pending.h"
 #include "rt/queue.h"
 #include "rt/report.h"
 #include "rt/resident.h"
-#include "rt/rivals.h"
 #include "rt/settings.h"
 #include "rt/site.h"
 #include "rt/threads.h"
 #include "rt/traffic.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 // Below this the original loop is done before the checks would be.
 enum { LEAST_WORK = 1 << 15 };
-
-int64_t __stencil_v1_least_work;
 
 static struct device *default_device;
 
@@ -33,6 +33,14 @@ bool launch_refuse(struct launch *launch, const char *format, ...) {
   vsnprintf(launch->reason, sizeof launch->reason, format, arguments);
   va_end(arguments);
   return false;
+}
+
+void launch_move(struct launch *to, struct launch *from, int64_t *words) {
+  *to = *from;
+  to->inspection.words = to->words =
+      memcpy(words, from->words, (size_t)from->nest->state_first * sizeof *words);
+  to->before_probe = NULL;
+  from->counts = NULL;
 }
 
 int64_t launch_points(const struct launch *launch) {
@@ -53,21 +61,21 @@ static void start_child(void) {
 }
 
 static void start(void) {
-  int saved = errno;
-  rivals_greet();
   settings_read();
   static bool handles_fork; // a child that was forked during this runs it again
   if (!handles_fork)
     pthread_atfork(shared_lock, shared_unlock, start_child);
   handles_fork = true;
   default_device = device_choose(settings.device, "STENCIL_DEVICE");
+  bool sees_all = settings_check();
+  sees_all |= disable_is_on();
   if (settings.report)
     report_start();
-  else if (default_device->kind == DEVICE_AUTO || default_device->kind == DEVICE_SERIAL)
+  else if (!sees_all &&
+           (default_device->kind == DEVICE_AUTO || default_device->kind == DEVICE_SERIAL))
     __atomic_store_n(&__stencil_v1_least_work,
                      default_device->kind == DEVICE_AUTO ? LEAST_WORK : INT64_MAX,
                      __ATOMIC_RELAXED);
-  errno = saved;
 }
 
 static void start_once(void) {
@@ -82,19 +90,18 @@ static int64_t fall_back(const struct stencil_nest *nest, int64_t points, int64_
   return row ? (int64_t)(uintptr_t)row : STENCIL_RUN_ORIGINAL;
 }
 
-void __stencil_v1_finish(int64_t token) {
-  report_add_time((struct report_row *)pointer_to(token), report_own_nanoseconds());
+void launch_finish(int64_t token) {
+  if (token & STENCIL_DONE)
+    check_finish(token);
+  else
+    report_add_time((struct report_row *)pointer_to(token), report_own_nanoseconds());
 }
 
-int64_t __stencil_v1_skip(const struct stencil_nest *nest, int64_t why) {
+int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why) {
   start_once();
   if (why == STENCIL_EMPTY || !settings.report)
     return STENCIL_RUN_ORIGINAL;
   return fall_back(nest, 0, report_own_nanoseconds(), "its if clause is false");
-}
-
-int32_t __stencil_v1_readable(int64_t address, int64_t size) {
-  return pages_readable(NULL, address, size);
 }
 
 static void sync_sources(struct launch *launch, int probe) {
@@ -118,10 +125,9 @@ static bool may_launch(struct launch *launch, const struct device *device) {
   return legality_check(launch, device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH);
 }
 
-// Returns the name of the device that has the launch, or null for the original loop.
-static const char *run(struct launch *launch, struct device *device, struct report_row ***row) {
-  if (!may_launch(launch, device))
-    return NULL;
+// Returns the name of the device that has the launch, or null for the original loop. `queued` is
+// null if it may not wait.
+static const char *run(struct launch *launch, struct device *device, struct entry **queued) {
   launch->bytes = settings.report ? traffic_bytes(launch) : 0;
   if (device->kind == DEVICE_AUTO)
     device = auto_choose(launch, device);
@@ -134,39 +140,49 @@ static const char *run(struct launch *launch, struct device *device, struct repo
   }
   if (!resident_is_empty())
     resident_sync_launch(launch);
-  return queue_launch(launch, row) || cpu_run(launch) ? "cpu" : NULL;
+  return (queued && (*queued = queue_launch(launch))) || cpu_run(launch) ? "cpu" : NULL;
 }
 
-int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
-                            const char *clause) {
-  start_once();
-  int saved = errno;
-  pending_update();
+// A small test should show what a large run would.
+static struct device *choose_device(const char *clause) {
   struct device *device = default_device;
   if (clause && *clause && device->kind != DEVICE_SERIAL)
     device = device_choose(clause, "a device clause");
+  return device->kind == DEVICE_AUTO && settings.check ? device_choose("cpu", "") : device;
+}
 
-  int64_t started = settings.report ? report_own_nanoseconds() : 0;
+int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t work,
+                    const char *clause) {
+  start_once();
+  pending_update();
   struct launch launch = {.nest = nest,
                           .words = words,
                           .work = work,
-                          .may_decline = device->kind == DEVICE_AUTO && work >= LEAST_WORK,
                           .before_probe = __stencil_v1_pending ? sync_sources : NULL};
-  struct report_row *unqueued, **row = &unqueued;
-  const char *ran_on = run(&launch, device, &row);
+  struct device *device = disable_allows(&launch) ? choose_device(clause) : NULL;
+  launch.may_decline = device && device->kind == DEVICE_AUTO && work >= LEAST_WORK;
+
+  int64_t started = settings.report ? report_own_nanoseconds() : 0;
+  struct check *check = NULL;
+  struct entry *queued = NULL;
+  const char *ran_on = NULL;
+  if (device && may_launch(&launch, device) && (!settings.check || (check = check_begin(&launch))))
+    ran_on = run(&launch, device, check ? NULL : &queued);
+  int64_t outcome = check ? check_launched(check, &launch, ran_on) : STENCIL_DONE;
   legality_release(&launch);
   pending_update();
 
-  int64_t outcome = STENCIL_DONE;
   if (!ran_on) {
     if (__stencil_v1_pending)
-      __stencil_v1_release(STENCIL_EVERYTHING);
-    outcome = fall_back(nest, launch_points(&launch), started, launch.reason);
-  } else if (settings.report) {
-    *row = report_launch(nest, ran_on, launch_points(&launch), launch.reason);
-    report_add_details(*row, launch.bytes, launch.choice);
-    report_add_time(*row, report_own_nanoseconds() - started);
+      pending_release(STENCIL_EVERYTHING);
+    return fall_back(nest, launch_points(&launch), started, launch.reason);
   }
-  errno = saved;
+  if (settings.report) {
+    struct report_row *row = report_launch(nest, ran_on, launch_points(&launch), launch.reason);
+    report_add_details(row, launch.bytes, launch.choice);
+    report_add_time(row, report_own_nanoseconds() - started);
+    if (queued)
+      queued->row = row;
+  }
   return outcome;
 }

@@ -36,6 +36,15 @@ static const int64_t no_shifts[STENCIL_SHIFTS];
 __attribute__((format(printf, 2, 3))) bool launch_refuse(struct launch *launch, const char *format,
                                                          ...);
 
+// Makes a checked launch outlive its site. `words` has room for those before the results' state.
+void launch_move(struct launch *to, struct launch *from, int64_t *words);
+
+// These do what rt/abi.h says.
+int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t work,
+                    const char *clause);
+int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why);
+void launch_finish(int64_t token);
+
 // The number of points in the band.
 int64_t launch_points(const struct launch *launch);
 

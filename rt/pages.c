@@ -49,10 +49,7 @@ void pages_copy(char *to, int64_t address, int64_t size) {
       page_by_page = true;
       length = 0;
     } else if (pages_readable(NULL, address + done, 1)) { // a sandbox, or a device's memory
-      __asm__ volatile("rep movsb"
-                       : "+D"(here.iov_base), "+S"(there.iov_base), "+c"(here.iov_len)
-                       :
-                       : "memory");
+      pages_move(here.iov_base, there.iov_base, length);
     }
   }
 }

@@ -2,30 +2,25 @@
 #include "rt/pending.h"
 
 #include "rt/auto.h"
+#include "rt/copies.h"
 #include "rt/promise.h"
 #include "rt/queue.h"
 #include "rt/resident.h"
-#include "rt/rivals.h"
+#include "rt/watch.h"
 
-#include <errno.h>
-#include <stdarg.h>
 #include <string.h>
 
-// It starts as one, so that a thread greets any other runtime before it touches memory.
-__thread int64_t __stencil_v1_pending = 1;
-
 void pending_update(void) {
-  rivals_greet();
-  __stencil_v1_pending = !queue_is_empty() || !resident_is_empty() || auto_is_watching();
+  __stencil_v1_pending =
+      !queue_is_empty() || !resident_is_empty() || auto_is_watching() || watch_is_on();
 }
 
 void pending_sync(const struct ranges *ranges, bool writes) {
-  int saved = errno;
+  watch_allow(ranges);
   for (int64_t i = 0; i < ranges->count && !queue_is_empty(); i++)
     queue_sync(ranges->items[i].low, ranges->items[i].high, writes);
   resident_sync(ranges, writes);
   pending_update();
-  errno = saved;
 }
 
 void pending_discard(const struct ranges *ranges) {
@@ -34,79 +29,49 @@ void pending_discard(const struct ranges *ranges) {
   pending_update();
 }
 
-static int64_t address_of(const void *pointer) {
-  return (int64_t)(uintptr_t)pointer;
-}
-
-void __stencil_v1_touch(const void *address, int64_t size, int64_t writes) {
-  int64_t low = address_of(address), high = (int64_t)((uint64_t)low + (uint64_t)size);
-  pending_sync(RANGES_OF(low, high), writes);
-}
-
-void __stencil_v1_release(int64_t what) {
-  int saved = errno;
-  rivals_greet();
+void pending_release(enum stencil_release what) {
   const struct promises *promises = promise_all();
   const struct ranges *kept =
-      what == STENCIL_EVERYTHING || rivals_exist() ? &(struct ranges){0} : &promises->kept;
+      what == STENCIL_EVERYTHING || copies_have_rivals() ? &(struct ranges){0} : &promises->kept;
   queue_release(kept);
   resident_release(kept);
   pending_sync(&promises->host_reads, false);
   pending_sync(&promises->host_writes, true);
-  errno = saved;
+  if (watch_is_on() && kept->count)
+    watch_send_away();
+  else
+    watch_allow(ALL_ADDRESSES);
 }
 
-void __stencil_v1_store(const struct stencil_store *store, ...) {
-  int saved = errno;
-  rivals_greet();
-  int64_t words[STENCIL_MAX_STORE_WORDS] = {0};
-  va_list arguments;
-  va_start(arguments, store);
-  for (int i = 0; i < store->word_count; i++)
-    words[i] = va_arg(arguments, int64_t);
-  va_end(arguments);
-  for (int64_t i = store->load_count; i >= 0 && !resident_is_empty(); i--)
-    resident_sync(RANGES_OF(words[i], words[i] + store->sizes[i]), i == 0);
+void pending_store(const struct stencil_store *store, const int64_t *words) {
+  for (int64_t i = store->load_count; i >= 0 && (!resident_is_empty() || watch_is_on()); i--) {
+    const struct ranges *bytes = RANGES_OF(words[i], words[i] + store->sizes[i]);
+    watch_allow(bytes);
+    resident_sync(bytes, i == 0);
+  }
   bool queued = queue_store(store, words);
   pending_update();
-  errno = saved;
   if (!queued)
     store->run(words);
 }
 
-void __stencil_v1_move(void *to, const void *from, int64_t size) {
-  int saved = errno;
-  rivals_greet();
-  int64_t target = address_of(to), source = address_of(from);
+void pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size) {
+  int64_t source = from ? *from : 0, source_end = from ? source + size : 0;
   bool done = size <= 0;
+  watch_allow(RANGES_OF(source, source_end));
+  watch_allow(RANGES_OF(to, to + size));
   if (!done && !resident_is_empty()) {
-    queue_sync(source, source + size, false);
-    queue_sync(target, target + size, true);
-    done = resident_move(target, source, size);
+    queue_sync(source, source_end, false);
+    queue_sync(to, to + size, true);
+    done = from ? resident_move(to, source, size) : resident_fill(to, byte, size);
     if (!done) {
-      resident_sync(RANGES_OF(source, source + size), false);
-      resident_sync(RANGES_OF(target, target + size), true);
+      resident_sync(RANGES_OF(source, source_end), false);
+      resident_sync(RANGES_OF(to, to + size), true);
     }
   }
-  if (!done && !queue_move(target, source, size))
-    memmove(to, from, (size_t)size);
+  if (!done && from && !queue_move(to, source, size))
+    memmove(pointer_to(to), pointer_to(source), (size_t)size);
+  if (!done && !from && !queue_fill(to, byte, size))
+    memset(pointer_to(to), byte, (size_t)size);
   pending_update();
-  errno = saved;
-}
-
-void __stencil_v1_fill(void *to, int64_t byte, int64_t size) {
-  int saved = errno;
-  rivals_greet();
-  int64_t target = address_of(to);
-  bool done = size <= 0;
-  if (!done && !resident_is_empty()) {
-    queue_sync(target, target + size, true);
-    done = resident_fill(target, (unsigned char)byte, size);
-    if (!done)
-      resident_sync(RANGES_OF(target, target + size), true);
-  }
-  if (!done && !queue_fill(target, (unsigned char)byte, size))
-    memset(to, (unsigned char)byte, (size_t)size);
-  pending_update();
-  errno = saved;
 }

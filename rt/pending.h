@@ -2,6 +2,7 @@
 #ifndef STENCIL_RT_PENDING_H
 #define STENCIL_RT_PENDING_H
 
+#include "rt/abi.h"
 #include "rt/ranges.h"
 
 // The host is about to read these bytes, or to write them.
@@ -9,6 +10,11 @@ void pending_sync(const struct ranges *ranges, bool writes);
 
 // The contents of these bytes are unspecified from now on.
 void pending_discard(const struct ranges *ranges);
+
+// These do what rt/abi.h says. A copy is a memset of `byte` if `from` is null.
+void pending_release(enum stencil_release what);
+void pending_store(const struct stencil_store *store, const int64_t *words);
+void pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size);
 
 // Sets __stencil_v1_pending, after anything that may have filled or emptied the queue or a GPU.
 void pending_update(void);

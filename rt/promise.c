@@ -4,6 +4,7 @@
 #include "rt/promise.h"
 
 #include "rt/tally.h"
+#include "rt/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +40,7 @@ int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, const voi
 
 static void free_state(void *unused) {
   (void)unused;
+  watch_stop();
   while (state.open)
     promise_close(state.open);
   tally_free(&state.entered);
@@ -50,10 +52,6 @@ static void free_state(void *unused) {
 static void free_at_exit(void) {
   if (!state.freed_at_exit)
     state.freed_at_exit = __cxa_thread_atexit_impl(free_state, NULL, &all_addresses) == 0;
-}
-
-static bool is_host(enum stencil_directive directive) {
-  return directive == STENCIL_HOST_READ || directive == STENCIL_HOST_WRITE;
 }
 
 const struct ranges *promise_ranges(struct promise *promise) {

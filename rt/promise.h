@@ -9,6 +9,10 @@
 #include "rt/ranges.h"
 #include "rt/section.h"
 
+static inline bool is_host(enum stencil_directive directive) {
+  return directive == STENCIL_HOST_READ || directive == STENCIL_HOST_WRITE;
+}
+
 struct promises {
   struct ranges kept;                    // only regions and `host` statements touch these
   struct ranges host_reads, host_writes; // unseen code may read these, or also write them

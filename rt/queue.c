@@ -150,26 +150,25 @@ static bool is_large(const struct launch *launch) {
   return !shape_fits_cache(settings_hardware(), chain_footprint(&link, 1));
 }
 
-bool queue_launch(struct launch *launch, struct report_row ***row) {
+struct entry *queue_launch(struct launch *launch) {
   if (!queue && !(can_wait(launch) && may_be_large(launch)))
-    return false;
+    return NULL;
   make_room();
   view_narrow_all(launch);
   bool large = may_be_large(launch) && is_large(launch);
   if (!can_wait(launch) || !(large || launch_conflicts(launch))) {
     queue_sync_launch(launch);
-    return false;
+    return NULL;
   }
   struct entry *entry = add_footprint(launch->views, (int)launch->nest->access_count)
                             ? entry_of_launch(launch)
                             : NULL;
   if (!entry) {
     drain_all();
-    return false;
+    return NULL;
   }
   append(entry, large);
-  *row = &entry->row;
-  return true;
+  return entry;
 }
 
 bool queue_store(const struct stencil_store *store, const int64_t *words) {

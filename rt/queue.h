@@ -5,15 +5,13 @@
 #ifndef STENCIL_RT_QUEUE_H
 #define STENCIL_RT_QUEUE_H
 
-#include "rt/launch.h"
+#include "rt/entry.h"
 #include "rt/ranges.h"
-#include "rt/report.h"
 
 bool queue_is_empty(void);
 
-// Each of these queues its work, or else returns false once it may run at once. `row` gets a place
-// for the launch's row in the report.
-bool queue_launch(struct launch *launch, struct report_row ***row);
+// Each of these queues its work, or else returns null or false once it may run at once.
+struct entry *queue_launch(struct launch *launch);
 bool queue_store(const struct stencil_store *store, const int64_t *words);
 bool queue_move(int64_t to, int64_t from, int64_t size);
 bool queue_fill(int64_t to, int byte, int64_t size);

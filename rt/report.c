@@ -1,5 +1,6 @@
 #include "rt/report.h"
 
+#include "rt/copies.h"
 #include "rt/device.h"
 #include "rt/ranks.h"
 #include "rt/settings.h"
@@ -315,5 +316,5 @@ void report_start(void) {
                     strerror(errno));
     fclose(out);
   }
-  atexit(write_report);
+  copies_call_last(write_report);
 }

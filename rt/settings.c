@@ -3,8 +3,8 @@
 #include "rt/machine.h"
 #include "rt/threads.h"
 
+#include <pthread.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,12 +24,22 @@ void settings_fail(const char *format, ...) {
   _exit(EXIT_FAILURE);
 }
 
-// A copy, which a later setenv cannot change. Null if the variable is unset or empty.
-static const char *variable(const char *name) {
+const char *settings_variable(const char *name) {
   const char *value = secure_getenv(name), *copy = value && *value ? strdup(value) : NULL;
-  if (value && *value && !copy)
-    settings_fail("out of memory");
-  return copy;
+  return copy || !value || !*value ? copy : value;
+}
+
+static void read_check(void) {
+  const char *text = secure_getenv("STENCIL_CHECK");
+  settings.check = text && strcmp(text, "1") == 0;
+  if (text && *text && !settings.check && strcmp(text, "0") != 0)
+    settings_fail("STENCIL_CHECK is '%s', but must be 1 or 0", text);
+}
+
+bool settings_check(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, read_check);
+  return settings.check;
 }
 
 static int read_threads(void) {
@@ -81,11 +91,11 @@ static void read_caches(void) {
 }
 
 void settings_read(void) {
-  settings.device = variable("STENCIL_DEVICE");
+  settings.device = settings_variable("STENCIL_DEVICE");
   if (!settings.device)
     settings.device = "auto";
   const char *report = getenv("STENCIL_REPORT");
-  settings.report = report && strcmp(report, "0") != 0 ? variable("STENCIL_REPORT") : NULL;
+  settings.report = report && strcmp(report, "0") != 0 ? settings_variable("STENCIL_REPORT") : NULL;
   settings.threads = read_threads();
   settings.cpu_level = read_cpu_level();
   read_caches();

@@ -4,9 +4,12 @@
 
 #include "rt/machine.h"
 
+#include <stdbool.h>
+
 struct settings {
   const char *device; // as written, but never empty
   const char *report; // null for none
+  bool check;         // once settings_check has been called
   int threads;
   enum stencil_cpu_level cpu_level;
   int64_t level2_bytes, level3_bytes;
@@ -20,6 +23,12 @@ static inline struct hardware settings_hardware(void) {
 
 // Ends the program if a variable has a bad value.
 void settings_read(void);
+
+// Whether STENCIL_CHECK is on. A directive needs to know before the first launch.
+bool settings_check(void);
+
+// A copy, which a later change of the environment leaves alone. Null if it is unset or empty.
+const char *settings_variable(const char *name);
 
 // Prints one line and ends the program.
 __attribute__((format(printf, 1, 2), noreturn)) void settings_fail(const char *format, ...);

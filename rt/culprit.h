@@ -1,0 +1,18 @@
+// Traps and reports an access that breaks a `data` promise.
+#ifndef STENCIL_RT_CULPRIT_H
+#define STENCIL_RT_CULPRIT_H
+
+#include "rt/launch.h"
+#include "rt/ranges.h"
+
+// Remembers the launch's arrays, for a message.
+void culprit_learn_names(const struct launch *launch);
+
+// Makes any access to these writable pages end the program, or no longer.
+void culprit_trap(struct range pages, bool traps);
+
+// These end the program. `expected` is what the bytes held before the write.
+__attribute__((noreturn)) void culprit_wrote(struct range range, const char *expected);
+__attribute__((noreturn)) void culprit_called_system(void);
+
+#endif

@@ -1,0 +1,13 @@
+// What the data directives do, as rt/abi_directives.h describes it.
+#ifndef STENCIL_RT_DIRECTIVES_H
+#define STENCIL_RT_DIRECTIVES_H
+
+#include "rt/abi_directives.h"
+#include "rt/section.h"
+
+void directives_open(struct stencil_token *token, enum stencil_directive directive, bool own_frame,
+                     struct sections sections);
+void directives_close(struct stencil_token *token);
+void directives_alone(enum stencil_directive directive, struct sections sections);
+
+#endif

@@ -1,0 +1,12 @@
+// Runs a launch's CPU kernel on one thread, and takes all that it did back, to see what it writes.
+#ifndef STENCIL_RT_REHEARSAL_H
+#define STENCIL_RT_REHEARSAL_H
+
+#include "rt/launch.h"
+#include "rt/ranges.h"
+
+// `bytes` are readable and hold all that the kernel may write; the elements that it does change are
+// added to `changed`. Ends the program if `independent` is false. Fails for want of memory.
+bool rehearsal_run(struct launch *launch, struct ranges *bytes, struct ranges *changed);
+
+#endif
