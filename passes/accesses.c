@@ -36,6 +36,20 @@ bool accesses_is_computed(const struct access *access) {
   return false;
 }
 
+const struct access *accesses_row_of(const struct nest *nest, LLVMValueRef term) {
+  return pointers_source(term) ? nest_access(nest, pointers_source(term)) : NULL;
+}
+
+bool accesses_is_regular(const struct nest *nest, const struct access *access) {
+  if (!access->address || access->pattern.terms.count != 1)
+    return access->address && access->pattern.terms.count == 0;
+  const struct term *term = access->pattern.terms.items;
+  const struct access *row = accesses_row_of(nest, term->value);
+  return row && row->frozen && LLVMGetAlignment(row->instruction) >= (unsigned)row->size &&
+         form_is_constant(term->factor) && form_constant_part(term->factor) == 1 &&
+         accesses_is_regular(nest, row);
+}
+
 bool accesses_may_share_point(const struct nest *nest, const struct access *load) {
   EACH (store, nest->accesses)
     if (store->is_write && store->size == load->size &&
@@ -109,8 +123,7 @@ static void find_variable(struct nest *nest, struct array *array) {
 }
 
 static struct array *array_of(struct nest *nest, struct map *arrays, LLVMValueRef base) {
-  const struct access *row =
-      pointers_source(base) ? nest_access(nest, pointers_source(base)) : NULL;
+  const struct access *row = accesses_row_of(nest, base);
   const void *key = row ? (const void *)row->array : base;
   struct array *array = map_get(arrays, key);
   if (array)

@@ -19,6 +19,11 @@ uint32_t accesses_strided(const struct access *access);
 // Whether it has a term that is no row pointer.
 bool accesses_is_computed(const struct access *access);
 
+// The load of the row pointer that a term is, or null.
+const struct access *accesses_row_of(const struct nest *nest, LLVMValueRef term);
+// Whether the address is affine, but for a row out of a frozen table that is itself regular.
+bool accesses_is_regular(const struct nest *nest, const struct access *access);
+
 // Whether a caller could well pass one array for this load and for a store, as in map(a, a).
 bool accesses_may_share_point(const struct nest *nest, const struct access *load);
 

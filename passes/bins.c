@@ -140,10 +140,12 @@ static void flush_bin(const struct group *group, const struct array *array, LLVM
       bins->type, "");
   LLVMBasicBlockRef after =
       build_if(ir, build_compare(ir, LLVMIntNE, value, bins_identity(array, bins->type)), "flush");
-  update_global(group, array,
-                build_op(ir, LLVMAdd, build_origin(group, bins),
-                         build_op_constant(ir, LLVMMul, index, bins->size)),
-                value);
+  update_global(
+      group, array,
+      build_op(ir, LLVMAdd, build_origin(group, bins),
+               build_op_constant(ir, LLVMMul, LLVMBuildZExt(ir, index, build_word_type(ir), ""),
+                                 bins->size)),
+      value);
   build_fall_into(ir, after);
 }
 

@@ -5,6 +5,7 @@
 
 #include "passes/accesses.h"
 #include "passes/check.h"
+#include "passes/shapes.h"
 #include "passes/state.h"
 
 #include <stddef.h>
@@ -161,6 +162,24 @@ static void emit_probes(struct emitter *emitter, const int *entries) {
   MEMBER(emitter, sources) = emit_bytes(emitter, sources.items, sizeof(int32_t) * sources.count);
 }
 
+static void emit_taps(struct emitter *emitter, const int *entries) {
+  struct nest *nest = emitter->nest;
+  LIST(struct stencil_tap) taps = {0};
+  EACH (access, nest->accesses) {
+    if (access == nest->fusion->store)
+      SET_NUMBER(emitter, fused_store, entries[access_at]);
+    if (access->tile != nest->fusion->window)
+      continue;
+    struct stencil_tap tap = {.access = entries[access_at]};
+    for (int axis = 0; axis < nest->grid; axis++)
+      tap.offsets[axis] =
+          access->offsets[nest_axis(nest, axis)] - nest->fusion->centre[nest_axis(nest, axis)];
+    PUSH(nest->arena, taps, tap);
+  }
+  SET_TABLE(emitter, taps, tap_count, taps);
+  SET_TABLE(emitter, steady_words, steady_count, emitter->kernels->steady_words);
+}
+
 static void emit_accesses(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
   int *entries = NEW_ARRAY(nest->arena, int, nest->accesses.count);
@@ -176,6 +195,8 @@ static void emit_accesses(struct emitter *emitter) {
   EACH (cell, nest->cells)
     add_cell(emitter, cell);
   emit_probes(emitter, entries);
+  if (nest->fusion)
+    emit_taps(emitter, entries);
   LIST(struct stencil_cover) covers = {0};
   EACH (cover, nest->covers)
     PUSH(nest->arena, covers, {entries[cover.read], entries[cover.write], cover.same_loop});
@@ -209,7 +230,6 @@ static void emit_loops(struct emitter *emitter) {
   for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++) {
     (&MEMBER(emitter, order))[depth] = build_word(nest->builder, nest->order[depth]);
     (&MEMBER(emitter, cpu_tile))[depth] = build_word(nest->builder, nest->cpu_tile[depth]);
-    (&MEMBER(emitter, gpu_tile))[depth] = build_word(nest->builder, nest->gpu_tile[depth]);
   }
 }
 
@@ -245,33 +265,54 @@ static LLVMValueRef declare(const struct emitter *emitter, const char *prefix, c
   return function;
 }
 
-static void emit_images(struct emitter *emitter) {
+static LLVMValueRef emit_shapes(const struct emitter *emitter, enum stencil_gpu_role role) {
+  const struct nest *nest = emitter->nest;
+  struct stencil_shape entries[STENCIL_IMAGE_KINDS];
+  for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++) {
+    const struct shape *shape = &nest->shapes[role][kind];
+    struct stencil_shape *entry = &entries[kind];
+    *entry = (struct stencil_shape){shape->threads, {1, 1, 1}, STENCIL_NONE, shape->steps};
+    for (int axis = 0; axis < 3 && axis < nest->grid; axis++) {
+      bool marches = nest_axis(nest, axis) == shape_march(nest, shape);
+      entry->tile[axis] = marches ? shape->least_planes : shape->tile[nest_axis(nest, axis)];
+      entry->march = marches ? axis : entry->march;
+    }
+  }
+  return emit_bytes(emitter, entries, sizeof entries);
+}
+
+static void emit_gpu_kernel(struct emitter *emitter, enum stencil_gpu_role role) {
   struct nest *nest = emitter->nest;
   value_list words = {0};
-  const char *why = nest->why_no_gpu;
-  int count = 0;
+  _Static_assert(sizeof(struct stencil_image) == 4 * sizeof(int64_t), "four words, in this order");
   EACH (item, emitter->kernels->images) {
-    if (item.image.outcome != GPU_BUILT) {
-      if (!why || !strstr(why, item.image.reason))
-        APPEND(nest->arena, why, "%sthere is no %s kernel, as %s", why ? "; " : "",
-               gpu_target_name(item.target), item.image.reason);
+    if (item.role != role || item.image.outcome != GPU_BUILT)
       continue;
-    }
-    _Static_assert(sizeof(struct stencil_image) == 4 * sizeof(int64_t),
-                   "four words, in this order");
     PUSH(nest->arena, words, build_word(nest->builder, item.target->kind));
     PUSH(nest->arena, words, emit_string(emitter, item.target->chip));
     PUSH(nest->arena, words, emit_bytes(emitter, item.image.bytes, item.image.size));
     PUSH(nest->arena, words, build_word(nest->builder, (int64_t)item.image.size));
-    count++;
   }
-  MEMBER(emitter, images) =
-      ir_add_table(emitter->nest->module,
-                   LLVMConstStructInContext(emitter->context, words.items, words.count, false));
-  SET_NUMBER(emitter, image_count, count);
-  MEMBER(emitter, entry) = emit_string(emitter, emitter->kernels->entry);
+  if (!words.count)
+    return;
+  MEMBER(emitter, gpu[role].images) = ir_add_table(
+      nest->module, LLVMConstStructInContext(emitter->context, words.items, words.count, false));
+  SET_NUMBER(emitter, gpu[role].image_count, words.count / 4);
+  MEMBER(emitter, gpu[role].entry) = emit_string(emitter, emitter->kernels->entries[role]);
+  MEMBER(emitter, gpu[role].shapes) = emit_shapes(emitter, role);
+}
+
+static void emit_gpu_kernels(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  const char *why = nest->why_no_gpu;
+  EACH (item, emitter->kernels->images)
+    if (item.role == STENCIL_SWEEP && item.image.outcome != GPU_BUILT &&
+        (!why || !strstr(why, item.image.reason)))
+      APPEND(nest->arena, why, "%sthere is no %s kernel, as %s", why ? "; " : "",
+             gpu_target_name(item.target), item.image.reason);
   MEMBER(emitter, why_no_image) = emit_string(emitter, why ? why : "");
-  SET_NUMBER(emitter, group_size, nest->group_size);
+  for (int role = 0; role < STENCIL_GPU_ROLES; role++)
+    emit_gpu_kernel(emitter, role);
 }
 
 LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const char *prefix) {
@@ -292,7 +333,7 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   emit_loops(&emitter);
   emit_accesses(&emitter);
   emit_identity(&emitter);
-  emit_images(&emitter);
+  emit_gpu_kernels(&emitter);
   MEMBER(&emitter, text) = emit_bytes(&emitter, emitter.text.items, emitter.text.count);
 
   SET_NUMBER(&emitter, kernel_words, kernels->kernel_words);

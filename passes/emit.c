@@ -64,19 +64,30 @@ static bool dump_text(const struct nest *nest, const char *suffix, const char *t
   return dump_file(nest, suffix, text, strlen(text));
 }
 
+// The neutral kernels have the plain suffix for the first target, and its name for any that
+// differs.
 static void dump(struct nest *nest, const struct kernels *kernels) {
   bool going =
       dump_text(nest, "txt",
                 arena_print(nest->arena, "%s%s", print_description(nest), print_plan(nest))) &&
-      dump_text(nest, "cpu.ll", print_module(nest->arena, kernels->cpu)) &&
-      (nest->why_no_gpu || dump_text(nest, "gpu.ll", print_module(nest->arena, kernels->gpu)));
-  EACH (item, kernels->images)
+      dump_text(nest, "cpu.ll", print_module(nest->arena, kernels->cpu));
+  struct map dumped = {0};
+  EACH (item, kernels->images) {
+    const char *role = item.role == STENCIL_FUSED ? "fused." : "", *chip = item.target->chip;
+    LLVMModuleRef neutral = kernels->gpu[item.role][item.target->kind];
+    bool is_first = !item_at || kernels->images.items[item_at - 1].role != item.role;
+    if (going && !map_get(&dumped, neutral))
+      going = dump_text(nest,
+                        arena_print(nest->arena, "%s%s.ll", role,
+                                    is_first ? "gpu" : gpu_target_name(item.target)),
+                        print_module(nest->arena, neutral));
+    map_put(nest->arena, &dumped, neutral, neutral);
     if (going && item.image.outcome == GPU_BUILT)
-      going =
-          dump_file(nest,
-                    arena_print(nest->arena, "%s%s%s", item.target->chip,
-                                *item.target->chip ? "." : "", gpu_target_extension(item.target)),
-                    item.image.bytes, item.image.size);
+      going = dump_file(nest,
+                        arena_print(nest->arena, "%s%s%s%s", role, chip, *chip ? "." : "",
+                                    gpu_target_extension(item.target)),
+                        item.image.bytes, item.image.size);
+  }
 }
 
 static void report(struct nest *nest, const struct kernels *kernels) {
@@ -90,6 +101,9 @@ static void report(struct nest *nest, const struct kernels *kernels) {
     }
     const char *message =
         arena_print(nest->arena, "this nest has no %s kernel: %s", name, item.image.reason);
+    if (item.role == STENCIL_FUSED && !strstr(said, message))
+      message =
+          arena_print(nest->arena, "this nest has no fused %s kernel: %s", name, item.image.reason);
     bool is_error = item.image.outcome == GPU_TOOLS_MISSING && item.target->named;
     if (!strstr(said, message))
       diagnose(nest, is_error ? DIAGNOSE_ERROR : DIAGNOSE_MISSED, "target", message);
@@ -115,7 +129,7 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
     for (int lane = 0; lane < 2; lane++)
       hashes[lane] = hash_mix(hashes[lane], (unsigned char)LLVMGetBufferStart(bitcode)[i]);
   const char *prefix = arena_print(nest->arena, "__%s_%016" PRIx64 "%016" PRIx64 "_",
-                                   kernels->entry, hashes[0], hashes[1]);
+                                   kernels->entries[STENCIL_SWEEP], hashes[0], hashes[1]);
   if (!assembly_is_embedded(nest->module, prefix)) {
     char *error = NULL, *text = cpu_compile(bitcode, prefix, narrow, &error);
     if (!text) {
@@ -135,6 +149,15 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
   return prefix;
 }
 
+// Of the GPU kernels, those for the first target.
+static void print_kernels(struct nest *nest, const struct kernels *kernels) {
+  printf("%s", print_module(nest->arena, kernels->cpu));
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++) {
+    LLVMModuleRef neutral = kernels->gpu[role][nest->options->targets.items->kind];
+    printf("%s", neutral ? print_module(nest->arena, neutral) : "");
+  }
+}
+
 LLVMValueRef emit_nest(struct nest *nest, bool quiet) {
   enum stage last = nest->options->last_stage;
   if (last != STAGE_DESCRIBE)
@@ -147,12 +170,15 @@ LLVMValueRef emit_nest(struct nest *nest, bool quiet) {
   struct kernels kernels;
   LLVMValueRef launcher = NULL;
   kernels_build(nest, &kernels);
-  const char *prefix = last == STAGE_LAUNCH ? embed_kernels(nest, &kernels) : NULL;
-  if (last == STAGE_KERNELS)
-    printf("%s%s", print_module(nest->arena, kernels.cpu),
-           nest->why_no_gpu ? "" : print_module(nest->arena, kernels.gpu));
+  const char *prefix = NULL;
+  if (last == STAGE_KERNELS) {
+    print_kernels(nest, &kernels);
+  } else {
+    kernels_start_images(nest, &kernels);
+    prefix = embed_kernels(nest, &kernels);
+    kernels_finish_images(&kernels);
+  }
   if (prefix) {
-    kernels_build_images(nest, &kernels);
     launcher = launch_build(nest, &kernels, descriptor_emit(nest, &kernels, prefix));
     if (!quiet)
       report(nest, &kernels);

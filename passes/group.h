@@ -1,4 +1,8 @@
 // What the parts of a GPU kernel share: its arguments, and the threads and memory of a group.
+//
+// Counters and addresses are words. What counts within a group is an index, of 32 bits. Addresses
+// stay the host's until the last moment, when the start of the array's buffer is taken off; so row
+// tables work as they are.
 #ifndef STENCIL_PASSES_GROUP_H
 #define STENCIL_PASSES_GROUP_H
 
@@ -9,25 +13,51 @@ struct group {
   struct point_builder point; // first, for its callbacks
   struct nest *nest;
   struct kernels *kernels;
+  const struct shape *shape;
   LLVMBuilderRef ir;
   LLVMValueRef function, thread;
   int buffers;
-  LLVMValueRef corner[STENCIL_MAX_DEPTH]; // the counters of the group's first point
-  LLVMValueRef local[STENCIL_MAX_DEPTH];  // of the current point, from the corner
-  struct map memories;                    // the local memory of each tile and each set of bins
-  LLVMValueRef states;                    // and of the threads' results
-  bool is_direct;                         // the current point does without the bordered tiles
+
+  // By depth: the counters of the group's first point, how many of its points are in the grid, and
+  // the current point's distance from the first.
+  LLVMValueRef corner[STENCIL_MAX_DEPTH], reach[STENCIL_MAX_DEPTH], local[STENCIL_MAX_DEPTH];
+  int in_run;        // the current point's place in its thread's run
+  LLVMValueRef turn; // of a marching group: how many planes have entered it
+
+  // Gives what an access with a tile reads at the current point, or null for a global load.
+  LLVMValueRef (*read_tile)(struct group *, const struct access *);
+  struct map memories; // the local memory or the pipe of each tile, and of each set of bins
+  LLVMValueRef states; // the local memory of the results
   const char *refusal;
 };
+
+// Starts a kernel with the arguments of rt/abi.h. Fails, with a refusal, if there are too many.
+bool group_start(struct group *group, struct nest *nest, struct kernels *kernels,
+                 const struct shape *shape, LLVMModuleRef module);
 
 LLVMValueRef group_word(const struct group *group, int index);
 // The first counter of the launch, or the loop's count.
 LLVMValueRef group_loop(const struct group *group, int depth, bool count);
-// How far a host address is into the array's buffer, and the size of that.
+LLVMValueRef group_launch_word(const struct group *group, int index);
+LLVMValueRef group_id(const struct group *group, int axis);
+LLVMValueRef group_index(const struct group *group, int64_t value);
+// The counter of the point at this index, plus a constant, from the corner.
+LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef index, int offset);
+
+// How far a host address is into the array's buffer.
 LLVMValueRef group_offset(const struct group *group, const struct array *array,
                           LLVMValueRef address);
-LLVMValueRef group_buffer_size(const struct group *group, const struct array *array);
 LLVMValueRef group_buffer_at(const struct group *group, int buffer, LLVMValueRef offset);
+// The access itself, at the current point.
+LLVMValueRef group_access(struct point_builder *point, const struct access *access,
+                          LLVMTypeRef type, LLVMValueRef stored);
+// Where a regular access would go at these counters, which may lie outside the grid.
+LLVMValueRef group_address(struct group *group, const struct access *access,
+                           const LLVMValueRef *counters, LLVMValueRef wanted);
+// A load at such an address. It gives anything if it is not wanted or not in the buffer, as may be
+// the corner of a halo; no point reads those.
+LLVMValueRef group_load(const struct group *group, const struct array *array, LLVMTypeRef type,
+                        LLVMValueRef address, LLVMValueRef wanted);
 
 LLVMValueRef group_add_local(const struct group *group, LLVMTypeRef type, int64_t count,
                              const char *name);
@@ -37,6 +67,9 @@ void group_barrier(const struct group *group);
 // Splits a number into coordinates, by depth, with the x axis fastest.
 void group_coordinates(const struct group *group, LLVMValueRef number, const int64_t *extents,
                        LLVMValueRef *coordinates);
+// The reverse, for the current point moved by `shifts`, which may be null. An extent of one counts
+// for nothing.
+LLVMValueRef group_number(const struct group *group, const int64_t *extents, const int *shifts);
 // Opens code that the group's threads run once for each number below `count`, and for some more
 // that are not `in_range`.
 struct built_loop group_share_out(const struct group *group, int64_t count, LLVMValueRef *number,

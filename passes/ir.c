@@ -118,6 +118,11 @@ LLVMValueRef ir_add_table(LLVMModuleRef module, LLVMValueRef value) {
   return global;
 }
 
+LLVMMetadataRef ir_loop_property(LLVMContextRef context, const char *name, LLVMMetadataRef value) {
+  LLVMMetadataRef items[] = {LLVMMDStringInContext2(context, name, strlen(name)), value};
+  return LLVMMDNodeInContext2(context, items, value ? 2 : 1);
+}
+
 void ir_set_tag(LLVMValueRef instruction, const char *name, int number) {
   LLVMContextRef context = context_of(instruction);
   LLVMMetadataRef value =
@@ -197,6 +202,10 @@ LLVMTypeRef build_pointer_type(LLVMBuilderRef builder) {
 
 LLVMValueRef build_word(LLVMBuilderRef builder, int64_t value) {
   return LLVMConstInt(build_word_type(builder), (uint64_t)value, true);
+}
+
+LLVMValueRef build_truth(LLVMBuilderRef builder, bool value) {
+  return LLVMConstInt(LLVMInt1TypeInContext(build_context(builder)), value, false);
 }
 
 LLVMValueRef build_op(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b) {
@@ -286,13 +295,14 @@ struct built_loop build_loop(LLVMBuilderRef builder, LLVMValueRef first, LLVMVal
                              int64_t step) {
   LLVMBasicBlockRef before = LLVMGetInsertBlock(builder);
   build_fall_into(builder, build_block(builder, "loop"));
-  LLVMValueRef counter = LLVMBuildPhi(builder, build_word_type(builder), "counter");
+  LLVMValueRef counter = LLVMBuildPhi(builder, LLVMTypeOf(first), "counter");
   ir_add_incoming(counter, first, before);
   return (struct built_loop){counter, end, step};
 }
 
 LLVMValueRef build_loop_end(LLVMBuilderRef builder, struct built_loop loop) {
-  LLVMValueRef next = LLVMBuildNSWAdd(builder, loop.counter, build_word(builder, loop.step), "");
+  LLVMValueRef next = LLVMBuildNSWAdd(builder, loop.counter,
+                                      LLVMConstInt(LLVMTypeOf(loop.counter), loop.step, true), "");
   ir_add_incoming(loop.counter, next, LLVMGetInsertBlock(builder));
   LLVMBasicBlockRef after = build_block(builder, "after_loop");
   LLVMValueRef branch = LLVMBuildCondBr(builder, build_compare(builder, LLVMIntSLT, next, loop.end),

@@ -111,6 +111,9 @@ int64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type);
 // A private constant, aligned to 16.
 LLVMValueRef ir_add_table(LLVMModuleRef module, LLVMValueRef value);
 
+// For bridge_set_loop_properties. `value` may be null.
+LLVMMetadataRef ir_loop_property(LLVMContextRef context, const char *name, LLVMMetadataRef value);
+
 // A small number that stays with an instruction; -1 if it has none.
 void ir_set_tag(LLVMValueRef instruction, const char *name, int number);
 int ir_tag(LLVMValueRef instruction, const char *name);
@@ -137,6 +140,7 @@ LLVMBasicBlockRef build_if(LLVMBuilderRef builder, LLVMValueRef condition, const
 LLVMTypeRef build_word_type(LLVMBuilderRef builder);
 LLVMTypeRef build_pointer_type(LLVMBuilderRef builder);
 LLVMValueRef build_word(LLVMBuilderRef builder, int64_t value);
+LLVMValueRef build_truth(LLVMBuilderRef builder, bool value);
 LLVMValueRef build_op(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueRef a, LLVMValueRef b);
 // The constant takes the type of `a`.
 LLVMValueRef build_op_constant(LLVMBuilderRef builder, LLVMOpcode opcode, LLVMValueRef a,
@@ -167,7 +171,7 @@ LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, int count
     __VA_ARGS__                                                                                    \
   }
 
-// A loop that runs its body for each word from `first` up to `end`, and at least once.
+// A loop that runs its body for each integer from `first` up to `end`, and at least once.
 struct built_loop {
   LLVMValueRef counter, end;
   int64_t step;

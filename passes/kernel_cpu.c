@@ -35,11 +35,6 @@ void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instructi
     set_metadata(instruction, "llvm.access.group", groups, count);
 }
 
-static LLVMMetadataRef property(LLVMContextRef context, const char *name, LLVMMetadataRef value) {
-  LLVMMetadataRef items[] = {LLVMMDStringInContext2(context, name, strlen(name)), value};
-  return LLVMMDNodeInContext2(context, items, value ? 2 : 1);
-}
-
 static LLVMMetadataRef number(LLVMContextRef context, unsigned bits, unsigned value) {
   return LLVMValueAsMetadata(LLVMConstInt(LLVMIntTypeInContext(context, bits), value, false));
 }
@@ -49,14 +44,14 @@ static LLVMMetadataRef number(LLVMContextRef context, unsigned bits, unsigned va
 void cpu_mark_loop(LLVMValueRef branch, LLVMMetadataRef group, unsigned width, unsigned vectors) {
   LLVMContextRef context = context_of(branch);
   LLVMMetadataRef properties[4] = {
-      property(context, "llvm.loop.unroll.disable", NULL),
-      property(context, "llvm.loop.interleave.count", number(context, 32, vectors))};
+      ir_loop_property(context, "llvm.loop.unroll.disable", NULL),
+      ir_loop_property(context, "llvm.loop.interleave.count", number(context, 32, vectors))};
   unsigned count = 2;
   if (group)
-    properties[count++] = property(context, "llvm.loop.parallel_accesses", group);
+    properties[count++] = ir_loop_property(context, "llvm.loop.parallel_accesses", group);
   if (width != ANY_WIDTH)
     properties[count++] =
-        property(context, "llvm.loop.vectorize.width", number(context, 32, width));
+        ir_loop_property(context, "llvm.loop.vectorize.width", number(context, 32, width));
   bridge_set_loop_properties(branch, properties, count);
 }
 

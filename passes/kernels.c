@@ -1,5 +1,6 @@
 #include "passes/kernels.h"
 
+#include "passes/shapes.h"
 #include "passes/state.h"
 #include "targets/cpu.h"
 #include "targets/lines.h"
@@ -59,6 +60,26 @@ static const char *name_entry(const struct nest *nest) {
   return name;
 }
 
+// Returns why there can be no such kernel, or null.
+static const char *build_gpu_kernels(struct nest *nest, struct kernels *kernels,
+                                     enum stencil_gpu_role role) {
+  const struct shape *shapes = nest->shapes[role];
+  LLVMModuleRef *modules = kernels->gpu[role];
+  const char *why = NULL;
+  for (int kind = 0; !why && kind < STENCIL_IMAGE_KINDS; kind++) {
+    if (!shapes[kind].threads)
+      continue;
+    int same = 0;
+    while (!shapes_are_equal(&shapes[same], &shapes[kind]))
+      same++;
+    modules[kind] = same < kind ? modules[same] : new_module(nest, "gpu");
+    if (same == kind)
+      why = (role == STENCIL_FUSED ? kernel_fused_build
+                                   : kernel_gpu_build)(nest, kernels, &shapes[kind], modules[kind]);
+  }
+  return why;
+}
+
 void kernels_build(struct nest *nest, struct kernels *kernels) {
   *kernels = (struct kernels){.words = {.nest = nest}, .cpu = new_module(nest, "cpu")};
   LLVMSetTarget(kernels->cpu, LLVMGetTarget(nest->module));
@@ -68,11 +89,10 @@ void kernels_build(struct nest *nest, struct kernels *kernels) {
       array->bins->word = words_for_form(&kernels->words, array->bins->origin);
   kernels->kernel_words = kernels->words.count;
 
-  kernels->entry = name_entry(nest);
-  if (!nest->why_no_gpu) {
-    kernels->gpu = new_module(nest, "gpu");
-    nest->why_no_gpu = kernel_gpu_build(nest, kernels);
-  }
+  kernels->entries[STENCIL_SWEEP] = name_entry(nest);
+  kernels->entries[STENCIL_FUSED] = arena_print(nest->arena, "%s_fused", name_entry(nest));
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++)
+    nest->why_no_gpu = build_gpu_kernels(nest, kernels, role);
 
   kernels->words.places = (struct map){0};
   if (nest->probes.count)
@@ -84,23 +104,45 @@ void kernels_build(struct nest *nest, struct kernels *kernels) {
                   STENCIL_BASELINE);
 }
 
-void kernels_build_images(struct nest *nest, struct kernels *kernels) {
+LLVMModuleRef kernels_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
+                                 enum stencil_image_kind kind) {
+  for (enum stencil_image_kind earlier = 0; earlier < kind; earlier++)
+    if (kernels->gpu[role][earlier] == kernels->gpu[role][kind])
+      return NULL;
+  return kernels->gpu[role][kind];
+}
+
+void kernels_start_images(struct nest *nest, struct kernels *kernels) {
+  static const struct gpu_image too_long = {
+      .outcome = GPU_REFUSED,
+      .reason = "it is too long to compile for each of the default chips; name the target"};
   const struct gpu_target_list *targets = &nest->options->targets;
-  for (unsigned i = 0; !nest->why_no_gpu && i < targets->count; i++) {
-    const struct gpu_target *target = &targets->items[i];
-    struct gpu_image image = {
-        .outcome = GPU_REFUSED,
-        .reason = "it is too long to compile for each of the default chips; name the target"};
-    if (!nest->is_long || target->named || target->kind != STENCIL_HSACO)
-      image = gpu_build_image(target, kernels->gpu);
-    PUSH(nest->arena, kernels->images, {target, image});
-  }
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++)
+    for (const struct gpu_target *target = targets->items; target < targets->items + targets->count;
+         target++) {
+      LLVMModuleRef module = kernels->gpu[role][target->kind];
+      if (module)
+        PUSH(nest->arena, kernels->images, {target, role, too_long});
+      if (module && (!nest->is_long || target->named || target->kind != STENCIL_HSACO))
+        PUSH(nest->arena, kernels->requests, {.target = target, .neutral = module});
+    }
+  kernels->batch = gpu_start_images(kernels->requests.items, kernels->requests.count);
+}
+
+void kernels_finish_images(struct kernels *kernels) {
+  gpu_finish_images(kernels->batch);
+  EACH (request, kernels->requests)
+    EACH (item, kernels->images)
+      if (item.target == request.target &&
+          kernels->gpu[item.role][item.target->kind] == request.neutral)
+        kernels->images.items[item_at].image = request.image;
 }
 
 void kernels_free(struct kernels *kernels) {
   EACH (item, kernels->images)
     free(item.image.bytes);
   LLVMDisposeModule(kernels->cpu);
-  if (kernels->gpu)
-    LLVMDisposeModule(kernels->gpu);
+  for (int role = 0; role < STENCIL_GPU_ROLES; role++)
+    for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
+      LLVMDisposeModule(kernels_own_module(kernels, role, kind));
 }

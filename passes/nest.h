@@ -127,7 +127,24 @@ struct tile {
   uint32_t mask;                                       // the depths of the loops that it moves with
   bool bordered; // it has terms, so the offsets are a guess that each group checks
   int accesses;
-  int64_t elements;
+};
+
+// A step reads `window` and makes `store`, of which the next step may read the same window.
+struct fusion {
+  const struct access *store;
+  const struct tile *window;
+  int centre[STENCIL_MAX_DEPTH]; // the offsets in the window that the store would have
+  int below[STENCIL_MAX_DEPTH], above[STENCIL_MAX_DEPTH]; // how far it reaches from there
+};
+
+// How a GPU kernel shares out the points. A group of the block form takes one tile. One of the
+// others marches along a loop, and takes a tile in each of as many planes as the runtime asks for.
+struct shape {
+  int64_t tile[STENCIL_MAX_DEPTH];
+  enum { SHAPE_BLOCK, SHAPE_STREAM, SHAPE_FUSED } form;
+  int threads; // zero if there is no such kernel
+  int run;     // points that a thread takes together
+  int steps, least_planes, local_bytes;
 };
 
 enum result_kind {
@@ -228,14 +245,14 @@ struct nest {
 
   // From plan.c
   int order[STENCIL_MAX_DEPTH];
-  int64_t cpu_tile[STENCIL_MAX_DEPTH], gpu_tile[STENCIL_MAX_DEPTH];
-  int group_size;
+  int64_t cpu_tile[STENCIL_MAX_DEPTH];
   LIST(struct tile *) tiles;
+  const struct fusion *fusion; // or null
+  struct shape shapes[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
   struct borders *borders; // or null
   const struct lanes *lanes;
   struct access *streamed; // the store that may bypass the caches, or null
   bool ordered;            // the order of the points, and how they are cut, matters
-  int local_bytes;
 
   // From launch.c
   const char **output_names; // null for one that STENCIL_CHECK cannot compare
@@ -255,6 +272,19 @@ static inline bool loop_has_extent(const struct loop *loop) {
 
 static inline struct loop *nest_root(const struct nest *nest) {
   return nest->loops.items[0];
+}
+
+// The depth of the loop along a GPU's axis x, y, z or beyond.
+static inline int nest_axis(const struct nest *nest, int axis) {
+  return nest->order[nest->grid - 1 - axis];
+}
+
+// Of one iteration of each loop.
+static inline int nest_point_cost(const struct nest *nest) {
+  int cost = 0;
+  EACH (loop, nest->loops)
+    cost += loop->cost;
+  return cost;
 }
 
 // The innermost loop around a block, or null.

@@ -5,6 +5,7 @@
 #include "passes/counters.h"
 #include "passes/lanes.h"
 #include "passes/maths.h"
+#include "passes/shapes.h"
 #include "passes/stages.h"
 #include "passes/streams.h"
 #include "passes/tiles.h"
@@ -145,4 +146,6 @@ void plan(struct nest *nest) {
       nest->cpu_tile[size_at] = size;
   nest->why_no_gpu = find_why_no_gpu(nest);
   tiles_plan(nest);
+  if (!nest->why_no_gpu)
+    shapes_plan(nest);
 }

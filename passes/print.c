@@ -2,6 +2,7 @@
 
 #include "passes/borders.h"
 #include "passes/pointers.h"
+#include "passes/shapes.h"
 
 #include <inttypes.h>
 
@@ -136,6 +137,47 @@ static const char *print_window(struct nest *nest, const struct tile *only) {
   return print_sizes(nest, sizes, nest->grid);
 }
 
+// A marching group's tile has a star for the planes that the runtime chooses.
+static const char *print_shape(struct nest *nest, const struct shape *shape) {
+  const char *text = "tile";
+  for (int depth = 0; depth < nest->grid; depth++)
+    APPEND(nest->arena, text, "%s %s", depth ? " x" : "",
+           depth == shape_march(nest, shape)
+               ? "*"
+               : arena_print(nest->arena, "%" PRId64, shape->tile[depth]));
+  APPEND(nest->arena, text, ", %d bytes of local memory, %d threads", shape->local_bytes,
+         shape->threads);
+  if (shape->run > 1)
+    APPEND(nest->arena, text, " with runs of %d points", shape->run);
+  if (shape->form == SHAPE_STREAM)
+    APPEND(nest->arena, text, ", planes streamed");
+  return shape->steps > 1 ? arena_print(nest->arena, "%d steps fused in %s", shape->steps, text)
+                          : text;
+}
+
+// Each different shape of a kernel, and the targets that have it.
+static const char *print_shapes(struct nest *nest, const char *before, const char *after) {
+  const struct gpu_target_list *targets = &nest->options->targets;
+  const char *text = "";
+  for (int role = 0; role < STENCIL_GPU_ROLES; role++)
+    for (unsigned first = 0; first < targets->count; first++) {
+      const struct shape *shape = &nest->shapes[role][targets->items[first].kind];
+      const char *names = "";
+      bool is_new = shape->threads;
+      for (unsigned i = 0; is_new && i < targets->count; i++) {
+        const char *name = gpu_target_name(&targets->items[i]);
+        if (!shapes_are_equal(shape, &nest->shapes[role][targets->items[i].kind]) ||
+            strstr(names, name))
+          continue;
+        is_new = i >= first;
+        APPEND(nest->arena, names, "%s%s", *names ? ", " : "", name);
+      }
+      if (is_new)
+        APPEND(nest->arena, text, "%s%s (%s)%s", before, print_shape(nest, shape), names, after);
+    }
+  return text;
+}
+
 const char *print_plan(struct nest *nest) {
   const char *text = "  order:";
   for (int place = 0; place < nest->grid; place++)
@@ -143,12 +185,10 @@ const char *print_plan(struct nest *nest) {
   APPEND(nest->arena, text, "%s\n", nest->streamed ? "\n  may stream its store" : "");
   if (nest->why_no_gpu)
     return APPEND(nest->arena, text, "  no GPU kernel: %s\n", nest->why_no_gpu);
-  APPEND(nest->arena, text, "  GPU tile: %s, %d threads, %d bytes of local memory\n",
-         print_sizes(nest, nest->gpu_tile, nest->grid), nest->group_size, nest->local_bytes);
+  APPEND(nest->arena, text, "%s", print_shapes(nest, "  GPU: ", "\n"));
   EACH (tile, nest->tiles)
-    APPEND(nest->arena, text,
-           "  staged: array %d, window %s, %d accesses, %" PRId64 " elements%s\n",
-           tile->first->array->index, print_window(nest, tile), tile->accesses, tile->elements,
+    APPEND(nest->arena, text, "  staged: array %d, window %s, %d accesses%s\n",
+           tile->first->array->index, print_window(nest, tile), tile->accesses,
            tile->bordered ? ", bordered" : "");
   EACH (array, nest->arrays)
     if (array->bins)
@@ -166,11 +206,11 @@ const char *print_summary(struct nest *nest) {
       nest->wavefront ? "a wavefront over 2 loops" : counted(nest, nest->grid, "parallel loop");
   if (nest->tiles.count)
     APPEND(nest->arena, text, ", window %s", print_window(nest, NULL));
-  if (!nest->why_no_gpu)
-    APPEND(nest->arena, text, ", tile %s, %d bytes of local memory",
-           print_sizes(nest, nest->gpu_tile, nest->grid), nest->local_bytes);
+
   if (nest->borders && nest->borders->stops.count)
     APPEND(nest->arena, text, ", border split from the interior");
+  if (!nest->why_no_gpu)
+    APPEND(nest->arena, text, "%s", print_shapes(nest, "; ", ""));
   int subscripts = 0;
   EACH (access, nest->accesses)
     subscripts += access->subscripts.count;

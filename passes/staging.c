@@ -1,215 +1,148 @@
-// A tile without terms is its first access, continued into the halo. A bordered one cannot be:
-// `x > 0 ? x - 1 : 0`, `x` and `x < last ? x + 1 : x` are three functions, and each covers a
-// different end of the halo. But each address is a sum with one part for each axis. So the group
-// first makes a table for each axis, of the bytes that each row or column of the tile adds, taken
-// from every access that reads there. If two of them disagree, as a clamp and a wrap do at the
-// edge, the tile is a misfit and the group reads global memory. Nothing rests on the planner's
-// guess, and a border is resolved once for a row or column rather than once for an access.
+// A dense row crosses in aligned chunks, by vector loads, and so lies in local memory as far from
+// the start of its first chunk as it does in global memory. Any other tile crosses element by
+// element. Either way a thread starts a batch of loads before it waits for the first.
 #include "passes/staging.h"
 
-#include "passes/evaluator.h"
-#include "passes/tiles.h"
-#include "passes/windows.h"
+#include "passes/edges.h"
+#include "passes/shapes.h"
 
-#define MISFIT INT64_MIN // in a table
+enum { BATCH = 6, BATCH_OF_CHUNKS = 4 };
 
-// What some accesses of a tile share along one axis. It is measured from its `anchor`, the value
-// that it has where those accesses read the middle of the grid.
-struct track {
-  const struct form *part;
-  int offset;
-  LLVMValueRef anchor;
-};
-typedef LIST(struct track) track_list;
-
-struct axis_evaluator {
-  struct evaluator evaluator; // first, for its callback
-  struct group *group;
-  LLVMValueRef counter;
+struct staged {
+  const struct tile *tile;
+  LLVMTypeRef unit;                   // that is loaded: a chunk or an element
+  int64_t extents[STENCIL_MAX_DEPTH]; // in units
+  int64_t units, chunks;              // in all, and in a row if they are chunks
+  LLVMValueRef memory;
+  const LLVMValueRef *tables; // if it is bordered
 };
 
-static LLVMValueRef give(struct evaluator *evaluator, LLVMValueRef value) {
-  struct axis_evaluator *own = (struct axis_evaluator *)evaluator;
-  if (nest_is_invariant(evaluator->nest, value))
-    return copier_value(&own->group->point.copier, value);
-  return form_is_counter(value) ? own->counter : NULL;
-}
-
-// A form that depends on one counter at most.
-static LLVMValueRef evaluate(struct group *group, const struct form *form, LLVMValueRef counter) {
-  struct axis_evaluator own = {{.given = give}, group, counter};
-  evaluator_start(&own.evaluator, group->nest);
-  return form_build(group->ir, form, copier_callback, &own);
-}
-
-static LLVMValueRef add_track(struct group *group, track_list *tracks, const struct access *access,
-                              int depth) {
-  struct track track = {windows_part(group->nest, access, depth), access->offsets[depth], NULL};
-  EACH (old, *tracks)
-    if (old.part == track.part && old.offset == track.offset)
-      return old.anchor;
-  LLVMValueRef middle = build_op_constant(group->ir, LLVMLShr, group_loop(group, depth, true), 1);
-  const struct tile *tile = access->tile;
-  int centre = (tile->low[depth] + tile->high[depth]) / 2;
-  track.anchor = evaluate(group, track.part,
-                          build_op_constant(group->ir, LLVMAdd, middle, centre - track.offset));
-  PUSH(group->nest->arena, *tracks, track);
-  return track.anchor;
-}
-
-// Returns the address of the middle, and whether the accesses disagree about that.
-static LLVMValueRef find_tracks(struct group *group, const struct tile *tile, track_list *tracks,
-                                LLVMValueRef *differs) {
-  LLVMBuilderRef ir = group->ir;
-  LLVMValueRef middle = NULL;
-  *differs = LLVMConstNull(LLVMInt1TypeInContext(build_context(ir)));
-  EACH (access, group->nest->accesses) {
-    if (access->tile != tile)
-      continue;
-    LLVMValueRef address = evaluate(group, access->pattern.origin, NULL);
-    for (int depth = 0; depth < group->nest->grid; depth++)
-      if (tile->mask >> depth & 1)
-        address = build_op(ir, LLVMAdd, address, add_track(group, &tracks[depth], access, depth));
-    if (middle)
-      *differs = build_op(ir, LLVMOr, *differs, build_compare(ir, LLVMIntNE, address, middle));
-    else
-      middle = address;
-  }
-  return middle;
-}
-
-// The distance from the middle of the tile's row or column at `place`, from the corner. Only the
-// points of this group have a say.
-static LLVMValueRef build_distance(struct group *group, track_list tracks, int depth,
-                                   LLVMValueRef place, LLVMValueRef *differs) {
-  LLVMBuilderRef ir = group->ir;
-  LLVMValueRef points =
-      build_min(ir, build_op(ir, LLVMSub, group_loop(group, depth, true), group->corner[depth]),
-                build_word(ir, group->nest->gpu_tile[depth]));
-  LLVMValueRef distance = build_word(ir, 0), known = LLVMConstNull(LLVMTypeOf(*differs));
-  EACH (track, tracks) {
-    LLVMValueRef point = build_op_constant(ir, LLVMAdd, place, -track.offset);
-    LLVMValueRef reads = build_compare(ir, LLVMIntULT, point, points);
-    LLVMValueRef own =
-        evaluate(group, track.part, build_op(ir, LLVMAdd, group->corner[depth], point));
-    own = build_op(ir, LLVMSub, own, track.anchor);
-    *differs = build_op(ir, LLVMOr, *differs,
-                        build_op(ir, LLVMAnd, build_op(ir, LLVMAnd, known, reads),
-                                 build_compare(ir, LLVMIntNE, own, distance)));
-    distance = LLVMBuildSelect(ir, reads, own, distance, "");
-    known = build_op(ir, LLVMOr, known, reads);
-  }
-  return distance;
-}
-
-// Returns the tables, by depth. The first also holds the middle, so that their sum is an address.
-static LLVMValueRef *build_tables(struct group *group, const struct tile *tile, int number) {
+static struct staged *start_tile(struct group *group, const struct tile *tile, int number) {
   struct nest *nest = group->nest;
-  LLVMBuilderRef ir = group->ir;
-  LLVMValueRef *tables = NEW_ARRAY(nest->arena, LLVMValueRef, nest->grid);
-  int64_t longest = 0;
-  for (int depth = 0; depth < nest->grid; depth++)
-    if (tiles_extent(nest, tile, depth) > longest)
-      longest = tiles_extent(nest, tile, depth);
-
-  LLVMValueRef index, in_range, differs;
-  track_list tracks[STENCIL_MAX_DEPTH] = {0};
-  struct built_loop loop = group_share_out(group, longest, &index, &in_range);
-  LLVMBasicBlockRef after = build_if(ir, in_range, "resolve");
-  LLVMValueRef start = find_tracks(group, tile, tracks, &differs);
+  struct staged *staged = NEW(nest->arena, struct staged);
+  *staged = (struct staged){.tile = tile,
+                            .unit = tile->first->type,
+                            .units = 1,
+                            .chunks = shape_chunks(nest, group->shape, tile)};
   for (int depth = 0; depth < nest->grid; depth++) {
-    if (!(tile->mask >> depth & 1))
-      continue;
-    int64_t extent = tiles_extent(nest, tile, depth);
-    tables[depth] = group_add_local(group, build_word_type(ir), extent,
-                                    arena_print(nest->arena, "tile%d.axis%d", number, depth));
-    LLVMBasicBlockRef next =
-        build_if(ir, build_compare(ir, LLVMIntSLT, index, build_word(ir, extent)), "axis");
-    LLVMValueRef place = build_op_constant(ir, LLVMAdd, index, tile->low[depth]);
-    LLVMValueRef entry =
-        build_op(ir, LLVMAdd, start, build_distance(group, tracks[depth], depth, place, &differs));
-    LLVMBuildStore(ir, LLVMBuildSelect(ir, differs, build_word(ir, MISFIT), entry, ""),
-                   group_local_at(group, tables[depth], index));
-    build_fall_into(ir, next);
-    start = build_word(ir, 0);
-    differs = LLVMConstNull(LLVMTypeOf(differs));
+    staged->extents[depth] = staged->chunks && depth == nest_axis(nest, 0)
+                                 ? staged->chunks
+                                 : shape_extent(group->shape, tile, depth);
+    staged->units *= staged->extents[depth];
   }
-  build_fall_into(ir, after);
-  group_end_sharing(group, loop);
-  return tables;
+  LLVMTypeRef part = staged->unit;
+  int parts = 1;
+  if (staged->chunks) {
+    int size = tile->first->size < 4 ? 4 : tile->first->size;
+    part = LLVMIntTypeInContext(build_context(group->ir), 8 * size);
+    parts = STENCIL_CHUNK / size;
+    staged->unit = LLVMVectorType(part, parts);
+  }
+  staged->memory = group_add_local(group, part, staged->units * parts,
+                                   arena_print(nest->arena, "tile%d", number));
+  LLVMSetAlignment(staged->memory, staged->chunks ? STENCIL_CHUNK : tile->first->size);
+  if (tile->bordered)
+    staged->tables = edges_build_tables(group, tile, number);
+  map_put(nest->arena, &group->memories, tile, staged);
+  return staged;
 }
 
-static LLVMValueRef address_from_tables(const struct group *group, const LLVMValueRef *tables,
-                                        const LLVMValueRef *coordinates, LLVMValueRef flag) {
-  LLVMBuilderRef ir = group->ir;
-  LLVMValueRef address = build_word(ir, 0);
-  LLVMValueRef misfit = LLVMConstNull(LLVMInt1TypeInContext(build_context(ir)));
+static LLVMValueRef build_byte_at(const struct group *group, const struct staged *staged,
+                                  LLVMValueRef offset) {
+  return LLVMBuildInBoundsGEP2(group->ir, LLVMInt8TypeInContext(build_context(group->ir)),
+                               staged->memory, &offset, 1, "");
+}
+
+// Of the element at these coordinates of a regular tile; in chunks, of the first in its row.
+static LLVMValueRef build_address(struct group *group, const struct staged *staged,
+                                  const LLVMValueRef *coordinates, LLVMValueRef wanted) {
+  LLVMValueRef counters[STENCIL_MAX_DEPTH];
   for (int depth = 0; depth < group->nest->grid; depth++) {
-    if (!tables[depth])
-      continue;
-    LLVMValueRef entry = LLVMBuildLoad2(
-        ir, build_word_type(ir), group_local_at(group, tables[depth], coordinates[depth]), "");
-    address = build_op(ir, LLVMAdd, address, entry);
-    misfit =
-        build_op(ir, LLVMOr, misfit, build_compare(ir, LLVMIntEQ, entry, build_word(ir, MISFIT)));
+    bool is_first = staged->chunks && depth == nest_axis(group->nest, 0);
+    counters[depth] =
+        group_counter(group, depth, is_first ? group_index(group, 0) : coordinates[depth],
+                      staged->tile->low[depth]);
   }
-  LLVMBasicBlockRef after = build_if(ir, misfit, "misfit");
-  LLVMBuildAtomicRMW(ir, LLVMAtomicRMWBinOpOr, flag,
-                     LLVMConstInt(LLVMInt32TypeInContext(build_context(ir)), 1, false),
-                     LLVMAtomicOrderingMonotonic, false);
-  build_fall_into(ir, after);
-  return address;
+  return group_address(group, staged->tile->first, counters, wanted);
 }
 
-static LLVMValueRef address_of_first(struct group *group, const struct tile *tile,
-                                     const LLVMValueRef *coordinates) {
-  for (int depth = 0; depth < group->nest->grid; depth++)
-    copier_set(
-        &group->point.copier, group->nest->loops.items[depth]->counter,
-        build_op_constant(group->ir, LLVMAdd,
-                          build_op(group->ir, LLVMAdd, group->corner[depth], coordinates[depth]),
-                          tile->low[depth]));
-  return point_address(&group->point, tile->first);
+// How far an address is into its chunk.
+static LLVMValueRef build_skew(const struct group *group, LLVMValueRef address) {
+  return build_op_constant(group->ir, LLVMAnd,
+                           LLVMBuildTrunc(group->ir, address, LLVMTypeOf(group->thread), ""),
+                           STENCIL_CHUNK - 1);
 }
 
-// A halo's corner, or a row beyond the grid, may lie outside the array; no point reads those.
-static void load_tile(struct group *group, const struct tile *tile, int number,
-                      const LLVMValueRef *tables, LLVMValueRef flag) {
-  struct nest *nest = group->nest;
+// What the points of the grid read along an axis, in elements.
+static LLVMValueRef build_extent(const struct group *group, const struct tile *tile, int depth) {
+  return build_op_constant(group->ir, LLVMAdd, group->reach[depth],
+                           tile->high[depth] - tile->low[depth]);
+}
+
+static LLVMValueRef load_unit(struct group *group, const struct staged *staged, LLVMValueRef number,
+                              LLVMValueRef wanted, LLVMValueRef *misfit) {
   LLVMBuilderRef ir = group->ir;
-  const struct access *first = tile->first;
-  LLVMValueRef memory = group_add_local(group, first->type, tile->elements,
-                                        arena_print(nest->arena, "tile%d", number));
-  map_put(nest->arena, &group->memories, tile, memory);
+  const struct tile *tile = staged->tile;
+  int x = nest_axis(group->nest, 0);
+  LLVMValueRef coordinates[STENCIL_MAX_DEPTH];
+  group_coordinates(group, number, staged->extents, coordinates);
+  for (int depth = 0; depth < group->nest->grid; depth++)
+    if (tile->mask >> depth & 1 && !(staged->chunks && depth == x))
+      wanted = build_op(
+          ir, LLVMAnd, wanted,
+          build_compare(ir, LLVMIntULT, coordinates[depth], build_extent(group, tile, depth)));
+  LLVMValueRef address = staged->tables ? edges_address(group, staged->tables, coordinates, misfit)
+                                        : build_address(group, staged, coordinates, wanted);
+  if (staged->chunks) {
+    LLVMValueRef start = build_op_constant(ir, LLVMMul, coordinates[x], STENCIL_CHUNK);
+    LLVMValueRef end =
+        build_op(ir, LLVMAdd, build_skew(group, address),
+                 build_op_constant(ir, LLVMMul, build_extent(group, tile, x), tile->first->size));
+    wanted = build_op(ir, LLVMAnd, wanted, build_compare(ir, LLVMIntULT, start, end));
+    address = build_op(ir, LLVMAdd, address, LLVMBuildZExt(ir, start, build_word_type(ir), ""));
+  }
+  return group_load(group, tile->first->array, staged->unit, address, wanted);
+}
 
-  LLVMValueRef element, wanted, coordinates[STENCIL_MAX_DEPTH];
-  int64_t extents[STENCIL_MAX_DEPTH];
-  for (int depth = 0; depth < nest->grid; depth++)
-    extents[depth] = tiles_extent(nest, tile, depth);
-  struct built_loop loop = group_share_out(group, tile->elements, &element, &wanted);
-  group_coordinates(group, element, extents, coordinates);
-  LLVMValueRef offset = group_offset(group, first->array,
-                                     tables ? address_from_tables(group, tables, coordinates, flag)
-                                            : address_of_first(group, tile, coordinates));
-  LLVMValueRef last =
-      build_op_constant(ir, LLVMAdd, group_buffer_size(group, first->array), -first->size);
-  LLVMValueRef aligned = build_compare(
-      ir, LLVMIntEQ, build_op_constant(ir, LLVMAnd, offset, first->size - 1), build_word(ir, 0));
-  wanted = build_op(ir, LLVMAnd, wanted,
-                    build_op(ir, LLVMAnd, aligned, build_compare(ir, LLVMIntULE, offset, last)));
-  LLVMBasicBlockRef after = build_if(ir, wanted, "stage");
-  LLVMBuildStore(
-      ir, LLVMBuildLoad2(ir, first->type, group_buffer_at(group, first->array->index, offset), ""),
-      group_local_at(group, memory, element));
-  build_fall_into(ir, after);
+static void load_tile(struct group *group, const struct staged *staged, LLVMValueRef flag) {
+  LLVMBuilderRef ir = group->ir;
+  int64_t threads = group->shape->threads, size = ir_size_of(group->nest->module, staged->unit);
+  int64_t rounds = (staged->units + threads - 1) / threads;
+  int64_t batches = (rounds - 1) / (staged->chunks ? BATCH_OF_CHUNKS : BATCH) + 1;
+  int64_t batch = (rounds + batches - 1) / batches;
+  struct built_loop loop =
+      build_loop(ir, group_index(group, 0), group_index(group, staged->units), batch * threads);
+  LLVMValueRef first =
+      batches > 1 ? build_op(ir, LLVMAdd, loop.counter, group->thread) : group->thread;
+  LLVMValueRef numbers[BATCH], exists[BATCH], values[BATCH], misfit = build_truth(ir, false);
+  for (int64_t i = 0; i < batch; i++) {
+    numbers[i] = build_op_constant(ir, LLVMAdd, first, i * threads);
+    exists[i] = ((batches - 1) * batch + i + 1) * threads <= staged->units
+                    ? build_truth(ir, true)
+                    : build_compare(ir, LLVMIntULT, numbers[i], group_index(group, staged->units));
+    values[i] = load_unit(group, staged, numbers[i], exists[i], &misfit);
+  }
+  for (int64_t i = 0; i < batch; i++) {
+    LLVMBasicBlockRef after = build_if(ir, exists[i], "stage");
+    LLVMValueRef place =
+        build_byte_at(group, staged, build_op_constant(ir, LLVMMul, numbers[i], size));
+    LLVMSetAlignment(LLVMBuildStore(ir, values[i], place), (unsigned)size);
+    build_fall_into(ir, after);
+  }
+  if (staged->tables) {
+    LLVMBasicBlockRef after = build_if(ir, misfit, "misfit");
+    LLVMBuildAtomicRMW(ir, LLVMAtomicRMWBinOpOr, flag, group_index(group, 1),
+                       LLVMAtomicOrderingMonotonic, false);
+    build_fall_into(ir, after);
+  }
   group_end_sharing(group, loop);
 }
 
-static LLVMValueRef new_flag(const struct group *group, LLVMTypeRef type) {
-  LLVMValueRef flag = group_add_local(group, type, 1, "misfit");
+static LLVMValueRef new_flag(const struct group *group) {
+  LLVMValueRef flag = group_add_local(group, LLVMTypeOf(group->thread), 1, "misfit");
   LLVMBasicBlockRef after =
       build_if(group->ir, LLVMBuildIsNull(group->ir, group->thread, ""), "clear");
-  LLVMBuildStore(group->ir, LLVMConstNull(type), flag);
+  LLVMBuildStore(group->ir, group_index(group, 0), flag);
   build_fall_into(group->ir, after);
   return flag;
 }
@@ -217,39 +150,38 @@ static LLVMValueRef new_flag(const struct group *group, LLVMTypeRef type) {
 LLVMValueRef staging_load(struct group *group) {
   struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
-  LLVMTypeRef flag_type = LLVMInt32TypeInContext(build_context(ir));
   LLVMValueRef flag = NULL;
-  struct map tables = {0};
   EACH (tile, nest->tiles)
-    if (tile->bordered)
-      map_put(nest->arena, &tables, tile, build_tables(group, tile, tile_at));
-  if (tables.count) {
-    flag = new_flag(group, flag_type);
+    if (start_tile(group, tile, tile_at)->tables && !flag)
+      flag = new_flag(group);
+  if (flag)
     group_barrier(group);
-  }
   EACH (tile, nest->tiles)
-    load_tile(group, tile, tile_at, map_get(&tables, tile), flag);
+    load_tile(group, map_get(&group->memories, tile), flag);
   if (nest->tiles.count)
     group_barrier(group);
-  return flag ? LLVMBuildIsNotNull(ir, LLVMBuildLoad2(ir, flag_type, flag, ""), "") : NULL;
+  return flag ? LLVMBuildIsNotNull(ir, LLVMBuildLoad2(ir, LLVMTypeOf(group->thread), flag, ""), "")
+              : NULL;
 }
 
-LLVMValueRef staging_read(const struct group *group, const struct access *access) {
-  const struct nest *nest = group->nest;
-  const struct tile *tile = access->tile;
+LLVMValueRef staging_read(struct group *group, const struct access *access) {
+  const struct staged *staged = map_get(&group->memories, access->tile);
   LLVMBuilderRef ir = group->ir;
-  LLVMValueRef index = build_word(ir, 0);
-  int64_t scale = 1, offset = 0;
-  for (int place = nest->grid - 1; place >= 0; place--) {
-    int depth = nest->order[place];
-    if (!(tile->mask >> depth & 1))
-      continue;
-    index =
-        build_op(ir, LLVMAdd, index, build_op_constant(ir, LLVMMul, group->local[depth], scale));
-    offset += (access->offsets[depth] - tile->low[depth]) * scale;
-    scale *= tiles_extent(nest, tile, depth);
+  int shifts[STENCIL_MAX_DEPTH];
+  int64_t extents[STENCIL_MAX_DEPTH];
+  LLVMValueRef coordinates[STENCIL_MAX_DEPTH];
+  for (int depth = 0; depth < group->nest->grid; depth++) {
+    shifts[depth] = access->offsets[depth] - access->tile->low[depth];
+    extents[depth] = staged->extents[depth];
+    coordinates[depth] = build_op_constant(ir, LLVMAdd, group->local[depth], shifts[depth]);
   }
-  index = build_op_constant(ir, LLVMAdd, index, offset);
+  if (staged->chunks)
+    extents[nest_axis(group->nest, 0)] *= STENCIL_CHUNK / access->size;
+  LLVMValueRef place = staged->memory;
+  if (staged->chunks)
+    place = build_byte_at(group, staged,
+                          build_skew(group, build_address(group, staged, coordinates, NULL)));
+  LLVMValueRef number = group_number(group, extents, shifts);
   return LLVMBuildLoad2(ir, access->type,
-                        group_local_at(group, map_get(&group->memories, tile), index), "");
+                        LLVMBuildInBoundsGEP2(ir, access->type, place, &number, 1, ""), "");
 }

@@ -9,6 +9,6 @@
 LLVMValueRef staging_load(struct group *group);
 
 // What an access with a tile reads at the current point.
-LLVMValueRef staging_read(const struct group *group, const struct access *access);
+LLVMValueRef staging_read(struct group *group, const struct access *access);
 
 #endif

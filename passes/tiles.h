@@ -1,4 +1,4 @@
-// Chooses the tile of a GPU group, and which arrays and bins it keeps in local memory.
+// Chooses which windows and bins a group of GPU threads keeps on chip.
 #ifndef STENCIL_PASSES_TILES_H
 #define STENCIL_PASSES_TILES_H
 
@@ -9,10 +9,8 @@ void tiles_plan(struct nest *nest);
 // Integers and floating-point numbers of up to 64 bits.
 bool tiles_holds_type(LLVMTypeRef type);
 
-// The elements of a staged array along the loop at this depth, halo included.
-int64_t tiles_extent(const struct nest *nest, const struct tile *tile, int depth);
-
-int64_t tiles_points(const struct nest *nest);
+// Whether a point's access is of a kind that can be made apart from the point.
+bool tiles_can_stage(const struct nest *nest, const struct access *access);
 
 // The bytes of a bin in local memory, where atomics have at least 32 bits.
 static inline int tiles_bin_size(const struct bins *bins) {

@@ -89,23 +89,73 @@ static bool find_steps(const struct nest *nest, const int64_t *strides, uint64_t
   return distance == 0;
 }
 
-// A sample suggests the steps, and the forms then prove them.
-bool windows_prove_offsets(struct windows *windows, const struct access *first,
-                           struct access *access) {
+static bool has_same_invariants(const struct monomial *a, const struct monomial *b) {
+  return a->degree == b->degree &&
+         memcmp(a->invariants, b->invariants, a->degree * sizeof(LLVMValueRef)) == 0;
+}
+
+// The part of a distance that could be steps: without base pointers, or `t % 2` times a whole grid.
+// It is fit only to be sampled.
+static const struct form *keep_steps(struct nest *nest, const struct form *distance,
+                                     const struct form *const *strides) {
+  struct form *kept =
+      arena_allocate(nest->arena, sizeof *kept + distance->count * sizeof *kept->monomials);
+  for (int i = 0; i < distance->count; i++) {
+    bool is_step = distance->monomials[i].degree == 0;
+    for (int depth = 0; depth < nest->grid; depth++)
+      for (int k = 0; k < strides[depth]->count; k++)
+        is_step |= has_same_invariants(&distance->monomials[i], &strides[depth]->monomials[k]);
+    if (is_step)
+      kept->monomials[kept->count++] = distance->monomials[i];
+  }
+  return kept;
+}
+
+// A sample suggests the steps, and the forms then prove them, unless the two are only `twins`. The
+// steps through a table of rows come first.
+static bool find_offsets(struct windows *windows, const struct access *first,
+                         const struct access *access, bool twins, int offsets[STENCIL_MAX_DEPTH]) {
   struct nest *nest = windows->nest;
   const struct form *const *strides = access->pattern.strides;
-  if (memcmp(first->pattern.strides, strides, sizeof access->pattern.strides) != 0)
+  if (memcmp(first->pattern.strides, strides, sizeof access->pattern.strides) != 0 ||
+      first->pattern.terms.count != access->pattern.terms.count)
     return false;
-  int64_t sampled[STENCIL_MAX_DEPTH] = {0};
-  for (int depth = 0; depth < nest->grid; depth++)
-    sampled[depth] = sample_form(windows->samples, strides[depth]);
+  uint32_t in_table = 0;
+  memset(offsets, 0, sizeof(int[STENCIL_MAX_DEPTH]));
+  EACH (term, access->pattern.terms) {
+    const struct access *row = accesses_row_of(nest, term.value);
+    in_table = accesses_mask(nest, row);
+    if (!find_offsets(windows, accesses_row_of(nest, first->pattern.terms.items->value), row, twins,
+                      offsets))
+      return false;
+  }
   const struct form *rest =
       form_add(&nest->forms, access->pattern.origin, -1, first->pattern.origin);
-  if (!find_steps(nest, sampled, sample_form(windows->samples, rest), access->offsets))
+  int64_t sampled[STENCIL_MAX_DEPTH] = {0};
+  for (int depth = 0; depth < nest->grid; depth++) {
+    sampled[depth] = in_table >> depth & 1 ? 0 : sample_form(windows->samples, strides[depth]);
+    rest = form_add(&nest->forms, rest, -offsets[depth], strides[depth]);
+  }
+  int steps[STENCIL_MAX_DEPTH];
+  if (!find_steps(nest, sampled,
+                  sample_form(windows->samples, twins ? keep_steps(nest, rest, strides) : rest),
+                  steps))
     return false;
-  for (int depth = 0; depth < nest->grid; depth++)
-    rest = form_add(&nest->forms, rest, -access->offsets[depth], strides[depth]);
-  return is_zero(rest);
+  for (int depth = 0; depth < nest->grid; depth++) {
+    offsets[depth] += steps[depth];
+    rest = form_add(&nest->forms, rest, -steps[depth], strides[depth]);
+  }
+  return twins || is_zero(rest);
+}
+
+bool windows_prove_offsets(struct windows *windows, const struct access *first,
+                           struct access *access) {
+  return find_offsets(windows, first, access, false, access->offsets);
+}
+
+bool windows_guess_twin(struct windows *windows, const struct access *first,
+                        const struct access *twin, int offsets[STENCIL_MAX_DEPTH]) {
+  return find_offsets(windows, first, twin, true, offsets);
 }
 
 // At these offsets from the sample's point.

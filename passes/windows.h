@@ -14,12 +14,16 @@ bool windows_is_separable(struct nest *nest, const struct access *access);
 // The part of a separable address that moves with the loop at this depth.
 const struct form *windows_part(struct nest *nest, const struct access *access, int depth);
 
-// Both set the access's `offsets` from `first`, if they find any. This is for accesses without
-// terms, and what it finds holds at every point.
+// Both set the access's `offsets` from `first`, if they find any. This is for regular accesses,
+// and what it finds holds at every point.
 bool windows_prove_offsets(struct windows *windows, const struct access *first,
                            struct access *access);
 // This is for separable ones, and what it finds has held at one point, for made-up inputs.
 bool windows_guess_offsets(struct windows *windows, const struct access *first,
                            struct access *access);
+
+// Where a regular access to another array would lie, were the two arrays one.
+bool windows_guess_twin(struct windows *windows, const struct access *first,
+                        const struct access *twin, int offsets[STENCIL_MAX_DEPTH]);
 
 #endif

@@ -18,12 +18,15 @@ enum {
   STENCIL_MAX_PRIVATE = 16,
   STENCIL_MAX_SHIFTED = 16,
   STENCIL_SHIFTS = STENCIL_MAX_PRIVATE + STENCIL_MAX_SHIFTED,
+  STENCIL_MAX_ARGUMENTS = 128, // of a GPU kernel: the 1,024 bytes that OpenCL promises
+  STENCIL_CHUNK = 16,          // the bytes of its vector loads
   STENCIL_NONE = -1,
   // Results are combined by a fixed tree over this many consecutive points, on every device.
   STENCIL_SEGMENT = 64
 };
 
 enum stencil_image_kind { STENCIL_PTX, STENCIL_HSACO, STENCIL_SPIRV };
+enum { STENCIL_IMAGE_KINDS = 3 };
 
 // A GPU kernel for one chip. The bytes are aligned to 16, and PTX is followed by a zero.
 struct stencil_image {
@@ -31,6 +34,54 @@ struct stencil_image {
   const char *chip; // "sm_50", "gfx942", "gfx11-generic", or "" for SPIR-V
   const unsigned char *bytes;
   int64_t size;
+};
+
+// Groups are one-dimensional. Axes x, y and z are the last loops in the nest's `order`; a launch
+// takes one iteration of any other.
+struct stencil_shape {
+  int64_t threads;
+  int64_t tile[3]; // the points of a group along each axis
+  int64_t march;   // the axis along which it takes STENCIL_PLANES instead, at least those; or none
+  int64_t steps;   // the most that a launch can make
+};
+
+// A GPU kernel's buffers are one for each array and then, if there are results, one for the state
+// of each segment and after those of each piece. A buffer starts and ends on a whole chunk. Its
+// words are the first `kernel_words`; then for each loop of the grid, by depth, the first counter
+// of this launch and the loop's count; then for each array the host address and the size of its
+// buffer; and then these.
+enum stencil_launch_word {
+  STENCIL_PLANES,
+
+  // If this is not zero, the sweep kernel runs no points. Instead group (x, y) combines the
+  // segments of piece x in row y, where a row is some consecutive pieces and ends in a short one.
+  STENCIL_PIECE_SEGMENTS,
+  STENCIL_ROW_SEGMENTS,
+  STENCIL_ROW_PIECES,
+  STENCIL_ALL_SEGMENTS,
+
+  // The fused kernel makes an odd number of steps, and leaves the last in the target. Both arrays
+  // have their first point at these host addresses, and the same stride along each axis.
+  STENCIL_STEPS = STENCIL_PLANES + 1,
+  STENCIL_SOURCE,
+  STENCIL_TARGET,
+  STENCIL_STRIDES,
+  STENCIL_LAUNCH_WORDS = STENCIL_STRIDES + 3
+};
+
+enum stencil_gpu_role { STENCIL_SWEEP, STENCIL_FUSED, STENCIL_GPU_ROLES };
+
+struct stencil_gpu_kernel {
+  const struct stencil_image *images;
+  int64_t image_count;
+  const char *entry;
+  const struct stencil_shape *shapes; // by the kind of image
+};
+
+// The fused kernel assumes that this access reads the source, so many points away along each axis.
+struct stencil_tap {
+  int32_t access;
+  int32_t offsets[3];
 };
 
 // Every counter runs from zero in steps of one. Parents come before their children, and the first
@@ -193,18 +244,15 @@ struct stencil_nest {
   stencil_kernel *kernels[STENCIL_CPU_LEVELS];
   stencil_kernel *streaming_kernels[STENCIL_CPU_LEVELS]; // their stores bypass the caches
 
-  // The GPU kernel's buffers are one for each array and then, if there are results, one for the
-  // state of each segment. Its words are the first `kernel_words`; then for each loop of the grid,
-  // by depth, the first counter of this launch and the loop's count; then for each array the host
-  // address and the size of its buffer. Groups are one-dimensional, and each runs one tile. Axes
-  // x, y and z are the last loops in `order`; a launch takes one iteration of any other.
-  const struct stencil_image *images;
-  int64_t image_count;
-  const char *entry;
+  struct stencil_gpu_kernel gpu[STENCIL_GPU_ROLES];
   const char *why_no_image;
-  int64_t grid; // how many loops, at least `band`
-  int64_t gpu_tile[STENCIL_MAX_DEPTH];
-  int64_t group_size;
+  int64_t grid; // how many loops a GPU shares out, at least `band`
+
+  // For the fused kernel: the access that writes the target, and the words that may not change
+  // from step to step.
+  const struct stencil_tap *taps;
+  const int32_t *steady_words;
+  int64_t tap_count, steady_count, fused_store;
 };
 
 // A launch site returns one of these, or a token: run the original loop, then pass it to `finish`.

@@ -43,8 +43,8 @@ static int find_kinds(const struct stencil_nest *nest) {
   int unknown = UNKNOWN, kinds = 0;
   if (usable_kinds == UNKNOWN)
     atomic_compare_exchange_strong(&usable_kinds, &unknown, device_kinds_present());
-  for (int i = 0; usable_kinds && i < nest->image_count; i++)
-    kinds |= 1 << nest->images[i].kind;
+  for (int i = 0; usable_kinds && i < nest->gpu[STENCIL_SWEEP].image_count; i++)
+    kinds |= 1 << nest->gpu[STENCIL_SWEEP].images[i].kind;
   return kinds & usable_kinds;
 }
 

@@ -48,6 +48,7 @@ static void unlink_buffer(const struct buffer *buffer) {
 void buffer_free_memory(struct device *device, void *memory) {
   if (!memory || !device->handle)
     return;
+  steps_flush();
   pthread_mutex_lock(&device->lock);
   device->driver->release(device->handle, memory);
   pthread_mutex_unlock(&device->lock);
@@ -124,8 +125,7 @@ static int64_t headroom(const struct buffer *buffer, int64_t growth) {
 static bool allocate(struct buffer *buffer, int64_t below, int64_t above,
                      struct driver_error *error) {
   buffer->base = (buffer->low - below) & -ALIGNMENT;
-  // A kernel updates a narrow bin through the 32 bits around it.
-  buffer->end = (buffer->high + above + 3) & -4;
+  buffer->end = (buffer->high + above + STENCIL_CHUNK - 1) & -STENCIL_CHUNK;
   buffer->memory =
       DEVICE_CALL(buffer->device, allocate, (size_t)(buffer->end - buffer->base), error);
   return buffer->memory;

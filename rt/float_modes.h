@@ -11,6 +11,8 @@ struct float_modes {
   uint16_t x87;
 };
 
+static const struct float_modes float_modes_default = {.sse = 0x1f80, .x87 = 0x37f};
+
 static inline struct float_modes float_modes_now(void) {
   struct float_modes modes;
   __asm__ volatile("stmxcsr %0\n\tfnstcw %1" : "=m"(modes.sse), "=m"(modes.x87));
@@ -27,7 +29,7 @@ static inline void float_modes_restore(struct float_modes modes) {
 // Sets the default modes, and returns the old ones.
 static inline struct float_modes float_modes_reset(void) {
   struct float_modes modes = float_modes_now();
-  float_modes_restore((struct float_modes){.sse = 0x1f80, .x87 = 0x37f});
+  float_modes_restore(float_modes_default);
   return modes;
 }
 

@@ -25,7 +25,7 @@ struct library {
 void *library_open_device(struct library *library, void *(*open)(int, struct driver_error *),
                           int index, struct driver_error *error);
 
-enum { DRIVER_MAX_ARGUMENTS = 120 };
+enum { DRIVER_MAX_ARGUMENTS = STENCIL_MAX_ARGUMENTS };
 
 // Checks the launch against the limits common to all devices, and points at each 8-byte argument.
 bool driver_prepare_launch(const struct driver_launch *launch,

@@ -158,9 +158,3 @@ void gpu_finish_images(struct gpu_batch *batch) {
   close(batch->file);
   munmap(batch, batch_size(batch->count));
 }
-
-struct gpu_image gpu_build_image(const struct gpu_target *target, LLVMModuleRef neutral) {
-  struct gpu_request request = {.target = target, .neutral = neutral};
-  gpu_finish_images(gpu_start_images(&request, 1));
-  return request.image;
-}

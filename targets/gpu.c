@@ -58,8 +58,9 @@ static bool create_machine(struct job *job) {
     return job_refuse(job, "%s has no chip '%s'", backend->name, job->target->chip);
   LLVMTargetRef target;
   if (!LLVMGetTargetFromTriple(backend->triple, &target, NULL))
-    job->machine = LLVMCreateTargetMachine(target, backend->triple, chip->name, chip->features,
-                                           backend->level, LLVMRelocPIC, LLVMCodeModelDefault);
+    job->machine = LLVMCreateTargetMachine(
+        target, backend->triple, backend == &spirv_backend ? "" : chip->name, chip->features,
+        backend->level, LLVMRelocPIC, LLVMCodeModelDefault);
   return job->machine || job_lacks_tool(job, "this LLVM has no %s back end", backend->name);
 }
 

@@ -78,7 +78,6 @@ struct gpu_request {
 // is no diagnostic and no abort.
 struct gpu_batch *gpu_start_images(struct gpu_request *requests, size_t count);
 void gpu_finish_images(struct gpu_batch *batch);
-struct gpu_image gpu_build_image(const struct gpu_target *target, LLVMModuleRef neutral);
 
 #ifdef __cplusplus
 }

@@ -8,7 +8,9 @@
 
 enum { TABLE_SPACE = 2, CLK_LOCAL_MEM_FENCE = 1 };
 
-static const struct chip chips[] = {{"", "", true}, {NULL, NULL, false}};
+// A name only chooses the shapes of the tiles, as in limits.c.
+static const struct chip chips[] = {
+    {"", "", true}, {"nvidia", "", false}, {"amd", "", false}, {NULL, NULL, false}};
 
 static LLVMValueRef read_id(struct job *job, const char *function, unsigned axis) {
   LLVMValueRef argument = LLVMConstInt(job->i32, axis, false);

@@ -67,15 +67,11 @@ static bool add_named_chip(struct gpu_target_list *list, enum stencil_image_kind
                            const char *text, int length, char error[GPU_MESSAGE_SIZE]) {
   const struct backend *backend = backends[kind];
   const struct chip *chip = find_chip(backend, text, length), *example = backend->chips;
-  while (!example->is_default)
-    example++;
-  if (!*example->name)
-    snprintf(error, GPU_MESSAGE_SIZE, "the target '%s' takes no chip", backend->name);
-  else if (!chip)
-    snprintf(error, GPU_MESSAGE_SIZE, "unknown %s chip '%.*s'; expected one such as '%s'",
-             backend->name, length, text, example->name);
-  else
+  if (chip && length)
     return add_chip(list, kind, chip, error);
+  example += !*example->name;
+  snprintf(error, GPU_MESSAGE_SIZE, "unknown %s chip '%.*s'; expected one such as '%s'",
+           backend->name, length, text, example->name);
   return false;
 }
 

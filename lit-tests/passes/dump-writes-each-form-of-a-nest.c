@@ -22,6 +22,6 @@ void clear(int n, float *a) {
 
 // TEXT: nest in clear on line
 // TEXT: write float of array 0
-// TEXT: GPU tile:
+// TEXT: GPU: tile
 
 // BAD: error: {{.*}}cannot write '{{.*}}.txt': Not a directory

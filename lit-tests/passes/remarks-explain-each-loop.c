@@ -5,15 +5,16 @@
 void blur(int steps, int n, float in[n][n], float out[n][n], void (*show)(void)) {
 #pragma stencil
   for (int t = 0; t < steps; t++) {
-    // CHECK: :[[#@LINE+3]]:5: remark: nest accelerated for cpu, nvptx: 2 parallel loops,
-    // CHECK-SAME: window 3 x 1, tile 8 x 32, 1280 bytes of local memory;
+    // CHECK: :[[#@LINE+4]]:5: remark: nest accelerated for cpu, nvptx: 2 parallel loops,
+    // CHECK-SAME: window 3 x 1; tile 32 x 64, 9248 bytes of local memory, 256 threads
+    // CHECK-SAME: with runs of 4 points (nvptx); 7 steps fused in tile * x 256,
     // CHECK-SAME: run-time checks: overlap of 2 arrays [-Rpass=stencil]
     for (int y = 1; y < n - 1; y++)
       for (int x = 0; x < n; x++)
         out[y][x] = in[y - 1][x] + in[y + 1][x];
     show();
   }
-  // CHECK: :[[#@LINE-9]]:3: remark: this loop stays on the host: it calls through a pointer
+  // CHECK: :[[#@LINE-10]]:3: remark: this loop stays on the host: it calls through a pointer
   // CHECK-SAME: [call] [-Rpass-missed=stencil]
 }
 

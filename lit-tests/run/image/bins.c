@@ -4,7 +4,7 @@
 #include "../Inputs/case.h"
 
 // CHECK-LABEL: nest in each_width
-// CHECK: GPU tile: 4096, 256 threads
+// CHECK: GPU: tile 4096, {{.*}} 256 threads
 // CHECK-COUNT-4: local bins: array {{[0-9]}}, 256 from
 KERNEL void each_width(int n, uint8_t *h8, uint16_t *h16, unsigned *h32, uint64_t *h64, const uint8_t *a) {
 #pragma stencil
@@ -29,7 +29,7 @@ KERNEL void from_the_middle(int n, int *h, uint8_t *narrow, const int *k) {
   for (int i = 0; i < n; i++) h[k[i] - 500] += i, narrow[k[i] - 500] += i; /* parallel */
 }
 // CHECK-LABEL: nest in too_many
-// CHECK: GPU tile: 256, 256 threads, 0 bytes
+// CHECK: GPU: tile 1024, 0 bytes
 KERNEL void too_many(int n, uint16_t *h, const uint16_t *a) {
 #pragma stencil
   for (int i = 0; i < n; i++) h[a[i]] += 40000; /* parallel */

@@ -1,8 +1,8 @@
 // Each way to write a border, on images from one pixel to several tiles, between guard pages.
 // RUN: %{compare} %s --nests 16
 // RUN: %{marked} %s | %{opt} -disable-output -passes=stencil-plan | FileCheck %s
-// CHECK-COUNT-14: staged: array {{[01]}}, window 3 x 3, 9 accesses, 340 elements, bordered
-// CHECK-COUNT-2: staged: array {{[01]}}, window 3 x 3, 9 accesses, 340 elements{{$}}
+// CHECK-COUNT-14: staged: array {{[01]}}, window 3 x 3, 9 accesses, bordered
+// CHECK-COUNT-2: staged: array {{[01]}}, window 3 x 3, 9 accesses{{$}}
 #include "../Inputs/case.h"
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

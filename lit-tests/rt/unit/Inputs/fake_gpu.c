@@ -119,6 +119,19 @@ static bool fill(void *device, void *buffer, size_t offset, unsigned char byte, 
   return succeeds(error);
 }
 
+static void fold_pieces(const struct driver_launch *call, const int64_t *words, int64_t *states) {
+  const struct stencil_nest *nest = &model.nest;
+  int64_t *piece = states + words[STENCIL_ALL_SEGMENTS] * nest->state_words;
+  int64_t length = words[STENCIL_PIECE_SEGMENTS], row_length = words[STENCIL_ROW_SEGMENTS];
+  CHECK(call->groups[0] == words[STENCIL_ROW_PIECES] && call->groups[2] == 1);
+  for (int64_t row = 0; row < call->groups[1]; row++)
+    for (int64_t x = 0; x < call->groups[0]; x++, piece += nest->state_words) {
+      memcpy(piece, nest->identity, (size_t)nest->state_words * sizeof *piece);
+      for (int64_t at = x * length; at < min64((x + 1) * length, row_length); at++)
+        nest->combine(piece, states + (row * row_length + at) * nest->state_words);
+    }
+}
+
 static bool launch(void *device, void *kernel, const struct driver_launch *call,
                    struct driver_error *error) {
   const struct stencil_nest *nest = &model.nest;
@@ -126,10 +139,16 @@ static bool launch(void *device, void *kernel, const struct driver_launch *call,
   void *arguments[DRIVER_MAX_ARGUMENTS];
   CHECK(kernel == device && driver_prepare_launch(call, arguments, error));
   CHECK(call->buffer_count == (size_t)(nest->array_count + (nest->state_words != 0)));
-  CHECK(call->words + call->word_count == arrays + 2 * nest->array_count);
+  const int64_t *words = arrays + 2 * nest->array_count;
+  const struct stencil_shape *shape = nest->gpu[STENCIL_SWEEP].shapes;
+  CHECK(call->words + call->word_count == words + STENCIL_LAUNCH_WORDS);
   CHECK(memcmp(call->words, model.words, (size_t)nest->kernel_words * sizeof(int64_t)) == 0);
   if (!starts(error))
     return false;
+  if (nest->state_words && words[STENCIL_PIECE_SEGMENTS]) {
+    fold_pieces(call, words, (int64_t *)bytes_of(device, call->buffers[nest->array_count], 0));
+    return succeeds(error);
+  }
   fake_gpu.launches++;
   if (fake_gpu.on_launch)
     fake_gpu.on_launch();
@@ -142,7 +161,8 @@ static bool launch(void *device, void *kernel, const struct driver_launch *call,
   int64_t first[STENCIL_MAX_DEPTH] = {0}, end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
   for (int64_t axis = 0; axis < nest->grid; axis++) {
     int64_t depth = nest->order[nest->grid - 1 - axis], count = box[2 * depth + 1];
-    int64_t tile = axis < 3 ? nest->gpu_tile[depth] : 1, groups = axis < 3 ? call->groups[axis] : 1;
+    int64_t tile = axis == shape->march ? words[STENCIL_PLANES] : axis < 3 ? shape->tile[axis] : 1;
+    int64_t groups = axis < 3 ? call->groups[axis] : 1;
     first[depth] = box[2 * depth];
     CHECK(first[depth] + (groups - 1) * tile < count);
     end[depth] = min64(first[depth] + groups * tile, count);
@@ -162,10 +182,12 @@ static bool launch(void *device, void *kernel, const struct driver_launch *call,
 
 void fake_gpu_add_image(void) {
   static const struct stencil_image image = {.kind = STENCIL_SPIRV, .chip = ""};
-  model.nest.images = &image;
-  model.nest.image_count = model.nest.group_size = 1;
-  for (int depth = 0; depth < model.nest.grid; depth++)
-    model.nest.gpu_tile[depth] = between(1, 3);
+  static const struct stencil_shape shapes[] = {{1, {1, 2, 3}, STENCIL_NONE, 1},
+                                                {1, {2, 3, 1}, STENCIL_NONE, 1},
+                                                {1, {3, 1, 2}, STENCIL_NONE, 1},
+                                                {1, {2, 1, 2}, 2, 1}};
+  model.nest.gpu[STENCIL_SWEEP] =
+      (struct stencil_gpu_kernel){&image, 1, "", &shapes[between(0, model.nest.grid < 3 ? 2 : 3)]};
 }
 
 void fake_gpu_start(void) {

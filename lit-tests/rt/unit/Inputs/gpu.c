@@ -52,7 +52,8 @@ TEST(an_axis_with_too_many_groups_is_split) {
       counts[axis] = 2 * DRIVER_MAX_GROUPS + extra;
       model_start(counts);
       fake_gpu_start();
-      model.nest.gpu_tile[axis] = 2;
+      static const struct stencil_shape shape = {1, {2, 2, 2}, STENCIL_NONE, 1};
+      model.nest.gpu[STENCIL_SWEEP].shapes = &shape;
       assert_int_equal(visit_grid(), 1 + extra);
     }
 }
@@ -143,7 +144,7 @@ TEST(a_kernel_is_loaded_once_even_if_that_fails) {
 TEST(a_nest_without_an_image_says_why_and_leaves_the_device_alone) {
   NEST(4);
   fake_gpu_start();
-  model.nest.image_count = 0;
+  model.nest.gpu[STENCIL_SWEEP].image_count = 0;
   model.nest.why_no_image = "it calls exp";
   assert_false(fake_gpu_run());
   assert_string_equal(model.launch.reason, "it calls exp");

@@ -1,0 +1,16 @@
+// Holds back this thread's launches of one kernel between two buffers of a GPU, and runs several
+// of them in one launch of the fused kernel. To the rest of the runtime a held launch has run.
+#ifndef STENCIL_RT_STEPS_H
+#define STENCIL_RT_STEPS_H
+
+#include "rt/grid.h"
+
+// Makes a launch whose operands are ready, or holds it.
+bool steps_launch(const struct launch *launch, struct grid_call *call,
+                  const struct grid_kernel *sweep, struct driver_error *error);
+
+// Must come before any other work on a GPU. Ends the program if the device fails, since it has the
+// only copy of what the held steps start from.
+void steps_flush(void);
+
+#endif
