@@ -5,6 +5,7 @@
 #include "rt/scratch.h"
 #include "rt/settings.h"
 #include "rt/share.h"
+#include "rt/trace.h"
 
 #include <stdlib.h>
 
@@ -88,6 +89,7 @@ static const struct entry *last_of_same_nest(struct entry *const *entries, int i
 }
 
 void drain(struct entry *const *entries, int count, const struct ranges *dead) {
+  int64_t started = report_clock();
   struct link *links = count > 1 ? malloc((size_t)count * sizeof *links) : NULL;
   struct chain chain = {0};
   int64_t work = 0;
@@ -110,4 +112,5 @@ void drain(struct entry *const *entries, int count, const struct ranges *dead) {
   run_one_by_one(entries, done, count);
   chain_free(&chain);
   free(links);
+  trace_until_now(TRACE_DRAIN, NULL, started);
 }

@@ -16,6 +16,7 @@
 #include "rt/settings.h"
 #include "rt/site.h"
 #include "rt/threads.h"
+#include "rt/trace.h"
 #include "rt/traffic.h"
 
 #include <stdarg.h>
@@ -87,14 +88,19 @@ static int64_t fall_back(const struct stencil_nest *nest, int64_t points, int64_
                          const char *reason) {
   struct report_row *row = settings.report ? report_launch(nest, "serial", points, reason) : NULL;
   report_add_time(row, -started);
+  if (row)
+    trace_add(TRACE_ORIGINAL_BEGINS, row, report_clock(), 0);
   return row ? (int64_t)(uintptr_t)row : STENCIL_RUN_ORIGINAL;
 }
 
 void launch_finish(int64_t token) {
-  if (token & STENCIL_DONE)
+  if (token & STENCIL_DONE) {
     check_finish(token);
-  else
-    report_add_time((struct report_row *)pointer_to(token), report_own_nanoseconds());
+    return;
+  }
+  struct report_row *row = (struct report_row *)pointer_to(token);
+  report_add_time(row, report_own_nanoseconds());
+  trace_add(TRACE_ORIGINAL_ENDS, row, report_clock(), 0);
 }
 
 int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why) {
@@ -162,7 +168,7 @@ int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t wor
   struct device *device = disable_allows(&launch) ? choose_device(clause) : NULL;
   launch.may_decline = device && device->kind == DEVICE_AUTO && work >= LEAST_WORK;
 
-  int64_t started = settings.report ? report_own_nanoseconds() : 0;
+  int64_t started = settings.report ? report_own_nanoseconds() : 0, began = report_clock();
   struct check *check = NULL;
   struct entry *queued = NULL;
   const char *ran_on = NULL;
@@ -181,6 +187,7 @@ int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t wor
     struct report_row *row = report_launch(nest, ran_on, launch_points(&launch), launch.reason);
     report_add_details(row, launch.bytes, launch.choice);
     report_add_time(row, report_own_nanoseconds() - started);
+    trace_until_now(TRACE_LAUNCH, row, began);
     if (queued)
       queued->row = row;
   }

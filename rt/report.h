@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-// Arranges for the report. Ends the program if its file cannot be written.
+// Arranges for the report and the trace. Ends the program if a file cannot be written.
 void report_start(void);
 
 int64_t report_nanoseconds(void);
@@ -31,10 +31,12 @@ void report_charge(const struct stencil_nest *nest, const char *device);
 int64_t report_clock(void);
 // Takes the time since such a reading off this thread's own clock, and returns it.
 int64_t report_set_aside(int64_t started);
+// The same for a wait for a GPU.
+void report_wait(int64_t started);
 
 enum report_command { REPORT_KERNEL, REPORT_DEVICE_COPY, REPORT_UPLOAD, REPORT_DOWNLOAD };
-// The time that a GPU took for a command.
-void report_add_command(struct report_row *row, enum report_command kind, int64_t submitted,
+// The time that a GPU took for a command. `start` is an estimate, by `report_clock`.
+void report_add_command(struct report_row *row, enum report_command kind, int64_t start,
                         int64_t nanoseconds);
 void report_transfer(int64_t to_device, int64_t to_host);
 

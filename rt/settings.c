@@ -96,6 +96,9 @@ void settings_read(void) {
     settings.device = "auto";
   const char *report = getenv("STENCIL_REPORT");
   settings.report = report && strcmp(report, "0") != 0 ? settings_variable("STENCIL_REPORT") : NULL;
+  settings.trace = settings_variable("STENCIL_TRACE");
+  if (settings.trace && !settings.report)
+    settings.report = "";
   settings.threads = read_threads();
   settings.cpu_level = read_cpu_level();
   read_caches();

@@ -8,7 +8,8 @@
 
 struct settings {
   const char *device; // as written, but never empty
-  const char *report; // null for none
+  const char *report; // null if nothing is timed, and empty if that is only for the trace
+  const char *trace;  // or null
   bool check;         // once settings_check has been called
   int threads;
   enum stencil_cpu_level cpu_level;

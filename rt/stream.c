@@ -36,14 +36,16 @@ static struct ticket *ticket_at(struct stream *stream, uint64_t number) {
   return &stream->tickets[number % STREAM_TICKETS];
 }
 
-static void account_for(const struct ticket *ticket) {
+static void account_for(struct stream *stream, const struct ticket *ticket) {
+  int64_t start = ticket->submitted > stream->busy_until ? ticket->submitted : stream->busy_until;
+  stream->busy_until = start + ticket->nanoseconds;
   enum command_kind kind = ticket->command.kind;
   report_add_command(ticket->account,
                      kind == COMMAND_UPLOAD     ? REPORT_UPLOAD
                      : kind == COMMAND_DOWNLOAD ? REPORT_DOWNLOAD
                      : kind == COMMAND_LAUNCH   ? REPORT_KERNEL
                                                 : REPORT_DEVICE_COPY,
-                     ticket->submitted, ticket->nanoseconds);
+                     start, ticket->nanoseconds);
 }
 
 // Waits for the commands up to the first marked one, or for all if none is.
@@ -53,7 +55,7 @@ static bool retire_some(struct stream *stream, struct driver_error *error) {
     last++;
   int64_t started = report_clock();
   bool done = stream->vendor->await(stream, ticket_at(stream, last), error);
-  report_set_aside(started);
+  report_wait(started);
   while (stream->retired <= last) {
     struct ticket *ticket = ticket_at(stream, stream->retired++);
     int64_t on_host = ticket->nanoseconds;
@@ -65,7 +67,7 @@ static bool retire_some(struct stream *stream, struct driver_error *error) {
     if (ticket->nanoseconds < on_host)
       ticket->nanoseconds = on_host;
     if (ticket->submitted)
-      account_for(ticket);
+      account_for(stream, ticket);
     stream->staging_tail = ticket->staging_end;
   }
   return done;

@@ -63,6 +63,7 @@ struct stream {
 
   uint64_t issued, retired; // counts of commands
   uint64_t last_mark;
+  int64_t busy_until; // when the last timed command ended, by estimate
   struct ticket tickets[STREAM_TICKETS];
   // A ring. The two positions count on without wrapping; between them lie the bytes in use.
   char *staging;

@@ -8,7 +8,7 @@
 // RUN: %{on}=auto %t yes cuda:999,cpu %{rows} CPU
 // RUN: %{on}=cpu %t yes '' %{rows} CPU
 // RUN: %{on}=cpu %t yes %{rows} CPU
-// CPU: {{.*}} fill cpu 2 20 {{[0-9.]+}}
+// CPU: {{.*}} fill cpu 2 20 {{[-0-9. kMGT]+}}
 //
 // RUN: %{on}=cpu %t no cpu %{rows} FALSE
 // FALSE: {{.*}} fill serial 2 {{.*}} its if clause is false
@@ -16,10 +16,10 @@
 // RUN: %{on}=cpu %t yes serial %{rows} SERIAL
 // RUN: %{on}=serial %t yes cpu %{rows} SERIAL
 // RUN: %{on}=serial %t yes cuda:999 %{rows} SERIAL
-// SERIAL: {{.*}} fill serial 2 20 {{[0-9.]+}} the device is serial
+// SERIAL: {{.*}} fill serial 2 20 {{[-0-9. kMGT]+}} the device is serial
 //
 // RUN: %{on}=cpu %t yes auto %{rows} AUTO
-// AUTO: {{.*}} fill serial 2 20 {{[0-9.]+}} too little work to gain from a launch
+// AUTO: {{.*}} fill serial 2 20 {{[-0-9. kMGT]+}} too little work to gain from a launch
 //
 // RUN: not %t yes fpga 2>&1 | %{only} UNKNOWN
 // UNKNOWN: stencil: a device clause has the unknown device 'fpga'; {{.*}}

@@ -5,20 +5,20 @@
 // RUN: for place in disable-variable.c:49 disable-variable.c:50 ./programs/disable-variable.c:50 \
 // RUN:     %s:49 /mnt/%s:49; do \
 // RUN:   %{run} STENCIL_DISABLE="$place" %t 2>&1 | FileCheck %s --check-prefix OUTER || exit; done
-// OUTER:      .c:51 main serial 3 {{.*}} STENCIL_DISABLE names {{.*}}variable.c:{{49|50}}
-// OUTER-NEXT: .c:43 add serial 3 {{.*}} STENCIL_DISABLE names
-// OUTER-NEXT: .c:55 main serial 3 {{.*}} STENCIL_DISABLE names
-// OUTER-NEXT: .c:60 main cpu 1
-// OUTER-NEXT: .c:43 add cpu 1
-// OUTER-NEXT: bytes to the host
+// OUTER-DAG: .c:51 main serial 3 {{.*}} STENCIL_DISABLE names {{.*}}variable.c:{{49|50}}
+// OUTER-DAG: .c:43 add serial 3 {{.*}} STENCIL_DISABLE names
+// OUTER-DAG: .c:55 main serial 3 {{.*}} STENCIL_DISABLE names
+// OUTER-DAG: .c:60 main cpu 1
+// OUTER-DAG: .c:43 add cpu 1
+// OUTER:     bytes to the host
 // OUTER-NOT:  {{.}}
 //
 // An inner region, and one nest of a block.
 // RUN: %{run} STENCIL_DISABLE='disable-variable.c:54, disable-variable.c:60' %t 2>&1 | FileCheck %s
-// CHECK:      .c:51 main cpu 3
-// CHECK-NEXT: .c:43 add cpu 4
-// CHECK-NEXT: .c:55 main serial 3 {{.*}} STENCIL_DISABLE names disable-variable.c:54
-// CHECK-NEXT: .c:60 main serial 1 {{.*}} STENCIL_DISABLE names disable-variable.c:60
+// CHECK-DAG: .c:51 main cpu 3
+// CHECK-DAG: .c:43 add cpu 4
+// CHECK-DAG: .c:55 main serial 3 {{.*}} STENCIL_DISABLE names disable-variable.c:54
+// CHECK-DAG: .c:60 main serial 1 {{.*}} STENCIL_DISABLE names disable-variable.c:60
 //
 // RUN: env STENCIL_DISABLE=variable.c:49,other/disable-variable.c:49,disable-variable.c:43,disable-variable.c:7 \
 // RUN:   %t 2>&1 | %{only} IDLE

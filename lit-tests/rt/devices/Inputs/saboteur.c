@@ -19,14 +19,14 @@ typedef intptr_t function(WORDS(intptr_t));
 // A name, and the place of the argument for its status or its event, if it has one.
 #define FUNCTIONS(F)                                                                               \
   F(clCreateContext, .status = 5)                                                                  \
-  F(clCreateCommandQueue, .status = 3) F(clCreateProgramWithIL, .status = 3) F(clBuildProgram)     \
-      F(clCreateKernel, .status = 2) F(clCreateBuffer, .status = 4)                                \
-          F(clEnqueueMapBuffer, .status = 9) F(clEnqueueWriteBuffer, .event = 8)                   \
-              F(clEnqueueReadBuffer, .event = 8) F(clEnqueueWriteBufferRect, .event = 13)          \
-                  F(clEnqueueReadBufferRect, .event = 13) F(clEnqueueCopyBuffer, .event = 8)       \
-                      F(clEnqueueFillBuffer, .event = 8) F(clEnqueueNDRangeKernel, .event = 8)     \
-                          F(clGetKernelWorkGroupInfo) F(clSetKernelArg) F(clFlush)                 \
-                              F(clWaitForEvents)
+  F(clCreateCommandQueue, .status = 3)                                                             \
+  F(clCreateProgramWithIL, .status = 3) F(clBuildProgram) F(clCreateKernel, .status = 2)           \
+      F(clCreateBuffer, .status = 4) F(clEnqueueMapBuffer, .status = 9)                            \
+          F(clEnqueueWriteBuffer, .event = 8) F(clEnqueueReadBuffer, .event = 8)                   \
+              F(clEnqueueWriteBufferRect, .event = 13) F(clEnqueueReadBufferRect, .event = 13)     \
+                  F(clEnqueueCopyBuffer, .event = 8) F(clEnqueueFillBuffer, .event = 8)            \
+                      F(clEnqueueNDRangeKernel, .event = 8) F(clGetKernelWorkGroupInfo)            \
+                          F(clSetKernelArg) F(clFlush) F(clWaitForEvents)
 
 struct hook {
   const char *name;

@@ -120,8 +120,12 @@ int64_t report_set_aside(int64_t started) {
   return 0;
 }
 
-void report_add_command(struct report_row *row, enum report_command kind, int64_t submitted,
+void report_wait(int64_t started) {
+  (void)started;
+}
+
+void report_add_command(struct report_row *row, enum report_command kind, int64_t start,
                         int64_t nanoseconds) {
-  (void)row, (void)submitted;
+  (void)row, (void)start;
   reported_nanoseconds[kind] += nanoseconds;
 }

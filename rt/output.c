@@ -1,0 +1,90 @@
+#include "rt/output.h"
+
+#include "rt/ranks.h"
+#include "rt/settings.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <string.h>
+#include <unistd.h>
+
+static char directory[PATH_MAX];
+
+// Replaces %p and %r. Returns false, with errno set, if the name is too long.
+static bool expand_name(char path[PATH_MAX], const char *name) {
+  size_t used = *name != '/' && *directory ? (size_t)snprintf(path, PATH_MAX, "%s/", directory) : 0;
+  for (; *name && used < PATH_MAX; name++) {
+    if (name[0] == '%' && (name[1] == 'p' || name[1] == 'r'))
+      used += (size_t)snprintf(path + used, PATH_MAX - used, "%ld",
+                               *++name == 'p' ? (long)getpid() : (long)ranks_world());
+    else
+      used += (size_t)snprintf(path + used, PATH_MAX - used, "%c", *name);
+  }
+  errno = ENAMETOOLONG;
+  return used < PATH_MAX;
+}
+
+// Better to learn of a bad name now than after the run.
+void output_check(const char *variable, const char *name) {
+  if (!getcwd(directory, sizeof directory))
+    directory[0] = 0;
+  char path[PATH_MAX];
+  FILE *out = expand_name(path, name) ? fopen(path, "ae") : NULL;
+  if (!out)
+    settings_fail("%s is '%s', which cannot be written: %s", variable, name, strerror(errno));
+  fclose(out);
+}
+
+void output_write(const char *what, const char *name, void (*write)(FILE *out)) {
+  char path[PATH_MAX];
+  FILE *out = expand_name(path, name) ? fopen(path, "we") : NULL;
+  if (out)
+    write(out);
+  bool failed = !out || ferror(out);
+  if ((out && fclose(out) != 0) || failed)
+    fprintf(stderr, "stencil: cannot write the %s to '%s': %s\n", what, path, strerror(errno));
+}
+
+// The length of the well-formed UTF-8 sequence of several bytes at `text`, or zero.
+static int sequence_length(const unsigned char *text) {
+  int length = text[0] > 0xf4    ? 0
+               : text[0] >= 0xf0 ? 4
+               : text[0] >= 0xe0 ? 3
+               : text[0] >= 0xc2 ? 2
+                                 : 0;
+  unsigned least = text[0] == 0xe0 ? 0xa0 : text[0] == 0xf0 ? 0x90 : 0x80;
+  unsigned most = text[0] == 0xed ? 0x9f : text[0] == 0xf4 ? 0x8f : 0xbf;
+  for (int i = 1; i < length; i++, least = 0x80, most = 0xbf)
+    if (text[i] < least || text[i] > most)
+      return 0;
+  return length;
+}
+
+// A byte that is not UTF-8 is taken for Latin-1.
+void output_string(FILE *out, const char *name, const char *string) {
+  fprintf(out, "\"%s\": %s", name, string ? "\"" : "null");
+  if (!string)
+    return;
+  for (const unsigned char *text = (const unsigned char *)string; *text;) {
+    int length = sequence_length(text);
+    if (length)
+      fwrite(text, 1, (size_t)length, out);
+    else if (*text < ' ' || *text > '~')
+      fprintf(out, "\\u%04x", *text);
+    else
+      fprintf(out, *text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
+    text += length ? length : 1;
+  }
+  fputc('"', out);
+}
+
+// In integers, because the program's locale may have another decimal point.
+const char *output_decimal(char text[32], int64_t number, int places) {
+  int64_t unit = 1, size = number < 0 ? 0 : number;
+  for (int i = 0; i < places; i++)
+    unit *= 10;
+  snprintf(text, 32, "%" PRId64 ".%0*" PRId64, size / unit, places, size % unit);
+  return text;
+}
