@@ -101,7 +101,7 @@ static inline bool stream_enqueue_between_events(void *on, struct ticket *ticket
 // Makes the staging, unless that is done. It precedes any buffer, so that no download can lack it.
 bool pinned_prepare(struct stream *stream, struct driver_error *error);
 // Copies a transfer's runs between `host` and `staged`, and returns the time if it is wanted.
-int64_t pinned_copy(const struct command *command);
+int64_t pinned_copy(const struct command *chunk);
 
 // The functions of struct driver.
 __typeof__(*((struct driver *)0)->load) stream_load;

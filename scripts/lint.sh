@@ -71,7 +71,8 @@ lint() {
   check ruff-check "$tools/ruff" check --quiet
   check ruff-format "$tools/ruff" format --quiet --diff
   check mypy "$tools/mypy" --no-error-summary "${python[@]}" lit-tests/Inputs/compare.py \
-    lit-tests/examples/image/Inputs/pngs.py lit-tests/gpu/Inputs/*.py
+    lit-tests/examples/image/Inputs/pngs.py lit-tests/gpu/Inputs/*.py \
+    lit-tests/rt/{devices,programs}/Inputs/*.py
   check shellcheck shellcheck --external-sources "${shell[@]}"
   check clang-tidy tidy_files "$build" "${units[@]}"
   ((${#failed[@]} == 0)) || die "These checks failed: ${failed[*]}"

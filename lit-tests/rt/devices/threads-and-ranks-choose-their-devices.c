@@ -35,11 +35,11 @@
 enum { N = 1024, STEPS = 100, MOST_THREADS = 8 };
 
 __attribute__((noinline)) static void advance(unsigned (*grids)[N], char *const devices[2]) {
+  (void)devices; // but for the clause
 #pragma stencil
   for (int step = 0; step < STEPS; step++) {
-    const char *device = devices[step % 2];
     unsigned *from = grids[step % 2], *to = grids[1 - step % 2];
-#pragma stencil device(device)
+#pragma stencil device(devices[step % 2])
     for (int i = 1; i < N - 1; i++)
       to[i] = from[i - 1] + 3 * from[i] + 5 * from[i + 1];
   }

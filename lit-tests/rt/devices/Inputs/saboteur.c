@@ -17,16 +17,27 @@
 typedef intptr_t function(WORDS(intptr_t));
 
 // A name, and the place of the argument for its status or its event, if it has one.
-#define FUNCTIONS(F)                                                                               \
-  F(clCreateContext, .status = 5)                                                                  \
-  F(clCreateCommandQueue, .status = 3)                                                             \
-  F(clCreateProgramWithIL, .status = 3) F(clBuildProgram) F(clCreateKernel, .status = 2)           \
-      F(clCreateBuffer, .status = 4) F(clEnqueueMapBuffer, .status = 9)                            \
-          F(clEnqueueWriteBuffer, .event = 8) F(clEnqueueReadBuffer, .event = 8)                   \
-              F(clEnqueueWriteBufferRect, .event = 13) F(clEnqueueReadBufferRect, .event = 13)     \
-                  F(clEnqueueCopyBuffer, .event = 8) F(clEnqueueFillBuffer, .event = 8)            \
-                      F(clEnqueueNDRangeKernel, .event = 8) F(clGetKernelWorkGroupInfo)            \
-                          F(clSetKernelArg) F(clFlush) F(clWaitForEvents)
+// clang-format off
+#define FUNCTIONS(F) \
+  F(clCreateContext, .status = 5) \
+  F(clCreateCommandQueue, .status = 3) \
+  F(clCreateProgramWithIL, .status = 3) \
+  F(clBuildProgram) \
+  F(clCreateKernel, .status = 2) \
+  F(clCreateBuffer, .status = 4) \
+  F(clEnqueueMapBuffer, .status = 9) \
+  F(clEnqueueWriteBuffer, .event = 8) \
+  F(clEnqueueReadBuffer, .event = 8) \
+  F(clEnqueueWriteBufferRect, .event = 13) \
+  F(clEnqueueReadBufferRect, .event = 13) \
+  F(clEnqueueCopyBuffer, .event = 8) \
+  F(clEnqueueFillBuffer, .event = 8) \
+  F(clEnqueueNDRangeKernel, .event = 8) \
+  F(clGetKernelWorkGroupInfo) \
+  F(clSetKernelArg) \
+  F(clFlush) \
+  F(clWaitForEvents)
+// clang-format on
 
 struct hook {
   const char *name;
@@ -79,7 +90,7 @@ static intptr_t intercept(const struct hook *hook, intptr_t *a) {
     enqueue_marker((cl_command_queue)a[0], 0, NULL, &failed_event);
     return retain_event(*(cl_event *)a[hook->event] = failed_event);
   }
-  if (is(hook, "clWaitForEvents") && *(cl_event *)a[1] == failed_event)
+  if (is(hook, "clWaitForEvents") && memcmp((void *)a[1], &failed_event, sizeof(cl_event)) == 0)
     return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   void *junk = NULL;
   if (is(hook, "clCreateBuffer") && a[1] == CL_MEM_READ_WRITE) {
