@@ -136,18 +136,51 @@ LLVMValueRef *edges_build_tables(struct group *group, const struct tile *tile, i
   return tables;
 }
 
-LLVMValueRef edges_address(const struct group *group, const LLVMValueRef *tables,
-                           const LLVMValueRef *coordinates, LLVMValueRef *misfit) {
+static LLVMValueRef read_table(const struct group *group, LLVMValueRef table, LLVMValueRef index) {
+  return LLVMBuildLoad2(group->ir, build_word_type(group->ir), group_local_at(group, table, index),
+                        "");
+}
+
+static void raise_if(const struct group *group, LLVMValueRef condition, LLVMValueRef flags,
+                     int flag) {
+  LLVMBasicBlockRef after = build_if(group->ir, condition, "raise");
+  LLVMBuildAtomicRMW(group->ir, LLVMAtomicRMWBinOpOr, flags, group_index(group, flag),
+                     LLVMAtomicOrderingMonotonic, false);
+  build_fall_into(group->ir, after);
+}
+
+void edges_check(const struct group *group, const struct tile *tile, const LLVMValueRef *tables,
+                 LLVMValueRef flags) {
   LLVMBuilderRef ir = group->ir;
-  LLVMValueRef address = build_word(ir, 0);
   for (int depth = 0; depth < group->nest->grid; depth++) {
     if (!tables[depth])
       continue;
-    LLVMValueRef entry = LLVMBuildLoad2(
-        ir, build_word_type(ir), group_local_at(group, tables[depth], coordinates[depth]), "");
-    address = build_op(ir, LLVMAdd, address, entry);
-    *misfit =
-        build_op(ir, LLVMOr, *misfit, build_compare(ir, LLVMIntEQ, entry, build_word(ir, MISFIT)));
+    LLVMValueRef index, in_range;
+    struct built_loop loop =
+        group_share_out(group, shape_extent(group->shape, tile, depth), &index, &in_range);
+    LLVMBasicBlockRef after = build_if(
+        ir, build_compare(ir, LLVMIntULT, index, group_extent(group, tile, depth)), "check");
+    LLVMValueRef entry = read_table(group, tables[depth], index);
+    raise_if(group, build_compare(ir, LLVMIntEQ, entry, build_word(ir, MISFIT)), flags,
+             EDGES_MISFIT);
+    if (tile->dense && depth == nest_axis(group->nest, 0)) {
+      LLVMValueRef bytes = build_op_constant(
+          ir, LLVMMul, LLVMBuildZExt(ir, index, build_word_type(ir), ""), tile->first->size);
+      LLVMValueRef dense =
+          build_op(ir, LLVMAdd, read_table(group, tables[depth], group_index(group, 0)), bytes);
+      raise_if(group, build_compare(ir, LLVMIntNE, entry, dense), flags, EDGES_BROKEN_ROWS);
+    }
+    build_fall_into(ir, after);
+    group_end_sharing(group, loop);
   }
+}
+
+LLVMValueRef edges_address(const struct group *group, const LLVMValueRef *tables,
+                           const LLVMValueRef *coordinates) {
+  LLVMValueRef address = build_word(group->ir, 0);
+  for (int depth = 0; depth < group->nest->grid; depth++)
+    if (tables[depth])
+      address = build_op(group->ir, LLVMAdd, address,
+                         read_table(group, tables[depth], coordinates[depth]));
   return address;
 }

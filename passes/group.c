@@ -111,11 +111,31 @@ static LLVMValueRef array_word(const struct group *group, const struct array *ar
                     group->kernels->kernel_words + 2 * group->nest->grid + 2 * array->index + size);
 }
 
-LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef index, int offset) {
+// No index overflows, so its constant can go last. Then neighbours share all the rest.
+static LLVMValueRef peel_constant(LLVMValueRef index, int64_t scale, int64_t *constant) {
+  for (; opcode_of(index) == LLVMAdd && is_small_constant(operand(index, 1));
+       index = operand(index, 0))
+    *constant += scale * constant_of(operand(index, 1));
+  return index;
+}
+
+LLVMValueRef group_shift(const struct group *group, LLVMValueRef index, int64_t offset) {
+  index = peel_constant(index, 1, &offset);
+  return LLVMBuildNSWAdd(group->ir, index, group_index(group, offset), "");
+}
+
+LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef index,
+                           int64_t offset) {
   LLVMBuilderRef ir = group->ir;
-  LLVMValueRef distance = LLVMBuildSExt(ir, index, build_word_type(ir), "");
+  LLVMValueRef distance =
+      LLVMBuildSExt(ir, peel_constant(index, 1, &offset), build_word_type(ir), "");
   return build_op_constant(ir, LLVMAdd, build_op(ir, LLVMAdd, group->corner[depth], distance),
                            offset);
+}
+
+LLVMValueRef group_extent(const struct group *group, const struct tile *tile, int depth) {
+  return build_op_constant(group->ir, LLVMAdd, group->reach[depth],
+                           tile->high[depth] - tile->low[depth]);
 }
 
 LLVMValueRef group_offset(const struct group *group, const struct array *array,
@@ -218,7 +238,8 @@ void group_coordinates(const struct group *group, LLVMValueRef number, const int
   }
 }
 
-LLVMValueRef group_number(const struct group *group, const int64_t *extents, const int *shifts) {
+LLVMValueRef group_number(const struct group *group, const LLVMValueRef *coordinates,
+                          const int64_t *extents) {
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef number = group_index(group, 0);
   int64_t scale = 1, shift = 0;
@@ -226,9 +247,11 @@ LLVMValueRef group_number(const struct group *group, const int64_t *extents, con
     int depth = nest_axis(group->nest, axis);
     if (extents[depth] == 1)
       continue;
-    number = LLVMBuildNSWAdd(
-        ir, number, LLVMBuildNSWMul(ir, group->local[depth], group_index(group, scale), ""), "");
-    shift += shifts ? shifts[depth] * scale : 0;
+    number = LLVMBuildNSWAdd(ir, number,
+                             LLVMBuildNSWMul(ir, peel_constant(coordinates[depth], scale, &shift),
+                                             group_index(group, scale), ""),
+                             "");
+
     scale *= extents[depth];
   }
   return LLVMBuildNSWAdd(ir, number, group_index(group, shift), "");

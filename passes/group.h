@@ -41,8 +41,13 @@ LLVMValueRef group_loop(const struct group *group, int depth, bool count);
 LLVMValueRef group_launch_word(const struct group *group, int index);
 LLVMValueRef group_id(const struct group *group, int axis);
 LLVMValueRef group_index(const struct group *group, int64_t value);
+LLVMValueRef group_shift(const struct group *group, LLVMValueRef index, int64_t offset);
 // The counter of the point at this index, plus a constant, from the corner.
-LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef index, int offset);
+LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef index,
+                           int64_t offset);
+
+// How many elements of a tile the points of the grid read along a loop.
+LLVMValueRef group_extent(const struct group *group, const struct tile *tile, int depth);
 
 // How far a host address is into the array's buffer.
 LLVMValueRef group_offset(const struct group *group, const struct array *array,
@@ -67,9 +72,9 @@ void group_barrier(const struct group *group);
 // Splits a number into coordinates, by depth, with the x axis fastest.
 void group_coordinates(const struct group *group, LLVMValueRef number, const int64_t *extents,
                        LLVMValueRef *coordinates);
-// The reverse, for the current point moved by `shifts`, which may be null. An extent of one counts
-// for nothing.
-LLVMValueRef group_number(const struct group *group, const int64_t *extents, const int *shifts);
+// The reverse. An extent of one counts for nothing.
+LLVMValueRef group_number(const struct group *group, const LLVMValueRef *coordinates,
+                          const int64_t *extents);
 // Opens code that the group's threads run once for each number below `count`, and for some more
 // that are not `in_range`.
 struct built_loop group_share_out(const struct group *group, int64_t count, LLVMValueRef *number,

@@ -105,8 +105,10 @@ static LLVMValueRef build_step(struct fused *fused, int step, LLVMValueRef other
   LLVMBuilderRef ir = group->ir;
   go_to_plane(fused, step, 0);
   LLVMBuildStore(ir, otherwise, fused->output);
-  LLVMValueRef is_wanted =
-      build_compare(ir, LLVMIntSGE, group_launch_word(group, STENCIL_STEPS), build_word(ir, step));
+  LLVMValueRef is_wanted = build_compare(
+      ir, LLVMIntSGE,
+      LLVMBuildTrunc(ir, group_launch_word(group, STENCIL_STEPS), LLVMTypeOf(group->thread), ""),
+      group_index(group, step));
   LLVMBasicBlockRef after =
       build_if(ir, build_op(ir, LLVMAnd, is_wanted, is_in_cone(fused, step, false)), "step");
   LLVMValueRef counters[STENCIL_MAX_DEPTH];
@@ -123,12 +125,10 @@ static void build_turn(struct fused *fused) {
   LLVMBuilderRef ir = group->ir;
   const struct pipe *pipes = fused->pipes;
   int steps = group->shape->steps;
-  for (int step = 0; step < steps; step++)
-    pipe_publish(&pipes[step], group, pipes->lead - pipes->side_high - 1);
   LLVMValueRef value = take_and_fetch(fused, 0), border = take_and_fetch(fused, 1);
-  group_barrier(group);
   for (int step = 1; step <= steps; step++) {
     pipe_push(&pipes[step - 1], group, value);
+    pipe_publish(&pipes[step - 1], group);
     value = build_step(fused, step,
                        step == 1 ? border : pipe_column(&pipes[step - 2], group, 2 * pipes->lead));
   }
@@ -163,10 +163,8 @@ const char *kernel_fused_build(struct nest *nest, struct kernels *kernels,
   group->point.access = build_access;
   group->read_tile = read_pipe;
   fused.output = build_variable(ir, fused.fusion->store->type, "output");
-  for (int step = 0; step < shape->steps; step++) {
-    fused.pipes[step] = pipe_plan(nest, shape, fused.fusion->window);
-    pipe_allocate(&fused.pipes[step], group, arena_print(nest->arena, "step%d", step));
-  }
+  *fused.pipes = pipe_plan(nest, shape, fused.fusion->window);
+  pipes_allocate(fused.pipes, shape->steps, group, "steps");
   group_coordinates(group, group->thread, fused.pipes->extents, group->local);
   for (int depth = 0; depth < nest->grid; depth++)
     fused.place[depth] = build_op_constant(ir, LLVMAdd, group->local[depth],
@@ -178,6 +176,7 @@ const char *kernel_fused_build(struct nest *nest, struct kernels *kernels,
                  build_op_constant(ir, LLVMAdd, group->reach[fused.march], filling), 1);
   group->turn = loop.counter;
   build_turn(&fused);
+  group_barrier(group);
   build_loop_end(ir, loop);
   LLVMBuildRetVoid(ir);
   list_steady_words(group);

@@ -126,6 +126,7 @@ struct tile {
   int low[STENCIL_MAX_DEPTH], high[STENCIL_MAX_DEPTH]; // the window of offsets
   uint32_t mask;                                       // the depths of the loops that it moves with
   bool bordered; // it has terms, so the offsets are a guess that each group checks
+  bool dense;    // its rows have no gaps; if it is bordered, that is a guess too
   int accesses;
 };
 

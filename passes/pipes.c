@@ -52,8 +52,9 @@ struct pipe pipe_plan(const struct nest *nest, const struct shape *shape, const 
   find_sides(nest, &pipe);
   pipe.lead = is_fused ? nest->fusion->above[march] : tile->high[march] - pipe.centre[march];
   // All the steps share one barrier, so a step sees its neighbours' values a turn late.
-  if (is_fused && pipe.slots && pipe.lead <= pipe.side_high)
-    pipe.lead = pipe.side_high + 1;
+  pipe.delay = is_fused;
+  if (pipe.slots && pipe.lead < pipe.side_high + pipe.delay)
+    pipe.lead = pipe.side_high + pipe.delay;
   int oldest = pipe.lead + pipe.centre[march] - tile->low[march];
   pipe.length = 1 + (is_fused && oldest < 2 * pipe.lead ? 2 * pipe.lead : oldest);
   for (int depth = 0; depth < nest->grid; depth++) {
@@ -66,14 +67,19 @@ struct pipe pipe_plan(const struct nest *nest, const struct shape *shape, const 
   return pipe;
 }
 
-void pipe_allocate(struct pipe *pipe, const struct group *group, const char *name) {
-  LLVMTypeRef type = pipe->tile->first->type;
-  int count = group->shape->run * pipe->length;
-  pipe->columns = NEW_ARRAY(group->nest->arena, LLVMValueRef, count);
-  for (int i = 0; i < count; i++)
-    pipe->columns[i] = build_variable(group->ir, type, name);
-  if (pipe->slots)
-    pipe->ring = group_add_local(group, type, pipe->slots * pipe->elements, name);
+void pipes_allocate(struct pipe *pipes, int count, const struct group *group, const char *name) {
+  LLVMTypeRef type = pipes->tile->first->type;
+  int variables = group->shape->run * pipes->length;
+  pipes->series = count;
+  if (pipes->slots)
+    pipes->ring = group_add_local(group, type, pipes->elements * pipes->slots * count, name);
+  for (int place = 0; place < count; place++) {
+    pipes[place] = *pipes;
+    pipes[place].place = place;
+    pipes[place].columns = NEW_ARRAY(group->nest->arena, LLVMValueRef, variables);
+    for (int i = 0; i < variables; i++)
+      pipes[place].columns[i] = build_variable(group->ir, type, name);
+  }
 }
 
 static LLVMValueRef variable_of(const struct pipe *pipe, const struct group *group, int age) {
@@ -95,9 +101,11 @@ static LLVMValueRef ring_at(const struct pipe *pipe, const struct group *group, 
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef turn = build_op_constant(ir, LLVMAdd, group->turn, pipe->slots - turns_ago);
   LLVMValueRef slot = build_op_constant(ir, LLVMURem, turn, pipe->slots);
+  LLVMValueRef start = build_op_constant(ir, LLVMMul, slot, pipe->elements * pipe->series);
+  LLVMValueRef index = LLVMBuildNSWAdd(ir, start, number, "");
   return group_local_at(
       group, pipe->ring,
-      build_op(ir, LLVMAdd, build_op_constant(ir, LLVMMul, slot, pipe->elements), number));
+      LLVMBuildNSWAdd(ir, index, group_index(group, pipe->place * pipe->elements), ""));
 }
 
 LLVMValueRef pipe_newest_at(const struct pipe *pipe, const struct group *group,
@@ -108,15 +116,16 @@ LLVMValueRef pipe_newest_at(const struct pipe *pipe, const struct group *group,
 // Of the element at these offsets from the current point.
 static LLVMValueRef build_number(const struct pipe *pipe, const struct group *group,
                                  const int *offsets) {
-  int shifts[STENCIL_MAX_DEPTH];
+  LLVMValueRef coordinates[STENCIL_MAX_DEPTH];
   for (int depth = 0; depth < group->nest->grid; depth++)
-    shifts[depth] = pipe->margin[depth] + offsets[depth] - pipe->centre[depth];
-  return group_number(group, pipe->extents, shifts);
+    coordinates[depth] = group_shift(group, group->local[depth],
+                                     pipe->margin[depth] + offsets[depth] - pipe->centre[depth]);
+  return group_number(group, coordinates, pipe->extents);
 }
 
-void pipe_publish(const struct pipe *pipe, const struct group *group, int age) {
+void pipe_publish(const struct pipe *pipe, const struct group *group) {
   if (pipe->slots)
-    LLVMBuildStore(group->ir, pipe_column(pipe, group, age),
+    LLVMBuildStore(group->ir, pipe_column(pipe, group, pipe->lead - pipe->side_high - pipe->delay),
                    pipe_newest_at(pipe, group, build_number(pipe, group, pipe->centre)));
 }
 
@@ -125,8 +134,8 @@ LLVMValueRef pipe_read(const struct pipe *pipe, const struct group *group,
   int plane = access->offsets[pipe->march] - pipe->centre[pipe->march];
   if (!count_sides(group->nest, access, pipe->centre, pipe->march))
     return pipe_column(pipe, group, pipe->lead - plane);
-  return LLVMBuildLoad2(
-      group->ir, access->type,
-      ring_at(pipe, group, pipe->side_high - plane, build_number(pipe, group, access->offsets)),
-      "");
+  return LLVMBuildLoad2(group->ir, access->type,
+                        ring_at(pipe, group, pipe->delay + pipe->side_high - plane,
+                                build_number(pipe, group, access->offsets)),
+                        "");
 }

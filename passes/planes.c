@@ -57,8 +57,7 @@ static struct halo_element find_in_halo(const struct group *group, const struct 
       skip(group, build_op_constant(ir, LLVMUDiv, index, width), pipe->margin[y], tile[y]),
       build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMUDiv, rest, ends), pipe->margin[y]),
       "");
-  element.number = build_op(ir, LLVMAdd, build_op_constant(ir, LLVMMul, element.local[y], width),
-                            element.local[x]);
+  element.number = group_number(group, element.local, pipe->extents);
   return element;
 }
 
@@ -70,9 +69,8 @@ static LLVMValueRef is_read(const struct group *group, const struct pipe *pipe,
   for (int axis = 0; axis < 2; axis++) {
     int depth = nest_axis(group->nest, axis);
     LLVMValueRef reach = group->reach[depth];
-    near = build_op(
-        ir, LLVMAnd, near,
-        is_below(group, local[depth], reach, pipe->extents[depth] - group->shape->tile[depth]));
+    near = build_op(ir, LLVMAnd, near,
+                    is_below(group, local[depth], group_extent(group, pipe->tile, depth), 0));
     abreast =
         build_op(ir, LLVMOr, abreast,
                  is_below(group, build_op_constant(ir, LLVMAdd, local[depth], -pipe->margin[depth]),
@@ -88,7 +86,7 @@ static struct stream *start_stream(struct group *group, const struct tile *tile,
   struct stream *stream = NEW(nest->arena, struct stream);
   struct pipe *pipe = &stream->pipe;
   *pipe = pipe_plan(nest, shape, tile);
-  pipe_allocate(pipe, group, arena_print(nest->arena, "planes%d", number));
+  pipes_allocate(pipe, 1, group, arena_print(nest->arena, "planes%d", number));
   map_put(nest->arena, &group->memories, tile, stream);
   stream->next = NEW_ARRAY(nest->arena, LLVMValueRef, shape->run);
   for (int in_run = 0; in_run < shape->run; in_run++)
@@ -132,7 +130,7 @@ static void advance(struct group *group, const struct stream *stream, LLVMValueR
   for (int in_run = 0; in_run < group->shape->run; in_run++) {
     runs_place(group, group->thread, group->shape->run, in_run);
     pipe_push(pipe, group, LLVMBuildLoad2(ir, type, stream->next[in_run], ""));
-    pipe_publish(pipe, group, pipe->lead - pipe->side_high);
+    pipe_publish(pipe, group);
     LLVMValueRef local[STENCIL_MAX_DEPTH] = {0};
     for (int depth = 0; depth < group->nest->grid; depth++)
       local[depth] = build_op_constant(ir, LLVMAdd, group->local[depth], pipe->margin[depth]);

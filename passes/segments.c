@@ -1,5 +1,6 @@
 #include "passes/segments.h"
 
+#include "passes/bridge.h"
 #include "passes/shapes.h"
 #include "passes/tiles.h"
 
@@ -70,13 +71,13 @@ static LLVMValueRef build_segment(const struct group *group, const LLVMValueRef 
 void segments_clear_point(const struct group *group) {
   if (tiles_has_segments(group->nest))
     put_state(group, state_identity(group->nest), point_word,
-              group_number(group, group->shape->tile, NULL));
+              group_number(group, group->local, group->shape->tile));
 }
 
 void segments_put_point(const struct group *group, const struct partial *state,
                         const LLVMValueRef *counters) {
   if (tiles_has_segments(group->nest))
-    put_state(group, state, point_word, group_number(group, group->shape->tile, NULL));
+    put_state(group, state, point_word, group_number(group, group->local, group->shape->tile));
   else if (group->nest->state_words)
     put_state(group, state, global_word, build_segment(group, counters));
 }
@@ -135,7 +136,11 @@ static void fold_piece(const struct group *group) {
   const struct partial *earlier = get_state(group, private_word, total);
   put_state(group, state_combine(group->nest, earlier, get_state(group, global_word, loop.counter)),
             private_word, total);
-  build_loop_end(ir, loop);
+  // Unrolling puts many loads in flight.
+  LLVMValueRef copies = group_index(group, group->nest->state_words <= 2 ? 16 : 1);
+  LLVMMetadataRef unrolled =
+      ir_loop_property(build_context(ir), "llvm.loop.unroll.count", LLVMValueAsMetadata(copies));
+  bridge_set_loop_properties(build_loop_end(ir, loop), &unrolled, 1);
 
   LLVMValueRef piece = build_op(
       ir, LLVMAdd, group_id(group, 0),

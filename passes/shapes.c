@@ -46,13 +46,8 @@ int64_t shape_extent(const struct shape *shape, const struct tile *tile, int dep
 }
 
 int64_t shape_chunks(const struct nest *nest, const struct shape *shape, const struct tile *tile) {
-  const struct access *first = tile->first;
-  int x = nest_axis(nest, 0);
-  const struct form *stride = first->pattern.strides[x];
-  if (tile->bordered || first->pattern.terms.count || !form_is_constant(stride) ||
-      form_constant_part(stride) != first->size)
-    return 0;
-  return ((shape_extent(shape, tile, x) - 1) * first->size + 2 * STENCIL_CHUNK - 1) / STENCIL_CHUNK;
+  int64_t last = (shape_extent(shape, tile, nest_axis(nest, 0)) - 1) * tile->first->size;
+  return tile->dense ? (last + STENCIL_CHUNK - tile->first->size) / STENCIL_CHUNK + 1 : 0;
 }
 
 static bool moves_along_all_axes(const struct nest *nest, const struct tile *tile) {

@@ -98,7 +98,10 @@ static void add_to_tile(struct nest *nest, struct windows *windows, struct acces
   if (!access->tile) {
     memset(access->offsets, 0, sizeof access->offsets);
     access->tile = NEW(nest->arena, struct tile);
-    *access->tile = (struct tile){.first = access, .mask = mask, .bordered = !is_regular};
+    *access->tile = (struct tile){.first = access,
+                                  .mask = mask,
+                                  .bordered = !is_regular,
+                                  .dense = windows_is_dense(windows, access)};
     PUSH(nest->arena, nest->tiles, access->tile);
   }
   struct tile *tile = access->tile;

@@ -203,3 +203,15 @@ bool windows_guess_offsets(struct windows *windows, const struct access *first,
   }
   return false;
 }
+
+bool windows_is_dense(struct windows *windows, const struct access *access) {
+  int x = nest_axis(windows->nest, 0);
+  const struct form *stride = access->pattern.strides[x];
+  if (access->pattern.terms.count == 0)
+    return form_is_constant(stride) && form_constant_part(stride) == access->size;
+  for (int i = 0; i < SAMPLES && windows_is_separable(windows->nest, access); i++)
+    if (gait_of(windows, i, access)->is_even &&
+        gait_of(windows, i, access)->strides[x] == access->size)
+      return true;
+  return false;
+}

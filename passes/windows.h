@@ -22,6 +22,8 @@ bool windows_prove_offsets(struct windows *windows, const struct access *first,
 bool windows_guess_offsets(struct windows *windows, const struct access *first,
                            struct access *access);
 
+// Whether an access that is affine, or else separable, steps along x from one element to the next.
+bool windows_is_dense(struct windows *windows, const struct access *access);
 // Where a regular access to another array would lie, were the two arrays one.
 bool windows_guess_twin(struct windows *windows, const struct access *first,
                         const struct access *twin, int offsets[STENCIL_MAX_DEPTH]);
