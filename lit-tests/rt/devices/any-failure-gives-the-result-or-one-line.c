@@ -1,5 +1,5 @@
 // Each call of the driver fails in turn, under a time loop with swaps, a reduction, guarded stores,
-// memcpy, memset and `data`. The program's status is 2 if its result is not the plain build's.
+// memcpy, memset, `data` and fused steps. Status 2 means another result than the plain build's.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %{plain} %s -o plain && ./plain > expected
@@ -9,7 +9,8 @@
 // DEFINE: %{run} = env STENCIL_THREADS=1 POCL_DEVICES=basic STENCIL_DEVICE=opencl,cpu
 //
 // RUN: %{run} STENCIL_REPORT=report.json ./sound $(cat expected)
-// RUN: grep -c '"device": "opencl:0".*"reason": null' report.json | grep -x 3
+// RUN: grep -c '"device": "opencl:0".*"reason": null' report.json | grep -x 4
+// RUN: grep -q '"tiled": [1-9]' report.json
 // RUN: not grep -E '"device": "(cpu|serial)' report.json
 //
 // RUN: %{run} ./sabotaged $(cat expected) > outcomes
@@ -34,7 +35,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ROWS = 12, COLUMNS = 40, STEPS = 3 };
+enum { ROWS = 12, COLUMNS = 40, STEPS = 3, FUSED_STEPS = 8 };
 
 static unsigned grids[2][ROWS][COLUMNS], peaks[ROWS][COLUMNS];
 
@@ -70,6 +71,15 @@ int main(int argc, char **argv) {
       memset(now[4], 1, sizeof now[4]);
       getppid();
     }
+  }
+#pragma stencil
+  for (int step = 0; step < FUSED_STEPS; step++) {
+    for (int i = 1; i < ROWS - 1; i++)
+      for (int j = 1; j < COLUMNS - 1; j++)
+        next[i][j] = now[i - 1][j] + 3 * now[i + 1][j] + (now[i][j - 1] ^ now[i][j + 1]);
+    unsigned(*old)[COLUMNS] = now;
+    now = next;
+    next = old;
   }
   unsigned hash = hash_in(hash_in(hash_in(total, now), next), peaks);
   if (argc > 1)
