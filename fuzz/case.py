@@ -60,7 +60,7 @@ def make_case(tree: Tree, shares: Shares) -> Case:
     runs, targets = _cpu_runs(choices.part("runs")), []
     on_opencl, has_all_images = lot.random() < shares.opencl, lot.random() < shares.images
     if on_opencl or has_all_images:
-        targets.append("spirv")
+        targets.append(choices.pick(["spirv", "spirv:nvidia", "spirv:amd"]))
     if has_all_images:
         targets += ["nvptx", f"amdgpu:{choices.pick(AMD_CHIPS)}"]
     if on_opencl:

@@ -6,7 +6,15 @@ from collections import Counter
 from pathlib import Path
 
 from fuzz.case import Case, Variables
-from fuzz.tools import FaultError, build_with_plugin, call, clang, require_same, succeed
+from fuzz.tools import (
+    FaultError,
+    build_with_plugin,
+    call,
+    clang,
+    require_same,
+    run_briefly,
+    succeed,
+)
 from scripts.images import find_invalid_image
 from scripts.report import Row, read_report
 
@@ -70,7 +78,7 @@ class Checker:
             tiled = False
             for number, run in enumerate(case.runs):
                 report = Path(directory) / f"{number}.json"
-                require_same(want, call([program], self._environment(run, report)), run)
+                require_same(want, run_briefly(program, self._environment(run, report)), run)
                 rows = read_report(report)
                 tiled |= any(row.tiled for row in rows)
                 if number == 0:

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-TIME_LIMIT_SECONDS = 600  # only a hang takes so long, even on a busy machine
+TIME_LIMIT_SECONDS = 600  # only a deadlock takes so long, even on a busy machine
 PLUGIN_FAULT = re.compile(r".*(fault in the plugin|back end failed|kernel is malformed).*")
 Result = subprocess.CompletedProcess[str]
 
@@ -39,6 +39,12 @@ def call(
         )
     except subprocess.TimeoutExpired:
         raise FaultError("a hang", f"{command[0]} ran for {TIME_LIMIT_SECONDS} s") from None
+
+
+def run_briefly(program: Path, variables: Mapping[str, str]) -> Result:
+    """Ends a small program that spins. OpenCL needs time to compile."""
+    seconds = 120 if variables.get("STENCIL_DEVICE") == "opencl" else 10
+    return call(["prlimit", f"--cpu={seconds}", program], variables)
 
 
 def succeed(kind: str, command: Sequence[str | Path]) -> Result:

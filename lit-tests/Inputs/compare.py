@@ -184,7 +184,7 @@ def require_images(dump: Path, source: Path, line: int, suffixes: set[str]) -> N
 
 
 def read_report(path: Path) -> Report | None:
-    if not path.exists():
+    if not path.exists() or not path.stat().st_size:  # as after a crash
         return None
     report = json.loads(path.read_text())
     rows = [
