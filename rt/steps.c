@@ -109,10 +109,7 @@ static bool launch_steps(struct run *held, const struct grid_kernel *kernel, int
   struct grid_call *call = &held->calls[held->done % 2];
   struct driver_error error = {0};
   grid_launch_words(call)[STENCIL_STEPS] = steps;
-  struct report_row *account = report_account;
-  report_account = held->row;
   bool done = grid_launch(call, kernel, &error);
-  report_account = account;
   if (!done && (error.started || steps == 1))
     buffer_fail(&(struct buffer){.device = call->device}, &error);
   held->done += done ? steps : 0;
