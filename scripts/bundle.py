@@ -75,7 +75,7 @@ def missing_kernels(case: Case, remarks: str) -> list[str]:
     kinds = dict(case.markers())
     return [
         found[0]
-        for found in re.finditer(r"^(.*):(\d+):\d+: remark: this nest has no .*", remarks, re.M)
+        for found in re.finditer(r"^(.*):(\d+):\d+: remark: this nest has no (?!fused).*", remarks, re.M)
         if Path(found[1]).name == case.source.name
         and kinds.get(int(found[2]), "parallel" if case.nests else "") in ("parallel", "fused")
     ]

@@ -14,6 +14,7 @@ validated, and any warning fails the test. Comments in the source say what else 
   /* threads */         it ran only on the chosen device or on cpu
   /* tiled */           as parallel, and with tiny caches at least half its launches were tiled
   /* tiled threads */   as threads, and tiled likewise
+  /* fused */           as parallel, and on opencl some of its steps were fused
   /* serial: REGEX */   it fell back at least once, for a reason that matches
   /* warning: REGEX */  the build warns on this line; the message or one of its notes matches
   // transfers: N       on a line of its own: at most N bytes cross to and from the opencl device
@@ -135,7 +136,7 @@ def succeed(command: list[str | Path]) -> subprocess.CompletedProcess[str]:
 
 def read_markers(source: Path) -> list[Marker]:
     marker = re.compile(
-        r"/\* (?:(parallel|threads|tiled|tiled threads)|(serial|warning): (.*?)) \*/"
+        r"/\* (?:(parallel|threads|fused|tiled|tiled threads)|(serial|warning): (.*?)) \*/"
     )
     placements = {"tiled": "parallel", "tiled threads": "threads"}
     return [
@@ -258,6 +259,8 @@ def check_placement(marker: Marker, rows: list[Row], device: str) -> None:
     if not holds:
         ran_on = ", ".join(map(str, rows)) or "nothing"
         raise CheckError(f"line {marker.line}: the nest ran on {ran_on}; wanted {wanted}")
+    if marker.kind == "fused" and device == "opencl" and not any(row.tiled for row in rows):
+        raise CheckError(f"line {marker.line}: no launch was fused")
 
 
 def check_tiling(markers: list[Marker], rows: list[Row]) -> None:
@@ -323,7 +326,7 @@ class Comparison:
         for marker in markers:
             own_rows = [row for row in rows if row.line == marker.line]
             check_placement(marker, own_rows, setting.device)
-            if marker.kind == "parallel":
+            if marker.kind in ("parallel", "fused"):
                 require_images(self.dump, self.source, marker.line, self.suffixes)
         if setting == TILING:
             check_tiling(markers, rows)
