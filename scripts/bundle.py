@@ -48,6 +48,7 @@ class Programs:
             flags += ["-l:libpng.a", "-l:libz.a"]
         common: Command = [*compiler, "-O2", case.source, *flags, "-lm"]
         ours = [f"-fplugin={plugin}", f"-fplugin-arg-stencil-targets={targets}"]
+        ours.append("-fplugin-arg-stencil-vectors=baseline")
         self.add(f"{case.name}.plain", [*common, "-Wno-unknown-pragmas"])
         self.add(case.name, [*common, *ours, "-Rpass-missed=stencil"], plugin)
 
@@ -75,7 +76,9 @@ def missing_kernels(case: Case, remarks: str) -> list[str]:
     kinds = dict(case.markers())
     return [
         found[0]
-        for found in re.finditer(r"^(.*):(\d+):\d+: remark: this nest has no (?!fused).*", remarks, re.M)
+        for found in re.finditer(
+            r"^(.*):(\d+):\d+: remark: this nest has no (?!fused).*", remarks, re.M
+        )
         if Path(found[1]).name == case.source.name
         and kinds.get(int(found[2]), "parallel" if case.nests else "") in ("parallel", "fused")
     ]
