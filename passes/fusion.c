@@ -60,6 +60,9 @@ struct fusion *fusion_find(struct nest *nest, struct windows *windows) {
   if (!window)
     return NULL;
   bool is_placed = windows_guess_twin(windows, window->first, store, found.centre);
+  for (int depth = 0; depth < nest->grid; depth++) // the other half of a small array is no twin
+    is_placed &= window->low[depth] - 1 <= found.centre[depth] &&
+                 found.centre[depth] <= window->high[depth] + 1;
   for (int depth = 0; depth < nest->grid; depth++) {
     if (!is_placed)
       found.centre[depth] = (window->low[depth] + window->high[depth]) / 2;

@@ -49,7 +49,16 @@ KERNEL void keeps_its_border(int n, int m, float *u, float *v, int steps) {
     SWAP(u, v);
   }
 }
+static unsigned halves[2][12][40] = {{{1, 2, 3}, {4, 5}}, {{6}}};
+KERNEL void in_a_variable(void) {
+#pragma stencil
+  for (int t = 0; t < 8; t++)
+    for (int i = 1; i < 11; i++) /* fused */
+      for (int j = 1; j < 39; j++)
+        halves[1 - t % 2][i][j] = halves[t % 2][i - 1][j] + 3 * halves[t % 2][i + 1][j] + (halves[t % 2][i][j - 1] ^ halves[t % 2][i][j + 1]);
+}
 int main(void) {
+  AFTER(in_a_variable(), halves, 2);
   int n = opaque(70), m = opaque(261), size = n * m;
   double *u = doubles(size), *v = doubles(size), *f = doubles(size);
   for (int steps = 1; steps <= 17; steps++) star(n, m, u, v, f, steps), DIGEST(u, size), DIGEST(v, size);
