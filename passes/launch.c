@@ -5,6 +5,7 @@
 #include "passes/effects.h"
 #include "passes/evaluator.h"
 #include "passes/pending.h"
+#include "passes/slice.h"
 #include "passes/state.h"
 
 // A count times the work of an iteration cannot overflow if both are at most this.
@@ -73,6 +74,17 @@ static void skip_if(const struct launcher *launcher, LLVMValueRef condition,
   LLVMPositionBuilderAtEnd(ir, after);
 }
 
+// The count of a loop that is never reached may be anything: under `if (m > 1)`, an unsigned m - 1.
+static void skip_unless_reached(struct launcher *launcher, const struct loop *loop) {
+  LLVMBuilderRef ir = launcher->ir;
+  condition_list guards = slice_conditions(launcher->nest, loop->preheader);
+  EACH (guard, guards)
+    if (nest_is_invariant(launcher->nest, guard.value)) {
+      LLVMValueRef value = LLVMBuildFreeze(ir, value_of(launcher, guard.value), "");
+      skip_if(launcher, guard.holds ? LLVMBuildNot(ir, value, "") : value, STENCIL_EMPTY);
+    }
+}
+
 static LLVMValueRef at_most(LLVMBuilderRef ir, LLVMValueRef value) {
   return build_intrinsic(ir, "llvm.umin", VALUES(value, build_word(ir, MOST_WORK)));
 }
@@ -108,7 +120,9 @@ static LLVMValueRef build_early_returns(struct launcher *launcher) {
   if (nest->clauses->condition)
     skip_if(launcher, LLVMBuildIsNull(ir, clause_parameter(launcher, 0), ""), STENCIL_IF_FALSE);
   for (; launcher->entered < nest->band; launcher->entered++) {
-    LLVMValueRef count = value_of(launcher, nest->loops.items[launcher->entered]->count);
+    const struct loop *loop = nest->loops.items[launcher->entered];
+    skip_unless_reached(launcher, loop);
+    LLVMValueRef count = LLVMBuildFreeze(ir, value_of(launcher, loop->count), "");
     skip_if(launcher, build_compare(ir, LLVMIntSLE, count, build_word(ir, 0)), STENCIL_EMPTY);
   }
   LLVMValueRef work = build_work(launcher, nest_root(nest));
