@@ -1,6 +1,7 @@
 """Builds the GPU bundle: programs that check and time a card, on a machine without a compiler."""
 
 import argparse
+import lzma
 import re
 import shlex
 import shutil
@@ -15,13 +16,13 @@ MAX_BYTES = 48 << 20
 CXX_RUNTIME = ["-static-libstdc++", "-static-libgcc"]
 NPP_LIBRARIES = ["-lnppif_static", "-lnppim_static", "-lnppc_static", "-lculibos"]
 
-# Each program is kept compressed, beside the compiler's remarks.
+# The compiler's remarks are kept beside each program.
 RULES = """\
 rule program
-  command = $compile -MD -MF $name.d -MT $out -o $name 2> $name.log || { cat $name.log; exit 1; }; $
-      strip $name && gzip -9nf $name
-  depfile = $name.d
-  description = $name
+  command = $compile -MD -MF $out.d -MT $out -o $out 2> $out.log && strip $out || $
+      { cat $out.log; exit 1; }
+  depfile = $out.d
+  description = $out
 """
 
 Command = list[str | Path]
@@ -39,7 +40,7 @@ class Programs:
         paths = " ".join(re.sub(r"([$ :])", r"$\1", str(path)) for path in inputs)
         words = shlex.join(map(str, command)).replace("$", "$$")
         self.names.append(name)
-        self.text += f"build {name}.gz: program {paths}\n  name = {name}\n  compile = {words}\n"
+        self.text += f"build {name}: program {paths}\n  compile = {words}\n"
 
     def add_case(self, case: Case, plugin: Path, targets: str) -> None:
         compiler = ["clang++-22", *CXX_RUNTIME] if case.source.suffix == ".cpp" else ["clang-22"]
@@ -70,6 +71,13 @@ class Programs:
         if subprocess.run(["ninja", "-C", self.work, *options], check=False).returncode:
             sys.exit("The bundle's programs do not build.")
 
+    def pack(self, archive: Path) -> None:
+        """In one stream, since every program holds the same runtime. unpack.c reads it."""
+        with lzma.open(archive, "wb", preset=3) as out:
+            for name in self.names:
+                contents = (self.work / name).read_bytes()
+                out.write(f"{len(contents)} {name}\n".encode() + contents)
+
 
 def missing_kernels(case: Case, remarks: str) -> list[str]:
     """The remarks that foretell a failure of `run check` on some kind of card."""
@@ -87,14 +95,13 @@ def missing_kernels(case: Case, remarks: str) -> list[str]:
 def assemble(bundle: Path, programs: Programs, cases: list[Case]) -> None:
     shutil.rmtree(bundle, ignore_errors=True)
     shutil.copytree(SOURCES / "lib", bundle / "lib")
-    for directory in ("cases", "data", "programs"):
+    for directory in ("cases", "data"):
         (bundle / directory).mkdir()
     shutil.copy(SOURCES / "run", bundle)
     shutil.copy(ROOT / "docs" / "gpu-bundle.md", bundle / "README.md")
-    unpack: Command = ["clang-22", "-O2", "-s", SOURCES / "unpack.c", "-l:libz.a"]
-    subprocess.run([*unpack, "-o", bundle / "unpack"], check=True)
-    for name in programs.names:
-        shutil.copyfile(programs.work / f"{name}.gz", bundle / "programs" / f"{name}.gz")
+    unpack: Command = ["clang-22", "-O2", "-s", "-D_GNU_SOURCE", SOURCES / "unpack.c"]
+    subprocess.run([*unpack, "-l:liblzma.a", "-o", bundle / "unpack"], check=True)
+    programs.pack(bundle / "programs.xz")
     for case in cases:
         (bundle / "cases" / case.name).write_text(case.as_shell())
         for picture in case.pictures():

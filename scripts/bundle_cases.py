@@ -52,6 +52,7 @@ class Case:
         )
         limit = compare.read_transfer_limit(self.source)
         variables = {
+            "plain": f"{self.name}.plain",
             "source": "" if self.is_benchmark else self.source.name,
             "arguments": " ".join(words),
             "markers": " ".join(f"{line}:{kind}" for line, kind in self.markers()),

@@ -36,7 +36,7 @@ succeeds() {
 }
 
 time_ours() {
-  succeeds ours "$device" program "$@" || return
+  succeeds ours "$device" "bench-$name" "$@" || return
   if ! figures=$(read_report times -v "device=$device" "$work/ours.json"); then
     complain "$figures"
   elif ! cmp -s "$work/ours.out" "$work/cpu.out"; then
@@ -53,7 +53,7 @@ time_ours() {
 time_peer() {
   peer=$1
   shift
-  [ -f "$work/bin/with_$peer" ] || return 0
+  { [ "${device%:*}" = cuda ] && [ -f "$work/bin/with_$peer" ]; } || return 0
   execute "$peer" serial "with_$peer" "$device" "$name" "$@"
   if [ "$status" = 0 ] && ! grep -qvxFf "$work/cpu.out" "$work/$peer.out"; then
     echo "$name $peer $(seconds_of "$peer")" >>"$work/times"
@@ -66,8 +66,7 @@ time_peer() {
 
 time_benchmark() {
   echo "timing $name $*"
-  unpack "bench-$name" program
-  succeeds cpu cpu program "$@" || return
+  succeeds cpu cpu "bench-$name" "$@" || return
   for _ in $rounds; do
     time_ours "$@" || return
     time_peer cuda "$@"
@@ -82,16 +81,11 @@ bench() {
     shift
   fi
   unset STENCIL_THREADS
-  for peer in cuda npp; do
-    if [ "${device%:*}" = cuda ] && [ -f "$bundle/programs/with_$peer.gz" ]; then
-      unpack "with_$peer" "with_$peer"
-    fi
-  done
   succeeds copy serial copy "$device" "$copy_mebibytes" || return
 
   : >"$work/times"
   while read -r name kind bytes steps side small_side; do
-    { [ -f "$bundle/programs/bench-$name.gz" ] && is_chosen "$name" "$@"; } || continue
+    { [ -f "$work/bin/bench-$name" ] && is_chosen "$name" "$@"; } || continue
     [ -z "$small" ] || side=$small_side
     if [ "$kind" = grid ]; then
       time_benchmark "$side" "$steps"

@@ -43,16 +43,14 @@ print_differences() {
 
 # Runs the case whose variables are set, with the program's arguments. Prints its faults.
 print_faults() {
-  unpack "$name" program
-  execute ours "$device" program "$@"
+  execute ours "$device" "$name" "$@"
   our_status=$status
 
   if [ "$tolerance" != 0 ] && [ -z "$approx" ]; then
-    execute cpu cpu program "$@"
+    execute cpu cpu "$name" "$@"
     print_differences cpu "the cpu device" "$status" 0
   fi
-  unpack "$name.plain" program
-  execute plain serial program "$@"
+  execute plain serial "$plain" "$@"
   [ -s "$work/plain.out" ] || echo "the plain build printed nothing and ended with $status"
   print_differences plain "the plain build" "$status" "$tolerance"
 
