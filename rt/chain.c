@@ -368,13 +368,10 @@ void chain_free(struct chain *chain) {
 }
 
 int64_t chain_footprint(const struct link *links, int count) {
-  enum { LINE_BYTES = 64 };
   struct ranges hulls = {0};
   for (int i = 0; i < count; i++)
-    EACH_VIEW (view, &links[i]) {
-      int64_t lines = min64(box_size(&view->box, ~0u), INT32_MAX);
-      ranges_add(&hulls, view->low, min64(view->high, view->low + lines * LINE_BYTES));
-    }
+    EACH_VIEW (view, &links[i])
+      ranges_add(&hulls, view->low, view->low + view_cached_bytes(view));
   int64_t bytes = 0;
   for (int i = 0; i < hulls.count; i++)
     bytes += hulls.items[i].high - hulls.items[i].low;

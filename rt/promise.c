@@ -4,7 +4,7 @@
 #include "rt/promise.h"
 
 #include "rt/tally.h"
-#include "rt/watch.h"
+#include "rt/threads.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,28 +30,17 @@ static __thread struct {
   struct sum sums[STENCIL_HOST_WRITE + 1];
   struct promises all;
   bool lost_a_host; // so its end cannot be told, and it lasts for good
-  bool freed_at_exit;
 } state;
 
 static const struct ranges all_addresses = {(struct range[]){{0, INT64_MAX}}, 1, 0};
 
-// Unlike a key's destructor, this keeps the library of `address` loaded until the call.
-int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, const void *address);
-
-static void free_state(void *unused) {
-  (void)unused;
-  watch_stop();
+static void free_state(void) {
   while (state.open)
     promise_close(state.open);
   tally_free(&state.entered);
   for (int i = 0; i <= STENCIL_HOST_WRITE; i++)
     ranges_free(&state.sums[i].ranges);
   memset(&state, 0, sizeof state);
-}
-
-static void free_at_exit(void) {
-  if (!state.freed_at_exit)
-    state.freed_at_exit = __cxa_thread_atexit_impl(free_state, NULL, &all_addresses) == 0;
 }
 
 const struct ranges *promise_ranges(struct promise *promise) {
@@ -74,7 +63,7 @@ struct promise *promise_open(const struct stencil_token *token, enum stencil_dir
     state.lost_a_host |= is_host(directive);
     return NULL;
   }
-  free_at_exit();
+  threads_call_at_end(free_state);
   *promise = (struct promise){.token = token, .directive = directive, .count = sections.count};
   memcpy(promise->words, sections.words, bytes);
   if (section_reads_tables(sections))
@@ -111,7 +100,7 @@ static bool count_sections(struct sections sections, int change) {
   bool counted = section_bind(sections, &ranges) && tally_add(&state.entered, &ranges, change);
   ranges_free(&ranges);
   state.sums[STENCIL_DATA].stale = true;
-  free_at_exit();
+  threads_call_at_end(free_state);
   return counted;
 }
 

@@ -141,7 +141,7 @@ static bool may_be_large(const struct launch *launch) {
   for (const struct view *view = launch->views; view < launch->views + launch->nest->access_count;
        view++)
     if (view_is_kernels(view))
-      bytes += min64(view->high - view->low, min64(box_size(&view->box, ~0u), INT32_MAX) * 64);
+      bytes += view_cached_bytes(view);
   return !shape_fits_cache(settings_hardware(), bytes);
 }
 

@@ -1,6 +1,7 @@
 #include "rt/ranges.h"
 
-#include <stdlib.h>
+#include "rt/reserve.h"
+
 #include <string.h>
 
 int64_t ranges_search(const struct ranges *ranges, int64_t address) {
@@ -19,7 +20,7 @@ bool ranges_splice(struct ranges *ranges, int64_t first, int64_t end, const stru
                    int64_t count) {
   int64_t total = ranges->count - (end - first) + count;
   if (total > ranges->capacity) {
-    struct range *larger = realloc(ranges->items, (size_t)(2 * total + 6) * sizeof *larger);
+    struct range *larger = reserve_realloc(ranges->items, (size_t)ranges->count * sizeof *larger, (size_t)(2 * total + 6) * sizeof *larger);
     if (!larger)
       return false;
     ranges->items = larger;
@@ -71,6 +72,6 @@ bool ranges_hold(const struct ranges *ranges, int64_t low, int64_t high) {
 }
 
 void ranges_free(struct ranges *ranges) {
-  free(ranges->items);
+  reserve_free(ranges->items);
   *ranges = (struct ranges){0};
 }

@@ -45,7 +45,7 @@ int64_t ranges_bytes(const struct ranges *ranges, int64_t low, int64_t high) {
 static void must_splice(struct ranges *ranges, int64_t first, int64_t end,
                         const struct range *items, int64_t count) {
   if (!ranges_splice(ranges, first, end, items, count))
-    settings_fail("out of memory");
+    settings_fail("the host has no memory left to keep track of what a device holds");
 }
 
 // Ranges that are pushed in order of their starts need no sorting.

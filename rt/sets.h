@@ -16,7 +16,7 @@ static inline struct range ranges_hull(const struct ranges *ranges) {
   return (struct range){ranges->items[0].low, ranges->items[ranges->count - 1].high};
 }
 
-// The functions below end the program if there is no memory.
+// The functions below end the program if there is no memory, not even in the reserve.
 
 // Builds a set from ranges in any order. It is of no other use until it is sorted.
 void ranges_push(struct ranges *ranges, int64_t low, int64_t high);

@@ -1,6 +1,7 @@
 #include "rt/stack.h"
 
 #include "rt/pages.h"
+#include "rt/threads.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -14,9 +15,6 @@ static __thread struct {
   char *spare;
 } stack;
 
-static pthread_key_t exit_key;
-static bool has_exit_key;
-
 bool stack_is_own(const void *address) {
   pthread_attr_t attributes;
   if (!stack.asked && pthread_getattr_np(pthread_self(), &attributes) == 0) {
@@ -27,25 +25,18 @@ bool stack_is_own(const void *address) {
   return (uintptr_t)address - (uintptr_t)stack.low < stack.size;
 }
 
-static void free_spare(void *spare) {
-  munmap(spare, SPARE_BYTES);
+static void free_spare(void) {
+  munmap(stack.spare, SPARE_BYTES);
   stack.spare = NULL;
 }
 
-static void create_exit_key(void) {
-  has_exit_key = pthread_key_create(&exit_key, free_spare) == 0;
-}
-
 static bool make_spare(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, create_exit_key);
   char *spare = mmap(NULL, SPARE_BYTES, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (spare == MAP_FAILED)
     return false;
   mprotect(spare, PAGE_BYTES, PROT_NONE);
-  if (has_exit_key)
-    pthread_setspecific(exit_key, spare);
+  threads_call_at_end(free_spare);
   stack.spare = spare;
   return true;
 }

@@ -16,7 +16,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { IDLE_SPINS = 20000, SPINS_BEFORE_YIELD = 2000, OPEN = 1 << 30 };
+enum { IDLE_SPINS = 20000, SPINS_BEFORE_YIELD = 2000, OPEN = 1 << 30, MOST_END_CALLS = 8 };
 
 static struct pool {
   _Alignas(64) atomic_uint job; // counts the jobs; workers sleep on it
@@ -138,6 +138,37 @@ void threads_run(int count, void (*task)(void *context, int thread), void *conte
     threads_relax(&rounds);
   atomic_store(&pool.busy, false);
   pthread_sigmask(SIG_SETMASK, &saved, NULL);
+}
+
+static __thread void (*end_calls[MOST_END_CALLS])(void);
+static pthread_key_t end_key;
+static bool has_end_key;
+
+static void end_thread(void *unused) {
+  (void)unused;
+  for (int i = MOST_END_CALLS - 1; i >= 0; i--) {
+    void (*function)(void) = end_calls[i];
+    end_calls[i] = NULL;
+    if (function)
+      function();
+  }
+}
+
+static void create_end_key(void) {
+  has_end_key = pthread_key_create(&end_key, end_thread) == 0;
+}
+
+void threads_call_at_end(void (*function)(void)) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  int i = 0;
+  while (i < MOST_END_CALLS && end_calls[i] && end_calls[i] != function)
+    i++;
+  if (i == MOST_END_CALLS || end_calls[i])
+    return;
+  end_calls[i] = function;
+  pthread_once(&once, create_end_key);
+  if (has_end_key)
+    pthread_setspecific(end_key, &end_key);
 }
 
 void threads_forget(void) {

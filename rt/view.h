@@ -56,6 +56,12 @@ void view_narrow_all(struct launch *launch);
 // The widest gap between the bytes of an exact view. Zero means that it is dense.
 int64_t view_widest_gap(const struct view *view);
 
+// An estimate of the room that it takes in a cache.
+static inline int64_t view_cached_bytes(const struct view *view) {
+  enum { LINE_BYTES = 64 };
+  return min64(view->high - view->low, min64(box_size(&view->box, ~0u), INT32_MAX) * LINE_BYTES);
+}
+
 static inline bool view_has(const struct view *view, int flags) {
   return view->access->flags & flags;
 }

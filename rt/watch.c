@@ -21,6 +21,7 @@ static __thread struct {
   struct piece *pieces; // by address
   int64_t *home;        // the indices of those that are not away
   int64_t count, home_count, locked_count;
+  bool will_stop;
   bool had_fault; // errno was EFAULT
 } watch;
 
@@ -143,9 +144,26 @@ static struct piece make_piece(struct range range, struct page_cache *pages) {
   return piece;
 }
 
+// Unlike a key's destructor, this is also called by `exit`, and before the program's handlers.
+int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, const void *library);
+
+static void stop(void *unused) {
+  (void)unused;
+  watch.will_stop = false;
+  watch_check_errno();
+  struct range run = {0};
+  for (int64_t i = 0; i < watch.count; i++)
+    if (watch.pieces[i].is_locked)
+      set_lock(&run, &watch.pieces[i], false);
+  set_lock(&run, NULL, false);
+  free_pieces();
+}
+
 void watch_renew(void) {
   if (!settings_check())
     return;
+  if (!watch.will_stop)
+    watch.will_stop = __cxa_thread_atexit_impl(stop, NULL, &settings) == 0;
   watch_allow(ALL_ADDRESSES);
   const struct ranges *kept = &promise_all()->kept;
   int64_t most = 0, count = 0;
@@ -174,14 +192,4 @@ void watch_check_errno(void) {
   if (has_fault && !watch.had_fault && watch.locked_count)
     culprit_called_system();
   watch.had_fault = has_fault;
-}
-
-void watch_stop(void) {
-  watch_check_errno();
-  struct range run = {0};
-  for (int64_t i = 0; i < watch.count; i++)
-    if (watch.pieces[i].is_locked)
-      set_lock(&run, &watch.pieces[i], false);
-  set_lock(&run, NULL, false);
-  free_pieces();
 }

@@ -20,7 +20,4 @@ void watch_seen(const struct ranges *ranges);
 // Ends the program if a system call seems to have met a section. Before errno changes.
 void watch_check_errno(void);
 
-// At the end of the thread.
-void watch_stop(void);
-
 #endif
