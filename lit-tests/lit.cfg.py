@@ -23,12 +23,22 @@ for name in ("HOME", "OCL_ICD_VENDORS", "POCL_CACHE_DIR"):
 
 root, build = shlex.quote(config.source_root), shlex.quote(config.build_root)
 plugin = f"{build}/stencil.so"
+
+
+def sanitized_runtime(kind: str) -> str:
+    """Flags that put an instrumented runtime in the place of the embedded one, if they come first."""
+    library = f"{build}/lit-tests/libruntime-{kind}.a"
+    return f"-fno-sanitize-recover=all -Wl,--whole-archive {library} -Wl,--no-whole-archive"
+
+
 config.substitutions += [
     ("%{stencil}", f"clang -fplugin={plugin}"),
     ("%{marked}", f"clang -fplugin={plugin} -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o -"),
     ("%{opt}", f"opt -load-pass-plugin={build}/stencil-passes.so"),
     ("%{compare}", f"python3 {root}/lit-tests/Inputs/compare.py --plugin {plugin}"),
     ("%{oclgrind}", f"python3 {root}/lit-tests/gpu/Inputs/oclgrind.py"),
+    ("%{asan-runtime}", f"-fsanitize=address,undefined {sanitized_runtime('asan')}"),
+    ("%{tsan-runtime}", f"-fsanitize=thread {sanitized_runtime('tsan')}"),
     ("%{root}", root),
     ("%{build}", build),
 ]

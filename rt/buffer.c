@@ -8,6 +8,7 @@
 #include "rt/library.h"
 #include "rt/report.h"
 #include "rt/settings.h"
+#include "rt/threads.h"
 #include "rt/transfer.h"
 
 #include <stdlib.h>
@@ -17,24 +18,9 @@ enum { ALIGNMENT = 128, MAX_DOUBTS = 8 };
 
 __thread struct buffer *buffers;
 
-static pthread_key_t exit_key;
-static bool has_exit_key;
-
-static void free_all(void *unused) {
-  (void)unused;
+static void free_all(void) {
   while (buffers)
     buffer_free(buffers);
-}
-
-static void create_exit_key(void) {
-  has_exit_key = pthread_key_create(&exit_key, free_all) == 0;
-}
-
-static void free_at_thread_exit(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, create_exit_key);
-  if (has_exit_key)
-    pthread_setspecific(exit_key, &exit_key);
 }
 
 static void unlink_buffer(const struct buffer *buffer) {
@@ -155,7 +141,7 @@ static struct buffer *merge(struct device *device, struct range range, const str
     if (overlaps(old, device, range))
       buffer_free(old);
   }
-  free_at_thread_exit();
+  threads_call_at_end(free_all);
   return buffer;
 }
 
@@ -285,10 +271,8 @@ static void store_changes(char *host, char *before, const char *after, int64_t s
 static void download_changes(const struct buffer *buffer, const struct ranges *bytes,
                              struct range part) {
   int64_t size = part.high - part.low;
-  char *copy = malloc((size_t)size);
+  char page[PAGE_BYTES], *copy = size <= PAGE_BYTES ? page : malloc((size_t)size);
   if (!copy) {
-    if (size <= PAGE_BYTES)
-      settings_fail("out of memory");
     download_changes(buffer, bytes, (struct range){part.low, part.low + size / 2});
     download_changes(buffer, bytes, (struct range){part.low + size / 2, part.high});
     return;
@@ -301,7 +285,8 @@ static void download_changes(const struct buffer *buffer, const struct ranges *b
                   some.items[i].high - low);
   }
   ranges_free(&some);
-  free(copy);
+  if (copy != page)
+    free(copy);
 }
 
 void buffer_fetch(struct buffer *buffer, const struct ranges *bytes) {

@@ -1,6 +1,7 @@
 #include "rt/device.h"
 
 #include "rt/ranks.h"
+#include "rt/reserve.h"
 #include "rt/settings.h"
 
 #include <stdio.h>
@@ -25,6 +26,7 @@ static struct gpu {
 } *_Atomic gpus;
 static pthread_mutex_t gpus_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool forked;
+static _Atomic bool is_ending;
 
 struct choice {
   struct device *host;
@@ -76,6 +78,7 @@ static int parse_list(const char *list, const char *source, struct choice *choic
 
 // Another thread may be stuck in a call, or exit may have been called under the lock.
 void device_finish_all(void) {
+  is_ending = true;
   for (struct gpu *gpu = gpus; gpu; gpu = gpu->next) {
     struct device *device = &gpu->device;
     struct timespec deadline;
@@ -90,7 +93,7 @@ void device_finish_all(void) {
 }
 
 static struct gpu *add_gpu(const struct driver *driver, int index) {
-  struct gpu *gpu = calloc(1, sizeof *gpu);
+  struct gpu *gpu = reserve_calloc(sizeof *gpu);
   if (!gpu)
     settings_fail("out of memory");
   gpu->index = index;
@@ -161,13 +164,19 @@ struct device *device_choose(const char *list, const char *source) {
     if (choices[i].host)
       return choices[i].host;
     struct gpu *gpu = find_gpu(choices[i].driver, choices[i].index);
-    if (gpu->device.handle || forked)
+    if (gpu->device.handle || forked || gpu->error.host_is_full)
       return &gpu->device;
     if (used < sizeof why)
       used +=
           (size_t)snprintf(why + used, sizeof why - used, "%s%s", i ? "; " : "", gpu->error.text);
   }
   settings_fail("%s is '%s', but no such device is present: %s", source, list, why);
+}
+
+const char *device_obstacle(const struct device *device) {
+  if (!device->handle)
+    return forked ? "a forked child cannot use a GPU" : "the host had no memory to open the device";
+  return is_ending ? "the program is ending, and the driver may have shut down" : NULL;
 }
 
 void device_forget(void) {

@@ -12,7 +12,7 @@ struct device {
   enum device_kind kind;
   char name[24]; // as in the report: "cpu", "cuda:0"
   const struct driver *driver;
-  void *handle;         // null in a forked child
+  void *handle;         // may be null
   int units;            // see struct driver
   pthread_mutex_t lock; // held for each call of the driver
 };
@@ -28,6 +28,9 @@ struct device *device_open_fast(int kinds);
 
 // Waits for the work in flight on every GPU. This also happens at exit.
 void device_finish_all(void);
+
+// Why a GPU that was chosen can take no launch, or null.
+const char *device_obstacle(const struct device *device);
 
 // In the child of a fork, which may not use a GPU.
 void device_forget(void);

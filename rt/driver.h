@@ -13,9 +13,10 @@
 #include <stddef.h>
 
 struct driver_error {
-  char text[200];   // a clause: "libcuda.so.1 is not installed", "cuMemAlloc failed: out of memory"
-  bool started;     // set once the device accepts work, so that a failure may leave it half done
-  int device_count; // set by an `open` whose number is past the last device
+  char text[200]; // a clause: "libcuda.so.1 is not installed", "cuMemAlloc failed: out of memory"
+  bool started;   // set once the device accepts work, so that a failure may leave it half done
+  bool host_is_full; // it failed for want of the host's memory
+  int device_count;  // set by an `open` whose number is past the last device
 };
 
 // A copy of `planes` times `rows` runs of `width` bytes, laid out alike on the host and the device.

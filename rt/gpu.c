@@ -145,8 +145,9 @@ static bool run_kernel(struct launch *launch, struct device *device,
 }
 
 bool gpu_run(struct launch *launch, struct device *device) {
-  if (!device->handle)
-    return launch_refuse(launch, "a forked child cannot use a GPU");
+  const char *obstacle = device_obstacle(device);
+  if (obstacle)
+    return launch_refuse(launch, "%s", obstacle);
   if (launch->nest->gpu[STENCIL_SWEEP].image_count == 0)
     return launch_refuse(launch, "%s", launch->nest->why_no_image);
   if (!float_modes_equal(float_modes_now(), float_modes_default))

@@ -149,9 +149,14 @@ bool driver_check_index(int index, int count, const char *what, struct driver_er
          driver_fail(error, "there is no %s %d: the last is %d", what, index, count - 1);
 }
 
+bool driver_fail_for_memory(struct driver_error *error) {
+  error->host_is_full = true;
+  return driver_fail(error, "the host is out of memory");
+}
+
 void *driver_calloc(size_t size, struct driver_error *error) {
   void *memory = calloc(1, size);
   if (!memory)
-    driver_fail(error, "the host is out of memory");
+    driver_fail_for_memory(error);
   return memory;
 }

@@ -43,5 +43,6 @@ void driver_quote_log(struct driver_error *error, const char *log);
 bool driver_check_index(int index, int count, const char *what, struct driver_error *error);
 // `calloc`, with a message if it fails.
 void *driver_calloc(size_t size, struct driver_error *error);
+bool driver_fail_for_memory(struct driver_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include "rt/settings.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -31,10 +32,10 @@ void output_check(const char *variable, const char *name) {
   if (!getcwd(directory, sizeof directory))
     directory[0] = 0;
   char path[PATH_MAX];
-  FILE *out = expand_name(path, name) ? fopen(path, "ae") : NULL;
-  if (!out)
+  int out = expand_name(path, name) ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
+  if (out < 0)
     settings_fail("%s is '%s', which cannot be written: %s", variable, name, strerror(errno));
-  fclose(out);
+  close(out);
 }
 
 void output_write(const char *what, const char *name, void (*write)(FILE *out)) {

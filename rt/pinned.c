@@ -51,7 +51,7 @@ bool pinned_prepare(struct stream *stream, struct driver_error *error) {
   void *pages =
       mmap(NULL, STREAM_STAGING, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED)
-    return driver_fail(error, "the host is out of memory");
+    return driver_fail_for_memory(error);
   madvise(pages, STREAM_STAGING, MADV_DONTFORK);
   madvise(pages, STREAM_STAGING, MADV_HUGEPAGE);
   stream->staging = stream->vendor->pin(stream, pages, STREAM_STAGING);

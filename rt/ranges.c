@@ -20,7 +20,8 @@ bool ranges_splice(struct ranges *ranges, int64_t first, int64_t end, const stru
                    int64_t count) {
   int64_t total = ranges->count - (end - first) + count;
   if (total > ranges->capacity) {
-    struct range *larger = reserve_realloc(ranges->items, (size_t)ranges->count * sizeof *larger, (size_t)(2 * total + 6) * sizeof *larger);
+    struct range *larger = reserve_realloc(ranges->items, (size_t)ranges->count * sizeof *larger,
+                                           (size_t)(2 * total + 6) * sizeof *larger);
     if (!larger)
       return false;
     ranges->items = larger;

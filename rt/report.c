@@ -4,6 +4,7 @@
 #include "rt/device.h"
 #include "rt/output.h"
 #include "rt/record.h"
+#include "rt/reserve.h"
 #include "rt/settings.h"
 #include "rt/site.h"
 #include "rt/trace.h"
@@ -54,7 +55,7 @@ static struct report_row *find_row(const struct stencil_nest *nest, const char *
   if (row)
     return row;
   size_t text = strlen(nest->file) + strlen(nest->function) + strlen(device) + 3;
-  if (!(row = calloc(1, sizeof *row + text)))
+  if (!(row = reserve_calloc(sizeof *row + text)))
     return NULL;
   row->line = nest->line;
   row->file = (char *)(row + 1);

@@ -15,7 +15,8 @@ void threads_run(int count, void (*task)(void *context, int thread), void *conte
 // stack and the arrays from under the workers or the driver.
 void threads_block_signals(sigset_t *saved);
 
-// Has the function called once when this thread ends, however often it is asked for. For a few only.
+// Has the function called once when this thread ends, however often it is asked for. For a few
+// only.
 void threads_call_at_end(void (*function)(void));
 
 // One round of a wait for another thread. `rounds` starts at zero.

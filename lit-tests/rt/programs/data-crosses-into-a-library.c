@@ -1,18 +1,24 @@
-// A library's regions see what the program has queued under `data`, and the other way round. If the
-// two share a runtime their launches are tiled together; if not, each releases before the other
-// runs.
+// A library's regions see what the program has queued under `data`, and the other way round. However
+// the two are linked, their launches are tiled together. Only a library of another release has a
+// runtime of its own; then each releases before the other runs.
 //
 // RUN: %{in-new-folder}
-// RUN: %{for-cpu} -DLIBRARY -shared -fPIC %s -o libstep.so
-// RUN: %{for-cpu} %s -o apart
-// RUN: %{for-cpu} %s -o apart-lld -fuse-ld=lld -flto -Wl,--gc-sections
-// RUN: %{for-cpu} %s -o together -rdynamic
-// DEFINE: %{run} = env STENCIL_DEVICE=cpu STENCIL_CACHES=2K,16K STENCIL_REPORT=/dev/stdout
-// RUN: %{run} ./apart | FileCheck %s
-// RUN: %{run} ./apart-lld | FileCheck %s
-// RUN: %{run} ./together | FileCheck %s --check-prefixes=CHECK,TILED
-// CHECK: right
-// TILED: "function": "triple",{{.*}} "launches": 6,{{.*}} "tiled": 6
+// RUN: %{for-cpu} -DLIBRARY -fPIC -S %s -o step.s
+// RUN: %{for-cpu} -c %s -o main.o
+// DEFINE: %{run} = -o app && env STENCIL_DEVICE=cpu STENCIL_CACHES=2K,16K STENCIL_REPORT=/dev/stdout ./app
+// RUN: clang -shared step.s -o libstep.so
+// RUN: clang main.o %{run} | FileCheck %s --check-prefixes=CHECK,TILED
+// RUN: clang main.o -rdynamic %{run} | FileCheck %s --check-prefixes=CHECK,TILED
+// RUN: %{for-cpu} %s -fuse-ld=lld -flto -Wl,--gc-sections %{run} | FileCheck %s --check-prefixes=CHECK,TILED
+// RUN: clang -shared step.s -Wl,-Bsymbolic-functions -o libstep.so
+// RUN: clang main.o -rdynamic %{run} | FileCheck %s --check-prefixes=CHECK,TILED
+// CHECK:      right
+// TILED:      "function": "add_index",{{.*}} "launches": 6,{{.*}} "tiled": 6
+// TILED-NEXT: "function": "triple",{{.*}} "launches": 6,{{.*}} "tiled": 6
+//
+// RUN: sed -E 's/__stencil_v[0-9]+_/__stencil_v0_/g' step.s | clang -shared -x assembler - -o libstep.so
+// RUN: clang main.o -rdynamic %{run} | FileCheck %s --check-prefixes=CHECK,APART
+// APART: "function": "triple",{{.*}} "launches": 6,{{.*}} "tiled": 0
 
 #include <dlfcn.h>
 #include <stdio.h>

@@ -34,14 +34,15 @@ int main(int argc, char **argv) {
 
   struct cell *cell = (void *)a;
   cell->row = a + 20;
-  KEEP(cell[1], cell->pair, cell->row[0 : 2]) // CHECK-NEXT: {{.*}}: kept=.kk.kkkk............kk..
+  // CHECK-NEXT: {{.*}}: kept=.kk.kkkk............kk.. sync=...r....................
+  KEEP(cell[1], cell->pair, cell->row[0 : 2])
 
   // The table is brought up to date before it is read, and is no part of the section.
   double **table = (void *)a;
   table[0] = a + 10, table[1] = a + 4;
   KEEP(table[0 : 2][0 : 2]) // CHECK-NEXT: {{.*}}: kept=....kk....kk............ sync=rr......................
 
-  // CHECK-NEXT: bound: kept=....kk....kk............ sync=rr......................
+  // CHECK-NEXT: bound: kept=....kk....kk............ sync=wr......................
 #pragma stencil data(table[0 : 2][0 : 2])
   {
     table[0] = a + 20;

@@ -1,16 +1,14 @@
+// Takes the place of rt/pending.c.
 #include "spy.h"
 
-#include "rt/abi.h"
 #include "rt/pending.h"
 #include "rt/promise.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 double memory[ELEMENTS];
 int full_releases;
-__thread int64_t __stencil_v1_pending = 1;
 static char synchronised[ELEMENTS], discarded[ELEMENTS];
 
 static void mark(char *map, const struct ranges *ranges, char letter) {
@@ -27,24 +25,22 @@ void pending_discard(const struct ranges *ranges) {
   mark(discarded, ranges, 'd');
 }
 
-void __stencil_v1_release(int64_t what) {
+void pending_release(enum stencil_release what) {
   (void)what;
   full_releases += promise_all()->kept.count == 0;
 }
 
-// What the host code of a region calls. The real ones would find that nothing is pending.
-void __stencil_v1_touch(const void *address, int64_t size, int64_t writes) {
-  (void)address, (void)size, (void)writes;
+void pending_update(void) {}
+
+void pending_store(const struct stencil_store *store, const int64_t *words) {
+  store->run(words);
 }
 
-void __stencil_v1_store(const struct stencil_store *store, ...) {
-  int64_t words[STENCIL_MAX_STORE_WORDS];
-  va_list arguments;
-  va_start(arguments, store);
-  for (int i = 0; i < store->word_count; i++)
-    words[i] = va_arg(arguments, int64_t);
-  va_end(arguments);
-  store->run(words);
+void pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size) {
+  if (from)
+    memmove((void *)to, (const void *)*from, (size_t)size);
+  else
+    memset((void *)to, byte, (size_t)size);
 }
 
 // An empty map is left out.

@@ -1,0 +1,26 @@
+// What the system says of this process.
+#ifndef STENCIL_TESTS_PROCESS_H
+#define STENCIL_TESTS_PROCESS_H
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The number after a label such as "Threads:" in a status file, or -1.
+static inline long status_of(const char *path, const char *label) {
+  char line[256];
+  long number = -1;
+  FILE *file = fopen(path, "r");
+  while (file && fgets(line, sizeof line, file))
+    if (strncmp(line, label, strlen(label)) == 0)
+      number = strtol(line + strlen(label), NULL, 10);
+  if (file)
+    fclose(file);
+  return number;
+}
+
+static inline long count_threads(void) {
+  return status_of("/proc/self/status", "Threads:");
+}
+
+#endif
