@@ -6,6 +6,7 @@
 #include "rt/buffer.h"
 
 #include "rt/library.h"
+#include "rt/recent.h"
 #include "rt/report.h"
 #include "rt/settings.h"
 #include "rt/threads.h"
@@ -42,6 +43,9 @@ void buffer_free_memory(struct device *device, void *memory) {
 
 void buffer_free(struct buffer *buffer) {
   unlink_buffer(buffer);
+  recent_forget(buffer->low, buffer->high);
+  if (!buffers)
+    recent_forget_all();
   buffer_free_memory(buffer->device, buffer->memory);
   buffer_forget_facts(buffer);
   ranges_free(&buffer->valid);
@@ -192,6 +196,8 @@ void buffer_forget_facts(struct buffer *buffer) {
 }
 
 static void doubt(struct buffer *buffer, const struct ranges *bytes, bool only_writes) {
+  if (bytes->count)
+    recent_forget(ranges_hull(bytes).low, ranges_hull(bytes).high);
   for (struct buffer_fact *fact = buffer->facts; fact; fact = fact->next) {
     if ((only_writes && !fact->writes) ||
         !ranges_meet(bytes, fact->pattern.low, fact->pattern.high))

@@ -6,6 +6,7 @@
 #include "rt/library.h"
 #include "rt/operands.h"
 #include "rt/pieces.h"
+#include "rt/recent.h"
 #include "rt/report.h"
 #include "rt/steps.h"
 #include "rt/threads.h"
@@ -137,6 +138,8 @@ static bool run_kernel(struct launch *launch, struct device *device,
     done = steps_launch(launch, &call, kernel, &operands.error);
   }
   operands_finish(&operands, done);
+  if (done)
+    recent_store(launch);
   for (int i = 0; i < operands.count; i++)
     free(operands.items[i].pattern.rows);
   free(operands.items);

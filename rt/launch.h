@@ -24,6 +24,7 @@ struct launch {
   struct summary *summaries; // for each probe, over all its points
   bool *prepared;            // for each probe
   int64_t skew;              // of a wavefront
+  bool is_recent;            // all that is a copy, with tight views
 
   int64_t bytes;      // read and written, if there is to be a report
   const char *choice; // why `auto` chose the CPU or a GPU, or null

@@ -6,6 +6,7 @@
 #include "rt/inspect.h"
 #include "rt/memo.h"
 #include "rt/private.h"
+#include "rt/recent.h"
 #include "rt/rows.h"
 
 #include <stdlib.h>
@@ -15,18 +16,21 @@ static int32_t readable(struct stencil_inspection *inspection, int64_t address, 
   return pages_readable(&((struct launch *)inspection)->pages, address, size);
 }
 
+size_t legality_bytes(const struct stencil_nest *nest) {
+  return (size_t)nest->loop_count * sizeof(int64_t) +
+         (size_t)nest->access_count * sizeof(struct view) +
+         (size_t)nest->probe_count * sizeof(struct summary);
+}
+
 static bool allocate(struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
-  size_t counts = (size_t)nest->loop_count * sizeof *launch->counts;
-  size_t views = (size_t)nest->access_count * sizeof *launch->views;
-  size_t summaries = (size_t)nest->probe_count * sizeof *launch->summaries;
-  char *memory = malloc(counts + views + summaries + (size_t)nest->probe_count);
-  if (!memory)
+  size_t probes = (size_t)nest->probe_count;
+  if (!(launch->counts = malloc(legality_bytes(nest) + probes)))
     return launch_refuse(launch, "there is no memory to check it");
-  launch->counts = (int64_t *)memory;
-  launch->views = (struct view *)(memory + counts);
-  launch->summaries = memset(memory + counts + views, 0, summaries + (size_t)nest->probe_count);
-  launch->prepared = (bool *)(memory + counts + views + summaries);
+  launch->views = (struct view *)(launch->counts + nest->loop_count);
+  launch->summaries =
+      memset(launch->views + nest->access_count, 0, probes * sizeof(struct summary) + probes);
+  launch->prepared = (bool *)(launch->summaries + probes);
   launch->inspection.words = launch->words;
   launch->inspection.readable = readable;
   return true;
@@ -148,12 +152,15 @@ static bool check_views(struct launch *launch, struct memo_key *key) {
 }
 
 void legality_tighten(struct launch *launch) {
-  build_views(launch, VIEW_TIGHT);
+  if (!launch->is_recent && launch->nest->probe_count)
+    build_views(launch, VIEW_TIGHT);
 }
 
 bool legality_check(struct launch *launch, enum precision precision) {
   if (!allocate(launch))
     return false;
+  if (recent_recall(launch))
+    return check_speculation(launch);
   struct memo_key key = {0};
   if (launch->nest->probe_count && memo_is_cheap(launch->nest))
     key = memo_key(launch);
@@ -167,6 +174,6 @@ bool legality_check(struct launch *launch, enum precision precision) {
   free(key.words);
   legal = legal && check_speculation(launch);
   if (legal && precision == VIEW_TIGHT)
-    build_views(launch, VIEW_TIGHT);
+    legality_tighten(launch);
   return legal;
 }

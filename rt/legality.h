@@ -11,6 +11,9 @@ bool legality_check(struct launch *launch, enum precision precision);
 // Makes the views of a legal launch tight.
 void legality_tighten(struct launch *launch);
 
+// Of the counts, views and summaries, which lie together in that order.
+size_t legality_bytes(const struct stencil_nest *nest);
+
 // Frees what the check allocated.
 void legality_release(struct launch *launch);
 

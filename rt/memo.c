@@ -39,7 +39,7 @@ static void append(struct memo_key *key, const int64_t *words, int64_t count) {
 // A probe that reads no memory is settled by the inspector's words.
 static void append_probe(struct memo_key *key, struct launch *launch, int probe, int loop,
                          bool *done) {
-  if (probe == STENCIL_NONE || done[probe] || !launch->nest->probes[probe].source_count)
+  if (!done || probe == STENCIL_NONE || done[probe] || !launch->nest->probes[probe].source_count)
     return;
   struct box box = view_whole_box(launch, loop);
   if (box_is_empty(&box))
@@ -57,10 +57,10 @@ static void append_probe(struct memo_key *key, struct launch *launch, int probe,
     inspect_record(launch, probe, &box, place);
 }
 
-static void write_key(struct memo_key *key, struct launch *launch) {
+static void write_key(struct memo_key *key, struct launch *launch, bool with_tables) {
   const struct stencil_nest *nest = launch->nest;
-  bool done[nest->probe_count + 1];
-  memset(done, 0, sizeof done);
+  bool marks[nest->probe_count + 1];
+  bool *done = with_tables ? memset(marks, 0, sizeof marks) : NULL;
   key->count = 0;
   append(key, launch->words + nest->kernel_words, nest->inspector_words);
   for (int index = 0; index < nest->loop_count; index++) {
@@ -82,12 +82,25 @@ static void write_key(struct memo_key *key, struct launch *launch) {
   }
 }
 
-struct memo_key memo_key(struct launch *launch) {
+static struct memo_key make_key(struct launch *launch, bool with_tables) {
   struct memo_key key = {0};
-  write_key(&key, launch);
+  write_key(&key, launch, with_tables);
   if (key.count <= MAX_KEY_WORDS && (key.words = malloc((size_t)key.count * sizeof *key.words)))
-    write_key(&key, launch);
+    write_key(&key, launch, with_tables);
   return key;
+}
+
+struct memo_key memo_key(struct launch *launch) {
+  return make_key(launch, true);
+}
+
+struct memo_key memo_key_of_words(struct launch *launch) {
+  return make_key(launch, false);
+}
+
+bool memo_key_equals(const struct memo_key *a, const struct memo_key *b) {
+  return a->count == b->count &&
+         memcmp(a->words, b->words, (size_t)a->count * sizeof *a->words) == 0;
 }
 
 bool memo_is_cheap(const struct stencil_nest *nest) {
@@ -107,8 +120,8 @@ bool memo_recall(struct launch *launch, const struct memo_key *key, bool *legal)
   struct site *site = key->words ? site_of(launch->nest) : NULL;
   for (struct verdict **link = &verdicts; site && *link; link = &(*link)->next) {
     struct verdict *verdict = *link;
-    if (verdict->site != site || verdict->count != key->count ||
-        memcmp(verdict->words, key->words, (size_t)key->count * sizeof *key->words) != 0)
+    if (verdict->site != site ||
+        !memo_key_equals(&(struct memo_key){verdict->words, verdict->count}, key))
       continue;
     *link = verdict->next;
     verdict->next = verdicts;

@@ -16,6 +16,10 @@ bool memo_is_cheap(const struct stencil_nest *nest);
 // Unless it is cheap, the launch must have its counts.
 struct memo_key memo_key(struct launch *launch);
 
+// The same without what the probes read from memory.
+struct memo_key memo_key_of_words(struct launch *launch);
+bool memo_key_equals(const struct memo_key *a, const struct memo_key *b);
+
 // On success also restores the launch's skew, reason and summaries.
 bool memo_recall(struct launch *launch, const struct memo_key *key, bool *legal);
 void memo_store(const struct launch *launch, const struct memo_key *key, bool legal);

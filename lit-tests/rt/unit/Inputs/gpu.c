@@ -162,3 +162,25 @@ TEST(a_rounding_mode_keeps_a_nest_off_the_gpu_and_a_raised_flag_does_not) {
   assert_false(done);
   assert_string_equal(model.launch.reason, "the floating-point modes are not the default ones");
 }
+
+static int64_t next_around(const int64_t *counters, int64_t count) {
+  return (counters[0] + 1) % count;
+}
+
+static int64_t inspected_by_a_launch(void) {
+  model.inspected = 0;
+  assert_true(fake_gpu_launch(&fake_gpu.device));
+  return model.inspected;
+}
+
+TEST(a_repeated_launch_is_not_inspected_again) {
+  NEST(100);
+  int probe = model_probe(1, next_around, 100);
+  model_term(ACCESS(READ, 0, model_arena, 8, 0), probe, 8);
+  fake_gpu_start();
+  assert_true(inspected_by_a_launch() >= 100);
+  assert_int_equal(inspected_by_a_launch(), 0);
+  *model_parameter(probe) = 50;
+  assert_true(inspected_by_a_launch() >= 100);
+  fake_gpu_release();
+}
