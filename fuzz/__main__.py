@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from fuzz.case import Shares, make_case
+from fuzz.case import Mix, make_case
 from fuzz.check import Checker
 from fuzz.choices import Tree
 from fuzz.every_loop import check_every_loop
@@ -38,6 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     option("--jobs", type=positive, default=len(os.sched_getaffinity(0)), metavar="N")
     option("--opencl", type=share, default=1, metavar="SHARE", help="of programs that run there")
     option("--images", type=share, default=1, metavar="SHARE", help="built for NVPTX and AMDGPU")
+    option("--oddity", type=share, metavar="X", help="0 for plain stencils, 1 for all forms")
     option("--no-shrink", action="store_true", help="keep a failing program as it is")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--show", action="store_true", help="only print the program of seed S")
@@ -57,19 +58,21 @@ def hunt(options: argparse.Namespace, scratch: Path) -> int:
     """Returns the number of failures."""
     first = secrets.randbelow(10**9) if options.seed is None else options.seed
     seeds, plugin = range(first, first + options.count), options.plugin.resolve()
-    shares = Shares(options.opencl if os.environ.get("OCL_ICD_VENDORS") else 0, options.images)
+    mix = Mix(
+        options.opencl if os.environ.get("OCL_ICD_VENDORS") else 0, options.images, options.oddity
+    )
     if options.show:
-        print(make_case(Tree(first), shares).program.text, end="")
+        print(make_case(Tree(first), mix).program.text, end="")
         return 0
     if options.every_loop:
         source, *flags = options.every_loop
-        check_every_loop(Path(source), flags, plugin, shares.opencl > 0, scratch, options.keep)
+        check_every_loop(Path(source), flags, plugin, mix.opencl > 0, scratch, options.keep)
         return 0
     print(f"Seeds {seeds[0]} to {seeds[-1]}")
     if options.parsers:
         return hunt_in_parsers(seeds, plugin, scratch, options.keep)
     checker = Checker(plugin, scratch)
-    return Hunt(checker, shares, options.keep, not options.no_shrink).run(seeds, options.jobs)
+    return Hunt(checker, mix, options.keep, not options.no_shrink).run(seeds, options.jobs)
 
 
 def main() -> int:

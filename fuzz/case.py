@@ -11,11 +11,11 @@ Variables = dict[str, str]
 
 
 @dataclass(frozen=True)
-class Shares:
-    """Of the programs, for what costs more than all the rest of a program's check."""
-
+class Mix:
+    # Shares of the programs, for what costs more than all the rest of a program's check.
     opencl: float
     images: float
+    oddity: float | None  # of every program; None to let each draw its own
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ def _cpu_runs(choices: Choices) -> list[Variables]:
     ]
 
 
-def make_case(tree: Tree, shares: Shares) -> Case:
+def make_case(tree: Tree, mix: Mix) -> Case:
     choices, lot = Choices(tree), Random(tree.seed)
-    program = generate(choices.part("program"))
+    program = generate(choices.part("program"), mix.oddity)
     runs, targets = _cpu_runs(choices.part("runs")), []
-    on_opencl, has_all_images = lot.random() < shares.opencl, lot.random() < shares.images
+    on_opencl, has_all_images = lot.random() < mix.opencl, lot.random() < mix.images
     if on_opencl or has_all_images:
         targets.append(choices.pick(["spirv", "spirv:nvidia", "spirv:amd"]))
     if has_all_images:

@@ -75,17 +75,16 @@ class Checker:
             want = call([program, "plain"])
             if want.returncode:
                 raise FaultError("the generator is wrong", f"exit status {want.returncode}")
-            tiled = False
             for number, run in enumerate(case.runs):
                 report = Path(directory) / f"{number}.json"
                 require_same(want, run_briefly(program, self._environment(run, report)), run)
                 rows = read_report(report)
-                tiled |= any(row.tiled for row in rows)
+                for row in rows:
+                    tally["tiled" if row.device == "cpu" else "fused"] |= bool(row.tiled)
                 if number == 0:
                     tally["accelerated"] = _count_nests(case, rows, "cpu")
                 if run["STENCIL_DEVICE"] == "opencl":
                     tally["opencl"] = 1
                     tally["opencl nests"] = len(case.program.nests)
                     tally["opencl accelerated"] = _count_nests(case, rows, "opencl")
-            tally["tiled"] = tiled
         return tally

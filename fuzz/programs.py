@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fuzz.case import Case, Shares, make_case
+from fuzz.case import Case, Mix, make_case
 from fuzz.check import HARNESS, Checker
 from fuzz.choices import Tree
 from fuzz.shrink import shrink
@@ -18,12 +18,12 @@ PROGRESS_EVERY = 50
 @dataclass(frozen=True)
 class Hunt:
     checker: Checker
-    shares: Shares
+    mix: Mix
     keep: Path
     shrinks: bool
 
     def _case(self, tree: Tree) -> Case:
-        return make_case(tree, self.shares)
+        return make_case(tree, self.mix)
 
     def _save(self, seed: int, case: Case, fault: FaultError) -> Path:
         path = self.keep / f"{seed}.c"
@@ -77,7 +77,8 @@ class Hunt:
         print(
             f"{tally['tiled']} programs were tiled in time, {tally['images']} had images for all"
             f" targets, and {tally['opencl']} ran on opencl, which took"
-            f" {tally['opencl accelerated']} of their {tally['opencl nests']} nests"
+            f" {tally['opencl accelerated']} of their {tally['opencl nests']} nests and fused"
+            f" the steps of {tally['fused']}"
         )
         print(_summary(tally))
         return tally["failures"]

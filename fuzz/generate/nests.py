@@ -32,6 +32,9 @@ def _bounds(choices: Choices, point: Point, wraps_rows: bool) -> list[tuple[str,
         before, after = (choices.weighted((8, 0), (1, 1), (0.5, 3)) for _ in range(2))
         radius = domain.scope.shared("int {}", "reach", "radius") if reach.has_radius else ""
         bounds.append(margins(size, reach.before + before, reach.after + after, radius))
+    if choices.chance(0.04):
+        axis = choices.between(0, domain.rank - 1)
+        bounds[axis] = (f"{bounds[axis][0]} + t / 5", f"{bounds[axis][1]} - t % 7 / 6")
     return bounds
 
 

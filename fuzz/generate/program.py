@@ -87,8 +87,9 @@ def _indented(lines: list[str]) -> list[str]:
     return result
 
 
-def generate(choices: Choices) -> Program:
-    choices.tree.oddity = choices.part("oddity").weighted((5, 1.0), (2, 0.5), (3, 0.1))
+def generate(choices: Choices, oddity: float | None) -> Program:
+    drawn = choices.part("oddity").weighted((5, 1.0), (2, 0.5), (3, 0.1))
+    choices.tree.oddity = drawn if oddity is None else oddity
     scope, part = Scope(choices.part("scope")), choices.part("domain")
     rank = part.weighted((6, 2), (1, 1), (3, 3))
     names = [f"n{axis}" for axis in range(rank)]

@@ -73,7 +73,7 @@ def _step(choices: Choices, domain: Domain, grids: list[Grid], ring: int, whole:
 def region(choices: Choices, domain: Domain, ring: int, scratch: Grid | None) -> list[str]:
     """The first `ring` grids of the domain are alike."""
     grids, ending = list(domain.grids), list[str]()
-    is_timed, whole = choices.chance(0.65), not choices.odd(0.2)
+    is_timed, whole = choices.chance(0.95 - 0.3 * choices.tree.oddity), not choices.odd(0.2)
     if is_timed:
         grids[:ring], ending = _take_turns(choices.part("turns"), domain, grids[:ring])
     lines = _step(choices.part("step"), domain, grids, ring, whole) + ending
