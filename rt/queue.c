@@ -3,6 +3,7 @@
 #include "rt/drain.h"
 #include "rt/float_modes.h"
 #include "rt/pin.h"
+#include "rt/promise.h"
 #include "rt/sets.h"
 #include "rt/settings.h"
 #include "rt/shape.h"
@@ -22,6 +23,7 @@ enum {
 struct queue {
   int count, pinned, small_in_a_row;
   int64_t bytes, patience;
+  bool overlaps; // a launch was made within a `host` statement, to run before its next call
   struct float_modes modes;
   struct ranges reads, writes;
   struct ranges dead; // since the last entry
@@ -150,6 +152,11 @@ static bool is_large(const struct launch *launch) {
   return !shape_fits_cache(settings_hardware(), chain_footprint(&link, 1));
 }
 
+static bool is_within_host(void) {
+  const struct promises *promises = promise_all();
+  return promises->host_reads.count || promises->host_writes.count;
+}
+
 struct entry *queue_launch(struct launch *launch) {
   if (!queue && !(can_wait(launch) && may_be_large(launch)))
     return NULL;
@@ -168,6 +175,7 @@ struct entry *queue_launch(struct launch *launch) {
     return NULL;
   }
   append(entry, large);
+  queue->overlaps = is_within_host();
   return entry;
 }
 
@@ -209,7 +217,8 @@ void queue_discard(const struct ranges *ranges) {
 }
 
 void queue_release(const struct ranges *kept) {
-  if (queue && !(ranges_hold_all(kept, &queue->writes) && ranges_hold_all(kept, &queue->reads)))
+  if (queue && (!ranges_hold_all(kept, &queue->writes) || !ranges_hold_all(kept, &queue->reads) ||
+                (queue->overlaps && is_within_host())))
     drain_all();
   // The call that follows may be dlclose.
   for (; queue && queue->pinned < queue->count; queue->pinned++) {

@@ -24,7 +24,8 @@ void queue_sync_launch(const struct launch *launch);
 // Nobody needs what the entries write to these bytes.
 void queue_discard(const struct ranges *ranges);
 
-// Drains unless all that the entries touch is in `kept`.
+// Drains unless all that the entries touch is in `kept`. Also if the call that follows may be the
+// wait that a launch was meant to overlap.
 void queue_release(const struct ranges *kept);
 
 #endif
