@@ -1,9 +1,12 @@
 #include "rt/record.h"
 
+#include "rt/launch.h"
 #include "rt/output.h"
+#include "rt/settings.h"
 
 #include <inttypes.h>
 #include <limits.h>
+#include <string.h>
 
 struct record record;
 
@@ -26,23 +29,33 @@ static const char *rate(char text[32], int64_t amount, int64_t nanoseconds) {
                                    : "-";
 }
 
-static void write_line(FILE *out, const struct report_row *row) {
+struct widths {
+  int place, function;
+};
+
+static void write_line(FILE *out, const struct report_row *row, struct widths widths) {
   char place[PATH_MAX], texts[4][32];
   int64_t time = (int64_t)row->nanoseconds;
   snprintf(place, sizeof place, "%s:%" PRId64, row->file, row->line);
-  fprintf(out, "%-28s %-20s %-9s %9" PRId64 " %14" PRId64 " %12s %8s %8s %11s%s%s\n", place,
-          row->function, row->device, row->launches, row->points,
-          output_decimal(texts[0], time / 1000, 6), rate(texts[1], row->points, time),
-          rate(texts[2], row->bytes, time),
+  fprintf(out, "%-*s %-*s %-8s %8" PRId64 " %13" PRId64 " %7" PRId64 " %10s %8s %7s %11s%s%s\n",
+          widths.place, place, widths.function, row->function, row->device, row->launches,
+          row->points, (int64_t)row->tiled, output_decimal(texts[0], time / 1000, 6),
+          rate(texts[1], row->points, time), rate(texts[2], row->bytes, time),
           abbreviate(texts[3], (double)(row->gpu.bytes_to_device + row->gpu.bytes_to_host)),
           row->reason ? "  " : "", row->reason ? row->reason : "");
 }
 
 // The rows stay in their order, since other threads may still be launching.
 void record_write_table(FILE *out) {
-  fprintf(out, "%-28s %-20s %-9s %9s %14s %12s %8s %8s %11s  %s\n", "stencil: nest", "function",
-          "device", "launches", "points", "seconds", "points/s", "bytes/s", "transferred",
-          "reason");
+  struct widths widths = {sizeof "stencil: nest", sizeof "function"};
+  for (const struct report_row *row = record.rows; row; row = row->next) {
+    widths.place =
+        (int)max64(widths.place, snprintf(NULL, 0, "%s:%" PRId64 " ", row->file, row->line));
+    widths.function = (int)max64(widths.function, (int64_t)strlen(row->function) + 1);
+  }
+  fprintf(out, "%-*s %-*s %-8s %8s %13s %7s %10s %8s %7s %11s  %s\n", widths.place, "stencil: nest",
+          widths.function, "function", "device", "launches", "points", "tiled", "seconds",
+          "points/s", "bytes/s", "transferred", "reason");
   for (struct report_row *costliest;; costliest->is_written = true) {
     costliest = NULL;
     for (struct report_row *row = record.rows; row; row = row->next)
@@ -51,7 +64,7 @@ void record_write_table(FILE *out) {
         costliest = row;
     if (!costliest)
       break;
-    write_line(out, costliest);
+    write_line(out, costliest, widths);
   }
   const struct gpu_totals *totals = &record.totals;
   fprintf(out, "%" PRId64 " bytes to devices, %" PRId64 " bytes to the host",
@@ -97,7 +110,7 @@ void record_write_json(FILE *out) {
     write_totals(out, &row->gpu);
     separator = ",";
   }
-  fputs("],\n ", out);
+  fprintf(out, "],\n \"threads\": %d, ", (int)settings.threads);
   write_totals(out, &record.totals);
   fputc('\n', out);
 }

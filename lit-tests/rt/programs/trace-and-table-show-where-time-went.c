@@ -30,9 +30,9 @@
 //
 // RUN: env STENCIL_REPORT=1 ./app 0 2> table && %{only} TABLE < table
 // RUN: grep -Eo ' [0-9]+[.][0-9]{6} ' table > seconds && count 2 < seconds && sort -c -gr seconds
-// TABLE: stencil: nest function device launches points seconds points/s bytes/s transferred reason
-// TABLE-DAG: {{.*}} smooth cpu 30 125829060 {{[0-9.]+ [0-9.]+[kMG] [0-9.]+[kMG]}} 0
-// TABLE-DAG: {{.*}} tiny serial 1 8 {{[0-9.]+ [0-9.]+[kMG]?}} - 0 too little work to gain from a launch
+// TABLE: stencil: nest function device launches points tiled seconds points/s bytes/s transferred reason
+// TABLE-DAG: {{.*}} smooth cpu 30 125829060 {{[0-9]+}} {{[0-9.]+ [0-9.]+[kMG] [0-9.]+[kMG]}} 0
+// TABLE-DAG: {{.*}} tiny serial 1 8 0 {{[0-9.]+ [0-9.]+[kMG]?}} - 0 too little work to gain from a launch
 // TABLE: 0 bytes to devices, 0 bytes to the host
 
 #include <pthread.h>
