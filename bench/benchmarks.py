@@ -9,6 +9,7 @@ from tempfile import mkdtemp
 
 from bench.harness import EXAMPLES, KERNELS, OPENMP, OURS, PLAIN, POLLY, SERIAL, BenchError, Harness
 from bench.images import borders, filters
+from bench.mpi import mpi
 from bench.placement import placement
 from bench.results import Result, print_times, speed_against
 from bench.scaling import scaling
@@ -144,4 +145,5 @@ BENCHMARKS = {
     "sizes": Benchmark(sizes, "throughput against grid size, for us and the peers", 1),
     "borders": Benchmark(borders, "a clamped sharpen and Life on a torus, against OpenMP", 5),
     "filters": Benchmark(filters, "seven image filters; with --peers against OpenCV and Halide", 5),
+    "mpi": Benchmark(mpi, "3-D heat on 1 and 2 MPI ranks, with narrow and wide halos", 5),
 }

@@ -6,10 +6,12 @@ build_packages=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev lld-22 l
   cmake ninja-build python3)
 opencl_packages=(ocl-icd-libopencl1 binutils) # pocl links its kernels with ld
 png_packages=(libpng-dev)
+mpi_packages=(mpich libmpich-dev)
 bundle_packages=("${png_packages[@]}" liblzma-dev binutils)
 test_packages=(libcmocka-dev "${opencl_packages[@]}" llvm-22-tools libclang-rt-22-dev spirv-tools
   ocl-icd-opencl-dev libamdhip64-dev libomp-22-dev gcc oclgrind llvm-spirv-14 "${bundle_packages[@]}")
-bench_packages=(gcc libomp-22-dev)
+test_packages+=("${mpi_packages[@]}" gdb linux-perf)
+bench_packages=(gcc libomp-22-dev "${mpi_packages[@]}")
 opencv_packages=(libopencv-imgproc-dev)
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck python3-venv git)
 

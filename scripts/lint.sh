@@ -22,6 +22,7 @@ peer_headers() {
   case $1 in
   */with_opencv.cpp) compgen -G /usr/include/opencv4/opencv2/imgproc.hpp >/dev/null &&
     echo /usr/include/opencv4 ;;
+  examples/mpi/* | bench/kernels/exchange.c) compgen -G '/usr/include/*/mpich' ;;
   */with_halide.c) compgen -G "${halide:?}/lib/python*/site-packages/halide/include" ;;
   esac
 }
@@ -71,7 +72,7 @@ lint() {
   check ruff-check "$tools/ruff" check --quiet
   check ruff-format "$tools/ruff" format --quiet --diff
   check mypy "$tools/mypy" --no-error-summary "${python[@]}" lit-tests/Inputs/compare.py \
-    lit-tests/examples/image/Inputs/pngs.py lit-tests/gpu/Inputs/*.py \
+    lit-tests/examples/*/Inputs/*.py lit-tests/gpu/Inputs/*.py \
     lit-tests/rt/{devices,programs}/Inputs/*.py
   check shellcheck shellcheck --external-sources "${shell[@]}"
   check clang-tidy tidy_files "$build" "${units[@]}"
