@@ -65,6 +65,8 @@ def make_case(tree: Tree, mix: Mix) -> Case:
         targets += ["nvptx", f"amdgpu:{choices.pick(AMD_CHIPS)}"]
     if on_opencl:
         runs.append({"STENCIL_DEVICE": "opencl", "STENCIL_THREADS": "2"})
+    if choices.chance(0.2):  # it must find nothing
+        runs.append(runs[-1 if on_opencl else 1] | {"STENCIL_CHECK": "1"})
     # A run uses only the widest kernel that the processor can take.
     vectors = choices.weighted((5, "baseline"), (4.5, "avx2"), (0.5, "avx512"))
     plugin_flags = [f"targets={','.join(targets) or 'none'}", f"vectors={vectors}"]

@@ -21,6 +21,9 @@ EXAMPLES = {
     "STENCIL_VECTORS": ["baseline", "avx2", "avx512"],
     "STENCIL_CACHES": ["512K,32M", "1,1", "4096,1M"],
     "STENCIL_REPORT": ["0", "1", "report.json", "%p.%r.json"],
+    "STENCIL_TRACE": ["trace.json", "%r-%p"],
+    "STENCIL_CHECK": ["0", "1"],
+    "STENCIL_DISABLE": ["variables.c:4", "a.c:1, variables.c:5,b c.c:99"],
 }
 # None has a slash, so a report stays in the scratch directory.
 STRAYS = [*",:%- \t\n+.0KMx\\\"'é\udcff", "%s", "%n", "%p", "cpu", "9" * 10, "9" * 30, "x" * 5000]
@@ -42,7 +45,11 @@ def _is_valid(name: str, value: str) -> bool | None:
         device = r" *(?:(auto|serial|cpu)|(?:cuda|hip|opencl)(?::0*[0-9]{1,4})?) *"
         found = [re.fullmatch(device, part) for part in parts]
         return all(found) and (any(match and match[1] for match in found) or None)
+    if name == "STENCIL_DISABLE":
+        found = [re.fullmatch(r" *[^ ].*:([0-9]+) *", part, re.DOTALL) for part in parts]
+        return all(match and _is_number(match[1], 2**32 - 1) for match in found)
     return {
+        "STENCIL_CHECK": value in EXAMPLES["STENCIL_CHECK"],
         "STENCIL_THREADS": _is_number(value, 1024),
         "STENCIL_VECTORS": value in EXAMPLES["STENCIL_VECTORS"],
         "STENCIL_CACHES": len(parts) == 2 and all(map(_is_size, parts)),
