@@ -34,33 +34,37 @@ static bool is_accessor(struct instrumenter *instrumenter, LLVMValueRef call) {
   return calls_can_inline(instrumenter->arena, call, LLVMGetBasicBlockParent(block_of(call)));
 }
 
-// So that `trace[t] = get(u, i, j)` can be queued as one store.
-static void inline_accessors(struct instrumenter *instrumenter, LLVMValueRef function) {
-  struct flow *flow = flow_analyse(function);
-  struct region_map regions = region_find_all(instrumenter->arena, flow);
-  flow_free(flow);
-  value_list instructions = ir_instructions(instrumenter->arena, function);
+// So that `trace[t] = get(u, i, j)` can be queued as one store. Returns whether there were any.
+static bool inline_accessors(struct instrumenter *instrumenter, const struct host *host,
+                             const struct region_map *regions) {
+  bool any = false;
+  value_list instructions = ir_instructions(instrumenter->arena, host->function);
   EACH (call, instructions) {
     if (!ir_callee(call) || ir_tag(call, ORIGINAL_TAG) >= 0 ||
-        !(ir_has_mark(function, HOST_MARK) || map_get(&regions.innermost, call)) ||
-        !is_accessor(instrumenter, call))
+        !(host->whole || map_get(&regions->innermost, call)) || !is_accessor(instrumenter, call))
       continue;
     LLVMValueRef copy = copy_of(instrumenter, ir_callee(call));
     if (copy) { // which has its variables in registers
       bridge_redirect_call(call, copy);
-      bridge_inline(call);
+      any |= bridge_inline(call);
     }
   }
+  return any;
 }
 
 static void add_host(struct instrumenter *instrumenter, LLVMValueRef function) {
   struct arena *arena = instrumenter->arena;
   struct host *host = NEW(arena, struct host);
   *host = (struct host){.function = function, .whole = ir_has_mark(function, HOST_MARK)};
-  inline_accessors(instrumenter, function);
   bridge_run_passes(function, "loop-simplify,lcssa");
   struct flow *flow = flow_analyse(function);
   struct region_map regions = region_find_all(arena, flow);
+  if (inline_accessors(instrumenter, host, &regions)) {
+    flow_free(flow);
+    bridge_run_passes(function, "loop-simplify,lcssa");
+    flow = flow_analyse(function);
+    regions = region_find_all(arena, flow);
+  }
   for (int i = 0; i < flow_block_count(flow); i++)
     EACH_INSTRUCTION (instruction, flow_block(flow, i)) {
       bool inside = host->whole || map_get(&regions.innermost, instruction);

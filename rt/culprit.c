@@ -63,11 +63,8 @@ static struct element locate(int64_t address, struct range range, char place[2 *
   return (struct element){.address = address, .size = 1};
 }
 
-void culprit_wrote(struct range range, const char *expected) {
+void culprit_wrote(int64_t address, struct range range, const char *expected) {
   char place[2 * ELEMENT_PLACE], before[ELEMENT_TEXT], after[ELEMENT_TEXT];
-  int64_t address = range.low;
-  while (address < range.high - 1 && *pointer_to(address) == expected[address - range.low])
-    address++;
   shared_lock();
   struct element element = locate(address, range, place);
   settings_fail("check failed: %s changed from %s to %s while a data directive held it" ADVICE,

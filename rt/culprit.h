@@ -11,8 +11,9 @@ void culprit_learn_names(const struct launch *launch);
 // Makes any access to these writable pages end the program, or no longer.
 void culprit_trap(struct range pages, bool traps);
 
-// These end the program. `expected` is what the bytes held before the write.
-__attribute__((noreturn)) void culprit_wrote(struct range range, const char *expected);
+// These end the program. `expected` is what `range` held before the write.
+__attribute__((noreturn)) void culprit_wrote(int64_t address, struct range range,
+                                             const char *expected);
 __attribute__((noreturn)) void culprit_called_system(void);
 
 #endif

@@ -64,6 +64,8 @@ void directives_open(struct stencil_token *token, enum stencil_directive directi
   if (__stencil_v1_pending && is_host(directive))
     pending_sync(promise ? promise_ranges(promise) : ALL_ADDRESSES,
                  directive == STENCIL_HOST_WRITE);
+  if (watch_is_on() && is_host(directive))
+    watch_send_away();
 }
 
 void directives_close(struct stencil_token *token) {

@@ -10,6 +10,7 @@
 #include "rt/gpu.h"
 #include "rt/legality.h"
 #include "rt/pending.h"
+#include "rt/pin.h"
 #include "rt/queue.h"
 #include "rt/report.h"
 #include "rt/resident.h"
@@ -139,6 +140,7 @@ static const char *run(struct launch *launch, struct device *device, struct entr
     device = auto_choose(launch, device);
   if (device->kind == DEVICE_GPU) {
     queue_sync_launch(launch);
+    pin_library(launch->nest); // or each time that it is opened would load its kernels again
     report_charge(launch->nest, device->name);
     if (gpu_run(launch, device))
       return device->name;

@@ -1,4 +1,4 @@
-// Keeps a library loaded whose code may still run: the runtime's own, or that of a queued launch.
+// Keeps a library loaded whose code may still run: the runtime's own, or that of a launch.
 #ifndef STENCIL_RT_PIN_H
 #define STENCIL_RT_PIN_H
 

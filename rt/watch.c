@@ -14,6 +14,7 @@
 struct piece {
   struct range range;
   bool is_away, is_stale, is_locked;
+  bool is_shown; // a `host` statement could write some of it when it went away
   char *copy;
 };
 
@@ -63,14 +64,25 @@ static void set_lock(struct range *run, struct piece *piece, bool locks) {
   watch.locked_count += locks ? 1 : -1;
 }
 
+static void verify(const struct piece *piece) {
+  if (memcmp(piece->copy, pointer_to(piece->range.low), size_of(piece)) == 0)
+    return;
+  const struct ranges *excused =
+      piece->is_shown ? &promise_all()->host_writes : &(struct ranges){0};
+  if (ranges_hold(excused, piece->range.low, piece->range.high))
+    return;
+  for (int64_t at = piece->range.low; at < piece->range.high; at++)
+    if (!ranges_meet(excused, at, at + 1) && *pointer_to(at) != piece->copy[at - piece->range.low])
+      culprit_wrote(at, piece->range, piece->copy);
+}
+
 static void bring_back(struct range wanted) {
   struct range run = {0};
   EACH_PIECE(piece, wanted) {
     if (piece->is_locked)
       set_lock(&run, piece, false);
-    else if (piece->is_away &&
-             memcmp(piece->copy, pointer_to(piece->range.low), size_of(piece)) != 0)
-      culprit_wrote(piece->range, piece->copy);
+    else if (piece->is_away)
+      verify(piece);
     if (piece->is_away)
       watch.home[watch.home_count++] = piece - watch.pieces;
     piece->is_away = false;
@@ -94,27 +106,24 @@ static bool refresh(struct piece *piece) {
 void watch_send_away(void) {
   const struct promises *promises = promise_all();
   struct range run = {0};
-  int64_t staying = 0;
   for (int64_t i = 0; i < watch.home_count; i++) {
     struct piece *piece = &watch.pieces[watch.home[i]];
-    if (ranges_meet(&promises->host_reads, piece->range.low, piece->range.high) ||
-        ranges_meet(&promises->host_writes, piece->range.low, piece->range.high)) {
-      watch.home[staying++] = watch.home[i];
-      continue;
-    }
     piece->is_away = true;
     piece->is_stale |= refresh(piece);
-    if (piece->is_stale && size_of(piece) == PAGE_BYTES)
+    piece->is_shown = ranges_meet(&promises->host_writes, piece->range.low, piece->range.high);
+    if (piece->is_stale && size_of(piece) == PAGE_BYTES && !piece->is_shown &&
+        !ranges_meet(&promises->host_reads, piece->range.low, piece->range.high))
       set_lock(&run, piece, true);
   }
   set_lock(&run, NULL, true);
-  watch.home_count = staying;
+  watch.home_count = 0;
 }
 
 void watch_seen(const struct ranges *ranges) {
+  watch_allow(ranges);
   for (int64_t i = 0; watch.count && i < ranges->count; i++)
     EACH_PIECE(piece, ranges->items[i])
-  if (!piece->is_away && ranges_hold(ranges, piece->range.low, piece->range.high)) {
+  if (ranges_hold(ranges, piece->range.low, piece->range.high)) {
     refresh(piece);
     piece->is_stale = false;
   }

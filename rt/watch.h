@@ -10,7 +10,7 @@ bool watch_is_on(void);
 
 // After the sections have changed. Also sends them away.
 void watch_renew(void);
-// Unseen code may run next: sends away all that no open `host` statement names.
+// Unseen code may run next: all go away, and it may touch only what open `host` statements name.
 void watch_send_away(void);
 // Brings these bytes back, and ends the program if they have changed.
 void watch_allow(const struct ranges *ranges);

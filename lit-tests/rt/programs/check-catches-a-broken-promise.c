@@ -2,7 +2,7 @@
 // DEFINE: %{checked} = env STENCIL_CHECK=1 STENCIL_DEVICE=$device
 // RUN: for device in cpu serial %if pocl %{ opencl %}; do \
 // RUN:   for kind in KEPT FORK EXIT; do %{checked} %t $kind || exit; done; \
-// RUN:   for kind in WRITE READ EDGE INPUT PART SYSTEM; do \
+// RUN:   for kind in WRITE READ EDGE INPUT PART SYSTEM READONLY NEIGHBOUR; do \
 // RUN:     %{checked} not %t $kind 2>&1 | FileCheck %s --check-prefix \
 // RUN:       $(test $device = serial && echo ANY || echo $kind) || exit; done; done
 // ANY: stencil: check failed: {{.*}}; add '#pragma stencil host(...)' before the statement
@@ -24,12 +24,14 @@ static const char *kind;
 static volatile double sink;
 
 static void step(void) {
-  // WRITE: check failed: element 700 of 'field', as the nest at {{.*}}.c:[[@LINE+7]] calls it, is written while a data directive holds it
+  // WRITE: check failed: element 700 of 'field', as the nest at {{.*}}.c:[[@LINE+9]] calls it, is written while a data directive holds it
   // READ: check failed: element 900 of 'field', as {{.*}} is read while
   // EDGE: check failed: element 4099 of 'field', as {{.*}} changed from 0.5 to -1 while
   // INPUT: check failed: element 700 of 'rates', as {{.*}} changed from 0.5 to 2 while
   // PART: check failed: element 1024 of 'field', as {{.*}} is read while
   // SYSTEM: check failed: a system call was given memory that a data directive held
+  // READONLY: check failed: element 9 of 'field', as {{.*}} changed from 0.5 to 7 while
+  // NEIGHBOUR: check failed: element 2010 of 'field', as {{.*}} while
 #pragma stencil
   for (int i = 0; i < N + 8; i++)
     field[i] += rates[i];
@@ -75,9 +77,13 @@ static void between_steps(void) {
   if (is("EXIT") && atexit(read_all) == 0)
     exit(0);
 #pragma stencil host(read : field[0 : 1024])
-  add_up(field, is("PART") ? 1025 : 1024);
+  {
+    add_up(field, is("PART") ? 1025 : 1024);
+    if (is("READONLY"))
+      field[9] = 7;
+  }
 #pragma stencil host(field[2000 : 10], rates[5 : 1])
-  field[2005] = rates[5] = 0.5;
+  field[2009 + is("NEIGHBOUR")] = 4 * (rates[5] = 0.5);
 #pragma stencil
   {
     field[3000] += field[1500];

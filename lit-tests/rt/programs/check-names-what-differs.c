@@ -1,5 +1,5 @@
-// A kernel and its original loop are made to disagree by a `cbrt` that gives the truth at first, and
-// is off by some error once the kernel has called it for the last time.
+// A kernel and its original loop are made to disagree by a `cbrt` that gives the truth at first,
+// and is off by some error once the kernel has called it for the last time.
 //
 // RUN: %{for-cpu} %s %S/Inputs/spoilt-cbrt.c -lm -o %t
 // DEFINE: %{checked} = env STENCIL_CHECK=1 STENCIL_THREADS=1

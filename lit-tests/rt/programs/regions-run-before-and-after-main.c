@@ -1,5 +1,5 @@
-// Regions in constructors, exit handlers and destructors run, and are in the report. So are those of
-// a library whose only launch is in its destructor.
+// Regions in constructors, exit handlers and destructors run, and are in the report. So are those
+// of a library whose only launch is in its destructor.
 //
 // RUN: %{in-new-folder}
 // RUN: %{for-opencl} -DLIBRARY -shared -fPIC %s -o liblast.so
@@ -17,6 +17,7 @@
 // A driver may have shut down by then.
 // RUN: %if pocl %{ %{run} STENCIL_DEVICE=opencl LIBRARY=keep ./app 2>&1 | \
 // RUN:   FileCheck %s --check-prefix GPU %}
+// RUN: %if pocl %{ %{run} STENCIL_DEVICE=opencl LIBRARY=close ./app %}
 // GPU-DAG: sweep opencl:0 3 {{.*}}
 // GPU-DAG: sweep cpu 3 {{.*}} the program is ending
 

@@ -21,6 +21,7 @@ enum { WRONG = 3, NOTHING_FAILED = 4 };
 
 uint64_t accelerated(void), plain(void);
 
+static uint64_t wanted;
 static atomic_long requests, first_refused, last_refused;
 
 static bool is_refused(void) {
@@ -56,7 +57,6 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 }
 
 static int attempt(long first, bool lasts) {
-  uint64_t wanted = plain();
   requests = 0;
   first_refused = first;
   last_refused = lasts ? INT64_MAX : first;
@@ -75,10 +75,11 @@ static int attempt_in_child(long first, bool lasts) {
 
 int main(int argc, char **argv) {
   const char *mode = argv[argc - 1];
+  wanted = plain();
   bool is_fresh = strcmp(mode, "fresh") == 0;
   if (!is_fresh && strcmp(mode, "warm") != 0)
     return attempt(strtol(mode, NULL, 10), false);
-  if (!is_fresh && accelerated() != plain())
+  if (!is_fresh && accelerated() != wanted)
     return WRONG;
   long first = 0;
   for (int outcome = 0; outcome != NOTHING_FAILED;)

@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { N = 96, STEPS = 4, BINS = 16 };
+enum { N = 48, STEPS = 4, BINS = 16 };
 
 struct work {
   double a[N][N], b[N][N], flux[N][N], cells[2 * N * N], line[N], trace[STEPS];
