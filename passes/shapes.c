@@ -102,6 +102,15 @@ static int64_t block_bytes(const struct nest *nest, const struct shape *shape,
   return bytes + (tile->bordered ? tables * (int64_t)sizeof(int64_t) : 0);
 }
 
+// For how many rows of global memory an access makes each fused step keep an address.
+static int count_fused_rows(const struct nest *nest, const struct access *access) {
+  const struct tile *tile = access->tile;
+  if (access->is_write || is_pointer(access->instruction) || tile == nest->fusion->window)
+    return 0;
+  int march = nest->order[0];
+  return !tile ? 1 : tile->first == access ? tile->high[march] - tile->low[march] + 1 : 0;
+}
+
 // Sets the shape's `local_bytes`, and returns the registers that a thread keeps data in.
 static int64_t measure(const struct nest *nest, struct shape *shape) {
   int64_t bytes = shape_states(nest, shape) * nest->state_words * (int64_t)sizeof(int64_t);
@@ -111,6 +120,8 @@ static int64_t measure(const struct nest *nest, struct shape *shape) {
   EACH (access, nest->accesses)
     if (shape->run > 1 && shape_preloads(nest, shape, access))
       registers += (int64_t)shape->run * registers_for(access);
+    else if (shape->form == SHAPE_FUSED)
+      registers += 2 * (int64_t)shape->steps * count_fused_rows(nest, access);
   EACH (tile, nest->tiles) {
     if (shape->form == SHAPE_BLOCK) {
       bytes += block_bytes(nest, shape, tile);

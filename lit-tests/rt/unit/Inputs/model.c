@@ -148,6 +148,8 @@ void model_private(int array, enum stencil_private_kind kind, int size) {
 
 int model_probe(uint32_t mask, probe_function *function, int64_t parameter) {
   int probe = (int)model.nest.probe_count++;
+  static const int32_t first_access[1]; // stands for every table, since those are no accesses here
+  model.nest.sources = first_access;
   model.probes[probe].mask = mask;
   model.functions[probe] = function;
   *model_parameter(probe) = parameter;
