@@ -1,9 +1,16 @@
 cmake_minimum_required(VERSION 3.20)
 
-# The runtime is embedded from bitcode, so the compiler must be the clang that the plugin is for.
-find_program(CMAKE_C_COMPILER clang-22 REQUIRED)
-find_program(CMAKE_CXX_COMPILER clang++-22 REQUIRED)
-project(ClangStencil VERSION 0.1.0 LANGUAGES C CXX)
+set(stencil_clang 22.1) # A plugin works only in the version of clang that it was built for.
+
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  include(cmake/subproject.cmake)
+  return()
+endif()
+
+include(cmake/compiler.cmake)
+project(ClangStencil VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Clang plugin that runs C loops on CPU threads and GPUs")
+include(cmake/dependencies.cmake)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -13,8 +20,6 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 
 add_compile_options(-Wall -Wextra)
 add_compile_definitions(_GNU_SOURCE)
@@ -30,6 +35,7 @@ add_subdirectory(rt)
 add_subdirectory(targets)
 add_subdirectory(passes)
 add_subdirectory(plugin)
+add_subdirectory(packaging)
 
 option(STENCIL_TESTS "Configure the tests" OFF)
 if(STENCIL_TESTS)

@@ -1,9 +1,8 @@
 add_library(stencil MODULE clauses.cpp items.cpp marker.cpp plugin.cpp pragma.cpp preprocess.cpp
-                           regions.cpp spell.cpp uses.cpp version.c)
+                           regions.cpp spell.cpp uses.cpp version.cpp)
 set_target_properties(stencil PROPERTIES PREFIX "")
 target_link_libraries(stencil PRIVATE llvm-headers stencil-pipeline)
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_custom_command(TARGET stencil POST_BUILD VERBATIM
                    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/weaken.py
                            $<TARGET_FILE:stencil>)

@@ -1,6 +1,6 @@
 // The plugin's entry: it reads the flags, and hooks the other parts into clang.
 //
-//   version.c        on loading: another version of clang is turned away
+//   version.cpp      on loading: another version of clang is turned away
 //   preprocess.cpp   under -E, in place of all that follows: the pragma is printed
 //   pragma.cpp       while parsing: what clauses.cpp reads becomes an annotation on the statement
 //   regions.cpp      after each function: annotations become the calls that marker.cpp builds

@@ -1,6 +1,6 @@
 """Makes a shared library's references to clang and LLVM weak, in place.
 
-Any version of clang can then load the plugin far enough for version.c to say which one it needs.
+Any version of clang can then load the plugin far enough for version.cpp to say which one it needs.
 No linker has an option for this, and objcopy does not edit the dynamic symbol table.
 """
 

@@ -4,9 +4,9 @@ foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   add_custom_command(
     OUTPUT ${name}.bc
-    COMMAND ${CMAKE_C_COMPILER} -std=gnu11 -Wall -Wextra -O2 -fno-unroll-loops -march=x86-64 -fPIC
-            -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR} -MD -MF ${name}.d -emit-llvm -c ${source} -o
-            ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc
+    COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${CMAKE_C_COMPILER} -std=gnu11 -Wall -Wextra -O2
+            -fno-unroll-loops -march=x86-64 -fPIC -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR} -MD -MF
+            ${name}.d -emit-llvm -c ${source} -o ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc
     DEPENDS ${source}
     DEPFILE ${name}.d
     VERBATIM)

@@ -11,6 +11,9 @@ bundle_packages=("${png_packages[@]}" liblzma-dev binutils)
 test_packages=(libcmocka-dev "${opencl_packages[@]}" llvm-22-tools libclang-rt-22-dev spirv-tools
   ocl-icd-opencl-dev libamdhip64-dev libomp-22-dev gcc oclgrind llvm-spirv-14 "${bundle_packages[@]}")
 test_packages+=("${mpi_packages[@]}" gdb linux-perf)
+deb_packages=(dpkg-dev file binutils)
+test_packages+=("${deb_packages[@]}" git make pkgconf meson autoconf automake groff-base g++
+  gfortran clang-14)
 bench_packages=(gcc libomp-22-dev "${mpi_packages[@]}")
 opencv_packages=(libopencv-imgproc-dev)
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck python3-venv git)

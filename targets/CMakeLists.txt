@@ -3,8 +3,8 @@ add_library(stencil-targets STATIC ${sources})
 target_link_libraries(stencil-targets PUBLIC llvm-headers)
 
 # The exact functions are embedded as bitcode, once for each precision. They are optimised as part
-# of the kernel that calls them.
-set(exact ${CMAKE_CURRENT_SOURCE_DIR}/device/exact.c)
+# of the kernel that calls them. Bitcode records the path of its source, so that is relative.
+set(exact device/exact.c)
 foreach(width 32 64)
   set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/exact${width}.bc)
   add_custom_command(
@@ -13,6 +13,7 @@ foreach(width 32 64)
             -ffp-contract=off -fno-math-errno -O1 -Xclang -disable-llvm-passes -Xclang
             -disable-lifetime-markers -DWIDTH=${width} -emit-llvm -c ${exact} -o ${bitcode}
     DEPENDS ${exact}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     VERBATIM)
   target_sources(stencil-targets PRIVATE ${bitcode})
   set_property(SOURCE libraries.c APPEND PROPERTY OBJECT_DEPENDS ${bitcode})

@@ -1,3 +1,6 @@
+// RUN: not clang-14 -fplugin=%{build}/stencil.so -fsyntax-only %s 2>%t.err
+// RUN: FileCheck %s -DFOUND='clang 14.0' <%t.err && count 1 <%t.err
+
 // This file stands for a compiler that has none of the symbols of clang 22.
 // RUN: clang %s -rdynamic -ldl -o %t.old && not %t.old %{build}/stencil.so 2>&1 \
 // RUN:   | FileCheck %s -DFOUND='another compiler'
