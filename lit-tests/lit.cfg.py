@@ -26,7 +26,7 @@ plugin = f"{build}/stencil.so"
 
 
 def sanitized_runtime(kind: str) -> str:
-    """Flags that put an instrumented runtime in the place of the embedded one, if they come first."""
+    """Flags that replace the embedded runtime with an instrumented one, if they come first."""
     library = f"{build}/lit-tests/libruntime-{kind}.a"
     return f"-fno-sanitize-recover=all -Wl,--whole-archive {library} -Wl,--no-whole-archive"
 

@@ -40,11 +40,13 @@ static bool is_refused(void) {
 #define OURS(name) __wrap_##name
 #define REAL(name) __real_##name
 #endif
+// NOLINTBEGIN(bugprone-macro-parentheses): they are lists
 #define REFUSABLE(name, parameters, arguments)                                                     \
   void *REAL(name) parameters;                                                                     \
   void *OURS(name) parameters {                                                                    \
     return is_refused() ? NULL : REAL(name) arguments;                                             \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 REFUSABLE(malloc, (size_t size), (size))
 REFUSABLE(calloc, (size_t count, size_t size), (count, size))
 REFUSABLE(realloc, (void *old, size_t size), (old, size))
