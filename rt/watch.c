@@ -47,9 +47,9 @@ static struct piece *search(int64_t address) {
   return watch.pieces + first;
 }
 
-#define EACH_PIECE(piece, wanted)                                                                  \
-  for (struct piece *piece = search((wanted).low);                                                 \
-       (piece) < watch.pieces + watch.count && (piece)->range.low < (wanted).high; (piece)++)
+#define EACH_PIECE(each, wanted)                                                                   \
+  for (struct piece * (each) = search((wanted).low);                                               \
+       (each) < watch.pieces + watch.count && (each)->range.low < (wanted).high; (each)++)
 
 // Pages that follow each other change in one call, which `run` gathers.
 static void set_lock(struct range *run, struct piece *piece, bool locks) {
@@ -78,7 +78,7 @@ static void verify(const struct piece *piece) {
 
 static void bring_back(struct range wanted) {
   struct range run = {0};
-  EACH_PIECE(piece, wanted) {
+  EACH_PIECE (piece, wanted) {
     if (piece->is_locked)
       set_lock(&run, piece, false);
     else if (piece->is_away)
@@ -122,11 +122,11 @@ void watch_send_away(void) {
 void watch_seen(const struct ranges *ranges) {
   watch_allow(ranges);
   for (int64_t i = 0; watch.count && i < ranges->count; i++)
-    EACH_PIECE(piece, ranges->items[i])
-  if (ranges_hold(ranges, piece->range.low, piece->range.high)) {
-    refresh(piece);
-    piece->is_stale = false;
-  }
+    EACH_PIECE (piece, ranges->items[i])
+      if (ranges_hold(ranges, piece->range.low, piece->range.high)) {
+        refresh(piece);
+        piece->is_stale = false;
+      }
 }
 
 static void free_pieces(void) {
