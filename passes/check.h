@@ -13,10 +13,10 @@ int64_t check_leeway(const struct nest *nest);
 void check_name_outputs(struct nest *nest);
 
 // Each of these calls the runtime only if the launch's outcome asks for it.
-void check_build_output(LLVMBuilderRef builder, LLVMValueRef outcome, const char *name,
+void check_build_output(LLVMBuilderRef ir, LLVMValueRef outcome, const char *name,
                         LLVMValueRef value);
-void check_build_rewind(LLVMBuilderRef builder, LLVMValueRef outcome);
-void check_build_finish(LLVMBuilderRef builder, LLVMValueRef outcome);
+void check_build_rewind(LLVMBuilderRef ir, LLVMValueRef outcome);
+void check_build_finish(LLVMBuilderRef ir, LLVMValueRef outcome);
 
 // Tells the runtime where each region of a function begins and ends. Its markers stay.
 void check_announce_regions(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function);

@@ -15,6 +15,6 @@ LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
 void launch_insert(const struct nest *nest, LLVMValueRef launcher);
 
 // Of a variable of the runtime that another thread may set.
-LLVMValueRef launch_load_setting(LLVMBuilderRef builder, const char *name);
+LLVMValueRef launch_load_setting(LLVMBuilderRef ir, const char *name);
 
 #endif

@@ -32,8 +32,8 @@ void *reserve_calloc(size_t size) {
 }
 
 void *reserve_realloc(void *memory, size_t used, size_t size) {
-  void *larger = realloc(is_ours(memory) ? NULL : memory, size);
-  if (larger ? !is_ours(memory) : !(larger = take(size)))
+  void *larger = is_ours(memory) ? NULL : realloc(memory, size);
+  if (larger || !(larger = reserve_calloc(size)))
     return larger;
   if (used)
     memcpy(larger, memory, used);
