@@ -26,11 +26,16 @@ struct event {
 static struct event *events; // only the pages that are used take memory
 static _Atomic int64_t count;
 static __thread int own_thread;
+// Perfetto reads times as doubles, and drops events that then seem to overlap. Those since boot are
+// too large.
+static int64_t origin;
 
 void trace_start(void) {
   output_check("STENCIL_TRACE", settings.trace);
   if (!events && !(events = calloc(MOST_EVENTS, sizeof *events)))
     settings_fail("there is no memory for STENCIL_TRACE");
+  if (!origin)
+    origin = report_nanoseconds();
 }
 
 void trace_add(int kind, const struct report_row *row, int64_t start, int64_t nanoseconds) {
@@ -82,7 +87,7 @@ static void write_event(FILE *out, const struct event *event, int thread) {
           event->kind == TRACE_ORIGINAL_BEGINS ? 'B'
           : event->kind == TRACE_ORIGINAL_ENDS ? 'E'
                                                : 'X',
-          getpid(), thread, output_decimal(start, event->start, 3));
+          getpid(), thread, output_decimal(start, event->start - origin, 3));
   if (event->kind < TRACE_ORIGINAL_BEGINS)
     fprintf(out, ", \"dur\": %s", output_decimal(length, event->nanoseconds, 3));
   if (row) {
@@ -105,5 +110,6 @@ void trace_write(FILE *out) {
       write_event(out, event, event->thread);
     else if (event->thread && event->row)
       write_event(out, event, gpu_thread(out, gpus, event->row->device));
-  fprintf(out, "],\n\"otherData\": {\"dropped_events\": %" PRId64 "}}\n", count - kept);
+  fprintf(out, "],\n\"otherData\": {\"origin\": %" PRId64 ", \"dropped_events\": %" PRId64 "}}\n",
+          origin, count - kept);
 }

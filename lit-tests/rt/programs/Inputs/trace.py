@@ -3,15 +3,17 @@
 import json
 import sys
 from collections import Counter, defaultdict
+from decimal import Decimal
 from pathlib import Path
 
-SLACK = 0.002  # microseconds, for rounding
+LONGEST_RUN = 10**9  # microseconds
 
-trace = json.loads(Path(sys.argv[1]).read_text())
+trace = json.loads(Path(sys.argv[1]).read_text(), parse_float=Decimal)
 names: dict[int, str] = {}
-spans: dict[int, list[tuple[float, float, str]]] = defaultdict(list)
-begun: dict[int, list[float]] = defaultdict(list)
+spans: dict[int, list[tuple[Decimal, Decimal, str]]] = defaultdict(list)
+begun: dict[int, list[Decimal]] = defaultdict(list)
 for event in trace["traceEvents"]:
+    assert event["ph"] == "M" or 0 <= event["ts"] < LONGEST_RUN, event
     if event["name"] == "thread_name":
         names[event["tid"]] = event["args"]["name"]
     elif event["ph"] == "B":
@@ -23,10 +25,10 @@ for event in trace["traceEvents"]:
 assert not any(begun.values())
 
 for thread in sorted(spans, key=names.__getitem__):
-    ends: list[float] = []
+    ends: list[Decimal] = []
     for start, end, name in sorted(spans[thread], key=lambda span: (span[0], -span[1])):
-        ends = [outer for outer in ends if outer > start + SLACK]
-        assert all(end <= outer + SLACK for outer in ends), name
+        ends = [outer for outer in ends if outer > start]
+        assert all(end <= outer for outer in ends), name
         ends.append(end)
     for name, count in sorted(Counter(span[2] for span in spans[thread]).items()):
         print(f"{names[thread]}: {count} {name}")
