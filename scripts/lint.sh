@@ -72,7 +72,7 @@ lint() {
   check ruff-check "$tools/ruff" check --quiet
   check ruff-format "$tools/ruff" format --quiet --diff
   check mypy "$tools/mypy" --no-error-summary "${python[@]}" lit-tests/Inputs/compare.py \
-    lit-tests/examples/*/Inputs/*.py lit-tests/gpu/Inputs/*.py \
+    lit-tests/examples/*/Inputs/*.py lit-tests/{docs,gpu}/Inputs/*.py \
     lit-tests/rt/{devices,programs}/Inputs/*.py
   check shellcheck shellcheck --external-sources "${shell[@]}"
   check clang-tidy tidy_files "$build" "${units[@]}"

@@ -92,7 +92,7 @@ static inline void print_results(struct slab s, const double *u, double start) {
   sum = checksum(sum, u + s.halo * s.plane, (size_t)(s.planes * s.plane) * sizeof *u);
   MPI_Send(&sum, 1, MPI_UINT64_T, s.above, 1, MPI_COMM_WORLD);
   if (s.above == MPI_PROC_NULL)
-    printf("checksum: %016llx\n", (unsigned long long)sum);
+    printf("final checksum: %016llx\n", (unsigned long long)sum);
 }
 
 #endif

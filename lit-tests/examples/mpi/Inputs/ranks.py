@@ -41,7 +41,7 @@ def check_report(report: dict[str, Any], rank: int, ranks: int, halo: int, devic
 def main() -> None:
     serial, program, halo, device = sys.argv[1:]
     want = subprocess.check_output([serial, *SIZE], text=True)
-    assert want.startswith("checksum")
+    assert want.startswith("final checksum")
     for ranks in (1, 2, 4):
         with TemporaryDirectory() as reports:
             variables = {

@@ -21,6 +21,6 @@ int main(int argc, char **argv) {
                                           old[z][y + 1][x] + old[z - 1][y][x] + old[z + 1][y][x]);
   }
   uint64_t sum = checksum(0, u[steps % 2][1], (size_t)(depth - 2) * sizeof **u);
-  printf("checksum: %016llx\n", (unsigned long long)sum);
+  printf("final checksum: %016llx\n", (unsigned long long)sum);
   free(u);
 }
