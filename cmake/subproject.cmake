@@ -25,6 +25,15 @@ foreach(language C CXX)
 endforeach()
 file(WRITE ${tree}/parent.cmake "${settings}")
 
+# CMake refuses a tree that was made for another checkout or generator.
+if(EXISTS ${tree}/CMakeCache.txt)
+  load_cache(${tree} READ_WITH_PREFIX old_ CMAKE_HOME_DIRECTORY CMAKE_GENERATOR)
+  if(NOT "${old_CMAKE_HOME_DIRECTORY} ${old_CMAKE_GENERATOR}" STREQUAL
+     "${CMAKE_CURRENT_SOURCE_DIR} ${generator}")
+    file(REMOVE_RECURSE ${tree}/CMakeCache.txt ${tree}/CMakeFiles)
+  endif()
+endif()
+
 execute_process(
   COMMAND ${CMAKE_COMMAND} -E env --unset=CFLAGS --unset=CXXFLAGS --unset=LDFLAGS
           --unset=CMAKE_TOOLCHAIN_FILE ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR} -B ${tree} -G
