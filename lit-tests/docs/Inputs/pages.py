@@ -7,7 +7,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 BLOCK = re.compile(
-    r"(?P<marks>(?:^ *<!-- [a-z ]+: [^\n]* -->\n)*)^ *```(?P<language>[^\n]*)\n(?P<text>.*?)^ *```$",
+    r"(?P<marks>(?:^ *<!-- [a-z ]+: [^\n]* -->\n)*)"
+    r"^ *```(?P<language>[^\n]*)\n(?P<text>.*?)^ *```$",
     re.MULTILINE | re.DOTALL,
 )
 

@@ -107,6 +107,8 @@ class Reader:
 
     def run_commands(self, text: str) -> None:
         """The directory and the exported variables carry over to the next block."""
+        if re.search(r"\b(sudo|apt-get|apt|dpkg)\s", text):
+            raise SampleError("a test may not change the system: mark this block 'not run'")
         lines = text.replace("\\\n", "").splitlines()
         for line in lines:
             if line.startswith("./dev "):
@@ -114,7 +116,7 @@ class Reader:
         if "./app" in text and not (self.directory / "app").exists():
             self.compile(APP.read_text(), "-o", "app")
         script = "\n".join(line for line in lines if not line.startswith("./dev "))
-        self.output = self.call("bash", "-ec", f'{script}\nenv -0 > "$0"', self.home / ".variables")
+        self.output = self.call("bash", "-euc", f'{script}\nenv -0 > "$0"', self.home / ".variables")
         variables = (self.home / ".variables").read_text().split("\0")[:-1]
         self.environment = dict(variable.split("=", 1) for variable in variables)
 
