@@ -1,6 +1,6 @@
-// A library's regions see what the program has queued under `data`, and the other way round. However
-// the two are linked, their launches are tiled together. Only a library of another release has a
-// runtime of its own; then each releases before the other runs.
+// A library's regions see what the program has queued under `data`, and the other way round.
+// However the two are linked, their launches are tiled together. Only a library of another release
+// has a runtime of its own; then each releases before the other runs.
 //
 // RUN: %{in-new-folder}
 // RUN: %{for-cpu} -DLIBRARY -fPIC -S %s -o step.s
