@@ -30,6 +30,10 @@ def neighbour(choices: Choices, point: Point) -> Value:
     offsets: list[Offset] = [
         choices.weighted((8, 0), (2, 1), (2, -1), (0.5, 2), (0.5, -3)) for _ in point.counters
     ]
+    if choices.odd(0.05):
+        axis = choices.between(0, len(offsets) - 1)
+        offsets[axis] = choices.pick(["", "-"]) + point.domain.radius
+        point.reaches[axis].has_radius = True
     return point.load(choices, choices.pick(point.sources), offsets)
 
 

@@ -35,6 +35,11 @@ class Domain:
     def is_flat(self) -> bool:
         return all(grid.layout == "flat" for grid in self.grids)
 
+    @property
+    def radius(self) -> str:
+        """A small number that is known only at run time."""
+        return self.scope.shared("int {}", "reach", "radius")
+
     def array(self, type: Type, name: str, count: str) -> str:
         return self.scope.shared(f"{type.name} *{{}}", name, f"array({type.kind}, {count})")
 

@@ -1,5 +1,6 @@
 """A nest: its body first, and then loops whose margins keep that body within the grids."""
 
+import re
 from dataclasses import replace
 
 from fuzz.choices import Choices
@@ -30,7 +31,7 @@ def _bounds(choices: Choices, point: Point, wraps_rows: bool) -> list[tuple[str,
     bounds = []
     for size, reach in zip(domain.sizes, reaches, strict=True):
         before, after = (choices.weighted((8, 0), (1, 1), (0.5, 3)) for _ in range(2))
-        radius = domain.scope.shared("int {}", "reach", "radius") if reach.has_radius else ""
+        radius = domain.radius if reach.has_radius else ""
         bounds.append(margins(size, reach.before + before, reach.after + after, radius))
     if choices.chance(0.04):
         axis = choices.between(0, domain.rank - 1)
@@ -135,6 +136,8 @@ def nest(
         point.clauses.append(tile_clause(choices.part("tile"), rank))
     if choices.odd(0.02):
         point.clauses.append("if(t != 1)")
+    if choices.odd(0.05) and not re.search("__builtin_(sin|exp)", " ".join(lines)):
+        point.clauses.append("approx")  # which allows nothing here
     if point.clauses or not in_region:
         if not lines[0].startswith("for"):
             lines = ["{", *lines, "}"]

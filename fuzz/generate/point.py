@@ -32,7 +32,7 @@ REMAPS = [
     "{table}[{i}]",
 ]
 
-Offset = int | str  # a string names the counter of a loop over a window
+Offset = int | str  # whoever gives a string sees to the reach
 
 
 @dataclass

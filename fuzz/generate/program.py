@@ -102,6 +102,7 @@ def generate(choices: Choices, oddity: float | None) -> Program:
         domain = Domain(scope, [scope.declare("int {}", n, f"size_{n}") for n in names], False)
 
     ring, overlaps = part.usually([2, 3], 0.2), part.chance(0.35)
+    scope.restricts = not overlaps and choices.part("restrict").chance(0.4)
     spare = _add_grids(choices.part("grids"), domain, ring, overlaps)
     body = region(choices.part("region"), domain, ring, spare if part.odd(0.25) else None)
     trials = [

@@ -92,7 +92,9 @@ def region(choices: Choices, domain: Domain, ring: int, scratch: Grid | None) ->
         after.append(f"forget({scratch.block});")
     if choices.chance(0.15):
         kept = [grid for grid in domain.grids if choices.chance(0.8)] or domain.grids
-        data = f"data({', '.join(f'{grid.block}[0 : {grid.count}]' for grid in kept)})"
+        sections = ", ".join(f"{grid.block}[0 : {grid.count}]" for grid in kept)
+        data = f"data({sections})"
+        host = choices.pick(["host", f"host({sections})", f"host(read : {sections})"])
         if choices.chance(0.3):
             before, after = (
                 [f"#pragma stencil enter {data}"],
@@ -100,5 +102,5 @@ def region(choices: Choices, domain: Domain, ring: int, scratch: Grid | None) ->
             )
         else:
             clauses.append(data)
-        lines = "\n".join(lines).replace(OBSERVE, f"#pragma stencil host\n{OBSERVE}").split("\n")
+        lines = "\n".join(lines).replace(OBSERVE, f"#pragma stencil {host}\n{OBSERVE}").split("\n")
     return [*before, " ".join(clauses), *lines, *after]

@@ -25,6 +25,7 @@ class Scope:
 
     def __init__(self, choices: Choices) -> None:
         self.home = choices.usually(["locals", "globals", "struct"], 0.4)
+        self.restricts = False  # whether callees' pointers are declared `restrict`
         self.definitions: list[str] = []
         self.functions: list[str] = []
         self.setup: list[str] = []
@@ -69,6 +70,8 @@ class Scope:
                 words |= set(re.findall(r"\w+", declaration))
         names = [name for name in self._locals if name in words]
         function, parameters = self.fresh("sweep"), ", ".join(self._locals[name] for name in names)
+        if self.restricts:
+            parameters = re.sub(r"\*(?=\w+\b(?!\[))", "*restrict ", parameters)
         self.functions += [f"static void {function}({parameters or 'void'}) {{", *body, "}"]
         return f"{function}({', '.join(names)});"
 

@@ -74,7 +74,7 @@ def _branches(choices: Choices, point: Point) -> list[str]:
 def _window_loop(choices: Choices, point: Point) -> list[str]:
     scope, grid = point.domain.scope, choices.pick(point.sources)
     radius = choices.pick([1, 2, 0, 0])
-    bound = str(radius) if radius else scope.shared("int {}", "reach", "radius")
+    bound = str(radius) if radius else point.domain.radius
     offsets: list[Offset] = [0] * point.domain.rank
     headers = []
     for axis in range(max(len(offsets) - choices.between(1, 2), 0), len(offsets)):
@@ -156,9 +156,12 @@ def reduction(choices: Choices, point: Point) -> list[str]:
         point.clauses.append(f"reduction(+ : {name})")
         line = f"{name} += {masked(value, 15)};"
     else:
-        type = choices.pick([values.UNSIGNED, values.SIZE, values.WORD, values.BYTE])
+        type = choices.pick([values.UNSIGNED, values.SIZE, values.WORD, values.BYTE, values.DOUBLE])
         mask = choices.pick([15, 255, 8191])
         bins = point.domain.array(type, point.domain.scope.fresh("bins"), str(mask + 1))
+        if type.is_floating:  # with whole numbers, as above
+            point.before.append(f"for (int m = 0; m <= {mask}; m++) {bins}[m] = m;")
+            point.clauses.append(f"reduction(+ : {bins}[0 : {mask + 1}])")
         line = f"{bins}[{masked(value, mask)}]{choices.pick(['++', ' += 3', '--'])};"
     guard = f"if ({condition(choices.part('guard'), point, 0)}) " if choices.odd(0.25) else ""
     return [guard + line]
