@@ -115,6 +115,7 @@ static void speculate(struct planner *planner, const struct access *load, struct
   struct nest *nest = planner->nest;
   struct lane_access *plan = plan_of(planner, load);
   struct gap sides[2] = {0};
+  const struct access *before = NULL;
   EACH (other, nest->accesses) {
     if (other == load)
       break;
@@ -133,10 +134,10 @@ static void speculate(struct planner *planner, const struct access *load, struct
       if (!sides[side].distance &&
           (side ? bytes <= 0 && bytes > -NEAR_BYTES : bytes >= 0 && bytes < NEAR_BYTES)) {
         sides[side] = (struct gap){distance, bytes};
-        plan->beside = side ? plan->beside : other;
+        before = side ? before : other;
       }
   }
-  plan->beside = sides[1].distance ? plan->beside : NULL;
+  plan->beside = sides[1].distance ? before : NULL;
   plan->offset = sides[0].bytes;
   for (int side = 0; plan->beside && side < 2; side++)
     if (!form_is_constant(sides[side].distance)) {
