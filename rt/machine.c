@@ -99,3 +99,8 @@ int64_t machine_cache_bytes(int level) {
     size = sysconf(level == 2 ? _SC_LEVEL2_CACHE_SIZE : _SC_LEVEL3_CACHE_SIZE);
   return size > 0 ? size : level == 2 ? 1 << 19 : 1 << 25;
 }
+
+int64_t machine_level3_share(int threads) {
+  return machine_cache_bytes(3) * min64(threads, CORES_PER_LEVEL3) /
+         min64((int64_t)threads * ranks_on_node(), CORES_PER_LEVEL3);
+}

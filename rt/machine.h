@@ -4,6 +4,8 @@
 
 #include "rt/abi.h"
 
+enum { CORES_PER_LEVEL3 = 8 };
+
 struct hardware {
   int threads;
   int64_t level2_bytes, level3_bytes;
@@ -16,5 +18,7 @@ int machine_threads(void);
 
 // The size of the level 2 or level 3 cache, or a guess.
 int64_t machine_cache_bytes(int level);
+// What the node's other ranks leave of the level 3 cache, if each has so many threads.
+int64_t machine_level3_share(int threads);
 
 #endif

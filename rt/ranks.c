@@ -45,19 +45,22 @@ static long slurm_local_size(void) {
   return 1;
 }
 
-int ranks_share(int processors) {
+int ranks_on_node(void) {
   long size =
       first_number("OMPI_COMM_WORLD_LOCAL_SIZE\0MPI_LOCALNRANKS\0MV2_COMM_WORLD_LOCAL_SIZE\0", 0);
   if (!size)
     size = slurm_local_size();
-  if (size <= 1)
-    return processors;
-  return processors > size ? (int)(processors / size) : 1;
+  return size > 1 && size <= INT_MAX ? (int)size : 1;
+}
+
+int ranks_share(int processors) {
+  int size = ranks_on_node();
+  return size == 1 ? processors : processors > size ? processors / size : 1;
 }
 
 // No launcher binds the first process, which a container's set of processors does confine.
 int ranks_share_of_node(void) {
-  if (ranks_share(2) == 2)
+  if (ranks_on_node() == 1)
     return INT_MAX;
   cpu_set_t allowed;
   int processors = sched_getaffinity(1, sizeof allowed, &allowed) == 0

@@ -5,6 +5,8 @@
 // This process's number among all, and among those of its node. Zero without a launcher.
 int ranks_world(void);
 int ranks_local(void);
+// How many its node has, itself included.
+int ranks_on_node(void);
 
 // This process's part of `processors` that it shares with its node's other ranks: at least one.
 int ranks_share(int processors);

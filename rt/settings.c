@@ -79,7 +79,7 @@ static void read_caches(void) {
   const char *text = getenv("STENCIL_CACHES"), *rest = text;
   if (!text || !*text) {
     settings.level2_bytes = machine_cache_bytes(2);
-    settings.level3_bytes = machine_cache_bytes(3);
+    settings.level3_bytes = machine_level3_share(settings.threads);
     return;
   }
   settings.level2_bytes = read_size(&rest);

@@ -63,7 +63,6 @@ static void share_among_threads(struct shape *shape, int threads, const int64_t 
 // Short rows lose more, to their ends and to the processor's prefetcher, than the level 2 cache
 // gains. So a tile's working set may spill into a thread's share of level 3.
 static int64_t working_set(struct hardware hardware) {
-  enum { CORES_PER_LEVEL3 = 8 };
   int64_t share = hardware.level3_bytes / 2 / min64(hardware.threads, CORES_PER_LEVEL3);
   return max64(hardware.level2_bytes * 3 / 4, share);
 }

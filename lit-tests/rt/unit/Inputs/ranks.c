@@ -42,3 +42,14 @@ TEST(the_default_threads_are_a_ranks_share_of_what_the_job_has) {
   assert_int_equal(machine_threads(), 1);
   unsetenv("MPI_LOCALNRANKS");
 }
+
+TEST(ranks_that_share_a_level_3_cache_each_get_a_part) {
+  int64_t whole = machine_cache_bytes(3);
+  assert_int_equal(machine_level3_share(1), whole);
+  setenv("MPI_LOCALNRANKS", "2", true);
+  assert_int_equal(machine_level3_share(1), whole / 2);
+  assert_int_equal(machine_level3_share(CORES_PER_LEVEL3), whole);
+  setenv("MPI_LOCALNRANKS", "64", true);
+  assert_int_equal(machine_level3_share(1), whole / CORES_PER_LEVEL3);
+  unsetenv("MPI_LOCALNRANKS");
+}
