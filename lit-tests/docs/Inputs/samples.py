@@ -116,7 +116,9 @@ class Reader:
         if "./app" in text and not (self.directory / "app").exists():
             self.compile(APP.read_text(), "-o", "app")
         script = "\n".join(line for line in lines if not line.startswith("./dev "))
-        self.output = self.call("bash", "-euc", f'{script}\nenv -0 > "$0"', self.home / ".variables")
+        self.output = self.call(
+            "bash", "-euc", f'{script}\nenv -0 > "$0"', self.home / ".variables"
+        )
         variables = (self.home / ".variables").read_text().split("\0")[:-1]
         self.environment = dict(variable.split("=", 1) for variable in variables)
 

@@ -26,7 +26,7 @@ __attribute__((noinline)) void scale(float factor) {
     line[i] *= factor;
 }
 
-int main(int argc, char **argv) {
-  scale((float)argc);
+int main(void) {
+  scale(3);
   return 0;
 }
