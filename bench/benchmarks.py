@@ -63,7 +63,7 @@ def memory(harness: Harness) -> Iterator[Result]:
 
 def compile_time(harness: Harness) -> Iterator[Result]:
     added = {}
-    for source in sorted(EXAMPLES.glob("*.c")):
+    for source in sorted(set(EXAMPLES.glob("*.c")) - {EXAMPLES / "plume.c"}):  # it has no pragma
         dump = Path(mkdtemp(dir=harness.scratch))
         output = dump / "example.o"
         harness.compile(OURS, source, output, "-c", f"-fplugin-arg-stencil-dump={dump}")
