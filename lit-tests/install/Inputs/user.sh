@@ -50,7 +50,7 @@ build_with_deb() {
   if [[ ${CI:-} == true && $EUID == 0 ]] && ! dpkg -s clang-stencil >/dev/null 2>&1; then
     local apt=(apt-get -y --no-install-recommends -o DPkg::Lock::Timeout=300)
     (
-      trap '"${apt[@]}" remove clang-stencil' EXIT
+      trap '"${apt[@]}" purge clang-stencil' EXIT
       "${apt[@]}" install "$1"
       build_with /usr "${@:2}"
       env -u PKG_CONFIG_PATH pkg-config --exists clang-stencil
