@@ -4,5 +4,5 @@ set_target_properties(stencil PROPERTIES PREFIX "")
 target_link_libraries(stencil PRIVATE llvm-headers stencil-pipeline)
 
 add_custom_command(TARGET stencil POST_BUILD VERBATIM
-                   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/weaken.py
+                   COMMAND ${STENCIL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/weaken.py
                            $<TARGET_FILE:stencil>)
