@@ -5,11 +5,13 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 using namespace llvm;
 
@@ -84,6 +86,44 @@ bool bridge_is_interposable(LLVMValueRef global) {
 
 bool bridge_calls_setjmp(LLVMValueRef function) {
   return unwrap<Function>(function)->callsFunctionThatReturnsTwice();
+}
+
+bool bridge_may_throw(LLVMValueRef function) {
+  return any_of(instructions(unwrap<Function>(function)),
+                [](const Instruction &instruction) { return instruction.mayThrow(true); });
+}
+
+void bridge_make_call(LLVMValueRef invoke) {
+  changeToCall(unwrap<InvokeInst>(invoke));
+}
+
+bool bridge_only_rounds(LLVMValueRef call) {
+  auto *operation = dyn_cast<ConstrainedFPIntrinsic>(unwrap(call));
+  return operation && operation->getExceptionBehavior() == fp::ebIgnore &&
+         is_contained({RoundingMode::Dynamic, RoundingMode::NearestTiesToEven},
+                      operation->getRoundingMode().value_or(RoundingMode::Dynamic));
+}
+
+LLVMValueRef bridge_build_unconstrained(LLVMBuilderRef builder, LLVMValueRef call) {
+  auto *operation = unwrap<ConstrainedFPIntrinsic>(call);
+  IRBuilder<> &ir = *unwrap(builder);
+  SmallVector<Value *> inputs(operation->arg_begin(),
+                              operation->arg_begin() + operation->getNonMetadataArgCount());
+  if (auto *compare = dyn_cast<ConstrainedFPCmpIntrinsic>(operation))
+    return wrap(ir.CreateFCmp(compare->getPredicate(), inputs[0], inputs[1]));
+  unsigned opcode = 0;
+  Intrinsic::ID function = Intrinsic::not_intrinsic;
+  Intrinsic::ID constrained = operation->getIntrinsicID();
+#define INSTRUCTION(name, count, rounds, id)                                                       \
+  opcode = constrained == Intrinsic::id ? Instruction::name : opcode;
+#define FUNCTION(name, count, rounds, id)                                                          \
+  function = constrained == Intrinsic::id ? Intrinsic::name : function;
+#include <llvm/IR/ConstrainedOps.def>
+  if (Instruction::isCast(opcode))
+    return wrap(
+        ir.CreateCast(static_cast<Instruction::CastOps>(opcode), inputs[0], operation->getType()));
+  return wrap(opcode ? ir.CreateNAryOp(opcode, inputs)
+                     : ir.CreateIntrinsic(operation->getType(), function, inputs));
 }
 
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction) {

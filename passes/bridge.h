@@ -26,6 +26,15 @@ void bridge_redirect_call(LLVMValueRef call, LLVMValueRef callee);
 void bridge_copy_target(LLVMValueRef function, LLVMValueRef host);
 bool bridge_is_interposable(LLVMValueRef global);
 bool bridge_calls_setjmp(LLVMValueRef function);
+// Whether an exception could leave a function, to judge by the attributes of what it calls.
+bool bridge_may_throw(LLVMValueRef function);
+// Replaces an invoke with a call and a branch.
+void bridge_make_call(LLVMValueRef invoke);
+
+// Whether this is an operation of -frounding-math: a constrained one that may ignore exceptions.
+bool bridge_only_rounds(LLVMValueRef call);
+// Builds the plain operation that gives its result when rounding is to the nearest.
+LLVMValueRef bridge_build_unconstrained(LLVMBuilderRef builder, LLVMValueRef call);
 
 // Moves `instruction` and all after it to a new block, which the old one branches to.
 LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);

@@ -3,8 +3,10 @@
 #include "passes/branches.h"
 #include "passes/bridge.h"
 #include "passes/counters.h"
+#include "passes/effects.h"
 #include "passes/marker.h"
 #include "passes/maths.h"
+#include "passes/traps.h"
 
 enum { MAX_INSTRUCTIONS = 60000, MAX_ROUNDS = 24, MAX_COPY_ELEMENTS = 32 };
 
@@ -29,10 +31,12 @@ static int count_instructions(LLVMValueRef function) {
   return count;
 }
 
+// The wrappers of _FORTIFY_SOURCE name no processor.
 static bool has_same_target(struct arena *arena, LLVMValueRef callee, LLVMValueRef host) {
+  const char *features = ir_string_attribute(arena, callee, "target-features");
   return !*ir_string_attribute(arena, callee, "instrument-function-entry") &&
-         strcmp(ir_string_attribute(arena, callee, "target-features"),
-                ir_string_attribute(arena, host, "target-features")) == 0;
+         (strcmp(features, ir_string_attribute(arena, host, "target-features")) == 0 ||
+          (!*features && ir_has_attribute(callee, "alwaysinline")));
 }
 
 bool calls_can_inline(struct arena *arena, LLVMValueRef call, LLVMValueRef host) {
@@ -42,8 +46,27 @@ bool calls_can_inline(struct arena *arena, LLVMValueRef call, LLVMValueRef host)
          has_same_target(arena, callee, host);
 }
 
+static void use_copy_intrinsic(struct nest *nest, LLVMValueRef call) {
+  LLVMBuilderRef builder = nest->builder;
+  LLVMValueRef to = operand(call, 0), from = operand(call, 1), size = operand(call, 2);
+  build_before(builder, call);
+  if (strstr(ir_callee_name(call), "_chk"))
+    traps_build(nest, build_compare(builder, LLVMIntULE, size, operand(call, 3)));
+  if (!is_pointer(from))
+    LLVMBuildMemSet(builder, to,
+                    LLVMBuildTrunc(builder, from, LLVMInt8TypeInContext(context_of(call)), ""),
+                    size, 1);
+  else
+    (strstr(ir_callee_name(call), "move") ? LLVMBuildMemMove : LLVMBuildMemCpy)(builder, to, 1,
+                                                                                from, 1, size);
+  ir_replace(call, to);
+}
+
 // Returns whether it changed the body.
 static bool resolve(struct nest *nest, LLVMValueRef call, int *size) {
+  nest->assumes_rounding |=
+      LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex,
+                                   LLVMGetEnumAttributeKindForName("strictfp", 8)) != NULL;
   if (calls_is_hint(call)) {
     LLVMInstructionEraseFromParent(call);
   } else if (ir_calls(call, "llvm.expect")) {
@@ -52,6 +75,11 @@ static bool resolve(struct nest *nest, LLVMValueRef call, int *size) {
     if (region_has_clauses(call))
       return false;
     ir_replace(call, LLVMConstNull(LLVMTypeOf(call)));
+  } else if (bridge_only_rounds(call)) {
+    build_before(nest->builder, call);
+    ir_replace(call, bridge_build_unconstrained(nest->builder, call));
+  } else if (effects_is_library_copy(call)) {
+    use_copy_intrinsic(nest, call);
   } else if (calls_can_inline(nest->arena, call, nest->host)) {
     *size += count_instructions(ir_callee(call));
     return *size <= MAX_INSTRUCTIONS && bridge_inline(call);
@@ -172,32 +200,36 @@ bool calls_expand_copies(struct nest *nest) {
   return changed;
 }
 
-static bool is_failure(LLVMValueRef call) {
+// A program that aborts writes no profile, so the counters of --coverage may come first.
+LLVMValueRef calls_find_failure(LLVMBasicBlockRef block) {
+  LLVMValueRef call = LLVMGetFirstInstruction(block);
+  while (!LLVMIsATerminatorInst(call) && !ir_callee(call) &&
+         (!bridge_touches_memory(call) || effects_is_count(call)))
+    call = LLVMGetNextInstruction(call);
   if (!ir_calls(call, "__assert_fail") ||
       opcode_of(LLVMGetNextInstruction(call)) != LLVMUnreachable)
-    return false;
+    return NULL;
   for (int i = 0; i < LLVMGetNumOperands(call); i++)
     if (!LLVMIsAConstant(operand(call, i)))
-      return false;
-  return true;
+      return NULL;
+  return call;
 }
 
 void calls_mark_asserts(struct nest *nest) {
   LLVMBuilderRef builder = nest->builder;
   EACH_BLOCK (block, nest->body) {
-    LLVMValueRef first = LLVMGetFirstInstruction(block);
-    bool fails = is_failure(first);
-    if (!fails && opcode_of(first) != LLVMUnreachable)
+    LLVMValueRef fails = calls_find_failure(block);
+    if (!fails && opcode_of(LLVMGetFirstInstruction(block)) != LLVMUnreachable)
       continue;
     if (fails)
-      PUSH(nest->arena, nest->failures, bridge_clone(first));
+      PUSH(nest->arena, nest->failures, bridge_clone(fails));
     value_list branches = branches_into(nest->arena, block);
     EACH (branch, branches) {
       if (fails) {
         build_before(builder, branch);
-        LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(first));
+        LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(fails));
         LLVMValueRef taken = branches_build_taken(builder, branch, block, ir_same_value, NULL);
-        LLVMValueRef index = LLVMConstInt(LLVMInt32TypeInContext(context_of(first)),
+        LLVMValueRef index = LLVMConstInt(LLVMInt32TypeInContext(context_of(fails)),
                                           nest->failures.count - 1, false);
         bridge_set_marker(ir_callee(build_call(builder, ASSERT_MARKER, NULL,
                                                VALUES(LLVMBuildNot(builder, taken, ""), index))));
@@ -230,8 +262,11 @@ static bool refuse_call(struct nest *nest, LLVMValueRef call) {
     return refuse(nest, "inner-clauses", call, "it has a data directive inside it");
   if (ir_calls(call, "llvm.experimental.constrained"))
     return refuse(nest, "strict-floating-point", call,
-                  "FENV_ACCESS, -frounding-math or -ftrapping-math fixes the order of its "
-                  "arithmetic; build this file without it");
+                  "FENV_ACCESS, -ftrapping-math or -ffp-model=strict asks for the exception flags "
+                  "of its arithmetic; build this file without it, or with -frounding-math alone");
+  if (ir_calls(call, "llvm.instrprof"))
+    return refuse(nest, "call", call,
+                  "-save-temps keeps its profile counters from the plugin; build without it");
   if (LLVMIsDeclaration(ir_callee(call)))
     return refuse(nest, "call", call,
                   "it calls '%s', which may have side effects; move the call out of the loop%s",
@@ -256,6 +291,9 @@ bool calls_check_effects(struct nest *nest) {
                       "%s is volatile, so its accesses must keep their order; use a plain copy "
                       "of it in the loop",
                       spell_access(nest, instruction));
+      } else if (opcode == LLVMAtomicRMW && effects_is_count(instruction)) {
+        return refuse(nest, "atomic", instruction,
+                      "its profile counters are atomic; build with -fprofile-update=single");
       } else if (is_access(instruction)
                      ? LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic
                      : bridge_touches_memory(instruction)) {

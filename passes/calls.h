@@ -11,6 +11,9 @@ bool calls_resolve(struct nest *nest, bool *changed);
 // Turns memcpy and memset into loads and stores. Returns whether there were any.
 bool calls_expand_copies(struct nest *nest);
 
+// The call of a block that does nothing but report a failed assert, or null.
+LLVMValueRef calls_find_failure(LLVMBasicBlockRef block);
+
 // Replaces each branch to a failed assert with a marker, and drops the branches that C promises are
 // not taken.
 void calls_mark_asserts(struct nest *nest);

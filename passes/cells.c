@@ -136,7 +136,7 @@ static int sure_depth(const struct nest *nest, const struct flow *flow, const st
     return 0;
   LLVMBasicBlockRef block = block_of(use->instruction);
   struct flow_loop *loop = flow_loop_of(flow, block);
-  if (!loop || nest->failures.count)
+  if (!loop || nest->failures.count || nest->has_traps)
     return STENCIL_NONE;
   int depth = 0;
   for (; loop; loop = flow_parent(loop)) {

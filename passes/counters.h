@@ -22,9 +22,10 @@ extern "C" {
 #define COUNTER_TAG "stencil.counter"
 // void (T): a load of a loop's bound was moved before the loop; the nest must leave it unwritten.
 #define BOUND_MARKER MARKER_PREFIX ".bound"
-// void (i1 holds, i32 index): an assert of the nest, or with WRAP_INDEX what a count assumes.
+// void (i1 holds, i32 index): an assert of the nest, or with WRAP_INDEX what a count assumes, or
+// with TRAP_INDEX what a sanitizer checks.
 #define ASSERT_MARKER MARKER_PREFIX ".assert"
-enum { WRAP_INDEX = -1 };
+enum { WRAP_INDEX = -1, TRAP_INDEX = -2 };
 
 // A local array of at most this many elements is worth keeping in registers, even to sort it.
 enum { SHORT_ARRAY = 13 };

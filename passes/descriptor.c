@@ -327,7 +327,8 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   SET_NUMBER(&emitter, line, location_line(nest->location));
   SET_NUMBER(&emitter, flags,
              (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
-                 (nest->streamed ? STENCIL_STREAMS : 0));
+                 (nest->streamed ? STENCIL_STREAMS : 0) |
+                 (nest->assumes_rounding ? STENCIL_NEAREST : 0));
   SET_NUMBER(&emitter, leeway, check_leeway(nest));
   SET_NUMBER(&emitter, output_count, nest->outputs.count);
   emit_loops(&emitter);

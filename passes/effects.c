@@ -54,8 +54,15 @@ static bool is_ordinary(LLVMValueRef pointer) {
   return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == 0;
 }
 
-// What _FORTIFY_SOURCE and -fno-builtin leave in the place of the intrinsics.
-static bool is_library_copy(LLVMValueRef call) {
+bool effects_is_count(LLVMValueRef instruction) {
+  if (!is_access(instruction) && opcode_of(instruction) != LLVMAtomicRMW)
+    return false;
+  const char *name =
+      ir_name(bridge_underlying_object(operand(instruction, opcode_of(instruction) == LLVMStore)));
+  return strstr(name, "__llvm_gcov_ctr") == name || strstr(name, "__profc_") == name;
+}
+
+bool effects_is_library_copy(LLVMValueRef call) {
   char word[32] = " ";
   const char *name = ir_callee_name(call);
   if (opcode_of(call) != LLVMCall || strlen(name) > sizeof word - 3 || !*name)
@@ -89,10 +96,11 @@ static enum effect effect_of_call(LLVMValueRef call) {
                    (LLVMIsAMemSetInst(call) || is_ordinary(operand(call, 1)))
                ? EFFECT_COPY
                : EFFECT_OPAQUE;
-  if (is_library_copy(call))
+  if (effects_is_library_copy(call))
     return EFFECT_COPY;
   return !bridge_touches_memory(call) || calls_is_hint(call) || ir_calls(call, "llvm.lifetime") ||
                  ir_calls(call, "llvm.stacksave") || ir_calls(call, "llvm.stackrestore") ||
+                 bridge_only_rounds(call) ||
                  (maths_only_computes(call) && !has_pointer_argument(call))
              ? EFFECT_NONE
              : EFFECT_OPAQUE;

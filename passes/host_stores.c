@@ -14,9 +14,13 @@ static bool is_number(LLVMValueRef value) {
          (kind == LLVMIntegerTypeKind && bits_of(value) <= 64);
 }
 
+// Under -frounding-math, metadata follows them.
 static int count_inputs(LLVMValueRef instruction) {
-  return opcode_of(instruction) == LLVMCall ? (int)LLVMGetNumArgOperands(instruction)
-                                            : LLVMGetNumOperands(instruction);
+  int count = opcode_of(instruction) == LLVMCall ? (int)LLVMGetNumArgOperands(instruction)
+                                                 : LLVMGetNumOperands(instruction);
+  while (count && kind_of(operand(instruction, count - 1)) == LLVMMetadataTypeKind)
+    count--;
+  return count;
 }
 
 static bool can_wait(struct effects *effects, LLVMValueRef instruction) {
@@ -104,6 +108,8 @@ static void build_function_of(struct outliner *outliner, value_list statement,
   outliner->function = build_helper(
       ir, module, arena_print(copier->arena, "%s.store", ir_name(host)), NULL, 1, &pointer);
   bridge_copy_target(outliner->function, host);
+  if (ir_has_attribute(host, "strictfp"))
+    ir_add_attribute(outliner->function, "strictfp", 0);
 
   PUSH(copier->arena, outliner->words, ir_address(store));
   EACH (load, statement)

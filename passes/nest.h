@@ -219,8 +219,11 @@ struct nest {
   value_list outputs; // phis of host_exit
 
   // From normalise.c
-  value_list failures;         // for each assert, the call that reports it, in no block
-  struct map private_pointers; // into the variables that live within the loop
+  value_list failures;                // for each assert, the call that reports it, in no block
+  bool has_traps, has_counts;         // of a sanitizer, as in traps.h, and of a coverage build
+  bool ignores_traps, ignores_counts; // only to find why a loop is refused
+  bool assumes_rounding;              // it was built with -frounding-math, and its kernels are not
+  struct map private_pointers;        // into the variables that live within the loop
 
   // From describe.c
   LIST(struct clause_item) clause_items;

@@ -5,14 +5,17 @@
 #include "passes/calls.h"
 #include "passes/cells.h"
 #include "passes/counters.h"
+#include "passes/effects.h"
 #include "passes/pointers.h"
 #include "passes/registers.h"
 #include "passes/stages.h"
+#include "passes/traps.h"
 
 enum { MAX_ROUNDS = 12, MAX_UNROLLED_INSTRUCTIONS = 20000 };
 
 static void simplify(struct nest *nest) {
   bridge_run_passes(nest->body, "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,early-cse<memssa>");
+  traps_tidy(nest);
   branches_flatten(nest->builder, nest->body);
   // As branches, the arms of a switch have guards like any others.
   bridge_run_passes(nest->body, "simplifycfg,lower-switch,adce,loop-simplify");
@@ -32,6 +35,16 @@ static void forget_overwritten_vectors(struct nest *nest) {
     }
 }
 
+static void find_counts(struct nest *nest) {
+  EACH_BLOCK (block, nest->body)
+    EACH_INSTRUCTION (store, block)
+      if (opcode_of(store) == LLVMStore && effects_is_count(store)) {
+        nest->has_counts = true;
+        if (nest->ignores_counts)
+          LLVMInstructionEraseFromParent(store);
+      }
+}
+
 // Inlining may show which function a pointer calls, and SROA gives copies their types.
 static bool remove_calls(struct nest *nest) {
   for (int round = 0, changed = 1; changed && round < MAX_ROUNDS; round++) {
@@ -43,7 +56,9 @@ static bool remove_calls(struct nest *nest) {
     bridge_run_passes(nest->body, "early-cse,lower-constant-intrinsics,simplifycfg");
     changed = resolved || calls_expand_copies(nest);
   }
+  traps_mark(nest);
   calls_mark_asserts(nest);
+  find_counts(nest);
   forget_overwritten_vectors(nest);
   simplify(nest);
   return calls_check_effects(nest);

@@ -1,8 +1,10 @@
 // CodeExtractor would move the loop out of the host, but the original must stay there, unchanged,
 // as the fallback; and a loop may yet be refused. So the body is a copy.
 #include "passes/bridge.h"
+#include "passes/calls.h"
 #include "passes/copier.h"
 #include "passes/stages.h"
+#include "passes/traps.h"
 
 enum { PULL_DEPTH = 6 };
 
@@ -26,12 +28,19 @@ static void add_block(struct outliner *outliner, LLVMBasicBlockRef block) {
   map_put(outliner->nest->arena, &outliner->inside, block, block);
 }
 
-// Such as the block that reports a failed assert. It is copied with the loop.
+// Such as the block that reports a failed assert. It is copied with the loop. Where several loops
+// share a trap, each goes there through empty blocks of its own.
 static bool is_dead_end(LLVMBasicBlockRef block) {
-  LLVMValueRef first = LLVMGetFirstInstruction(block);
-  return opcode_of(first) == LLVMUnreachable ||
-         (ir_calls(first, "__assert_fail") &&
-          opcode_of(LLVMGetNextInstruction(first)) == LLVMUnreachable);
+  enum { MOST_STEPS = 16 };
+  for (int step = 0; step < MOST_STEPS; step++) {
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    if (opcode_of(first) != LLVMBr || LLVMIsConditional(first))
+      break;
+    block = LLVMGetSuccessor(first, 0);
+  }
+  return opcode_of(terminator_of(block)) == LLVMUnreachable &&
+         (LLVMGetFirstInstruction(block) == terminator_of(block) || calls_find_failure(block) ||
+          traps_is_report(block));
 }
 
 // The first call of a block that never returns, which says more than that the loop has two exits.

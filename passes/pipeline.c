@@ -17,6 +17,7 @@
 #include "passes/launch.h"
 #include "passes/marker.h"
 #include "passes/stages.h"
+#include "passes/unwinding.h"
 
 #include <stdio.h>
 
@@ -127,6 +128,33 @@ static bool analyse(struct nest *nest, const struct unit *unit, struct flow_loop
               : normalise(nest) && (last == STAGE_NORMALISE ? print_body(nest) : describe(nest)));
 }
 
+// Analyses a refused loop again, without some of what the build has added to it.
+static bool would_accept(struct nest *nest, struct nest bare, const struct unit *unit,
+                         struct flow_loop *loop) {
+  bool accepted = analyse(&bare, unit, loop) || bare.wavefront;
+  nest->refusal = bare.refusal;
+  release_nest(&bare);
+  return accepted;
+}
+
+static void find_true_cause(struct nest *nest, struct nest bare, const struct unit *unit,
+                            struct flow_loop *loop) {
+  bare.ignores_traps = true;
+  if (nest->has_traps && would_accept(nest, bare, unit, loop)) {
+    refuse(nest, "sanitizer", NULL,
+           "a check of -fsanitize or -ftrapv cannot be made before the loop runs, as of an int "
+           "that it updates; use an unsigned type, drop -ftrapv, or give the function "
+           "__attribute__((no_sanitize(\"undefined\")))");
+    return;
+  }
+  bare.ignores_counts = true;
+  if (nest->has_counts && would_accept(nest, bare, unit, loop))
+    refuse(nest, "coverage", NULL,
+           "its coverage counts cannot be kept exact, as of the branch that finds a new maximum; "
+           "use fmax or fmin, or give the function "
+           "__attribute__((no_profile_instrument_function))");
+}
+
 static void accept(struct pipeline *pipeline, const struct unit *unit, struct flow_loop *loop,
                    struct nest *nest, bool quiet) {
   EACH (inner, unit->regions.regions)
@@ -169,7 +197,10 @@ static struct finding visit_loop(struct pipeline *pipeline, struct unit *unit,
                         .host_name = unit->name,
                         .clauses = region ? &region->clauses : &no_clauses,
                         .location = flow_location(loop)};
+  const struct nest fresh = *nest;
   struct finding finding = {.has_nest = analyse(nest, unit, loop)};
+  if (!finding.has_nest && !nest->wavefront)
+    find_true_cause(nest, fresh, unit, loop);
   bool accepted = finding.has_nest || (nest->wavefront && !has_parallel_loop(nest));
   if (!accepted) {
     finding = visit_scope(pipeline, unit, loop);
@@ -326,6 +357,11 @@ bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) 
   struct pipeline pipeline = {.module = module,
                               .options = options,
                               .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module))};
+  struct map pruned = {0};
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function))
+    if (region_is_in(function))
+      unwinding_prune(&pipeline.arena, &pruned, function);
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function))
     if (region_is_in(function))

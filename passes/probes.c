@@ -76,7 +76,7 @@ void probes_add_counts(struct nest *nest) {
 // floating-point data is cheaper to test where the data is used.
 static bool can_inspect_assert(struct nest *nest, LLVMValueRef marker, condition_list guards) {
   struct slice slice = slice_of(nest, operand(marker, 0));
-  bool is_assumption = constant_of(operand(marker, 1)) == WRAP_INDEX;
+  bool is_assumption = constant_of(operand(marker, 1)) < 0;
   if (!slice.inspectable || is_assumption)
     return slice.inspectable;
   EACH (guard, guards)
@@ -92,6 +92,8 @@ static void add_hazards(struct nest *nest, LLVMValueRef marker, condition_list g
           ? arena_print(
                 nest->arena,
                 "the counter of the loop on line %u may wrap around or never reach its bound", line)
+      : constant_of(operand(marker, 1)) == TRAP_INDEX
+          ? arena_print(nest->arena, "a sanitizer's check on line %u may fail", line)
           : arena_print(nest->arena, "the assert on line %u may fail", line);
   condition_list parts = {0};
   slice_split_condition(nest, &parts, (struct condition){operand(marker, 0), true});
@@ -122,8 +124,7 @@ bool probes_add_hazards(struct nest *nest) {
     if (can_inspect_assert(nest, marker, guards)) {
       add_hazards(nest, marker, guards);
       map_put(nest->arena, &nest->checked_asserts, marker, marker);
-    } else if (constant_of(operand(marker, 1)) == WRAP_INDEX ||
-               !nest_loop_of(nest, block_of(marker))) {
+    } else if (constant_of(operand(marker, 1)) < 0 || !nest_loop_of(nest, block_of(marker))) {
       return refuse(nest, "uncounted", marker,
                     "the counter of an inner loop may wrap around; make it an int or a long");
     }

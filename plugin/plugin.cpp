@@ -99,9 +99,8 @@ public:
     if (output != Output::WithPasses)
       return;
     // This cannot wait for a pragma: code generation decides before parsing starts whether to keep
-    // locations. Under --coverage it keeps them anyway, for a pass that comes after ours.
-    owns_locations = options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo &&
-                     options.CoverageNotesFile.empty() && options.CoverageDataFile.empty();
+    // locations. Under --coverage it keeps them anyway, for a pass of its own.
+    owns_locations = options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo && !has_gcov();
     if (owns_locations)
       options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
     options.PassBuilderCallbacks.push_back(
@@ -163,13 +162,40 @@ private:
   // Runs after code generation, and before clang chooses its own passes.
   void add_pass(llvm::PassBuilder &builder) {
     options.SanitizeAddressUseAfterScope = asked_for_use_after_scope;
-    if (!options.DisableLLVMPasses)
+    llvm::PassInstrumentationCallbacks &callbacks = *builder.getPassInstrumentationCallbacks();
+    if (options.DisableLLVMPasses) {
+      if (compiler.getFrontendOpts().ProgramAction == frontend::EmitBC)
+        run_before_writing(callbacks);
+    } else if (options.hasProfileClangInstr() || has_gcov()) {
+      run_after_counters(builder, callbacks);
+    } else {
       builder.registerPipelineStartEPCallback(
           [this](llvm::ModulePassManager &passes, llvm::OptimizationLevel) {
             passes.addPass(StencilPass{{}, [this](llvm::Module &module) { return run(module); }});
           });
-    else if (compiler.getFrontendOpts().ProgramAction == frontend::EmitBC)
-      run_before_writing(*builder.getPassInstrumentationCallbacks());
+    }
+  }
+
+  bool has_gcov() const {
+    return !options.CoverageNotesFile.empty() || !options.CoverageDataFile.empty();
+  }
+
+  // To a nest, the counters of a coverage build are integer sums, so the counts stay exact. But
+  // clang's passes that add them come after any that a plugin can add.
+  void run_after_counters(llvm::PassBuilder &builder,
+                          llvm::PassInstrumentationCallbacks &callbacks) {
+    builder.registerAnalysisRegistrationCallback(
+        [this](llvm::ModuleAnalysisManager &manager) { analyses = &manager; });
+    StringRef last =
+        options.hasProfileClangInstr() ? "InstrProfilingLoweringPass" : "GCOVProfilerPass";
+    callbacks.registerAfterPassCallback(
+        [this, last](StringRef pass, llvm::Any unit, const llvm::PreservedAnalyses &) {
+          if (pass != last || !analyses)
+            return;
+          auto &module = const_cast<llvm::Module &>(*llvm::any_cast<const llvm::Module *>(unit));
+          run(module);
+          std::exchange(analyses, nullptr)->invalidate(module, llvm::PreservedAnalyses::none());
+        });
   }
 
   // Under -save-temps this run of clang only writes bitcode, and the one that optimises it never
@@ -219,6 +245,7 @@ private:
   bool owns_locations = false;
   bool has_pragma = false;
   std::unique_ptr<RegionMarker> regions;
+  llvm::ModuleAnalysisManager *analyses = nullptr; // while run_after_counters waits
 };
 
 class Action : public PluginASTAction {

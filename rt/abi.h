@@ -206,7 +206,8 @@ enum stencil_cpu_level { STENCIL_BASELINE, STENCIL_AVX2, STENCIL_AVX512, STENCIL
 enum stencil_nest_flag {
   STENCIL_WAVEFRONT = 1,
   STENCIL_ORDERED = 2, // the results depend on how the points are split, or on their order
-  STENCIL_STREAMS = 4  // there are streaming kernels
+  STENCIL_STREAMS = 4, // there are streaming kernels
+  STENCIL_NEAREST = 8  // unlike the original loop, the kernels assume the default rounding
 };
 
 // Why the kernels' values may differ from the original loop's.

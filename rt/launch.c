@@ -7,6 +7,7 @@
 #include "rt/device.h"
 #include "rt/disable.h"
 #include "rt/entry.h"
+#include "rt/float_modes.h"
 #include "rt/gpu.h"
 #include "rt/legality.h"
 #include "rt/pending.h"
@@ -14,6 +15,7 @@
 #include "rt/queue.h"
 #include "rt/report.h"
 #include "rt/resident.h"
+#include "rt/sanitizers.h"
 #include "rt/settings.h"
 #include "rt/site.h"
 #include "rt/threads.h"
@@ -129,7 +131,11 @@ static bool may_launch(struct launch *launch, const struct device *device) {
     return launch_refuse(launch, "the device is serial");
   if (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK && !__stencil_v1_pending)
     return launch_refuse(launch, "too little work to gain from a launch");
-  return legality_check(launch, device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH);
+  if (launch->nest->flags & STENCIL_NEAREST &&
+      !float_modes_equal(float_modes_now(), float_modes_default))
+    return launch_refuse(launch, "-frounding-math is on, and the modes are not the default");
+  return legality_check(launch, device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH) &&
+         sanitizers_allow(launch);
 }
 
 // Returns the name of the device that has the launch, or null for the original loop. `queued` is

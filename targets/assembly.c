@@ -47,6 +47,25 @@ static void join_group(LLVMValueRef global, const char *prefix) {
   LLVMSetComdat(global, LLVMGetOrInsertComdat(LLVMGetGlobalParent(global), prefix));
 }
 
+// The object will claim -fcf-protection and -fstack-clash-protection for all its code if the user
+// asks for them, and they cost next to nothing.
+static void harden(LLVMModuleRef module) {
+  static const char flag[] = "cf-protection-branch";
+  LLVMValueRef one = LLVMConstInt(LLVMInt32TypeInContext(LLVMGetModuleContext(module)), 1, false);
+  LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorOverride, flag, strlen(flag),
+                    LLVMValueAsMetadata(one));
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    LLVMAddTargetDependentFunctionAttr(at, "probe-stack", "inline-asm");
+}
+
+// The note of these properties is the user's to write.
+static void drop_note(char *text) {
+  char *start = strstr(text, "\t.section\t.note.gnu.property");
+  char *end = start ? strstr(start, "\t.text\n") : NULL;
+  if (end)
+    memmove(start, end, strlen(end) + 1);
+}
+
 static bool is_directive(const char *line, const char *directive) {
   return strncmp(line + strspn(line, "\t "), directive, strlen(directive)) == 0;
 }
@@ -56,6 +75,10 @@ static void write_line(FILE *out, const char *line, const char *end, const char 
   if (is_directive(line, ".file") || is_directive(line, ".ident") ||
       is_directive(line, ".section\t\".note.GNU-stack\""))
     return;
+  if (is_directive(line, "data16\n")) { // GNU as warns of a prefix on a line of its own
+    fputs("\t.byte 0x66\n", out);
+    return;
+  }
   // LTO drops the label of a weak function that another object defines, but not its `.size`. So
   // that is measured from a local label.
   const char *comma = memchr(line, ',', (size_t)(end - line)),
@@ -79,6 +102,7 @@ char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const ch
     join_group(at, prefix);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
     join_group(at, prefix);
+  harden(module);
   LLVMMemoryBufferRef buffer;
   char *message = NULL, *text = NULL;
   if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &buffer)) {
@@ -90,6 +114,7 @@ char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const ch
   char *resolved = dwarf_resolve_lines(LLVMGetBufferStart(buffer));
   FILE *out = resolved ? open_memstream(&text, &size) : NULL;
   if (out) {
+    drop_note(resolved);
     const char *line = resolved, *end = line + strlen(line);
     // The guard is for LTO, which joins the assembly of many modules. Under -masm=intel the text
     // itself switches back, and so leaves the syntax as the compiler expects it.

@@ -2,8 +2,9 @@
 // RUN: %{compare} %s --targets spirv -O0
 // RUN: %{compare} %s --targets spirv -O1 -g -fPIC -DADJACENT
 // RUN: %{compare} %s --targets spirv -Os -fwrapv
+// RUN: %{compare} %s --targets spirv -frounding-math -fexceptions -D_FORTIFY_SOURCE=2
 // RUN: %{compare} %s -O3 -march=native -fno-strict-aliasing
-#include "../Inputs/case.h"
+#include "../run/Inputs/case.h"
 #include <assert.h>
 
 typedef struct { int nx, ny; float dt, **h, **u, **v; } model;

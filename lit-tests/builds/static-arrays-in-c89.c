@@ -2,7 +2,7 @@
 /*
 RUN: %{compare} %s -std=c89 -pedantic -Wall -Wextra -Werror
 */
-#include "../Inputs/case.h"
+#include "../run/Inputs/case.h"
 static float u[23][31][45], v[23][31][45];
 static KERNEL void step(int n) {
   int i = -1, j = -2, k = -3;

@@ -1,6 +1,6 @@
 // K&R functions, Fortran's calling convention and common blocks.
 // RUN: %{compare} %s --targets spirv -std=c89 -Wno-deprecated-non-prototype -Wno-comment
-#include "../Inputs/case.h"
+#include "../run/Inputs/case.h"
 
 struct { float t[40][50], tn[40][50]; int imax, jmax; float alpha; } heat_;
 
