@@ -18,19 +18,42 @@ LLVMBasicBlockRef accesses_always_from(const struct nest *nest, LLVMBasicBlockRe
 uint32_t accesses_strided(const struct access *access) {
   uint32_t mask = 0;
   for (int depth = 0; depth <= access->loop->depth; depth++)
-    mask |= (uint32_t)!is_zero(access->pattern.strides[depth]) << depth;
+    mask |= (uint32_t)!is_zero(access->split.strides[depth]) << depth;
   return mask;
 }
 
 uint32_t accesses_mask(struct nest *nest, const struct access *access) {
   uint32_t mask = accesses_strided(access);
-  EACH (term, access->pattern.terms)
+  EACH (term, access->split.terms)
     mask |= slice_of(nest, term.value).mask;
   return mask;
 }
 
+struct access *accesses_only_store(const struct nest *nest) {
+  struct access *store = NULL;
+  EACH (access, nest->accesses) {
+    if (access->is_write && store)
+      return NULL;
+    store = access->is_write ? access : store;
+  }
+  return store;
+}
+
+int accesses_index(const struct nest *nest, const struct access *access) {
+  int index = 0;
+  while (nest->accesses.items[index] != access)
+    index++;
+  return index;
+}
+
+int64_t accesses_constant_stride(const struct access *access, int depth) {
+  const struct form *stride = access->split.strides[depth];
+  int64_t value = form_is_constant(stride) ? form_constant_part(stride) : 0;
+  return value < 0 ? -(uint64_t)value : value;
+}
+
 bool accesses_is_computed(const struct access *access) {
-  EACH (term, access->pattern.terms)
+  EACH (term, access->split.terms)
     if (!term.is_row)
       return true;
   return false;
@@ -41,43 +64,42 @@ const struct access *accesses_row_of(const struct nest *nest, LLVMValueRef term)
 }
 
 bool accesses_is_regular(const struct nest *nest, const struct access *access) {
-  if (!access->address || access->pattern.terms.count != 1)
-    return access->address && access->pattern.terms.count == 0;
-  const struct term *term = access->pattern.terms.items;
+  if (!access->address || access->split.terms.count != 1)
+    return access->address && access->split.terms.count == 0;
+  const struct term *term = access->split.terms.items;
   const struct access *row = accesses_row_of(nest, term->value);
   return row && row->frozen && LLVMGetAlignment(row->instruction) >= (unsigned)row->size &&
-         form_is_constant(term->factor) && form_constant_part(term->factor) == 1 &&
-         accesses_is_regular(nest, row);
+         form_equals(term->factor, 1) && accesses_is_regular(nest, row);
 }
 
 bool accesses_may_share_point(const struct nest *nest, const struct access *load) {
   EACH (store, nest->accesses)
     if (store->is_write && store->size == load->size &&
-        (store->pattern.terms.count > 0) == (load->pattern.terms.count > 0) &&
-        store->pattern.strides[load->loop->depth] == load->pattern.strides[load->loop->depth])
+        (store->split.terms.count > 0) == (load->split.terms.count > 0) &&
+        store->split.strides[load->loop->depth] == load->split.strides[load->loop->depth])
       return true;
   return false;
 }
 
-static struct pattern split(struct nest *nest, const struct form *form) {
-  struct pattern pattern = {.origin = form_factor(&nest->forms, form, NULL)};
+static struct split_form split_by_variables(struct nest *nest, const struct form *form) {
+  struct split_form split = {.origin = form_factor(&nest->forms, form, NULL)};
   for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
-    pattern.strides[depth] = form_constant(&nest->forms, 0);
+    split.strides[depth] = form_constant(&nest->forms, 0);
   for (int i = 0; i < form->count; i++) {
     LLVMValueRef variable = form->monomials[i].variable;
     if (!variable || (i && variable == form->monomials[i - 1].variable))
       continue;
     const struct form *factor = form_factor(&nest->forms, form, variable);
     if (form_is_counter(variable))
-      pattern.strides[nest_loop_of(nest, block_of(variable))->depth] = factor;
+      split.strides[nest_loop_of(nest, block_of(variable))->depth] = factor;
     else
-      PUSH(nest->arena, pattern.terms,
+      PUSH(nest->arena, split.terms,
            {.value = variable,
             .factor = factor,
             .is_row = pointers_source(variable) != NULL,
             .probe = STENCIL_NONE});
   }
-  return pattern;
+  return split;
 }
 
 // The part of an address that was a pointer, or else any term.
@@ -115,11 +137,11 @@ static void find_variable(struct nest *nest, struct array *array) {
        LLVMGetLinkage(pointer) == LLVMPrivateLinkage))
     array->object_size = (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(nest->module),
                                                     LLVMGlobalGetValueType(pointer));
-  EACH (input, nest->inputs)
-    if (LLVMGetParam(nest->body, input_at) == pointer) {
-      array->object_size = input.object_size;
-      array->dead_after = input.dead_after && is_only_accessed(array->base);
-    }
+  const struct input *input = nest_input(nest, pointer);
+  if (input) {
+    array->object_size = input->object_size;
+    array->dead_after = input->dead_after && is_only_accessed(array->base);
+  }
 }
 
 static struct array *array_of(struct nest *nest, struct map *arrays, LLVMValueRef base) {
@@ -175,9 +197,9 @@ static void add_access(struct nest *nest, struct map *arrays, LLVMValueRef instr
   access->address = form_of(&nest->forms, word, &fits);
   if (reuse_row(nest, access))
     return;
-  access->pattern = split(nest, access->address);
+  access->split = split_by_variables(nest, access->address);
   EACH (fit, fits)
-    PUSH(nest->arena, access->subscripts, {fit, split(nest, fit.form)});
+    PUSH(nest->arena, access->subscripts, {fit, split_by_variables(nest, fit.form)});
   LLVMValueRef base = find_base(access->address);
   access->array = array_of(nest, arrays, base ? base : word);
   *(access->is_write ? &access->array->is_written : &access->array->is_read) = true;

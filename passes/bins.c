@@ -41,7 +41,7 @@ static void update_global(const struct group *group, const struct array *array,
     build_atomic(ir, array->private_kind, group_buffer_at(group, array->index, offset), value);
     return;
   }
-  LLVMTypeRef type = LLVMInt32TypeInContext(build_context(ir));
+  LLVMTypeRef type = build_int_type(ir);
   LLVMValueRef pointer =
       group_buffer_at(group, array->index, build_op_constant(ir, LLVMAnd, offset, -4));
   LLVMValueRef shift = build_op_constant(
@@ -108,10 +108,7 @@ static void for_each_bin(const struct group *group,
 }
 
 static void wait_if_any(const struct group *group) {
-  bool any = false;
-  EACH (array, group->nest->arrays)
-    any |= array->bins != NULL;
-  if (any)
+  if (tiles_has_bins(group->nest))
     group_barrier(group);
 }
 

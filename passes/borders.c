@@ -35,11 +35,6 @@ static bool has_inner_loops(const struct finder *finder) {
   return finder->nest->loops.count > finder->nest->band;
 }
 
-static bool is_extreme(LLVMValueRef value) {
-  return ir_calls(value, "llvm.smin") || ir_calls(value, "llvm.smax") ||
-         ir_calls(value, "llvm.umin") || ir_calls(value, "llvm.umax");
-}
-
 // Among the operands from `first` up to `end`. A mirrored arm is computed from the plain one.
 static struct motion choose(struct finder *finder, LLVMValueRef value, int first, int end,
                             int depth) {
@@ -255,9 +250,8 @@ static void commit_choice(struct finder *finder, LLVMValueRef choice, int chosen
 
 static void commit_extreme(struct finder *finder, LLVMValueRef call, int chosen) {
   bool is_signed = ir_calls(call, "llvm.smin") || ir_calls(call, "llvm.smax");
-  bool is_least = ir_calls(call, "llvm.smin") || ir_calls(call, "llvm.umin");
-  LLVMIntPredicate predicate =
-      is_signed ? (is_least ? LLVMIntSLE : LLVMIntSGE) : (is_least ? LLVMIntULE : LLVMIntUGE);
+  LLVMIntPredicate predicate = is_signed ? (is_least(call) ? LLVMIntSLE : LLVMIntSGE)
+                                         : (is_least(call) ? LLVMIntULE : LLVMIntUGE);
   if (chosen == STENCIL_NONE)
     stop_at_turn(finder, operand(call, 0), operand(call, 1), predicate);
   else
@@ -412,7 +406,7 @@ struct borders *borders_find(struct nest *nest) {
   *finder = (struct finder){
       .nest = nest, .depth = nest->order[nest->band - 1], .middle = borders_sample(nest)};
   EACH (access, nest->accesses)
-    EACH (term, access->pattern.terms)
+    EACH (term, access->split.terms)
       if (access->address && term.value)
         finder->borders.bends_address |= add_line(finder, term.value);
   presume_guards(finder);

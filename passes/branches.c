@@ -20,10 +20,9 @@ LLVMValueRef branches_build_taken(LLVMBuilderRef builder, LLVMValueRef branch,
                                   LLVMBasicBlockRef target,
                                   LLVMValueRef (*build)(void *context, LLVMValueRef value),
                                   void *context) {
-  LLVMTypeRef boolean = LLVMInt1TypeInContext(build_context(builder));
   bool by_default = LLVMGetSuccessor(branch, 0) == target;
   if (opcode_of(branch) == LLVMSwitch) {
-    LLVMValueRef value = build(context, operand(branch, 0)), differs = LLVMConstNull(boolean);
+    LLVMValueRef value = build(context, operand(branch, 0)), differs = build_truth(builder, false);
     for (unsigned i = 1; i < LLVMGetNumSuccessors(branch); i++)
       if ((LLVMGetSuccessor(branch, i) == target) != by_default)
         differs =
@@ -32,7 +31,7 @@ LLVMValueRef branches_build_taken(LLVMBuilderRef builder, LLVMValueRef branch,
     return by_default ? LLVMBuildNot(builder, differs, "") : differs;
   }
   if (!is_conditional_branch(branch) || LLVMGetSuccessor(branch, 0) == LLVMGetSuccessor(branch, 1))
-    return LLVMConstAllOnes(boolean);
+    return build_truth(builder, true);
   LLVMValueRef condition = build(context, LLVMGetCondition(branch));
   return by_default ? condition : LLVMBuildNot(builder, condition, "");
 }

@@ -2,7 +2,8 @@
 #ifndef STENCIL_PASSES_BRANCHES_H
 #define STENCIL_PASSES_BRANCHES_H
 
-#include "passes/ir.h"
+#include "passes/builder.h"
+#include "passes/lists.h"
 
 // The terminators that can go to a block, each once.
 value_list branches_into(struct arena *arena, LLVMBasicBlockRef block);

@@ -32,18 +32,18 @@ static int count_instructions(LLVMValueRef function) {
 }
 
 // The wrappers of _FORTIFY_SOURCE name no processor.
-static bool has_same_target(struct arena *arena, LLVMValueRef callee, LLVMValueRef host) {
-  const char *features = ir_string_attribute(arena, callee, "target-features");
-  return !*ir_string_attribute(arena, callee, "instrument-function-entry") &&
-         (strcmp(features, ir_string_attribute(arena, host, "target-features")) == 0 ||
+static bool has_same_target(LLVMValueRef callee, LLVMValueRef host) {
+  const char *features = ir_string_attribute(callee, "target-features");
+  return !*ir_string_attribute(callee, "instrument-function-entry") &&
+         (strcmp(features, ir_string_attribute(host, "target-features")) == 0 ||
           (!*features && ir_has_attribute(callee, "alwaysinline")));
 }
 
-bool calls_can_inline(struct arena *arena, LLVMValueRef call, LLVMValueRef host) {
+bool calls_can_inline(LLVMValueRef call, LLVMValueRef host) {
   LLVMValueRef callee = ir_callee(call);
   return callee && !LLVMIsDeclaration(callee) && !bridge_is_interposable(callee) &&
          LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
-         has_same_target(arena, callee, host);
+         has_same_target(callee, host);
 }
 
 static void use_copy_intrinsic(struct nest *nest, LLVMValueRef call) {
@@ -80,7 +80,7 @@ static bool resolve(struct nest *nest, LLVMValueRef call, int *size) {
     ir_replace(call, bridge_build_unconstrained(nest->builder, call));
   } else if (effects_is_library_copy(call)) {
     use_copy_intrinsic(nest, call);
-  } else if (calls_can_inline(nest->arena, call, nest->host)) {
+  } else if (calls_can_inline(call, nest->host)) {
     *size += count_instructions(ir_callee(call));
     return *size <= MAX_INSTRUCTIONS && bridge_inline(call);
   } else {
@@ -110,12 +110,6 @@ bool calls_resolve(struct nest *nest, bool *changed) {
 
 static bool is_local(LLVMValueRef pointer) {
   return LLVMIsAAllocaInst(bridge_underlying_object(pointer));
-}
-
-static int64_t argument_alignment(LLVMValueRef call, unsigned index) {
-  LLVMAttributeRef attribute =
-      LLVMGetCallSiteEnumAttribute(call, index + 1, LLVMGetEnumAttributeKindForName("align", 5));
-  return attribute ? (int64_t)LLVMGetEnumAttributeValue(attribute) : 1;
 }
 
 // A power of two that surely divides the length, as in `n * sizeof(double)`.
@@ -159,8 +153,8 @@ static void build_copy_loop(LLVMBuilderRef builder, LLVMValueRef call, LLVMTypeR
 static bool expand_copy(struct nest *nest, LLVMValueRef call) {
   LLVMBuilderRef builder = nest->builder;
   LLVMValueRef length = operand(call, 2);
-  int64_t common = known_multiple(length) | argument_alignment(call, 0) | sizeof(int64_t) |
-                   (LLVMIsAMemSetInst(call) ? 0 : argument_alignment(call, 1));
+  int64_t common = known_multiple(length) | ir_argument_alignment(call, 0) | sizeof(int64_t) |
+                   (LLVMIsAMemSetInst(call) ? 0 : ir_argument_alignment(call, 1));
   int64_t size = common & -common;
   bool is_short =
       is_small_constant(length) && (uint64_t)constant_of(length) / size <= MAX_COPY_ELEMENTS;
@@ -274,7 +268,7 @@ static bool refuse_call(struct nest *nest, LLVMValueRef call) {
   return refuse(nest, "call", call, "it calls '%s', which %s", name,
                 bridge_is_interposable(ir_callee(call))
                     ? "another file may replace; make the function static"
-                : has_same_target(nest->arena, ir_callee(call), nest->host)
+                : has_same_target(ir_callee(call), nest->host)
                     ? "cannot be inlined: it is recursive, variadic or called with other types"
                     : "is instrumented, or compiled for another processor");
 }

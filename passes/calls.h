@@ -24,7 +24,7 @@ bool calls_check_effects(struct nest *nest);
 // Whether this calls one of the markers that normalising adds.
 bool calls_marker(LLVMValueRef instruction);
 // Into a function that is compiled as `host` is.
-bool calls_can_inline(struct arena *arena, LLVMValueRef call, LLVMValueRef host);
+bool calls_can_inline(LLVMValueRef call, LLVMValueRef host);
 // Whether a call can be dropped without changing what is computed.
 bool calls_is_hint(LLVMValueRef call);
 

@@ -18,18 +18,13 @@ static bool is_invariant(const struct nest *nest, LLVMValueRef value) {
          (!LLVMIsAInstruction(value) || block_of(value) == LLVMGetEntryBasicBlock(nest->body));
 }
 
-static bool is_division(LLVMOpcode opcode) {
-  return opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
-}
-
 static void build_in_entry(struct nest *nest) {
   build_before(nest->builder, terminator_of(LLVMGetEntryBasicBlock(nest->body)));
   LLVMSetCurrentDebugLocation2(nest->builder, NULL);
 }
 
 static bool hoist_instruction(struct nest *nest, LLVMValueRef instruction) {
-  bool divides = is_division(opcode_of(instruction)),
-       harmless = bridge_is_speculatable(instruction);
+  bool divides = is_division(instruction), harmless = bridge_is_speculatable(instruction);
   if (!harmless && !divides && !maths_is_call(instruction))
     return false;
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
@@ -105,14 +100,13 @@ static bool is_element(const struct flow *flow, const use_list *uses, int first,
 
 // Of numbers, which memset and memcpy reach through other types.
 static bool is_local_array(const struct nest *nest, LLVMValueRef object) {
-  EACH (input, nest->inputs)
-    if (LLVMGetParam(nest->body, input_at) == object && LLVMIsAAllocaInst(input.value)) {
-      LLVMTypeRef type = LLVMGetAllocatedType(input.value);
-      while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
-        type = LLVMGetElementType(type);
-      return LLVMGetTypeKind(type) != LLVMStructTypeKind;
-    }
-  return false;
+  const struct input *input = nest_input(nest, object);
+  if (!input || !LLVMIsAAllocaInst(input->value))
+    return false;
+  LLVMTypeRef type = LLVMGetAllocatedType(input->value);
+  while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
+    type = LLVMGetElementType(type);
+  return LLVMGetTypeKind(type) != LLVMStructTypeKind;
 }
 
 static bool is_within_variable(const struct nest *nest, const struct use *use) {
@@ -124,9 +118,8 @@ static bool is_within_variable(const struct nest *nest, const struct use *use) {
   if (LLVMIsAGlobalVariable(base) && LLVMGetLinkage(base) != LLVMExternalWeakLinkage &&
       LLVMTypeIsSized(LLVMGlobalGetValueType(base)))
     size = (int64_t)LLVMABISizeOfType(layout, LLVMGlobalGetValueType(base));
-  EACH (input, nest->inputs)
-    if (LLVMGetParam(nest->body, input_at) == base)
-      size = input.object_size;
+  if (nest_input(nest, base))
+    size = nest_input(nest, base)->object_size;
   return offset >= 0 && offset <= size - (int64_t)LLVMStoreSizeOfType(layout, use->type);
 }
 
@@ -201,11 +194,8 @@ static void make_cell(struct nest *nest, const struct flow *flow, use_list *uses
     if (is_within_variable(nest, &use) && LLVMIsAArgument(use.object))
       ir_set_tag(marker, SURE_TAG, 0);
   } else {
-    uint64_t size = ir_size_of(nest->module, use.type);
-    marker =
-        build_call(builder, READ_MARKER, NULL,
-                   VALUES(use.pointer,
-                          LLVMConstInt(LLVMInt32TypeInContext(context_of(initial)), size, false)));
+    int64_t size = ir_size_of(nest->module, use.type);
+    marker = build_call(builder, READ_MARKER, NULL, VALUES(use.pointer, build_int(builder, size)));
   }
   bridge_set_marker(ir_callee(marker));
 }

@@ -79,11 +79,6 @@ int64_t check_leeway(const struct nest *nest) {
   return leeway;
 }
 
-static LLVMValueRef emit_string(LLVMBuilderRef ir, const char *text) {
-  return ir_add_table(build_module(ir),
-                      LLVMConstStringInContext2(build_context(ir), text, strlen(text), false));
-}
-
 // Calls a helper that passes its arguments on to an entry point, and its result back, if `test`
 // gives true. So a site needs no blocks of its own.
 static LLVMValueRef call_if(LLVMBuilderRef ir, const char *entry, LLVMTypeRef result,
@@ -166,7 +161,7 @@ void check_build_output(LLVMBuilderRef ir, LLVMValueRef outcome, const char *nam
               : LLVMBuildBitCast(ir, value, LLVMIntTypeInContext(build_context(ir), bits), "");
   value = LLVMBuildIntCast2(ir, value, wide, type == STENCIL_INTEGER && bits > 1, "");
   call_if(ir, STENCIL_PREFIX "result", NULL, is_odd_token,
-          VALUES(outcome, emit_string(ir, name), build_word(ir, type),
+          VALUES(outcome, ir_add_string(build_module(ir), name), build_word(ir, type),
                  LLVMBuildTrunc(ir, value, word, ""),
                  LLVMBuildTrunc(ir, build_op_constant(ir, LLVMLShr, value, 64), word, "")));
 }
@@ -187,8 +182,8 @@ static void announce(struct arena *arena, LLVMBuilderRef ir, LLVMValueRef begin,
   build_before(ir, begin);
   LLVMValueRef answer =
       call_if(ir, STENCIL_PREFIX "begin", build_word_type(ir), may_disable,
-              VALUES(emit_string(ir, location_file(arena, pragma)), build_word(ir, first),
-                     build_word(ir, last > first ? last : first)));
+              VALUES(ir_add_string(build_module(ir), location_file(arena, pragma)),
+                     build_word(ir, first), build_word(ir, last > first ? last : first)));
   LLVMSetOperand(store, 0, LLVMBuildTrunc(ir, answer, LLVMTypeOf(begin), ""));
   value_list ends = {0};
   EACH_USER (end, ir_address(store))

@@ -2,7 +2,8 @@
 #ifndef STENCIL_PASSES_COPIER_H
 #define STENCIL_PASSES_COPIER_H
 
-#include "passes/ir.h"
+#include "passes/builder.h"
+#include "passes/lists.h"
 
 struct copier {
   struct arena *arena;

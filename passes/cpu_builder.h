@@ -4,8 +4,9 @@
 
 #include "passes/kernels.h"
 #include "passes/point.h"
+#include "targets/cpu.h"
 
-enum { LINE_BYTES = 64, ANY_WIDTH = 0, SCALAR = 1 };
+enum { ANY_WIDTH = 0, SCALAR = 1 };
 
 struct cpu_builder {
   struct point_builder point; // first, for its callbacks

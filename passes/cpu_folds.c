@@ -27,7 +27,7 @@ static LLVMValueRef every_other(LLVMBuilderRef ir, LLVMValueRef vector, unsigned
   LLVMValueRef lanes[STENCIL_SEGMENT / 2];
   unsigned count = LLVMGetVectorSize(LLVMTypeOf(vector)) / 2;
   for (unsigned i = 0; i < count; i++)
-    lanes[i] = LLVMConstInt(LLVMInt32TypeInContext(build_context(ir)), 2 * i + start, false);
+    lanes[i] = build_int(ir, 2 * i + start);
   return LLVMBuildShuffleVector(ir, vector, vector, LLVMConstVector(lanes, count), "");
 }
 
@@ -82,7 +82,7 @@ static unsigned choose_folded_width(const struct cpu_builder *builder) {
     if (!(accesses_mask(nest, access) >> innermost & 1))
       continue;
     if (accesses_is_computed(access) ||
-        access->pattern.strides[innermost] != form_constant(&nest->forms, access->size))
+        !form_equals(access->split.strides[innermost], access->size))
       return ANY_WIDTH;
     widest = access->size > widest ? access->size : widest;
   }

@@ -135,12 +135,6 @@ static void play_cells(struct player *player) {
   }
 }
 
-static int64_t constant_stride(const struct access *access, int depth) {
-  const struct form *stride = access->pattern.strides[depth];
-  int64_t value = form_is_constant(stride) ? form_constant_part(stride) : 0;
-  return value < 0 ? -(uint64_t)value : value;
-}
-
 // Enough iterations to show the usual distances, but too few to run off a row of constant length.
 static int64_t *choose_trips(struct nest *nest) {
   static const int64_t by_depth[STENCIL_MAX_DEPTH] = {33, 12, 6, 4, 3, 3, 2, 2};
@@ -160,8 +154,8 @@ static int64_t *choose_trips(struct nest *nest) {
   EACH (access, nest->accesses)
     for (const struct loop *loop = access->loop; loop; loop = loop->parent)
       for (int depth = 0; depth <= access->loop->depth; depth++) {
-        int64_t stride = constant_stride(access, loop->depth),
-                wider = constant_stride(access, depth);
+        int64_t stride = accesses_constant_stride(access, loop->depth),
+                wider = accesses_constant_stride(access, depth);
         if (stride && wider > stride && wider / stride / 2 < trips[loop->index] &&
             depth < loop->depth)
           trips[loop->index] = wider / stride > 4 ? wider / stride / 2 : 2;
@@ -196,13 +190,13 @@ static void find_scatters(struct nest *nest, int private_depth) {
     bool is_private = access->array->private_index != STENCIL_NONE;
     if (!access->array->is_written || (nest->clauses->independent && !is_private))
       continue;
-    EACH (term, access->pattern.terms) {
+    EACH (term, access->split.terms) {
       struct slice slice = slice_of(nest, term.value);
       if (term.is_row || !slice.reads_memory || !(slice.mask >> access->loop->depth & 1))
         continue;
       for (struct loop *loop = access->loop; loop; loop = loop->parent)
         if (!loop->scatters && !(is_private && loop->depth < private_depth) &&
-            (loop == access->loop || is_zero(access->pattern.strides[loop->depth]))) {
+            (loop == access->loop || is_zero(access->split.strides[loop->depth]))) {
           loop->write = loop->other = access;
           loop->scatters = true;
         }

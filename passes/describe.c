@@ -146,8 +146,8 @@ static bool suits_wavefront(struct nest *nest) {
       return false;
   for (int depth = 0; depth < 2; depth++) {
     const struct loop *loop = nest->loops.items[depth];
-    if (!loop->other->loop || memcmp(loop->write->pattern.strides, loop->other->pattern.strides,
-                                     2 * sizeof *loop->write->pattern.strides) != 0)
+    if (!loop->other->loop || memcmp(loop->write->split.strides, loop->other->split.strides,
+                                     2 * sizeof *loop->write->split.strides) != 0)
       return false;
   }
   return true;

@@ -34,7 +34,7 @@ static LLVMValueRef emit_bytes(const struct emitter *emitter, const void *bytes,
 }
 
 static LLVMValueRef emit_string(const struct emitter *emitter, const char *string) {
-  return emit_bytes(emitter, string, strlen(string));
+  return ir_add_string(emitter->nest->module, string);
 }
 
 static int add_text(struct emitter *emitter, const char *string) {
@@ -45,18 +45,18 @@ static int add_text(struct emitter *emitter, const char *string) {
   return offset;
 }
 
-static void set_pattern(struct emitter *emitter, struct stencil_access *entry,
-                        const struct pattern *pattern) {
+static void set_split(struct emitter *emitter, struct stencil_access *entry,
+                      const struct split_form *split) {
   struct words *words = &emitter->kernels->words;
   struct forms *forms = &emitter->nest->forms;
-  entry->offset = form_constant_part(pattern->origin);
+  entry->offset = form_constant_part(split->origin);
   entry->base = words_for_form(
-      words, form_add(forms, pattern->origin, -1, form_constant(forms, entry->offset)));
+      words, form_add(forms, split->origin, -1, form_constant(forms, entry->offset)));
   for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
     entry->strides[depth] =
-        pattern->strides[depth] ? words_for_form(words, pattern->strides[depth]) : 0;
-  entry->term_count = pattern->terms.count;
-  EACH (term, pattern->terms)
+        split->strides[depth] ? words_for_form(words, split->strides[depth]) : 0;
+  entry->term_count = split->terms.count;
+  EACH (term, split->terms)
     entry->terms[term_at] = (struct stencil_term){
         term.low,   term.high, term.ranged, term.probe, words_for_form(words, term.factor),
         term.is_row};
@@ -105,12 +105,12 @@ static int add_access(struct emitter *emitter, const struct access *access) {
 
   EACH (subscript, access->subscripts) {
     struct stencil_access check = entry;
-    set_pattern(emitter, &check, &subscript.pattern);
+    set_split(emitter, &check, &subscript.split);
     check.size = (int32_t)subscript.fit.bits;
     check.flags = subscript.fit.is_signed ? STENCIL_FITS_SIGNED : STENCIL_FITS_UNSIGNED;
     add_entry(emitter, check, access->instruction, true);
   }
-  set_pattern(emitter, &entry, &access->pattern);
+  set_split(emitter, &entry, &access->split);
   entry.size = access->size;
   entry.type = check_access_type(nest, access);
   entry.origin = access->array->base && !access->array->has_rows
@@ -124,7 +124,7 @@ static int add_access(struct emitter *emitter, const struct access *access) {
     entry.flags |= STENCIL_INDEPENDENT;
   // Two terms are the same value only if they are the same probe.
   bool shares = access->array->private_index == STENCIL_NONE;
-  EACH (term, access->pattern.terms)
+  EACH (term, access->split.terms)
     shares &= term.probe != STENCIL_NONE || !access->array->is_written;
   return add_entry(emitter, entry, access->instruction, shares);
 }
@@ -269,7 +269,7 @@ static LLVMValueRef emit_shapes(const struct emitter *emitter, enum stencil_gpu_
   const struct nest *nest = emitter->nest;
   struct stencil_shape entries[STENCIL_IMAGE_KINDS];
   for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++) {
-    const struct shape *shape = &nest->shapes[role][kind];
+    const struct gpu_shape *shape = &nest->shapes[role][kind];
     struct stencil_shape *entry = &entries[kind];
     *entry = (struct stencil_shape){shape->threads, {1, 1, 1}, STENCIL_NONE, shape->steps};
     for (int axis = 0; axis < 3 && axis < nest->grid; axis++) {

@@ -37,7 +37,7 @@ static void call_with_words(struct arena *arena, LLVMBuilderRef builder, const c
 
 // Memory that is only read through a `restrict` parameter counts as constant, even across a fence.
 static void drop_restrict(struct arena *arena, LLVMValueRef function) {
-  unsigned noalias = LLVMGetEnumAttributeKindForName("noalias", strlen("noalias"));
+  unsigned noalias = ir_attribute_kind("noalias");
   struct map seen = {0};
   value_list callers = {0};
   PUSH(arena, callers, function);
@@ -70,7 +70,7 @@ static bool give_own_frame(LLVMValueRef function) {
       LLVMGetNamedFunction(module, "llvm.eh.sjlj.setjmp") ||
       LLVMGetNamedFunction(module, "llvm.eh.sjlj.longjmp"))
     return false;
-  unsigned kind = LLVMGetEnumAttributeKindForName(always, strlen(always));
+  unsigned kind = ir_attribute_kind(always);
   EACH_USER (user, function)
     if (ir_callee(user) && LLVMGetCallSiteEnumAttribute(user, LLVMAttributeFunctionIndex, kind))
       return false;

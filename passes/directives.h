@@ -2,7 +2,8 @@
 #ifndef STENCIL_PASSES_DIRECTIVES_H
 #define STENCIL_PASSES_DIRECTIVES_H
 
-#include "passes/ir.h"
+#include "passes/builder.h"
+#include "passes/lists.h"
 
 // Whether the module has any such marker. If so, the passes will not copy one from now on.
 bool directives_prepare(LLVMModuleRef module);

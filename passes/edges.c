@@ -66,7 +66,7 @@ static LLVMValueRef find_tracks(struct group *group, const struct tile *tile, tr
   EACH (access, group->nest->accesses) {
     if (access->tile != tile)
       continue;
-    LLVMValueRef address = evaluate(group, access->pattern.origin, NULL);
+    LLVMValueRef address = evaluate(group, access->split.origin, NULL);
     for (int depth = 0; depth < group->nest->grid; depth++)
       if (tile->mask >> depth & 1)
         address = build_op(ir, LLVMAdd, address, add_track(group, &tracks[depth], access, depth));
@@ -83,8 +83,7 @@ static LLVMValueRef find_tracks(struct group *group, const struct tile *tile, tr
 static LLVMValueRef build_distance(struct group *group, track_list tracks, int depth,
                                    LLVMValueRef place, LLVMValueRef *differs) {
   LLVMBuilderRef ir = group->ir;
-
-  LLVMValueRef distance = build_word(ir, 0), known = LLVMConstNull(LLVMTypeOf(*differs));
+  LLVMValueRef distance = build_word(ir, 0), known = build_truth(ir, false);
   EACH (track, tracks) {
     LLVMValueRef point = build_op_constant(ir, LLVMAdd, place, -track.offset);
     LLVMValueRef reads = build_compare(ir, LLVMIntULT, point, group->reach[depth]);
@@ -129,7 +128,7 @@ LLVMValueRef *edges_build_tables(struct group *group, const struct tile *tile, i
                    group_local_at(group, tables[depth], index));
     build_fall_into(ir, next);
     start = build_word(ir, 0);
-    differs = LLVMConstNull(LLVMTypeOf(differs));
+    differs = build_truth(ir, false);
   }
   build_fall_into(ir, after);
   group_end_sharing(group, loop);

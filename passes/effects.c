@@ -4,6 +4,7 @@
 #include "passes/calls.h"
 #include "passes/marker.h"
 #include "passes/maths.h"
+#include "targets/functions.h"
 
 static bool escapes(LLVMValueRef pointer) {
   EACH_USER (user, pointer) {
@@ -63,12 +64,10 @@ bool effects_is_count(LLVMValueRef instruction) {
 }
 
 bool effects_is_library_copy(LLVMValueRef call) {
-  char word[32] = " ";
   const char *name = ir_callee_name(call);
-  if (opcode_of(call) != LLVMCall || strlen(name) > sizeof word - 3 || !*name)
-    return false;
-  stpcpy(stpcpy(word + 1, name), " ");
-  return strstr(" memcpy memmove memset __memcpy_chk __memmove_chk __memset_chk ", word) &&
+  return opcode_of(call) == LLVMCall &&
+         is_listed(" memcpy memmove memset __memcpy_chk __memmove_chk __memset_chk ", name,
+                   strlen(name)) &&
          LLVMIsDeclaration(ir_callee(call)) && is_pointer(call) &&
          LLVMGetNumArgOperands(call) == (*name == '_' ? 4u : 3u) && is_pointer(operand(call, 0)) &&
          (strstr(name, "set") ? is_integer : is_pointer)(operand(call, 1)) &&

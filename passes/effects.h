@@ -2,7 +2,8 @@
 #ifndef STENCIL_PASSES_EFFECTS_H
 #define STENCIL_PASSES_EFFECTS_H
 
-#include "passes/ir.h"
+#include "passes/builder.h"
+#include "passes/lists.h"
 
 // On a function that the passes made, which synchronises by itself; and on their variables and
 // fences.

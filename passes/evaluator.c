@@ -66,7 +66,7 @@ static LLVMValueRef build_takes_edge(struct evaluator *evaluator, LLVMBasicBlock
       branches_build_taken(ir, terminator_of(from), to, copier_callback, evaluator);
   if (from == top)
     return taken;
-  LLVMValueRef reached = LLVMConstNull(LLVMTypeOf(taken));
+  LLVMValueRef reached = build_truth(ir, false);
   value_list branches = branches_into(evaluator->nest->arena, from);
   EACH (branch, branches)
     reached =
@@ -100,7 +100,7 @@ static LLVMValueRef build_division(struct evaluator *evaluator, LLVMValueRef div
   LLVMValueRef unsafe = LLVMBuildIsNull(ir, b, "");
   if (opcode == LLVMSDiv || opcode == LLVMSRem)
     unsafe = build_op(ir, LLVMOr, unsafe, negates);
-  LLVMValueRef one = LLVMConstNeg(LLVMConstAllOnes(type));
+  LLVMValueRef one = LLVMConstInt(type, 1, false);
   LLVMValueRef result = build_op(ir, opcode, a, LLVMBuildSelect(ir, unsafe, one, b, ""));
   return opcode == LLVMSDiv ? LLVMBuildSelect(ir, negates, LLVMBuildNeg(ir, a, ""), result, "")
                             : result;
@@ -113,17 +113,10 @@ static LLVMValueRef evaluate(struct copier *copier, LLVMValueRef value) {
     return given;
   if (opcode_of(value) == LLVMLoad || ir_calls(value, CELL_MARKER))
     return build_load(evaluator, value);
-  switch (opcode_of(value)) {
-  case LLVMPHI:
+  if (opcode_of(value) == LLVMPHI)
     return build_phi(evaluator, value);
-  case LLVMSDiv:
-  case LLVMUDiv:
-  case LLVMSRem:
-  case LLVMURem:
+  if (is_division(value))
     return build_division(evaluator, value);
-  default:
-    break;
-  }
   LLVMValueRef copy = copier_copy(copier, value);
   bridge_drop_poison_flags(copy);
   switch (opcode_of(value)) {

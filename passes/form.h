@@ -7,7 +7,8 @@
 #ifndef STENCIL_PASSES_FORM_H
 #define STENCIL_PASSES_FORM_H
 
-#include "passes/ir.h"
+#include "passes/builder.h"
+#include "passes/lists.h"
 
 enum { MAX_DEGREE = 6 };
 
@@ -55,6 +56,12 @@ const struct form *form_factor(struct forms *forms, const struct form *form, LLV
 const struct form *form_part(struct forms *forms, const struct form *form, LLVMValueRef variable);
 int64_t form_constant_part(const struct form *form);
 bool form_is_constant(const struct form *form);
+static inline bool form_equals(const struct form *form, int64_t value) {
+  return form_is_constant(form) && form_constant_part(form) == value;
+}
+static inline bool is_zero(const struct form *form) {
+  return form->count == 0;
+}
 
 // Builds the form as an i64, given a function that builds each invariant and variable.
 LLVMValueRef form_build(LLVMBuilderRef builder, const struct form *form,

@@ -4,21 +4,9 @@
 #include "passes/pointers.h"
 #include "passes/tiles.h"
 
-static struct access *find_only_store(const struct nest *nest) {
-  struct access *store = NULL;
-  EACH (access, nest->accesses) {
-    if (access->is_write && store)
-      return NULL;
-    store = access->is_write ? access : store;
-  }
-  return store;
-}
-
 static bool is_swapped_by_host(const struct nest *nest, const struct array *array) {
-  EACH (input, nest->inputs)
-    if (array->base && LLVMGetParam(nest->body, input_at) == pointers_source(array->base))
-      return LLVMIsAPHINode(input.value);
-  return false;
+  const struct input *input = array->base ? nest_input(nest, pointers_source(array->base)) : NULL;
+  return input && LLVMIsAPHINode(input->value);
 }
 
 // How likely it is that a window reads what the step before stored. Zero if it cannot.
@@ -39,7 +27,7 @@ static int positive(int value) {
 }
 
 struct fusion *fusion_find(struct nest *nest, struct windows *windows) {
-  struct fusion found = {.store = find_only_store(nest)};
+  struct fusion found = {.store = accesses_only_store(nest)};
   const struct access *store = found.store;
   if (!store || !store->always || !tiles_can_stage(nest, store) ||
       !accesses_is_regular(nest, store) || nest->state_words || nest->private_count ||

@@ -4,8 +4,6 @@
 #include "passes/bridge.h"
 #include "passes/shapes.h"
 
-enum { MOST_LOCAL_BYTES = 48 << 10 };
-
 static LLVMValueRef take_invariant(struct point_builder *point, LLVMValueRef value) {
   struct group *group = (struct group *)point;
   LLVMTypeRef type = LLVMTypeOf(value);
@@ -27,7 +25,7 @@ static LLVMValueRef take_invariant(struct point_builder *point, LLVMValueRef val
 }
 
 LLVMValueRef group_index(const struct group *group, int64_t value) {
-  return LLVMConstInt(LLVMInt32TypeInContext(build_context(group->ir)), value, true);
+  return build_int(group->ir, value);
 }
 
 static LLVMValueRef build_id(const struct group *group, const char *name, int axis) {
@@ -63,7 +61,7 @@ static void find_box(struct group *group) {
 }
 
 bool group_start(struct group *group, struct nest *nest, struct kernels *kernels,
-                 const struct shape *shape, LLVMModuleRef module) {
+                 const struct gpu_shape *shape, LLVMModuleRef module) {
   LLVMBuilderRef ir = nest->builder;
   enum stencil_gpu_role role = shape->form == SHAPE_FUSED ? STENCIL_FUSED : STENCIL_SWEEP;
   *group = (struct group){.point = {.invariant = take_invariant, .access = group_access},
@@ -73,7 +71,7 @@ bool group_start(struct group *group, struct nest *nest, struct kernels *kernels
                           .ir = ir,
                           .buffers = nest->arrays.count + (nest->state_words > 0)};
   int count = group->buffers + first_launch_word(group) + STENCIL_LAUNCH_WORDS;
-  if (count > STENCIL_MAX_ARGUMENTS || shape->local_bytes > MOST_LOCAL_BYTES) {
+  if (count > STENCIL_MAX_ARGUMENTS) {
     group->refusal = "it has too many arrays and values for a GPU kernel";
     return false;
   }
@@ -251,7 +249,6 @@ LLVMValueRef group_number(const struct group *group, const LLVMValueRef *coordin
                              LLVMBuildNSWMul(ir, peel_constant(coordinates[depth], scale, &shift),
                                              group_index(group, scale), ""),
                              "");
-
     scale *= extents[depth];
   }
   return LLVMBuildNSWAdd(ir, number, group_index(group, shift), "");

@@ -13,7 +13,7 @@ struct group {
   struct point_builder point; // first, for its callbacks
   struct nest *nest;
   struct kernels *kernels;
-  const struct shape *shape;
+  const struct gpu_shape *shape;
   LLVMBuilderRef ir;
   LLVMValueRef function, thread;
   int buffers;
@@ -33,7 +33,7 @@ struct group {
 
 // Starts a kernel with the arguments of rt/abi.h. Fails, with a refusal, if there are too many.
 bool group_start(struct group *group, struct nest *nest, struct kernels *kernels,
-                 const struct shape *shape, LLVMModuleRef module);
+                 const struct gpu_shape *shape, LLVMModuleRef module);
 
 LLVMValueRef group_word(const struct group *group, int index);
 // The first counter of the launch, or the loop's count.

@@ -31,7 +31,7 @@ static bool is_accessor(struct instrumenter *instrumenter, LLVMValueRef call) {
       !summary.touches || summary.writes || LLVMCountBasicBlocks(ir_callee(call)) != 1 ||
       ir_instructions(instrumenter->arena, ir_callee(call)).count > MOST_INSTRUCTIONS)
     return false;
-  return calls_can_inline(instrumenter->arena, call, LLVMGetBasicBlockParent(block_of(call)));
+  return calls_can_inline(call, LLVMGetBasicBlockParent(block_of(call)));
 }
 
 // So that `trace[t] = get(u, i, j)` can be queued as one store. Returns whether there were any.

@@ -3,7 +3,8 @@
 #ifndef STENCIL_PASSES_HOST_H
 #define STENCIL_PASSES_HOST_H
 
-#include "passes/ir.h"
+#include "passes/builder.h"
+#include "passes/lists.h"
 
 // On a function that only regions call.
 #define HOST_MARK "stencil.host"

@@ -59,7 +59,7 @@ static LLVMValueRef ask_runtime(struct evaluator *evaluator, LLVMValueRef addres
   LLVMTypeRef types[] = {build_pointer_type(ir), build_word_type(ir), build_word_type(ir)};
   LLVMValueRef arguments[] = {LLVMGetParam(inspector->function, INSPECTION), address, size};
   return LLVMBuildCall2(
-      ir, LLVMFunctionType(LLVMInt32TypeInContext(build_context(ir)), types, 3, false),
+      ir, LLVMFunctionType(build_int_type(ir), types, 3, false),
       load_member(inspector, types[0], offsetof(struct stencil_inspection, readable)), arguments, 3,
       "");
 }
@@ -103,7 +103,7 @@ LLVMValueRef inspector_build(struct nest *nest, struct kernels *kernels, const c
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   LLVMAddAttributeAtIndex(
       inspector.function, VALUES_OUT + 1,
-      LLVMCreateEnumAttribute(build_context(ir), LLVMGetEnumAttributeKindForName("noalias", 7), 0));
+      LLVMCreateEnumAttribute(build_context(ir), ir_attribute_kind("noalias"), 0));
   LLVMBasicBlockRef none = build_block(ir, "none");
   LLVMValueRef choice =
       LLVMBuildSwitch(ir, LLVMGetParam(inspector.function, PROBE), none, nest->probes.count);

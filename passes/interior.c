@@ -95,8 +95,7 @@ static struct stretch measure(struct point_builder *point, const LLVMValueRef *c
   LLVMBuilderRef ir = nest->builder;
   struct measurer measurer = {.evaluator = {.given = give}, .point = point, .counters = counters};
   evaluator_start(&measurer.evaluator, nest);
-  struct stretch stretch = {counters[nest->order[nest->band - 1]],
-                            LLVMConstAllOnes(LLVMInt1TypeInContext(build_context(ir))), most,
+  struct stretch stretch = {counters[nest->order[nest->band - 1]], build_truth(ir, true), most,
                             NEW_ARRAY(nest->arena, LLVMValueRef, nest->borders->lines.count)};
   EACH (presumption, nest->borders->presumptions)
     stretch.is_interior =
@@ -170,7 +169,7 @@ LLVMValueRef interior_is_apart(struct point_builder *point, const LLVMValueRef *
          {build_op(ir, LLVMAdd, build_form(&measurer, access->address), moved),
           (count - 1) * plan->step + access->size});
   }
-  LLVMValueRef is_apart = LLVMConstAllOnes(LLVMInt1TypeInContext(build_context(ir)));
+  LLVMValueRef is_apart = build_truth(ir, true);
   EACH (load, spans[false])
     EACH (store, spans[true]) {
       LLVMValueRef lead = build_op(
@@ -201,6 +200,5 @@ void interior_enter(struct point_builder *point, const struct stretch *stretch,
     map_put(nest->arena, &point->given, line.value, value);
   }
   EACH (truth, nest->borders->truths)
-    map_put(nest->arena, &point->given, truth.value,
-            LLVMConstInt(LLVMTypeOf(truth.value), truth.holds, false));
+    map_put(nest->arena, &point->given, truth.value, build_truth(ir, truth.holds));
 }

@@ -72,9 +72,7 @@ static void merge(struct nest *nest, LLVMBasicBlockRef join, access_list stores)
     remove_access(nest, store);
   }
 
-  while (LLVMIsAPHINode(first))
-    first = LLVMGetNextInstruction(first);
-  LLVMPositionBuilderBefore(builder, first);
+  LLVMPositionBuilderBefore(builder, ir_after_phis(first));
   LLVMSetCurrentDebugLocation2(builder, location);
   LLVMValueRef word = form_build(builder, merged->address, ir_same_value, NULL);
   merged->instruction = LLVMBuildStore(

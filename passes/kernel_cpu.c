@@ -6,20 +6,13 @@
 #include "passes/cpu_builder.h"
 #include "passes/lanes.h"
 #include "passes/pointers.h"
-#include "targets/cpu.h"
 
 enum parameter { WORDS, FIRST, END, STATE, SHIFTS, PARAMETERS };
+
 static LLVMValueRef load_invariant(struct point_builder *point, LLVMValueRef value) {
   struct cpu_builder *builder = (struct cpu_builder *)point;
   return build_load_value(builder->ir, LLVMTypeOf(value), LLVMGetParam(builder->function, WORDS),
                           words_for_value(builder->words, value));
-}
-
-static void set_metadata(LLVMValueRef instruction, const char *name, LLVMMetadataRef *items,
-                         size_t count) {
-  LLVMContextRef context = context_of(instruction);
-  LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, name, strlen(name)),
-                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, items, count)));
 }
 
 void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instruction,
@@ -32,11 +25,7 @@ void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instructi
     if (builder->groups[loop->index])
       groups[count++] = builder->groups[loop->index];
   if (count)
-    set_metadata(instruction, "llvm.access.group", groups, count);
-}
-
-static LLVMMetadataRef number(LLVMContextRef context, unsigned bits, unsigned value) {
-  return LLVMValueAsMetadata(LLVMConstInt(LLVMIntTypeInContext(context, bits), value, false));
+    ir_set_node(instruction, "llvm.access.group", groups, count);
 }
 
 // Rows are often short, and a stencil has enough independent work in one vector of points; so loops
@@ -45,13 +34,13 @@ void cpu_mark_loop(LLVMValueRef branch, LLVMMetadataRef group, unsigned width, u
   LLVMContextRef context = context_of(branch);
   LLVMMetadataRef properties[4] = {
       ir_loop_property(context, "llvm.loop.unroll.disable", NULL),
-      ir_loop_property(context, "llvm.loop.interleave.count", number(context, 32, vectors))};
+      ir_loop_property(context, "llvm.loop.interleave.count", ir_number(context, (int)vectors))};
   unsigned count = 2;
   if (group)
     properties[count++] = ir_loop_property(context, "llvm.loop.parallel_accesses", group);
   if (width != ANY_WIDTH)
     properties[count++] =
-        ir_loop_property(context, "llvm.loop.vectorize.width", number(context, 32, width));
+        ir_loop_property(context, "llvm.loop.vectorize.width", ir_number(context, (int)width));
   bridge_set_loop_properties(branch, properties, count);
 }
 
@@ -76,8 +65,8 @@ static LLVMValueRef build_moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMVal
 static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct access *access) {
   struct forms *forms = &builder->nest->forms;
   LLVMValueRef base = access->address ? access->array->base : NULL;
-  EACH (term, access->pattern.terms)
-    if (access->address && term.is_row && term.factor == form_constant(forms, 1))
+  EACH (term, access->split.terms)
+    if (access->address && term.is_row && form_equals(term.factor, 1))
       base = term.value;
   if (!base)
     base = address_word(ir_address(access->instruction));
@@ -111,11 +100,11 @@ static LLVMValueRef build_marked(struct cpu_builder *builder, const struct acces
                              : LLVMBuildLoad2(builder->ir, type, pointer, "");
   LLVMSetAlignment(copy, LLVMGetAlignment(access->instruction));
   if (access->frozen && !stored && may_hoist(builder->nest, access))
-    set_metadata(copy, "invariant.load", NULL, 0);
+    ir_set_node(copy, "invariant.load", NULL, 0);
   cpu_mark_parallel(builder, copy, access->loop,
                     access->array->private_index == STENCIL_NONE ? 0 : builder->nest->band);
-  if (access->stream)
-    cpu_mark_stream(copy, access->stream);
+  if (access->prefetch)
+    cpu_mark_prefetch(copy, access->prefetch);
   if (builder->streamed_address && access == builder->nest->streamed)
     *builder->streamed_address = pointer;
   map_put(builder->nest->arena, &builder->copies, access, copy);

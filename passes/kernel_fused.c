@@ -152,7 +152,7 @@ static void list_steady_words(const struct group *group) {
 }
 
 const char *kernel_fused_build(struct nest *nest, struct kernels *kernels,
-                               const struct shape *shape, LLVMModuleRef module) {
+                               const struct gpu_shape *shape, LLVMModuleRef module) {
   struct fused fused = {.fusion = nest->fusion,
                         .march = shape_march(nest, shape),
                         .pipes = NEW_ARRAY(nest->arena, struct pipe, shape->steps)};

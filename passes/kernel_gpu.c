@@ -40,8 +40,8 @@ static void build_tile(struct group *group) {
   bins_flush(group);
 }
 
-const char *kernel_gpu_build(struct nest *nest, struct kernels *kernels, const struct shape *shape,
-                             LLVMModuleRef module) {
+const char *kernel_gpu_build(struct nest *nest, struct kernels *kernels,
+                             const struct gpu_shape *shape, LLVMModuleRef module) {
   struct group group;
   if (!group_start(&group, nest, kernels, shape, module))
     return group.refusal;

@@ -29,14 +29,17 @@ static LLVMValueRef build_combiner(struct nest *nest, LLVMModuleRef module, cons
   return function;
 }
 
+// Whether a level needs a kernel of its own, rather than that of the level below.
+static bool gains_from(const struct nest *nest, enum stencil_cpu_level level) {
+  bool has_vectors = !nest->wavefront || nest->loops.count > nest->band;
+  bool is_too_slow_to_build = nest->is_long && level == STENCIL_AVX512;
+  return level <= nest->options->widest && has_vectors && !is_too_slow_to_build &&
+         !cpu_host_has(nest->host, level);
+}
+
 static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
   for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++) {
-    // A wavefront has no vectors, and may not gain from a level that the host has already.
-    bool is_new =
-        level == STENCIL_BASELINE ||
-        (level <= nest->options->widest && !(nest->is_long && level == STENCIL_AVX512) &&
-         !cpu_host_has(nest->host, level) && (!nest->wavefront || nest->loops.count > nest->band));
-    if (!is_new) {
+    if (level != STENCIL_BASELINE && !gains_from(nest, level)) {
       kernels->by_level[level] = kernels->by_level[level - 1];
       kernels->streaming[level] = kernels->streaming[level - 1];
       continue;
@@ -63,7 +66,7 @@ static const char *name_entry(const struct nest *nest) {
 // Returns why there can be no such kernel, or null.
 static const char *build_gpu_kernels(struct nest *nest, struct kernels *kernels,
                                      enum stencil_gpu_role role) {
-  const struct shape *shapes = nest->shapes[role];
+  const struct gpu_shape *shapes = nest->shapes[role];
   LLVMModuleRef *modules = kernels->gpu[role];
   const char *why = NULL;
   for (int kind = 0; !why && kind < STENCIL_IMAGE_KINDS; kind++) {

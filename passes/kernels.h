@@ -41,10 +41,10 @@ void kernels_free(struct kernels *kernels);
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
                       enum stencil_cpu_level level, bool streams);
 // The neutral kernels. They return why there can be none, or null.
-const char *kernel_gpu_build(struct nest *nest, struct kernels *kernels, const struct shape *shape,
-                             LLVMModuleRef module);
+const char *kernel_gpu_build(struct nest *nest, struct kernels *kernels,
+                             const struct gpu_shape *shape, LLVMModuleRef module);
 const char *kernel_fused_build(struct nest *nest, struct kernels *kernels,
-                               const struct shape *shape, LLVMModuleRef module);
+                               const struct gpu_shape *shape, LLVMModuleRef module);
 // A stencil_inspector.
 LLVMValueRef inspector_build(struct nest *nest, struct kernels *kernels, const char *name);
 

@@ -20,19 +20,12 @@ struct planner {
   bool is_straight; // all of them do
 };
 
-static int index_of(const struct nest *nest, const struct access *access) {
-  EACH (other, nest->accesses)
-    if (other == access)
-      return other_at;
-  return STENCIL_NONE;
-}
-
 const struct lane_access *lanes_of(const struct nest *nest, const struct access *access) {
-  return &nest->lanes->accesses[index_of(nest, access)];
+  return &nest->lanes->accesses[accesses_index(nest, access)];
 }
 
 static struct lane_access *plan_of(const struct planner *planner, const struct access *access) {
-  return &planner->lanes->accesses[index_of(planner->nest, access)];
+  return &planner->lanes->accesses[accesses_index(planner->nest, access)];
 }
 
 static bool moves(const struct planner *planner, LLVMValueRef value) {
@@ -87,11 +80,11 @@ static void find_live(struct planner *planner) {
 }
 
 static bool find_step(const struct planner *planner, const struct access *access, int64_t *step) {
-  const struct form *stride = access->address ? access->pattern.strides[planner->depth] : NULL;
+  const struct form *stride = access->address ? access->split.strides[planner->depth] : NULL;
   if (!stride || !form_is_constant(stride))
     return false;
   uint64_t sum = (uint64_t)form_constant_part(stride);
-  EACH (term, access->pattern.terms) {
+  EACH (term, access->split.terms) {
     const struct line *line = borders_line(planner->nest->borders, term.value);
     if (moves(planner, term.value) && !(line && form_is_constant(term.factor)))
       return false;
@@ -103,7 +96,7 @@ static bool find_step(const struct planner *planner, const struct access *access
 
 // Whether interior.c can compute its address.
 static bool can_locate(struct nest *nest, const struct access *access) {
-  EACH (term, access->pattern.terms)
+  EACH (term, access->split.terms)
     if (!slice_of(nest, term.value).inspectable || slice_of(nest, term.value).reads_memory)
       return false;
   return access->address;
@@ -237,12 +230,9 @@ static int choose_bytes(const struct planner *planner) {
   EACH (value, instructions) {
     if (!map_get(&nest->needed, value))
       continue;
-    LLVMOpcode opcode = opcode_of(value);
-    bool divides =
-        opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem;
     if ((maths_is_call(value) && !bridge_is_speculatable(value)) ||
-        (divides && slice_of(nest, value).reads_memory && !is_small_constant(operand(value, 1)) &&
-         !narrow_is_quotient(value)))
+        (is_division(value) && slice_of(nest, value).reads_memory &&
+         !is_small_constant(operand(value, 1)) && !narrow_is_quotient(value)))
       return 0;
     int size = kind_of(value) == LLVMFloatTypeKind ||
                        (narrow_is_quotient(value) && slice_of(nest, value).reads_memory)

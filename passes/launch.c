@@ -33,8 +33,7 @@ static bool is_sure(struct evaluator *evaluator, LLVMValueRef cell) {
 static LLVMValueRef ask_runtime(struct evaluator *evaluator, LLVMValueRef address,
                                 LLVMValueRef size) {
   LLVMBuilderRef ir = evaluator->copier.builder;
-  return build_call(ir, STENCIL_PREFIX "readable", LLVMInt32TypeInContext(build_context(ir)),
-                    VALUES(address, size));
+  return build_call(ir, STENCIL_PREFIX "readable", build_int_type(ir), VALUES(address, size));
 }
 
 static LLVMValueRef value_of(struct launcher *launcher, LLVMValueRef value) {
@@ -183,8 +182,7 @@ static void write_back(struct launcher *launcher, LLVMValueRef marker) {
                           build_op(ir, LLVMXor, now, build_load_word(ir, both, count + i)));
   }
   // What a variable holds before its first store may be anything, even the final value.
-  LLVMValueRef sure =
-      LLVMConstInt(LLVMInt1TypeInContext(build_context(ir)), ir_tag(marker, SURE_TAG) >= 0, false);
+  LLVMValueRef sure = build_truth(ir, ir_tag(marker, SURE_TAG) >= 0);
   LLVMBasicBlockRef after = build_if(
       ir, build_op(ir, LLVMOr, sure, LLVMBuildIsNotNull(ir, difference, "")), "write_back");
   pending_touch_value(ir, pointer, LLVMTypeOf(final), true);
@@ -226,7 +224,7 @@ static void start_launcher(struct launcher *launcher) {
   LLVMTypeRef *types = NEW_ARRAY(nest->arena, LLVMTypeRef, count);
   for (int i = 0; i < count; i++)
     types[i] = i < nest->inputs.count    ? LLVMTypeOf(nest->inputs.items[i].value)
-               : i == nest->inputs.count ? LLVMInt32TypeInContext(build_context(launcher->ir))
+               : i == nest->inputs.count ? build_int_type(launcher->ir)
                                          : build_pointer_type(launcher->ir);
   launcher->function = build_helper(launcher->ir, nest->module,
                                     arena_print(nest->arena, "%s.launch", nest->host_name),
@@ -280,9 +278,7 @@ void launch_insert(const struct nest *nest, LLVMValueRef launcher) {
   value_list arguments = {0};
   EACH (input, nest->inputs)
     PUSH(nest->arena, arguments, input.value);
-  PUSH(nest->arena, arguments,
-       clauses->condition ? clauses->condition
-                          : LLVMConstInt(LLVMInt32TypeInContext(build_context(ir)), 1, false));
+  PUSH(nest->arena, arguments, clauses->condition ? clauses->condition : build_int(ir, 1));
   PUSH(nest->arena, arguments,
        clauses->device ? clauses->device : LLVMConstNull(build_pointer_type(ir)));
   EACH (phi, nest->outputs) {
@@ -303,10 +299,7 @@ void launch_insert(const struct nest *nest, LLVMValueRef launcher) {
         done);
   LLVMBuildBr(ir, nest->host_exit);
 
-  LLVMValueRef first = LLVMGetFirstInstruction(nest->host_exit);
-  while (LLVMIsAPHINode(first))
-    first = LLVMGetNextInstruction(first);
-  LLVMPositionBuilderBefore(ir, first);
+  LLVMPositionBuilderBefore(ir, ir_after_phis(LLVMGetFirstInstruction(nest->host_exit)));
   LLVMSetCurrentDebugLocation2(ir, nest->location);
   EACH (phi, nest->outputs)
     check_build_output(ir, outcome, nest->output_names[phi_at], phi);

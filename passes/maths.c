@@ -1,34 +1,16 @@
 #include "passes/maths.h"
 
-#include <stdio.h>
+#include "targets/functions.h"
 
 #define REWRITTEN_TAG "stencil.maths"
 
-// Each has an intrinsic that is as exact and that vectorises.
-static const char *const exact_functions[][2] = {{"sqrt", "llvm.sqrt"},
-                                                 {"fabs", "llvm.fabs"},
-                                                 {"floor", "llvm.floor"},
-                                                 {"ceil", "llvm.ceil"},
-                                                 {"trunc", "llvm.trunc"},
-                                                 {"round", "llvm.round"},
-                                                 {"rint", "llvm.rint"},
-                                                 {"nearbyint", "llvm.nearbyint"},
-                                                 {"roundeven", "llvm.roundeven"},
-                                                 {"copysign", "llvm.copysign"},
-                                                 {"fmin", "llvm.minnum"},
-                                                 {"fmax", "llvm.maxnum"},
-                                                 {"fma", "llvm.fma"}};
-
-// With spaces around each. The last are complex.h's and the compiler's for complex numbers.
+// Those that targets/functions.c lacks, with spaces around each. The last are complex.h's and
+// the compiler's for complex numbers.
 static const char other_functions[] =
-    " acos acosh asin asinh atan atan2 atanh cbrt cos cosh drem erf erfc exp exp10 exp2 expm1 fdim "
-    "finite fmod frexp hypot ilogb isinf isnan j0 j1 jn ldexp lgamma llrint llround log log10 "
-    "log1p "
-    "log2 logb lrint lround modf nextafter nextdown nexttoward nextup pow remainder remquo scalbln "
-    "scalbn significand sin sincos sinh tan tanh tgamma y0 y1 yn __fpclassify __isinf __isnan "
-    "__finite __signbit lgamma_r lgammaf_r lgammal_r cabs cacos cacosh carg casin casinh catan "
-    "catanh ccos ccosh cexp clog cpow cproj csin csinh csqrt ctan ctanh __mulsc3 __muldc3 __divsc3 "
-    "__divdc3 ";
+    " finite isinf isnan j0 j1 jn nextdown nexttoward nextup significand sincos y0 y1 yn "
+    "__fpclassify __isinf __isnan __finite __signbit lgamma_r lgammaf_r lgammal_r cabs cacos "
+    "cacosh carg casin casinh catan catanh ccos ccosh cexp clog cpow cproj csin csinh csqrt ctan "
+    "ctanh __mulsc3 __muldc3 __divsc3 __divdc3 ";
 
 // Whether `name` is `base`, or its variant for float or long double.
 static bool is_variant(const char *name, const char *base) {
@@ -37,10 +19,23 @@ static bool is_variant(const char *name, const char *base) {
          (!name[length] || ((name[length] == 'f' || name[length] == 'l') && !name[length + 1]));
 }
 
-static bool is_listed(const char *name, size_t length) {
-  char word[32];
-  snprintf(word, sizeof word, " %.*s ", (int)length, name);
-  return length && length < sizeof word - 3 && strstr(other_functions, word);
+static const struct maths_function *find_function(const char *name) {
+  for (const struct maths_function *at = maths_functions; *name && at->name; at++)
+    if (is_variant(name, at->name))
+      return at;
+  return NULL;
+}
+
+static bool becomes_intrinsic(const char *name) {
+  return find_function(name) && find_function(name)->source <= EXACT_INTRINSIC;
+}
+
+static bool stays_a_call(const char *name) {
+  size_t length = strlen(name);
+  if (find_function(name))
+    return !becomes_intrinsic(name);
+  return is_listed(other_functions, name, length) ||
+         (length && strchr("fl", name[length - 1]) && is_listed(other_functions, name, length - 1));
 }
 
 // A program may define its own, but then it is inlined or refused like any other.
@@ -50,10 +45,7 @@ static const char *library_name(LLVMValueRef instruction) {
 }
 
 bool maths_is_call(LLVMValueRef instruction) {
-  const char *name = library_name(instruction);
-  size_t length = strlen(name);
-  if (!is_listed(name, length) &&
-      !(length && strchr("fl", name[length - 1]) && is_listed(name, length - 1)))
+  if (!stays_a_call(library_name(instruction)))
     return false;
   // Old code has its own y0(void) or j1(int *), in another file.
   for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++)
@@ -63,10 +55,8 @@ bool maths_is_call(LLVMValueRef instruction) {
 }
 
 bool maths_only_computes(LLVMValueRef instruction) {
-  for (size_t i = 0; i < sizeof exact_functions / sizeof *exact_functions; i++)
-    if (is_variant(library_name(instruction), exact_functions[i][0]))
-      return true;
-  return maths_is_call(instruction) && !is_variant(library_name(instruction), "lgamma");
+  const char *name = library_name(instruction);
+  return becomes_intrinsic(name) || (maths_is_call(instruction) && !is_variant(name, "lgamma"));
 }
 
 // Whether it has this many arguments, all of the type of its result.
@@ -89,7 +79,7 @@ static bool replace_with_intrinsic(struct nest *nest, LLVMValueRef call, const c
 }
 
 static bool host_has(struct nest *nest, const char *feature) {
-  const char *features = ir_string_attribute(nest->arena, nest->host, "target-features");
+  const char *features = ir_string_attribute(nest->host, "target-features");
   return strstr(arena_print(nest->arena, "%s,", features), feature);
 }
 
@@ -114,7 +104,7 @@ static void resolve_multiply_add(struct nest *nest, LLVMValueRef call) {
 // lgamma also sets the global signgam, which as a plain store ends with the last point's value.
 static LLVMValueRef make_lgamma_reentrant(struct nest *nest, LLVMValueRef call) {
   LLVMValueRef sign = LLVMGetNamedGlobal(nest->module, "signgam");
-  LLVMTypeRef type = LLVMInt32TypeInContext(build_context(nest->builder));
+  LLVMTypeRef type = build_int_type(nest->builder);
   if (!sign)
     sign = LLVMAddGlobal(nest->module, type, "signgam");
   LLVMValueRef reentrant =
@@ -128,8 +118,7 @@ static LLVMValueRef make_lgamma_reentrant(struct nest *nest, LLVMValueRef call) 
 static void separate_outputs(struct nest *nest, LLVMValueRef call) {
   const char *name = ir_callee_name(call);
   bool gives_float = is_variant(name, "modf") || is_variant(name, "sincos");
-  LLVMTypeRef type = gives_float ? LLVMTypeOf(operand(call, 0))
-                                 : LLVMInt32TypeInContext(build_context(nest->builder));
+  LLVMTypeRef type = gives_float ? LLVMTypeOf(operand(call, 0)) : build_int_type(nest->builder);
   LLVMValueRef after = LLVMGetNextInstruction(call);
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
     LLVMValueRef target = operand(call, i);
@@ -150,16 +139,12 @@ bool maths_rewrite(struct nest *nest, LLVMValueRef call) {
     resolve_multiply_add(nest, call);
     return true;
   }
-  for (size_t i = 0; i < sizeof exact_functions / sizeof *exact_functions; i++)
-    if (is_variant(name, exact_functions[i][0])) {
-      const char *base = exact_functions[i][0];
-      bool binary = strstr("copysign fmin fmax", base);
-      return replace_with_intrinsic(nest, call, exact_functions[i][1],
-                                    strcmp(base, "fma") == 0 ? 3 : 1 + binary);
-    }
-  if ((!strcmp(name, "abs") || !strcmp(name, "labs") || !strcmp(name, "llabs")) &&
-      is_uniform(call, 1) && is_integer(call)) {
-    LLVMValueRef no_poison = LLVMConstNull(LLVMInt1TypeInContext(context_of(call)));
+  if (becomes_intrinsic(name))
+    return replace_with_intrinsic(nest, call, find_function(name)->intrinsic,
+                                  strlen(find_function(name)->signature) - 1);
+  if (is_listed(" abs labs llabs ", name, strlen(name)) && is_uniform(call, 1) &&
+      is_integer(call)) {
+    LLVMValueRef no_poison = build_truth(nest->builder, false);
     ir_replace(call,
                build_intrinsic(nest->builder, "llvm.abs", VALUES(operand(call, 0), no_poison)));
     return true;

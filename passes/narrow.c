@@ -8,6 +8,7 @@
 
 #include "passes/bridge.h"
 #include "passes/flow.h"
+#include "passes/lists.h"
 
 enum { BYTE = 8, SHORT = 16, WORD = 64, ALL_BITS = 1 << 16, MAX_RECURSION = 64 };
 
@@ -115,7 +116,7 @@ static bool is_blind_to(LLVMValueRef value, struct range range, int depth) {
     bool is_blind = false;
     if (opcode == LLVMICmp)
       is_blind = constant < range.low;
-    else if (ir_calls(user, "llvm.umin") || ir_calls(user, "llvm.smin"))
+    else if (is_least(user))
       is_blind = constant >= 0 && constant <= range.low;
     else if (opcode == LLVMAdd && !depth && constant < 0 && constant > -range.low)
       is_blind = is_blind_to(user, (struct range){range.low + constant, range.high}, 1);
@@ -157,14 +158,6 @@ static bool saturate_sum(struct narrower *narrower, LLVMValueRef sum) {
     bridge_drop_poison_flags(user);
   LLVMReplaceAllUsesWith(sum, LLVMBuildZExt(narrower->ir, total, LLVMTypeOf(sum), ""));
   return true;
-}
-
-static bool is_least(LLVMValueRef value) {
-  return ir_calls(value, "llvm.smin") || ir_calls(value, "llvm.umin");
-}
-
-static bool is_extreme(LLVMValueRef value) {
-  return is_least(value) || ir_calls(value, "llvm.smax") || ir_calls(value, "llvm.umax");
 }
 
 static bool is_signed_operation(LLVMValueRef value) {
@@ -274,9 +267,7 @@ static LLVMValueRef build_phi(struct narrower *narrower, LLVMValueRef phi, unsig
     ir_add_incoming(copy, value ? value : build_at_width(narrower, operand(phi, (int)i), width),
                     from);
   }
-  while (LLVMIsAPHINode(phi))
-    phi = LLVMGetNextInstruction(phi);
-  build_before(narrower->ir, phi);
+  build_before(narrower->ir, ir_after_phis(phi));
   return copy;
 }
 
@@ -291,7 +282,7 @@ static LLVMValueRef build_narrow(struct narrower *narrower, const struct node *n
   int first = opcode == LLVMSelect;
   LLVMValueRef a = build_at_width(narrower, operand(value, first), node->width);
   if (ir_calls(value, "llvm.abs"))
-    return build_intrinsic(ir, "llvm.abs", VALUES(a, LLVMConstNull(LLVMTypeOf(operand(value, 1)))));
+    return build_intrinsic(ir, "llvm.abs", VALUES(a, build_truth(ir, false)));
   LLVMValueRef b = build_at_width(narrower, operand(value, first + 1), node->width);
   switch (opcode) {
   case LLVMSelect:

@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_NARROW_H
 #define STENCIL_PASSES_NARROW_H
 
-#include "passes/ir.h"
+#include "passes/builder.h"
 
 // For a CPU kernel that is about to be vectorised. InstCombine would widen scalars again.
 void narrow(LLVMValueRef kernel);

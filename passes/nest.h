@@ -89,7 +89,7 @@ struct bins {
 };
 
 // A form, split by its variables.
-struct pattern {
+struct split_form {
   const struct form *origin;
   const struct form *strides[STENCIL_MAX_DEPTH];
   LIST(struct term) terms;
@@ -98,7 +98,7 @@ struct pattern {
 // The assumption that a subscript does not wrap.
 struct subscript {
   struct fit fit;
-  struct pattern pattern;
+  struct split_form split;
 };
 
 struct access {
@@ -111,12 +111,12 @@ struct access {
 
   // Null if all that is known of the address is that it lies within its array's variable.
   const struct form *address;
-  struct pattern pattern;
+  struct split_form split;
   LIST(struct subscript) subscripts;
   LIST(int) guards; // probes
 
-  int stream; // the accesses that lead the way along a row share a number from 1, for prefetching
-  struct tile *tile;              // that holds it on a GPU, or null
+  int prefetch;      // the accesses that lead the way along one row share a number, from 1
+  struct tile *tile; // that holds it on a GPU, or null
   int offsets[STENCIL_MAX_DEPTH]; // from the tile's first access, in points
 };
 
@@ -140,7 +140,7 @@ struct fusion {
 
 // How a GPU kernel shares out the points. A group of the block form takes one tile. One of the
 // others marches along a loop, and takes a tile in each of as many planes as the runtime asks for.
-struct shape {
+struct gpu_shape {
   int64_t tile[STENCIL_MAX_DEPTH];
   enum { SHAPE_BLOCK, SHAPE_STREAM, SHAPE_FUSED } form;
   int threads; // zero if there is no such kernel
@@ -252,7 +252,7 @@ struct nest {
   int64_t cpu_tile[STENCIL_MAX_DEPTH];
   LIST(struct tile *) tiles;
   const struct fusion *fusion; // or null
-  struct shape shapes[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
+  struct gpu_shape shapes[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
   struct borders *borders; // or null
   const struct lanes *lanes;
   struct access *streamed; // the store that may bypass the caches, or null
@@ -264,10 +264,6 @@ struct nest {
   const char *why_no_gpu; // or null
   struct map needed;      // the instructions that a kernel must copy
 };
-
-static inline bool is_zero(const struct form *form) {
-  return form->count == 0;
-}
 
 // Whether the runtime learns how far the loop's counter goes.
 static inline bool loop_has_extent(const struct loop *loop) {
@@ -299,6 +295,14 @@ static inline struct loop *nest_loop_of(const struct nest *nest, LLVMBasicBlockR
 
 static inline struct access *nest_access(const struct nest *nest, LLVMValueRef instruction) {
   return map_get(&nest->access_by_instruction, instruction);
+}
+
+// The input that a value of the body is, or null.
+static inline const struct input *nest_input(const struct nest *nest, LLVMValueRef value) {
+  for (int i = 0; i < nest->inputs.count; i++)
+    if (LLVMGetParam(nest->body, i) == value)
+      return &nest->inputs.items[i];
+  return NULL;
 }
 
 static inline bool nest_is_private(const struct nest *nest, LLVMValueRef pointer) {

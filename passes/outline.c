@@ -267,10 +267,9 @@ bool outline(struct nest *nest, const struct flow *host_flow, struct flow_loop *
     copier_copy(copier, phi);
     copy_incoming(&outliner, phi, NULL);
   }
-  LLVMTypeRef index = LLVMInt32TypeInContext(build_context(nest->builder));
   EACH (phi, nest->outputs)
     build_call(nest->builder, OUTPUT_MARKER, NULL,
-               VALUES(LLVMConstInt(index, phi_at, false), copier_value(copier, phi)));
+               VALUES(build_int(nest->builder, phi_at), copier_value(copier, phi)));
   LLVMBuildRetVoid(nest->builder);
   return true;
 }

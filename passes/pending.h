@@ -3,7 +3,7 @@
 #ifndef STENCIL_PASSES_PENDING_H
 #define STENCIL_PASSES_PENDING_H
 
-#include "passes/ir.h"
+#include "passes/builder.h"
 #include "rt/abi.h"
 
 // Whether this thread has queued launches or data on a GPU.

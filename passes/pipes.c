@@ -43,7 +43,8 @@ static void find_sides(const struct nest *nest, struct pipe *pipe) {
   }
 }
 
-struct pipe pipe_plan(const struct nest *nest, const struct shape *shape, const struct tile *tile) {
+struct pipe pipe_plan(const struct nest *nest, const struct gpu_shape *shape,
+                      const struct tile *tile) {
   bool is_fused = shape->form == SHAPE_FUSED;
   struct pipe pipe = {.tile = tile, .march = shape_march(nest, shape), .elements = 1};
   int march = pipe.march;

@@ -25,7 +25,8 @@ struct pipe {
   LLVMValueRef *columns; // variables: for each point of a run, its column from the newest plane on
 };
 
-struct pipe pipe_plan(const struct nest *nest, const struct shape *shape, const struct tile *tile);
+struct pipe pipe_plan(const struct nest *nest, const struct gpu_shape *shape,
+                      const struct tile *tile);
 // A series of equal pipes, after the plan in the first.
 void pipes_allocate(struct pipe *pipes, int count, const struct group *group, const char *name);
 

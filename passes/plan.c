@@ -1,13 +1,13 @@
 #include "passes/accesses.h"
 #include "passes/borders.h"
 #include "passes/bridge.h"
+#include "passes/caching.h"
 #include "passes/calls.h"
 #include "passes/counters.h"
 #include "passes/lanes.h"
 #include "passes/maths.h"
-#include "passes/shapes.h"
+#include "passes/shaping.h"
 #include "passes/stages.h"
-#include "passes/streams.h"
 #include "passes/tiles.h"
 
 enum { MATHS_COST = 40, DIVISION_COST = 8 };
@@ -18,9 +18,7 @@ static int cost_as_innermost(struct nest *nest, int depth) {
   EACH (access, nest->accesses) {
     if (access->loop->depth < depth || !(accesses_mask(nest, access) >> depth & 1))
       continue;
-    const struct form *stride = access->pattern.strides[depth];
-    int64_t bytes = form_is_constant(stride) ? form_constant_part(stride) : 0;
-    bytes = bytes < 0 ? -(uint64_t)bytes : bytes;
+    int64_t bytes = accesses_constant_stride(access, depth);
     cost += bytes == 0 || bytes > 256 ? 8 : bytes > access->size ? 2 : 0;
   }
   return cost;
@@ -133,19 +131,19 @@ void plan(struct nest *nest) {
     nest->ordered |=
         array->private_index != STENCIL_NONE && array->private_kind >= STENCIL_FLOAT_ADD;
   EACH (access, nest->accesses)
-    EACH (term, access->pattern.terms)
+    EACH (term, access->split.terms)
       access->array->has_rows |= term.is_row;
   choose_order(nest);
   freeze_loads(nest);
   find_needed(nest);
   nest->borders = borders_find(nest);
   lanes_plan(nest);
-  streams_plan(nest);
+  caching_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)
       nest->cpu_tile[size_at] = size;
   nest->why_no_gpu = find_why_no_gpu(nest);
   tiles_plan(nest);
   if (!nest->why_no_gpu)
-    shapes_plan(nest);
+    shaping_plan(nest);
 }

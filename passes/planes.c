@@ -81,7 +81,7 @@ static LLVMValueRef is_read(const struct group *group, const struct pipe *pipe,
 
 static struct stream *start_stream(struct group *group, const struct tile *tile, int number) {
   struct nest *nest = group->nest;
-  const struct shape *shape = group->shape;
+  const struct gpu_shape *shape = group->shape;
   LLVMBuilderRef ir = group->ir;
   struct stream *stream = NEW(nest->arena, struct stream);
   struct pipe *pipe = &stream->pipe;

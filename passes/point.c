@@ -182,8 +182,7 @@ static struct partial *final_state(struct point_builder *builder) {
     if (result->flags_phi)
       partial->flags = end_of(builder, nest_root(nest), result->flags_phi);
     else if (result->flags_word != STENCIL_NONE)
-      partial->flags =
-          LLVMConstInt(LLVMInt32TypeInContext(build_context(nest->builder)), FLAG_UPDATED, false);
+      partial->flags = build_int(nest->builder, FLAG_UPDATED);
   }
   if (builder->stopped)
     join_stopped(builder, state);

@@ -71,9 +71,7 @@ static void build_after(struct lowering *lowering, LLVMValueRef value) {
   LLVMValueRef next = LLVMIsAInstruction(value)
                           ? LLVMGetNextInstruction(value)
                           : LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(lowering->nest->body));
-  while (LLVMIsAPHINode(next))
-    next = LLVMGetNextInstruction(next);
-  build_before(lowering->nest->builder, next);
+  build_before(lowering->nest->builder, ir_after_phis(next));
 }
 
 static LLVMValueRef lower_element(struct lowering *lowering, LLVMValueRef element) {

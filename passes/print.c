@@ -24,9 +24,8 @@ static const char *print_value(struct nest *nest, LLVMValueRef value) {
     return print_value(nest, operand(value, 0));
   if (*ir_name(value))
     return ir_name(value);
-  for (int i = 0; i < nest->inputs.count; i++)
-    if (LLVMGetParam(nest->body, i) == value)
-      return arena_print(nest->arena, "in%d", i);
+  if (nest_input(nest, value))
+    return arena_print(nest->arena, "in%td", nest_input(nest, value) - nest->inputs.items);
   return arena_print(nest->arena, "%c%d", nest_is_invariant(nest, value) ? 'v' : 't',
                      (int)(intptr_t)map_get(&nest->forms.numbers, value));
 }
@@ -71,7 +70,7 @@ static const char *print_access(struct nest *nest, const struct access *access) 
       access->array->index, access->loop->index,
       access->address ? print_form(nest, access->address) : "within its variable");
   LLVMDisposeMessage(type);
-  EACH (term, access->pattern.terms) {
+  EACH (term, access->split.terms) {
     if (term.ranged && term.value)
       APPEND(nest->arena, text, ", term from %" PRId64 " to %" PRId64, term.low, term.high);
     if (term.probe != STENCIL_NONE)
@@ -138,7 +137,7 @@ static const char *print_window(struct nest *nest, const struct tile *only) {
 }
 
 // A marching group's tile has a star for the planes that the runtime chooses.
-static const char *print_shape(struct nest *nest, const struct shape *shape) {
+static const char *print_shape(struct nest *nest, const struct gpu_shape *shape) {
   const char *text = "tile";
   for (int depth = 0; depth < nest->grid; depth++)
     APPEND(nest->arena, text, "%s %s", depth ? " x" : "",
@@ -161,7 +160,7 @@ static const char *print_shapes(struct nest *nest, const char *before, const cha
   const char *text = "";
   for (int role = 0; role < STENCIL_GPU_ROLES; role++)
     for (unsigned first = 0; first < targets->count; first++) {
-      const struct shape *shape = &nest->shapes[role][targets->items[first].kind];
+      const struct gpu_shape *shape = &nest->shapes[role][targets->items[first].kind];
       const char *names = "";
       bool is_new = shape->threads;
       for (unsigned i = 0; is_new && i < targets->count; i++) {

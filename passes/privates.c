@@ -67,7 +67,7 @@ static enum stencil_private_kind update_kind(struct nest *nest, struct access *l
 // is better served by the loop over i.
 static bool looks_reduced(struct nest *nest, const struct access *access, bool is_float) {
   uint32_t strided = accesses_strided(access), data = 0;
-  EACH (term, access->pattern.terms) {
+  EACH (term, access->split.terms) {
     if (term.is_row)
       return false;
     data |= slice_of(nest, term.value).mask;
@@ -97,13 +97,6 @@ static enum stencil_private_kind reduction_kind(struct nest *nest, access_list a
   return balance == 0 && looks ? kind : STENCIL_SCRATCH;
 }
 
-static int index_of(const struct nest *nest, const struct access *access) {
-  int index = 0;
-  while (nest->accesses.items[index] != access)
-    index++;
-  return index;
-}
-
 // Adds the writes that are sure to come before a read at its point. The runtime checks that they
 // cover it; here it is enough that they might.
 static bool find_covers(struct nest *nest, access_list accesses, struct access *read) {
@@ -125,10 +118,11 @@ static bool find_covers(struct nest *nest, access_list accesses, struct access *
     bool recurs = write->loop == read->loop && mask == 1u << common->depth && common->parent &&
                   accesses_mask(nest, read) == mask && write->address != read->address &&
                   accesses_always_from(nest, block, common->parent);
-    if (write->pattern.terms.count || (!recurs && !(precedes && !(mask & shared))))
+    if (write->split.terms.count || (!recurs && !(precedes && !(mask & shared))))
       continue;
-    PUSH(nest->arena, nest->covers, {index_of(nest, read), index_of(nest, write), recurs});
-    plausible |= mask || is_zero(read->pattern.strides[read->loop->depth]);
+    PUSH(nest->arena, nest->covers,
+         {accesses_index(nest, read), accesses_index(nest, write), recurs});
+    plausible |= mask || is_zero(read->split.strides[read->loop->depth]);
   }
   return plausible;
 }
@@ -139,7 +133,7 @@ static int scratch_depth(struct nest *nest, const struct array *array, access_li
   EACH (access, accesses) {
     uint32_t mask = access->is_write ? accesses_strided(access) : 0;
     // The real array must end as the last iteration alone would leave it.
-    if (access->is_write && !array->dead_after && (access->pattern.terms.count || !access->always))
+    if (access->is_write && !array->dead_after && (access->split.terms.count || !access->always))
       return 0;
     int own = __builtin_ctz(mask | 2u << access->loop->depth);
     depth = own < depth ? own : depth;

@@ -168,12 +168,12 @@ static bool bound_term(struct nest *nest, const struct access *access, struct te
   return term->ranged || term->probe != STENCIL_NONE;
 }
 
-static bool bound_pattern(struct nest *nest, const struct access *access, struct pattern *pattern) {
+static bool bound_split(struct nest *nest, const struct access *access, struct split_form *split) {
   for (const struct loop *loop = access->loop; loop; loop = loop->parent)
-    if (!loop_has_extent(loop) && !is_zero(pattern->strides[loop->depth]))
+    if (!loop_has_extent(loop) && !is_zero(split->strides[loop->depth]))
       return false;
-  for (int i = 0; i < pattern->terms.count; i++)
-    if (i == STENCIL_MAX_TERMS || !bound_term(nest, access, &pattern->terms.items[i]))
+  for (int i = 0; i < split->terms.count; i++)
+    if (i == STENCIL_MAX_TERMS || !bound_term(nest, access, &split->terms.items[i]))
       return false;
   return true;
 }
@@ -187,18 +187,18 @@ static int64_t gcd(int64_t a, int64_t b) {
 static void unite_terms(struct nest *nest, struct access *access, struct map *united) {
   const struct loop *loop = access->loop;
   const struct form *part = form_constant(&nest->forms, 0);
-  struct pattern rest = access->pattern;
+  struct split_form rest = access->split;
   rest.terms = (typeof(rest.terms)){0};
   rest.strides[loop->depth] = part;
-  EACH (term, access->pattern.terms) {
+  EACH (term, access->split.terms) {
     struct slice slice = slice_of(nest, term.value);
     if (slice.inspectable && !slice.reads_memory && slice.mask == 1u << loop->depth)
       part = form_add(&nest->forms, part, 1, form_part(&nest->forms, access->address, term.value));
     else
       PUSH(nest->arena, rest.terms, term);
   }
-  int count = access->pattern.terms.count - rest.terms.count;
-  if (count + (count && !is_zero(access->pattern.strides[loop->depth])) < 2)
+  int count = access->split.terms.count - rest.terms.count;
+  if (count + (count && !is_zero(access->split.strides[loop->depth])) < 2)
     return;
   part = form_add(&nest->forms, part, 1, form_part(&nest->forms, access->address, loop->counter));
   int64_t unit = access->size;
@@ -215,21 +215,21 @@ static void unite_terms(struct nest *nest, struct access *access, struct map *un
        {.value = map_get(united, part),
         .factor = form_constant(&nest->forms, unit),
         .probe = STENCIL_NONE});
-  access->pattern = rest;
+  access->split = rest;
 }
 
 // Any address within the variable.
 static void bound_by_object(struct nest *nest, struct access *access) {
   access->address = NULL;
   access->subscripts.count = 0;
-  access->pattern = (struct pattern){.origin = form_of(&nest->forms, access->array->base, NULL)};
+  access->split = (struct split_form){.origin = form_of(&nest->forms, access->array->base, NULL)};
   for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
-    access->pattern.strides[depth] = form_constant(&nest->forms, 0);
+    access->split.strides[depth] = form_constant(&nest->forms, 0);
   int64_t step = LLVMGetAlignment(access->instruction) >= (unsigned)access->size &&
                          access->array->object_size % access->size == 0
                      ? access->size
                      : 1;
-  PUSH(nest->arena, access->pattern.terms,
+  PUSH(nest->arena, access->split.terms,
        {.factor = form_constant(&nest->forms, step),
         .ranged = true,
         .high = (access->array->object_size - access->size) / step,
@@ -266,9 +266,9 @@ bool probes_add_accesses(struct nest *nest) {
   EACH (access, nest->accesses) {
     if (access->array->is_written)
       unite_terms(nest, access, &united);
-    bool bounded = bound_pattern(nest, access, &access->pattern);
+    bool bounded = bound_split(nest, access, &access->split);
     for (int i = 0; bounded && i < access->subscripts.count; i++)
-      bounded = bound_pattern(nest, access, &access->subscripts.items[i].pattern);
+      bounded = bound_split(nest, access, &access->subscripts.items[i].split);
     if (!bounded && object_size(access) < access->size)
       return refuse(nest, "unbounded-access", access->instruction,
                     "where %s lies depends on values that the loop computes as it goes, so it "

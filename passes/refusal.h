@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_REFUSAL_H
 #define STENCIL_PASSES_REFUSAL_H
 
-#include "passes/ir.h"
+#include "passes/lists.h"
 #include "passes/pipeline.h"
 
 struct nest;

@@ -3,7 +3,7 @@
 #define STENCIL_PASSES_REGION_H
 
 #include "passes/flow.h"
-#include "passes/ir.h"
+#include "passes/lists.h"
 
 // Those of a region and of the regions around it. The values are the host function's.
 struct clauses {

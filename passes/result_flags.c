@@ -3,18 +3,14 @@
 #include "passes/results.h"
 #include "passes/web.h"
 
-static LLVMValueRef flags_constant(struct nest *nest, unsigned flags) {
-  return LLVMConstInt(LLVMInt32TypeInContext(build_context(nest->builder)), flags, false);
-}
-
 static LLVMValueRef build_flags(struct nest *nest, struct result *result, struct map *twins,
                                 LLVMValueRef value) {
   LLVMBuilderRef builder = nest->builder;
   LLVMValueRef flags = map_get(twins, value);
   if (flags || !in_web(result, value))
-    return flags ? flags : flags_constant(nest, FLAG_UPDATED);
+    return flags ? flags : build_int(nest->builder, FLAG_UPDATED);
   if (result->kind == RESULT_LOGICAL && (is_update(result, value) || is_truth_test(value))) {
-    flags = flags_constant(nest, FLAG_UPDATED);
+    flags = build_int(nest->builder, FLAG_UPDATED);
   } else if (is_update(result, value)) {
     int kept = in_web(result, operand(value, 1)) ? 1 : 2;
     LLVMValueRef old = build_flags(nest, result, twins, operand(value, kept));
@@ -22,17 +18,17 @@ static LLVMValueRef build_flags(struct nest *nest, struct result *result, struct
     build_before(builder, value);
     flags = build_op(builder, LLVMOr, old,
                      LLVMBuildSelect(builder, LLVMBuildFCmp(builder, LLVMRealUNO, taken, taken, ""),
-                                     flags_constant(nest, FLAG_UPDATED | FLAG_RESTARTED),
-                                     flags_constant(nest, FLAG_UPDATED), ""));
+                                     build_int(nest->builder, FLAG_UPDATED | FLAG_RESTARTED),
+                                     build_int(nest->builder, FLAG_UPDATED), ""));
   } else if (opcode_of(value) == LLVMPHI) {
     build_before(builder, value);
-    flags = LLVMBuildPhi(builder, LLVMTypeOf(flags_constant(nest, 0)), "flags");
+    flags = LLVMBuildPhi(builder, build_int_type(builder), "flags");
     map_put(nest->arena, twins, value, flags);
     for (unsigned i = 0; i < LLVMCountIncoming(value); i++) {
       LLVMBasicBlockRef from = LLVMGetIncomingBlock(value, i);
       ir_add_incoming(flags,
                       from == nest_root(nest)->preheader
-                          ? flags_constant(nest, 0)
+                          ? build_int(nest->builder, 0)
                           : build_flags(nest, result, twins, operand(value, i)),
                       from);
     }
@@ -85,7 +81,7 @@ static void add_failure_result(struct nest *nest) {
     if (map_get(&nest->checked_asserts, marker))
       continue;
     struct result *result = NEW(nest->arena, struct result);
-    LLVMValueRef none = flags_constant(nest, 0);
+    LLVMValueRef none = build_int(nest->builder, 0);
     *result = (struct result){.kind = RESULT_FAILURE,
                               .type = LLVMTypeOf(none),
                               .identity = none,

@@ -5,7 +5,7 @@
 #include "passes/tiles.h"
 
 enum { FAN = 8 }; // states that a thread combines in one round
-_Static_assert(FAN *FAN == STENCIL_SEGMENT, "a segment takes two rounds");
+_Static_assert(STENCIL_SEGMENT == FAN * FAN, "a segment takes two rounds");
 
 // Finds a word of the state at some place in memory.
 typedef LLVMValueRef word_finder(const struct group *, LLVMValueRef place, int word);
@@ -137,9 +137,8 @@ static void fold_piece(const struct group *group) {
   put_state(group, state_combine(group->nest, earlier, get_state(group, global_word, loop.counter)),
             private_word, total);
   // Unrolling puts many loads in flight.
-  LLVMValueRef copies = group_index(group, group->nest->state_words <= 2 ? 16 : 1);
-  LLVMMetadataRef unrolled =
-      ir_loop_property(build_context(ir), "llvm.loop.unroll.count", LLVMValueAsMetadata(copies));
+  LLVMMetadataRef copies = ir_number(build_context(ir), group->nest->state_words <= 2 ? 16 : 1);
+  LLVMMetadataRef unrolled = ir_loop_property(build_context(ir), "llvm.loop.unroll.count", copies);
   bridge_set_loop_properties(build_loop_end(ir, loop), &unrolled, 1);
 
   LLVMValueRef piece = build_op(

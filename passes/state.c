@@ -1,9 +1,5 @@
 #include "passes/state.h"
 
-static LLVMTypeRef flags_type(const struct nest *nest) {
-  return LLVMInt32TypeInContext(LLVMGetModuleContext(nest->module));
-}
-
 struct partial *state_new(const struct nest *nest) {
   return NEW_ARRAY(nest->arena, struct partial, nest->results.count);
 }
@@ -11,9 +7,8 @@ struct partial *state_new(const struct nest *nest) {
 struct partial *state_identity(const struct nest *nest) {
   struct partial *state = state_new(nest);
   EACH (result, nest->results)
-    state[result_at] = (struct partial){result->identity, result->flags_word == STENCIL_NONE
-                                                              ? NULL
-                                                              : LLVMConstNull(flags_type(nest))};
+    state[result_at] = (struct partial){
+        result->identity, result->flags_word == STENCIL_NONE ? NULL : build_int(nest->builder, 0)};
   return state;
 }
 
@@ -82,8 +77,8 @@ struct partial *state_load(const struct nest *nest, LLVMValueRef words, int firs
     state[result_at].value =
         build_load_value(nest->builder, result->type, words, first + result->word);
     if (result->flags_word != STENCIL_NONE)
-      state[result_at].flags =
-          build_load_value(nest->builder, flags_type(nest), words, first + result->flags_word);
+      state[result_at].flags = build_load_value(nest->builder, build_int_type(nest->builder), words,
+                                                first + result->flags_word);
   }
   return state;
 }

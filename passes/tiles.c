@@ -2,7 +2,7 @@
 
 #include "passes/accesses.h"
 #include "passes/fusion.h"
-#include "passes/shapes.h"
+#include "passes/shaping.h"
 
 enum {
   MOST_BINS_BESIDE_RESULTS = 256,
@@ -30,11 +30,11 @@ bool tiles_can_stage(const struct nest *nest, const struct access *access) {
 // Widens a range of bytes from `origin` by those of an access, if they are known.
 static bool add_reach(struct nest *nest, const struct access *access, const struct form *origin,
                       int64_t *low, int64_t *high) {
-  const struct form *distance = form_add(&nest->forms, access->pattern.origin, -1, origin);
+  const struct form *distance = form_add(&nest->forms, access->split.origin, -1, origin);
   __int128 first = form_constant_part(distance), last = first;
   if (!form_is_constant(distance) || accesses_strided(access))
     return false;
-  EACH (term, access->pattern.terms) {
+  EACH (term, access->split.terms) {
     if (!term.ranged || !form_is_constant(term.factor))
       return false;
     __int128 factor = form_constant_part(term.factor);
@@ -57,7 +57,7 @@ static struct bins find_bins(struct nest *nest, const struct array *array) {
   EACH (access, nest->accesses)
     if (access->array == array) {
       if (!bins.origin)
-        bins = (struct bins){access->pattern.origin, .type = access->type, .size = access->size};
+        bins = (struct bins){access->split.origin, .type = access->type, .size = access->size};
       known &= add_reach(nest, access, bins.origin, &low, &high);
     }
   if (!known || (array->object_size && array->object_size < high - low)) {
@@ -80,7 +80,7 @@ static void choose_bins(struct nest *nest) {
         (tiles_has_segments(nest) && bins.count > MOST_BINS_BESIDE_RESULTS))
       continue;
     array->bins = memcpy(NEW(nest->arena, struct bins), &bins, sizeof bins);
-    if (!shapes_fit(nest))
+    if (!shaping_has_room(nest))
       array->bins = NULL;
   }
 }
@@ -119,7 +119,7 @@ static void choose_tiles(struct nest *nest) {
   nest->tiles.count = 0;
   for (int i = 0; i < found; i++) {
     struct tile *tile = nest->tiles.items[nest->tiles.count++] = nest->tiles.items[i];
-    bool keeps = memcmp(tile->low, tile->high, sizeof tile->low) != 0 && shapes_fit(nest);
+    bool keeps = memcmp(tile->low, tile->high, sizeof tile->low) != 0 && shaping_has_room(nest);
     nest->tiles.count -= !keeps;
     EACH (access, nest->accesses)
       if (access->tile == tile) {
@@ -154,7 +154,7 @@ void tiles_plan(struct nest *nest) {
   // Bordered tiles come first, since the centre of their window often has no term.
   struct windows *windows = windows_start(nest);
   EACH (access, nest->accesses)
-    if (access->pattern.terms.count && may_join_window(nest, windows, access) &&
+    if (access->split.terms.count && may_join_window(nest, windows, access) &&
         can_copy_point(nest) && windows_is_separable(nest, access))
       add_to_tile(nest, windows, access);
   EACH (access, nest->accesses)

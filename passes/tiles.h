@@ -17,6 +17,13 @@ static inline int tiles_bin_size(const struct bins *bins) {
   return bins->size < 4 ? 4 : bins->size;
 }
 
+static inline bool tiles_has_bins(const struct nest *nest) {
+  bool any = false;
+  EACH (array, nest->arrays)
+    any |= array->bins != NULL;
+  return any;
+}
+
 // Whether results are combined over segments of points, rather than point by point.
 static inline bool tiles_has_segments(const struct nest *nest) {
   return nest->state_words && nest->loops.count == nest->band;

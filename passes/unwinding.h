@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_UNWINDING_H
 #define STENCIL_PASSES_UNWINDING_H
 
-#include "passes/ir.h"
+#include "passes/lists.h"
 
 // Makes plain calls of the invokes that cannot throw, here and in the functions of this file that
 // this one calls. `seen` starts empty.

@@ -122,7 +122,7 @@ static LLVMValueRef vector_of(const struct widener *widener, LLVMValueRef scalar
     return vector;
   LLVMBuilderRef ir = widener->ir;
   LLVMValueRef empty = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), widener->width));
-  LLVMTypeRef lanes = LLVMVectorType(LLVMInt32TypeInContext(build_context(ir)), widener->width);
+  LLVMTypeRef lanes = LLVMVectorType(build_int_type(ir), widener->width);
   return LLVMBuildShuffleVector(ir,
                                 LLVMBuildInsertElement(ir, empty, scalar, build_word(ir, 0), ""),
                                 empty, LLVMConstNull(lanes), "");

@@ -43,7 +43,7 @@ struct windows *windows_start(struct nest *nest) {
 }
 
 bool windows_is_separable(struct nest *nest, const struct access *access) {
-  EACH (term, access->pattern.terms) {
+  EACH (term, access->split.terms) {
     struct slice slice = slice_of(nest, term.value);
     if (!slice.inspectable || slice.reads_memory || __builtin_popcount(slice.mask) != 1 ||
         slice.mask >> nest->grid)
@@ -55,7 +55,7 @@ bool windows_is_separable(struct nest *nest, const struct access *access) {
 const struct form *windows_part(struct nest *nest, const struct access *access, int depth) {
   struct forms *forms = &nest->forms;
   const struct form *part = form_part(forms, access->address, nest->loops.items[depth]->counter);
-  EACH (term, access->pattern.terms)
+  EACH (term, access->split.terms)
     if (slice_of(nest, term.value).mask >> depth & 1)
       part = form_add(forms, part, 1, form_part(forms, access->address, term.value));
   return part;
@@ -116,21 +116,20 @@ static const struct form *keep_steps(struct nest *nest, const struct form *dista
 static bool find_offsets(struct windows *windows, const struct access *first,
                          const struct access *access, bool twins, int offsets[STENCIL_MAX_DEPTH]) {
   struct nest *nest = windows->nest;
-  const struct form *const *strides = access->pattern.strides;
-  if (memcmp(first->pattern.strides, strides, sizeof access->pattern.strides) != 0 ||
-      first->pattern.terms.count != access->pattern.terms.count)
+  const struct form *const *strides = access->split.strides;
+  if (memcmp(first->split.strides, strides, sizeof access->split.strides) != 0 ||
+      first->split.terms.count != access->split.terms.count)
     return false;
   uint32_t in_table = 0;
   memset(offsets, 0, sizeof(int[STENCIL_MAX_DEPTH]));
-  EACH (term, access->pattern.terms) {
+  EACH (term, access->split.terms) {
     const struct access *row = accesses_row_of(nest, term.value);
     in_table = accesses_mask(nest, row);
-    if (!find_offsets(windows, accesses_row_of(nest, first->pattern.terms.items->value), row, twins,
+    if (!find_offsets(windows, accesses_row_of(nest, first->split.terms.items->value), row, twins,
                       offsets))
       return false;
   }
-  const struct form *rest =
-      form_add(&nest->forms, access->pattern.origin, -1, first->pattern.origin);
+  const struct form *rest = form_add(&nest->forms, access->split.origin, -1, first->split.origin);
   int64_t sampled[STENCIL_MAX_DEPTH] = {0};
   for (int depth = 0; depth < nest->grid; depth++) {
     sampled[depth] = in_table >> depth & 1 ? 0 : sample_form(windows->samples, strides[depth]);
@@ -206,9 +205,9 @@ bool windows_guess_offsets(struct windows *windows, const struct access *first,
 
 bool windows_is_dense(struct windows *windows, const struct access *access) {
   int x = nest_axis(windows->nest, 0);
-  const struct form *stride = access->pattern.strides[x];
-  if (access->pattern.terms.count == 0)
-    return form_is_constant(stride) && form_constant_part(stride) == access->size;
+  const struct form *stride = access->split.strides[x];
+  if (access->split.terms.count == 0)
+    return form_equals(stride, access->size);
   for (int i = 0; i < SAMPLES && windows_is_separable(windows->nest, access); i++)
     if (gait_of(windows, i, access)->is_even &&
         gait_of(windows, i, access)->strides[x] == access->size)

@@ -6,17 +6,12 @@
 // integer in space 0 always means private memory, so a table whose address is used as data is
 // copied there. Freezes keep the builder from folding addresses into constant expressions.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_COPIED_TABLE_BYTES = 4096 };
-
-static bool is_offset(LLVMValueRef pointer) {
-  return LLVMIsAGetElementPtrInst(pointer) ||
-         (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr);
-}
 
 static LLVMValueRef add(struct job *job, LLVMValueRef a, LLVMValueRef b) {
   return LLVMIsNull(a) ? b : LLVMIsNull(b) ? a : emit_op(job, LLVMAdd, a, b);
@@ -26,7 +21,7 @@ static LLVMValueRef bytes_of_offset(struct job *job, LLVMValueRef offset) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(offset);
   LLVMValueRef bytes = LLVMConstNull(job->i64);
   for (int i = 1; i < LLVMGetNumOperands(offset); i++) {
-    LLVMValueRef index = LLVMGetOperand(offset, i), term;
+    LLVMValueRef index = operand(offset, i), term;
     if (i > 1 && is_kind(type, LLVMStructTypeKind)) {
       unsigned member = LLVMConstIntGetZExtValue(index);
       term = constant_like(bytes,
@@ -52,11 +47,11 @@ static struct address resolve(struct job *job, LLVMValueRef pointer) {
   LLVMValueRef bytes = LLVMConstNull(job->i64);
   for (; is_offset(pointer) || LLVMIsAFreezeInst(pointer) ||
          (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMAddrSpaceCast);
-       pointer = LLVMGetOperand(pointer, 0))
+       pointer = operand(pointer, 0))
     if (is_offset(pointer))
       bytes = add(job, bytes, bytes_of_offset(job, pointer));
   if (LLVMIsAIntToPtrInst(pointer) || LLVMIsAConstantExpr(pointer)) {
-    bytes = add(job, emit_resize(job, LLVMGetOperand(pointer, 0), job->i64), bytes);
+    bytes = add(job, emit_resize(job, operand(pointer, 0), job->i64), bytes);
     pointer = NULL;
   } else if (LLVMIsNull(pointer) || LLVMIsUndef(pointer)) {
     pointer = NULL;
@@ -66,9 +61,8 @@ static struct address resolve(struct job *job, LLVMValueRef pointer) {
 
 // The private copy of a table is named after it.
 static LLVMValueRef find_copy(struct job *job, LLVMValueRef table) {
-  for (LLVMValueRef at = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(job->kernel)); at;
-       at = LLVMGetNextInstruction(at))
-    if (LLVMIsAAllocaInst(at) && strcmp(name_of(at), name_of(table)) == 0)
+  EACH_INSTRUCTION (at, LLVMGetEntryBasicBlock(job->kernel))
+    if (LLVMIsAAllocaInst(at) && strcmp(ir_name(at), ir_name(table)) == 0)
       return at;
   return NULL;
 }
@@ -83,12 +77,12 @@ static void flatten_use(struct job *job, LLVMValueRef user) {
       !LLVMIsAPtrToIntInst(user))
     return;
   unsigned index = LLVMIsAStoreInst(user) ? 1 : 0;
-  LLVMValueRef pointer = LLVMGetOperand(user, index);
+  LLVMValueRef pointer = operand(user, index);
   struct address address = resolve(job, pointer);
   if (address.start)
     LLVMSetOperand(user, index, point_into(job, address));
   else if (LLVMIsAPtrToIntInst(user))
-    replace_instruction(user, address.bytes);
+    ir_replace(user, address.bytes);
   else
     LLVMSetOperand(user, index,
                    LLVMBuildIntToPtr(job->builder, address.bytes, LLVMTypeOf(pointer), ""));
@@ -110,12 +104,12 @@ static void flatten_private(struct job *job, LLVMValueRef variable) {
   if (!LLVMIsAAllocaInst(variable))
     return;
   LLVMTypeRef type = LLVMGetAllocatedType(variable);
-  uint64_t size = size_of(job, type) * LLVMConstIntGetZExtValue(LLVMGetOperand(variable, 0));
+  uint64_t size = size_of(job, type) * LLVMConstIntGetZExtValue(operand(variable, 0));
   unsigned alignment = alignment_of(job, variable, type);
   position_at_entry(job);
   LLVMValueRef flat = LLVMBuildAlloca(job->builder, flat_type(job, size, alignment), "");
   LLVMSetAlignment(flat, alignment);
-  replace_instruction(variable, flat);
+  ir_replace(variable, flat);
 }
 
 // Writes a constant over zeros. Both the host and the device are little-endian.
@@ -157,11 +151,9 @@ static LLVMValueRef flat_contents(struct job *job, LLVMValueRef contents, LLVMTy
 }
 
 static bool is_used_as_data(LLVMValueRef pointer) {
-  for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
-    LLVMValueRef user = LLVMGetUser(use);
+  EACH_USER (user, pointer)
     if (is_offset(user) ? is_used_as_data(user) : !LLVMIsALoadInst(user))
       return true;
-  }
   return false;
 }
 
@@ -173,7 +165,7 @@ static void copy_to_private(struct job *job, LLVMValueRef table) {
     return;
   }
   position_at_entry(job);
-  LLVMValueRef copy = LLVMBuildAlloca(job->builder, type, name_of(table));
+  LLVMValueRef copy = LLVMBuildAlloca(job->builder, type, ir_name(table));
   LLVMSetAlignment(copy, LLVMGetAlignment(table));
   LLVMValueRef first = copy;
   while (LLVMIsAAllocaInst(first))
@@ -191,8 +183,8 @@ static void flatten_global(struct job *job, LLVMValueRef global, unsigned table_
   LLVMTypeRef type = LLVMGlobalGetValueType(global);
   unsigned alignment = alignment_of(job, global, type);
   type = flat_type(job, size_of(job, type), alignment);
-  char name[strlen(name_of(job->kernel)) + sizeof ".table"];
-  snprintf(name, sizeof name, "%s.%s", name_of(job->kernel), is_tile ? "tile" : "table");
+  char name[strlen(ir_name(job->kernel)) + sizeof ".table"];
+  snprintf(name, sizeof name, "%s.%s", ir_name(job->kernel), is_tile ? "tile" : "table");
   LLVMSetValueName2(global, "", 0);
 
   LLVMValueRef flat = LLVMAddGlobalInAddressSpace(job->module, type, name,

@@ -1,6 +1,6 @@
 // The allow-list. What is not named here never reaches a back end.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 #include <inttypes.h>
 
@@ -59,7 +59,7 @@ static bool check_operand(struct job *job, LLVMValueRef value);
 
 static bool check_operands(struct job *job, LLVMValueRef user, int count) {
   for (int i = 0; i < count; i++)
-    if (!check_operand(job, LLVMGetOperand(user, i)))
+    if (!check_operand(job, operand(user, i)))
       return false;
   return true;
 }
@@ -97,12 +97,12 @@ static bool check_operand(struct job *job, LLVMValueRef value) {
 }
 
 static bool is_wide(LLVMValueRef value) {
-  return has_kind(value, LLVMIntegerTypeKind) && width_of(value) > 64;
+  return is_integer(value) && bits_of(value) > 64;
 }
 
 static bool check_narrow(struct job *job, LLVMValueRef instruction, const char *verb) {
-  LLVMValueRef value = is_wide(instruction) ? instruction : LLVMGetOperand(instruction, 0);
-  return !is_wide(value) || job_refuse(job, "it %s a %u-bit integer", verb, width_of(value));
+  LLVMValueRef value = is_wide(instruction) ? instruction : operand(instruction, 0);
+  return !is_wide(value) || job_refuse(job, "it %s a %u-bit integer", verb, bits_of(value));
 }
 
 static bool check_access(struct job *job, LLVMValueRef access) {
@@ -113,9 +113,8 @@ static bool check_access(struct job *job, LLVMValueRef access) {
 }
 
 static bool is_table(LLVMValueRef pointer) {
-  while (LLVMIsAGetElementPtrInst(pointer) ||
-         (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr))
-    pointer = LLVMGetOperand(pointer, 0);
+  while (is_offset(pointer))
+    pointer = operand(pointer, 0);
   return LLVMIsAGlobalVariable(pointer) && space_of(pointer) == 0;
 }
 
@@ -140,10 +139,10 @@ static bool check_atomic(struct job *job, LLVMValueRef atomic) {
   }
   if (LLVMTypeOf(atomic) != job->i32 && LLVMTypeOf(atomic) != job->i64)
     return job_refuse(job, "it updates an integer of other than 32 or 64 bits atomically");
-  if (LLVMGetAlignment(atomic) < width_of(atomic) / 8)
+  if (LLVMGetAlignment(atomic) < bits_of(atomic) / 8)
     return job_refuse(job, "it updates a misaligned integer atomically");
   return (LLVMGetOrdering(atomic) == LLVMAtomicOrderingMonotonic && !LLVMGetVolatile(atomic) &&
-          space_of(LLVMGetOperand(atomic, 0)) != 0) ||
+          space_of(operand(atomic, 0)) != 0) ||
          job_refuse(job, "it has an atomic update that is ordered, volatile or private");
 }
 
@@ -153,15 +152,15 @@ static bool check_call(struct job *job, LLVMValueRef call) {
     return job_refuse(job, "it has inline assembly");
   if (!LLVMIsAFunction(callee) || LLVMGlobalGetValueType(callee) != LLVMGetCalledFunctionType(call))
     return job_refuse(job, "it calls a function through a pointer");
-  if (is_copy_intrinsic(call) && !LLVMIsNull(LLVMGetOperand(call, 3)))
+  if (is_copy_intrinsic(call) && !LLVMIsNull(operand(call, 3)))
     return job_refuse(job, "it has a volatile access");
-  if (is_copy_intrinsic(call) && !check_destination(job, LLVMGetOperand(call, 0)))
+  if (is_copy_intrinsic(call) && !check_destination(job, operand(call, 0)))
     return false;
   return check_narrow(job, call, "calls a built-in function on");
 }
 
 static bool check_operation(struct job *job, LLVMValueRef instruction) {
-  switch (LLVMGetInstructionOpcode(instruction)) {
+  switch (opcode_of(instruction)) {
   case LLVMRet:
   case LLVMBr:
   case LLVMSwitch:
@@ -210,15 +209,15 @@ static bool check_operation(struct job *job, LLVMValueRef instruction) {
   case LLVMGetElementPtr:
     return check_type(job, LLVMGetGEPSourceElementType(instruction));
   case LLVMAlloca:
-    if (LLVMGetInstructionParent(instruction) != LLVMGetEntryBasicBlock(job->kernel) ||
-        !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0)) || space_of(instruction) != 0)
+    if (block_of(instruction) != LLVMGetEntryBasicBlock(job->kernel) ||
+        !LLVMIsAConstantInt(operand(instruction, 0)) || space_of(instruction) != 0)
       return job_refuse(job, "it has a private array of variable length");
     return check_narrow(job, instruction, "sizes an array with") &&
            check_type(job, LLVMGetAllocatedType(instruction));
   case LLVMLoad:
     return check_access(job, instruction);
   case LLVMStore:
-    return check_access(job, instruction) && check_destination(job, LLVMGetOperand(instruction, 1));
+    return check_access(job, instruction) && check_destination(job, operand(instruction, 1));
   case LLVMAtomicRMW:
     return check_atomic(job, instruction);
   case LLVMCall:
@@ -249,7 +248,7 @@ static bool is_plain_data(LLVMValueRef constant) {
       LLVMIsABlockAddress(constant))
     return false;
   for (int i = 0; i < LLVMGetNumOperands(constant); i++)
-    if (!is_plain_data(LLVMGetOperand(constant, i)))
+    if (!is_plain_data(operand(constant, i)))
       return false;
   return true;
 }
@@ -259,11 +258,11 @@ static bool check_global(struct job *job, LLVMValueRef global) {
   bool is_tile = space_of(global) == NEUTRAL_LOCAL_SPACE;
   if (!contents || LLVMIsThreadLocal(global) ||
       !(is_tile || (space_of(global) == 0 && LLVMIsGlobalConstant(global))))
-    return job_refuse(job, "it uses the host's variable '%s'", name_of(global));
+    return job_refuse(job, "it uses the host's variable '%s'", ir_name(global));
   if (!is_plain_data(contents))
-    return job_refuse(job, "it reads '%s', a table of addresses", name_of(global));
+    return job_refuse(job, "it reads '%s', a table of addresses", ir_name(global));
   if (is_tile && !LLVMIsUndef(contents))
-    return job_refuse(job, "its tile '%s' has initial contents", name_of(global));
+    return job_refuse(job, "its tile '%s' has initial contents", ir_name(global));
   return check_type(job, LLVMGlobalGetValueType(global));
 }
 
@@ -298,11 +297,10 @@ static bool check_globals(struct job *job) {
 
 static bool check_private_size(struct job *job) {
   uint64_t used = 0;
-  for (LLVMValueRef at = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(job->kernel)); at;
-       at = LLVMGetNextInstruction(at))
+  EACH_INSTRUCTION (at, LLVMGetEntryBasicBlock(job->kernel))
     if (LLVMIsAAllocaInst(at))
       used = place(used, size_of(job, LLVMGetAllocatedType(at)),
-                   LLVMConstIntGetZExtValue(LLVMGetOperand(at, 0)), LLVMGetAlignment(at));
+                   LLVMConstIntGetZExtValue(operand(at, 0)), LLVMGetAlignment(at));
   return check_size(job, "private variables", used, MAX_PRIVATE_BYTES);
 }
 

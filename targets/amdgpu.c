@@ -4,7 +4,7 @@
 // correctly, and fuses nothing.
 #include "targets/emit.h"
 #include "targets/lld.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 #include <stdio.h>
 
@@ -55,36 +55,32 @@ static void barrier(struct job *job) {
 
 // Buffers are in the device's own memory, where an atomic needs no compare-and-swap loop.
 static void mark_atomic(struct job *job, LLVMValueRef instruction) {
+  (void)job;
   if (LLVMIsAAtomicRMWInst(instruction))
-    set_metadata(job, instruction, "amdgpu.no.fine.grained.memory",
-                 LLVMMDNodeInContext2(job->context, NULL, 0));
-}
-
-static bool is_division(LLVMOpcode opcode) {
-  return opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem;
+    ir_set_node(instruction, "amdgpu.no.fine.grained.memory", NULL, 0);
 }
 
 // LLVM 22 divides integers that it knows to fit 24 bits with a float reciprocal, which is wrong
 // from 2^22 on: 12582914 / 3 gives 4194305. Empty inline assembly hides the dividend's range.
 // Division by a constant is a multiplication, except on 64 bits.
 static void guard_division(struct job *job, LLVMValueRef division) {
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(division);
-  if (!is_division(opcode) || !has_kind(division, LLVMIntegerTypeKind))
+  LLVMOpcode opcode = opcode_of(division);
+  if (!is_division(division) || !is_integer(division))
     return;
-  unsigned width = width_of(division);
-  if (width <= 16 || width > 64 || (width <= 32 && LLVMIsAConstantInt(LLVMGetOperand(division, 1))))
+  unsigned width = bits_of(division);
+  if (width <= 16 || width > 64 || (width <= 32 && LLVMIsAConstantInt(operand(division, 1))))
     return;
   LLVMTypeRef word = width <= 32 ? job->i32 : job->i64;
   LLVMValueRef operands[2];
   for (unsigned i = 0; i < 2; i++)
-    operands[i] = LLVMBuildIntCast2(job->builder, LLVMGetOperand(division, i), word,
+    operands[i] = LLVMBuildIntCast2(job->builder, operand(division, i), word,
                                     opcode == LLVMSDiv || opcode == LLVMSRem, "");
   LLVMTypeRef type = LLVMFunctionType(word, &word, 1, false);
   LLVMValueRef hide = LLVMGetInlineAsm(type, "", 0, "=v,0", strlen("=v,0"), false, false,
                                        LLVMInlineAsmDialectATT, false);
   LLVMValueRef dividend = LLVMBuildCall2(job->builder, type, hide, operands, 1, "");
-  replace_instruction(division, emit_resize(job, emit_op(job, opcode, dividend, operands[1]),
-                                            LLVMTypeOf(division)));
+  ir_replace(division,
+             emit_resize(job, emit_op(job, opcode, dividend, operands[1]), LLVMTypeOf(division)));
 }
 
 // Generic chips need version 6. Older releases of ROCm load only version 5.
@@ -93,15 +89,15 @@ static void set_code_object_version(struct job *job) {
   unsigned version = strstr(job->target->chip, "generic") ? 600 : 500;
   if (!LLVMGetModuleFlag(job->module, flag, strlen(flag)))
     LLVMAddModuleFlag(job->module, LLVMModuleFlagBehaviorError, flag, strlen(flag),
-                      LLVMValueAsMetadata(LLVMConstInt(job->i32, version, false)));
+                      ir_number(job->context, (int)version));
 }
 
 static bool finish(struct job *job) {
   unsigned items = job->group_size[0] * job->group_size[1] * job->group_size[2];
   char range[24];
   snprintf(range, sizeof range, "%u,%u", items, items);
-  LLVMAddTargetDependentFunctionAttr(job->kernel, "amdgpu-flat-work-group-size", range);
-  LLVMAddTargetDependentFunctionAttr(job->kernel, "uniform-work-group-size", "true");
+  ir_set_string_attribute(job->kernel, "amdgpu-flat-work-group-size", range);
+  ir_set_string_attribute(job->kernel, "uniform-work-group-size", "true");
   LLVMSetVisibility(job->kernel, LLVMProtectedVisibility);
   set_code_object_version(job);
   return job_visit(job, mark_atomic) && assign_spaces(job, TABLE_SPACE, PRIVATE_SPACE) &&

@@ -5,7 +5,7 @@
 // back to the old type. Afterwards every cast to an odd integer or a half feeds only casts that
 // undo it, and these pairs are removed. The bits of a carrier above the value's width are zero.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 static bool is_odd(LLVMTypeRef type) {
   if (!is_kind(type, LLVMIntegerTypeKind))
@@ -26,7 +26,7 @@ static LLVMTypeRef carrier_of(struct job *job, LLVMTypeRef type) {
 
 static LLVMValueRef read_unsigned(struct job *job, LLVMValueRef value) {
   LLVMTypeRef carrier = carrier_of(job, LLVMTypeOf(value));
-  if (has_kind(value, LLVMPointerTypeKind)) {
+  if (is_pointer(value)) {
     // The freeze keeps the address of a global from folding into a constant expression.
     value = LLVMIsAConstant(value) ? LLVMBuildFreeze(job->builder, value, "") : value;
     return LLVMBuildPtrToInt(job->builder, value, carrier, "");
@@ -36,7 +36,7 @@ static LLVMValueRef read_unsigned(struct job *job, LLVMValueRef value) {
 
 static LLVMValueRef read_signed(struct job *job, LLVMValueRef value) {
   LLVMValueRef carried = read_unsigned(job, value);
-  unsigned spare = has_kind(value, LLVMIntegerTypeKind) ? width_of(carried) - width_of(value) : 0;
+  unsigned spare = is_integer(value) ? bits_of(carried) - bits_of(value) : 0;
   if (spare == 0)
     return carried;
   return emit_op_constant(job, LLVMAShr, emit_op_constant(job, LLVMShl, carried, spare), spare);
@@ -44,7 +44,7 @@ static LLVMValueRef read_signed(struct job *job, LLVMValueRef value) {
 
 static LLVMValueRef read_operand(struct job *job, LLVMValueRef user, unsigned index,
                                  bool is_signed) {
-  return (is_signed ? read_signed : read_unsigned)(job, LLVMGetOperand(user, index));
+  return (is_signed ? read_signed : read_unsigned)(job, operand(user, index));
 }
 
 // Replaces `instruction` with what `carried` holds in its low bits.
@@ -60,7 +60,7 @@ static void write_result(struct job *job, LLVMValueRef instruction, LLVMValueRef
     value = type == job->i1 ? emit_compare(job, LLVMIntNE, value, constant_like(value, 0))
                             : emit_resize(job, value, type);
   }
-  replace_instruction(instruction, value);
+  ir_replace(instruction, value);
 }
 
 static LLVMValueRef carry_phi(struct job *job, LLVMValueRef phi) {
@@ -70,14 +70,12 @@ static LLVMValueRef carry_phi(struct job *job, LLVMValueRef phi) {
     unsigned first = 0;
     while (LLVMGetIncomingBlock(phi, first) != block)
       first++;
-    LLVMPositionBuilderBefore(job->builder, LLVMGetBasicBlockTerminator(block));
+    LLVMPositionBuilderBefore(job->builder, terminator_of(block));
     LLVMValueRef value = first < i ? LLVMGetIncomingValue(carried, first)
                                    : read_unsigned(job, LLVMGetIncomingValue(phi, i));
-    LLVMAddIncoming(carried, &value, &block, 1);
+    ir_add_incoming(carried, value, block);
   }
-  while (LLVMIsAPHINode(phi))
-    phi = LLVMGetNextInstruction(phi);
-  LLVMPositionBuilderBefore(job->builder, phi);
+  LLVMPositionBuilderBefore(job->builder, ir_after_phis(phi));
   return carried;
 }
 
@@ -99,7 +97,7 @@ static LLVMValueRef carry_load(struct job *job, LLVMValueRef load) {
   LLVMValueRef carried = LLVMConstNull(carrier_of(job, LLVMTypeOf(load)));
   for (unsigned i = 0; i < pieces.count; i++) {
     LLVMValueRef address =
-        emit_byte_offset(job, LLVMGetOperand(load, 0), LLVMConstInt(job->i64, i, false));
+        emit_byte_offset(job, operand(load, 0), LLVMConstInt(job->i64, i, false));
     LLVMValueRef piece = LLVMBuildLoad2(job->builder, pieces.type, address, "");
     LLVMSetAlignment(piece, pieces.alignment);
     piece = emit_resize(job, piece, LLVMTypeOf(carried));
@@ -110,16 +108,16 @@ static LLVMValueRef carry_load(struct job *job, LLVMValueRef load) {
 }
 
 static void carry_store(struct job *job, LLVMValueRef store) {
-  struct pieces pieces = pieces_of(job, store, LLVMTypeOf(LLVMGetOperand(store, 0)));
+  struct pieces pieces = pieces_of(job, store, LLVMTypeOf(operand(store, 0)));
   LLVMValueRef carried = read_operand(job, store, 0, false);
   for (unsigned i = 0; i < pieces.count; i++) {
     LLVMValueRef address =
-        emit_byte_offset(job, LLVMGetOperand(store, 1), LLVMConstInt(job->i64, i, false));
+        emit_byte_offset(job, operand(store, 1), LLVMConstInt(job->i64, i, false));
     LLVMValueRef piece = i ? emit_op_constant(job, LLVMLShr, carried, 8 * i) : carried;
     LLVMSetAlignment(LLVMBuildStore(job->builder, emit_resize(job, piece, pieces.type), address),
                      pieces.alignment);
   }
-  replace_instruction(store, NULL);
+  ir_replace(store, NULL);
 }
 
 static bool compares_signed(LLVMValueRef comparison) {
@@ -129,7 +127,7 @@ static bool compares_signed(LLVMValueRef comparison) {
 }
 
 static LLVMValueRef carry(struct job *job, LLVMValueRef instruction) {
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  LLVMOpcode opcode = opcode_of(instruction);
   LLVMTypeRef carrier = carrier_of(job, LLVMTypeOf(instruction));
   bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMAShr ||
                    opcode == LLVMSExt || opcode == LLVMSIToFP ||
@@ -141,8 +139,7 @@ static LLVMValueRef carry(struct job *job, LLVMValueRef instruction) {
   LLVMValueRef a = read_operand(job, instruction, opcode == LLVMSelect, is_signed);
   switch (opcode) {
   case LLVMSelect:
-    return emit_select(job, LLVMGetOperand(instruction, 0), a,
-                       read_operand(job, instruction, 2, false));
+    return emit_select(job, operand(instruction, 0), a, read_operand(job, instruction, 2, false));
   case LLVMICmp:
     return emit_compare(job, LLVMGetICmpPredicate(instruction), a,
                         read_operand(job, instruction, 1, is_signed));
@@ -162,8 +159,8 @@ static LLVMValueRef carry(struct job *job, LLVMValueRef instruction) {
 static bool needs_carriers(struct job *job, LLVMValueRef instruction) {
   LLVMTypeRef result = LLVMTypeOf(instruction);
   LLVMTypeRef first =
-      LLVMGetNumOperands(instruction) ? LLVMTypeOf(LLVMGetOperand(instruction, 0)) : result;
-  switch (LLVMGetInstructionOpcode(instruction)) {
+      LLVMGetNumOperands(instruction) ? LLVMTypeOf(operand(instruction, 0)) : result;
+  switch (opcode_of(instruction)) {
   case LLVMPHI:
   case LLVMSelect:
   case LLVMFreeze:
@@ -198,13 +195,13 @@ static void rewrite(struct job *job, LLVMValueRef instruction) {
 }
 
 static void remove_cast_pair(struct job *job, LLVMValueRef cast) {
-  if (!LLVMIsACastInst(cast) || !is_odd(LLVMTypeOf(LLVMGetOperand(cast, 0))))
+  if (!LLVMIsACastInst(cast) || !is_odd(LLVMTypeOf(operand(cast, 0))))
     return;
-  LLVMValueRef odd = LLVMGetOperand(cast, 0);
+  LLVMValueRef odd = operand(cast, 0);
   if (LLVMIsAConstant(odd))
-    replace_instruction(cast, read_unsigned(job, odd));
+    ir_replace(cast, read_unsigned(job, odd));
   else if (LLVMIsACastInst(odd))
-    replace_instruction(cast, LLVMGetOperand(odd, 0));
+    ir_replace(cast, operand(odd, 0));
 }
 
 bool use_carriers(struct job *job) {

@@ -1,7 +1,7 @@
 // `memcpy`, `memmove` and `memset` as loops over the widest integer that their alignment allows.
 // Each loop is built in a function of its own, for the caller to inline.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 static bool is_fill(LLVMValueRef call) {
   return calls_intrinsic(call, "llvm.memset") || calls_intrinsic(call, "llvm.memset.inline");
@@ -12,18 +12,12 @@ bool is_copy_intrinsic(LLVMValueRef call) {
          calls_intrinsic(call, "llvm.memcpy.inline") || calls_intrinsic(call, "llvm.memmove");
 }
 
-static uint64_t alignment_of_argument(LLVMValueRef call, unsigned index) {
-  LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(
-      call, index + 1, LLVMGetEnumAttributeKindForName("align", strlen("align")));
-  return attribute ? LLVMGetEnumAttributeValue(attribute) : 1;
-}
-
 static unsigned step_of(LLVMValueRef call) {
-  LLVMValueRef size = LLVMGetOperand(call, 2);
+  LLVMValueRef size = operand(call, 2);
   if (!LLVMIsAConstantInt(size))
     return 1;
-  uint64_t all = 8 | LLVMConstIntGetZExtValue(size) | alignment_of_argument(call, 0) |
-                 (is_fill(call) ? 0 : alignment_of_argument(call, 1));
+  uint64_t all = 8 | LLVMConstIntGetZExtValue(size) | ir_argument_alignment(call, 0) |
+                 (is_fill(call) ? 0 : ir_argument_alignment(call, 1));
   return all & -all;
 }
 
@@ -75,14 +69,14 @@ static void lower_copy(struct job *job, LLVMValueRef call) {
     return;
   LLVMValueRef function = LLVMAddFunction(job->module, "", LLVMGetCalledFunctionType(call));
   LLVMSetLinkage(function, LLVMInternalLinkage);
-  add_flag(job, function, "alwaysinline");
+  ir_add_attribute(function, "alwaysinline", 0);
   LLVMValueRef arguments[MAX_CALL_ARGUMENTS];
   for (unsigned i = 0; i < MAX_CALL_ARGUMENTS; i++)
-    arguments[i] = LLVMGetOperand(call, i);
+    arguments[i] = operand(call, i);
   LLVMBuildCall2(job->builder, LLVMGetCalledFunctionType(call), function, arguments,
                  MAX_CALL_ARGUMENTS, "");
   build_loop(job, function, call);
-  replace_instruction(call, NULL);
+  ir_replace(call, NULL);
 }
 
 bool lower_copies(struct job *job) {

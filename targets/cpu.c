@@ -1,18 +1,17 @@
 #include "targets/cpu.h"
 
 #include "targets/assembly.h"
+#include "targets/ir.h"
 #include "targets/libmvec.h"
 #include "targets/lines.h"
 #include "targets/optimiser.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
-#include <llvm-c/Core.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { LINE_BYTES = 64, PREFETCH_BYTES = 512 };
+enum { PREFETCH_BYTES = 512 };
 
 // rt/machine.c tests for the same features.
 #define AVX2 ",+popcnt,+sse4.2,+avx,+avx2,+fma,+f16c,+bmi,+bmi2"
@@ -28,20 +27,13 @@ const char *cpu_level_name(enum stencil_cpu_level level) {
   return levels[level].name;
 }
 
-static LLVMAttributeRef find_attribute(LLVMValueRef function, const char *name) {
-  return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
-}
-
-static const char *host_features(LLVMValueRef host, unsigned *length) {
-  LLVMAttributeRef attribute = find_attribute(host, "target-features");
-  *length = strlen("+sse2");
-  return attribute ? LLVMGetStringAttributeValue(attribute, length) : "+sse2";
+static const char *host_features(LLVMValueRef host) {
+  return ir_has_mark(host, "target-features") ? ir_string_attribute(host, "target-features")
+                                              : "+sse2";
 }
 
 bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level) {
-  unsigned length;
-  const char *features = host_features(host, &length);
-  return memmem(features, length, levels[level].sign, strlen(levels[level].sign));
+  return strstr(host_features(host), levels[level].sign);
 }
 
 static enum stencil_cpu_level level_with_host(LLVMValueRef host, enum stencil_cpu_level level) {
@@ -54,36 +46,19 @@ int cpu_vector_bytes(LLVMValueRef host, enum stencil_cpu_level level) {
   return 16 << level_with_host(host, level);
 }
 
-static void set_attribute(LLVMValueRef function, const char *name, const char *value) {
-  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-  LLVMAddAttributeAtIndex(
-      function, LLVMAttributeFunctionIndex,
-      LLVMCreateStringAttribute(context, name, strlen(name), value, strlen(value)));
-}
-
 void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_level level) {
-  unsigned length;
-  const char *own = host_features(host, &length);
-  char features[length + sizeof AVX512];
-  snprintf(features, sizeof features, "%.*s%s", (int)length, own, levels[level].features);
-  set_attribute(function, "target-features", features);
+  char features[strlen(host_features(host)) + sizeof AVX512];
+  snprintf(features, sizeof features, "%s%s", host_features(host), levels[level].features);
+  ir_set_string_attribute(function, "target-features", features);
   level = level_with_host(host, level);
-  if (find_attribute(function, CPU_APPROX))
+  if (ir_has_mark(function, CPU_APPROX))
     libmvec_offer(function, level);
   if (levels[level].tuning) {
-    set_attribute(function, "tune-cpu", levels[level].tuning);
-    set_attribute(function, "prefer-vector-width", levels[level].vector_bits);
-    set_attribute(function, "min-legal-vector-width", levels[level].vector_bits);
+    ir_set_string_attribute(function, "tune-cpu", levels[level].tuning);
+    ir_set_string_attribute(function, "prefer-vector-width", levels[level].vector_bits);
+    ir_set_string_attribute(function, "min-legal-vector-width", levels[level].vector_bits);
   }
-  // For debuggers and profilers.
-  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                          LLVMCreateEnumAttribute(LLVMGetTypeContext(LLVMTypeOf(function)),
-                                                  LLVMGetEnumAttributeKindForName("uwtable", 7),
-                                                  2));
-}
-
-static unsigned metadata_kind(LLVMContextRef context, const char *name) {
-  return LLVMGetMDKindIDInContext(context, name, strlen(name));
+  ir_add_attribute(function, "uwtable", 2); // for debuggers and profilers
 }
 
 static LLVMValueRef constant(LLVMContextRef context, unsigned value) {
@@ -92,23 +67,21 @@ static LLVMValueRef constant(LLVMContextRef context, unsigned value) {
 
 // An alias scope, which means nothing while no access is kept apart from it, is one of the few
 // marks that the vectoriser hands on.
-void cpu_mark_stream(LLVMValueRef access, int stream) {
-  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(access));
+void cpu_mark_prefetch(LLVMValueRef access, int number) {
+  LLVMContextRef context = context_of(access);
   char name[32];
   LLVMMetadataRef domain = LLVMMDStringInContext2(context, "streams", strlen("streams"));
   LLVMMetadataRef parts[] = {
-      LLVMMDStringInContext2(context, name, (size_t)snprintf(name, sizeof name, "%d", stream)),
+      LLVMMDStringInContext2(context, name, (size_t)snprintf(name, sizeof name, "%d", number)),
       LLVMMDNodeInContext2(context, &domain, 1)};
   LLVMMetadataRef scope = LLVMMDNodeInContext2(context, parts, 2);
-  LLVMSetMetadata(access, metadata_kind(context, "alias.scope"),
-                  LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &scope, 1)));
+  ir_set_node(access, "alias.scope", &scope, 1);
 }
 
 static void prefetch(LLVMBuilderRef builder, LLVMValueRef access, unsigned size) {
   LLVMContextRef context = LLVMGetBuilderContext(builder);
-  LLVMModuleRef module =
-      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(access)));
-  LLVMValueRef pointer = LLVMGetOperand(access, LLVMIsAStoreInst(access) != NULL);
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block_of(access)));
+  LLVMValueRef pointer = ir_address(access);
   LLVMTypeRef type = LLVMTypeOf(pointer);
   LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
       module, LLVMLookupIntrinsicID("llvm.prefetch", strlen("llvm.prefetch")), &type, 1);
@@ -126,31 +99,25 @@ static void prefetch(LLVMBuilderRef builder, LLVMValueRef access, unsigned size)
 // A prefetch would stop the vectoriser, and it cannot be told that its stores will be aligned. So
 // both are seen to afterwards, on the accesses that it has made vectors of.
 static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool streams) {
-  enum { MOST_STREAMS = 32 };
-  LLVMContextRef context = LLVMGetBuilderContext(builder);
-  LLVMTargetDataRef layout =
-      LLVMGetModuleDataLayout(LLVMGetGlobalParent(LLVMGetBasicBlockParent(block)));
-  LLVMValueRef seen[MOST_STREAMS];
+  enum { MOST_PREFETCHES = 32 };
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block));
+  LLVMValueRef seen[MOST_PREFETCHES];
   int seen_count = 0;
-  for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
-    bool is_store = LLVMIsAStoreInst(at);
-    LLVMTypeRef type = LLVMTypeOf(is_store ? LLVMGetOperand(at, 0) : at);
-    if ((!is_store && !LLVMIsALoadInst(at)) || LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+  EACH_INSTRUCTION (at, block) {
+    if (!is_access(at) || LLVMGetTypeKind(ir_accessed_type(at)) != LLVMVectorTypeKind)
       continue;
-    unsigned size = (unsigned)LLVMStoreSizeOfType(layout, type);
-    if (streams && is_store && size >= 16 && !(size & (size - 1)) &&
-        LLVMGetMetadata(at, metadata_kind(context, "llvm.access.group"))) {
-      LLVMMetadataRef one = LLVMValueAsMetadata(constant(context, 1));
+    unsigned size = (unsigned)ir_size_of(module, ir_accessed_type(at));
+    if (streams && opcode_of(at) == LLVMStore && size >= 16 && !(size & (size - 1)) &&
+        ir_metadata(at, "llvm.access.group")) {
       LLVMSetAlignment(at, size < LINE_BYTES ? size : LINE_BYTES);
-      LLVMSetMetadata(at, metadata_kind(context, "nontemporal"),
-                      LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, &one, 1)));
+      ir_set_tag(at, "nontemporal", 1);
       continue;
     }
-    LLVMValueRef stream = LLVMGetMetadata(at, metadata_kind(context, "alias.scope"));
+    LLVMValueRef mark = ir_metadata(at, "alias.scope");
     for (int i = 0; i < seen_count; i++)
-      stream = seen[i] == stream ? NULL : stream;
-    if (stream && size >= LINE_BYTES / 2 && seen_count < MOST_STREAMS) {
-      seen[seen_count++] = stream;
+      mark = seen[i] == mark ? NULL : mark;
+    if (mark && size >= LINE_BYTES / 2 && seen_count < MOST_PREFETCHES) {
+      seen[seen_count++] = mark;
       prefetch(builder, at, size);
     }
   }
@@ -163,9 +130,8 @@ static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const ch
        function = LLVMGetNextFunction(function)) {
     if (!LLVMIsDeclaration(function))
       LLVMSetVisibility(function, LLVMHiddenVisibility);
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block))
-      tune_block(builder, block, find_attribute(function, CPU_STREAMS));
+    EACH_BLOCK (block, function)
+      tune_block(builder, block, ir_has_mark(function, CPU_STREAMS));
   }
   LLVMDisposeBuilder(builder);
   return assembly_emit(machine, module, prefix);

@@ -13,6 +13,8 @@
 // Its calls of math.h may go to glibc's vector library.
 #define CPU_APPROX "stencil-approx"
 
+enum { LINE_BYTES = 64 }; // of a cache
+
 const char *cpu_level_name(enum stencil_cpu_level level);
 
 // Whether the user's function is compiled for this level anyway.
@@ -25,7 +27,7 @@ int cpu_vector_bytes(LLVMValueRef host, enum stencil_cpu_level level);
 void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_level level);
 
 // Asks that what lies ahead of an access be prefetched, once for all that share the number.
-void cpu_mark_stream(LLVMValueRef access, int stream);
+void cpu_mark_prefetch(LLVMValueRef access, int number);
 
 // Optimises a module and gives its assembly, as assembly_emit does, with hidden symbols. On failure
 // returns null and sets `error`, from malloc. `prepare` is as for optimiser_run.

@@ -1,11 +1,9 @@
-// Short names for inspecting IR, and for building it at the position of a job's builder.
+// Short names for building IR at the position of a job's builder, and for its types.
 #ifndef STENCIL_TARGETS_EMIT_H
 #define STENCIL_TARGETS_EMIT_H
 
+#include "targets/ir.h"
 #include "targets/job.h"
-
-#include <llvm-c/Target.h>
-#include <string.h>
 
 enum { MAX_CALL_ARGUMENTS = 4 };
 
@@ -17,10 +15,6 @@ static inline bool has_kind(LLVMValueRef value, LLVMTypeKind kind) {
   return is_kind(LLVMTypeOf(value), kind);
 }
 
-static inline unsigned width_of(LLVMValueRef integer) {
-  return LLVMGetIntTypeWidth(LLVMTypeOf(integer));
-}
-
 static inline unsigned space_of(LLVMValueRef pointer) {
   return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
 }
@@ -29,31 +23,19 @@ static inline uint64_t size_of(const struct job *job, LLVMTypeRef type) {
   return LLVMABISizeOfType(LLVMGetModuleDataLayout(job->module), type);
 }
 
-static inline const char *name_of(LLVMValueRef value) {
-  size_t length;
-  const char *name = LLVMGetValueName2(value, &length);
-  return length ? name : "";
-}
-
-// The name of the function that `instruction` calls directly, or "".
-static inline const char *callee_name(LLVMValueRef instruction) {
-  bool direct = LLVMIsACallInst(instruction) && LLVMIsAFunction(LLVMGetCalledValue(instruction));
-  return direct ? name_of(LLVMGetCalledValue(instruction)) : "";
-}
-
 static inline unsigned intrinsic_id(const char *name) {
   return LLVMLookupIntrinsicID(name, strlen(name));
 }
 
 // `name` has no type suffix: "llvm.abs".
 static inline bool calls_intrinsic(LLVMValueRef instruction, const char *name) {
-  return strncmp(callee_name(instruction), name, strlen(name)) == 0 &&
+  return strncmp(ir_callee_name(instruction), name, strlen(name)) == 0 &&
          LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) == intrinsic_id(name);
 }
 
 // The low bits of `value`, in the type of `like`.
 static inline LLVMValueRef constant_like(LLVMValueRef like, uint64_t value) {
-  unsigned width = width_of(like);
+  unsigned width = bits_of(like);
   return LLVMConstInt(LLVMTypeOf(like), width < 64 ? value & ~(UINT64_MAX << width) : value, false);
 }
 
@@ -131,25 +113,6 @@ static inline LLVMValueRef emit_intrinsic(struct job *job, const char *name,
 static inline void position_at_entry(struct job *job) {
   LLVMPositionBuilderBefore(job->builder,
                             LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(job->kernel)));
-}
-
-// `value` may be null if nothing uses the instruction.
-static inline void replace_instruction(LLVMValueRef instruction, LLVMValueRef value) {
-  if (value)
-    LLVMReplaceAllUsesWith(instruction, value);
-  LLVMInstructionEraseFromParent(instruction);
-}
-
-static inline void add_flag(struct job *job, LLVMValueRef function, const char *name) {
-  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-  LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                          LLVMCreateEnumAttribute(job->context, kind, 0));
-}
-
-static inline void set_metadata(struct job *job, LLVMValueRef instruction, const char *name,
-                                LLVMMetadataRef node) {
-  LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(job->context, name, strlen(name)),
-                  node ? LLVMMetadataAsValue(job->context, node) : NULL);
 }
 
 #endif

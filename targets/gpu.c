@@ -5,7 +5,7 @@
 // compute exactly, and whatever does not fit that language is refused.
 #include "targets/emit.h"
 #include "targets/fast_math.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 #include <ctype.h>
 #include <llvm-c/Analysis.h>
@@ -78,17 +78,12 @@ static bool copy_module(struct job *job, LLVMModuleRef neutral) {
   return job_ok(job);
 }
 
-static LLVMAttributeRef find_attribute(LLVMValueRef function, const char *name) {
-  return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
-}
-
 static bool read_group_size(struct job *job) {
-  unsigned length, items = 1;
-  const char *text =
-      LLVMGetStringAttributeValue(find_attribute(job->kernel, NEUTRAL_GROUP_SIZE), &length);
+  unsigned items = 1;
+  const char *text = ir_string_attribute(job->kernel, NEUTRAL_GROUP_SIZE);
   for (unsigned axis = 0; axis < 3; axis++) {
-    char *end = NULL;
-    unsigned long size = length ? strtoul(text, &end, 10) : 0;
+    char *end;
+    unsigned long size = strtoul(text, &end, 10);
     if (size == 0 || *end != (axis < 2 ? ',' : '\0'))
       return job_refuse(job, "its group size is malformed");
     if (size > MAX_GROUP_SIZE / items)
@@ -119,27 +114,28 @@ static bool find_kernel(struct job *job) {
   for (LLVMValueRef at = LLVMGetFirstFunction(job->module); at; at = LLVMGetNextFunction(at)) {
     if (LLVMIsDeclaration(at))
       continue;
-    if (job->kernel || !find_attribute(at, NEUTRAL_GROUP_SIZE))
-      return job_refuse(job, "it defines '%s', which is not its kernel", name_of(at));
+    if (job->kernel || !ir_has_mark(at, NEUTRAL_GROUP_SIZE))
+      return job_refuse(job, "it defines '%s', which is not its kernel", ir_name(at));
     job->kernel = at;
   }
   if (!job->kernel)
     return job_refuse(job, "it has no kernel");
-  if (!is_identifier(name_of(job->kernel)))
-    return job_refuse(job, "its kernel's name '%s' is not an identifier", name_of(job->kernel));
+  if (!is_identifier(ir_name(job->kernel)))
+    return job_refuse(job, "its kernel's name '%s' is not an identifier", ir_name(job->kernel));
   if (!has_neutral_signature(job))
     return job_refuse(job, "its kernel takes or returns something other than buffers and words");
-  job->approx = find_attribute(job->kernel, NEUTRAL_APPROX);
+  job->approx = ir_has_mark(job->kernel, NEUTRAL_APPROX);
   return read_group_size(job);
 }
 
 // Fast-math flags and accuracy bounds would let each target choose other bits. Two buffers may be
 // the same, and one buffer may hold several types, so alias information goes too.
 static void remove_licences(struct job *job, LLVMValueRef instruction) {
+  (void)job;
   clear_fast_math_flags(instruction);
   static const char *const kinds[] = {"fpmath", "tbaa", "tbaa.struct", "alias.scope", "noalias"};
   for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
-    set_metadata(job, instruction, kinds[i], NULL);
+    ir_set_metadata(instruction, kinds[i], NULL);
 }
 
 static void remove_hint(struct job *job, LLVMValueRef instruction) {
@@ -149,7 +145,7 @@ static void remove_hint(struct job *job, LLVMValueRef instruction) {
                                       "llvm.lifetime.end", "llvm.experimental.noalias.scope.decl"};
   for (size_t i = 0; i < sizeof hints / sizeof *hints; i++) {
     if (calls_intrinsic(instruction, hints[i])) {
-      replace_instruction(instruction, NULL);
+      ir_replace(instruction, NULL);
       return;
     }
   }
@@ -166,28 +162,28 @@ static bool forget_host(struct job *job) {
   LLVMGlobalClearMetadata(job->kernel);
   lines_build(job->module, job->backend->lines);
   remove_function_attributes(job->kernel);
-  add_flag(job, job->kernel, "convergent");
-  add_flag(job, job->kernel, "nounwind");
+  ir_add_attribute(job->kernel, "convergent", 0);
+  ir_add_attribute(job->kernel, "nounwind", 0);
   LLVMValueRef barrier = LLVMGetNamedFunction(job->module, NEUTRAL_BARRIER);
   if (barrier)
-    add_flag(job, barrier, "convergent");
+    ir_add_attribute(barrier, "convergent", 0);
   return job_visit(job, remove_licences) && job_visit(job, remove_hint) &&
          job_run_passes(job, "function(lower-expect,lower-constant-intrinsics)");
 }
 
 static void lower_id(struct job *job, LLVMValueRef call,
                      LLVMValueRef (*id)(struct job *job, unsigned axis)) {
-  LLVMValueRef axis = LLVMGetOperand(call, 0);
+  LLVMValueRef axis = operand(call, 0);
   if (LLVMGetCalledFunctionType(call) != LLVMFunctionType(job->i32, &job->i32, 1, false) ||
       !LLVMIsAConstantInt(axis) || LLVMConstIntGetZExtValue(axis) > 2)
-    job_refuse(job, "it calls %s without a constant axis", callee_name(call));
+    job_refuse(job, "it calls %s without a constant axis", ir_callee_name(call));
   else
-    replace_instruction(call, id(job, LLVMConstIntGetZExtValue(axis)));
+    ir_replace(call, id(job, LLVMConstIntGetZExtValue(axis)));
 }
 
 static void lower_group_operation(struct job *job, LLVMValueRef instruction) {
   const struct backend *backend = job->backend;
-  const char *callee = callee_name(instruction), *scope = backend->atomic_scope;
+  const char *callee = ir_callee_name(instruction), *scope = backend->atomic_scope;
   if (strcmp(callee, NEUTRAL_LOCAL_ID) == 0) {
     lower_id(job, instruction, backend->local_id);
   } else if (strcmp(callee, NEUTRAL_GROUP_ID) == 0) {
@@ -198,7 +194,7 @@ static void lower_group_operation(struct job *job, LLVMValueRef instruction) {
       return;
     }
     backend->barrier(job);
-    replace_instruction(instruction, NULL);
+    ir_replace(instruction, NULL);
   } else if (LLVMIsAAtomicRMWInst(instruction)) {
     LLVMSetAtomicSyncScopeID(instruction, LLVMGetSyncScopeID(job->context, scope, strlen(scope)));
   }
@@ -208,7 +204,7 @@ static void require_group_size(struct job *job) {
   static const char name[] = "reqd_work_group_size";
   LLVMMetadataRef sizes[3];
   for (unsigned axis = 0; axis < 3; axis++)
-    sizes[axis] = LLVMValueAsMetadata(LLVMConstInt(job->i32, job->group_size[axis], false));
+    sizes[axis] = ir_number(job->context, (int)job->group_size[axis]);
   LLVMGlobalSetMetadata(job->kernel, LLVMGetMDKindIDInContext(job->context, name, strlen(name)),
                         LLVMMDNodeInContext2(job->context, sizes, 3));
 }

@@ -1,11 +1,11 @@
 // Turns the one neutral GPU kernel into an image for NVPTX, AMDGPU or SPIR-V.
 //
 // A neutral module has the host's data layout, no triple and no debug information but the notes
-// of lines.h. It defines one
-// function, the kernel, which returns void and takes `ptr addrspace(1)` buffers followed by i64
-// words. The kernel has the attribute NEUTRAL_GROUP_SIZE = "x,y,z". Tiles are internal
-// `addrspace(3)` arrays named "<kernel>.<something>"; private variables are entry-block allocas in
-// address space 0. It is not optimised, holds no `llvm.fmuladd`, and may call:
+// of lines.h. It defines one function, the kernel, which returns void and takes `ptr addrspace(1)`
+// buffers followed by i64 words. The kernel has the attribute NEUTRAL_GROUP_SIZE = "x,y,z". Tiles
+// are internal `addrspace(3)` arrays named "<kernel>.<something>"; private variables are
+// entry-block allocas in address space 0. It is not optimised, holds no `llvm.fmuladd`, and may
+// call:
 //
 //   i32 NEUTRAL_LOCAL_ID(i32 constant axis)    i32 NEUTRAL_GROUP_ID(i32 constant axis)
 //   void NEUTRAL_BARRIER(), which is convergent and orders local memory

@@ -2,7 +2,7 @@
 // conversions here are the exact library's: OpenCL devices need not have halves, and AMDGPU folds
 // its own conversions into the neighbouring multiplication.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 static bool is_half(LLVMValueRef value) {
   return has_kind(value, LLVMHalfTypeKind);
@@ -23,8 +23,7 @@ static LLVMValueRef round_to_half(struct job *job, LLVMValueRef value) {
 // Every half is a normal float, so its class is read from its bits.
 static LLVMValueRef classify(struct job *job, LLVMValueRef call) {
   LLVMValueRef arguments[] = {
-      emit_resize(job, emit_bitcast(job, LLVMGetOperand(call, 0), job->i16), job->i32),
-      LLVMGetOperand(call, 1)};
+      emit_resize(job, emit_bitcast(job, operand(call, 0), job->i16), job->i32), operand(call, 1)};
   return call_exact_library(job, "half_has_class", job->f32, job->i1, arguments, 2);
 }
 
@@ -38,21 +37,21 @@ static LLVMValueRef call_on_floats(struct job *job, LLVMValueRef call) {
   for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
     if (!calls_intrinsic(call, names[i]))
       continue;
-    LLVMValueRef arguments[MAX_CALL_ARGUMENTS] = {extend(job, LLVMGetOperand(call, 0))};
+    LLVMValueRef arguments[MAX_CALL_ARGUMENTS] = {extend(job, operand(call, 0))};
     unsigned count = LLVMGetNumArgOperands(call);
     if (count == 2)
-      arguments[1] = extend(job, LLVMGetOperand(call, 1));
+      arguments[1] = extend(job, operand(call, 1));
     return emit_intrinsic(job, names[i], arguments, count);
   }
-  job_refuse(job, "it calls '%s' on _Float16", callee_name(call));
+  job_refuse(job, "it calls '%s' on _Float16", ir_callee_name(call));
   return NULL;
 }
 
 // The instruction's value, before any rounding to half; null if it does not compute.
 static LLVMValueRef compute(struct job *job, LLVMValueRef instruction) {
   LLVMBuilderRef builder = job->builder;
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  LLVMValueRef a = LLVMGetOperand(instruction, 0);
+  LLVMOpcode opcode = opcode_of(instruction);
+  LLVMValueRef a = operand(instruction, 0);
   switch (opcode) {
   case LLVMFAdd:
   case LLVMFSub:
@@ -60,11 +59,11 @@ static LLVMValueRef compute(struct job *job, LLVMValueRef instruction) {
   case LLVMFDiv:
   case LLVMFRem:
     a = extend(job, a);
-    return emit_op(job, opcode, a, extend(job, LLVMGetOperand(instruction, 1)));
+    return emit_op(job, opcode, a, extend(job, operand(instruction, 1)));
   case LLVMFCmp:
     a = extend(job, a);
     return LLVMBuildFCmp(builder, LLVMGetFCmpPredicate(instruction), a,
-                         extend(job, LLVMGetOperand(instruction, 1)), "");
+                         extend(job, operand(instruction, 1)), "");
   case LLVMFNeg:
     return LLVMBuildFNeg(builder, extend(job, a), "");
   case LLVMFPTrunc:
@@ -87,11 +86,11 @@ static LLVMValueRef compute(struct job *job, LLVMValueRef instruction) {
 
 static void lower_half(struct job *job, LLVMValueRef instruction) {
   if (LLVMGetNumOperands(instruction) == 0 ||
-      !(is_half(instruction) || is_half(LLVMGetOperand(instruction, 0))))
+      !(is_half(instruction) || is_half(operand(instruction, 0))))
     return;
   LLVMValueRef value = compute(job, instruction);
   if (value)
-    replace_instruction(instruction, is_half(instruction) ? round_to_half(job, value) : value);
+    ir_replace(instruction, is_half(instruction) ? round_to_half(job, value) : value);
 }
 
 bool lower_halves(struct job *job) {

@@ -1,6 +1,6 @@
 // Integer intrinsics as plain arithmetic, for any width up to 64.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 enum operation {
   ABS,
@@ -72,7 +72,7 @@ static LLVMValueRef magnitude(struct job *job, LLVMValueRef a) {
 
 // The least signed value if `negative`, and otherwise the greatest.
 static LLVMValueRef signed_limit(struct job *job, LLVMValueRef like, LLVMValueRef negative) {
-  uint64_t least = UINT64_C(1) << (width_of(like) - 1);
+  uint64_t least = UINT64_C(1) << (bits_of(like) - 1);
   return emit_select(job, negative, constant_like(like, least), constant_like(like, least - 1));
 }
 
@@ -85,7 +85,7 @@ static LLVMValueRef order(struct job *job, bool is_signed, LLVMValueRef a, LLVMV
 }
 
 static LLVMValueRef to_word(struct job *job, LLVMValueRef a) {
-  return emit_resize(job, a, width_of(a) <= 32 ? job->i32 : job->i64);
+  return emit_resize(job, a, bits_of(a) <= 32 ? job->i32 : job->i64);
 }
 
 static LLVMValueRef population(struct job *job, LLVMValueRef a) {
@@ -96,7 +96,7 @@ static LLVMValueRef population(struct job *job, LLVMValueRef a) {
 static LLVMValueRef leading_zeros(struct job *job, LLVMValueRef a) {
   LLVMValueRef arguments[] = {to_word(job, a), LLVMConstNull(job->i1)};
   LLVMValueRef count = emit_intrinsic(job, "llvm.ctlz", arguments, 2);
-  count = emit_op_constant(job, LLVMSub, count, width_of(count) - width_of(a));
+  count = emit_op_constant(job, LLVMSub, count, bits_of(count) - bits_of(a));
   return emit_resize(job, count, LLVMTypeOf(a));
 }
 
@@ -108,21 +108,21 @@ static LLVMValueRef trailing_zeros(struct job *job, LLVMValueRef a) {
 // Reverses the order of the groups of `group` bits, by exchanging ever larger neighbours.
 static LLVMValueRef reverse(struct job *job, LLVMValueRef a, unsigned group) {
   LLVMValueRef word = to_word(job, a);
-  for (unsigned span = group; span < width_of(word); span *= 2) {
+  for (unsigned span = group; span < bits_of(word); span *= 2) {
     uint64_t lower_of_each_pair = UINT64_MAX / ((UINT64_C(1) << span) + 1);
     LLVMValueRef up = emit_op_constant(job, LLVMAnd, word, lower_of_each_pair);
     LLVMValueRef down = emit_op_constant(job, LLVMLShr, word, span);
     up = emit_op_constant(job, LLVMShl, up, span);
     word = emit_op(job, LLVMOr, up, emit_op_constant(job, LLVMAnd, down, lower_of_each_pair));
   }
-  word = emit_op_constant(job, LLVMLShr, word, width_of(word) - width_of(a));
+  word = emit_op_constant(job, LLVMLShr, word, bits_of(word) - bits_of(a));
   return emit_resize(job, word, LLVMTypeOf(a));
 }
 
 // Shifts `kept` one way and fills it from `other`, which takes two steps lest one be the width.
 static LLVMValueRef funnel(struct job *job, LLVMOpcode way, LLVMValueRef kept, LLVMValueRef other,
                            LLVMValueRef count) {
-  unsigned width = width_of(kept);
+  unsigned width = bits_of(kept);
   if (width == 1)
     return kept;
   LLVMOpcode back = way == LLVMShl ? LLVMLShr : LLVMShl;
@@ -172,7 +172,7 @@ static LLVMValueRef arithmetic(struct job *job, const struct intrinsic *intrinsi
 
 static LLVMValueRef expand(struct job *job, const struct intrinsic *intrinsic, LLVMValueRef call) {
   // The callee is the last operand, so there are always two.
-  LLVMValueRef a = LLVMGetOperand(call, 0), b = LLVMGetOperand(call, 1);
+  LLVMValueRef a = operand(call, 0), b = operand(call, 1);
   switch (intrinsic->operation) {
   case ABS:
     return magnitude(job, a);
@@ -191,9 +191,9 @@ static LLVMValueRef expand(struct job *job, const struct intrinsic *intrinsic, L
   case REVERSE_BITS:
     return reverse(job, a, 1);
   case FUNNEL_LEFT:
-    return funnel(job, LLVMShl, a, b, LLVMGetOperand(call, 2));
+    return funnel(job, LLVMShl, a, b, operand(call, 2));
   case FUNNEL_RIGHT:
-    return funnel(job, LLVMLShr, b, a, LLVMGetOperand(call, 2));
+    return funnel(job, LLVMLShr, b, a, operand(call, 2));
   default:
     return arithmetic(job, intrinsic, a, b, LLVMTypeOf(call));
   }
@@ -202,7 +202,7 @@ static LLVMValueRef expand(struct job *job, const struct intrinsic *intrinsic, L
 static void lower_call(struct job *job, LLVMValueRef instruction) {
   const struct intrinsic *intrinsic = find_intrinsic(instruction);
   if (intrinsic)
-    replace_instruction(instruction, expand(job, intrinsic, instruction));
+    ir_replace(instruction, expand(job, intrinsic, instruction));
 }
 
 bool lower_integers(struct job *job) {

@@ -1,12 +1,13 @@
 // Failing, visiting, running passes and emitting: what every step of a job needs.
 #include "targets/job.h"
 
+#include "targets/ir.h"
+
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static void fail(struct job *job, enum gpu_outcome outcome, const char *format, va_list arguments) {
   if (!job_ok(job))
@@ -35,12 +36,12 @@ bool job_lacks_tool(struct job *job, const char *format, ...) {
 // Returns the number of instructions, and stores them unless `list` is null.
 static size_t list_instructions(LLVMValueRef function, LLVMValueRef *list) {
   size_t count = 0;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
-         at = LLVMGetNextInstruction(at), count++)
+  EACH_BLOCK (block, function)
+    EACH_INSTRUCTION (at, block) {
       if (list)
         list[count] = at;
+      count++;
+    }
   return count;
 }
 

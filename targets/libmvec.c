@@ -3,11 +3,11 @@
 // would become an intrinsic and lose that list.
 #include "targets/libmvec.h"
 
+#include "targets/functions.h"
+#include "targets/ir.h"
+
 #include <gnu/libc-version.h>
-#include <llvm-c/Core.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <string.h>
 
 #define DISGUISE "stencil-scalar."
 #define KEEPER "stencil-variants"
@@ -16,11 +16,9 @@ static const char always[] = " cos exp log pow sin ";
 static const char since_2_35[] = " acos acosh asin asinh atan atan2 atanh cbrt cosh erf erfc exp10 "
                                  "exp2 expm1 hypot log10 log1p log2 sinh tan tanh ";
 
-static bool has_variants(const char *name, int length) {
-  char word[32];
-  snprintf(word, sizeof word, " %.*s ", length, name);
-  return strstr(always, word) ||
-         (strstr(since_2_35, word) && strverscmp(gnu_get_libc_version(), "2.35") >= 0);
+static bool has_variants(const char *name, size_t length) {
+  return is_listed(always, name, length) ||
+         (is_listed(since_2_35, name, length) && strverscmp(gnu_get_libc_version(), "2.35") >= 0);
 }
 
 static LLVMValueRef declare_pure(LLVMModuleRef module, const char *name, LLVMTypeRef type,
@@ -32,11 +30,7 @@ static LLVMValueRef declare_pure(LLVMModuleRef module, const char *name, LLVMTyp
   function = LLVMAddFunction(module, name,
                              LLVMFunctionType(type, (LLVMTypeRef[]){type, type}, arity, false));
   for (size_t i = 0; i < sizeof attributes / sizeof *attributes; i++)
-    LLVMAddAttributeAtIndex(
-        function, LLVMAttributeFunctionIndex,
-        LLVMCreateEnumAttribute(
-            LLVMGetModuleContext(module),
-            LLVMGetEnumAttributeKindForName(attributes[i], strlen(attributes[i])), 0));
+    ir_add_attribute(function, attributes[i], 0);
   return function;
 }
 
@@ -48,15 +42,13 @@ static void keep(LLVMModuleRef module, LLVMValueRef function) {
 static void offer(LLVMModuleRef module, LLVMValueRef call, enum stencil_cpu_level level) {
   static const char letters[STENCIL_CPU_LEVELS] = {'b', 'd', 'e'}; // of the x86-64 vector ABI
   static const char attribute[] = "vector-function-abi-variant";
-  size_t length;
-  const char *name = LLVMGetValueName2(LLVMGetCalledValue(call), &length);
+  const char *name = ir_callee_name(call);
   LLVMTypeRef type = LLVMTypeOf(call);
   unsigned arity = LLVMGetNumArgOperands(call);
   bool single = LLVMGetTypeKind(type) == LLVMFloatTypeKind;
   if ((!single && LLVMGetTypeKind(type) != LLVMDoubleTypeKind) || arity < 1 || arity > 2 ||
-      length > 16 || !has_variants(name, (int)length - single) ||
-      LLVMTypeOf(LLVMGetOperand(call, 0)) != type ||
-      LLVMTypeOf(LLVMGetOperand(call, (int)arity - 1)) != type)
+      !has_variants(name, strlen(name) - single) || LLVMTypeOf(operand(call, 0)) != type ||
+      LLVMTypeOf(operand(call, (int)arity - 1)) != type)
     return;
 
   char scalar[64], variant[64], list[512];
@@ -72,27 +64,22 @@ static void offer(LLVMModuleRef module, LLVMValueRef call, enum stencil_cpu_leve
                      used ? "," : "", lanes, vectors, scalar, variant);
   }
   LLVMSetOperand(call, arity, declare_pure(module, scalar, type, arity));
-  LLVMRemoveCallSiteEnumAttribute(
-      call, LLVMAttributeFunctionIndex,
-      LLVMGetEnumAttributeKindForName("nobuiltin", strlen("nobuiltin")));
+  LLVMRemoveCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, ir_attribute_kind("nobuiltin"));
   LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
                            LLVMCreateStringAttribute(LLVMGetModuleContext(module), attribute,
                                                      strlen(attribute), list, (unsigned)used));
 }
 
 void libmvec_offer(LLVMValueRef function, enum stencil_cpu_level level) {
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-      if (LLVMIsACallInst(at) && LLVMIsAFunction(LLVMGetCalledValue(at)))
+  EACH_BLOCK (block, function)
+    EACH_INSTRUCTION (at, block)
+      if (*ir_callee_name(at))
         offer(LLVMGetGlobalParent(function), at, level);
 }
 
 static const char *after_prefix(LLVMValueRef value, const char *prefix) {
-  size_t length;
-  const char *name = LLVMGetValueName2(value, &length);
-  return length >= strlen(prefix) && !strncmp(name, prefix, strlen(prefix)) ? name + strlen(prefix)
-                                                                            : NULL;
+  const char *name = ir_name(value);
+  return !strncmp(name, prefix, strlen(prefix)) ? name + strlen(prefix) : NULL;
 }
 
 void libmvec_settle(LLVMModuleRef module) {

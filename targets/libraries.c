@@ -1,6 +1,6 @@
 // Inlines functions from bitcode libraries: our exact one, which is embedded, and libclc.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
@@ -56,7 +56,7 @@ static bool inline_linked(struct job *job) {
       continue;
     LLVMSetLinkage(at, LLVMInternalLinkage);
     remove_function_attributes(at);
-    add_flag(job, at, "alwaysinline");
+    ir_add_attribute(at, "alwaysinline", 0);
   }
   for (LLVMValueRef at = LLVMGetFirstGlobal(job->module); at; at = LLVMGetNextGlobal(at))
     if (!LLVMIsDeclaration(at))
@@ -70,7 +70,7 @@ static bool is_undefined(LLVMValueRef function) {
 
 static LLVMValueRef find_undefined(struct job *job, const char *prefix) {
   for (LLVMValueRef at = LLVMGetFirstFunction(job->module); at; at = LLVMGetNextFunction(at))
-    if (is_undefined(at) && strncmp(name_of(at), prefix, strlen(prefix)) == 0)
+    if (is_undefined(at) && strncmp(ir_name(at), prefix, strlen(prefix)) == 0)
       return at;
   return NULL;
 }
@@ -80,13 +80,12 @@ LLVMValueRef call_exact_library(struct job *job, const char *name, LLVMTypeRef r
   char symbol[64];
   snprintf(symbol, sizeof symbol, EXACT_PREFIX "%s%s", name, real == job->f32 ? "f" : "");
   LLVMValueRef call = emit_call(job, symbol, result, arguments, count);
-  LLVMAddTargetDependentFunctionAttr(LLVMGetCalledValue(call), EXACT_MARK, "");
+  ir_set_string_attribute(LLVMGetCalledValue(call), EXACT_MARK, "");
   return call;
 }
 
 bool is_exact_function(LLVMValueRef function) {
-  return LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, EXACT_MARK,
-                                       strlen(EXACT_MARK));
+  return ir_has_mark(function, EXACT_MARK);
 }
 
 static bool link_from_memory(struct job *job, const char *bitcode, size_t size) {
@@ -133,7 +132,7 @@ static LLVMModuleRef declare_needs(struct job *job) {
   LLVMSetDataLayout(needs, LLVMGetDataLayoutStr(job->module));
   for (LLVMValueRef at = LLVMGetFirstFunction(job->module); at; at = LLVMGetNextFunction(at))
     if (is_undefined(at))
-      LLVMAddFunction(needs, name_of(at), LLVMGlobalGetValueType(at));
+      LLVMAddFunction(needs, ir_name(at), LLVMGlobalGetValueType(at));
   return needs;
 }
 
@@ -152,8 +151,8 @@ static LLVMMemoryBufferRef extract_from_libclc(struct job *job, LLVMModuleRef ne
 // Opening libclc takes longer than compiling a kernel, and each AMD chip needs the same part of it.
 // So the last extract is kept, with the text of the module that asked for it.
 static LLVMMemoryBufferRef cached_extract(struct job *job) {
-  static _Thread_local char *last_request;
-  static _Thread_local LLVMMemoryBufferRef last_extract;
+  static char *last_request;
+  static LLVMMemoryBufferRef last_extract;
   LLVMModuleRef needs = declare_needs(job);
   char *request = LLVMPrintModuleToString(needs);
   if (!last_extract || strcmp(request, last_request) != 0) {
@@ -171,9 +170,9 @@ static LLVMMemoryBufferRef cached_extract(struct job *job) {
 static void saturate_conversion(struct job *job, LLVMValueRef instruction) {
   if (!LLVMIsAFPToSIInst(instruction) || LLVMTypeOf(instruction) != job->i32)
     return;
-  LLVMValueRef real = LLVMGetOperand(instruction, 0);
+  LLVMValueRef real = operand(instruction, 0);
   if (LLVMTypeOf(real) == job->f64)
-    replace_instruction(instruction, emit_call(job, "llvm.fptosi.sat.i32.f64", job->i32, &real, 1));
+    ir_replace(instruction, emit_call(job, "llvm.fptosi.sat.i32.f64", job->i32, &real, 1));
 }
 
 bool link_libclc(struct job *job) {
@@ -186,6 +185,6 @@ bool link_libclc(struct job *job) {
     return job_refuse(job, "libclc does not link");
   LLVMValueRef missing = find_undefined(job, "");
   if (missing)
-    return job_lacks_tool(job, "libclc's %s lacks '%s'", file, name_of(missing));
+    return job_lacks_tool(job, "libclc's %s lacks '%s'", file, ir_name(missing));
   return job_visit(job, saturate_conversion);
 }

@@ -1,28 +1,18 @@
 #include "targets/lines.h"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/DebugInfo.h>
-#include <stdbool.h>
+#include "targets/ir.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 // A note is !{path, line, column}. The name is that of an instruction's, and of the module's own.
 static const char note_name[] = "stencil.line";
 
-static unsigned note_kind(LLVMValueRef value) {
-  return LLVMGetMDKindIDInContext(LLVMGetValueContext(value), note_name, strlen(note_name));
-}
-
 static LLVMValueRef note_of(LLVMValueRef value) {
-  return LLVMIsAInstruction(value) ? LLVMGetMetadata(value, note_kind(value)) : NULL;
+  return LLVMIsAInstruction(value) ? ir_metadata(value, note_name) : NULL;
 }
 
-static LLVMMetadataRef number(LLVMContextRef context, unsigned value) {
-  return LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), value, false));
-}
-
-static LLVMValueRef new_note(LLVMContextRef context, LLVMMetadataRef location) {
+static LLVMMetadataRef new_note(LLVMContextRef context, LLVMMetadataRef location) {
   LLVMMetadataRef file = location ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : NULL;
   if (!file || !LLVMDILocationGetLine(location))
     return NULL;
@@ -39,24 +29,23 @@ static LLVMValueRef new_note(LLVMContextRef context, LLVMMetadataRef location) {
   for (char *quote = path; (quote = strchr(quote, '"'));)
     *quote = '?'; // ptxas knows no escape for it
   LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, path, (size_t)length),
-                             number(context, LLVMDILocationGetLine(location)),
-                             number(context, LLVMDILocationGetColumn(location))};
+                             ir_number(context, (int)LLVMDILocationGetLine(location)),
+                             ir_number(context, (int)LLVMDILocationGetColumn(location))};
   free(path);
-  return LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, parts, 3));
+  return LLVMMDNodeInContext2(context, parts, 3);
 }
 
 void lines_enable(LLVMModuleRef module, LLVMMetadataRef location) {
-  LLVMValueRef note = new_note(LLVMGetModuleContext(module), location);
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMMetadataRef note = new_note(context, location);
   if (note)
-    LLVMAddNamedMetadataOperand(module, note_name, note);
+    LLVMAddNamedMetadataOperand(module, note_name, LLVMMetadataAsValue(context, note));
 }
 
 void lines_note(LLVMValueRef instruction, LLVMMetadataRef location) {
-  LLVMModuleRef module =
-      LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)));
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block_of(instruction)));
   if (LLVMGetNamedMetadataNumOperands(module, note_name))
-    LLVMSetMetadata(instruction, note_kind(instruction),
-                    new_note(LLVMGetModuleContext(module), location));
+    ir_set_metadata(instruction, note_name, new_note(LLVMGetModuleContext(module), location));
 }
 
 // Accesses are built afresh, not copied. A store belongs with its value, and a load or an address
@@ -65,12 +54,11 @@ static void infer_note(LLVMValueRef instruction) {
   if (note_of(instruction))
     return;
   LLVMUseRef use = LLVMGetFirstUse(instruction);
-  LLVMValueRef source = LLVMIsAStoreInst(instruction) ? LLVMGetOperand(instruction, 0)
+  LLVMValueRef source = LLVMIsAStoreInst(instruction) ? operand(instruction, 0)
                         : use                         ? LLVMGetUser(use)
                                                       : NULL;
-  if (source && LLVMIsAInstruction(source) &&
-      LLVMGetInstructionParent(source) == LLVMGetInstructionParent(instruction))
-    LLVMSetMetadata(instruction, note_kind(instruction), note_of(source));
+  if (source && note_of(source) && block_of(source) == block_of(instruction))
+    ir_set_metadata(instruction, note_name, LLVMValueAsMetadata(note_of(source)));
 }
 
 struct place {
@@ -97,8 +85,7 @@ static void describe_function(LLVMDIBuilderRef builder, LLVMValueRef function, s
       LLVMDIBuilderCreateFunction(builder, home.file, name, length, "", 0, home.file, home.line,
                                   type, false, true, home.line, LLVMDIFlagZero, true);
   LLVMSetSubprogram(function, program);
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block)) {
+  EACH_BLOCK (block, function) {
     for (LLVMValueRef at = LLVMGetLastInstruction(block); at; at = LLVMGetPreviousInstruction(at)) {
       infer_note(at);
       struct place place = note_of(at) ? read_note(builder, note_of(at)) : home;
@@ -115,7 +102,7 @@ static void describe_function(LLVMDIBuilderRef builder, LLVMValueRef function, s
 
 static void add_flag(LLVMModuleRef module, const char *name, unsigned value) {
   LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorWarning, name, strlen(name),
-                    number(LLVMGetModuleContext(module), value));
+                    ir_number(LLVMGetModuleContext(module), (int)value));
 }
 
 static void describe_module(LLVMModuleRef module, enum lines_kind kind) {
@@ -142,8 +129,7 @@ void lines_build(LLVMModuleRef module, enum lines_kind kind) {
     describe_module(module, kind);
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function))
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block))
-      for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-        LLVMSetMetadata(at, note_kind(at), NULL);
+    EACH_BLOCK (block, function)
+      EACH_INSTRUCTION (at, block)
+        ir_set_metadata(at, note_name, NULL);
 }

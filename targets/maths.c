@@ -4,100 +4,10 @@
 // the back ends' expansions (`frem`, `llvm.minimum`) are not exact. The rest differ from the host's
 // libm in their last bits, so they need `approx`, and are called by their OpenCL C names.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/functions.h"
+#include "targets/lowering.h"
 
 #include <stdio.h>
-
-enum source {
-  NATIVE,
-  EXACT,
-  UNLIKE_HOST, // in the exact library, but needs `approx` because the host is not exact
-  INEXACT,
-  DRIVER_ONLY // inexact, and libclc 22 is far outside OpenCL's bounds
-};
-
-struct function {
-  const char *name;      // in C, for double
-  const char *intrinsic; // that means the same, or null
-  // The result and then the parameters: real, int, long, bool or pointer.
-  const char *signature;
-  enum source source;
-  const char *alias; // the name at the source, if it is another
-};
-
-// clang-format off
-static const struct function functions[] = {
-    {"sqrt",         "llvm.sqrt",       "rr",   NATIVE, NULL},
-    {"fabs",         "llvm.fabs",       "rr",   NATIVE, NULL},
-    {"copysign",     "llvm.copysign",   "rrr",  NATIVE, NULL},
-    {"fma",          "llvm.fma",        "rrrr", NATIVE, NULL},
-    {"floor",        "llvm.floor",      "rr",   NATIVE, NULL},
-    {"ceil",         "llvm.ceil",       "rr",   NATIVE, NULL},
-    {"trunc",        "llvm.trunc",      "rr",   NATIVE, NULL},
-    {"rint",         "llvm.rint",       "rr",   NATIVE, NULL},
-    {"nearbyint",    "llvm.nearbyint",  "rr",   NATIVE, "llvm.rint"},
-    {"roundeven",    "llvm.roundeven",  "rr",   NATIVE, "llvm.rint"},
-
-    {"round",        "llvm.round",      "rr",   EXACT, NULL},
-    {"lrint",        "llvm.lrint",      "lr",   EXACT, NULL},
-    {"llrint",       "llvm.llrint",     "lr",   EXACT, "lrint"},
-    {"lround",       "llvm.lround",     "lr",   EXACT, NULL},
-    {"llround",      "llvm.llround",    "lr",   EXACT, "lround"},
-    {"fmin",         "llvm.minnum",     "rrr",  EXACT, NULL},
-    {"fmax",         "llvm.maxnum",     "rrr",  EXACT, NULL},
-    {"fminimum",     "llvm.minimum",    "rrr",  EXACT, NULL},
-    {"fmaximum",     "llvm.maximum",    "rrr",  EXACT, NULL},
-    {"fminimum_num", "llvm.minimumnum", "rrr",  EXACT, NULL},
-    {"fmaximum_num", "llvm.maximumnum", "rrr",  EXACT, NULL},
-    {"fdim",         NULL,              "rrr",  EXACT, NULL},
-    {"fmod",         NULL,              "rrr",  EXACT, NULL},
-    {"remquo",       NULL,              "rrrp", EXACT, NULL},
-    {"modf",         NULL,              "rrp",  EXACT, NULL},
-    {"frexp",        NULL,              "rrp",  EXACT, NULL},
-    {"ldexp",        "llvm.ldexp",      "rri",  EXACT, NULL},
-    {"scalbn",       NULL,              "rri",  EXACT, "ldexp"},
-    {"scalbln",      NULL,              "rrl",  EXACT, NULL},
-    {"ilogb",        NULL,              "ir",   EXACT, NULL},
-    {"logb",         NULL,              "rr",   EXACT, NULL},
-    {"nextafter",    NULL,              "rrr",  EXACT, NULL},
-    {"__builtin_isfpclass", "llvm.is.fpclass", "bri", EXACT, "has_class"},
-    // glibc 2.36 gives a zero the wrong sign for some tiny divisors.
-    {"remainder",    NULL,              "rrr",  UNLIKE_HOST, NULL},
-    {"drem",         NULL,              "rrr",  UNLIKE_HOST, "remainder"},
-
-    {"sin",    "llvm.sin",   "rr",  INEXACT, NULL},
-    {"cos",    "llvm.cos",   "rr",  INEXACT, NULL},
-    {"tan",    "llvm.tan",   "rr",  INEXACT, NULL},
-    {"asin",   "llvm.asin",  "rr",  INEXACT, NULL},
-    {"acos",   "llvm.acos",  "rr",  INEXACT, NULL},
-    {"atan",   "llvm.atan",  "rr",  INEXACT, NULL},
-    {"atan2",  "llvm.atan2", "rrr", INEXACT, NULL},
-    {"sinh",   "llvm.sinh",  "rr",  INEXACT, NULL},
-    {"cosh",   "llvm.cosh",  "rr",  INEXACT, NULL},
-    {"tanh",   "llvm.tanh",  "rr",  INEXACT, NULL},
-    {"asinh",  NULL,         "rr",  INEXACT, NULL},
-    {"acosh",  NULL,         "rr",  INEXACT, NULL},
-    {"atanh",  NULL,         "rr",  INEXACT, NULL},
-    {"exp",    "llvm.exp",   "rr",  INEXACT, NULL},
-    {"exp2",   "llvm.exp2",  "rr",  INEXACT, NULL},
-    {"exp10",  "llvm.exp10", "rr",  INEXACT, NULL},
-    {"expm1",  NULL,         "rr",  INEXACT, NULL},
-    {"log",    "llvm.log",   "rr",  INEXACT, NULL},
-    {"log2",   "llvm.log2",  "rr",  INEXACT, NULL},
-    {"log10",  "llvm.log10", "rr",  INEXACT, NULL},
-    {"log1p",  NULL,         "rr",  INEXACT, NULL},
-    {"pow",    "llvm.pow",   "rrr", INEXACT, NULL},
-    {"cbrt",   NULL,         "rr",  INEXACT, NULL},
-    {"hypot",  NULL,         "rrr", INEXACT, NULL},
-    {"erf",    NULL,         "rr",  INEXACT, NULL},
-    {"erfc",   NULL,         "rr",  INEXACT, NULL},
-    {"tgamma", NULL,         "rr",  DRIVER_ONLY, NULL},
-    {"lgamma", NULL,         "rr",  DRIVER_ONLY, NULL},
-    {"__builtin_powi", "llvm.powi", "rri", INEXACT, "pown"},
-};
-// clang-format on
-
-enum { FUNCTION_COUNT = sizeof functions / sizeof *functions };
 
 static LLVMTypeRef type_of_letter(struct job *job, char letter, LLVMTypeRef real) {
   switch (letter) {
@@ -130,7 +40,7 @@ static bool has_signature(struct job *job, LLVMValueRef call, const char *signat
 }
 
 static bool calls_by_name(struct job *job, LLVMValueRef call, const char *name, LLVMTypeRef real) {
-  const char *callee = callee_name(call);
+  const char *callee = ir_callee_name(call);
   size_t length = strlen(name);
   return strncmp(callee, name, length) == 0 && strcmp(callee + length, suffix_of(job, real)) == 0;
 }
@@ -145,16 +55,17 @@ static LLVMValueRef limit_exponent(struct job *job, LLVMValueRef exponent) {
   return emit_select(job, huge, limited, exponent);
 }
 
-static bool check_available(struct job *job, const struct function *function, LLVMTypeRef real) {
+static bool check_available(struct job *job, const struct maths_function *function,
+                            LLVMTypeRef real) {
   if (function->source == DRIVER_ONLY && job->backend->libclc)
     return job_refuse(job, "it calls '%s%s', which libclc does not compute accurately",
                       function->name, suffix_of(job, real));
-  return function->source == NATIVE || function->source == EXACT || job->approx ||
+  return function->source <= EXACT || job->approx ||
          job_refuse(job, "it calls '%s%s', whose last bits differ on a GPU; 'approx' allows that",
                     function->name, suffix_of(job, real));
 }
 
-static LLVMValueRef call_inexact(struct job *job, const struct function *function,
+static LLVMValueRef call_inexact(struct job *job, const struct maths_function *function,
                                  LLVMValueRef *arguments, unsigned count) {
   LLVMTypeRef real = LLVMTypeOf(arguments[0]);
   if (job->backend->libclc && real == job->f64 && strcmp(function->name, "pow") == 0)
@@ -167,7 +78,7 @@ static LLVMValueRef call_inexact(struct job *job, const struct function *functio
   return emit_opencl_call(job, mangled, real, arguments, count);
 }
 
-static LLVMValueRef call_function(struct job *job, const struct function *function,
+static LLVMValueRef call_function(struct job *job, const struct maths_function *function,
                                   LLVMValueRef *arguments) {
   LLVMTypeRef real = LLVMTypeOf(arguments[0]);
   unsigned count = strlen(function->signature) - 1;
@@ -183,7 +94,7 @@ static LLVMValueRef call_function(struct job *job, const struct function *functi
 }
 
 static LLVMValueRef call_named(struct job *job, const char *name, LLVMValueRef *arguments) {
-  const struct function *function = functions;
+  const struct maths_function *function = maths_functions;
   while (strcmp(function->name, name) != 0)
     function++;
   return call_function(job, function, arguments);
@@ -193,7 +104,7 @@ static LLVMValueRef call_named(struct job *job, const char *name, LLVMValueRef *
 static LLVMValueRef call_for_pair(struct job *job, LLVMValueRef call, const char *name) {
   LLVMTypeRef pair = LLVMTypeOf(call), second = LLVMStructGetTypeAtIndex(pair, 1);
   position_at_entry(job);
-  LLVMValueRef arguments[] = {LLVMGetOperand(call, 0), LLVMBuildAlloca(job->builder, second, "")};
+  LLVMValueRef arguments[] = {operand(call, 0), LLVMBuildAlloca(job->builder, second, "")};
   LLVMPositionBuilderBefore(job->builder, call);
   LLVMValueRef first = call_named(job, name, arguments);
   return emit_pair(job, pair, first, LLVMBuildLoad2(job->builder, second, arguments[1], ""));
@@ -202,18 +113,17 @@ static LLVMValueRef call_for_pair(struct job *job, LLVMValueRef call, const char
 static bool lower_two_results(struct job *job, LLVMValueRef call, LLVMValueRef *arguments) {
   LLVMTypeRef real = LLVMTypeOf(arguments[0]);
   if (calls_intrinsic(call, "llvm.modf")) {
-    replace_instruction(call, call_for_pair(job, call, "modf"));
+    ir_replace(call, call_for_pair(job, call, "modf"));
   } else if (calls_intrinsic(call, "llvm.frexp") &&
              LLVMStructGetTypeAtIndex(LLVMTypeOf(call), 1) == job->i32) {
-    replace_instruction(call, call_for_pair(job, call, "frexp"));
+    ir_replace(call, call_for_pair(job, call, "frexp"));
   } else if (calls_intrinsic(call, "llvm.sincos")) {
     LLVMValueRef sine = call_named(job, "sin", arguments);
-    replace_instruction(call,
-                        emit_pair(job, LLVMTypeOf(call), sine, call_named(job, "cos", arguments)));
+    ir_replace(call, emit_pair(job, LLVMTypeOf(call), sine, call_named(job, "cos", arguments)));
   } else if (calls_by_name(job, call, "sincos", real) && has_signature(job, call, "vrpp", real)) {
     LLVMBuildStore(job->builder, call_named(job, "sin", arguments), arguments[1]);
     LLVMBuildStore(job->builder, call_named(job, "cos", arguments), arguments[2]);
-    replace_instruction(call, NULL);
+    ir_replace(call, NULL);
   } else {
     return false;
   }
@@ -227,15 +137,15 @@ static bool lower_function(struct job *job, LLVMValueRef call) {
   if (count == 0 || count > MAX_CALL_ARGUMENTS)
     return false;
   for (unsigned i = 0; i < count; i++)
-    arguments[i] = LLVMGetOperand(call, i);
+    arguments[i] = operand(call, i);
   LLVMTypeRef real = LLVMTypeOf(arguments[0]);
   if (real != job->f32 && real != job->f64)
     return false;
-  for (const struct function *at = functions; at < functions + FUNCTION_COUNT; at++) {
+  for (const struct maths_function *at = maths_functions; at->name; at++) {
     bool named = calls_by_name(job, call, at->name, real) ||
                  (at->intrinsic && calls_intrinsic(call, at->intrinsic));
     if (named && has_signature(job, call, at->signature, real)) {
-      replace_instruction(call, call_function(job, at, arguments));
+      ir_replace(call, call_function(job, at, arguments));
       return true;
     }
   }
@@ -243,7 +153,7 @@ static bool lower_function(struct job *job, LLVMValueRef call) {
 }
 
 static bool is_lowered_elsewhere(LLVMValueRef call) {
-  const char *name = callee_name(call);
+  const char *name = ir_callee_name(call);
   return strcmp(name, NEUTRAL_LOCAL_ID) == 0 || strcmp(name, NEUTRAL_GROUP_ID) == 0 ||
          strcmp(name, NEUTRAL_BARRIER) == 0 || is_integer_intrinsic(call) ||
          is_copy_intrinsic(call) || calls_intrinsic(call, "llvm.assume") ||
@@ -251,12 +161,12 @@ static bool is_lowered_elsewhere(LLVMValueRef call) {
 }
 
 static void lower_instruction(struct job *job, LLVMValueRef instruction) {
-  if (LLVMGetInstructionOpcode(instruction) == LLVMFRem) {
-    LLVMValueRef arguments[] = {LLVMGetOperand(instruction, 0), LLVMGetOperand(instruction, 1)};
-    replace_instruction(instruction, call_named(job, "fmod", arguments));
+  if (opcode_of(instruction) == LLVMFRem) {
+    LLVMValueRef arguments[] = {operand(instruction, 0), operand(instruction, 1)};
+    ir_replace(instruction, call_named(job, "fmod", arguments));
   } else if (LLVMIsACallInst(instruction) && !is_lowered_elsewhere(instruction) &&
              !lower_function(job, instruction)) {
-    job_refuse(job, "it calls '%s', which this target does not have", callee_name(instruction));
+    job_refuse(job, "it calls '%s', which this target does not have", ir_callee_name(instruction));
   }
 }
 

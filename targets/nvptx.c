@@ -3,7 +3,7 @@
 // Without fast-math flags the back end gives each floating-point instruction the `.rn` suffix,
 // which forbids the driver to fuse it, and never `.ftz` or `.approx`.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 #include <stdio.h>
 
@@ -48,7 +48,7 @@ static bool finish(struct job *job) {
     return job_refuse(job, "its groups are more than %d deep", MAX_GROUP_DEPTH);
   char text[40];
   snprintf(text, sizeof text, "%u,%u,%u", size[0], size[1], size[2]);
-  LLVMAddTargetDependentFunctionAttr(job->kernel, "nvvm.reqntid", text);
+  ir_set_string_attribute(job->kernel, "nvvm.reqntid", text);
   return assign_spaces(job, TABLE_SPACE, PRIVATE_SPACE) && job_run_passes(job, "default<O2>") &&
          job_emit(job, LLVMAssemblyFile);
 }

@@ -1,7 +1,7 @@
 // Where space 0 is generic, an object can move to its own space behind a cast. The optimiser then
 // removes the casts wherever an access can reach only one space.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 static void move_table(struct job *job, LLVMValueRef table, unsigned space) {
   LLVMTypeRef type = LLVMGlobalGetValueType(table);
@@ -18,11 +18,10 @@ static void move_table(struct job *job, LLVMValueRef table, unsigned space) {
 static void move_private(struct job *job, LLVMValueRef variable) {
   if (!LLVMIsAAllocaInst(variable) || space_of(variable) != 0)
     return;
-  LLVMValueRef moved = LLVMBuildArrayAlloca(job->builder, LLVMGetAllocatedType(variable),
-                                            LLVMGetOperand(variable, 0), "");
+  LLVMValueRef moved =
+      LLVMBuildArrayAlloca(job->builder, LLVMGetAllocatedType(variable), operand(variable, 0), "");
   LLVMSetAlignment(moved, LLVMGetAlignment(variable));
-  replace_instruction(variable,
-                      LLVMBuildAddrSpaceCast(job->builder, moved, LLVMTypeOf(variable), ""));
+  ir_replace(variable, LLVMBuildAddrSpaceCast(job->builder, moved, LLVMTypeOf(variable), ""));
 }
 
 bool assign_spaces(struct job *job, unsigned table_space, unsigned private_space) {

@@ -4,7 +4,7 @@
 // the type behind each pointer. It is therefore given only scalars of ordinary widths, branches,
 // and byte offsets, and the kernel is checked once more for that just before emission.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
 enum { TABLE_SPACE = 2, CLK_LOCAL_MEM_FENCE = 1 };
 
@@ -29,25 +29,25 @@ static void barrier(struct job *job) {
   LLVMValueRef flags = LLVMConstInt(job->i32, CLK_LOCAL_MEM_FENCE, false);
   LLVMValueRef call =
       emit_opencl_call(job, "_Z7barrierj", LLVMVoidTypeInContext(job->context), &flags, 1);
-  add_flag(job, LLVMGetCalledValue(call), "convergent");
+  ir_add_attribute(LLVMGetCalledValue(call), "convergent", 0);
 }
 
 // SPIR-V has no poison to freeze, and a driver's compiler may take an undefined value for poison.
 static void remove_undefined(struct job *job, LLVMValueRef instruction) {
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++) {
-    LLVMValueRef operand = LLVMGetOperand(instruction, i);
-    if (LLVMIsUndef(operand))
-      LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(operand)));
+    LLVMValueRef value = operand(instruction, i);
+    if (LLVMIsUndef(value))
+      LLVMSetOperand(instruction, i, LLVMConstNull(LLVMTypeOf(value)));
   }
   if (LLVMIsAFreezeInst(instruction)) {
-    replace_instruction(instruction, LLVMGetOperand(instruction, 0));
+    ir_replace(instruction, operand(instruction, 0));
   } else if (calls_intrinsic(instruction, "llvm.assume")) {
-    replace_instruction(instruction, NULL);
+    ir_replace(instruction, NULL);
   } else if (LLVMIsAUnreachableInst(instruction)) {
     LLVMBuildRetVoid(job->builder);
-    replace_instruction(instruction, NULL);
+    ir_replace(instruction, NULL);
   } else if (LLVMIsABranchInst(instruction)) {
-    set_metadata(job, instruction, "llvm.loop", NULL);
+    ir_set_metadata(instruction, "llvm.loop", NULL);
   }
 }
 
@@ -58,7 +58,7 @@ static bool is_resize(LLVMValueRef value) {
 // The back end merges two resizes in a row and can lose the conversion: `(unsigned)(uint8_t)word`
 // becomes a 32-bit `and` of a 64-bit value. An operation between them prevents that.
 static void separate_resizes(struct job *job, LLVMValueRef instruction) {
-  LLVMValueRef source = is_resize(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
+  LLVMValueRef source = is_resize(instruction) ? operand(instruction, 0) : NULL;
   if (source && is_resize(source))
     LLVMSetOperand(instruction, 0, emit_op_constant(job, LLVMXor, source, 0));
 }
@@ -79,7 +79,7 @@ static void check_value(struct job *job, LLVMValueRef value) {
 static void check_instruction(struct job *job, LLVMValueRef instruction) {
   check_value(job, instruction);
   for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-    check_value(job, LLVMGetOperand(instruction, i));
+    check_value(job, operand(instruction, i));
 }
 
 static bool finish(struct job *job) {

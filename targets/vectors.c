@@ -1,9 +1,9 @@
 // LLVM's scalarizer splits all but reductions and the casts between a vector and a scalar, which
 // the x86-64 calling convention leaves behind for small structs. Those are done by elements first.
 #include "targets/emit.h"
-#include "targets/steps.h"
+#include "targets/lowering.h"
 
-static LLVMTypeRef bits_of(struct job *job, LLVMTypeRef type) {
+static LLVMTypeRef integer_like(struct job *job, LLVMTypeRef type) {
   return LLVMIntTypeInContext(job->context,
                               LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(job->module), type));
 }
@@ -13,8 +13,8 @@ static LLVMValueRef element_at(struct job *job, LLVMValueRef vector, unsigned in
 }
 
 static LLVMValueRef pack(struct job *job, LLVMValueRef vector, LLVMTypeRef scalar) {
-  LLVMTypeRef whole = bits_of(job, scalar);
-  LLVMTypeRef part = bits_of(job, LLVMGetElementType(LLVMTypeOf(vector)));
+  LLVMTypeRef whole = integer_like(job, scalar);
+  LLVMTypeRef part = integer_like(job, LLVMGetElementType(LLVMTypeOf(vector)));
   LLVMValueRef bits = LLVMConstNull(whole);
   for (unsigned i = 0; i < LLVMGetVectorSize(LLVMTypeOf(vector)); i++) {
     LLVMValueRef element = element_at(job, vector, i);
@@ -28,8 +28,9 @@ static LLVMValueRef pack(struct job *job, LLVMValueRef vector, LLVMTypeRef scala
 }
 
 static LLVMValueRef unpack(struct job *job, LLVMValueRef scalar, LLVMTypeRef type) {
-  LLVMTypeRef element_type = LLVMGetElementType(type), part = bits_of(job, element_type);
-  LLVMValueRef bits = emit_bitcast(job, scalar, bits_of(job, type)), vector = LLVMGetPoison(type);
+  LLVMTypeRef element_type = LLVMGetElementType(type), part = integer_like(job, element_type);
+  LLVMValueRef bits = emit_bitcast(job, scalar, integer_like(job, type)),
+               vector = LLVMGetPoison(type);
   for (unsigned i = 0; i < LLVMGetVectorSize(type); i++) {
     LLVMValueRef element = emit_op_constant(job, LLVMLShr, bits, i * LLVMGetIntTypeWidth(part));
     element = emit_bitcast(job, emit_resize(job, element, part), element_type);
@@ -42,12 +43,11 @@ static LLVMValueRef unpack(struct job *job, LLVMValueRef scalar, LLVMTypeRef typ
 static void lower_cast(struct job *job, LLVMValueRef cast) {
   if (!LLVMIsABitCastInst(cast))
     return;
-  LLVMValueRef source = LLVMGetOperand(cast, 0);
+  LLVMValueRef source = operand(cast, 0);
   bool from_vector = has_kind(source, LLVMVectorTypeKind);
-  if (from_vector == has_kind(cast, LLVMVectorTypeKind) || has_kind(cast, LLVMPointerTypeKind) ||
-      has_kind(source, LLVMPointerTypeKind))
+  if (from_vector == has_kind(cast, LLVMVectorTypeKind) || is_pointer(cast) || is_pointer(source))
     return;
-  replace_instruction(cast, (from_vector ? pack : unpack)(job, source, LLVMTypeOf(cast)));
+  ir_replace(cast, (from_vector ? pack : unpack)(job, source, LLVMTypeOf(cast)));
 }
 
 static void lower_reduction(struct job *job, LLVMValueRef call) {
@@ -67,15 +67,15 @@ static void lower_reduction(struct job *job, LLVMValueRef call) {
   };
   for (size_t i = 0; i < sizeof reductions / sizeof *reductions; i++) {
     if (!calls_intrinsic(call, reductions[i].name) ||
-        !has_kind(LLVMGetOperand(call, 0), LLVMVectorTypeKind))
+        !has_kind(operand(call, 0), LLVMVectorTypeKind))
       continue;
-    LLVMValueRef vector = LLVMGetOperand(call, 0), result = element_at(job, vector, 0);
+    LLVMValueRef vector = operand(call, 0), result = element_at(job, vector, 0);
     for (unsigned k = 1; k < LLVMGetVectorSize(LLVMTypeOf(vector)); k++) {
       LLVMValueRef pair[] = {result, element_at(job, vector, k)};
       result = reductions[i].intrinsic ? emit_intrinsic(job, reductions[i].intrinsic, pair, 2)
                                        : emit_op(job, reductions[i].opcode, pair[0], pair[1]);
     }
-    replace_instruction(call, result);
+    ir_replace(call, result);
     return;
   }
 }

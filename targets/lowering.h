@@ -1,8 +1,8 @@
 // The steps between a neutral kernel and a back end. gpu.c and spirv.c give their order.
 //
-// Each is in the file named after it, and returns false once the job has failed.
-#ifndef STENCIL_TARGETS_STEPS_H
-#define STENCIL_TARGETS_STEPS_H
+// Each has a file of its own, and returns false once the job has failed.
+#ifndef STENCIL_TARGETS_LOWERING_H
+#define STENCIL_TARGETS_LOWERING_H
 
 #include "targets/job.h"
 

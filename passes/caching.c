@@ -1,9 +1,8 @@
-#include "passes/streams.h"
+#include "passes/caching.h"
 
 #include "passes/accesses.h"
 #include "passes/borders.h"
 #include "passes/lanes.h"
-#include "passes/pointers.h"
 #include "passes/tiles.h"
 
 enum { NEAR_BYTES = 128, MOST_PREFETCHED = 128, MOST_NARROW_STREAMED = 4 };
@@ -15,9 +14,9 @@ static bool is_near(const struct form *distance) {
 
 // The load of the row that an access goes through, or null.
 static const struct access *row_of(const struct nest *nest, const struct access *access) {
-  EACH (term, access->pattern.terms)
+  EACH (term, access->split.terms)
     if (term.is_row)
-      return nest_access(nest, pointers_source(term.value));
+      return accesses_row_of(nest, term.value);
   return NULL;
 }
 
@@ -32,7 +31,7 @@ static bool is_ahead(struct nest *nest, const struct access *a, const struct acc
   const struct form *lead = form_add(&nest->forms, a->address, -1, b->address);
   for (int depth = 0; depth <= b->loop->depth && !(slack ? is_near(lead) : is_zero(lead));
        depth++) {
-    const struct form *rest = form_add(&nest->forms, lead, -1, b->pattern.strides[depth]);
+    const struct form *rest = form_add(&nest->forms, lead, -1, b->split.strides[depth]);
     if (depth != innermost && (slack ? is_near(rest) : is_zero(rest)))
       return true;
   }
@@ -66,18 +65,18 @@ static struct access *find_foremost(struct nest *nest, const struct array *array
 }
 
 // The processor's own prefetcher stops at each page, and loses track of many rows at once.
-static void find_streams(struct nest *nest) {
+static void choose_prefetches(struct nest *nest) {
   LIST(struct access *) leaders = {0};
   struct sample sample = borders_sample(nest);
   struct access **foremost = NEW_ARRAY(nest->arena, struct access *, nest->arrays.count);
   EACH (array, nest->arrays)
     if ((foremost[array_at] = find_foremost(nest, array, &sample))) {
       PUSH(nest->arena, leaders, foremost[array_at]);
-      foremost[array_at]->stream = leaders.count;
+      foremost[array_at]->prefetch = leaders.count;
     }
   EACH (access, nest->accesses) {
     int innermost = nest->order[access->loop->depth];
-    const struct form *stride = access->pattern.strides[innermost];
+    const struct form *stride = access->split.strides[innermost];
     if (nest->accesses.count > MOST_PREFETCHED || !access->address || access->loop->children ||
         foremost[access->array->index] || !is_near(stride) || form_constant_part(stride) <= 0 ||
         access->array->private_index != STENCIL_NONE ||
@@ -86,10 +85,10 @@ static void find_streams(struct nest *nest) {
       continue;
     EACH (leader, leaders)
       if (is_near(form_add(&nest->forms, leader->address, -1, access->address)))
-        access->stream = leader->stream;
-    if (!access->stream) {
+        access->prefetch = leader->prefetch;
+    if (!access->prefetch) {
       PUSH(nest->arena, leaders, access);
-      access->stream = leaders.count;
+      access->prefetch = leaders.count;
     }
   }
 }
@@ -97,31 +96,24 @@ static void find_streams(struct nest *nest) {
 // One dense store to an array that nothing reads. A filter of narrow pixels would lose more on the
 // many single points before the start of a cache line than it could gain.
 static struct access *find_streamed(struct nest *nest) {
-  struct access *store = NULL;
+  struct access *store = accesses_only_store(nest);
   if (nest->is_long || nest->results.count || nest->wavefront || nest->private_count ||
       nest->loops.count > nest->band)
     return NULL;
   if (nest->lanes->bytes && nest->accesses.count > MOST_NARROW_STREAMED)
     return NULL;
-  EACH (access, nest->accesses) {
-    if (access->is_write && store)
-      return NULL;
-    store = access->is_write ? access : store;
-  }
   if (!store || !store->always || store->array->is_read || !store->address ||
       accesses_is_computed(store) || !tiles_holds_type(store->type))
     return NULL;
   int innermost = nest->order[nest->band - 1];
-  const struct form *stride = store->pattern.strides[innermost];
+  const struct form *stride = store->split.strides[innermost];
   struct access rows = *store;
-  rows.pattern.strides[innermost] = form_constant(&nest->forms, 0);
-  return form_is_constant(stride) && form_constant_part(stride) == store->size &&
-                 !(accesses_mask(nest, &rows) >> innermost & 1)
-             ? store
-             : NULL;
+  rows.split.strides[innermost] = form_constant(&nest->forms, 0);
+  return form_equals(stride, store->size) && !(accesses_mask(nest, &rows) >> innermost & 1) ? store
+                                                                                            : NULL;
 }
 
-void streams_plan(struct nest *nest) {
+void caching_plan(struct nest *nest) {
   nest->streamed = find_streamed(nest);
-  find_streams(nest);
+  choose_prefetches(nest);
 }

@@ -1,10 +1,10 @@
 // Plans how a CPU kernel meets the memory system: what it prefetches, and what it need not cache.
-#ifndef STENCIL_PASSES_STREAMS_H
-#define STENCIL_PASSES_STREAMS_H
+#ifndef STENCIL_PASSES_CACHING_H
+#define STENCIL_PASSES_CACHING_H
 
 #include "passes/nest.h"
 
 // Needs the order of the loops.
-void streams_plan(struct nest *nest);
+void caching_plan(struct nest *nest);
 
 #endif
