@@ -92,26 +92,49 @@ static void *work(void *argument) {
   return NULL;
 }
 
-void threads_block_signals(sigset_t *saved) {
+static sigset_t asynchronous_signals(void) {
   static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-  sigset_t blocked;
-  sigfillset(&blocked);
+  sigset_t signals;
+  sigfillset(&signals);
   for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-    sigdelset(&blocked, faults[i]);
+    sigdelset(&signals, faults[i]);
+  return signals;
+}
+
+void threads_block_signals(sigset_t *saved) {
+  sigset_t blocked = asynchronous_signals();
   pthread_sigmask(SIG_BLOCK, &blocked, saved);
 }
 
-// They inherit the blocked signals. Makes do with fewer if the system refuses a thread.
-static void start_workers(int count) {
-  for (int thread = 1; thread < count; thread++) {
-    pthread_t worker;
-    if (pool.alive[thread])
-      continue;
-    if (pthread_create(&worker, NULL, work, (void *)(intptr_t)thread) != 0)
-      return;
-    pthread_detach(worker);
-    pool.alive[thread] = true;
+// Ctrl-C and `kill` need not wait for the end of a long job, unless they would run a handler.
+static void block_all_but_fatal_signals(sigset_t *saved) {
+  static const int requests[] = {SIGINT, SIGTERM};
+  sigset_t blocked = asynchronous_signals();
+  for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
+    struct sigaction action;
+    if (sigaction(requests[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+      sigdelset(&blocked, requests[i]);
   }
+  pthread_sigmask(SIG_BLOCK, &blocked, saved);
+}
+
+// It inherits the blocked signals.
+static bool start_worker(int thread) {
+  sigset_t saved;
+  pthread_t worker;
+  threads_block_signals(&saved);
+  bool started = pthread_create(&worker, NULL, work, (void *)(intptr_t)thread) == 0;
+  pthread_sigmask(SIG_SETMASK, &saved, NULL);
+  if (started)
+    pthread_detach(worker);
+  return started;
+}
+
+// Makes do with fewer if the system refuses a thread.
+static void start_workers(int count) {
+  for (int thread = 1; thread < count; thread++)
+    if (!pool.alive[thread] && !(pool.alive[thread] = start_worker(thread)))
+      return;
 }
 
 void threads_run(int count, void (*task)(void *context, int thread), void *context) {
@@ -120,7 +143,7 @@ void threads_run(int count, void (*task)(void *context, int thread), void *conte
     return;
   }
   sigset_t saved;
-  threads_block_signals(&saved);
+  block_all_but_fatal_signals(&saved);
   start_workers(count);
   pool.count = count;
   pool.task = task;

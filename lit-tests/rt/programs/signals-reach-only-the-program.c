@@ -4,6 +4,7 @@
 // RUN: %{run} timer
 // RUN: %{run} longjmp
 // RUN: %{run} pthread_exit
+// RUN: %{run} kill
 // RUN: for round in 1 2 3 4 5; do \
 // RUN:   env STENCIL_REPORT=1 %{run} exit 2>&1 | FileCheck %s || exit; done
 // CHECK: sweep cpu
@@ -15,6 +16,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static volatile sig_atomic_t handled, strayed;
@@ -72,6 +74,27 @@ static bool survives_a_jump(void) {
   return true;
 }
 
+static unsigned long mix_for_hours(long side) {
+  unsigned long mixed = 0;
+#pragma stencil
+  for (long i = 0; i < side; i++)
+    for (long j = 0; j < side; j++)
+      mixed ^= (unsigned long)(i * j) % 1000003;
+  return mixed;
+}
+
+static bool ends_a_long_launch(int number) {
+  pid_t child = fork();
+  if (child == 0) {
+    signal(number, SIG_DFL);
+    _exit(mix_for_hours(1L << 23) == 1);
+  }
+  usleep(300000);
+  kill(child, number);
+  int status;
+  return waitpid(child, &status, 0) == child && WIFSIGNALED(status) && WTERMSIG(status) == number;
+}
+
 int main(int argc, char **argv) {
   if (argc != 2 || !sweep_is_right(LARGE, 3))
     return 2;
@@ -81,6 +104,8 @@ int main(int argc, char **argv) {
     return !survives_a_timer();
   if (strcmp(argv[1], "longjmp") == 0)
     return !survives_a_jump();
+  if (strcmp(argv[1], "kill") == 0)
+    return !ends_a_long_launch(SIGTERM) || !ends_a_long_launch(SIGINT);
   if (strcmp(argv[1], "pthread_exit") == 0)
     pthread_exit(NULL);
   signal(SIGALRM, exit_now);
