@@ -25,7 +25,8 @@ static int64_t touched_bytes(const struct view *view) {
 
 // Fills in an operand for each access, and the hull of each array.
 static bool describe(struct launch *launch, struct operands *operands, struct range *arrays) {
-  enum { SPARSEST = 16, SPARE_BYTES = 1 << 28 };
+  // A driver's compiler leaves hundreds of megabytes of heap between rows that are allocated later.
+  enum { SPARSEST = 16, SPARE_BYTES = 1 << 30 };
   __int128 allowed = SPARE_BYTES;
   for (int i = 0; i < launch->nest->access_count; i++) {
     const struct view *view = &launch->views[i];
