@@ -54,9 +54,7 @@ def count_points(report: Path, options: argparse.Namespace) -> int:
     points = 0
     for row in json.loads(report.read_text())["nests"]:
         if row["device"].startswith("opencl"):
-            points += (
-                row["points"] * row["tiled" if options.fused else "launches"] // row["launches"]
-            )
+            points += row["points"]
         elif not options.anywhere:
             sys.exit(f"{row['file']}:{row['line']} ran on {row['device']}: {row['reason']}")
     return points
@@ -89,8 +87,6 @@ def simulate(options: argparse.Namespace, work: Path) -> None:
 
     points = count_points(report, options)
     kernels = count_by_kernel(result.stdout)
-    if options.fused:
-        kernels = {name: counts for name, counts in kernels.items() if name.endswith("_fused")}
     if not kernels or not points:
         sys.exit("no kernel ran")
     for name, counts in kernels.items():
@@ -113,7 +109,6 @@ def main() -> None:
     option("--anywhere", action="store_true", help="some nests may run on other devices")
     option("--drop-barrier", type=int, default=0, metavar="N", help="of each kernel, from 1")
     option("--element", type=int, default=8, metavar="BYTES", help="the size of an element")
-    option("--fused", action="store_true", help="count only the steps that were fused")
     option("--max-loads", type=float, default="inf", help="elements from global memory, per point")
     option("command", nargs=argparse.REMAINDER)
     options = parser.parse_args()

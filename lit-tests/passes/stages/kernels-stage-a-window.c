@@ -8,11 +8,11 @@
 // CHECK: define void @avx512(
 // CHECK: "llvm.loop.parallel_accesses"
 //
-// The GPU kernel copies the group's points and their halo, waits, and reads only the copy.
-// CHECK: .tile0 = internal addrspace(3) global [258 x float]
+// The GPU kernel copies its points and their halo in vectors, waits, and reads only the copy.
+// CHECK: .tile0 = internal addrspace(3) global [2056 x i32] undef, align 16
 // CHECK-LABEL: define void @stencil_blur_
-// CHECK: %[[ELEMENT:.+]] = load float, ptr addrspace(1)
-// CHECK: store float %[[ELEMENT]], ptr addrspace(3)
+// CHECK-COUNT-3: load <4 x i32>, ptr addrspace(1) %{{.+}}, align 16
+// CHECK-COUNT-3: store <4 x i32> %{{.+}}, ptr addrspace(3)
 // CHECK: call void @stencil.barrier()
 // CHECK-NOT: load float, ptr addrspace(1)
 // CHECK: load float, ptr addrspace(3)

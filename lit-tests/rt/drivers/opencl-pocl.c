@@ -97,25 +97,25 @@ static void limits_are_clean_errors(void) {
   // CHECK: the device is out of memory
   expect_failure(driver->allocate(device, (size_t)1 << 60, &error));
 
-  int64_t words[120] = {[0] = 7, [118] = 42}, result;
+  int64_t words[128] = {[0] = 7, [126] = 42}, result;
   void *kernel = load("widest"), *buffer = driver->allocate(device, sizeof result, &error);
   assert(kernel && buffer);
   const struct driver_launch refused[] = {
-      // CHECK: the kernel has 121 arguments, and the limit is 120
-      {{1, 1, 1}, {1, 1, 1}, &buffer, 1, words, 120},
+      // CHECK: the kernel has 129 arguments, and the limit is 128
+      {{1, 1, 1}, {1, 1, 1}, &buffer, 1, words, 128},
       // CHECK: 0 groups of 1 along an axis cannot be launched
-      {{1, 0, 1}, {1, 1, 1}, &buffer, 1, words, 119},
+      {{1, 0, 1}, {1, 1, 1}, &buffer, 1, words, 127},
       // CHECK: 65536 groups of 1 along an axis cannot be launched
-      {{1, 1, 65536}, {1, 1, 1}, &buffer, 1, words, 119},
+      {{1, 1, 65536}, {1, 1, 1}, &buffer, 1, words, 127},
       // CHECK: 32768 groups of 131072 along an axis cannot be launched
-      {{32768, 1, 1}, {131072, 1, 1}, &buffer, 1, words, 119},
+      {{32768, 1, 1}, {131072, 1, 1}, &buffer, 1, words, 127},
       // CHECK: the kernel needs groups of 65536, and the device allows {{[0-9]+}}
-      {{1, 1, 1}, {256, 256, 1}, &buffer, 1, words, 119},
+      {{1, 1, 1}, {256, 256, 1}, &buffer, 1, words, 127},
   };
   for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)
     expect_failure(driver->launch(device, kernel, &refused[i], &error));
 
-  struct driver_launch widest = {{1, 1, 1}, {1, 1, 1}, &buffer, 1, words, 119};
+  struct driver_launch widest = {{1, 1, 1}, {1, 1, 1}, &buffer, 1, words, 127};
   assert(driver->launch(device, kernel, &widest, &error));
   assert(driver->download(device, buffer, 0, &result, sizeof result, &error) && result == 7042);
 }

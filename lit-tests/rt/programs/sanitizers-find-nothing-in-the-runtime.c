@@ -9,8 +9,9 @@
 //
 // DEFINE: %{run} = env STENCIL_THREADS=3 STENCIL_CACHES=2K,16K STENCIL_REPORT=1
 // RUN: for app in ./with-asan ./with-tsan; do \
-// RUN:   for setting in STENCIL_DEVICE=cpu STENCIL_CHECK=1 STENCIL_DISABLE=workload.c:40; do \
-// RUN:     %{run} $setting $app 2>&1 | FileCheck %s -DDEVICE=cpu || exit; done; done
+// RUN:   for setting in "" STENCIL_CHECK=1 STENCIL_DISABLE=workload.c:40; do \
+// RUN:     %{run} STENCIL_DEVICE=cpu $setting $app 2>&1 | FileCheck %s -DDEVICE=cpu || exit; \
+// RUN:   done; done
 // The driver's own memory and threads are not ours to judge.
 // RUN: %if pocl %{ %{run} STENCIL_DEVICE=opencl ASAN_OPTIONS=detect_leaks=0 ./with-asan 2>&1 | \
 // RUN:   FileCheck %s -DDEVICE=opencl:0 %}

@@ -9,7 +9,7 @@ static int clamp(int i, int low, int high) { return i < low ? low : i > high ? h
 static uint8_t *row(const struct image *p, int y) { return p->pixels + y * p->pitch; }
 
 // CHECK-LABEL: nest in pitched
-// CHECK: window 3 x 5, 15 accesses, {{.*}} bordered
+// CHECK: window 3 x 5, 15 accesses, bordered
 KERNEL void pitched(struct image *out, const struct image *in) {
 #pragma stencil
   for (int y = 0; y < in->h; y++) /* parallel */
@@ -23,9 +23,9 @@ KERNEL void pitched(struct image *out, const struct image *in) {
 
 // The window sees the image around the region, and the second nest only the region.
 // CHECK-LABEL: nest in region_of_interest
-// CHECK: window 3 x 4, 3 accesses, {{.*}} bordered
+// CHECK: window 3 x 4, 3 accesses, bordered
 // CHECK-LABEL: nest in region_of_interest
-// CHECK: window 3 x 2, 3 accesses, {{.*}} bordered
+// CHECK: window 3 x 2, 3 accesses, bordered
 KERNEL void region_of_interest(int h, int w, int y0, int y1, int x0, int x1, float out[h][w], float in[h][w]) {
 #pragma stencil
   for (int y = y0; y < y1; y++) /* parallel */
@@ -38,7 +38,7 @@ KERNEL void region_of_interest(int h, int w, int y0, int y1, int x0, int x1, flo
 }
 
 // CHECK-LABEL: nest in interleaved
-// CHECK-COUNT-3: window 3 x 3, 3 accesses, {{.*}} bordered
+// CHECK-COUNT-3: window 3 x 3, 3 accesses, bordered
 KERNEL void interleaved(int h, int w, uint8_t *out, const uint8_t *in) {
 #pragma stencil
   for (int y = 0; y < h; y++) /* parallel */
@@ -51,8 +51,8 @@ KERNEL void interleaved(int h, int w, uint8_t *out, const uint8_t *in) {
 }
 
 // CHECK-LABEL: nest in structs
-// CHECK: window 1 x 3, 2 accesses, {{.*}} bordered
-// CHECK: window 3 x 1, 2 accesses, {{.*}} bordered
+// CHECK: window 1 x 3, 2 accesses, bordered
+// CHECK: window 3 x 1, 2 accesses, bordered
 KERNEL void structs(int h, int w, struct rgb *out, const struct rgb *in) {
 #pragma stencil
   for (int y = 0; y < h; y++) /* parallel */
@@ -64,8 +64,8 @@ KERNEL void structs(int h, int w, struct rgb *out, const struct rgb *in) {
 
 // Every second pixel, so that the even and the odd ones have a tile each.
 // CHECK-LABEL: nest in halve
-// CHECK: window 1 x 3, 3 accesses, {{.*}} bordered
-// CHECK: window 1 x 2, 2 accesses, {{.*}} bordered
+// CHECK: window 1 x 3, 3 accesses, bordered
+// CHECK: window 1 x 2, 2 accesses, bordered
 KERNEL void halve(int h, int w, uint8_t *out, const uint8_t *in) {
 #pragma stencil
   for (int y = 0; y < h; y++) /* parallel */
@@ -77,7 +77,7 @@ KERNEL void halve(int h, int w, uint8_t *out, const uint8_t *in) {
 }
 
 // CHECK-LABEL: nest in volume
-// CHECK: window 3 x 3 x 3, 4 accesses, {{.*}} bordered
+// CHECK: window 3 x 3 x 3, 4 accesses, bordered
 KERNEL void volume(int d, int h, int w, double out[d][h][w], double in[d][h][w]) {
 #pragma stencil
   for (int z = 0; z < d; z++) /* parallel */

@@ -11,14 +11,14 @@ kernel void divide(global float *x, global const float *y) {
   x[i] = sqrt(y[i]) / x[i];
 }
 
-// One buffer and 119 words, of which the first and the last are used.
+// One buffer and 127 words, of which the first and the last are used.
 #define TEN(p)                                                                                     \
   long p##0, long p##1, long p##2, long p##3, long p##4, long p##5, long p##6, long p##7,          \
       long p##8, long p##9
 kernel void widest(global long *out, TEN(a), TEN(b), TEN(c), TEN(d), TEN(e), TEN(f), TEN(g), TEN(h),
-                   TEN(i), TEN(j), TEN(k), long l0, long l1, long l2, long l3, long l4, long l5,
-                   long l6, long l7, long l8) {
-  *out = a0 * 1000 + l8;
+                   TEN(i), TEN(j), TEN(k), TEN(l), long m0, long m1, long m2, long m3, long m4,
+                   long m5, long m6) {
+  *out = a0 * 1000 + m6;
 }
 
 kernel __attribute__((reqd_work_group_size(256, 256, 1))) void huge_group(global int *out) {
