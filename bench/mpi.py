@@ -14,7 +14,7 @@ from scripts.report import read_report
 PLAIN = Build("plain", ("mpicc.mpich", "-cc=clang-22", "-O2"))
 OURS = replace(PLAIN, name="stencil", ours=True)
 HALO, STEPS = 8, 48
-NODES = (2, 4, 8, 16)
+RANKS = (4, 8, 16, 32)
 
 
 @dataclass(frozen=True)
@@ -57,26 +57,35 @@ def measure_link(harness: Harness, side: int) -> Link:
     return Link("this machine's exchange", short, 8 * large**2 / long)
 
 
-def print_model(side: int, plane_seconds: dict[int, float], links: list[Link]) -> None:
-    """`plane_seconds` is, by the halo's width, what one plane of one step costs a rank."""
+def planes_computed(side: int, ranks: int, halo: int) -> int:
+    """By the busiest rank in one step."""
+    return math.ceil((side - 2) / ranks) + min(2, ranks - 1) * (halo - 1)
+
+
+def print_model(side: int, step_seconds: dict[str, float], links: list[Link]) -> None:
     print(
-        "  Model, not measured: the same block on P nodes of one such rank each. A step takes\n"
+        "  Model, not measured: the same block on P ranks, two to a node like this. A step takes\n"
         "    narrow: max((n - 2) c, L + m / B) + 2 c\n"
         "    wide:   (n + k (h - 1)) c + (L + h m / B) / h\n"
         "  for n planes and k neighbours a rank, m bytes a plane, halos of h planes, latency L,\n"
-        "  bandwidth B, and each variant's time c for a plane on one rank here.\n"
-        "  Speed against one rank with narrow halos:"
+        "  bandwidth B, and each variant's time c for a plane on two ranks here.\n"
+        "  Speed against plain on 1:"
     )
-    base, plane = (side - 2) * plane_seconds[1], 8 * side * side
+    # One rank is no guide: it exchanges nothing, so even its narrow steps are tiled.
+    narrow_plane = step_seconds["narrow on 2"] / planes_computed(side, 2, 1)
+    wide_plane = step_seconds["wide on 2"] / planes_computed(side, 2, HALO)
+    base, size = step_seconds["plain on 1"], 8 * side * side
+    print(f"    c = {narrow_plane * 1e6:.0f} us narrow, {wide_plane * 1e6:.0f} us wide")
     for link in links:
         print(
             f"    {link.name}: L = {link.latency * 1e6:.2f} us, B = {link.bandwidth / 1e9:.1f} GB/s"
         )
-        for nodes in (each for each in NODES if (side - 2) // each >= HALO):
-            n, k = math.ceil((side - 2) / nodes), min(2, nodes - 1)
-            narrow = max((n - 2) * plane_seconds[1], link.seconds(plane)) + 2 * plane_seconds[1]
-            wide = (n + k * (HALO - 1)) * plane_seconds[HALO] + link.seconds(HALO * plane) / HALO
-            print(f"      P = {nodes:<4}{base / narrow:7.2f}x narrow{base / wide:7.2f}x wide")
+        for ranks in (each for each in RANKS if (side - 2) // each >= HALO):
+            inner = (planes_computed(side, ranks, 1) - 2) * narrow_plane
+            narrow = max(inner, link.seconds(size)) + 2 * narrow_plane
+            wide = planes_computed(side, ranks, HALO) * wide_plane
+            wide += link.seconds(HALO * size) / HALO
+            print(f"      P = {ranks:<4}{base / narrow:7.2f}x narrow{base / wide:7.2f}x wide")
 
 
 def mpi(harness: Harness) -> Iterator[Result]:
@@ -97,9 +106,8 @@ def mpi(harness: Harness) -> Iterator[Result]:
         print(f"  {name:<22}{seconds:8.3f} s{times['plain on 1'] / seconds:8.2f}x plain on 1")
 
     link = measure_link(harness, side)
-    planes = (side - 2) * STEPS
-    costs = {1: times["narrow on 1"] / planes, HALO: times["wide on 1"] / planes}
-    print_model(side, costs, [link, ASSUMED_NETWORK])
+    steps = {name: seconds / STEPS for name, seconds in times.items()}
+    print_model(side, steps, [link, ASSUMED_NETWORK])
     for name in builds:
         ratio = times[f"{name} on 1"] / times[f"{name} on 2"]
         yield Result(f"{name}, speed of 2 ranks against 1", ratio, "x")
