@@ -77,7 +77,7 @@ int main(int argc, char **argv) {
     for (int i = 1; i < ROWS - 1; i++)
       for (int j = 1; j < COLUMNS - 1; j++)
         next[i][j] = now[i - 1][j] + 3 * now[i + 1][j] + (now[i][j - 1] ^ now[i][j + 1]);
-    unsigned(*old)[COLUMNS] = now;
+    unsigned (*old)[COLUMNS] = now;
     now = next;
     next = old;
   }

@@ -31,7 +31,7 @@ int main(int argc, char **argv) {
   float zero = (float)argc - 1;
 #pragma stencil
   for (int i = 0; i < N; i++)
-    out[i] = i % 2 ? fmaxf(zero, wave[i] * zero) : -(zero / zero) * wave[i];
+    out[i] = i % 2 ? fmaxf(zero, wave[i] * zero) : -(zero / (2 * zero)) * wave[i];
 
 #pragma stencil
   for (int i = 0; i < N; i++) {
