@@ -141,6 +141,8 @@ static bool lower_function(struct job *job, LLVMValueRef call) {
   LLVMTypeRef real = LLVMTypeOf(arguments[0]);
   if (real != job->f32 && real != job->f64)
     return false;
+  if (lower_two_results(job, call, arguments))
+    return true;
   for (const struct maths_function *at = maths_functions; at->name; at++) {
     bool named = calls_by_name(job, call, at->name, real) ||
                  (at->intrinsic && calls_intrinsic(call, at->intrinsic));
@@ -149,7 +151,7 @@ static bool lower_function(struct job *job, LLVMValueRef call) {
       return true;
     }
   }
-  return lower_two_results(job, call, arguments);
+  return false;
 }
 
 static bool is_lowered_elsewhere(LLVMValueRef call) {
