@@ -149,8 +149,26 @@ static struct buffer *merge(struct device *device, struct range range, const str
   return buffer;
 }
 
+// Every launch walks all buffers. So once there are many, as when each row has a launch of its own,
+// a small range reaches out to a close neighbour instead of adding another.
+static struct range join_neighbour(const struct device *device, struct range range) {
+  enum { MANY = 64, SMALL = 1 << 20, CLOSE = 1 << 16 };
+  const struct buffer *nearest = NULL;
+  int64_t least = CLOSE, count = 0;
+  for (const struct buffer *old = buffers; old && least >= 0; old = old->next) {
+    int64_t gap = max64(old->low - range.high, range.low - old->high);
+    count += old->device == device;
+    if (old->device == device && gap < least)
+      nearest = old, least = gap;
+  }
+  if (!nearest || least < 0 || count < MANY || range.high - range.low > SMALL)
+    return range;
+  return (struct range){min64(range.low, nearest->low), max64(range.high, nearest->high)};
+}
+
 bool buffer_cover(struct device *device, struct range range, bool *is_full,
                   struct driver_error *error) {
+  range = join_neighbour(device, range);
   struct buffer *buffer = NULL;
   int count = 0;
   for (struct buffer *old = buffers; old; old = old->next) {

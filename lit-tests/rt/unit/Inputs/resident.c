@@ -352,6 +352,15 @@ TEST(bounds_that_grow_with_time_cause_few_copies) {
   assert_in_range(fake_gpu.allocations, 1, 16);
 }
 
+TEST(a_launch_for_each_row_makes_few_buffers) {
+  start();
+  for (int64_t row = 0; row < GRID / 16; row++)
+    update(a + 16 * row, 8, READ | WRITE);
+  assert_in_range(fake_gpu.buffers, 1, 64);
+  assert_int_equal(fake_gpu.uploaded, GRID / 2);
+  assert_int_equal(fake_gpu.downloaded, 0);
+}
+
 TEST(kept_rows_of_a_table_are_not_sent_again) {
   enum { ROWS = 40, WIDTH = 256 };
   for (int variant = 0; variant < 4; variant++) {
