@@ -6,6 +6,7 @@
 #include "passes/accesses.h"
 #include "passes/check.h"
 #include "passes/shapes.h"
+#include "passes/slice.h"
 #include "passes/state.h"
 
 #include <stddef.h>
@@ -210,6 +211,14 @@ static void emit_accesses(struct emitter *emitter) {
   SET_NUMBER(emitter, shifted, shifted);
 }
 
+static bool is_guarded(struct nest *nest, const struct loop *loop) {
+  condition_list guards = slice_conditions(nest, loop->preheader);
+  EACH (guard, guards)
+    if (!nest_is_invariant(nest, guard.value))
+      return true;
+  return false;
+}
+
 static void emit_loops(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
   LIST(struct stencil_loop) loops = {0};
@@ -217,8 +226,8 @@ static void emit_loops(struct emitter *emitter) {
   EACH (loop, nest->loops)
     PUSH(nest->arena, loops,
          {loop->parent ? loop->parent->index : STENCIL_NONE, loop->depth, loop->parallel,
-          loop->rectangular ? words_for_value(&emitter->kernels->words, loop->count) : STENCIL_NONE,
-          loop->count_probe});
+          loop->rectangular ? words_for_count(&emitter->kernels->words, loop) : STENCIL_NONE,
+          loop->count_probe, is_guarded(nest, loop)});
   EACH (hazard, nest->hazards)
     PUSH(nest->arena, hazards,
          {hazard.probe, hazard.loop ? hazard.loop->index : STENCIL_NONE,

@@ -74,14 +74,16 @@ static void skip_if(const struct launcher *launcher, LLVMValueRef condition,
 }
 
 // The count of a loop that is never reached may be anything: under `if (m > 1)`, an unsigned m - 1.
-static void skip_unless_reached(struct launcher *launcher, const struct loop *loop) {
+static LLVMValueRef count_of(struct launcher *launcher, const struct loop *loop) {
   LLVMBuilderRef ir = launcher->ir;
+  LLVMValueRef count = value_of(launcher, loop->count), zero = build_word(ir, 0);
   condition_list guards = slice_conditions(launcher->nest, loop->preheader);
   EACH (guard, guards)
     if (nest_is_invariant(launcher->nest, guard.value)) {
-      LLVMValueRef value = LLVMBuildFreeze(ir, value_of(launcher, guard.value), "");
-      skip_if(launcher, guard.holds ? LLVMBuildNot(ir, value, "") : value, STENCIL_EMPTY);
+      LLVMValueRef test = LLVMBuildFreeze(ir, value_of(launcher, guard.value), "");
+      count = LLVMBuildSelect(ir, test, guard.holds ? count : zero, guard.holds ? zero : count, "");
     }
+  return LLVMBuildFreeze(ir, count, "");
 }
 
 static LLVMValueRef at_most(LLVMBuilderRef ir, LLVMValueRef value) {
@@ -96,8 +98,7 @@ static LLVMValueRef build_work(struct launcher *launcher, const struct loop *loo
       iteration = at_most(ir, build_op(ir, LLVMAdd, iteration, build_work(launcher, child)));
   // A loop whose count varies is most often a row of a triangle or of one colour.
   const struct loop *like = loop->count && !loop->rectangular ? nest_root(launcher->nest) : loop;
-  LLVMValueRef count =
-      like->rectangular ? value_of(launcher, like->count) : build_word(ir, GUESSED_COUNT);
+  LLVMValueRef count = like->rectangular ? count_of(launcher, like) : build_word(ir, GUESSED_COUNT);
   if (like != loop)
     count = build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMLShr, count, 1), 1);
   return build_op(ir, LLVMMul, at_most(ir, count), iteration);
@@ -119,9 +120,7 @@ static LLVMValueRef build_early_returns(struct launcher *launcher) {
   if (nest->clauses->condition)
     skip_if(launcher, LLVMBuildIsNull(ir, clause_parameter(launcher, 0), ""), STENCIL_IF_FALSE);
   for (; launcher->entered < nest->band; launcher->entered++) {
-    const struct loop *loop = nest->loops.items[launcher->entered];
-    skip_unless_reached(launcher, loop);
-    LLVMValueRef count = LLVMBuildFreeze(ir, value_of(launcher, loop->count), "");
+    LLVMValueRef count = count_of(launcher, nest->loops.items[launcher->entered]);
     skip_if(launcher, build_compare(ir, LLVMIntSLE, count, build_word(ir, 0)), STENCIL_EMPTY);
   }
   LLVMValueRef work = build_work(launcher, nest_root(nest));
@@ -138,8 +137,9 @@ static void store_words(struct launcher *launcher, const struct words *words) {
   const struct nest *nest = launcher->nest;
   EACH (word, words->items) {
     LLVMValueRef value =
-        word.value ? value_of(launcher, word.value)
-                   : form_build(launcher->ir, word.form, copier_callback, &launcher->evaluator);
+        word.loop    ? count_of(launcher, word.loop)
+        : word.value ? value_of(launcher, word.value)
+                     : form_build(launcher->ir, word.form, copier_callback, &launcher->evaluator);
     build_store_value(launcher->ir, LLVMBuildFreeze(launcher->ir, value, ""), launcher->words,
                       word.index);
   }

@@ -16,6 +16,10 @@ int words_for_value(struct words *words, LLVMValueRef value) {
                LLVMABISizeOfType(LLVMGetModuleDataLayout(words->nest->module), LLVMTypeOf(value)));
 }
 
+int words_for_count(struct words *words, const struct loop *loop) {
+  return place(words, loop, (struct word){.value = loop->count, .loop = loop}, sizeof(int64_t));
+}
+
 int words_for_form(struct words *words, const struct form *form) {
   return place(words, form, (struct word){.form = form}, sizeof(int64_t));
 }

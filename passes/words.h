@@ -8,6 +8,7 @@
 struct word {
   LLVMValueRef value; // or null for a form
   const struct form *form;
+  const struct loop *loop; // if the value is its count
   int index;
 };
 
@@ -19,6 +20,8 @@ struct words {
 };
 
 int words_for_value(struct words *words, LLVMValueRef value);
+// The count of a rectangular loop, or zero if an invariant test keeps it from running.
+int words_for_count(struct words *words, const struct loop *loop);
 int words_for_form(struct words *words, const struct form *form);
 
 #endif

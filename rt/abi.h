@@ -91,6 +91,7 @@ struct stencil_loop {
   int32_t parallel; // the kernels may reorder its iterations
   int32_t count;    // word, or none
   int32_t probe;    // gives the count if that varies with outer counters, or none
+  int32_t guarded;  // some points may skip it, and its count mean nothing there
 };
 
 // A value that the nest's inspector can compute from the counters at the depths in `mask`.

@@ -9,6 +9,8 @@
 
 // Every address, and every stride times a count, stays below this, so that their sums fit 64 bits.
 #define LARGEST ((int64_t)1 << 57)
+// A greater count has most likely wrapped around where the loop is skipped.
+#define LONGEST_GUARDED ((int64_t)1 << 28)
 
 struct box view_whole_box(const struct launch *launch, int loop) {
   const struct stencil_loop *loops = launch->nest->loops;
@@ -94,7 +96,7 @@ bool view_count_loops(struct launch *launch) {
       struct box box = view_whole_box(launch, loop->parent);
       count = box_is_empty(&box) ? 0 : largest_count(view_summary(launch, loop->probe, &box), &box);
     }
-    if (count < 0 || count > LARGEST)
+    if (count < 0 || count > (loop->guarded ? LONGEST_GUARDED : LARGEST))
       return launch_refuse(launch, "a loop's count is too large to check");
     launch->counts[index] = count;
   }
