@@ -20,6 +20,7 @@ GRID_KERNELS = {
     "acoustic": "47 5",
     "shallow-water": "171 5",
 }
+SHAPED_FOR = {"spirv:nvidia": "cuda", "spirv:amd": "hip"}
 FILTERS = "convolve dilate gaussian harris life median sharpen sobel unsharp"
 
 
@@ -33,6 +34,7 @@ class Case:
     tolerance: float = 0
     approx: bool = False
     needs: str = ""
+    fuses_on: str = ""  # the device whose shapes its `fused` markers assume, if any
     is_benchmark: bool = False  # then the nests of its headers count too
 
     def markers(self) -> list[tuple[int, str]]:
@@ -61,6 +63,7 @@ class Case:
             "approx": self.approx or "",
             "transfers": "" if limit is None else limit,
             "needs": self.needs,
+            "fuses_on": self.fuses_on,
         }
         return "".join(f"{name}={shlex.quote(str(value))}\n" for name, value in variables.items())
 
@@ -90,6 +93,7 @@ def read_test(test: Path) -> Case | None:
             tolerance=options.tolerance,
             approx=options.approx,
             needs=needs[1] if needs else "",
+            fuses_on=SHAPED_FOR.get((options.targets or "").split(",")[0], ""),
         )
     return None
 

@@ -56,7 +56,8 @@ print_faults() {
 
   [ -f "$work/ours.json" ] || : >"$work/ours.json"
   COUNTS=$work/counts read_report placement -v "device=$device" -v "source=$source" \
-    -v "markers=$markers" -v "nests=$nests" -v "transfers=$transfers" "$work/ours.json" ||
+    -v "markers=$markers" -v "nests=$nests" -v "transfers=$transfers" \
+    -v "fuses_on=$fuses_on" "$work/ours.json" ||
     echo "the report cannot be read"
 }
 

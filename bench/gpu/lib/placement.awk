@@ -1,8 +1,8 @@
 # Prints each nest of `source`, or of any file, that ran elsewhere than it should.
 #
 # `markers` is a list of LINE:KIND, with the kinds of the tests' comments. If `nests` is set, so
-# many nests must have run, and those without a marker on the device. Appends the device's nests,
-# launches and fused launches to the file COUNTS.
+# many nests must have run, and those without a marker on the device. If `fuses_on` is set, only
+# that device must fuse. Appends the device's nests, launches and fused launches to the file COUNTS.
 
 !is_row() {
   crossed += member("bytes_to_device") + member("bytes_to_host")
@@ -40,7 +40,7 @@ function require(line, kind,    holds) {
   if (!holds)
     print "line " line ": the nest ran on " (line in places ? places[line] : "nothing") \
         "; wanted " (kind == "serial" ? kind : kind == "threads" ? device " or cpu" : device)
-  else if (kind == "fused" && !fused[line])
+  else if (kind == "fused" && !fused[line] && (fuses_on == "" || index(device, fuses_on) == 1))
     print "line " line ": no launch was fused"
 }
 
