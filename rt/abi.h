@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-#define STENCIL_PREFIX "__stencil_v1_"
+#define STENCIL_PREFIX "__stencil_v2_"
 
 enum {
   STENCIL_MAX_DEPTH = 8,
@@ -266,38 +266,38 @@ enum stencil_outcome { STENCIL_RUN_ORIGINAL, STENCIL_DONE };
 enum stencil_skip { STENCIL_EMPTY, STENCIL_IF_FALSE };
 
 // Work is counted in instructions of the original loop. Below this a site need not call at all.
-extern int64_t __stencil_v1_least_work;
+extern int64_t __stencil_v2_least_work;
 
 // `clause` is the value of the `device` clause, or null.
-int64_t __stencil_v1_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
+int64_t __stencil_v2_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
                             const char *clause);
-int64_t __stencil_v1_skip(const struct stencil_nest *nest, int64_t why);
-void __stencil_v1_finish(int64_t token);
-void __stencil_v1_rewind(int64_t token);
-void __stencil_v1_result(int64_t token, const char *name, int64_t type, int64_t low, int64_t high);
+int64_t __stencil_v2_skip(const struct stencil_nest *nest, int64_t why);
+void __stencil_v2_finish(int64_t token);
+void __stencil_v2_rewind(int64_t token);
+void __stencil_v2_result(int64_t token, const char *name, int64_t type, int64_t low, int64_t high);
 
 // Unless this is zero, a region calls `begin` with the lines from its pragma to its statement; and
 // if that gives true, `end`. They are for STENCIL_DISABLE.
-extern int64_t __stencil_v1_may_disable;
-int64_t __stencil_v1_begin(const char *file, int64_t first_line, int64_t last_line);
-void __stencil_v1_end(int64_t answer);
+extern int64_t __stencil_v2_may_disable;
+int64_t __stencil_v2_begin(const char *file, int64_t first_line, int64_t last_line);
+void __stencil_v2_end(int64_t answer);
 
 // Whether loading these bytes would not fault.
-int32_t __stencil_v1_readable(int64_t address, int64_t size);
+int32_t __stencil_v2_readable(int64_t address, int64_t size);
 
 // Not zero while this thread has queued launches or data on a GPU. Only then need host code make
 // the calls below.
-extern __thread int64_t __stencil_v1_pending;
+extern __thread int64_t __stencil_v2_pending;
 
 // The host is about to read these bytes, or to write them.
-void __stencil_v1_touch(const void *address, int64_t size, int64_t writes);
+void __stencil_v2_touch(const void *address, int64_t size, int64_t writes);
 
 enum stencil_release {
   STENCIL_UNPROMISED, // what no `data` section holds, and what an open `host` statement names
   STENCIL_EVERYTHING
 };
 // Runs the queue, copies back, and forgets the devices' copies.
-void __stencil_v1_release(int64_t what);
+void __stencil_v2_release(int64_t what);
 
 // A store of host code, with the loads that only it needs; none is larger than a word. Its words
 // are the address of the store, those of the loads, and then the other values that it uses.
@@ -309,8 +309,8 @@ struct stencil_store {
 };
 
 // Each of these does its work at once, or queues it.
-void __stencil_v1_store(const struct stencil_store *store, ...); // the words follow
-void __stencil_v1_move(void *to, const void *from, int64_t size);
-void __stencil_v1_fill(void *to, int64_t byte, int64_t size);
+void __stencil_v2_store(const struct stencil_store *store, ...); // the words follow
+void __stencil_v2_move(void *to, const void *from, int64_t size);
+void __stencil_v2_fill(void *to, int64_t byte, int64_t size);
 
 #endif

@@ -78,7 +78,7 @@ static bool take_first(struct search *search, uintptr_t function) {
 // The first copy stays the first, because it is never unloaded: workers, handlers and followers run
 // its code until the process ends. Its first launch would be too late to see to that, for it may be
 // in a destructor.
-HIDDEN void __stencil_v1_load(void) {
+HIDDEN void __stencil_v2_load(void) {
   struct search search = {.name = STENCIL_PREFIX, .visit = take_first};
   dl_iterate_phdr(read_object, &search);
   if (!search.count || !exports_follow((server *)search.found[0]))
@@ -94,7 +94,7 @@ static void register_last_calls(void) {
   }
 }
 
-HIDDEN void __stencil_v1_unload(void) {
+HIDDEN void __stencil_v2_unload(void) {
   exports_leave();
   is_unloading = true;
   register_last_calls();
@@ -108,11 +108,11 @@ void copies_call_last(void (*function)(void)) {
 }
 
 static void release_everything(void) {
-  __stencil_v1_release(STENCIL_EVERYTHING);
+  __stencil_v2_release(STENCIL_EVERYTHING);
 }
 
 // Returns null if this copy has served no call.
-HIDDEN releaser *__stencil_v1_answer(void) {
+HIDDEN releaser *__stencil_v2_answer(void) {
   if (!in_use)
     return NULL;
   has_rivals = true;
@@ -120,7 +120,7 @@ HIDDEN releaser *__stencil_v1_answer(void) {
 }
 
 static bool ask_rival(struct search *search, uintptr_t function) {
-  releaser *release = function == (uintptr_t)__stencil_v1_answer ? NULL : ((answerer *)function)();
+  releaser *release = function == (uintptr_t)__stencil_v2_answer ? NULL : ((answerer *)function)();
   if (release && search->count < MOST_RIVALS)
     search->found[search->count++] = (uintptr_t)release;
   return false;

@@ -9,7 +9,7 @@
 #include <errno.h>
 
 static void release(void) {
-  if (__stencil_v1_pending)
+  if (__stencil_v2_pending)
     pending_release(STENCIL_UNPROMISED);
 }
 
@@ -23,9 +23,9 @@ static void renew_watch(void) {
 // part of it. So the device's copy of that part is stale at the statement's end.
 static void end(struct promise *promise) {
   enum stencil_directive directive = promise_directive(promise);
-  if (__stencil_v1_pending && directive == STENCIL_HOST_WRITE)
+  if (__stencil_v2_pending && directive == STENCIL_HOST_WRITE)
     pending_sync(promise_ranges(promise), true);
-  if (__stencil_v1_pending && directive == STENCIL_SCRATCH_DATA)
+  if (__stencil_v2_pending && directive == STENCIL_SCRATCH_DATA)
     pending_discard(promise_ranges(promise));
   bool shows = watch_is_on() && is_host(directive);
   if (shows)
@@ -61,7 +61,7 @@ void directives_open(struct stencil_token *token, enum stencil_directive directi
   struct promise *promise = promise_open(token, directive, sections);
   if (directive == STENCIL_DATA)
     renew_watch();
-  if (__stencil_v1_pending && is_host(directive))
+  if (__stencil_v2_pending && is_host(directive))
     pending_sync(promise ? promise_ranges(promise) : ALL_ADDRESSES,
                  directive == STENCIL_HOST_WRITE);
   if (watch_is_on() && is_host(directive))
@@ -72,7 +72,7 @@ void directives_close(struct stencil_token *token) {
   struct promise *promise = promise_find(token);
   if (promise)
     end(promise);
-  else if (__stencil_v1_pending)
+  else if (__stencil_v2_pending)
     pending_sync(ALL_ADDRESSES, true);
   jump_unwatch(token);
 }
@@ -85,7 +85,7 @@ void directives_alone(enum stencil_directive directive, struct sections sections
     promise_exit(sections);
     renew_watch();
     release();
-  } else if (__stencil_v1_pending) {
+  } else if (__stencil_v2_pending) {
     pending_sync(ALL_ADDRESSES, true);
   }
 }

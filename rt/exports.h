@@ -7,7 +7,7 @@
 struct request;
 typedef void server(struct request *request);
 
-__attribute__((visibility("hidden"))) server __stencil_v1_serve;
+__attribute__((visibility("hidden"))) server __stencil_v2_serve;
 
 // Passes all calls to `first` from now on. False if that is this copy, or if this has served one.
 bool exports_follow(server *first);

@@ -77,7 +77,7 @@ static void start(void) {
     report_start();
   else if (!sees_all &&
            (default_device->kind == DEVICE_AUTO || default_device->kind == DEVICE_SERIAL))
-    __atomic_store_n(&__stencil_v1_least_work,
+    __atomic_store_n(&__stencil_v2_least_work,
                      default_device->kind == DEVICE_AUTO ? LEAST_WORK : INT64_MAX,
                      __ATOMIC_RELAXED);
 }
@@ -129,7 +129,7 @@ static void sync_sources(struct launch *launch, int probe) {
 static bool may_launch(struct launch *launch, const struct device *device) {
   if (device->kind == DEVICE_SERIAL)
     return launch_refuse(launch, "the device is serial");
-  if (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK && !__stencil_v1_pending)
+  if (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK && !__stencil_v2_pending)
     return launch_refuse(launch, "too little work to gain from a launch");
   if (launch->nest->flags & STENCIL_NEAREST &&
       !float_modes_equal(float_modes_now(), float_modes_default))
@@ -172,7 +172,7 @@ int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t wor
   struct launch launch = {.nest = nest,
                           .words = words,
                           .work = work,
-                          .before_probe = __stencil_v1_pending ? sync_sources : NULL};
+                          .before_probe = __stencil_v2_pending ? sync_sources : NULL};
   struct device *device = disable_allows(&launch) ? choose_device(clause) : NULL;
   launch.may_decline = device && device->kind == DEVICE_AUTO && work >= LEAST_WORK;
 
@@ -187,7 +187,7 @@ int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t wor
   pending_update();
 
   if (!ran_on) {
-    if (__stencil_v1_pending)
+    if (__stencil_v2_pending)
       pending_release(STENCIL_EVERYTHING);
     return fall_back(nest, launch_points(&launch), started, launch.reason);
   }

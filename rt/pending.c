@@ -11,7 +11,7 @@
 #include <string.h>
 
 void pending_update(void) {
-  __stencil_v1_pending =
+  __stencil_v2_pending =
       !queue_is_empty() || !resident_is_empty() || auto_is_watching() || watch_is_on();
 }
 

@@ -16,7 +16,7 @@ void pending_release(enum stencil_release what);
 void pending_store(const struct stencil_store *store, const int64_t *words);
 void pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size);
 
-// Sets __stencil_v1_pending, after anything that may have filled or emptied the queue or a GPU.
+// Sets __stencil_v2_pending, after anything that may have filled or emptied the queue or a GPU.
 void pending_update(void);
 
 #endif

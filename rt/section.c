@@ -89,7 +89,7 @@ static bool add_elements(struct pieces *pieces, int64_t address, int64_t size,
       __builtin_add_overflow(address, dimension->first, &address) ||
       __builtin_add_overflow(address, (dimension->count - 1) * dimension->step, &last))
     return false;
-  if (rank > 1 && dimension[1].loads && __stencil_v1_pending)
+  if (rank > 1 && dimension[1].loads && __stencil_v2_pending)
     pending_sync(RANGES_OF(address, last + (int64_t)sizeof(void *)), false);
   for (int64_t i = 0; i < dimension->count; i++)
     if (!add_elements(pieces, address + i * dimension->step, size, dimension + 1, rank - 1))
