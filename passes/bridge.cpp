@@ -36,11 +36,20 @@ LLVMValueRef bridge_clone(LLVMValueRef instruction) {
   return wrap(clone);
 }
 
-bool bridge_inline(LLVMValueRef call) {
+bool bridge_is_inlinable(LLVMValueRef function) {
+  return isInlineViable(*unwrap<Function>(function)).isSuccess();
+}
+
+bool bridge_inline(LLVMValueRef call, void (*found)(void *context, LLVMValueRef call),
+                   void *context) {
   InlineFunctionInfo info;
   CallBase &site = *unwrap<CallBase>(call);
-  return isInlineViable(*site.getCalledFunction()).isSuccess() &&
-         InlineFunction(site, info).isSuccess();
+  if (!bridge_is_inlinable(wrap(site.getCalledFunction())) ||
+      !InlineFunction(site, info).isSuccess())
+    return false;
+  for (size_t i = 0; found && i < info.InlinedCallSites.size(); i++)
+    found(context, wrap(info.InlinedCallSites[i]));
+  return true;
 }
 
 static bool can_copy(const Function &function) {

@@ -15,7 +15,11 @@ void bridge_run_passes(LLVMValueRef function, const char *pipeline);
 
 // In no block, and with no tie to the debug records of the original.
 LLVMValueRef bridge_clone(LLVMValueRef instruction);
-bool bridge_inline(LLVMValueRef call);
+// Whether nothing in a function's own body keeps it from being inlined.
+bool bridge_is_inlinable(LLVMValueRef function);
+// `found`, which may be null, is told of each call that the callee brings, but for intrinsics.
+bool bridge_inline(LLVMValueRef call, void (*found)(void *context, LLVMValueRef call),
+                   void *context);
 // An internal copy in the same module, or null if a label's address is taken.
 LLVMValueRef bridge_clone_function(LLVMValueRef function);
 // Whether a copy of the callee could take its place.

@@ -2,13 +2,14 @@
 
 #include "passes/branches.h"
 #include "passes/bridge.h"
+#include "passes/call_graph.h"
 #include "passes/counters.h"
 #include "passes/effects.h"
 #include "passes/marker.h"
 #include "passes/maths.h"
 #include "passes/traps.h"
 
-enum { MAX_INSTRUCTIONS = 60000, MAX_ROUNDS = 24, MAX_COPY_ELEMENTS = 32 };
+enum { MAX_INSTRUCTIONS = 60000, MAX_COPY_ELEMENTS = 32 };
 
 bool calls_marker(LLVMValueRef instruction) {
   return ir_calls(instruction, MARKER_PREFIX);
@@ -21,14 +22,6 @@ bool calls_is_hint(LLVMValueRef call) {
     if (ir_calls(call, hints[i]))
       return true;
   return ir_calls(call, MARKER_END);
-}
-
-static int count_instructions(LLVMValueRef function) {
-  int count = 0;
-  EACH_BLOCK (block, function)
-    EACH_INSTRUCTION (instruction, block)
-      count++;
-  return count;
 }
 
 // The wrappers of _FORTIFY_SOURCE name no processor.
@@ -62,8 +55,71 @@ static void use_copy_intrinsic(struct nest *nest, LLVMValueRef call) {
   ir_replace(call, to);
 }
 
+static bool is_plain_call(LLVMValueRef call) {
+  return opcode_of(call) == LLVMCall;
+}
+
+static struct call_walk walk_calls(struct nest *nest) {
+  struct call_walk walk = {.arena = nest->arena, .follows = is_plain_call};
+  call_graph_walk(&walk, nest->body);
+  return walk;
+}
+
+static bool refuse_recursion(struct nest *nest, LLVMValueRef call, LLVMValueRef callee) {
+  return refuse(nest, "call", call, "it calls '%s', which cannot be inlined: it is recursive",
+                ir_name(callee));
+}
+
+struct inliner {
+  struct nest *nest;
+  struct map recursive;
+  value_list calls;     // those that are to be inlined
+  LLVMValueRef put_off; // a recursive function that an inlined one calls, or null
+  int size;
+};
+
+static void add_call(void *context, LLVMValueRef call) {
+  struct inliner *inliner = context;
+  if (is_plain_call(call) && calls_can_inline(call, inliner->nest->host))
+    PUSH(inliner->nest->arena, inliner->calls, call);
+}
+
+// A cycle of calls is followed once round. If constants end it, simplifying the body shows that.
+static void add_inner_call(void *context, LLVMValueRef call) {
+  struct inliner *inliner = context;
+  if (ir_callee(call) && map_get(&inliner->recursive, ir_callee(call)))
+    inliner->put_off = ir_callee(call);
+  else
+    add_call(inliner, call);
+}
+
+static bool inline_calls(struct nest *nest, bool *changed) {
+  value_list instructions = ir_instructions(nest->arena, nest->body);
+  struct inliner inliner = {
+      .nest = nest, .recursive = walk_calls(nest).recursive, .size = instructions.count};
+  EACH (instruction, instructions)
+    add_call(&inliner, instruction);
+  EACH (call, inliner.calls) {
+    LLVMValueRef callee = ir_callee(call);
+    if (!bridge_is_inlinable(callee))
+      continue;
+    inliner.size += ir_count_instructions(callee);
+    if (inliner.size > MAX_INSTRUCTIONS)
+      break;
+    *changed |= bridge_inline(call, add_inner_call, &inliner);
+  }
+  if (inliner.size <= MAX_INSTRUCTIONS)
+    return true;
+  return inliner.put_off
+             ? refuse_recursion(nest, NULL, inliner.put_off)
+             : refuse(nest, "too-large", NULL,
+                      "with the functions that it calls, it has more than %d instructions; "
+                      "split it",
+                      MAX_INSTRUCTIONS);
+}
+
 // Returns whether it changed the body.
-static bool resolve(struct nest *nest, LLVMValueRef call, int *size) {
+static bool resolve(struct nest *nest, LLVMValueRef call) {
   nest->assumes_rounding |=
       LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex,
                                    LLVMGetEnumAttributeKindForName("strictfp", 8)) != NULL;
@@ -80,32 +136,28 @@ static bool resolve(struct nest *nest, LLVMValueRef call, int *size) {
     ir_replace(call, bridge_build_unconstrained(nest->builder, call));
   } else if (effects_is_library_copy(call)) {
     use_copy_intrinsic(nest, call);
-  } else if (calls_can_inline(call, nest->host)) {
-    *size += count_instructions(ir_callee(call));
-    return *size <= MAX_INSTRUCTIONS && bridge_inline(call);
   } else {
-    return maths_rewrite(nest, call);
+    return !calls_can_inline(call, nest->host) && maths_rewrite(nest, call);
   }
   return true;
 }
 
 bool calls_resolve(struct nest *nest, bool *changed) {
-  int size = count_instructions(nest->body);
-  for (int round = 0, progress = 1; progress && round < MAX_ROUNDS; round++) {
+  enum { MOST_REWRITES = 24 }; // of one call, in turn
+  if (!inline_calls(nest, changed))
+    return false;
+  for (int round = 0, progress = 1; progress && round < MOST_REWRITES; round++) {
     progress = 0;
     value_list calls = {0};
     EACH_BLOCK (block, nest->body)
       EACH_INSTRUCTION (instruction, block)
-        if (opcode_of(instruction) == LLVMCall)
+        if (is_plain_call(instruction))
           PUSH(nest->arena, calls, instruction);
     EACH (call, calls)
-      progress |= resolve(nest, call, &size);
+      progress |= resolve(nest, call);
     *changed |= progress;
   }
-  return size <= MAX_INSTRUCTIONS ||
-         refuse(nest, "too-large", NULL,
-                "with the functions that it calls, it has more than %d instructions; split it",
-                MAX_INSTRUCTIONS);
+  return true;
 }
 
 static bool is_local(LLVMValueRef pointer) {
@@ -265,11 +317,20 @@ static bool refuse_call(struct nest *nest, LLVMValueRef call) {
     return refuse(nest, "call", call,
                   "it calls '%s', which may have side effects; move the call out of the loop%s",
                   name, LLVMIsAIntrinsicInst(call) ? "" : ", or define the function in this file");
+  struct map recursive = walk_calls(nest).recursive;
+  if (map_get(&recursive, ir_callee(call)))
+    return refuse_recursion(nest, call, ir_callee(call));
+  if (is_plain_call(call) && calls_can_inline(call, nest->host) &&
+      bridge_is_inlinable(ir_callee(call)))
+    return refuse(nest, "too-large", call,
+                  "it reaches '%s' through more than %d levels of function pointers or of "
+                  "recursion; call the functions by their names",
+                  name, CALLS_MAX_ROUNDS);
   return refuse(nest, "call", call, "it calls '%s', which %s", name,
                 bridge_is_interposable(ir_callee(call))
                     ? "another file may replace; make the function static"
                 : has_same_target(ir_callee(call), nest->host)
-                    ? "cannot be inlined: it is recursive, variadic or called with other types"
+                    ? "cannot be inlined: it is variadic, may throw or is called with other types"
                     : "is instrumented, or compiled for another processor");
 }
 

@@ -4,6 +4,9 @@
 
 #include "passes/nest.h"
 
+// How often the body is simplified, to see where its calls through pointers lead.
+enum { CALLS_MAX_ROUNDS = 12 };
+
 // Inlines the functions of this file, and rewrites or drops the calls that need no more than that.
 // Sets `changed` if it did anything.
 bool calls_resolve(struct nest *nest, bool *changed);

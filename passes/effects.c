@@ -6,15 +6,19 @@
 #include "passes/maths.h"
 #include "targets/functions.h"
 
-static bool escapes(LLVMValueRef pointer) {
-  EACH_USER (user, pointer) {
-    if (opcode_of(user) == LLVMLoad || LLVMIsAMemIntrinsic(user) ||
-        ir_calls(user, "llvm.lifetime") || ir_calls(user, MARKER_END))
-      continue;
-    if (opcode_of(user) == LLVMStore ? operand(user, 0) == pointer
-                                     : opcode_of(user) != LLVMGetElementPtr || escapes(user))
-      return true;
-  }
+static bool escapes(struct arena *arena, LLVMValueRef variable) {
+  value_list pointers = {0};
+  PUSH(arena, pointers, variable);
+  EACH (pointer, pointers)
+    EACH_USER (user, pointer) {
+      if (opcode_of(user) == LLVMLoad || LLVMIsAMemIntrinsic(user) ||
+          ir_calls(user, "llvm.lifetime") || ir_calls(user, MARKER_END))
+        continue;
+      if (opcode_of(user) == LLVMGetElementPtr)
+        PUSH(arena, pointers, user);
+      else if (opcode_of(user) != LLVMStore || operand(user, 0) == pointer)
+        return true;
+    }
   return false;
 }
 
@@ -28,14 +32,23 @@ static bool is_loaded(LLVMValueRef value, int depth) {
 }
 
 // Whether an element gets a value from memory, as a probe's trace does; that store may be queued.
-static bool records_probes(LLVMValueRef pointer, bool is_element) {
+static bool records_probes(struct arena *arena, LLVMValueRef variable) {
   enum { DEPTH = 5 };
-  EACH_USER (user, pointer)
-    if (opcode_of(user) == LLVMGetElementPtr
-            ? records_probes(
-                  user, is_element || !LLVMIsAConstant(operand(user, LLVMGetNumOperands(user) - 1)))
-            : is_element && opcode_of(user) == LLVMStore && is_loaded(operand(user, 0), DEPTH))
-      return true;
+  LIST(struct {
+    LLVMValueRef pointer;
+    bool is_element;
+  }) parts = {0};
+  PUSH(arena, parts, {variable, false});
+  EACH (part, parts)
+    EACH_USER (user, part.pointer) {
+      if (opcode_of(user) == LLVMGetElementPtr) {
+        bool varies = !LLVMIsAConstant(operand(user, LLVMGetNumOperands(user) - 1));
+        PUSH(arena, parts, {user, part.is_element || varies});
+      } else if (part.is_element && opcode_of(user) == LLVMStore &&
+                 is_loaded(operand(user, 0), DEPTH)) {
+        return true;
+      }
+    }
   return false;
 }
 
@@ -47,7 +60,7 @@ bool effects_is_shared(struct effects *effects, LLVMValueRef pointer) {
   if (!map_get(&effects->variables, object))
     map_put(effects->arena, &effects->variables, object,
             &answers[ir_tag(object, OWN_MARK) < 0 &&
-                     (escapes(object) || records_probes(object, false))]);
+                     (escapes(effects->arena, object) || records_probes(effects->arena, object))]);
   return *(bool *)map_get(&effects->variables, object);
 }
 
@@ -120,22 +133,31 @@ enum effect effect_of(struct effects *effects, LLVMValueRef instruction) {
   return effects_is_shared(effects, ir_address(instruction)) ? EFFECT_ACCESS : EFFECT_NONE;
 }
 
-static struct summary summarise_function(struct effects *effects, LLVMValueRef function) {
-  struct summary *known = map_get(&effects->summaries, function);
-  if (known)
-    return *known;
-  known = NEW(effects->arena, struct summary);
-  *known = (struct summary){true, true, true}; // for a recursive call
-  map_put(effects->arena, &effects->summaries, function, known);
-  struct summary sum = {0};
+static bool has_summary(LLVMValueRef call) {
+  return effect_of_call(call) == EFFECT_CALL;
+}
+
+static void add_summary(struct effects *effects, LLVMValueRef function) {
+  struct summary *sum = NEW(effects->arena, struct summary);
   EACH_BLOCK (block, function)
     EACH_INSTRUCTION (instruction, block) {
       struct summary part = effects_summary(effects, instruction);
-      sum.touches |= part.touches;
-      sum.writes |= part.writes;
-      sum.loud |= part.loud;
+      sum->touches |= part.touches;
+      sum->writes |= part.writes;
+      sum->loud |= part.loud;
     }
-  return *known = sum;
+  map_put(effects->arena, &effects->summaries, function, sum);
+}
+
+// Callees come first, so only a recursive call finds no summary.
+static struct summary summarise_function(struct effects *effects, LLVMValueRef function) {
+  effects->walk.arena = effects->arena;
+  effects->walk.follows = has_summary;
+  value_list unknown = call_graph_walk(&effects->walk, function);
+  EACH (callee, unknown)
+    add_summary(effects, callee);
+  const struct summary *known = map_get(&effects->summaries, function);
+  return known ? *known : (struct summary){true, true, true};
 }
 
 struct summary effects_summary(struct effects *effects, LLVMValueRef instruction) {

@@ -3,7 +3,7 @@
 #define STENCIL_PASSES_EFFECTS_H
 
 #include "passes/builder.h"
-#include "passes/lists.h"
+#include "passes/call_graph.h"
 
 // On a function that the passes made, which synchronises by itself; and on their variables and
 // fences.
@@ -28,6 +28,7 @@ struct summary {
 // at the first question.
 struct effects {
   struct arena *arena;
+  struct call_walk walk;
   struct map summaries, variables;
 };
 

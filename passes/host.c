@@ -29,24 +29,30 @@ static bool is_accessor(struct instrumenter *instrumenter, LLVMValueRef call) {
   struct summary summary = effects_summary(&instrumenter->effects, call);
   if (opcode_of(call) != LLVMCall || effect_of(&instrumenter->effects, call) != EFFECT_CALL ||
       !summary.touches || summary.writes || LLVMCountBasicBlocks(ir_callee(call)) != 1 ||
-      ir_instructions(instrumenter->arena, ir_callee(call)).count > MOST_INSTRUCTIONS)
+      ir_count_instructions(ir_callee(call)) > MOST_INSTRUCTIONS)
     return false;
   return calls_can_inline(call, LLVMGetBasicBlockParent(block_of(call)));
 }
 
 // So that `trace[t] = get(u, i, j)` can be queued as one store. Returns whether there were any.
+// An accessor's copy has its own accessors inlined, which the limits keep from going on for ever.
 static bool inline_accessors(struct instrumenter *instrumenter, const struct host *host,
                              const struct region_map *regions) {
+  enum { DEEPEST = 16, LONGEST_COPY = 400 };
+  if (instrumenter->depth == DEEPEST)
+    return false;
   bool any = false;
   value_list instructions = ir_instructions(instrumenter->arena, host->function);
   EACH (call, instructions) {
     if (!ir_callee(call) || ir_tag(call, ORIGINAL_TAG) >= 0 ||
         !(host->whole || map_get(&regions->innermost, call)) || !is_accessor(instrumenter, call))
       continue;
-    LLVMValueRef copy = copy_of(instrumenter, ir_callee(call));
-    if (copy) { // which has its variables in registers
+    instrumenter->depth++;
+    LLVMValueRef copy = copy_of(instrumenter, ir_callee(call)); // has its variables in registers
+    instrumenter->depth--;
+    if (copy && ir_count_instructions(copy) <= LONGEST_COPY) {
       bridge_redirect_call(call, copy);
-      any |= bridge_inline(call);
+      any |= bridge_inline(call, NULL, NULL);
     }
   }
   return any;

@@ -20,6 +20,7 @@ struct instrumenter {
   LIST(struct host *) hosts;
   struct map copies; // by the user's function
   int copied;
+  int depth; // of the accessors that are being copied
 };
 
 // May take instructions out of the host's code.

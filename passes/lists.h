@@ -16,4 +16,12 @@ static inline value_list ir_instructions(struct arena *arena, LLVMValueRef funct
   return list;
 }
 
+static inline int ir_count_instructions(LLVMValueRef function) {
+  int count = 0;
+  EACH_BLOCK (block, function)
+    EACH_INSTRUCTION (instruction, block)
+      count++;
+  return count;
+}
+
 #endif

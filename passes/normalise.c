@@ -47,7 +47,7 @@ static void find_counts(struct nest *nest) {
 
 // Inlining may show which function a pointer calls, and SROA gives copies their types.
 static bool remove_calls(struct nest *nest) {
-  for (int round = 0, changed = 1; changed && round < MAX_ROUNDS; round++) {
+  for (int round = 0, changed = 1; changed && round < CALLS_MAX_ROUNDS; round++) {
     bool resolved = false;
     if (!calls_resolve(nest, &resolved))
       return false;
@@ -78,7 +78,7 @@ static bool hoist(struct nest *nest, bool bold) {
 }
 
 static bool can_unroll_more(struct nest *nest) {
-  return ir_instructions(nest->arena, nest->body).count < MAX_UNROLLED_INSTRUCTIONS;
+  return ir_count_instructions(nest->body) < MAX_UNROLLED_INSTRUCTIONS;
 }
 
 static int count_variables(struct nest *nest) {

@@ -16,6 +16,7 @@
 #include "passes/host.h"
 #include "passes/launch.h"
 #include "passes/marker.h"
+#include "passes/stack.h"
 #include "passes/stages.h"
 #include "passes/unwinding.h"
 
@@ -348,6 +349,22 @@ static void commit(struct pipeline *pipeline) {
   }
 }
 
+static void run(void *context) {
+  struct pipeline *pipeline = context;
+  unwinding_prune(&pipeline->arena, pipeline->module);
+  for (LLVMValueRef function = LLVMGetFirstFunction(pipeline->module); function;
+       function = LLVMGetNextFunction(function))
+    if (region_is_in(function))
+      map_put(&pipeline->arena, &pipeline->originals, function,
+              add_unit(pipeline, function, ir_name(function)));
+  EACH (unit, pipeline->units)
+    if (!unit->is_copy) {
+      visit_unit(pipeline, unit);
+      warn_of_idle_regions(pipeline, unit);
+    }
+  commit(pipeline);
+}
+
 bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) {
   LLVMValueRef begin = LLVMGetNamedFunction(module, MARKER_BEGIN);
   if (!directives_prepare(module) && !begin)
@@ -357,22 +374,7 @@ bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) 
   struct pipeline pipeline = {.module = module,
                               .options = options,
                               .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module))};
-  struct map pruned = {0};
-  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-       function = LLVMGetNextFunction(function))
-    if (region_is_in(function))
-      unwinding_prune(&pipeline.arena, &pruned, function);
-  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
-       function = LLVMGetNextFunction(function))
-    if (region_is_in(function))
-      map_put(&pipeline.arena, &pipeline.originals, function,
-              add_unit(&pipeline, function, ir_name(function)));
-  EACH (unit, pipeline.units)
-    if (!unit->is_copy) {
-      visit_unit(&pipeline, unit);
-      warn_of_idle_regions(&pipeline, unit);
-    }
-  commit(&pipeline);
+  stack_run_on_large(run, &pipeline);
   fflush(stdout);
   LLVMDisposeBuilder(pipeline.builder);
   arena_free(&pipeline.arena);

@@ -4,8 +4,8 @@
 
 #include "passes/lists.h"
 
-// Makes plain calls of the invokes that cannot throw, here and in the functions of this file that
-// this one calls. `seen` starts empty.
-void unwinding_prune(struct arena *arena, struct map *seen, LLVMValueRef function);
+// Makes plain calls of the invokes that cannot throw, in the functions that have a region and in
+// those of this file that they call.
+void unwinding_prune(struct arena *arena, LLVMModuleRef module);
 
 #endif
