@@ -20,7 +20,7 @@ install(FILES ${generated}/ClangStencilConfig.cmake ${generated}/ClangStencilCon
               ../cmake/ClangStencilTarget.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/ClangStencil)
 install(FILES ${generated}/clang-stencil.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES ../README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 include(deb.cmake)

@@ -8,6 +8,7 @@
 #include "passes/marker.h"
 #include "passes/maths.h"
 #include "passes/traps.h"
+#include "passes/trust.h"
 
 enum { MAX_INSTRUCTIONS = 60000, MAX_COPY_ELEMENTS = 32 };
 
@@ -150,9 +151,11 @@ bool calls_resolve(struct nest *nest, bool *changed) {
     progress = 0;
     value_list calls = {0};
     EACH_BLOCK (block, nest->body)
-      EACH_INSTRUCTION (instruction, block)
+      EACH_INSTRUCTION (instruction, block) {
+        trust_note(nest, instruction);
         if (is_plain_call(instruction))
           PUSH(nest->arena, calls, instruction);
+      }
     EACH (call, calls)
       progress |= resolve(nest, call);
     *changed |= progress;

@@ -4,6 +4,7 @@
 #include "passes/cells.h"
 
 #include "passes/bridge.h"
+#include "passes/errors.h"
 #include "passes/maths.h"
 
 struct use {
@@ -39,8 +40,10 @@ static bool hoist_instruction(struct nest *nest, LLVMValueRef instruction) {
                    build_op(nest->builder, LLVMOr, divisor,
                             LLVMBuildZExt(nest->builder, zero, LLVMTypeOf(divisor), "")));
   }
+  LLVMValueRef place = LLVMGetNextInstruction(instruction);
   LLVMInstructionRemoveFromParent(instruction);
   LLVMInsertIntoBuilder(nest->builder, instruction);
+  errors_mark_moved(nest, instruction, place);
   return true;
 }
 

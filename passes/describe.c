@@ -3,6 +3,7 @@
 #include "passes/calls.h"
 #include "passes/counters.h"
 #include "passes/dependence.h"
+#include "passes/errors.h"
 #include "passes/joins.h"
 #include "passes/maths.h"
 #include "passes/privates.h"
@@ -93,6 +94,16 @@ static void find_markers(struct nest *nest) {
     }
 }
 
+// An error that was set again at each point would hide those of the points before.
+static bool would_hide_errors(const struct nest *nest, const struct loop *loop) {
+  bool beside = false, within = false;
+  EACH (source, nest->errors) {
+    beside |= nest_loop_of(nest, block_of(source)) == loop;
+    within |= nest_loop_of(nest, block_of(source))->depth > loop->depth;
+  }
+  return beside && within && nest->orders_errors && !nest->clauses->reductions.count;
+}
+
 // Whether what a loop does beside its only child can be done again at each point of the child.
 static bool can_repeat(const struct nest *nest, const struct loop *loop) {
   for (int i = 0; i < flow_block_count(nest->flow); i++) {
@@ -108,7 +119,7 @@ static bool can_repeat(const struct nest *nest, const struct loop *loop) {
           return false;
       }
   }
-  return true;
+  return !would_hide_errors(nest, loop);
 }
 
 // The loop that could join a band of this depth, or null.
@@ -228,6 +239,7 @@ bool describe(struct nest *nest) {
     return false;
   joins_merge_stores(nest);
   find_markers(nest);
+  errors_find(nest);
   if (!check_length(nest))
     return false;
   probes_add_counts(nest);

@@ -5,9 +5,11 @@
 
 #include "passes/accesses.h"
 #include "passes/check.h"
+#include "passes/errors.h"
 #include "passes/shapes.h"
 #include "passes/slice.h"
 #include "passes/state.h"
+#include "passes/trust.h"
 
 #include <stddef.h>
 
@@ -324,6 +326,45 @@ static void emit_gpu_kernels(struct emitter *emitter) {
     emit_gpu_kernel(emitter, role);
 }
 
+static bool needs_deep_stack(const struct nest *nest) {
+  enum { MOST_BYTES = 64 << 10 };
+  uint64_t bytes = 0;
+  EACH_BLOCK (block, nest->body)
+    EACH_INSTRUCTION (variable, block) {
+      if (opcode_of(variable) != LLVMAlloca)
+        continue;
+      if (!is_small_constant(operand(variable, 0)))
+        return true;
+      bytes +=
+          (uint64_t)constant_of(operand(variable, 0)) *
+          LLVMABISizeOfType(LLVMGetModuleDataLayout(nest->module), LLVMGetAllocatedType(variable));
+    }
+  return bytes > MOST_BYTES;
+}
+
+static int64_t flags_of(const struct nest *nest) {
+  bool breaks = false;
+  EACH (loop, nest->loops)
+    breaks |= loop->breaks;
+  return (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
+         (nest->streamed ? STENCIL_STREAMS : 0) | (nest->assumes_rounding ? STENCIL_NEAREST : 0) |
+         (breaks ? STENCIL_BREAKS : 0) | (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
+         (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
+         (errors_or_flags_are_read(nest) ? STENCIL_STATUS_IS_READ : 0);
+}
+
+static void emit_functions(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  value_list records = {0};
+  EACH (name, nest->trusted)
+    PUSH(nest->arena, records, trust_record(nest->arena, nest->module, name));
+  if (records.count)
+    MEMBER(emitter, functions) =
+        ir_add_table(nest->module, LLVMConstStructInContext(emitter->context, records.items,
+                                                            records.count, false));
+  SET_NUMBER(emitter, function_count, records.count);
+}
+
 LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const char *prefix) {
   struct emitter emitter = {
       .nest = nest, .kernels = kernels, .context = LLVMGetModuleContext(nest->module)};
@@ -334,15 +375,13 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   MEMBER(&emitter, file) = emit_string(&emitter, location_file(nest->arena, nest->location));
   MEMBER(&emitter, function) = emit_string(&emitter, nest->host_name);
   SET_NUMBER(&emitter, line, location_line(nest->location));
-  SET_NUMBER(&emitter, flags,
-             (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
-                 (nest->streamed ? STENCIL_STREAMS : 0) |
-                 (nest->assumes_rounding ? STENCIL_NEAREST : 0));
+  SET_NUMBER(&emitter, flags, flags_of(nest));
   SET_NUMBER(&emitter, leeway, check_leeway(nest));
   SET_NUMBER(&emitter, output_count, nest->outputs.count);
   emit_loops(&emitter);
   emit_accesses(&emitter);
   emit_identity(&emitter);
+  emit_functions(&emitter);
   emit_gpu_kernels(&emitter);
   MEMBER(&emitter, text) = emit_bytes(&emitter, emitter.text.items, emitter.text.count);
 

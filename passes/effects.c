@@ -2,6 +2,7 @@
 
 #include "passes/bridge.h"
 #include "passes/calls.h"
+#include "passes/flow.h"
 #include "passes/marker.h"
 #include "passes/maths.h"
 #include "targets/functions.h"
@@ -110,10 +111,11 @@ static enum effect effect_of_call(LLVMValueRef call) {
                : EFFECT_OPAQUE;
   if (effects_is_library_copy(call))
     return EFFECT_COPY;
+  if (bridge_touches_memory(call) && maths_only_computes(call) && !has_pointer_argument(call))
+    return EFFECT_LIBRARY;
   return !bridge_touches_memory(call) || calls_is_hint(call) || ir_calls(call, "llvm.lifetime") ||
                  ir_calls(call, "llvm.stacksave") || ir_calls(call, "llvm.stackrestore") ||
-                 bridge_only_rounds(call) ||
-                 (maths_only_computes(call) && !has_pointer_argument(call))
+                 bridge_only_rounds(call)
              ? EFFECT_NONE
              : EFFECT_OPAQUE;
 }
@@ -137,6 +139,18 @@ static bool has_summary(LLVMValueRef call) {
   return effect_of_call(call) == EFFECT_CALL;
 }
 
+// It could keep signals waiting for any time.
+static bool has_loop(LLVMValueRef function) {
+  if (LLVMCountBasicBlocks(function) == 1)
+    return false;
+  struct flow *flow = flow_analyse(function);
+  bool found = false;
+  for (int i = 0; i < flow_block_count(flow); i++)
+    found |= flow_loop_of(flow, flow_block(flow, i)) != NULL;
+  flow_free(flow);
+  return found;
+}
+
 static void add_summary(struct effects *effects, LLVMValueRef function) {
   struct summary *sum = NEW(effects->arena, struct summary);
   EACH_BLOCK (block, function)
@@ -144,8 +158,10 @@ static void add_summary(struct effects *effects, LLVMValueRef function) {
       struct summary part = effects_summary(effects, instruction);
       sum->touches |= part.touches;
       sum->writes |= part.writes;
+      sum->calls_library |= part.calls_library;
       sum->loud |= part.loud;
     }
+  sum->touches = sum->touches || has_loop(function);
   map_put(effects->arena, &effects->summaries, function, sum);
 }
 
@@ -157,7 +173,7 @@ static struct summary summarise_function(struct effects *effects, LLVMValueRef f
   EACH (callee, unknown)
     add_summary(effects, callee);
   const struct summary *known = map_get(&effects->summaries, function);
-  return known ? *known : (struct summary){true, true, true};
+  return known ? *known : (struct summary){true, true, true, true};
 }
 
 struct summary effects_summary(struct effects *effects, LLVMValueRef instruction) {
@@ -172,12 +188,14 @@ struct summary effects_summary(struct effects *effects, LLVMValueRef instruction
     summary.touches = summary.writes || (is_pointer(operand(instruction, 1)) &&
                                          effects_is_shared(effects, operand(instruction, 1)));
     break;
+  case EFFECT_LIBRARY:
+    return (struct summary){.touches = true, .calls_library = true};
   case EFFECT_CALL:
     summary = summarise_function(effects, ir_callee(instruction));
     break;
   case EFFECT_RUNTIME:
   case EFFECT_OPAQUE:
-    return (struct summary){true, true, true};
+    return (struct summary){true, true, true, true};
   }
   for (unsigned i = 0; ir_callee(instruction) && i < LLVMGetNumArgOperands(instruction); i++)
     summary.touches |= ir_copied_type(instruction, i) != NULL;

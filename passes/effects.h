@@ -13,6 +13,7 @@ enum effect {
   EFFECT_NONE,
   EFFECT_ACCESS,  // a plain load or store
   EFFECT_COPY,    // memcpy, memmove or memset
+  EFFECT_LIBRARY, // a call of math.h: none but on errno, unless the function is the program's own
   EFFECT_CALL,    // of a function of this file, which has a summary
   EFFECT_RUNTIME, // a marker, a launch site or a directive
   EFFECT_OPAQUE
@@ -20,8 +21,9 @@ enum effect {
 
 // Of a function and all that it calls.
 struct summary {
-  bool touches, writes; // memory other than its own variables
-  bool loud;            // it may launch, or do something opaque
+  bool touches, writes; // memory other than its own variables; a loop counts as a touch
+  bool calls_library;
+  bool loud; // it may launch, or do something opaque
 };
 
 // Starts zeroed but for the arena. It remembers its answers, so they are about the code as it was

@@ -2,6 +2,8 @@
 
 #include "passes/branches.h"
 #include "passes/bridge.h"
+#include "passes/errors.h"
+#include "passes/maths.h"
 #include "passes/pending.h"
 
 enum { PAGE_SHIFT = 12 };
@@ -106,6 +108,33 @@ static LLVMValueRef build_division(struct evaluator *evaluator, LLVMValueRef div
                             : result;
 }
 
+// The original loop may not get to the call, so it is the kernel that sets errno.
+static LLVMValueRef build_library_call(struct evaluator *evaluator, LLVMValueRef call) {
+  LLVMBuilderRef ir = evaluator->copier.builder;
+  static const char swap[] = STENCIL_PREFIX "swap_errno";
+  for (int i = 0; i < LLVMGetNumOperands(call); i++)
+    copier_value(&evaluator->copier, operand(call, i));
+  LLVMValueRef saved = build_call(ir, swap, build_int_type(ir), VALUES(build_int(ir, 0)));
+  LLVMValueRef copy = copier_copy(&evaluator->copier, call);
+  map_put(evaluator->nest->arena, &evaluator->codes, call,
+          build_call(ir, swap, build_int_type(ir), VALUES(saved)));
+  bridge_drop_poison_flags(copy);
+  return LLVMBuildFreeze(ir, copy, "");
+}
+
+static bool is_floating(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  LLVMTypeKind kind =
+      LLVMGetTypeKind(kind_of(value) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
+  return kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind;
+}
+
+static bool may_raise_flags(LLVMValueRef value) {
+  LLVMOpcode opcode = opcode_of(value);
+  return opcode != LLVMSelect && opcode != LLVMFreeze && opcode != LLVMBitCast &&
+         opcode != LLVMFNeg && (is_floating(value) || is_floating(operand(value, 0)));
+}
+
 static LLVMValueRef evaluate(struct copier *copier, LLVMValueRef value) {
   struct evaluator *evaluator = (struct evaluator *)copier;
   LLVMValueRef given = evaluator->given(evaluator, value);
@@ -117,6 +146,14 @@ static LLVMValueRef evaluate(struct copier *copier, LLVMValueRef value) {
     return build_phi(evaluator, value);
   if (is_division(value))
     return build_division(evaluator, value);
+  if (ir_calls(value, CODE_MARKER)) {
+    copier_value(copier, operand(value, 0));
+    return map_get(&evaluator->codes, operand(value, 0));
+  }
+  if (evaluator->before_arithmetic && may_raise_flags(value))
+    evaluator->before_arithmetic(evaluator);
+  if (maths_is_call(value) && bridge_touches_memory(value))
+    return build_library_call(evaluator, value);
   LLVMValueRef copy = copier_copy(copier, value);
   bridge_drop_poison_flags(copy);
   switch (opcode_of(value)) {

@@ -16,8 +16,11 @@ struct evaluator {
   bool (*is_sure)(struct evaluator *, LLVMValueRef load);
   // Builds a call that tells if memory can be read.
   LLVMValueRef (*readable)(struct evaluator *, LLVMValueRef address, LLVMValueRef size);
+  // Called, if not null, before any floating-point arithmetic is built.
+  void (*before_arithmetic)(struct evaluator *);
   bool on_host;      // where a load may have to wait for the queue
   bool shares_page;  // between all loads, rather than keeping one for each
+  struct map codes;  // that calls of math.h have set, by the call
   LLVMValueRef page; // the variable for the last page that could be read
 };
 

@@ -3,17 +3,21 @@
 //
 //   a load           first synchronises its own bytes
 //   a store, a copy  goes to the runtime, which may queue it
+//   a library call   first has the runtime see whether the function is the program's own
+//   a loop           calls the runtime in each iteration, so that signals need not wait for its end
 //   a variable's end synchronises the variable
 //   anything opaque  first releases, as does the end of the outermost region
 #include "passes/host.h"
 
 #include "passes/bridge.h"
 #include "passes/calls.h"
+#include "passes/errors.h"
 #include "passes/host_parts.h"
 #include "passes/host_stores.h"
 #include "passes/marker.h"
 #include "passes/pending.h"
 #include "passes/region.h"
+#include "passes/trust.h"
 
 // In instructions. These keep the time that LLVM takes within bounds, at the price of releasing.
 enum {
@@ -106,11 +110,23 @@ static LLVMValueRef copy_of(struct instrumenter *instrumenter, LLVMValueRef func
   return copy;
 }
 
+static void announce_call(struct instrumenter *instrumenter, LLVMValueRef call) {
+  LLVMBuilderRef ir = instrumenter->ir;
+  const char *name = trust_name(instrumenter->arena, call);
+  if (!name)
+    return;
+  LLVMBasicBlockRef after = pending_open(ir);
+  build_call(ir, STENCIL_PREFIX "call", NULL,
+             VALUES(trust_record(instrumenter->arena, build_module(ir), name)));
+  pending_close(ir, after);
+}
+
 static void instrument_copy(struct instrumenter *instrumenter, LLVMValueRef call) {
   LLVMBuilderRef ir = instrumenter->ir;
   LLVMValueRef to = operand(call, 0), from = operand(call, 1), size = operand(call, 2);
   bool fills = !is_pointer(from), reads = !fills && effects_is_shared(&instrumenter->effects, from);
   bool writes = effects_is_shared(&instrumenter->effects, to);
+  announce_call(instrumenter, call);
   if (!writes || (!fills && !reads)) {
     if (reads || writes)
       pending_touch(ir, writes ? to : from, size, writes);
@@ -147,9 +163,11 @@ static void instrument_call(struct instrumenter *instrumenter, LLVMValueRef call
     pending_release(instrumenter->ir, STENCIL_UNPROMISED);
 }
 
-// An OpenMP team is not this thread, so no `data` section covers what it does.
+// An OpenMP team is not this thread, so no `data` section covers what it does. Nor does one cover
+// the flags.
 static enum stencil_release release_before(LLVMValueRef instruction) {
-  return strncmp(ir_callee_name(instruction), "__kmpc_", strlen("__kmpc_")) == 0
+  return strncmp(ir_callee_name(instruction), "__kmpc_", strlen("__kmpc_")) == 0 ||
+                 errors_is_inquiry(instruction)
              ? STENCIL_EVERYTHING
              : STENCIL_UNPROMISED;
 }
@@ -164,6 +182,8 @@ static void instrument(struct instrumenter *instrumenter, const struct host *hos
                         opcode_of(instruction) == LLVMStore);
   else if (effect == EFFECT_COPY)
     instrument_copy(instrumenter, instruction);
+  else if (effect == EFFECT_LIBRARY)
+    announce_call(instrumenter, instruction);
   else if (effect == EFFECT_OPAQUE)
     pending_release(ir, release_before(instruction));
   else if (ir_calls(instruction, "llvm.lifetime.end"))
@@ -191,8 +211,14 @@ static void test_each_access(struct instrumenter *instrumenter, const struct hos
     if (statement.count)
       PUSH(arena, statements, statement);
   }
-  EACH (statement, statements)
+  EACH (statement, statements) {
+    EACH (call, statement)
+      if (effect_of(&instrumenter->effects, call) == EFFECT_LIBRARY) {
+        build_before(instrumenter->ir, statement.items[statement.count - 1]);
+        announce_call(instrumenter, call);
+      }
     host_stores_defer(arena, instrumenter->ir, statement);
+  }
   EACH (instruction, host->code)
     if (!map_get(&deferred, instruction))
       instrument(instrumenter, host, instruction, stack_on_entry);
@@ -221,8 +247,14 @@ static void instrument_host(struct instrumenter *instrumenter, struct host *host
   host_loops_add_twins(instrumenter, host);
   int tests = 0;
   EACH (instruction, host->code)
-    tests += effect_of(&instrumenter->effects, instruction) == EFFECT_ACCESS;
+    tests += effect_of(&instrumenter->effects, instruction) == EFFECT_ACCESS ||
+             effect_of(&instrumenter->effects, instruction) == EFFECT_LIBRARY;
   (tests > MOST_TESTS ? release_throughout : test_each_access)(instrumenter, host);
+  for (int i = 0; tests <= MOST_TESTS && i < host->polls.count; i++) {
+    build_before(instrumenter->ir, host->polls.items[i]);
+    pending_touch(instrumenter->ir, LLVMConstNull(build_pointer_type(instrumenter->ir)),
+                  build_word(instrumenter->ir, 1), false);
+  }
 
   EACH (end, host->exits) {
     build_before(instrumenter->ir, end);

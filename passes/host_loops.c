@@ -8,24 +8,35 @@
 // In instructions. A longer loop has no tests, and releases before it starts.
 enum { LONGEST_TWIN = 1500 };
 
-// The blocks of a loop that touches memory and launches nothing, or none.
+// The blocks of a loop that launches nothing, or none.
 static block_list quiet_blocks(struct instrumenter *instrumenter, const struct host *host,
                                const struct flow *flow, struct flow_loop *loop) {
   block_list blocks = {0};
-  bool touches = false;
   for (int i = 0; flow_preheader(loop) && i < flow_block_count(flow); i++) {
     LLVMBasicBlockRef block = flow_block(flow, i);
     if (!flow_contains(loop, block))
       continue;
     PUSH(instrumenter->arena, blocks, block);
     EACH_INSTRUCTION (instruction, block) {
-      struct summary summary = effects_summary(&instrumenter->effects, instruction);
-      if (summary.loud || !map_get(&host->is_code, instruction))
+      if (effects_summary(&instrumenter->effects, instruction).loud ||
+          !map_get(&host->is_code, instruction))
         return (block_list){0};
-      touches |= summary.touches;
     }
   }
-  return touches ? blocks : (block_list){0};
+  return blocks;
+}
+
+static bool always_calls_runtime(struct instrumenter *instrumenter, const struct flow *flow,
+                                 struct flow_loop *loop) {
+  for (LLVMBasicBlockRef block = flow_latch(loop); block && flow_contains(loop, block);
+       block = flow_dominator(flow, block))
+    EACH_INSTRUCTION (instruction, block) {
+      enum effect effect = effect_of(&instrumenter->effects, instruction);
+      if (effect == EFFECT_ACCESS || effect == EFFECT_LIBRARY || effect == EFFECT_OPAQUE ||
+          (ir_callee(instruction) && ir_has_mark(ir_callee(instruction), OWN_MARK)))
+        return true;
+    }
+  return false;
 }
 
 // Returns whether the loop is too long for a twin; then it is no longer host code.
@@ -51,7 +62,12 @@ void host_loops_add_twins(struct instrumenter *instrumenter, struct host *host) 
   for (int i = 0; i < flow_block_count(flow); i++) {
     LLVMBasicBlockRef header = flow_block(flow, i);
     struct flow_loop *loop = flow_loop_of(flow, header);
-    if (!loop || flow_header(loop) != header || map_get(&taken, header))
+    if (!loop || flow_header(loop) != header)
+      continue;
+    if (flow_latch(loop) && map_get(&host->is_code, terminator_of(header)) &&
+        !always_calls_runtime(instrumenter, flow, loop))
+      PUSH(instrumenter->arena, host->polls, terminator_of(flow_latch(loop)));
+    if (map_get(&taken, header))
       continue;
     block_list blocks = quiet_blocks(instrumenter, host, flow, loop);
     EACH (block, blocks)

@@ -10,6 +10,7 @@ struct host {
   value_list code;     // as it was before any change
   value_list exits;    // the end markers of its outermost regions
   value_list escapees; // calls in original loops that may themselves launch
+  value_list polls;    // the branches back of loops that might never call the runtime
   struct map is_code;
 };
 

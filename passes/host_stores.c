@@ -32,7 +32,8 @@ static bool can_wait(struct effects *effects, LLVMValueRef instruction) {
   for (int i = 0; i < count_inputs(instruction); i++)
     if (!is_number(operand(instruction, i)))
       return false;
-  return effect_of(effects, instruction) == EFFECT_NONE;
+  enum effect effect = effect_of(effects, instruction);
+  return effect == EFFECT_NONE || effect == EFFECT_LIBRARY;
 }
 
 static bool is_used_only_by(LLVMValueRef value, const struct map *set) {
@@ -50,24 +51,30 @@ value_list host_stores_find(struct effects *effects, LLVMValueRef store) {
   struct map feeding = {0}, waiting = {0};
   map_put(arena, &feeding, store, store);
   int distance = 0;
+  // A call of math.h may turn out to be of the program's own function, so it passes no access.
+  bool has_passed_access = false;
   for (LLVMValueRef at = store; (at = LLVMGetPreviousInstruction(at)) && distance++ < FARTHEST;) {
-    if (effects_summary(effects, at).writes || ir_calls(at, "llvm.lifetime.end") ||
-        ir_calls(at, "llvm.stackrestore"))
+    struct summary summary = effects_summary(effects, at);
+    bool feeds = can_wait(effects, at) && is_used_only_by(at, &feeding);
+    if (summary.writes || (summary.calls_library && (has_passed_access || !feeds)) ||
+        ir_calls(at, "llvm.lifetime.end") || ir_calls(at, "llvm.stackrestore"))
       break;
-    if (can_wait(effects, at) && is_used_only_by(at, &feeding)) {
+    has_passed_access |= summary.touches && !feeds;
+    if (feeds) {
       map_put(arena, &feeding, at, at);
       PUSH(arena, candidates, at);
     }
   }
 
-  // What depends on no load is computed at once.
+  // What depends on no load, and is no call after one, is computed at once.
   int loads = 0, words = 2;
   for (int i = candidates.count - 1; i >= 0; i--) {
     LLVMValueRef candidate = candidates.items[i];
     int captured = 0;
     for (int k = 0; k < count_inputs(candidate); k++)
       captured += !map_get(&waiting, operand(candidate, k));
-    if (opcode_of(candidate) != LLVMLoad && captured == count_inputs(candidate))
+    if (opcode_of(candidate) != LLVMLoad && captured == count_inputs(candidate) &&
+        !(loads && effect_of(effects, candidate) == EFFECT_LIBRARY))
       continue;
     loads += opcode_of(candidate) == LLVMLoad;
     words += captured;

@@ -4,6 +4,7 @@
 #include "passes/accesses.h"
 #include "passes/bridge.h"
 #include "passes/cpu_builder.h"
+#include "passes/errors.h"
 #include "passes/lanes.h"
 #include "passes/pointers.h"
 
@@ -158,6 +159,7 @@ static void start_kernel(struct cpu_builder *builder) {
       build_variable(ir, LLVMArrayType2(build_word_type(ir), nest->state_words), "state");
   state_store(nest, state_load(nest, LLVMGetParam(builder->function, STATE), 0), builder->state, 0);
   cpu_add_buffers(builder);
+  builder->point.errors = errors_build_start(nest);
 }
 
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
@@ -196,6 +198,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
     build_intrinsic(ir, "llvm.x86.sse.sfence", 0, NULL);
   }
   state_store(nest, state_load(nest, builder.state, 0), LLVMGetParam(builder.function, STATE), 0);
+  errors_build_end(nest, builder.point.errors);
   LLVMBuildRetVoid(ir);
   cpu_configure(builder.function, nest->host, level);
 }

@@ -195,6 +195,9 @@ static bool is_flat(struct planner *planner) {
   EACH (access, nest->accesses)
     if (access->is_write && !plan_of(planner, access)->is_dead)
       PUSH(nest->arena, stores, access);
+  EACH (source, nest->errors)
+    if (moves(planner, operand(source, 0)))
+      return false;
   if (!planner->is_straight || stores.count < 2 || stores.count > MOST_CHANNELS)
     return false;
   planner->lanes->channels = stores.count;

@@ -3,10 +3,13 @@
 #include "passes/bridge.h"
 #include "passes/check.h"
 #include "passes/effects.h"
+#include "passes/errors.h"
 #include "passes/evaluator.h"
 #include "passes/pending.h"
 #include "passes/slice.h"
 #include "passes/state.h"
+
+#include <errno.h>
 
 // A count times the work of an iteration cannot overflow if both are at most this.
 #define MOST_WORK ((int64_t)1 << 31)
@@ -71,6 +74,36 @@ static void skip_if(const struct launcher *launcher, LLVMValueRef condition,
   LLVMBuildRet(ir, build_call(ir, STENCIL_PREFIX "skip", build_word_type(ir),
                               VALUES(launcher->descriptor, build_word(ir, why))));
   LLVMPositionBuilderAtEnd(ir, after);
+}
+
+// The site computes what is invariant even if the loop would not. That must not trap, nor call a
+// function of the program's own.
+static void ask_before_arithmetic(struct evaluator *evaluator) {
+  struct launcher *launcher = (struct launcher *)evaluator;
+  LLVMBuilderRef ir = launcher->ir;
+  evaluator->before_arithmetic = NULL;
+  LLVMValueRef may = build_call(ir, STENCIL_PREFIX "may_compute", build_int_type(ir),
+                                VALUES(launcher->descriptor));
+  skip_if(launcher, LLVMBuildIsNull(ir, may, ""), STENCIL_MAY_NOT_COMPUTE);
+}
+
+// A marker that depends on the point is that of a square root.
+static void skip_if_errors_differ(struct launcher *launcher) {
+  const struct nest *nest = launcher->nest;
+  LLVMBuilderRef ir = launcher->ir;
+  bool has_moved_call = false;
+  EACH (marker, nest->errors)
+    has_moved_call |= !nest->orders_errors && ir_calls(operand(marker, 0), CODE_MARKER);
+  if (!has_moved_call || nest->errors.count == 1)
+    return;
+  LLVMValueRef all = build_int(ir, 0);
+  EACH (marker, nest->errors) {
+    LLVMValueRef code = operand(marker, 0);
+    code = nest_is_invariant(nest, code) ? value_of(launcher, code) : build_int(ir, EDOM);
+    all = build_op(ir, LLVMOr, all, code);
+  }
+  skip_if(launcher, build_compare(ir, LLVMIntEQ, all, build_int(ir, EDOM | ERANGE)),
+          STENCIL_MIXED_ERRORS);
 }
 
 // The count of a loop that is never reached may be anything: under `if (m > 1)`, an unsigned m - 1.
@@ -246,6 +279,7 @@ LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
   struct launcher launcher = {.evaluator = {.given = give,
                                             .is_sure = is_sure,
                                             .readable = ask_runtime,
+                                            .before_arithmetic = ask_before_arithmetic,
                                             .on_host = true,
                                             .shares_page = true},
                               .nest = nest,
@@ -255,7 +289,9 @@ LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
   LLVMValueRef work = build_early_returns(&launcher);
   launcher.words = build_variable(
       ir, LLVMArrayType2(build_word_type(ir), kernels->words.count + nest->state_words), "words");
+  skip_if_errors_differ(&launcher);
   store_words(&launcher, &kernels->words);
+  launcher.evaluator.before_arithmetic = NULL;
   LLVMValueRef outcome =
       build_call(ir, STENCIL_PREFIX "launch", build_word_type(ir),
                  VALUES(descriptor, launcher.words, work, clause_parameter(&launcher, 1)));

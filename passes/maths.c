@@ -1,5 +1,6 @@
 #include "passes/maths.h"
 
+#include "passes/errors.h"
 #include "targets/functions.h"
 
 #define REWRITTEN_TAG "stencil.maths"
@@ -59,6 +60,29 @@ bool maths_only_computes(LLVMValueRef instruction) {
   return becomes_intrinsic(name) || (maths_is_call(instruction) && !is_variant(name, "lgamma"));
 }
 
+static bool is_integer_abs(const char *name) {
+  return is_listed(" abs labs llabs ", name, strlen(name));
+}
+
+bool maths_is_known(LLVMValueRef instruction) {
+  const char *name = library_name(instruction);
+  return becomes_intrinsic(name) || is_integer_abs(name) || maths_is_call(instruction);
+}
+
+const char *maths_standard_name(struct arena *arena, const char *name) {
+  static const char others[] = " drem finite isinf isnan nexttoward significand lgamma_r lgammaf_r "
+                               "lgammal_r ";
+  size_t length = strlen(name);
+  if (find_function(name))
+    length = strlen(find_function(name)->name);
+  else if (!is_listed(other_functions, name, length))
+    length--;
+  bool is_standard = stays_a_call(name) || becomes_intrinsic(name);
+  return is_standard && !is_listed(others, name, length)
+             ? arena_print(arena, "%.*s", (int)length, name)
+             : NULL;
+}
+
 // Whether it has this many arguments, all of the type of its result.
 static bool is_uniform(LLVMValueRef call, unsigned count) {
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
@@ -71,6 +95,8 @@ static bool replace_with_intrinsic(struct nest *nest, LLVMValueRef call, const c
                                    unsigned count) {
   if (!is_uniform(call, count) || is_integer(call) || is_pointer(call))
     return false;
+  if (!strcmp(name, "llvm.sqrt"))
+    errors_mark_root(nest, call);
   LLVMValueRef arguments[3];
   for (unsigned i = 0; i < count; i++)
     arguments[i] = operand(call, i);
@@ -142,8 +168,7 @@ bool maths_rewrite(struct nest *nest, LLVMValueRef call) {
   if (becomes_intrinsic(name))
     return replace_with_intrinsic(nest, call, find_function(name)->intrinsic,
                                   strlen(find_function(name)->signature) - 1);
-  if (is_listed(" abs labs llabs ", name, strlen(name)) && is_uniform(call, 1) &&
-      is_integer(call)) {
+  if (is_integer_abs(name) && is_uniform(call, 1) && is_integer(call)) {
     LLVMValueRef no_poison = build_truth(nest->builder, false);
     ir_replace(call,
                build_intrinsic(nest->builder, "llvm.abs", VALUES(operand(call, 0), no_poison)));

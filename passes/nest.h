@@ -223,12 +223,15 @@ struct nest {
   bool has_traps, has_counts;         // of a sanitizer, as in traps.h, and of a coverage build
   bool ignores_traps, ignores_counts; // only to find why a loop is refused
   bool assumes_rounding;              // it was built with -frounding-math, and its kernels are not
+  LIST(const char *) trusted;         // the functions that it takes for the library's
   struct map private_pointers;        // into the variables that live within the loop
 
   // From describe.c
   LIST(struct clause_item) clause_items;
   value_list cells;   // the read and write-back markers
   value_list asserts; // their markers
+  value_list errors;  // what may set errno, as in errors.h
+  bool orders_errors; // some of that is a call
   struct flow *flow;
   struct forms forms;
   LIST(struct loop *) loops; // parents first

@@ -6,6 +6,7 @@
 #include "passes/cells.h"
 #include "passes/counters.h"
 #include "passes/effects.h"
+#include "passes/errors.h"
 #include "passes/pointers.h"
 #include "passes/registers.h"
 #include "passes/stages.h"
@@ -16,6 +17,7 @@ enum { MAX_ROUNDS = 12, MAX_UNROLLED_INSTRUCTIONS = 20000 };
 static void simplify(struct nest *nest) {
   bridge_run_passes(nest->body, "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,early-cse<memssa>");
   traps_tidy(nest);
+  errors_tidy(nest);
   branches_flatten(nest->builder, nest->body);
   // As branches, the arms of a switch have guards like any others.
   bridge_run_passes(nest->body, "simplifycfg,lower-switch,adce,loop-simplify");
@@ -119,5 +121,6 @@ bool normalise(struct nest *nest) {
   // From here on no pass may change a branch.
   cells_hoist_arithmetic(nest);
   bridge_run_passes(nest->body, "early-cse,dce,lcssa");
+  errors_tidy(nest);
   return pointers_lower(nest);
 }

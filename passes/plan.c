@@ -29,7 +29,7 @@ static void choose_order(struct nest *nest) {
   int costs[STENCIL_MAX_DEPTH];
   for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
     nest->order[depth] = depth;
-  if (nest->ordered || nest->wavefront || nest->loops.count > nest->band)
+  if (nest->ordered || nest->orders_errors || nest->wavefront || nest->loops.count > nest->band)
     return;
   for (int depth = 0; depth < nest->band; depth++) {
     int place = depth;
@@ -71,8 +71,29 @@ static void need(struct nest *nest, value_list *work, LLVMValueRef value) {
 }
 
 // The arithmetic of an address is not needed, only the terms of its form.
+static void need_operands(struct nest *nest, value_list work, bool counts) {
+  EACH (instruction, work) {
+    struct loop *loop = nest_loop_of(nest, block_of(instruction));
+    const struct access *access = nest_access(nest, instruction);
+    LLVMOpcode opcode = opcode_of(instruction);
+    if (loop->depth < nest->band &&
+        (instruction == loop->counter || instruction == terminator_of(loop->header)))
+      continue;
+    loop->cost += !counts                                                    ? 0
+                  : maths_is_call(instruction)                               ? MATHS_COST
+                  : opcode == LLVMFDiv || ir_calls(instruction, "llvm.sqrt") ? DIVISION_COST
+                                                                             : 1;
+    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+      if (!access || !access->address || i != access->is_write)
+        need(nest, &work, operand(instruction, i));
+    for (int i = 0; access && access->address && i < access->address->count; i++)
+      need(nest, &work, access->address->monomials[i].variable);
+  }
+}
+
+// The cost decides how a reduction is cut, and so its bits. What only errno needs is left out.
 static void find_needed(struct nest *nest) {
-  value_list work = {0};
+  value_list work = {0}, for_errno = {0};
   for (int i = 0; i < flow_block_count(nest->flow); i++)
     EACH_INSTRUCTION (instruction, flow_block(nest->flow, i))
       if (nest_loop_of(nest, block_of(instruction)) && has_effect(nest, instruction))
@@ -83,22 +104,10 @@ static void find_needed(struct nest *nest) {
     need(nest, &work, result->phi);
     need(nest, &work, result->flags_phi);
   }
-  EACH (instruction, work) {
-    struct loop *loop = nest_loop_of(nest, block_of(instruction));
-    const struct access *access = nest_access(nest, instruction);
-    LLVMOpcode opcode = opcode_of(instruction);
-    if (loop->depth < nest->band &&
-        (instruction == loop->counter || instruction == terminator_of(loop->header)))
-      continue;
-    loop->cost += maths_is_call(instruction)                                 ? MATHS_COST
-                  : opcode == LLVMFDiv || ir_calls(instruction, "llvm.sqrt") ? DIVISION_COST
-                                                                             : 1;
-    for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
-      if (!access || !access->address || i != access->is_write)
-        need(nest, &work, operand(instruction, i));
-    for (int i = 0; access && access->address && i < access->address->count; i++)
-      need(nest, &work, access->address->monomials[i].variable);
-  }
+  need_operands(nest, work, true);
+  EACH (source, nest->errors)
+    need(nest, &for_errno, source);
+  need_operands(nest, for_errno, false);
 }
 
 static const char *find_why_no_gpu(struct nest *nest) {

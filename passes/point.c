@@ -6,6 +6,7 @@
 #include "passes/accesses.h"
 #include "passes/bridge.h"
 #include "passes/calls.h"
+#include "passes/errors.h"
 #include "passes/maths.h"
 
 static LLVMValueRef find_in_entry(struct copier *copier, LLVMValueRef value) {
@@ -108,6 +109,10 @@ static void copy_instruction(struct point_builder *builder, const struct loop *l
   const struct access *access = nest_access(builder->nest, instruction);
   if (access) {
     copy_access(builder, access);
+  } else if (ir_calls(instruction, ERROR_MARKER)) {
+    if (builder->errors)
+      errors_build_marker(builder->nest, builder->errors,
+                          copier_value(&builder->copier, operand(instruction, 0)));
   } else if (calls_marker(instruction)) {
     copy_assert(builder, instruction);
   } else if (LLVMIsATerminatorInst(instruction)) {

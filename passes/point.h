@@ -23,6 +23,7 @@ struct point_builder {
   struct map given_words;    // the same, sign-extended, for the terms of addresses
   struct map ends;           // where the copy of each block ends
   LLVMValueRef failure;      // the variable for the point's first failed assert
+  LLVMValueRef errors;       // the variable for errors.h, or null if the kernel keeps no errno
   LLVMBasicBlockRef stopped; // where a failure leads, or null
 };
 

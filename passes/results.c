@@ -5,6 +5,7 @@
 #include "passes/results.h"
 
 #include "passes/bridge.h"
+#include "passes/errors.h"
 #include "passes/marker.h"
 #include "passes/maths.h"
 #include "passes/updates.h"
@@ -28,8 +29,10 @@ static bool can_speculate(struct nest *nest, LLVMBasicBlockRef arm, LLVMBasicBlo
   EACH_INSTRUCTION (instruction, arm) {
     struct access *access = nest_access(nest, instruction);
     if (access ? access->is_write
-               : instruction != branch && !bridge_is_speculatable(instruction) &&
-                     !maths_is_call(instruction))
+        : errors_is_source(nest, instruction)
+            ? errors_are_read(nest)
+            : instruction != branch && !bridge_is_speculatable(instruction) &&
+                  !maths_is_call(instruction))
       return false;
     if (access)
       access->speculated = true;

@@ -3,6 +3,7 @@
 #include "passes/widen.h"
 
 #include "passes/borders.h"
+#include "passes/errors.h"
 #include "passes/lanes.h"
 #include "passes/narrow.h"
 #include "passes/slice.h"
@@ -54,6 +55,8 @@ static bool can_widen(struct nest *nest, LLVMValueRef value) {
            LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(nest->module), access->type) ==
                8u * (unsigned)access->size &&
            !(access->size & (access->size - 1));
+  if (ir_calls(value, ERROR_MARKER))
+    return !nest->orders_errors;
   return fits_lane(LLVMTypeOf(value)) &&
          (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsACmpInst(value) ||
           opcode == LLVMSelect || opcode == LLVMPHI || opcode == LLVMFNeg || opcode == LLVMFreeze ||
@@ -174,6 +177,13 @@ void widen_point(struct point_builder *point, const struct map *accesses, unsign
   value_list phis = {0};
   EACH (value, nest->lanes->widened) {
     const struct access *access = nest_access(nest, value);
+    if (ir_calls(value, ERROR_MARKER)) {
+      build_before(widener.ir, terminator_of(map_get(&point->ends, block_of(value))));
+      LLVMValueRef codes = vector_of(&widener, copier_value(&point->copier, operand(value, 0)));
+      errors_build_marker(nest, point->errors,
+                          build_intrinsic(widener.ir, "llvm.vector.reduce.or", VALUES(codes)));
+      continue;
+    }
     LLVMValueRef scalar = access ? map_get(accesses, access) : copier_value(&point->copier, value);
     build_before(widener.ir, scalar);
     LLVMValueRef vector = build_vector(&widener, scalar);

@@ -208,7 +208,23 @@ enum stencil_nest_flag {
   STENCIL_WAVEFRONT = 1,
   STENCIL_ORDERED = 2, // the results depend on how the points are split, or on their order
   STENCIL_STREAMS = 4, // there are streaming kernels
-  STENCIL_NEAREST = 8  // unlike the original loop, the kernels assume the default rounding
+  STENCIL_NEAREST = 8, // unlike the original loop, the kernels assume the default rounding
+  STENCIL_BREAKS = 16, // an inner loop may end before its count
+  STENCIL_DEEP = 32,   // its local arrays are large, or their size is not known
+  // Its points may set errno to different values. The kernels take them in the original order.
+  STENCIL_ORDERS_ERRNO = 64,
+  STENCIL_STATUS_IS_READ = 128 // its file asks for flags or an errno that a GPU would not keep
+};
+
+enum stencil_verdict { STENCIL_UNJUDGED, STENCIL_LIBRARYS, STENCIL_PROGRAMS };
+
+// A function that the compiler has taken for the C library's. The addresses are weak references.
+struct stencil_function {
+  const void *address;
+  const void *alias;       // another name that glibc has for it, such as roundf64
+  const void *interceptor; // a sanitizer's
+  int64_t verdict;         // an enum stencil_verdict, for the runtime to fill in
+  char name[];
 };
 
 // Why the kernels' values may differ from the original loop's.
@@ -230,6 +246,8 @@ struct stencil_nest {
   const int32_t *sources;
   int64_t loop_count, access_count, probe_count, hazard_count, private_count, cover_count;
   int64_t array_count;
+  struct stencil_function *const *functions;
+  int64_t function_count;
   int64_t shifted; // a bit for each array
 
   int64_t band;                        // how many loops the CPU kernel takes a box of
@@ -263,7 +281,12 @@ struct stencil_nest {
 enum stencil_outcome { STENCIL_RUN_ORIGINAL, STENCIL_DONE };
 
 // Why a site does not ask for a launch.
-enum stencil_skip { STENCIL_EMPTY, STENCIL_IF_FALSE };
+enum stencil_skip {
+  STENCIL_EMPTY,
+  STENCIL_IF_FALSE,
+  STENCIL_MAY_NOT_COMPUTE,
+  STENCIL_MIXED_ERRORS
+};
 
 // Work is counted in instructions of the original loop. Below this a site need not call at all.
 extern int64_t __stencil_v2_least_work;
@@ -285,12 +308,21 @@ void __stencil_v2_end(int64_t answer);
 // Whether loading these bytes would not fault.
 int32_t __stencil_v2_readable(int64_t address, int64_t size);
 
+// Whether a site may do the nest's invariant arithmetic: no floating-point trap is unmasked, and
+// its functions are the library's.
+int32_t __stencil_v2_may_compute(const struct stencil_nest *nest);
+// Sets errno, and returns what it was.
+int32_t __stencil_v2_swap_errno(int32_t value);
+
 // Not zero while this thread has queued launches or data on a GPU. Only then need host code make
-// the calls below.
+// the calls below. Signals may then be held, so it must make one often, and release in the end.
 extern __thread int64_t __stencil_v2_pending;
 
 // The host is about to read these bytes, or to write them.
 void __stencil_v2_touch(const void *address, int64_t size, int64_t writes);
+
+// The host is about to call this function, which touches no memory if it is the library's.
+void __stencil_v2_call(struct stencil_function *function);
 
 enum stencil_release {
   STENCIL_UNPROMISED, // what no `data` section holds, and what an open `host` statement names

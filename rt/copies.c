@@ -1,11 +1,14 @@
 // No symbol is sure to be visible between libraries, so each copy has ELF notes that give the
-// distance to a function: one named for the release, to its server, and one to `answer`. Every
-// release must keep the second, and that function's type, as they are.
+// distance to a function: one named for the release, to its leader's `join`, and one to `answer`.
+// Every release must keep the second, and that function's type, as they are.
 #include "rt/copies.h"
 
 #include "rt/abi.h"
+#include "rt/affinity.h"
 #include "rt/exports.h"
+#include "rt/leader.h"
 #include "rt/pin.h"
+#include "rt/signals.h"
 #include "rt/site.h"
 
 #include <link.h>
@@ -20,27 +23,30 @@
 #define SECTION(name, flags, type, contents)                                                       \
   ".pushsection " name ", \"" flags "G\", @" type ", " STENCIL_PREFIX ", comdat\n" contents        \
   ".popsection\n"
-// With priority zero they run before the library's own constructors, and after its destructors.
-#define HOOK(array, function)                                                                      \
-  SECTION("." array ".00000", "aw", array, ".balign 8\n.quad " STENCIL_PREFIX function "\n")
+#define HOOK(array, priority, function)                                                            \
+  SECTION("." array priority, "aw", array, ".balign 8\n.quad " STENCIL_PREFIX function "\n")
 #define HIDDEN __attribute__((visibility("hidden")))
 
 __asm__(SECTION(".note.stencil", "a", "note",
-                NOTE(RIVAL_NOTE, "answer") NOTE(STENCIL_PREFIX, "serve")));
-__asm__(HOOK("init_array", "load") HOOK("fini_array", "unload"));
+                NOTE(RIVAL_NOTE, "answer") NOTE(STENCIL_PREFIX, "join")));
+// With priority zero they run before the library's own constructors, and after its destructors.
+__asm__(HOOK("init_array", ".00000", "load") HOOK("fini_array", ".00000", "unload"));
+// With none this runs before the C library calls the library's exit handlers for dlclose.
+__asm__(HOOK("fini_array", "", "start_unloading"));
 
 enum { MOST_RIVALS = 64, MOST_LAST_CALLS = 8 };
 
 typedef void releaser(void);
 typedef releaser *answerer(void);
 
-static atomic_bool in_use, has_rivals, is_unloading;
+static atomic_bool in_use, has_rivals, is_unloading, is_past_destructors, stays;
 static void (*_Atomic last_calls[MOST_LAST_CALLS])(void);
 
 struct search {
   const char *name;
   // Returns whether the search is over.
   bool (*visit)(struct search *search, uintptr_t function);
+  struct follower *follower;
   int count;
   uintptr_t found[MOST_RIVALS];
 };
@@ -70,41 +76,112 @@ static int read_object(struct dl_phdr_info *object, size_t size, void *search) {
   return 0;
 }
 
-static bool take_first(struct search *search, uintptr_t function) {
-  search->found[search->count++] = function;
-  return true;
+static struct {
+  uintptr_t low, high;
+  bool is_program;
+} own;
+
+// The program comes first.
+static int find_own(struct dl_phdr_info *object, size_t size, void *is_first) {
+  (void)size;
+  uintptr_t low = UINTPTR_MAX, high = 0;
+  for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
+       part++)
+    if (part->p_type == PT_LOAD) {
+      low = low < UINTPTR_MAX ? low : object->dlpi_addr + part->p_vaddr;
+      high = object->dlpi_addr + part->p_vaddr + part->p_memsz;
+    }
+  bool found = low <= (uintptr_t)&own && (uintptr_t)&own < high;
+  if (found)
+    own = (typeof(own)){low, high, *(bool *)is_first};
+  *(bool *)is_first = false;
+  return found;
 }
 
-// The first copy stays the first, because it is never unloaded: workers, handlers and followers run
-// its code until the process ends. Its first launch would be too late to see to that, for it may be
-// in a destructor.
-HIDDEN void __stencil_v2_load(void) {
-  struct search search = {.name = STENCIL_PREFIX, .visit = take_first};
-  dl_iterate_phdr(read_object, &search);
-  if (!search.count || !exports_follow((server *)search.found[0]))
-    pin_library(&in_use);
+static void locate(void) {
+  if (!own.high)
+    dl_iterate_phdr(find_own, &(bool){true});
 }
 
-// A handler that is registered while destructors run is called after them all.
-static void register_last_calls(void) {
+bool copies_is_program(void) {
+  locate();
+  return own.is_program;
+}
+
+bool copies_has_address(const void *address) {
+  locate();
+  return own.low <= (uintptr_t)address && (uintptr_t)address < own.high;
+}
+
+// No library is unmapped during a search.
+static bool try_leader(struct search *search, uintptr_t function) {
+  return ((leader_joiner *)function)(search->follower);
+}
+
+void copies_find_leader(struct follower *follower) {
+  dl_iterate_phdr(
+      read_object,
+      &(struct search){.name = STENCIL_PREFIX, .visit = try_leader, .follower = follower});
+  if (!follower->leader) // the link has dropped the notes
+    __stencil_v2_join(follower);
+}
+
+// The dynamic linker calls this when it relocates, before any library's constructor.
+static void (*resolve_load(void))(void) {
+  affinity_note_start();
+  return exports_follow;
+}
+HIDDEN __attribute__((ifunc("resolve_load"))) void __stencil_v2_load(void);
+
+// Destructors run for exit as for dlclose, but then after the exit handlers. From there on other
+// libraries may still launch, and a dlclose must not take the code from under them.
+static void stay_for_exit(void) {
+  if (is_unloading)
+    return;
+  pin_library(&own);
+  stays = true;
+}
+
+bool copies_is_exiting(void) {
+  return stays || (is_unloading && copies_is_program());
+}
+
+HIDDEN void __stencil_v2_start_unloading(void) {
+  is_unloading = true;
+}
+
+// A handler that is registered while destructors run at exit is called after them all.
+static void make_last_calls(bool at_once) {
   for (int i = 0; i < MOST_LAST_CALLS; i++) {
     void (*function)(void) = atomic_exchange(&last_calls[i], NULL);
-    if (function && atexit(function) != 0)
+    if (function && (at_once || atexit(function) != 0))
       function();
   }
 }
 
+void copies_make_last_calls(void) {
+  make_last_calls(true);
+}
+
+void __cxa_finalize(void *library);
+extern HIDDEN void *__dso_handle;
+
 HIDDEN void __stencil_v2_unload(void) {
-  exports_leave();
-  is_unloading = true;
-  register_last_calls();
+  if (copies_is_exiting()) {
+    is_past_destructors = true;
+    make_last_calls(false);
+    return;
+  }
+  exports_leave(own.low, own.high);
+  leader_retire();
+  __cxa_finalize(__dso_handle); // for the handlers that a launch in a destructor has registered
 }
 
 void copies_call_last(void (*function)(void)) {
   static atomic_int count;
   last_calls[count++ % MOST_LAST_CALLS] = function;
-  if (is_unloading)
-    register_last_calls();
+  if (is_past_destructors)
+    make_last_calls(false);
 }
 
 static void release_everything(void) {
@@ -127,7 +204,9 @@ static bool ask_rival(struct search *search, uintptr_t function) {
 }
 
 __attribute__((noinline)) static void greet(void) {
-  in_use = true;
+  signals_hold();
+  if (!atomic_exchange(&in_use, true) && !copies_is_program())
+    atexit(stay_for_exit);
   struct search search = {.name = RIVAL_NOTE, .visit = ask_rival};
   shared_lock(); // lest a fork leave its child the loader's lock
   dl_iterate_phdr(read_object, &search);

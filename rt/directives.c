@@ -3,10 +3,7 @@
 #include "rt/jump.h"
 #include "rt/pending.h"
 #include "rt/promise.h"
-#include "rt/stack.h"
 #include "rt/watch.h"
-
-#include <errno.h>
 
 static void release(void) {
   if (__stencil_v2_pending)
@@ -38,24 +35,18 @@ static void end(struct promise *promise) {
 }
 
 // The end of the region is skipped as well, and its arrays may be freed next.
-static void end_by_jump(void *token) {
+void directives_jump(struct stencil_token *token) {
   struct promise *promise = promise_find(token);
   if (promise)
     end(promise);
   release();
 }
 
-static void leave_by_jump(void *token) {
-  int saved = errno;
-  stack_call(end_by_jump, token);
-  errno = saved;
-}
-
-void directives_open(struct stencil_token *token, enum stencil_directive directive, bool own_frame,
-                     struct sections sections) {
+void directives_open(struct stencil_token *token, enum stencil_directive directive,
+                     void (*left)(void *token), struct sections sections) {
   // Of the directives that a jump leaves open, only `data` would do harm.
   jump_clear(token);
-  bool watched = own_frame && jump_watch(token, leave_by_jump);
+  bool watched = left && jump_watch(token, left);
   if (directive == STENCIL_DATA && !watched)
     sections.count = 0;
   struct promise *promise = promise_open(token, directive, sections);

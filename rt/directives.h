@@ -5,8 +5,10 @@
 #include "rt/abi_directives.h"
 #include "rt/section.h"
 
-void directives_open(struct stencil_token *token, enum stencil_directive directive, bool own_frame,
-                     struct sections sections);
+void directives_open(struct stencil_token *token, enum stencil_directive directive,
+                     void (*left)(void *token), struct sections sections);
+// `left` must call this. It is null if a longjmp may go unnoticed.
+void directives_jump(struct stencil_token *token);
 void directives_close(struct stencil_token *token);
 void directives_alone(enum stencil_directive directive, struct sections sections);
 

@@ -2,6 +2,7 @@
 
 #include "rt/copies.h"
 #include "rt/settings.h"
+#include "rt/signals.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -69,6 +70,7 @@ static void read_list(void) {
 
 bool disable_is_on(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
+  signals_hold();
   pthread_once(&once, read_list);
   return item_count;
 }

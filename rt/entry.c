@@ -3,7 +3,9 @@
 #include "rt/cpu.h"
 #include "rt/inspect.h"
 #include "rt/legality.h"
+#include "rt/pace.h"
 #include "rt/settings.h"
+#include "rt/status.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,13 +27,16 @@ static struct entry *new_entry(int kind, size_t extra, int views, int64_t words)
 
 struct entry *entry_of_launch(struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
-  struct entry *entry = new_entry(ENTRY_LAUNCH, sizeof *launch, 0, nest->state_first);
+  struct entry *entry = legality_leave_room(launch)
+                            ? new_entry(ENTRY_LAUNCH, sizeof *launch, 0, nest->state_first)
+                            : NULL;
   if (!entry)
     return NULL;
   entry->launch = (struct launch *)(entry + 1);
   entry->link = (struct link){(int)nest->band,         launch->counts, launch->views,
                               (int)nest->access_count, launch->work,   nest->cpu_tile};
   entry->bytes += nest->access_count * (int64_t)sizeof *launch->views;
+  entry->nanoseconds = pace_estimate(launch);
   launch_move(entry->launch, launch, entry->words);
   return entry;
 }
@@ -57,6 +62,7 @@ struct entry *entry_of_store(const struct stencil_store *store, const int64_t *w
   if (!entry)
     return NULL;
   entry->store = store;
+  entry->turn = status_next_turn();
   memcpy(entry->words, words, (size_t)store->word_count * sizeof *words);
   for (int i = 0; i <= loads; i++) {
     if (mask_has(captured, i))
@@ -75,6 +81,7 @@ static struct entry *new_copy(int kind, int64_t to, int64_t source, int64_t size
   entry->words[TO] = to;
   entry->words[FROM] = source;
   entry->words[SIZE] = entry->link.work = size;
+  entry->nanoseconds = pace_of_copy(size);
   entry->link.band = 1;
   entry->link.counts = &entry->words[SIZE];
   add_view(entry, to, size, true);
@@ -142,12 +149,15 @@ void entry_run_box(const struct entry *entry, const int64_t *first, const int64_
   int64_t no_state;
   switch (entry->kind) {
   case ENTRY_LAUNCH:
-    (entry->streams
-         ? entry->launch->nest->streaming_kernels
-         : entry->launch->nest->kernels)[settings.cpu_level](words, first, end, &no_state, shifts);
+    cpu_run_box(entry->launch,
+                (entry->streams ? entry->launch->nest->streaming_kernels
+                                : entry->launch->nest->kernels)[settings.cpu_level],
+                first, end, &no_state, shifts);
     break;
   case ENTRY_STORE:
+    status_before_code();
     entry->store->run(words);
+    status_after_code(entry->turn, NULL, 0);
     break;
   case ENTRY_MOVE:
     memcpy(pointer_to(words[TO] + *first), pointer_to(words[FROM] + *first),

@@ -7,7 +7,8 @@
 struct entry {
   enum { ENTRY_LAUNCH, ENTRY_STORE, ENTRY_MOVE, ENTRY_FILL } kind;
   struct link link;
-  int64_t bytes; // of memory that it holds
+  int64_t bytes;       // of memory that it holds
+  int64_t nanoseconds; // that it should take
   union {
     struct {
       struct launch *launch;
@@ -15,7 +16,10 @@ struct entry {
       bool streams;            // its tiles may store past the caches
       struct course **courses; // for each probe, if any has one
     };
-    const struct stencil_store *store;
+    struct {
+      const struct stencil_store *store;
+      int64_t turn; // see status.h
+    };
   };
   int64_t *words; // a move's or a fill's are its arguments
 };

@@ -1,17 +1,12 @@
-// Lets one copy of the runtime serve the calls of another of the same release.
+// This copy of the runtime as a follower: see request.h.
 #ifndef STENCIL_RT_EXPORTS_H
 #define STENCIL_RT_EXPORTS_H
 
-#include <stdbool.h>
+#include <stdint.h>
 
-struct request;
-typedef void server(struct request *request);
-
-__attribute__((visibility("hidden"))) server __stencil_v2_serve;
-
-// Passes all calls to `first` from now on. False if that is this copy, or if this has served one.
-bool exports_follow(server *first);
-// Before this copy's library is unloaded.
-void exports_leave(void);
+// Finds the leader, unless it has one.
+void exports_follow(void);
+// Before this copy's library, which has these addresses, is unloaded.
+void exports_leave(uintptr_t low, uintptr_t high);
 
 #endif

@@ -1,10 +1,12 @@
-// A thread's rounding, flush-to-zero and trapping modes. The functions of fenv.h are in libm, which
-// the program may not link.
+// A thread's rounding, flush-to-zero and trapping modes, and its exception flags. The functions of
+// fenv.h are in libm, which the program may not link.
 #ifndef STENCIL_RT_FLOAT_MODES_H
 #define STENCIL_RT_FLOAT_MODES_H
 
 #include <stdbool.h>
 #include <stdint.h>
+
+enum { EXCEPTION_FLAGS = 0x3f }; // in both units
 
 struct float_modes {
   uint32_t sse;
@@ -34,8 +36,28 @@ static inline struct float_modes float_modes_reset(void) {
 }
 
 static inline bool float_modes_equal(struct float_modes a, struct float_modes b) {
-  enum { EXCEPTION_FLAGS = 0x3f };
   return (a.sse | EXCEPTION_FLAGS) == (b.sse | EXCEPTION_FLAGS) && a.x87 == b.x87;
+}
+
+static inline bool float_modes_trap(struct float_modes modes) {
+  return (modes.sse >> 7 & modes.x87 & EXCEPTION_FLAGS) != EXCEPTION_FLAGS;
+}
+
+// Those of both units, as fetestexcept sees them.
+static inline uint32_t float_flags_now(void) {
+  uint32_t sse;
+  uint16_t x87;
+  __asm__ volatile("stmxcsr %0\n\tfnstsw %1" : "=m"(sse), "=m"(x87) : : "memory");
+  return (sse | x87) & EXCEPTION_FLAGS;
+}
+
+// In the SSE unit, where that never traps. The runtime raises none in the other.
+static inline void float_flags_set(uint32_t flags) {
+  uint32_t now;
+  __asm__ volatile("stmxcsr %0" : "=m"(now) : : "memory");
+  uint32_t wanted = (now & ~EXCEPTION_FLAGS) | flags;
+  if (wanted != now)
+    __asm__ volatile("ldmxcsr %0" : : "m"(wanted) : "memory");
 }
 
 #endif

@@ -1,5 +1,7 @@
 #include "rt/inspect.h"
 
+#include "rt/signals.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,6 +121,7 @@ bool inspect_is_injective(struct launch *launch, int probe, const struct box *bo
   uint64_t words = ((uint64_t)summary->high - (uint64_t)summary->low) / BITS + 1;
   if (words > (uint64_t)box_size(box, launch->nest->probes[probe].mask))
     return false;
+  signals_hold();
   uint64_t *seen = calloc(words, sizeof *seen);
   bool injective = seen != NULL;
   struct scan scan;

@@ -19,10 +19,14 @@ static struct _pthread_cleanup_buffer *buffer_in(struct stencil_token *token) {
   return (struct _pthread_cleanup_buffer *)token;
 }
 
+void jump_watch_always(struct stencil_token *token, void (*left)(void *token)) {
+  _pthread_cleanup_push(buffer_in(token), left, token);
+}
+
 bool jump_watch(struct stencil_token *token, void (*left)(void *token)) {
   if (!stack_is_own(token))
     return false;
-  _pthread_cleanup_push(buffer_in(token), left, token);
+  jump_watch_always(token, left);
   return true;
 }
 

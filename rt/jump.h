@@ -10,6 +10,10 @@
 // because the token is not on the thread's own stack.
 bool jump_watch(struct stencil_token *token, void (*left)(void *token));
 
+// The same on any stack, for a token that is in a true frame and is unwatched before that ends.
+// Only a jump to another stack goes unnoticed.
+void jump_watch_always(struct stencil_token *token, void (*left)(void *token));
+
 // Readies a token that may go to jump_unwatch without having been watched.
 void jump_clear(struct stencil_token *token);
 

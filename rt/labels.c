@@ -1,6 +1,7 @@
 #include "rt/labels.h"
 
-#include <stdlib.h>
+#include "rt/heap.h"
+
 #include <string.h>
 
 enum { WRITTEN, TOUCHED, MAPS };
@@ -20,7 +21,7 @@ struct steps {
    grow(labeller, (void **)&(list)->items, &(list)->capacity, sizeof *(list)->items))
 
 static bool grow(struct labeller *labeller, void **items, int *capacity, size_t size) {
-  void *larger = realloc(*items, size * (size_t)(2 * *capacity + 16));
+  void *larger = heap_realloc(*items, size * (size_t)(2 * *capacity + 16));
   if (!larger)
     return !(labeller->failed = true);
   *items = larger;
@@ -139,7 +140,7 @@ static void seed(struct labeller *labeller, const struct side *side, int64_t fir
 void labels_start(struct labeller *labeller, const struct chain *chain, int parts,
                   enum label_order order) {
   *labeller = (struct labeller){.chain = chain, .parts = parts, .order = order};
-  labeller->maps = calloc(MAPS * (size_t)chain->array_count + 1, sizeof *labeller->maps);
+  labeller->maps = heap_calloc(MAPS * (size_t)chain->array_count + 1, sizeof *labeller->maps);
   labeller->failed = !labeller->maps;
   if (labeller->maps)
     labeller->line = labeller->maps + MAPS * chain->array_count;
@@ -178,8 +179,8 @@ void labels_commit(struct labeller *labeller, const struct side *side, int first
 
 struct runs labels_finish(struct labeller *labeller) {
   for (struct steps *map = labeller->maps; map && map <= labeller->line; map++)
-    free(map->items);
-  free(labeller->maps);
+    heap_free(map->items);
+  heap_free(labeller->maps);
 
   const struct runs *runs = &labeller->runs;
   int32_t least = INT32_MAX, most = 0;
@@ -188,9 +189,9 @@ struct runs labels_finish(struct labeller *labeller) {
     most = (int32_t)max64(most, runs->items[i].label);
   }
   least = (int32_t)min64(least, most);
-  int *starts = labeller->failed ? NULL : calloc((size_t)(most - least) + 2, sizeof *starts);
-  struct runs sorted = {.items = starts ? malloc(((size_t)runs->count + 1) * sizeof *runs->items)
-                                        : NULL};
+  int *starts = labeller->failed ? NULL : heap_calloc((size_t)(most - least) + 2, sizeof *starts);
+  struct runs sorted = {
+      .items = starts ? heap_realloc(NULL, ((size_t)runs->count + 1) * sizeof *runs->items) : NULL};
   if (sorted.items) {
     sorted.count = sorted.capacity = runs->count;
     for (int i = 0; i < runs->count; i++)
@@ -200,7 +201,7 @@ struct runs labels_finish(struct labeller *labeller) {
     for (int i = 0; i < runs->count; i++)
       sorted.items[starts[runs->items[i].label - least]++] = runs->items[i];
   }
-  free(starts);
-  free(runs->items);
+  heap_free(starts);
+  heap_free(runs->items);
   return sorted;
 }

@@ -8,6 +8,7 @@
 #include "rt/private.h"
 #include "rt/recent.h"
 #include "rt/rows.h"
+#include "rt/signals.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,22 +23,40 @@ size_t legality_bytes(const struct stencil_nest *nest) {
          (size_t)nest->probe_count * sizeof(struct summary);
 }
 
+static size_t all_bytes(const struct stencil_nest *nest) {
+  return legality_bytes(nest) + (size_t)nest->probe_count * sizeof(bool);
+}
+
+static void lay_out(struct launch *launch, void *memory) {
+  launch->counts = memory;
+  launch->views = (struct view *)(launch->counts + launch->nest->loop_count);
+  launch->summaries = (struct summary *)(launch->views + launch->nest->access_count);
+  launch->prepared = (bool *)(launch->summaries + launch->nest->probe_count);
+}
+
 static bool allocate(struct launch *launch) {
-  const struct stencil_nest *nest = launch->nest;
-  size_t probes = (size_t)nest->probe_count;
-  if (!(launch->counts = malloc(legality_bytes(nest) + probes)))
+  void *memory = launch_allocate(launch, all_bytes(launch->nest));
+  if (!memory)
     return launch_refuse(launch, "there is no memory to check it");
-  launch->views = (struct view *)(launch->counts + nest->loop_count);
-  launch->summaries =
-      memset(launch->views + nest->access_count, 0, probes * sizeof(struct summary) + probes);
-  launch->prepared = (bool *)(launch->summaries + probes);
+  lay_out(launch, memory);
+  memset(launch->summaries, 0,
+         (size_t)launch->nest->probe_count * (sizeof(struct summary) + sizeof(bool)));
   launch->inspection.words = launch->words;
   launch->inspection.readable = readable;
   return true;
 }
 
+bool legality_leave_room(struct launch *launch) {
+  if (!launch_has_in_room(launch, launch->counts))
+    return true;
+  void *memory = malloc(all_bytes(launch->nest));
+  if (memory)
+    lay_out(launch, memcpy(memory, launch->counts, all_bytes(launch->nest)));
+  return memory;
+}
+
 void legality_release(struct launch *launch) {
-  free(launch->counts);
+  launch_free(launch, launch->counts);
 }
 
 static bool check_hazards(struct launch *launch) {
@@ -144,6 +163,7 @@ static bool check_views(struct launch *launch, struct memo_key *key) {
       if (memo_recall(launch, key, &legal))
         return legal;
     }
+    signals_hold();
     build_views(launch, VIEW_TIGHT);
     legal = check_tightly(launch);
   }
@@ -152,6 +172,7 @@ static bool check_views(struct launch *launch, struct memo_key *key) {
 }
 
 void legality_tighten(struct launch *launch) {
+  signals_hold();
   if (!launch->is_recent && launch->nest->probe_count)
     build_views(launch, VIEW_TIGHT);
 }
@@ -171,7 +192,7 @@ bool legality_check(struct launch *launch, enum precision precision) {
     build_views(launch, VIEW_ROUGH);
   if (legal && !known)
     legal = check_views(launch, &key);
-  free(key.words);
+  launch_free(launch, key.words);
   legal = legal && check_speculation(launch);
   if (legal && precision == VIEW_TIGHT)
     legality_tighten(launch);

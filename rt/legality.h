@@ -14,6 +14,9 @@ void legality_tighten(struct launch *launch);
 // Of the counts, views and summaries, which lie together in that order.
 size_t legality_bytes(const struct stencil_nest *nest);
 
+// Moves what the check allocated out of the launch's room. Fails for want of memory.
+bool legality_leave_room(struct launch *launch);
+
 // Frees what the check allocated.
 void legality_release(struct launch *launch);
 

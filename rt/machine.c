@@ -1,11 +1,11 @@
 #include "rt/machine.h"
 
+#include "rt/affinity.h"
 #include "rt/launch.h"
 #include "rt/ranks.h"
 #include "rt/threads.h"
 
 #include <cpuid.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,11 +75,7 @@ static int64_t quota_along(char *line) {
 }
 
 int machine_threads(void) {
-  cpu_set_t allowed;
-  int64_t threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                        ? CPU_COUNT(&allowed)
-                        : sysconf(_SC_NPROCESSORS_ONLN);
-  threads = min64(threads, ranks_share_of_node());
+  int64_t threads = min64(affinity_count(), ranks_share_of_node());
   FILE *file = fopen("/proc/self/cgroup", "re");
   char line[1024];
   while (file && fgets(line, sizeof line, file))

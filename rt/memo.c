@@ -1,7 +1,9 @@
 #include "rt/memo.h"
 
 #include "rt/inspect.h"
+#include "rt/signals.h"
 #include "rt/site.h"
+#include "rt/threads.h"
 #include "rt/view.h"
 
 #include <stdlib.h>
@@ -21,7 +23,7 @@ struct verdict {
   int64_t words[]; // the key, and then the probes' summaries
 };
 
-static struct verdict *verdicts;
+static __thread struct verdict *verdicts;
 
 // Makes room for `count` more words. The first pass, with no buffer, only counts.
 static int64_t *reserve(struct memo_key *key, int64_t count) {
@@ -85,7 +87,9 @@ static void write_key(struct memo_key *key, struct launch *launch, bool with_tab
 static struct memo_key make_key(struct launch *launch, bool with_tables) {
   struct memo_key key = {0};
   write_key(&key, launch, with_tables);
-  if (key.count <= MAX_KEY_WORDS && (key.words = malloc((size_t)key.count * sizeof *key.words)))
+  size_t bytes = (size_t)key.count * sizeof *key.words;
+  if (key.count <= MAX_KEY_WORDS &&
+      (key.words = with_tables ? launch_allocate(launch, bytes) : malloc(bytes)))
     write_key(&key, launch, with_tables);
   return key;
 }
@@ -114,34 +118,31 @@ static size_t summary_bytes(const struct launch *launch) {
   return (size_t)launch->nest->probe_count * sizeof *launch->summaries;
 }
 
+// Signals may not be held, so the list is whole at every step, if short of one verdict.
 bool memo_recall(struct launch *launch, const struct memo_key *key, bool *legal) {
-  struct verdict *found = NULL;
-  shared_lock();
-  struct site *site = key->words ? site_of(launch->nest) : NULL;
+  const struct site *site = key->words ? site_if_known(launch->nest) : NULL;
   for (struct verdict **link = &verdicts; site && *link; link = &(*link)->next) {
     struct verdict *verdict = *link;
     if (verdict->site != site ||
         !memo_key_equals(&(struct memo_key){verdict->words, verdict->count}, key))
       continue;
     *link = verdict->next;
-    verdict->next = verdicts;
-    found = verdicts = verdict;
+    __atomic_store_n(&verdict->next, verdicts, __ATOMIC_RELEASE);
+    __atomic_store_n(&verdicts, verdict, __ATOMIC_RELEASE);
     *legal = verdict->legal;
     launch->skew = verdict->skew;
     memcpy(launch->reason, verdict->reason, sizeof launch->reason);
     memcpy(launch->summaries, verdict->words + verdict->count, summary_bytes(launch));
-    break;
+    return true;
   }
-  shared_unlock();
-  return found != NULL;
+  return false;
 }
 
-// Keeps as many of the latest verdicts as fit.
-static void forget_oldest(void) {
+// Keeps as many of the latest verdicts as fit, up to `most`.
+static void forget_oldest(int most) {
   struct verdict **link = &verdicts;
   size_t bytes = 0;
-  for (int count = 0; *link && count < MAX_VERDICTS && (bytes += (*link)->bytes) <= MAX_BYTES;
-       count++)
+  for (int count = 0; *link && count < most && (bytes += (*link)->bytes) <= MAX_BYTES; count++)
     link = &(*link)->next;
   while (*link) {
     struct verdict *verdict = *link;
@@ -150,10 +151,17 @@ static void forget_oldest(void) {
   }
 }
 
+static void forget_all(void) {
+  forget_oldest(0);
+}
+
 void memo_store(const struct launch *launch, const struct memo_key *key, bool legal) {
   size_t key_bytes = (size_t)key->count * sizeof *key->words;
   size_t bytes = sizeof(struct verdict) + key_bytes + summary_bytes(launch);
-  struct verdict *verdict = key->words && bytes <= MAX_BYTES ? malloc(bytes) : NULL;
+  if (!key->words || bytes > MAX_BYTES)
+    return;
+  signals_hold();
+  struct verdict *verdict = malloc(bytes);
   if (!verdict)
     return;
   *verdict =
@@ -164,8 +172,9 @@ void memo_store(const struct launch *launch, const struct memo_key *key, bool le
 
   shared_lock();
   verdict->site = site_of(launch->nest);
+  shared_unlock();
   verdict->next = verdicts;
   verdicts = verdict;
-  forget_oldest();
-  shared_unlock();
+  forget_oldest(MAX_VERDICTS);
+  threads_call_at_end(forget_all);
 }

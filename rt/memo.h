@@ -1,12 +1,12 @@
-// Remembers the verdicts of costly checks. A key holds all that the check can see, not a hash of
-// it, so a verdict is never reused for other addresses or another table.
+// Remembers the verdicts of this thread's costly checks. A key holds all that the check can see,
+// not a hash of it, so a verdict is never reused for other addresses or another table.
 #ifndef STENCIL_RT_MEMO_H
 #define STENCIL_RT_MEMO_H
 
 #include "rt/launch.h"
 
 struct memo_key {
-  int64_t *words; // null if the key would be too long; for the caller to free
+  int64_t *words; // null if the key would be too long; for launch_free
   int64_t count;
 };
 

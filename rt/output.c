@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -27,20 +28,42 @@ static bool expand_name(char path[PATH_MAX], const char *name) {
   return used < PATH_MAX;
 }
 
+// The number of a file that the process has open, if the path stands for one; or else -1.
+static int descriptor_named(const char *path) {
+  const char *number = !strcmp(path, "/dev/stdout")           ? "1"
+                       : !strcmp(path, "/dev/stderr")         ? "2"
+                       : !strncmp(path, "/dev/fd/", 8)        ? path + 8
+                       : !strncmp(path, "/proc/self/fd/", 14) ? path + 14
+                                                              : "";
+  size_t digits = strspn(number, "0123456789");
+  return digits && digits < 10 && !number[digits] ? (int)strtol(number, NULL, 10) : -1;
+}
+
+// Opening such a path anew would empty the file, or write over what the program writes to it.
+static FILE *open_path(const char *path, const char *mode) {
+  int descriptor = descriptor_named(path);
+  if (descriptor < 0)
+    return fopen(path, mode);
+  fflush(descriptor == STDOUT_FILENO ? stdout : stderr);
+  descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  return descriptor < 0 ? NULL : fdopen(descriptor, "w");
+}
+
 // Better to learn of a bad name now than after the run.
 void output_check(const char *variable, const char *name) {
   if (!getcwd(directory, sizeof directory))
     directory[0] = 0;
   char path[PATH_MAX];
-  int out = expand_name(path, name) ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666) : -1;
-  if (out < 0)
+  FILE *out = expand_name(path, name) ? open_path(path, "ae") : NULL;
+  if (out)
+    fclose(out);
+  else if (errno != ENOMEM)
     settings_fail("%s is '%s', which cannot be written: %s", variable, name, strerror(errno));
-  close(out);
 }
 
 void output_write(const char *what, const char *name, void (*write)(FILE *out)) {
   char path[PATH_MAX];
-  FILE *out = expand_name(path, name) ? fopen(path, "we") : NULL;
+  FILE *out = expand_name(path, name) ? open_path(path, "we") : NULL;
   if (out)
     write(out);
   bool failed = !out || ferror(out);

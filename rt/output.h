@@ -8,7 +8,8 @@
 // In a name, %p is the process and %r its MPI rank. A relative one starts from the directory that
 // was current at this call. Ends the program if the file cannot be written.
 void output_check(const char *variable, const char *name);
-// Replaces the file, or prints why not. `what` is "report" or "trace".
+// Replaces the file, or adds to a stream such as /dev/stdout, or prints why not. `what` is "report"
+// or "trace".
 void output_write(const char *what, const char *name, void (*write)(FILE *out));
 
 // `"name": "string"`, or null.

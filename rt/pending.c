@@ -6,13 +6,18 @@
 #include "rt/promise.h"
 #include "rt/queue.h"
 #include "rt/resident.h"
+#include "rt/sharing.h"
+#include "rt/signals.h"
+#include "rt/status.h"
+#include "rt/trust.h"
 #include "rt/watch.h"
 
-#include <string.h>
+bool pending_is_stale(void) {
+  return !queue_is_empty() || !resident_is_empty();
+}
 
 void pending_update(void) {
-  __stencil_v2_pending =
-      !queue_is_empty() || !resident_is_empty() || auto_is_watching() || watch_is_on();
+  __stencil_v2_pending = pending_is_stale() || auto_is_watching() || watch_is_on();
 }
 
 void pending_sync(const struct ranges *ranges, bool writes) {
@@ -20,6 +25,11 @@ void pending_sync(const struct ranges *ranges, bool writes) {
   for (int64_t i = 0; i < ranges->count && !queue_is_empty(); i++)
     queue_sync(ranges->items[i].low, ranges->items[i].high, writes);
   resident_sync(ranges, writes);
+  pending_update();
+}
+
+void pending_drain(void) {
+  queue_sync(0, INT64_MAX, true);
   pending_update();
 }
 
@@ -43,7 +53,7 @@ void pending_release(enum stencil_release what) {
     watch_allow(ALL_ADDRESSES);
 }
 
-void pending_store(const struct stencil_store *store, const int64_t *words) {
+bool pending_store(const struct stencil_store *store, const int64_t *words) {
   for (int64_t i = store->load_count; i >= 0 && (!resident_is_empty() || watch_is_on()); i--) {
     const struct ranges *bytes = RANGES_OF(words[i], words[i] + store->sizes[i]);
     watch_allow(bytes);
@@ -51,11 +61,17 @@ void pending_store(const struct stencil_store *store, const int64_t *words) {
   }
   bool queued = queue_store(store, words);
   pending_update();
-  if (!queued)
-    store->run(words);
+  return queued;
 }
 
-void pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size) {
+void pending_call(struct stencil_function *function) {
+  if (!trust_function(function))
+    pending_release(STENCIL_EVERYTHING);
+  else if (!queue_is_empty())
+    status_hide_errno();
+}
+
+bool pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size) {
   int64_t source = from ? *from : 0, source_end = from ? source + size : 0;
   bool done = size <= 0;
   watch_allow(RANGES_OF(source, source_end));
@@ -63,15 +79,14 @@ void pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t s
   if (!done && !resident_is_empty()) {
     queue_sync(source, source_end, false);
     queue_sync(to, to + size, true);
-    done = from ? resident_move(to, source, size) : resident_fill(to, byte, size);
+    done = sharing_may_defer(to, to + size) &&
+           (from ? resident_move(to, source, size) : resident_fill(to, byte, size));
     if (!done) {
       resident_sync(RANGES_OF(source, source_end), false);
       resident_sync(RANGES_OF(to, to + size), true);
     }
   }
-  if (!done && from && !queue_move(to, source, size))
-    memmove(pointer_to(to), pointer_to(source), (size_t)size);
-  if (!done && !from && !queue_fill(to, byte, size))
-    memset(pointer_to(to), byte, (size_t)size);
+  done = done || (from ? queue_move(to, source, size) : queue_fill(to, byte, size));
   pending_update();
+  return done;
 }

@@ -1,8 +1,10 @@
 #include "rt/private.h"
 
+#include "rt/heap.h"
+#include "rt/signals.h"
+#include "rt/status.h"
 #include "rt/view.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { LINE_BYTES = 64, MAX_COPY_BYTES = 1 << 28 };
@@ -115,7 +117,8 @@ bool private_allocate(struct private_copies *copies, struct launch *launch, int 
       return launch_refuse(launch, "a temporary or reduced array is too large to copy");
     // A copy has the real array's place within a cache line, and shares no line with another.
     copy->pitch = (copy->size / LINE_BYTES + 3) * LINE_BYTES;
-    copy->memory = aligned_alloc(LINE_BYTES, (size_t)(copy->pitch * number));
+    signals_hold();
+    copy->memory = heap_aligned(LINE_BYTES, (size_t)(copy->pitch * number));
     if (!copy->memory)
       return launch_refuse(launch, "there is no memory for copies of an array");
   }
@@ -124,7 +127,7 @@ bool private_allocate(struct private_copies *copies, struct launch *launch, int 
 
 void private_release(struct private_copies *copies) {
   for (int i = 0; i < copies->count; i++)
-    free(copies->arrays[i].memory);
+    heap_free_aligned(copies->arrays[i].memory);
 }
 
 static char *copy_at(const struct private_copy *copy, int64_t number) {
@@ -209,6 +212,7 @@ void private_merge(const struct private_copies *copies, const struct stencil_nes
                    int64_t pieces) {
   for (int i = 0; i < copies->count; i++) {
     const struct stencil_private *array = &nest->privates[i];
+    status_before_code();
     for (int64_t piece = 0; array->kind != STENCIL_SCRATCH && piece < pieces; piece++) {
       if (array->size == sizeof(int32_t))
         merge_copy(array, &copies->arrays[i], piece, sizeof(int32_t));
@@ -217,5 +221,6 @@ void private_merge(const struct private_copies *copies, const struct stencil_nes
       else
         merge_copy(array, &copies->arrays[i], piece, (size_t)array->size);
     }
+    status_after_code(0, NULL, 0);
   }
 }

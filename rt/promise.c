@@ -3,6 +3,7 @@
 // nothing pending never does.
 #include "rt/promise.h"
 
+#include "rt/signals.h"
 #include "rt/tally.h"
 #include "rt/threads.h"
 
@@ -134,6 +135,7 @@ static bool unite(struct ranges *sum, const struct ranges *part) {
 static struct ranges sum_of(enum stencil_directive directive) {
   struct sum *sum = &state.sums[directive];
   if (sum->stale) {
+    signals_hold();
     sum->stale = sum->failed = false;
     sum->ranges.count = 0;
     if (directive == STENCIL_DATA)

@@ -2,12 +2,16 @@
 
 #include "rt/drain.h"
 #include "rt/float_modes.h"
-#include "rt/pin.h"
+#include "rt/pace.h"
 #include "rt/promise.h"
 #include "rt/sets.h"
 #include "rt/settings.h"
 #include "rt/shape.h"
+#include "rt/sharing.h"
+#include "rt/signals.h"
+#include "rt/stack.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 enum {
@@ -21,9 +25,10 @@ enum {
 };
 
 struct queue {
-  int count, pinned, small_in_a_row;
-  int64_t bytes, patience;
-  bool overlaps; // a launch was made within a `host` statement, to run before its next call
+  int count, small_in_a_row;
+  int64_t bytes, patience, nanoseconds;
+  size_t stack_depth; // that its kernels may need
+  bool overlaps;      // a launch was made within a `host` statement, to run before its next call
   struct float_modes modes;
   struct ranges reads, writes;
   struct ranges dead; // since the last entry
@@ -36,15 +41,30 @@ bool queue_is_empty(void) {
   return !queue;
 }
 
+// Each is taken to have been as much quicker or slower than expected as all together. One drain
+// may have been lucky.
+static void learn_pace(const struct queue *full, int64_t nanoseconds) {
+  double ratio = (double)max64(nanoseconds, full->nanoseconds / 4) / (double)full->nanoseconds;
+  for (struct entry *const *entry = full->entries; entry < full->entries + full->count; entry++)
+    if ((*entry)->kind == ENTRY_LAUNCH && (*entry)->nanoseconds >= PACE_TIMED)
+      pace_learn((*entry)->launch, (int64_t)(ratio * (double)(*entry)->nanoseconds));
+}
+
 static void drain_all(void) {
   struct queue *full = queue;
   if (!full)
     return;
+  signals_hold();
   queue = NULL;
+  if (full->nanoseconds > PACE_BRIEF)
+    signals_survey();
+  int64_t started = clock_now();
   struct float_modes current = float_modes_now();
   float_modes_restore(full->modes);
   drain(full->entries, full->count, &full->dead);
   float_modes_restore(current);
+  if (full->nanoseconds >= PACE_TIMED)
+    learn_pace(full, clock_now() - started);
   for (int i = 0; i < full->count; i++)
     entry_free(full->entries[i]);
   ranges_free(&full->dead);
@@ -53,8 +73,13 @@ static void drain_all(void) {
   free(full);
 }
 
+// Any entry may set errno.
+static bool is_errno(int64_t low, int64_t high) {
+  return low <= (int64_t)(uintptr_t)&errno && (int64_t)(uintptr_t)&errno < high;
+}
+
 static bool conflicts(int64_t low, int64_t high, bool writes) {
-  return queue && (ranges_meet(&queue->writes, low, high) ||
+  return queue && (ranges_meet(&queue->writes, low, high) || is_errno(low, high) ||
                    (writes && ranges_meet(&queue->reads, low, high)));
 }
 
@@ -93,6 +118,7 @@ static void make_room(void) {
 
 // On failure frees nothing, and drains.
 static bool add_footprint(const struct view *views, int count) {
+  signals_hold();
   if (!queue && (queue = malloc(sizeof *queue))) {
     __builtin_memset(queue, 0, offsetof(struct queue, entries));
     queue->modes = float_modes_now();
@@ -111,13 +137,22 @@ static void append(struct entry *entry, bool is_large) {
   queue->entries[queue->count++] = entry;
   queue->dead.count = 0;
   queue->bytes += entry->bytes;
+  queue->nanoseconds += entry->nanoseconds;
+  queue->stack_depth = stack_depth();
   queue->small_in_a_row = is_large ? 0 : queue->small_in_a_row + 1;
   if (is_large)
     queue->patience = max64(queue->patience, LEAST_PATIENCE + entry->link.work / WORK_PER_QUESTION);
 }
 
+static bool may_defer(const struct entry *entry) {
+  EACH_VIEW (view, &entry->link)
+    if (is_errno(view->low, view->high) || !sharing_may_defer(view->low, view->high))
+      return false;
+  return true;
+}
+
 static bool add_host_entry(struct entry *entry, bool is_large) {
-  if (entry && add_footprint(entry->link.views, entry->link.view_count)) {
+  if (entry && may_defer(entry) && add_footprint(entry->link.views, entry->link.view_count)) {
     append(entry, is_large);
     return true;
   }
@@ -152,6 +187,11 @@ static bool is_large(const struct launch *launch) {
   return !shape_fits_cache(settings_hardware(), chain_footprint(&link, 1));
 }
 
+// Its time must be known well enough that a handler need not wait for long.
+static bool keeps_handlers_waiting(const struct launch *launch) {
+  return (pace_is_open(launch->nest) || pace_estimate(launch) > PACE_ROUND) && signals_survey();
+}
+
 static bool is_within_host(void) {
   const struct promises *promises = promise_all();
   return promises->host_reads.count || promises->host_writes.count;
@@ -160,10 +200,12 @@ static bool is_within_host(void) {
 struct entry *queue_launch(struct launch *launch) {
   if (!queue && !(can_wait(launch) && may_be_large(launch)))
     return NULL;
+  signals_hold();
   make_room();
   view_narrow_all(launch);
   bool large = may_be_large(launch) && is_large(launch);
-  if (!can_wait(launch) || !(large || launch_conflicts(launch))) {
+  if (!can_wait(launch) || !(large || launch_conflicts(launch)) || !sharing_may_wait(launch) ||
+      keeps_handlers_waiting(launch)) {
     queue_sync_launch(launch);
     return NULL;
   }
@@ -185,8 +227,10 @@ bool queue_store(const struct stencil_store *store, const int64_t *words) {
   for (int i = 1; i <= store->load_count; i++)
     captured |= (uint32_t)!conflicts(words[i], words[i] + store->sizes[i], false) << i;
   if (__builtin_popcount(captured) < store->load_count ||
-      conflicts(words[0], words[0] + store->sizes[0], true))
+      conflicts(words[0], words[0] + store->sizes[0], true)) {
+    signals_hold();
     return add_host_entry(entry_of_store(store, words, captured), false);
+  }
   spend_patience(1);
   return false;
 }
@@ -194,9 +238,11 @@ bool queue_store(const struct stencil_store *store, const int64_t *words) {
 bool queue_move(int64_t to, int64_t from, int64_t size) {
   make_room();
   if (abs64(to - from) >= size &&
-      (conflicts(to, to + size, true) || conflicts(from, from + size, false)))
+      (conflicts(to, to + size, true) || conflicts(from, from + size, false))) {
+    signals_hold();
     return add_host_entry(entry_of_move(to, from, size),
                           !shape_fits_cache(settings_hardware(), 2 * size));
+  }
   queue_sync(to, to + size, true);
   queue_sync(from, from + size, false);
   return false;
@@ -204,9 +250,11 @@ bool queue_move(int64_t to, int64_t from, int64_t size) {
 
 bool queue_fill(int64_t to, int byte, int64_t size) {
   make_room();
-  if (conflicts(to, to + size, true))
+  if (conflicts(to, to + size, true)) {
+    signals_hold();
     return add_host_entry(entry_of_fill(to, byte, size),
                           !shape_fits_cache(settings_hardware(), size));
+  }
   spend_patience(1);
   return false;
 }
@@ -220,10 +268,20 @@ void queue_release(const struct ranges *kept) {
   if (queue && (!ranges_hold_all(kept, &queue->writes) || !ranges_hold_all(kept, &queue->reads) ||
                 (queue->overlaps && is_within_host())))
     drain_all();
-  // The call that follows may be dlclose.
-  for (; queue && queue->pinned < queue->count; queue->pinned++) {
-    const struct entry *entry = queue->entries[queue->pinned];
-    if (entry->kind == ENTRY_LAUNCH || entry->kind == ENTRY_STORE)
-      pin_library(entry->kind == ENTRY_LAUNCH ? (const void *)entry->launch->nest : entry->store);
-  }
+}
+
+bool queue_is_overdue(void) {
+  return queue && queue->nanoseconds > PACE_QUEUE && signals_survey();
+}
+
+struct queue **queue_of_thread(void) {
+  return &queue;
+}
+
+void queue_drain_other(struct queue **other) {
+  queue = *other;
+  *other = NULL;
+  if (queue && !stack_deepen(queue->stack_depth))
+    settings_fail("out of memory");
+  drain_all();
 }

@@ -28,4 +28,11 @@ void queue_discard(const struct ranges *ranges);
 // wait that a launch was meant to overlap.
 void queue_release(const struct ranges *kept);
 
+// Whether it holds as much work as a signal handler may wait for, and the program has one.
+bool queue_is_overdue(void);
+
+// Lets a thread whose own queue is empty run that of another, which must be outside the runtime.
+struct queue **queue_of_thread(void);
+void queue_drain_other(struct queue **other);
+
 #endif

@@ -20,6 +20,7 @@ struct report_row {
   _Atomic uint64_t nanoseconds; // wraps while a fallback has added its start but not its end
   _Atomic int64_t bytes;
   const char *_Atomic choice;
+  char old_choice[80]; // made by a runtime that has been unloaded
   struct gpu_totals gpu;
   bool is_written; // to the table
 };

@@ -1,7 +1,10 @@
 #include "rt/report.h"
 
+#include "rt/clock.h"
 #include "rt/copies.h"
 #include "rt/device.h"
+#include "rt/estate.h"
+#include "rt/float_modes.h"
 #include "rt/output.h"
 #include "rt/record.h"
 #include "rt/reserve.h"
@@ -14,9 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-
-enum { BILLION = 1000000000 };
+#include <unistd.h>
 
 static struct report_row **last_row = &record.rows;
 static bool forked;
@@ -24,9 +25,7 @@ static __thread int64_t drained_nanoseconds;
 __thread struct report_row *report_account;
 
 int64_t report_nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * BILLION + now.tv_nsec;
+  return clock_now();
 }
 
 int64_t report_own_nanoseconds(void) {
@@ -163,6 +162,7 @@ static bool is_table(void) {
 
 static void write_report(void) {
   device_finish_all();
+  struct float_modes modes = float_modes_reset();
   bool locked = shared_lock_or_give_up(), wanted = !forked;
   for (const struct report_row *row = record.rows; row; row = row->next)
     wanted |= row->launches != 0;
@@ -174,9 +174,45 @@ static void write_report(void) {
     output_write("trace", settings.trace, trace_write);
   if (locked)
     shared_unlock();
+  float_modes_restore(modes);
+}
+
+struct estate {
+  struct record record;
+  struct trace trace;
+  pid_t process;
+};
+
+// A row from the reserve, and the text of a choice, would go with this runtime.
+void report_bequeath(void) {
+  if (!settings.report)
+    return;
+  struct estate estate = {.record = record, .trace = trace, .process = getpid()};
+  for (struct report_row *row = record.rows; row; row = row->next) {
+    if (reserve_has(row))
+      return;
+    row->is_written = false;
+    if (row->choice && row->choice != row->old_choice)
+      snprintf(row->old_choice, sizeof row->old_choice, "%s", row->choice);
+    row->choice = row->choice ? row->old_choice : NULL;
+  }
+  estate_leave(&estate, sizeof estate);
+}
+
+static void inherit(void) {
+  struct estate estate;
+  if (copies_is_program() || !estate_take(&estate, sizeof estate))
+    return;
+  record = estate.record;
+  trace = estate.trace;
+  while (*last_row)
+    last_row = &(*last_row)->next;
+  if (estate.process != getpid())
+    report_forget();
 }
 
 void report_start(void) {
+  inherit();
   if (*settings.report && !is_table())
     output_check("STENCIL_REPORT", settings.report);
   if (settings.trace)

@@ -9,6 +9,9 @@
 // Arranges for the report and the trace. Ends the program if a file cannot be written.
 void report_start(void);
 
+// Before this runtime is unloaded: the next one will go on with them.
+void report_bequeath(void);
+
 int64_t report_nanoseconds(void);
 // A clock that stands still while this thread runs queued launches, whose time is their own.
 int64_t report_own_nanoseconds(void);

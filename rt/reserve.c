@@ -13,7 +13,7 @@ enum { SMALLEST = 256, SHELF_BYTES = 1 << 20, SHELVES = 7 };
 static _Alignas(max_align_t) char room[SHELVES * SHELF_BYTES];
 static atomic_bool taken[sizeof room / SMALLEST];
 
-static bool is_ours(const void *memory) {
+bool reserve_has(const void *memory) {
   return (uintptr_t)memory - (uintptr_t)room < sizeof room;
 }
 
@@ -32,7 +32,7 @@ void *reserve_calloc(size_t size) {
 }
 
 void *reserve_realloc(void *memory, size_t used, size_t size) {
-  void *larger = is_ours(memory) ? NULL : realloc(memory, size);
+  void *larger = reserve_has(memory) ? NULL : realloc(memory, size);
   if (larger || !(larger = reserve_calloc(size)))
     return larger;
   if (used)
@@ -42,7 +42,7 @@ void *reserve_realloc(void *memory, size_t used, size_t size) {
 }
 
 void reserve_free(void *memory) {
-  if (is_ours(memory))
+  if (reserve_has(memory))
     taken[((char *)memory - room) / SMALLEST] = false;
   else
     free(memory);

@@ -3,11 +3,13 @@
 #ifndef STENCIL_RT_RESERVE_H
 #define STENCIL_RT_RESERVE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 void *reserve_calloc(size_t size);
 // These also take memory that came from malloc. Only the first `used` bytes are kept.
 void *reserve_realloc(void *memory, size_t used, size_t size);
 void reserve_free(void *memory);
+bool reserve_has(const void *memory);
 
 #endif

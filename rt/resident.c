@@ -4,10 +4,9 @@
 #include "rt/ahead.h"
 #include "rt/auto.h"
 #include "rt/operands.h"
-#include "rt/threads.h"
+#include "rt/signals.h"
 #include "rt/transfer.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 enum {
@@ -19,21 +18,6 @@ enum {
   LEAST_MOVE = 64,
   LEAST_NEW_BUFFER = 1 << 12
 };
-
-struct caller {
-  sigset_t signals;
-  int error;
-};
-
-static void enter(struct caller *caller) {
-  caller->error = errno;
-  threads_block_signals(&caller->signals);
-}
-
-static void leave(const struct caller *caller) {
-  pthread_sigmask(SIG_SETMASK, &caller->signals, NULL);
-  errno = caller->error;
-}
 
 bool resident_is_empty(void) {
   return !buffers;
@@ -73,8 +57,7 @@ void resident_sync(const struct ranges *ranges, bool writes) {
   struct buffer *buffer = find_affected(ranges, writes);
   if (!buffer)
     return;
-  struct caller caller;
-  enter(&caller);
+  signals_hold();
   struct ranges wider = {0};
   if (ranges->count == 1 && ranges->items->high <= ranges->items->low + SMALL_TOUCH) {
     wider = widen(buffer, *ranges->items, writes);
@@ -82,12 +65,12 @@ void resident_sync(const struct ranges *ranges, bool writes) {
   }
   fetch_and_drop(ranges, writes ? ranges : &(struct ranges){0});
   ranges_free(&wider);
-  leave(&caller);
 }
 
 // What the kernel is sure to overwrite need not come back first.
 void resident_sync_launch(const struct launch *launch) {
   struct ranges needed = {0}, written = {0};
+  signals_hold();
   for (int i = 0; buffers && i < launch->nest->access_count; i++) {
     const struct view *view = &launch->views[i];
     bool writes = view_has(view, STENCIL_WRITE);
@@ -103,12 +86,8 @@ void resident_sync_launch(const struct launch *launch) {
       pattern_list(&pattern, hull, &written);
     free(pattern.rows);
   }
-  if (find_affected(&needed, false) || find_affected(&written, true)) {
-    struct caller caller;
-    enter(&caller);
+  if (find_affected(&needed, false) || find_affected(&written, true))
     fetch_and_drop(&needed, &written);
-    leave(&caller);
-  }
   ranges_free(&needed);
   ranges_free(&written);
 }
@@ -124,8 +103,7 @@ void resident_release(const struct ranges *kept) {
     buffer = buffer->next;
   if (!buffer)
     return;
-  struct caller caller;
-  enter(&caller);
+  signals_hold();
   for (struct buffer *next; buffer; buffer = next) {
     next = buffer->next;
     struct ranges gone = ranges_without(&buffer->valid, kept);
@@ -136,16 +114,13 @@ void resident_release(const struct ranges *kept) {
       buffer_free(buffer);
     ranges_free(&gone);
   }
-  leave(&caller);
 }
 
 void resident_discard(const struct ranges *ranges) {
   if (!find_affected(ranges, true))
     return;
-  struct caller caller;
-  enter(&caller);
+  signals_hold();
   fetch_and_drop(&(struct ranges){0}, ranges);
-  leave(&caller);
 }
 
 // The device that has the current values of most of these bytes, or null.
@@ -186,8 +161,7 @@ static bool overwrite(struct device *device, int64_t to, const int64_t *from, in
                       int64_t size) {
   struct operand items[2] = {{.pattern = pattern_of_range(to, to + size), .writes = true}};
   struct operands operands = {.device = device, .items = items, .count = from ? 2 : 1};
-  struct caller caller;
-  enter(&caller);
+  signals_hold();
   ranges_push(&operands.windows, to, to + size);
   if (from) {
     items[1] = (struct operand){.pattern = pattern_of_range(*from, *from + size), .reads = true};
@@ -203,7 +177,6 @@ static bool overwrite(struct device *device, int64_t to, const int64_t *from, in
                        (unsigned char)byte, (size_t)size, &operands.error);
   }
   operands_finish(&operands, done);
-  leave(&caller);
   return done;
 }
 

@@ -2,7 +2,7 @@
 // finds its own tiles, so that this is shared among the threads too.
 #include "rt/schedule.h"
 
-#include <stdlib.h>
+#include "rt/heap.h"
 
 enum {
   LOOK_AHEAD = 24, // links, to see what the grid is
@@ -114,7 +114,7 @@ bool schedule_make(struct schedule *schedule, const struct chain *chain, int fir
 
 void schedule_free(struct schedule *schedule) {
   for (int axis = 0; axis < AXES; axis++)
-    free(schedule->parts[axis].items);
+    heap_free(schedule->parts[axis].items);
 }
 
 int schedule_task_count(const struct schedule *schedule, int phase) {
@@ -231,5 +231,5 @@ void schedule_visit(const struct schedule *schedule, int phase, int task, schedu
     column += minors.count;
   }
   for (int axis = 0; axis < AXES; axis++)
-    free(tiles[axis].items);
+    heap_free(tiles[axis].items);
 }

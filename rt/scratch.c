@@ -1,8 +1,8 @@
 #include "rt/scratch.h"
 
+#include "rt/heap.h"
 #include "rt/settings.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { ALIGNMENT = 256 }; // that a shift keeps
@@ -133,7 +133,8 @@ struct steps {
 static void record(void *context, int link, const int64_t *first, const int64_t *end) {
   struct steps *steps = context;
   if (steps->count == steps->capacity) {
-    struct step *larger = realloc(steps->items, (size_t)(2 * steps->count + 64) * sizeof *larger);
+    struct step *larger =
+        heap_realloc(steps->items, (size_t)(2 * steps->count + 64) * sizeof *larger);
     if (!larger) {
       steps->failed = true;
       return;
@@ -157,7 +158,7 @@ struct window {
 
 static void open_window(struct window *window, const struct steps *steps, int index) {
   const struct chain *chain = steps->scratch->schedule->chain;
-  struct range *live = calloc((size_t)steps->count + 1, sizeof *live);
+  struct range *live = heap_calloc((size_t)steps->count + 1, sizeof *live);
   *window = (struct window){.live = live};
   if (!live)
     return;
@@ -177,7 +178,7 @@ static void open_window(struct window *window, const struct steps *steps, int in
   }
   window->size = divide_up(window->size, ALIGNMENT) * ALIGNMENT + ALIGNMENT;
   if (window->size <= settings.level3_bytes / 8)
-    window->memory = aligned_alloc(ALIGNMENT, (size_t)window->size);
+    window->memory = heap_aligned(ALIGNMENT, (size_t)window->size);
 }
 
 static void slide(struct window *window, const struct scratch_array *array, struct range hull,
@@ -251,10 +252,10 @@ bool scratch_run_task(const struct scratch *scratch, int task) {
     for (int i = 0; i < steps.count; i++)
       run_step(&steps, windows, i);
     for (int i = 0; i < scratch->count; i++) {
-      free(windows[i].live);
-      free(windows[i].memory);
+      heap_free(windows[i].live);
+      heap_free_aligned(windows[i].memory);
     }
   }
-  free(steps.items);
+  heap_free(steps.items);
   return !steps.failed;
 }

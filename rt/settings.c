@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,16 +25,55 @@ void settings_fail(const char *format, ...) {
   _exit(EXIT_FAILURE);
 }
 
+static char *_Atomic copies[8];
+
 const char *settings_variable(const char *name) {
-  const char *value = secure_getenv(name), *copy = value && *value ? strdup(value) : NULL;
+  static atomic_uint count;
+  const char *value = secure_getenv(name);
+  char *copy = value && *value ? strdup(value) : NULL;
+  copies[count++ % (sizeof copies / sizeof *copies)] = copy;
   return copy || !value || !*value ? copy : value;
 }
 
+void settings_free(void) {
+  settings.device = "serial";
+  settings.report = settings.trace = NULL;
+  for (size_t i = 0; i < sizeof copies / sizeof *copies; i++)
+    free(atomic_exchange(&copies[i], NULL));
+}
+
+enum position { OFF, ON, NEITHER };
+
+// Blanks around the word are ignored, such as the carriage return of a script from Windows.
+static enum position read_switch(const char *name) {
+  static const char blanks[] = " \t\r\n";
+  static const char words[][6] = {"0", "1", "false", "true", "no", "yes", "off", "on"};
+  const char *text = secure_getenv(name);
+  text = text ? text + strspn(text, blanks) : "";
+  size_t length = strcspn(text, blanks);
+  for (size_t i = 0;
+       !text[length + strspn(text + length, blanks)] && i < sizeof words / sizeof *words; i++) {
+    size_t same = 0;
+    while (same < length && words[i][same] &&
+           (text[same] | 0x20) == words[i][same]) // in any locale
+      same++;
+    if (same == length && (!length || !words[i][same]))
+      return i % 2 ? ON : OFF;
+  }
+  return NEITHER;
+}
+
+// Null if it is off.
+static const char *read_destination(const char *name, const char *when_on) {
+  enum position position = read_switch(name);
+  return position == OFF ? NULL : position == ON ? when_on : settings_variable(name);
+}
+
 static void read_check(void) {
-  const char *text = secure_getenv("STENCIL_CHECK");
-  settings.check = text && strcmp(text, "1") == 0;
-  if (text && *text && !settings.check && strcmp(text, "0") != 0)
-    settings_fail("STENCIL_CHECK is '%s', but must be 1 or 0", text);
+  enum position position = read_switch("STENCIL_CHECK");
+  settings.check = position == ON;
+  if (position == NEITHER)
+    settings_fail("STENCIL_CHECK is '%s', but must be 1 or 0", getenv("STENCIL_CHECK"));
 }
 
 bool settings_check(void) {
@@ -94,9 +134,8 @@ void settings_read(void) {
   settings.device = settings_variable("STENCIL_DEVICE");
   if (!settings.device)
     settings.device = "auto";
-  const char *report = getenv("STENCIL_REPORT");
-  settings.report = report && strcmp(report, "0") != 0 ? settings_variable("STENCIL_REPORT") : NULL;
-  settings.trace = settings_variable("STENCIL_TRACE");
+  settings.report = read_destination("STENCIL_REPORT", "1");
+  settings.trace = read_destination("STENCIL_TRACE", "/dev/stderr");
   if (settings.trace && !settings.report)
     settings.report = "";
   settings.threads = read_threads();

@@ -8,7 +8,7 @@
 
 struct settings {
   const char *device; // as written, but never empty
-  const char *report; // null if nothing is timed, and empty if that is only for the trace
+  const char *report; // null if nothing is timed, empty if only for the trace, "1" for the table
   const char *trace;  // or null
   bool check;         // once settings_check has been called
   int threads;
@@ -30,6 +30,9 @@ bool settings_check(void);
 
 // A copy, which a later change of the environment leaves alone. Null if it is unset or empty.
 const char *settings_variable(const char *name);
+
+// Before the runtime is unloaded.
+void settings_free(void);
 
 // Prints one line and ends the program.
 __attribute__((format(printf, 1, 2), noreturn)) void settings_fail(const char *format, ...);

@@ -1,6 +1,7 @@
 #include "rt/share.h"
 
 #include "rt/abi.h"
+#include "rt/clock.h"
 #include "rt/threads.h"
 
 #include <stdatomic.h>
@@ -47,4 +48,27 @@ void share_out(int threads, int64_t pieces, bool backwards,
     atomic_init(&runs[thread].range, end << 32 | first);
   }
   threads_run(threads, run_pieces, &(struct job){threads, backwards, runs, work, context});
+}
+
+struct ordered_job {
+  _Atomic int64_t next;
+  int64_t end, deadline;
+  void (*work)(void *, int, int64_t);
+  void *context;
+};
+
+static void run_in_order(void *context, int thread) {
+  struct ordered_job *job = context;
+  for (int64_t piece; (piece = job->next++) < job->end;) {
+    job->work(job->context, thread, piece);
+    if (clock_coarsely() > job->deadline)
+      return;
+  }
+}
+
+int64_t share_in_order(int threads, int64_t first, int64_t end, int64_t deadline,
+                       void (*work)(void *context, int thread, int64_t piece), void *context) {
+  struct ordered_job job = {first, end, deadline, work, context};
+  threads_run(threads, run_in_order, &job);
+  return job.next < end ? job.next : end;
 }

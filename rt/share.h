@@ -11,4 +11,9 @@
 void share_out(int threads, int64_t pieces, bool backwards,
                void (*work)(void *context, int thread, int64_t piece), void *context);
 
+// Hands them out in order instead, from `first` on, until `end` or until the clock passes
+// `deadline`. Returns the first that was not done; all before it were.
+int64_t share_in_order(int threads, int64_t first, int64_t end, int64_t deadline,
+                       void (*work)(void *context, int thread, int64_t piece), void *context);
+
 #endif

@@ -127,6 +127,10 @@ static void launch_held(struct run *held, int64_t kept) {
     launch_steps(held, &held->sweep, 1);
 }
 
+struct run **steps_of_thread(void) {
+  return &run;
+}
+
 void steps_flush(void) {
   struct run *held = run;
   if (!held)

@@ -13,4 +13,7 @@ bool steps_launch(const struct launch *launch, struct grid_call *call,
 // only copy of what the held steps start from.
 void steps_flush(void);
 
+// What this thread holds back, for keepers.c.
+struct run **steps_of_thread(void);
+
 #endif

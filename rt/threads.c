@@ -2,17 +2,23 @@
 // while it is open, so that the caller never waits for one that is asleep or has lost its core.
 #include "rt/threads.h"
 
+#include "rt/affinity.h"
+#include "rt/clock.h"
 #include "rt/float_modes.h"
+#include "rt/signals.h"
+#include "rt/stack.h"
+#include "rt/status.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -25,11 +31,29 @@ static struct pool {
   void (*task)(void *, int);
   void *context;
   struct float_modes modes;
+  uint32_t flags;
+  size_t stack_depth;
+  bool stops;
 
   _Alignas(64) atomic_int sleepers;
   atomic_bool busy;
-  bool alive[THREADS_MAX]; // changed only by whoever made the pool busy
+  // These are changed only by whoever made the pool busy.
+  int64_t started;
+  int64_t next_attempt, patience; // after the system has refused a thread
+  struct worker {
+    bool is_alive;
+    bool has_news; // its status after this job is not the caller's before it
+    struct status status;
+  } workers[THREADS_MAX];
 } pool;
+
+// The C library counts each worker that has ended, and so runs none of this runtime's code any
+// more.
+static struct {
+  bool has_key;
+  pthread_key_t key; // whose destructor is sem_post
+  sem_t count;
+} exits;
 
 void threads_relax(unsigned *rounds) {
   if (++*rounds < SPINS_BEFORE_YIELD)
@@ -42,7 +66,7 @@ void threads_relax(unsigned *rounds) {
 static bool retire(int thread) {
   if (atomic_exchange(&pool.busy, true))
     return false;
-  pool.alive[thread] = false;
+  pool.workers[thread].is_alive = false;
   atomic_store(&pool.busy, false);
   return true;
 }
@@ -76,91 +100,101 @@ static bool join_job(void) {
   return false;
 }
 
+static void do_task(void *argument) {
+  struct worker *worker = argument;
+  struct status *status = status_own();
+  *status = (struct status){.flags = pool.flags};
+  float_modes_restore(pool.modes);
+  pool.task(pool.context, (int)(worker - pool.workers));
+  if (status->flags == pool.flags && !status->error)
+    return;
+  worker->status = *status;
+  worker->has_news = true;
+}
+
+// The program's thread-local variables may have left little of its stack.
 static void *work(void *argument) {
-  int thread = (int)(intptr_t)argument;
-  for (unsigned job = 0; await_job(thread, job);) {
+  struct worker *worker = argument;
+  int thread = (int)(worker - pool.workers);
+  bool stops = false;
+  pthread_setspecific(exits.key, &exits.count);
+  for (unsigned job = 0; !stops && await_job(thread, job);) {
     job = atomic_load(&pool.job);
     if (!join_job())
       continue;
     job = atomic_load(&pool.job);
-    if (thread < pool.count) {
-      float_modes_restore(pool.modes);
-      pool.task(pool.context, thread);
-    }
+    stops = pool.stops;
+    if (thread < pool.count && stack_deepen(pool.stack_depth))
+      stack_call(do_task, worker);
     atomic_fetch_sub(&pool.members, 1);
   }
   return NULL;
 }
 
-static sigset_t asynchronous_signals(void) {
-  static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-  sigset_t signals;
-  sigfillset(&signals);
-  for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
-    sigdelset(&signals, faults[i]);
-  return signals;
-}
-
-void threads_block_signals(sigset_t *saved) {
-  sigset_t blocked = asynchronous_signals();
-  pthread_sigmask(SIG_BLOCK, &blocked, saved);
-}
-
-// Ctrl-C and `kill` need not wait for the end of a long job, unless they would run a handler.
-static void block_all_but_fatal_signals(sigset_t *saved) {
-  static const int requests[] = {SIGINT, SIGTERM};
-  sigset_t blocked = asynchronous_signals();
-  for (size_t i = 0; i < sizeof requests / sizeof *requests; i++) {
-    struct sigaction action;
-    if (sigaction(requests[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
-      sigdelset(&blocked, requests[i]);
+static bool start_worker(struct worker *worker) {
+  if (!exits.has_key) {
+    sem_init(&exits.count, 0, 0);
+    exits.has_key = pthread_key_create(&exits.key, (void (*)(void *))(uintptr_t)sem_post) == 0;
   }
-  pthread_sigmask(SIG_BLOCK, &blocked, saved);
-}
-
-// It inherits the blocked signals.
-static bool start_worker(int thread) {
   sigset_t saved;
-  pthread_t worker;
-  threads_block_signals(&saved);
-  bool started = pthread_create(&worker, NULL, work, (void *)(intptr_t)thread) == 0;
+  pthread_t id;
+  signals_block(&saved);
+  worker->is_alive = exits.has_key && pthread_create(&id, NULL, work, worker) == 0;
   pthread_sigmask(SIG_SETMASK, &saved, NULL);
-  if (started)
-    pthread_detach(worker);
-  return started;
+  if (!worker->is_alive)
+    return false;
+  pool.started++;
+  affinity_widen(id);
+  pthread_detach(id);
+  return true;
 }
 
-// Makes do with fewer if the system refuses a thread.
+// Makes do with fewer if the system refuses a thread, and asks again ever more rarely.
 static void start_workers(int count) {
-  for (int thread = 1; thread < count; thread++)
-    if (!pool.alive[thread] && !(pool.alive[thread] = start_worker(thread)))
+  for (struct worker *worker = pool.workers + 1; worker < pool.workers + count; worker++) {
+    if (worker->is_alive)
+      continue;
+    if (pool.patience && clock_coarsely() < pool.next_attempt)
       return;
+    pool.patience = start_worker(worker) ? 0 : 2 * pool.patience + SECOND;
+    pool.next_attempt = clock_coarsely() + pool.patience;
+  }
 }
 
-void threads_run(int count, void (*task)(void *context, int thread), void *context) {
-  if (count < 2 || atomic_exchange(&pool.busy, true)) {
-    task(context, 0);
-    return;
-  }
-  sigset_t saved;
-  block_all_but_fatal_signals(&saved);
-  start_workers(count);
+static void open_job(int count) {
   pool.count = count;
-  pool.task = task;
-  pool.context = context;
-  pool.modes = float_modes_now();
   atomic_store(&pool.members, OPEN);
   atomic_fetch_add(&pool.job, 1);
   if (atomic_load(&pool.sleepers))
     syscall(SYS_futex, &pool.job, FUTEX_WAKE_PRIVATE, INT_MAX);
+}
+
+void threads_run(int count, void (*task)(void *context, int thread), void *context) {
+  if (count > 1)
+    signals_hold();
+  if (count < 2 || atomic_exchange(&pool.busy, true)) {
+    task(context, 0);
+    return;
+  }
+  start_workers(count);
+  pool.task = task;
+  pool.context = context;
+  pool.modes = float_modes_now();
+  pool.flags = status_own()->flags;
+  pool.stack_depth = stack_depth();
+  open_job(count);
 
   task(context, 0);
 
   atomic_fetch_and(&pool.members, ~(unsigned)OPEN);
   for (unsigned rounds = 0; atomic_load(&pool.members);)
     threads_relax(&rounds);
+  for (struct worker *worker = pool.workers + 1; worker < pool.workers + count; worker++)
+    if (worker->has_news) {
+      worker->has_news = false;
+      status_merge(status_own(), &worker->status);
+    }
   atomic_store(&pool.busy, false);
-  pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 
 static __thread void (*end_calls[MOST_END_CALLS])(void);
@@ -194,6 +228,24 @@ void threads_call_at_end(void (*function)(void)) {
     pthread_setspecific(end_key, &end_key);
 }
 
+// The pool stays busy, so that any later job runs alone.
+void threads_stop(void) {
+  for (unsigned rounds = 0; atomic_exchange(&pool.busy, true);)
+    threads_relax(&rounds);
+  pool.stops = true;
+  open_job(0);
+  for (; pool.started; pool.started--)
+    while (sem_wait(&exits.count) != 0)
+      continue;
+  if (exits.has_key)
+    pthread_key_delete(exits.key);
+  end_thread(NULL);
+  if (has_end_key)
+    pthread_key_delete(end_key);
+  has_end_key = false;
+}
+
 void threads_forget(void) {
-  pool = (struct pool){0};
+  memset(&pool, 0, sizeof pool);
+  sem_init(&exits.count, 0, 0);
 }

@@ -2,18 +2,17 @@
 #ifndef STENCIL_RT_THREADS_H
 #define STENCIL_RT_THREADS_H
 
-#include <signal.h>
+#include "rt/signals.h"
 
 enum { THREADS_MAX = 1024 };
 
 // Calls task(context, 0) on this thread, and task(context, i) for 0 < i < count on those workers
-// that are free in time, in this thread's floating-point modes. Returns when all calls have. A task
-// must therefore claim its work, and go on until none is left.
+// that are free in time. Returns when all calls have. A task must therefore claim its work, and go
+// on until none is left. Workers have this thread's floating-point modes and depth of stack, and
+// their status (status.h) joins its own. If there are any, this starts a hold of signals.
 void threads_run(int count, void (*task)(void *context, int thread), void *context);
 
-// Holds back all signals but faults. A handler that left by longjmp, or called exit, would pull the
-// stack and the arrays from under the workers or the driver.
-void threads_block_signals(sigset_t *saved);
+#define threads_block_signals signals_block
 
 // Has the function called once when this thread ends, however often it is asked for. For a few
 // only.
@@ -21,6 +20,9 @@ void threads_call_at_end(void (*function)(void));
 
 // One round of a wait for another thread. `rounds` starts at zero.
 void threads_relax(unsigned *rounds);
+
+// Before the runtime is unloaded: ends the workers, and makes this thread's calls at its end.
+void threads_stop(void);
 
 // In the child of a fork, which has no workers.
 void threads_forget(void);

@@ -23,41 +23,38 @@ struct event {
   atomic_int thread; // zero until the rest is written
 };
 
-static struct event *events; // only the pages that are used take memory
-static _Atomic int64_t count;
+struct trace trace;
 static __thread int own_thread;
-// Perfetto reads times as doubles, and drops events that then seem to overlap. Those since boot are
-// too large.
-static int64_t origin;
 
 void trace_start(void) {
   output_check("STENCIL_TRACE", settings.trace);
-  if (!events && !(events = calloc(MOST_EVENTS, sizeof *events)))
+  if (!trace.events && !(trace.events = calloc(MOST_EVENTS, sizeof *trace.events)))
     settings_fail("there is no memory for STENCIL_TRACE");
-  if (!origin)
-    origin = report_nanoseconds();
+  if (!trace.origin)
+    trace.origin = report_nanoseconds();
 }
 
 void trace_add(int kind, const struct report_row *row, int64_t start, int64_t nanoseconds) {
-  int64_t number = events ? count++ : MOST_EVENTS;
+  int64_t number = trace.events ? trace.count++ : MOST_EVENTS;
   if (number >= MOST_EVENTS)
     return;
   if (!own_thread)
     own_thread = (int)syscall(SYS_gettid);
-  struct event *event = &events[number];
+  struct event *event = &trace.events[number];
   *event = (struct event){.row = row, .start = start, .nanoseconds = nanoseconds, .kind = kind};
   event->thread = own_thread;
 }
 
 void trace_until_now(enum trace_kind kind, const struct report_row *row, int64_t start) {
-  if (events)
+  if (trace.events)
     trace_add(kind, row, start, report_clock() - start);
 }
 
 void trace_forget(void) {
-  if (events)
-    memset(events, 0, (size_t)(count < MOST_EVENTS ? count : MOST_EVENTS) * sizeof *events);
-  count = own_thread = 0;
+  if (trace.events)
+    memset(trace.events, 0,
+           (size_t)(trace.count < MOST_EVENTS ? trace.count : MOST_EVENTS) * sizeof *trace.events);
+  trace.count = own_thread = 0;
 }
 
 // Names the GPU's track when it is first met.
@@ -87,7 +84,7 @@ static void write_event(FILE *out, const struct event *event, int thread) {
           event->kind == TRACE_ORIGINAL_BEGINS ? 'B'
           : event->kind == TRACE_ORIGINAL_ENDS ? 'E'
                                                : 'X',
-          getpid(), thread, output_decimal(start, event->start - origin, 3));
+          getpid(), thread, output_decimal(start, event->start - trace.origin, 3));
   if (event->kind < TRACE_ORIGINAL_BEGINS)
     fprintf(out, ", \"dur\": %s", output_decimal(length, event->nanoseconds, 3));
   if (row) {
@@ -100,16 +97,16 @@ static void write_event(FILE *out, const struct event *event, int thread) {
 
 void trace_write(FILE *out) {
   const char *gpus[MOST_GPUS] = {0};
-  int64_t kept = count < MOST_EVENTS ? count : MOST_EVENTS;
+  int64_t kept = trace.count < MOST_EVENTS ? trace.count : MOST_EVENTS;
   fprintf(out,
           "{\"traceEvents\": [\n{\"ph\": \"M\", \"name\": \"process_name\", \"pid\": %d, \"args\": "
           "{\"name\": \"rank %d\"}}",
           getpid(), ranks_world());
-  for (const struct event *event = events; event < events + kept; event++)
+  for (const struct event *event = trace.events; event < trace.events + kept; event++)
     if (event->thread && event->kind >= TRACE_LAUNCH)
       write_event(out, event, event->thread);
     else if (event->thread && event->row)
       write_event(out, event, gpu_thread(out, gpus, event->row->device));
   fprintf(out, "],\n\"otherData\": {\"origin\": %" PRId64 ", \"dropped_events\": %" PRId64 "}}\n",
-          origin, count - kept);
+          trace.origin, trace.count - kept);
 }

@@ -15,6 +15,14 @@ enum trace_kind {
   TRACE_ORIGINAL_ENDS
 };
 
+extern struct trace {
+  struct event *events; // only the pages that are used take memory
+  _Atomic int64_t count;
+  // Perfetto reads times as doubles, and drops events that then seem to overlap. Those since boot
+  // are too large.
+  int64_t origin;
+} trace;
+
 void trace_start(void);
 
 // These do nothing unless there is to be a trace. Times are those of `report_clock`. `row` may be

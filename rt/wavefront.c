@@ -4,11 +4,14 @@
 #include "rt/wavefront.h"
 
 #include "rt/cpu.h"
+#include "rt/heap.h"
+#include "rt/pace.h"
 #include "rt/settings.h"
+#include "rt/share.h"
+#include "rt/signals.h"
 #include "rt/threads.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum { STRIP_ROWS = 16, SHORTEST_TILE = 64, TILES_PER_ROW = 64 };
 
@@ -17,14 +20,15 @@ struct progress {
 };
 
 struct job {
-  const struct launch *launch;
+  struct launch *launch;
   int64_t height, width, strips;
   int64_t *states; // one for each row
   struct progress *progress;
-  _Atomic int64_t next_strip;
 };
 
-static void run_strip(struct job *job, int64_t strip) {
+static void run_strip(void *context, int thread, int64_t strip) {
+  (void)thread;
+  struct job *job = context;
   const struct launch *launch = job->launch;
   const struct stencil_nest *nest = launch->nest;
   stencil_kernel *kernel = nest->kernels[settings.cpu_level];
@@ -39,18 +43,29 @@ static void run_strip(struct job *job, int64_t strip) {
       int64_t left = tile * job->width - launch->skew * row;
       int64_t first[] = {row, max64(left, 0)}, end[] = {row + 1, min64(left + job->width, columns)};
       if (first[1] < end[1])
-        kernel(launch->words, first, end, job->states + row * nest->state_words, no_shifts);
+        cpu_run_box(launch, kernel, first, end, job->states + row * nest->state_words, no_shifts);
     }
     atomic_store_explicit(&job->progress[strip].tiles, tile < last_tile ? tile + 1 : INT64_MAX,
                           memory_order_release);
   }
 }
 
-static void run_strips(void *context, int thread) {
-  (void)thread;
+static void free_job(void *context) {
   struct job *job = context;
-  for (int64_t strip; (strip = atomic_fetch_add(&job->next_strip, 1)) < job->strips;)
-    run_strip(job, strip);
+  launch_free(job->launch, job->states);
+  heap_free_aligned(job->progress);
+}
+
+static void run_strips(struct job *job) {
+  struct launch *launch = job->launch;
+  int threads = (int)min64(cpu_threads(launch), job->strips);
+  for (int64_t done = 0; done < job->strips;) {
+    if (done)
+      launch->pause(launch, free_job, job);
+    done =
+        share_in_order(threads, done, job->strips,
+                       launch->pause ? clock_coarsely() + PACE_ROUND : INT64_MAX, run_strip, job);
+  }
 }
 
 bool wavefront_run(struct launch *launch) {
@@ -67,14 +82,15 @@ bool wavefront_run(struct launch *launch) {
     job.width = nest->cpu_tile[1];
   job.strips = divide_up(launch->counts[0], job.height);
 
-  job.progress = aligned_alloc(sizeof *job.progress, (size_t)job.strips * sizeof *job.progress);
+  signals_hold();
+  job.progress = heap_aligned(sizeof *job.progress, (size_t)job.strips * sizeof *job.progress);
   job.states = job.progress ? cpu_new_states(launch, launch->counts[0]) : NULL;
   if (job.states) {
     for (int64_t strip = 0; strip < job.strips; strip++)
       atomic_init(&job.progress[strip].tiles, 0);
-    threads_run((int)min64(cpu_threads(launch), job.strips), run_strips, &job);
+    run_strips(&job);
     cpu_fold_states(launch, job.states, launch->counts[0]);
   }
-  free(job.progress);
+  heap_free_aligned(job.progress);
   return job.states || launch_refuse(launch, "there is no memory to schedule it");
 }

@@ -11,6 +11,7 @@
 
 #define TRIPLE "x86_64-pc-linux-gnu"
 #define GUARD ".ifndef .L%sguard\n"
+#define OPENING GUARD ".L%sguard = 1\n.att_syntax\n"
 
 LLVMTargetMachineRef assembly_machine(void) {
   LLVMTargetRef target;
@@ -102,6 +103,8 @@ char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const ch
     join_group(at, prefix);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
     join_group(at, prefix);
+  for (LLVMValueRef at = LLVMGetFirstGlobalIFunc(module); at; at = LLVMGetNextGlobalIFunc(at))
+    LLVMSetLinkage(at, LLVMInternalLinkage);
   harden(module);
   LLVMMemoryBufferRef buffer;
   char *message = NULL, *text = NULL;
@@ -118,7 +121,7 @@ char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const ch
     const char *line = resolved, *end = line + strlen(line);
     // The guard is for LTO, which joins the assembly of many modules. Under -masm=intel the text
     // itself switches back, and so leaves the syntax as the compiler expects it.
-    fprintf(out, GUARD ".L%sguard = 1\n.att_syntax\n", prefix, prefix);
+    fprintf(out, OPENING, prefix, prefix);
     for (const char *next; line < end; line = next) {
       next = memchr(line, '\n', (size_t)(end - line));
       next = next ? next + 1 : end;
@@ -151,6 +154,12 @@ static void avoid_imports(LLVMModuleRef module, const char *text) {
 void assembly_embed(LLVMModuleRef module, const char *text) {
   avoid_imports(module, text);
   LLVMAppendModuleInlineAsm(module, text, strlen(text));
+}
+
+void assembly_embed_once(LLVMModuleRef module, const char *prefix, const char *text) {
+  char guarded[sizeof OPENING + 2 * strlen(prefix) + strlen(text) + sizeof ".endif\n"];
+  snprintf(guarded, sizeof guarded, OPENING "%s.endif\n", prefix, prefix, text);
+  assembly_embed(module, guarded);
 }
 
 bool assembly_is_embedded(LLVMModuleRef module, const char *prefix) {

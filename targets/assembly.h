@@ -15,6 +15,8 @@ LLVMTargetMachineRef assembly_machine(void);
 char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix);
 
 void assembly_embed(LLVMModuleRef module, const char *text);
+// For text that is written by hand, and defines only names that start with `prefix`.
+void assembly_embed_once(LLVMModuleRef module, const char *prefix, const char *text);
 bool assembly_is_embedded(LLVMModuleRef module, const char *prefix);
 
 #endif

@@ -11,10 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void hide_unless_entry(LLVMValueRef global) {
+// Entry points are hidden too. A library that was bound to another's would keep that from being
+// unloaded.
+static void hide(LLVMValueRef global) {
   size_t length;
   const char *name = LLVMGetValueName2(global, &length);
-  if (!LLVMIsDeclaration(global) && strncmp(name, STENCIL_PREFIX, strlen(STENCIL_PREFIX)) != 0)
+  if (LLVMIsDeclaration(global))
+    return;
+  if (strncmp(name, STENCIL_PREFIX, strlen(STENCIL_PREFIX)) == 0)
+    LLVMSetVisibility(global, LLVMHiddenVisibility);
+  else
     LLVMSetLinkage(global, LLVMInternalLinkage);
 }
 
@@ -37,9 +43,9 @@ int main(int argc, char **argv) {
     return fail("read", argv[1]);
 
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
-    hide_unless_entry(at);
+    hide(at);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
-    hide_unless_entry(at);
+    hide(at);
   LLVMTargetMachineRef machine = assembly_machine();
   LLVMConsumeError(LLVMRunPasses(module, "globaldce", machine, LLVMCreatePassBuilderOptions()));
   char *text = assembly_emit(machine, module, STENCIL_PREFIX);

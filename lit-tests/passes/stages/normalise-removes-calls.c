@@ -10,6 +10,9 @@ static float twice(float x) {
 // CHECK-LABEL: @inlined.nest(
 // CHECK-NOT: @twice
 // CHECK: %[[TWICE:.+]] = fadd float
+// CHECK-NEXT: fcmp olt float %[[TWICE]], 0
+// CHECK-NEXT: select
+// CHECK-NEXT: call void @stencil-marker.error(
 // CHECK-NEXT: call float @llvm.sqrt.f32(float %[[TWICE]])
 void inlined(int n, float *a) {
 #pragma stencil

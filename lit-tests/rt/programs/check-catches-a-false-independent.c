@@ -8,8 +8,8 @@
 // RUN:   %{checked} not %t $kind 2>&1 | %{only} $kind || exit; \
 // RUN:   STENCIL_THREADS=1 STENCIL_DEVICE=cpu %t $kind || exit; done
 // RUN: %if pocl %{ %{checked} STENCIL_DEVICE=opencl not %t UPDATE 2>&1 | %{only} UPDATE %}
-// RUN: env STENCIL_CHECK=yes not %t none 2>&1 | %{only} BAD
-// BAD: stencil: STENCIL_CHECK is 'yes', but must be 1 or 0
+// RUN: env STENCIL_CHECK=maybe not %t none 2>&1 | %{only} BAD
+// BAD: stencil: STENCIL_CHECK is 'maybe', but must be 1 or 0
 
 #include <string.h>
 

@@ -41,15 +41,14 @@ static void add_index(void) {
 }
 
 int main(void) {
+  void *library = dlopen("./libstep.so", RTLD_NOW | RTLD_LOCAL);
+  if (!library)
+    return 2;
 #pragma stencil enter data(numbers)
   long want = 0;
   for (int step = 0; step < STEPS; step++) {
     add_index();
-    void *library = dlopen("./libstep.so", RTLD_NOW | RTLD_LOCAL);
-    if (!library)
-      return 2;
     ((void (*)(long *))dlsym(library, "triple"))(numbers);
-    dlclose(library);
     want = (want + 1) * 3;
   }
 #pragma stencil exit data(numbers)

@@ -32,7 +32,7 @@ KERNEL void counter_in_a_helper(int n, double *b) {
 }
 KERNEL void cache_in_a_helper(int n, double *b) {
 #pragma stencil
-  for (int i = 0; i < n; i++) b[i] += cached_root(i / 10); /* warning: last */
+  for (int i = 0; i < n; i++) b[i] += cached_root(i / 10); /* warning: left in 'root' */
 }
 KERNEL void random_numbers(int n, double *b) {
 #pragma stencil

@@ -5,10 +5,11 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
+#include <time.h>
 
 enum { MAX_TESTS = 256, HUNG_SECONDS = 300 };
 
@@ -124,6 +125,9 @@ int main(int argc, char **argv) {
   }
   if (argc > 2)
     cmocka_set_test_filter(argv[2]);
-  alarm(HUNG_SECONDS);
+  // A hold of signals, which only a request ends, would keep an alarm waiting.
+  timer_t watchdog;
+  timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_signo = SIGKILL}, &watchdog);
+  timer_settime(watchdog, 0, &(struct itimerspec){.it_value.tv_sec = HUNG_SECONDS}, NULL);
   return _cmocka_run_group_tests(file, tests, count, NULL, NULL) != 0;
 }

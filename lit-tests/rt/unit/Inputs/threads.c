@@ -1,6 +1,8 @@
 #include "rt/threads.h"
 
+#include "../../programs/Inputs/process.h"
 #include "harness.h"
+#include "rt/signals.h"
 
 #include <fenv.h>
 #include <pmmintrin.h>
@@ -81,9 +83,14 @@ static struct meeting hold_meeting(int count) {
 }
 
 TEST(a_job_completes_when_the_system_refuses_threads) {
+  long before = count_threads();
   refuse_threads = true;
   assert_true(job_completes(MOST));
   refuse_threads = false;
+  struct meeting soon = {.count = 2};
+  threads_run(2, meet, &soon);
+  usleep(10000);
+  assert_int_equal(count_threads(), before); // it has not asked again yet
   assert_int_equal(hold_meeting(2).arrived, 3);
 }
 
@@ -113,9 +120,10 @@ TEST(workers_follow_the_callers_floating_point_modes) {
   }
 }
 
-TEST(workers_block_asynchronous_signals_and_the_caller_is_left_as_it_was) {
+TEST(all_threads_of_a_job_block_asynchronous_signals_until_the_hold_ends) {
   struct meeting meeting = hold_meeting(MOST);
-  for (int thread = 1; thread < MOST; thread++) {
+  signals_release();
+  for (int thread = 0; thread < MOST; thread++) {
     assert_true(sigismember(&meeting.seen[thread].blocked, SIGINT));
     assert_true(sigismember(&meeting.seen[thread].blocked, SIGRTMIN));
     assert_false(sigismember(&meeting.seen[thread].blocked, SIGSEGV));

@@ -32,15 +32,24 @@ void pending_release(enum stencil_release what) {
 
 void pending_update(void) {}
 
-void pending_store(const struct stencil_store *store, const int64_t *words) {
-  store->run(words);
+void pending_drain(void) {}
+
+bool pending_is_stale(void) {
+  return false;
 }
 
-void pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size) {
-  if (from)
-    memmove((void *)to, (const void *)*from, (size_t)size);
-  else
-    memset((void *)to, byte, (size_t)size);
+void pending_call(struct stencil_function *function) {
+  (void)function;
+}
+
+bool pending_store(const struct stencil_store *store, const int64_t *words) {
+  (void)store, (void)words;
+  return false;
+}
+
+bool pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size) {
+  (void)to, (void)from, (void)byte, (void)size;
+  return false;
 }
 
 // An empty map is left out.
