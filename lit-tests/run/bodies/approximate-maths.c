@@ -16,7 +16,9 @@ int main(void) {
   NEST(sin(x), cos(x), tan(x), asin(y - 1), acos(y - 1), atan(x), atan2(x, y), sinf(u), cosf(u), atan2f(u, v)); /* parallel */
   NEST(sinh(x), cosh(x), tanh(x), asinh(x), acosh(y + 1), atanh(y - 1), tanhf(u), coshf(v)); /* parallel */
   NEST(exp(x), exp2(x), expm1(x), log(y), log2(y), log10(y), log1p(y), pow(y, x), expf(u), logf(v), powf(v, u), pow(-y, 3)); /* parallel */
-  NEST(cbrt(x), hypot(x, y), erf(x), erfc(y), tgamma(y), erff(u), cbrtf(v)); /* parallel */
+  NEST(cbrt(x), hypot(x, y), erf(x), erfc(y), erff(u), cbrtf(v)); /* parallel */
+  // Only an OpenCL driver has an accurate tgamma, and no GPU has the Bessel functions.
+  NEST(tgamma(y), tgammaf(v)); /* threads */
   NEST(fmod(x, y), remainder(x, y), fdim(x, y), ldexp(x, i % 9), logb(x), lround(u), lrintf(v), nextafter(x, y), ilogb(x)); /* parallel */
   NEST(j0(x), y1(y), expf(u) * v); /* threads */
 }
