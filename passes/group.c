@@ -214,6 +214,8 @@ LLVMValueRef group_add_local(const struct group *group, LLVMTypeRef type, int64_
       NEUTRAL_LOCAL_SPACE);
   LLVMSetLinkage(memory, LLVMInternalLinkage);
   LLVMSetInitializer(memory, LLVMGetUndef(array));
+  // Left unstated, it is 16 for the optimiser, which merges loads, and the type's in the PTX.
+  LLVMSetAlignment(memory, (unsigned)ir_size_of(group->nest->module, type));
   return memory;
 }
 

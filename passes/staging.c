@@ -44,7 +44,8 @@ static const struct staged *start_tile(struct group *group, const struct tile *t
   LLVMTypeRef type = tile->dense ? chunk_part(group, tile) : tile->first->type;
   staged->memory = group_add_local(group, type, bytes / ir_size_of(nest->module, type),
                                    arena_print(nest->arena, "tile%d", number));
-  LLVMSetAlignment(staged->memory, tile->dense ? STENCIL_CHUNK : tile->first->size);
+  if (tile->dense)
+    LLVMSetAlignment(staged->memory, STENCIL_CHUNK);
   if (tile->bordered)
     staged->tables = edges_build_tables(group, tile, number);
   map_put(nest->arena, &group->memories, tile, staged);

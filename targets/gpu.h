@@ -4,8 +4,8 @@
 // of lines.h. It defines one function, the kernel, which returns void and takes `ptr addrspace(1)`
 // buffers followed by i64 words. The kernel has the attribute NEUTRAL_GROUP_SIZE = "x,y,z". Tiles
 // are internal `addrspace(3)` arrays named "<kernel>.<something>"; private variables are
-// entry-block allocas in address space 0. It is not optimised, holds no `llvm.fmuladd`, and may
-// call:
+// entry-block allocas in address space 0. Every variable states its alignment. The module is not
+// optimised, holds no `llvm.fmuladd`, and may call:
 //
 //   i32 NEUTRAL_LOCAL_ID(i32 constant axis)    i32 NEUTRAL_GROUP_ID(i32 constant axis)
 //   void NEUTRAL_BARRIER(), which is convergent and orders local memory
