@@ -3,7 +3,25 @@
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
+
+from scripts.alignment import read_neutral, read_ptx, read_spirv
+
+
+def find_misaligned_access(image: Path) -> str | None:
+    """Also takes the neutral kernel that an image is made from."""
+    if image.suffix == ".ptx":
+        kernel = read_ptx(image.read_text())
+    elif image.suffix == ".spv":
+        command = ["spirv-dis", "--raw-id", str(image)]
+        kernel = read_spirv(subprocess.check_output(command, text=True))
+    elif image.suffix == ".ll" and not image.name.endswith(".cpu.ll"):
+        kernel = read_neutral(image.read_text())
+    else:
+        return None
+    fault = kernel.fault()
+    return fault and f"in {image.name}, {fault}"
 
 
 def _fault_of(image: Path) -> str | None:
@@ -25,4 +43,9 @@ def _fault_of(image: Path) -> str | None:
 
 def find_invalid_image(dump: Path) -> str | None:
     """Says what is wrong with the first image that is not valid."""
-    return next(filter(None, map(_fault_of, sorted(dump.glob("*")))), None)
+    faults = (_fault_of(image) or find_misaligned_access(image) for image in sorted(dump.glob("*")))
+    return next(filter(None, faults), None)
+
+
+if __name__ == "__main__":
+    sys.exit(find_invalid_image(Path(sys.argv[1])))

@@ -9,6 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).resolve().parents[3]))
+from scripts.images import find_misaligned_access
+
 
 def run(*command: str | Path) -> str:
     result = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
@@ -17,7 +20,13 @@ def run(*command: str | Path) -> str:
     return result.stdout
 
 
+def validate_alignment(image: str) -> None:
+    if fault := find_misaligned_access(Path(image)):
+        sys.exit(fault)
+
+
 def validate_ptx(image: str, chip: str) -> None:
+    validate_alignment(image)
     if not shutil.which("ptxas"):
         return
     # Each release of ptxas knows other chips. PTX is valid for all later ones.
@@ -39,6 +48,7 @@ def validate_code_object(image: str, listing: str) -> None:
 
 def validate_spirv(image: str) -> None:
     run("spirv-val", "--target-env", "spv1.2", image)
+    validate_alignment(image)
     text = run("spirv-dis", image)
     Path(f"{image}asm").write_text(text)
     # spirv-val passes these, and drivers then fail or miscompile.

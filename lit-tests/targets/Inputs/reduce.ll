@@ -3,7 +3,7 @@
 ; as 32-bit integers and then the same as 64-bit integers.
 target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
 
-@reduce.partial = internal addrspace(3) global [64 x float] undef
+@reduce.partial = internal addrspace(3) global [64 x float] undef, align 4
 
 define void @reduce(ptr addrspace(1) %sums, ptr addrspace(1) %in, ptr addrspace(1) %totals, i64 %scale.word) "stencil-group-size"="4,4,4" {
 entry:
