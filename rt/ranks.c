@@ -1,4 +1,5 @@
-// Slurm's variables come last: when mpiexec runs in a job, they describe its daemons.
+// Flux's variables and then Slurm's come last: when another launcher runs in one of their jobs,
+// they describe its daemons.
 #include "rt/ranks.h"
 
 #include <limits.h>
@@ -20,12 +21,14 @@ static int first_number(const char *names, int otherwise) {
 }
 
 int ranks_world(void) {
-  return first_number("OMPI_COMM_WORLD_RANK\0PMIX_RANK\0PMI_RANK\0SLURM_PROCID\0", 0);
+  return first_number("OMPI_COMM_WORLD_RANK\0PMIX_RANK\0PMI_RANK\0PALS_RANKID\0FLUX_TASK_RANK\0"
+                      "SLURM_PROCID\0",
+                      0);
 }
 
 int ranks_local(void) {
   return first_number("OMPI_COMM_WORLD_LOCAL_RANK\0MPI_LOCALRANKID\0MV2_COMM_WORLD_LOCAL_RANK\0"
-                      "SLURM_LOCALID\0",
+                      "PMI_LOCAL_RANK\0PALS_LOCAL_RANKID\0FLUX_TASK_LOCAL_ID\0SLURM_LOCALID\0",
                       0);
 }
 
@@ -45,9 +48,18 @@ static long slurm_local_size(void) {
   return 1;
 }
 
+// Flux names only the totals, so this takes the tasks to be spread evenly. Zero without Flux.
+static long flux_local_size(void) {
+  long nodes = first_number("FLUX_JOB_NNODES\0", 0);
+  return nodes ? (first_number("FLUX_JOB_SIZE\0", 0) + nodes - 1) / nodes : 0;
+}
+
 int ranks_on_node(void) {
-  long size =
-      first_number("OMPI_COMM_WORLD_LOCAL_SIZE\0MPI_LOCALNRANKS\0MV2_COMM_WORLD_LOCAL_SIZE\0", 0);
+  long size = first_number("OMPI_COMM_WORLD_LOCAL_SIZE\0MPI_LOCALNRANKS\0"
+                           "MV2_COMM_WORLD_LOCAL_SIZE\0PMI_LOCAL_SIZE\0PALS_LOCAL_SIZE\0",
+                           0);
+  if (!size)
+    size = flux_local_size();
   if (!size)
     size = slurm_local_size();
   return size > 1 && size <= INT_MAX ? (int)size : 1;

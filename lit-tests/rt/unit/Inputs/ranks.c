@@ -16,6 +16,12 @@ TEST(ranks_share_their_node_under_each_launcher) {
   assert_int_equal(share_with("MPI_LOCALNRANKS", "4"), 6);
   assert_int_equal(share_with("OMPI_COMM_WORLD_LOCAL_SIZE", "5"), 4);
   assert_int_equal(share_with("OMPI_COMM_WORLD_LOCAL_SIZE", "50"), 1);
+  assert_int_equal(share_with("PMI_LOCAL_SIZE", "3"), 8);
+  assert_int_equal(share_with("PALS_LOCAL_SIZE", "12"), 2);
+  setenv("FLUX_JOB_SIZE", "7", true);
+  assert_int_equal(share_with("FLUX_JOB_NNODES", "2"), 6);
+  assert_int_equal(share_with("FLUX_JOB_NNODES", "0"), 24);
+  unsetenv("FLUX_JOB_SIZE");
   assert_int_equal(share_with("SLURM_TASKS_PER_NODE", "4"), 24);
   const int shares[] = {12, 12, 12, 8, 6, 6, 24};
   for (int node = 0; node < LENGTH(shares); node++) {
@@ -23,6 +29,25 @@ TEST(ranks_share_their_node_under_each_launcher) {
     assert_int_equal(share_with("SLURM_STEP_TASKS_PER_NODE", "2(x3),3,4(x2)"), shares[node]);
   }
   unsetenv("SLURM_NODEID");
+}
+
+TEST(a_launcher_within_a_slurm_job_names_the_rank) {
+  const char *const names[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_LOCAL_RANK"},
+                                  {"PMI_RANK", "PMI_LOCAL_RANK"},
+                                  {"PALS_RANKID", "PALS_LOCAL_RANKID"},
+                                  {"FLUX_TASK_RANK", "FLUX_TASK_LOCAL_ID"}};
+  setenv("SLURM_PROCID", "1", true);
+  setenv("SLURM_LOCALID", "1", true);
+  for (int i = 0; i < LENGTH(names); i++) {
+    setenv(names[i][0], "11", true);
+    setenv(names[i][1], "3", true);
+    assert_int_equal(ranks_world(), 11);
+    assert_int_equal(ranks_local(), 3);
+    unsetenv(names[i][0]);
+    unsetenv(names[i][1]);
+  }
+  unsetenv("SLURM_PROCID");
+  unsetenv("SLURM_LOCALID");
 }
 
 TEST(a_malformed_variable_counts_as_unset) {
