@@ -3,6 +3,7 @@
 // A device's chip is named only in a struct whose layout changes between ROCm releases. So the code
 // objects are offered in turn: HIP checks a plain one against the device and returns an error. (For
 // an offload bundle without a match, ROCm 5 aborts instead.)
+#include "rt/hsaco.h"
 #include "rt/library.h"
 #include "rt/stream.h"
 
@@ -14,6 +15,7 @@
   F(const char *, hipGetErrorString, int)                                                          \
   F(int, hipGetLastError, void)                                                                    \
   F(int, hipPeekAtLastError, void)                                                                 \
+  F(int, hipRuntimeGetVersion, int *)                                                              \
   F(int, hipGetDeviceCount, int *)                                                                 \
   F(int, hipGetDevice, int *)                                                                      \
   F(int, hipSetDevice, int)                                                                        \
@@ -59,9 +61,11 @@ enum {
   hipErrorNoDevice = 100
 };
 
+enum { ROCM_6_4 = 60400000 };
+
 struct hip_device {
   struct stream common;
-  int index;
+  int index, version;
   void *stream;
   // HIP keeps a current device and a last error for each thread, and these belong to the program.
   int caller_index, caller_status;
@@ -103,37 +107,51 @@ static bool enter(void *opaque, struct driver_error *error) {
 }
 
 // Sets `suits` if the device accepts the code object, whether or not it has the kernel.
-static struct hip_kernel *offer_image(const struct stencil_image *image, const char *entry,
-                                      bool *suits, struct driver_error *error) {
-  struct hip_kernel *kernel = driver_calloc(sizeof *kernel + (size_t)image->size, error);
-  if (!kernel)
-    return NULL;
-  memcpy(kernel->code, image->bytes, (size_t)image->size);
+static bool offer_code(struct hip_kernel *kernel, const char *chip, const char *entry, bool *suits,
+                       struct driver_error *error) {
   void *module;
   int status = hip.hipModuleLoadData(&module, kernel->code);
   *suits = status == 0;
   if (!*suits)
-    driver_fail(error, "the device takes none of the nest's AMDGPU images (%s: %s)", image->chip,
-                hip.hipGetErrorString(status));
-  else if (CALL(error, hipModuleGetFunction, &kernel->function, module, entry))
-    return kernel;
-  else
-    hip.hipModuleUnload(module);
+    return driver_fail(error, "the device takes none of the nest's AMDGPU images (%s: %s)", chip,
+                       hip.hipGetErrorString(status));
+  if (CALL(error, hipModuleGetFunction, &kernel->function, module, entry))
+    return true;
+  hip.hipModuleUnload(module);
+  return false;
+}
+
+// In the order of preference. Code for a family, such as "gfx11-generic", is offered in two ways.
+enum offer { FOR_ONE_CHIP, FOR_A_FAMILY, FOR_EACH_MEMBER };
+
+static struct hip_kernel *offer_image(const struct stencil_image *image, enum offer offer,
+                                      const char *entry, bool *suits, struct driver_error *error) {
+  size_t size = (size_t)image->size;
+  struct hip_kernel *kernel = driver_calloc(sizeof *kernel + size, error);
+  for (int member = 0; kernel && !*suits; member++) {
+    memcpy(kernel->code, image->bytes, size);
+    if (offer == FOR_EACH_MEMBER ? !hsaco_relabel(kernel->code, size, member) : member > 0)
+      break;
+    if (offer_code(kernel, image->chip, entry, suits, error))
+      return kernel;
+  }
   free(kernel);
   return NULL;
 }
 
-// Code for one chip is offered before code for a family, such as "gfx11-generic".
 static void *load(void *device, const struct stencil_image *images, size_t image_count,
                   const char *entry, struct driver_error *error) {
-  (void)device;
   driver_fail(error, "the nest has no AMDGPU image");
   struct hip_kernel *kernel = NULL;
   bool suits = false;
-  for (int generic = 0; generic < 2; generic++)
+  for (enum offer offer = FOR_ONE_CHIP; offer <= FOR_EACH_MEMBER; offer++) {
+    if (offer == FOR_A_FAMILY && ((struct hip_device *)device)->version < ROCM_6_4)
+      continue;
     for (size_t i = 0; i < image_count && !suits; i++)
-      if (images[i].kind == STENCIL_HSACO && (strstr(images[i].chip, "generic") != NULL) == generic)
-        kernel = offer_image(&images[i], entry, &suits, error);
+      if (images[i].kind == STENCIL_HSACO &&
+          !strstr(images[i].chip, "generic") == (offer == FOR_ONE_CHIP))
+        kernel = offer_image(&images[i], offer, entry, &suits, error);
+  }
   return kernel;
 }
 
@@ -219,7 +237,8 @@ static bool count_devices(int *count, struct driver_error *error) {
 
 static bool set_up(struct hip_device *device, struct driver_error *error) {
   size_t free_bytes;
-  return CALL(error, hipDeviceGetAttribute, &device->common.units,
+  return CALL(error, hipRuntimeGetVersion, &device->version) &&
+         CALL(error, hipDeviceGetAttribute, &device->common.units,
               hipDeviceAttributeMultiprocessorCount, device->index) &&
          CALL(error, hipMemGetInfo, &free_bytes, &device->common.memory_bytes) &&
          CALL(error, hipStreamCreateWithFlags, &device->stream, hipStreamNonBlocking);

@@ -83,7 +83,7 @@ static void guard_division(struct job *job, LLVMValueRef division) {
              emit_resize(job, emit_op(job, opcode, dividend, operands[1]), LLVMTypeOf(division)));
 }
 
-// Generic chips need version 6. Older releases of ROCm load only version 5.
+// Generic chips need version 6. Older releases of ROCm load only version 5: see rt/hsaco.c.
 static void set_code_object_version(struct job *job) {
   static const char flag[] = "amdhsa_code_object_version";
   unsigned version = strstr(job->target->chip, "generic") ? 600 : 500;

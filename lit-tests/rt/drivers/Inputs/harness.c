@@ -4,6 +4,7 @@
 #include "rt/report.h"
 #include "rt/settings.h"
 
+#include <elf.h>
 #include <fenv.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -19,10 +20,41 @@ static stack_t signal_stack;
 static void (*handlers[NSIG])(int);
 static struct random_data twin_of_rand;
 
+static const struct chip {
+  const char *name;
+  unsigned abi, flags;
+} chips[] = {{"gfx90a", 3, 0x53f},
+             {"gfx942", 3, 0x54c},
+             {"gfx1100", 3, 0x41},
+             {"gfx1101", 3, 0x46},
+             {"gfx9-4-generic", 4, 0x100055f},
+             {"gfx11-generic", 4, 0x1000054},
+             {"other", 0, 0}};
+
+const char *chip_of_code(const void *code) {
+  const Elf64_Ehdr *header = code;
+  const struct chip *chip = chips;
+  while (chip->abi &&
+         (chip->abi != header->e_ident[EI_ABIVERSION] || chip->flags != header->e_flags))
+    chip++;
+  return chip->name;
+}
+
+static struct stencil_image make_code_object(const char *name) {
+  const struct chip *chip = chips;
+  while (chip->abi && strcmp(chip->name, name) != 0)
+    chip++;
+  Elf64_Ehdr *header = malloc(sizeof *header);
+  *header = (Elf64_Ehdr){.e_ident[EI_ABIVERSION] = chip->abi, .e_flags = chip->flags};
+  return (struct stencil_image){STENCIL_HSACO, name, (unsigned char *)header, sizeof *header};
+}
+
 struct stencil_image make_image(const char *name) {
+  if (strncmp(name, "gfx", 3) == 0)
+    return make_code_object(name);
   if (!strstr(name, ".spv"))
-    return (struct stencil_image){name[0] == 's' ? STENCIL_PTX : STENCIL_HSACO, name,
-                                  (unsigned char *)strdup(name), (int64_t)strlen(name) + 1};
+    return (struct stencil_image){STENCIL_PTX, name, (unsigned char *)strdup(name),
+                                  (int64_t)strlen(name) + 1};
   enum { LIMIT = 1 << 20 };
   unsigned char *bytes = malloc(LIMIT);
   FILE *file = fopen(name, "rb");

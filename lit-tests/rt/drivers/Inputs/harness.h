@@ -6,8 +6,10 @@
 
 #include <assert.h>
 
-// A ".spv" file, or for "sm_*" and "gfx*" an image whose bytes are that name. Free its bytes.
+// A ".spv" file; for "sm_*" that name; for "gfx*" the header of a code object. Free its bytes.
 struct stencil_image make_image(const char *name);
+// What such a header names, or "other".
+const char *chip_of_code(const void *code);
 
 // Gives the process signal handlers and floating-point modes of its own, and asserts that they,
 // the state of `rand` and the stand-in's state are as they were.

@@ -1,5 +1,6 @@
 // Stands in for libamdhip64, with two devices: gfx942 and gfx1101. The caller's current device is
-// the first, and its last error is $CALLER_ERROR. HIP's header gives each function its prototype.
+// the first, and its last error is $CALLER_ERROR. $ROCM is the release, as 63 for 6.3. HIP's header
+// gives each function its prototype.
 #include "deferred.h"
 #include "harness.h"
 
@@ -31,7 +32,7 @@ static hipError_t last_error, caller_error;
 
 static void check(void) {
   assert((current == 0 || stuck) && last_error == caller_error);
-  assert(module.image ? function.found && strncmp(module.image, "gfx", 3) == 0 : !function.found);
+  assert(module.image ? function.found && *chip_of_code(module.image) == 'g' : !function.found);
 }
 
 __attribute__((constructor)) static void start(void) {
@@ -58,6 +59,16 @@ hipError_t hipGetLastError(void) {
   hipError_t status = last_error;
   last_error = hipSuccess;
   return status;
+}
+
+static int release(void) {
+  return (int)number_in("ROCM", 70);
+}
+
+hipError_t hipRuntimeGetVersion(int *version) {
+  BEGIN("");
+  *version = release() / 10 * 10000000 + release() % 10 * 100000 + 42134;
+  return hipSuccess;
 }
 
 hipError_t hipGetDeviceCount(int *count) {
@@ -144,9 +155,10 @@ hipError_t hipEventElapsedTime(float *milliseconds, hipEvent_t start, hipEvent_t
 }
 
 hipError_t hipModuleLoadData(hipModule_t *result, const void *image) {
-  BEGIN(" %s", (const char *)image);
-  if (strcmp(image, current ? "gfx1101" : "gfx942") != 0 &&
-      strcmp(image, current ? "gfx11-generic" : "gfx9-4-generic") != 0)
+  const char *chip = chip_of_code(image);
+  BEGIN(" %s", chip);
+  if (strcmp(chip, current ? "gfx1101" : "gfx942") != 0 &&
+      (release() < 64 || strcmp(chip, current ? "gfx11-generic" : "gfx9-4-generic") != 0))
     return last_error = hipErrorSharedObjectInitFailed;
   module.image = image;
   *result = &module;
