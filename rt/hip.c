@@ -172,18 +172,41 @@ static void *pin(void *device, void *pages, size_t size) {
   return pages;
 }
 
+static char *address_of(const struct command *command) {
+  return (char *)((uintptr_t)command->memory + command->offset);
+}
+
+// HIP makes a command of each row unless both pitches are multiples of 4. Those of every second or
+// fourth row are.
+static bool enqueue_rows(void *stream, const struct command *command, struct driver_error *error) {
+  size_t width = command->width, pitch = command->pitch, step = 1;
+  while ((width | pitch) * step % 4 && 2 * step * pitch <= DRIVER_MAX_PITCH)
+    step *= 2;
+  bool done = true;
+  for (size_t row = 0; done && row < step && row < command->rows; row++) {
+    char *there = address_of(command) + row * pitch, *here = command->staged + row * width;
+    size_t rows = (command->rows - row + step - 1) / step;
+    done = command->kind == COMMAND_UPLOAD
+               ? CALL(error, hipMemcpy2DAsync, there, step * pitch, here, step * width, width, rows,
+                      hipMemcpyHostToDevice, stream)
+               : CALL(error, hipMemcpy2DAsync, here, step * width, there, step * pitch, width, rows,
+                      hipMemcpyDeviceToHost, stream);
+    if (!done && row) // no ticket will wait for those before, which use the staging
+      hip.hipStreamSynchronize(stream);
+  }
+  return done;
+}
+
 static bool enqueue(void *stream, const struct command *command, struct driver_error *error) {
-  char *there = (char *)((uintptr_t)command->memory + command->offset), *here = command->staged;
-  size_t width = command->width, rows = command->rows;
+  char *there = address_of(command), *here = command->staged;
+  size_t width = command->width;
+  if (command->rows > 1)
+    return enqueue_rows(stream, command, error);
   switch (command->kind) {
   case COMMAND_UPLOAD:
-    return rows > 1 ? CALL(error, hipMemcpy2DAsync, there, command->pitch, here, width, width, rows,
-                           hipMemcpyHostToDevice, stream)
-                    : CALL(error, hipMemcpyHtoDAsync, there, here, width, stream);
+    return CALL(error, hipMemcpyHtoDAsync, there, here, width, stream);
   case COMMAND_DOWNLOAD:
-    return rows > 1 ? CALL(error, hipMemcpy2DAsync, here, width, there, command->pitch, width, rows,
-                           hipMemcpyDeviceToHost, stream)
-                    : CALL(error, hipMemcpyDtoHAsync, here, there, width, stream);
+    return CALL(error, hipMemcpyDtoHAsync, here, there, width, stream);
   case COMMAND_COPY:
     return CALL(error, hipMemcpyDtoDAsync, there, (char *)command->source + command->source_offset,
                 width, stream);

@@ -46,7 +46,7 @@ static bool compute(void *buffer) {
 // Fills 100 bytes, sends a rectangle into them, copies them, and fetches the copy in both ways.
 static bool rearrange(void *buffer) {
   enum { SIZE = 100, FIRST = 7, COPY = 203, BYTE = 0xc3 };
-  struct driver_rectangle shape = {3, 4, 2, 10, 50, true};
+  struct driver_rectangle shape = {3, 9, 2, 5, 50, true};
   unsigned char source[SIZE], whole[SIZE], part[SIZE] = {0};
   for (int i = 0; i < SIZE; i++)
     source[i] = (unsigned char)(i + 1);
@@ -59,7 +59,7 @@ static bool rearrange(void *buffer) {
   if (!step(driver->copy_rectangle(device, buffer, COPY, part, &shape, &error)))
     return false;
   for (int i = 0; i < SIZE; i++) {
-    bool inside = i % 10 < 3 && i % 50 < 40;
+    bool inside = i % 5 < 3 && i % 50 < 45;
     assert(whole[i] == (inside ? source[i] : BYTE) && part[i] == (inside ? source[i] : 0));
   }
   return true;

@@ -220,7 +220,8 @@ hipError_t hipMemcpyDtoHAsync(void *to, hipDeviceptr_t from, size_t size, hipStr
 hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                             size_t width, size_t height, hipMemcpyKind kind, hipStream_t on) {
   assert(kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToHost);
-  BEGIN(" %s %zux%zu", kind == hipMemcpyHostToDevice ? "up" : "down", width, height);
+  BEGIN(" %s %zux%zu%s", kind == hipMemcpyHostToDevice ? "up" : "down", width, height,
+        (to_pitch | from_pitch) % 4 ? " row by row" : "");
   defer_copy(to, to_pitch, from, from_pitch, width, height);
   return enqueue(on);
 }
