@@ -29,6 +29,7 @@ static const double start_up = 300e6, touch_time = 15, refusal_time = 100e3,
 
 static atomic_int usable_kinds = UNKNOWN; // a bit for each kind of image
 static struct device *_Atomic gpu;
+static const char *_Atomic no_gpu = "the machine has no GPU that would be faster";
 
 static __thread struct {
   const struct stencil_nest *heads[CHAINS];
@@ -126,7 +127,10 @@ static double start_up_left(void) {
 }
 
 static bool open_gpu(int kinds) {
-  struct device *found = gpu ? gpu : device_open_fast(kinds), *none = NULL;
+  bool too_risky = false;
+  struct device *found = gpu ? gpu : device_open_fast(kinds, &too_risky), *none = NULL;
+  if (!found && too_risky)
+    no_gpu = "the GPU's driver would abort the program on a fault";
   if (found)
     atomic_compare_exchange_strong(&gpu, &none, found);
   // A forked child has no handle.
@@ -134,8 +138,14 @@ static bool open_gpu(int kinds) {
   return usable_kinds & kinds;
 }
 
-static const char no_gpu[] = "the machine has no GPU that would be faster",
-                  too_little[] = "too little work for a GPU";
+static bool has_doubles(const struct stencil_nest *nest) {
+  for (int i = 0; i < nest->access_count; i++)
+    if (nest->accesses[i].type == STENCIL_DOUBLE && !(nest->accesses[i].flags & STENCIL_CELL))
+      return true;
+  return false;
+}
+
+static const char too_little[] = "too little work for a GPU";
 
 // Returns why, and sets `moves` if the launch goes to the GPU.
 static const char *decide(const struct launch *launch, bool *moves) {
@@ -150,9 +160,10 @@ static const char *decide(const struct launch *launch, bool *moves) {
   int64_t bytes = traffic_list(launch, arrays);
   double recall = has_chain() ? cost_of_transfer(bytes_held(arrays, nest->array_count)) : 0;
   struct demand demand = {(double)launch->work, (double)launch_points(launch), (double)bytes,
-                          nest->state_words != 0};
+                          nest->state_words != 0, has_doubles(nest)};
   double on_cpu = cost_on_cpu(&demand, settings.threads);
-  double gain = on_cpu - cost_on_gpu(&demand, gpu ? gpu->units : GUESSED_UNITS);
+  struct driver_traits traits = gpu ? gpu->traits : (struct driver_traits){.units = GUESSED_UNITS};
+  double gain = on_cpu - cost_on_gpu(&demand, traits.units, traits.double_ratio);
   chains.touches = 0;
   if (!kinds || gain + recall <= 0) {
     if (chains.valid.count)

@@ -9,6 +9,9 @@
 static const double thread_work = 20, thread_bytes = 30, most_cpu_bytes = 300;
 static const double unit_work = 60, unit_bytes = 12, point_work = 0.25, link_bytes = 10;
 
+// Few of a loop's instructions are arithmetic, so doubles may be this much slower at no cost.
+static const double hidden_double_ratio = 16;
+
 static const double work_to_wake_a_thread = 1 << 16;
 static const double launch_time = 5e3, round_trip_time = 15e3;
 // A move must also repay compiling the kernels. A lead of this size is enough to stay.
@@ -31,8 +34,9 @@ double cost_on_cpu(const struct demand *demand, int threads) {
                 demand->bytes / smaller(busy * thread_bytes, most_cpu_bytes));
 }
 
-double cost_on_gpu(const struct demand *demand, int units) {
-  double rate = smaller(units * unit_work, larger(demand->points, 1) * point_work);
+double cost_on_gpu(const struct demand *demand, int units, int double_ratio) {
+  double slowdown = demand->has_doubles ? larger(1, double_ratio / hidden_double_ratio) : 1;
+  double rate = smaller(units * unit_work / slowdown, larger(demand->points, 1) * point_work);
   return launch_time + (demand->has_results ? round_trip_time : 0) +
          larger(demand->work / rate, demand->bytes / (units * unit_bytes));
 }

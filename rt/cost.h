@@ -10,11 +10,12 @@ struct demand {
   double points;    // that can run at once
   double bytes;     // read plus written
   bool has_results; // for which the host must wait
+  bool has_doubles;
 };
 
 double cost_on_cpu(const struct demand *demand, int threads);
-// With its data already there. For `units` see struct driver.
-double cost_on_gpu(const struct demand *demand, int units);
+// With its data already there. For the other two see struct driver_traits.
+double cost_on_gpu(const struct demand *demand, int units, int double_ratio);
 double cost_of_transfer(double bytes);
 
 // The account of one chain of launches, over all its runs. It starts as zeros, on the CPU.

@@ -77,6 +77,7 @@ enum {
   CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
+  CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO = 87,
 };
 
 struct cuda_device {
@@ -246,8 +247,11 @@ static bool describe(struct cuda_device *device, int id, struct driver_error *er
     return false;
   device->sm = major * 10 + minor;
   device->common.vendor = &vendor;
-  return CALL(error, cuDeviceGetAttribute, &device->common.units,
+  device->common.faults_stick = true;
+  return CALL(error, cuDeviceGetAttribute, &device->common.traits.units,
               CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, id) &&
+         CALL(error, cuDeviceGetAttribute, &device->common.traits.double_ratio,
+              CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, id) &&
          CALL(error, cuDeviceTotalMem_v2, &device->common.memory_bytes, id);
 }
 

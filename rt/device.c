@@ -102,7 +102,7 @@ static struct gpu *add_gpu(const struct driver *driver, int index) {
   snprintf(gpu->device.name, sizeof gpu->device.name, "%s:%d", driver->name, index);
   pthread_mutex_init(&gpu->device.lock, NULL);
   if (!forked && (gpu->device.handle = driver->open(index, &gpu->error))) {
-    gpu->device.units = driver->units(gpu->device.handle);
+    gpu->device.traits = driver->traits(gpu->device.handle);
     atexit(device_finish_all); // now, so that it runs before the vendor's own handlers
   }
   gpu->next = gpus;
@@ -146,11 +146,14 @@ int device_kinds_present(void) {
   return kinds;
 }
 
-struct device *device_open_fast(int kinds) {
+struct device *device_open_fast(int kinds, bool *too_risky) {
   for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++) {
     struct gpu *gpu = kinds >> drivers[i]->kind & 1 ? find_gpu(drivers[i], BY_RANK) : NULL;
-    if (gpu && gpu->device.units > 0)
+    if (!gpu || gpu->device.traits.units == 0)
+      continue;
+    if (!gpu->device.traits.aborts_on_fault)
       return &gpu->device;
+    *too_risky = true;
   }
   return NULL;
 }

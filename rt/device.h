@@ -12,8 +12,8 @@ struct device {
   enum device_kind kind;
   char name[24]; // as in the report: "cpu", "cuda:0"
   const struct driver *driver;
-  void *handle;         // may be null
-  int units;            // see struct driver
+  void *handle; // may be null
+  struct driver_traits traits;
   pthread_mutex_t lock; // held for each call of the driver
 };
 
@@ -23,8 +23,9 @@ struct device *device_choose(const char *list, const char *source);
 
 // A bit for each kind of image for which the machine may have a GPU. Opens no driver.
 int device_kinds_present(void);
-// The first GPU that takes one of these kinds and can outrun the host, or null.
-struct device *device_open_fast(int kinds);
+// The first GPU that takes one of these kinds, can outrun the host, and lets the program outlive a
+// fault; or null. Sets `too_risky` if it passes one over for the last reason.
+struct device *device_open_fast(int kinds, bool *too_risky);
 
 // Waits for the work in flight on every GPU. This also happens at exit.
 void device_finish_all(void);

@@ -37,6 +37,14 @@ struct driver_launch {
   size_t word_count;
 };
 
+struct driver_traits {
+  // The device's size, in NVIDIA's multiprocessors or their like. Zero if it cannot outrun the
+  // host, as when it is the CPU.
+  int units;
+  int double_ratio;     // its rate for floats over that for doubles, or zero if that is unknown
+  bool aborts_on_fault; // a kernel's fault would end the process, and not only fail calls
+};
+
 enum { DRIVER_MAX_GROUPS = 65535, DRIVER_MAX_PITCH = INT32_MAX };
 
 struct driver {
@@ -69,9 +77,7 @@ struct driver {
                  struct driver_error *error);
   bool (*finish)(void *device, struct driver_error *error);
 
-  // The device's size, in NVIDIA's multiprocessors or their like. Zero if it cannot outrun the
-  // host, as when it is the CPU.
-  int (*units)(void *device);
+  struct driver_traits (*traits)(void *device);
 };
 
 extern const struct driver cuda_driver, hip_driver, opencl_driver;

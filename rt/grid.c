@@ -68,7 +68,8 @@ static int64_t count_along(const struct grid_call *call, int64_t axis) {
 
 // Long marches spend least on filling their pipes, but there must be groups for the whole device.
 static int64_t choose_planes(const struct grid_call *call, const struct stencil_shape *shape) {
-  int64_t marches = max64(call->device->units, LEAST_UNITS) * THREADS_PER_UNIT / shape->threads;
+  int64_t marches =
+      max64(call->device->traits.units, LEAST_UNITS) * THREADS_PER_UNIT / shape->threads;
   int64_t count = count_along(call, shape->march);
   for (int64_t axis = 0; axis < shape->march; axis++)
     marches = divide_up(marches, divide_up(count_along(call, axis), shape->tile[axis]));

@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 // Modules, functions, streams and events are pointers.
 #define HIP_FUNCTIONS(F)                                                                           \
@@ -61,7 +62,7 @@ enum {
   hipErrorNoDevice = 100
 };
 
-enum { ROCM_6_4 = 60400000 };
+enum { ROCM_6_4 = 60400000, ROCM_7_0 = 70000000 };
 
 struct hip_device {
   struct stream common;
@@ -261,10 +262,18 @@ static bool count_devices(int *count, struct driver_error *error) {
 static bool set_up(struct hip_device *device, struct driver_error *error) {
   size_t free_bytes;
   return CALL(error, hipRuntimeGetVersion, &device->version) &&
-         CALL(error, hipDeviceGetAttribute, &device->common.units,
+         CALL(error, hipDeviceGetAttribute, &device->common.traits.units,
               hipDeviceAttributeMultiprocessorCount, device->index) &&
          CALL(error, hipMemGetInfo, &free_bytes, &device->common.memory_bytes) &&
          CALL(error, hipStreamCreateWithFlags, &device->stream, hipStreamNonBlocking);
+}
+
+// From 7.0 on a fault fails calls as CUDA's does, unless the user wants a core file or an abort.
+static bool aborts_on_fault(int version) {
+  const char *skips = getenv("HIP_SKIP_ABORT_ON_GPU_ERROR");
+  struct rlimit core;
+  return version < ROCM_7_0 || getrlimit(RLIMIT_CORE, &core) != 0 || core.rlim_cur != 0 ||
+         (skips && strtol(skips, NULL, 10) == 0);
 }
 
 static void *open_device(int index, struct driver_error *error) {
@@ -275,9 +284,12 @@ static void *open_device(int index, struct driver_error *error) {
   if (!device)
     return NULL;
   device->common.vendor = &vendor;
+  device->common.faults_stick = true;
   device->index = index;
-  if (enter(device, error) && stream_leave(&device->common, set_up(device, error)))
+  if (enter(device, error) && stream_leave(&device->common, set_up(device, error))) {
+    device->common.traits.aborts_on_fault = aborts_on_fault(device->version);
     return device;
+  }
   free(device);
   return NULL;
 }

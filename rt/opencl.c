@@ -474,7 +474,7 @@ static void measure(struct opencl_device *device) {
   bool is_discrete = device_number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU &&
                      !device_number(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
   device->common.vendor = &vendor;
-  device->common.units = is_discrete ? MODEST_UNITS : 0;
+  device->common.traits.units = is_discrete ? MODEST_UNITS : 0;
   device->common.memory_bytes = device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
 }
 

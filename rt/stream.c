@@ -5,6 +5,7 @@
 //
 // The launches that are likely to fail are waited for alone, while the CPU can still stand in: a
 // kernel's first, where OpenCL may link it, and the first on new memory, where it may allocate.
+// Such a failure leaves the device in use, but not with CUDA or HIP, for which it is a fault.
 #include "rt/stream.h"
 
 #include "rt/library.h"
@@ -156,7 +157,8 @@ bool stream_launch(void *device, void *kernel, const struct driver_launch *launc
   bool done = (!alone || stream_drain(stream, error)) && stream_submit(stream, &command, error);
   if (done) // a launch may be held back until another nest has its turn
     ticket_at(stream, stream->issued - 1)->account = loaded->account;
-  if (done && alone && (done = retire_some(stream, error))) {
+  if (done && alone &&
+      (done = stream->faults_stick ? stream_drain(stream, error) : retire_some(stream, error))) {
     loaded->has_run = true;
     stream->has_fresh_memory = false;
   }
@@ -169,6 +171,6 @@ bool stream_finish(void *device, struct driver_error *error) {
          (stream_enter(stream, error) && stream_leave(stream, stream_drain(stream, error)));
 }
 
-int stream_units(void *device) {
-  return ((const struct stream *)device)->units;
+struct driver_traits stream_traits(void *device) {
+  return ((const struct stream *)device)->traits;
 }

@@ -59,7 +59,8 @@ enum { STREAM_TICKETS = 64, STREAM_STAGING = 16 << 20 };
 struct stream {
   const struct vendor *vendor;
   size_t memory_bytes;
-  int units; // see struct driver
+  struct driver_traits traits;
+  bool faults_stick; // after one, the vendor fails every call
 
   uint64_t issued, retired; // counts of commands
   uint64_t last_mark;
@@ -114,12 +115,12 @@ __typeof__(*((struct driver *)0)->copy) stream_copy;
 __typeof__(*((struct driver *)0)->fill) stream_fill;
 __typeof__(*((struct driver *)0)->launch) stream_launch;
 __typeof__(*((struct driver *)0)->finish) stream_finish;
-__typeof__(*((struct driver *)0)->units) stream_units;
+__typeof__(*((struct driver *)0)->traits) stream_traits;
 
 #define STREAM_FUNCTIONS                                                                           \
   .load = stream_load, .allocate = pool_allocate, .release = pool_release,                         \
   .upload = pinned_upload, .download = pinned_download, .copy_rectangle = pinned_copy_rectangle,   \
   .copy = stream_copy, .fill = stream_fill, .launch = stream_launch, .finish = stream_finish,      \
-  .units = stream_units
+  .traits = stream_traits
 
 #endif

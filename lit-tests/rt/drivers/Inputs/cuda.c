@@ -1,5 +1,5 @@
 // Stands in for libcuda, with two devices: sm_61 and sm_90. cuda.h gives each function its exported
-// name and its prototype.
+// name and its prototype. Once a command has failed, so does every call in the context.
 #include "deferred.h"
 #include "harness.h"
 
@@ -14,7 +14,9 @@
   return CUDA_ERROR_OUT_OF_MEMORY
 #define BEGIN_IN_CONTEXT(...)                                                                      \
   assert(pushed);                                                                                  \
-  BEGIN(__VA_ARGS__)
+  BEGIN(__VA_ARGS__);                                                                              \
+  if (deferred_has_failed())                                                                       \
+  return CUDA_ERROR_LAUNCH_FAILED
 
 enum { FIRST_DEVICE = 40 }; // so that an ordinal does not pass for a CUdevice
 static struct CUctx_st {
@@ -75,6 +77,10 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
   BEGIN("");
   if (attribute == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) {
     *value = 132;
+    return CUDA_SUCCESS;
+  }
+  if (attribute == CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO) {
+    *value = (int[]){32, 2}[device - FIRST_DEVICE];
     return CUDA_SUCCESS;
   }
   int sm = (int[]){61, 90}[device - FIRST_DEVICE];

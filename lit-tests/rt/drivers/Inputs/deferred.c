@@ -75,6 +75,10 @@ bool deferred_run(long end, bool fails, bool sticky) {
   return !fails && !(sticky ? any_failed : end && commands[end - 1].failed);
 }
 
+bool deferred_has_failed(void) {
+  return any_failed;
+}
+
 static void defer(struct work work) {
   assert(count < MOST_COMMANDS);
   commands[count++] = work;

@@ -27,5 +27,6 @@ long deferred_waiting(void);
 // Does the commands up to this count. One that `fails`, or is number $FAIL_COMMAND, has no effect.
 // Returns whether the last succeeded, and with `sticky` all before it too.
 bool deferred_run(long count, bool fails, bool sticky);
+bool deferred_has_failed(void);
 
 #endif

@@ -80,6 +80,7 @@ static bool launch_many(void *buffer) {
     most_waiting = deferred_waiting() > most_waiting ? deferred_waiting() : most_waiting;
   }
   if (!done || !step(driver->download(device, buffer, 0, values, sizeof values, &error))) {
+    printf("-- after the failure\n");
     assert(!step(driver->download(device, buffer, 0, values, sizeof values, &error)));
     return false;
   }
@@ -159,6 +160,13 @@ static bool load(const char *entry, char **names, size_t count) {
   return kernel;
 }
 
+static void print_traits(struct driver_traits traits) {
+  printf("%d units", traits.units);
+  if (traits.double_ratio)
+    printf(", doubles at 1/%d", traits.double_ratio);
+  printf("%s\n", traits.aborts_on_fault ? ", aborts on a fault" : "");
+}
+
 int main(int argc, char **argv) {
   const struct driver *drivers[] = {&cuda_driver, &hip_driver, &opencl_driver};
   for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++)
@@ -171,7 +179,7 @@ int main(int argc, char **argv) {
               step((buffer = driver->allocate(device, ITEMS * sizeof(int64_t), &error))) &&
               run_part(getenv("PART"), buffer);
   if (device)
-    printf("%d units\n", driver->units(device));
+    print_traits(driver->traits(device));
   if (buffer)
     driver->release(device, buffer);
   check_process();

@@ -64,6 +64,11 @@ struct stencil_image make_image(const char *name) {
   return (struct stencil_image){STENCIL_SPIRV, "", realloc(bytes, size), (int64_t)size};
 }
 
+// AddressSanitizer would change the limit on core files, which HIP looks at.
+const char *__asan_default_options(void) {
+  return "disable_coredump=0";
+}
+
 static void program_handler(int number) {
   (void)number;
   abort();

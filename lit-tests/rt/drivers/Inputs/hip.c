@@ -8,10 +8,15 @@
 #include <hip/hip_version.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #define BEGIN(format, ...)                                                                         \
   if (call_fails("%s on %d" format, __func__, current, ##__VA_ARGS__))                             \
   return last_error = hipErrorOutOfMemory
+#define BEGIN_WORK(...)                                                                            \
+  BEGIN(__VA_ARGS__);                                                                              \
+  if (deferred_has_failed())                                                                       \
+  return last_error = hipErrorLaunchFailure
 
 static struct ihipStream_t {
   int device;
@@ -115,10 +120,15 @@ hipError_t hipStreamCreateWithFlags(hipStream_t *result, unsigned flags) {
   return hipSuccess;
 }
 
+// A command that fails is a fault. It ends the process, or else fails all later work.
 static hipError_t wait_for(const char *call, long count) {
-  if (!deferred_run(count, call_fails("%s on %d", call, current), true))
-    return last_error = hipErrorLaunchFailure;
-  return hipSuccess;
+  if (deferred_run(count, call_fails("%s on %d", call, current), true))
+    return hipSuccess;
+  struct rlimit core;
+  getrlimit(RLIMIT_CORE, &core);
+  if (release() < 70 || core.rlim_cur || !number_in("HIP_SKIP_ABORT_ON_GPU_ERROR", 1))
+    abort();
+  return last_error = hipErrorLaunchFailure;
 }
 
 hipError_t hipStreamSynchronize(hipStream_t which) {
@@ -180,7 +190,7 @@ hipError_t hipModuleUnload(hipModule_t which) {
 }
 
 hipError_t hipMalloc(void **address, size_t size) {
-  BEGIN(" %zu", size);
+  BEGIN_WORK(" %zu", size);
   if (!(*address = device_allocate(size)))
     return last_error = hipErrorOutOfMemory;
   return hipSuccess;
@@ -206,13 +216,13 @@ typedef void *source;
 #endif
 
 hipError_t hipMemcpyHtoDAsync(hipDeviceptr_t to, source from, size_t size, hipStream_t on) {
-  BEGIN(" %zu", size);
+  BEGIN_WORK(" %zu", size);
   defer_copy(to, 0, from, 0, size, 1);
   return enqueue(on);
 }
 
 hipError_t hipMemcpyDtoHAsync(void *to, hipDeviceptr_t from, size_t size, hipStream_t on) {
-  BEGIN(" %zu", size);
+  BEGIN_WORK(" %zu", size);
   defer_copy(to, 0, from, 0, size, 1);
   return enqueue(on);
 }
@@ -220,20 +230,20 @@ hipError_t hipMemcpyDtoHAsync(void *to, hipDeviceptr_t from, size_t size, hipStr
 hipError_t hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                             size_t width, size_t height, hipMemcpyKind kind, hipStream_t on) {
   assert(kind == hipMemcpyHostToDevice || kind == hipMemcpyDeviceToHost);
-  BEGIN(" %s %zux%zu%s", kind == hipMemcpyHostToDevice ? "up" : "down", width, height,
-        (to_pitch | from_pitch) % 4 ? " row by row" : "");
+  BEGIN_WORK(" %s %zux%zu%s", kind == hipMemcpyHostToDevice ? "up" : "down", width, height,
+             (to_pitch | from_pitch) % 4 ? " row by row" : "");
   defer_copy(to, to_pitch, from, from_pitch, width, height);
   return enqueue(on);
 }
 
 hipError_t hipMemcpyDtoDAsync(hipDeviceptr_t to, hipDeviceptr_t from, size_t size, hipStream_t on) {
-  BEGIN(" %zu", size);
+  BEGIN_WORK(" %zu", size);
   defer_copy(to, 0, from, 0, size, 1);
   return enqueue(on);
 }
 
 hipError_t hipMemsetD8Async(hipDeviceptr_t to, unsigned char byte, size_t size, hipStream_t on) {
-  BEGIN(" %zu", size);
+  BEGIN_WORK(" %zu", size);
   defer_fill(to, byte, size);
   return enqueue(on);
 }
@@ -241,7 +251,7 @@ hipError_t hipMemsetD8Async(hipDeviceptr_t to, unsigned char byte, size_t size, 
 hipError_t hipModuleLaunchKernel(hipFunction_t kernel, unsigned gx, unsigned gy, unsigned gz,
                                  unsigned bx, unsigned by, unsigned bz, unsigned shared,
                                  hipStream_t on, void **arguments, void **extra) {
-  BEGIN(" %ux%ux%u groups of %ux%ux%u", gx, gy, gz, bx, by, bz);
+  BEGIN_WORK(" %ux%ux%u groups of %ux%ux%u", gx, gy, gz, bx, by, bz);
   assert(kernel == &function && shared == 0 && !extra);
   defer_scale(arguments, gx * gy * gz * bx * by * bz);
   return enqueue(on);

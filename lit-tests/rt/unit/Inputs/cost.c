@@ -9,7 +9,7 @@ static struct demand sweep(double points) {
 }
 
 static double gain_of(struct demand demand) {
-  return cost_on_cpu(&demand, THREADS) - cost_on_gpu(&demand, UNITS);
+  return cost_on_cpu(&demand, THREADS) - cost_on_gpu(&demand, UNITS, 0);
 }
 
 TEST(a_gpu_gains_only_on_much_parallel_work) {
@@ -20,6 +20,17 @@ TEST(a_gpu_gains_only_on_much_parallel_work) {
   assert_true(gain_of(reduction) > 0);
   reduction.has_results = true;
   assert_true(gain_of(reduction) < 0);
+}
+
+TEST(a_card_with_slow_doubles_loses_only_on_arithmetic_with_them) {
+  struct demand light = sweep(1e7), heavy = {.work = 1e10, .points = 1e7, .bytes = 8e7};
+  double floats = cost_on_gpu(&heavy, UNITS, 64);
+  assert_true(floats == cost_on_gpu(&heavy, UNITS, 2));
+  light.work = 5e7;
+  light.has_doubles = heavy.has_doubles = true;
+  assert_true(cost_on_gpu(&heavy, UNITS, 2) == floats);
+  assert_true(cost_on_gpu(&heavy, UNITS, 64) > 3 * floats);
+  assert_true(cost_on_gpu(&light, UNITS, 64) == cost_on_gpu(&light, UNITS, 2));
 }
 
 TEST(one_light_sweep_does_not_repay_its_transfers_and_a_heavy_one_does) {
@@ -42,7 +53,7 @@ static int launches_to_change(struct ledger *ledger, double gain, double bytes, 
 TEST(a_time_loop_takes_about_twice_the_best_time_at_worst) {
   while (next_trial(500)) {
     struct demand demand = sweep((double)between(1, 1000) * 1e5);
-    double cpu = cost_on_cpu(&demand, THREADS), gpu = cost_on_gpu(&demand, UNITS);
+    double cpu = cost_on_cpu(&demand, THREADS), gpu = cost_on_gpu(&demand, UNITS, 0);
     double moving = cost_of_transfer(demand.bytes), taken = 0;
     struct ledger ledger = {0};
     for (int step = 1; step <= 3000; step++) {
