@@ -38,6 +38,7 @@ static __thread struct {
   struct ranges valid, newer; // the shadow: hulls of arrays
   int64_t patience, touches;
   double last_gain;
+  bool excuses_transfers;
 } chains;
 
 static int find_kinds(const struct stencil_nest *nest) {
@@ -155,6 +156,8 @@ static const char *decide(const struct launch *launch, bool *moves) {
   int kinds = find_kinds(nest);
   if (!usable_kinds)
     return no_gpu;
+  if (gpu && gpu->is_left)
+    return device_obstacle(gpu);
 
   struct traffic arrays[nest->array_count + 1][2];
   int64_t bytes = traffic_list(launch, arrays);
@@ -204,7 +207,12 @@ void auto_note_refusal(const struct launch *launch) {
 }
 
 void auto_note_transfer(int64_t bytes) {
-  charge_gpu(cost_of_transfer((double)bytes));
+  if (!chains.excuses_transfers)
+    charge_gpu(cost_of_transfer((double)bytes));
+}
+
+void auto_excuse_transfers(bool on) {
+  chains.excuses_transfers = on;
 }
 
 bool auto_is_watching(void) {

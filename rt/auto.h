@@ -17,5 +17,7 @@ bool auto_is_watching(void);
 void auto_note_touch(const struct ranges *ranges, bool writes);
 void auto_note_release(const struct ranges *kept);
 void auto_note_transfer(int64_t bytes);
+// While this is on, transfers are no sign of what the chain costs.
+void auto_excuse_transfers(bool on);
 
 #endif

@@ -58,9 +58,8 @@ static void add_readable(struct launch *launch, const struct ranges *bytes, stru
   ranges_free(&readable);
 }
 
-// Finds the bytes that the launch writes for certain, and those that its kernel may write.
-static bool list_writes(struct launch *launch, struct ranges *sure, struct ranges *possible,
-                        bool *is_guess) {
+bool check_list_writes(struct launch *launch, struct ranges *sure, struct ranges *possible,
+                       bool *is_guess) {
   for (const struct view *view = launch->views; view < launch->views + launch->nest->access_count;
        view++) {
     if (view->empty || !view_has(view, STENCIL_WRITE))
@@ -93,7 +92,7 @@ static void free_check(struct check *check) {
 static bool find_writes(struct launch *launch, struct ranges *bytes) {
   struct ranges possible = {0}, changed = {0};
   bool is_guess = check_is_vouched_for(launch);
-  bool found = list_writes(launch, bytes, &possible, &is_guess) &&
+  bool found = check_list_writes(launch, bytes, &possible, &is_guess) &&
                (!is_guess || rehearsal_run(launch, &possible, &changed));
   ranges_add_all(bytes, &changed);
   ranges_free(&possible);

@@ -3,6 +3,7 @@
 #define STENCIL_RT_CHECK_H
 
 #include "rt/launch.h"
+#include "rt/ranges.h"
 
 struct check;
 
@@ -16,6 +17,11 @@ int64_t check_launched(struct check *check, struct launch *launch, const char *d
 void check_rewind(int64_t token);
 void check_result(int64_t token, const char *name, enum stencil_type type, const int64_t *value);
 void check_finish(int64_t token);
+
+// Adds the bytes that a launch writes for certain, and those that its kernel may write, and sets
+// `is_guess` if those are more. Refuses the launch if they are too many to list.
+bool check_list_writes(struct launch *launch, struct ranges *sure, struct ranges *possible,
+                       bool *is_guess);
 
 // Whether only an `independent` clause says that some points of the launch do not collide.
 bool check_is_vouched_for(const struct launch *launch);

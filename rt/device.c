@@ -101,6 +101,7 @@ static struct gpu *add_gpu(const struct driver *driver, int index) {
   gpu->device.driver = driver;
   snprintf(gpu->device.name, sizeof gpu->device.name, "%s:%d", driver->name, index);
   pthread_mutex_init(&gpu->device.lock, NULL);
+  pthread_rwlock_init(&gpu->device.turn, NULL);
   if (!forked && (gpu->device.handle = driver->open(index, &gpu->error))) {
     gpu->device.traits = driver->traits(gpu->device.handle);
     atexit(device_finish_all); // now, so that it runs before the vendor's own handlers
@@ -179,6 +180,8 @@ struct device *device_choose(const char *list, const char *source) {
 const char *device_obstacle(const struct device *device) {
   if (!device->handle)
     return forked ? "a forked child cannot use a GPU" : "the host had no memory to open the device";
+  if (device->is_left)
+    return "the GPU failed a trial";
   return is_ending ? "the program is ending, and the driver may have shut down" : NULL;
 }
 

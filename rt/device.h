@@ -14,7 +14,9 @@ struct device {
   const struct driver *driver;
   void *handle; // may be null
   struct driver_traits traits;
-  pthread_mutex_t lock; // held for each call of the driver
+  pthread_mutex_t lock;  // held for each call of the driver
+  pthread_rwlock_t turn; // shared by launches, and taken whole by a trial: see trial.h
+  _Atomic bool is_left;  // for good, since it failed one
 };
 
 // The first device of the list that is present. Ends the program, with a message that starts with

@@ -62,6 +62,7 @@ struct driver {
   // A buffer is aligned to at least 128 bytes.
   void *(*allocate)(void *device, size_t size, struct driver_error *error);
   void (*release)(void *device, void *buffer);
+  size_t (*count_buffers)(void *device); // those of all threads that are not released
   bool (*upload)(void *device, void *buffer, size_t offset, const void *from, size_t size,
                  struct driver_error *error);
   bool (*download)(void *device, void *buffer, size_t offset, void *to, size_t size,

@@ -15,11 +15,12 @@ struct loaded_kernel {
   enum stencil_gpu_role role;
   void *handle; // null if the device does not take it
   struct driver_error error;
+  _Atomic bool is_proven;
 };
 
 // Needs the device's lock.
-static const struct loaded_kernel *load(const struct stencil_nest *nest, enum stencil_gpu_role role,
-                                        struct device *device) {
+static struct loaded_kernel *load(const struct stencil_nest *nest, enum stencil_gpu_role role,
+                                  struct device *device) {
   shared_lock();
   struct site *site = site_of(nest);
   struct loaded_kernel *loaded = site ? site->kernels : NULL;
@@ -42,11 +43,12 @@ static const struct loaded_kernel *load(const struct stencil_nest *nest, enum st
 bool grid_load(const struct stencil_nest *nest, enum stencil_gpu_role role, struct device *device,
                struct grid_kernel *kernel, struct driver_error *error) {
   pthread_mutex_lock(&device->lock);
-  const struct loaded_kernel *loaded = load(nest, role, device);
+  struct loaded_kernel *loaded = load(nest, role, device);
   pthread_mutex_unlock(&device->lock);
   if (!loaded || !loaded->handle)
     return driver_fail(error, "%s", loaded ? loaded->error.text : "out of memory");
-  *kernel = (struct grid_kernel){loaded->handle, nest->gpu[role].shapes[device->driver->kind]};
+  *kernel = (struct grid_kernel){loaded->handle, nest->gpu[role].shapes[device->driver->kind],
+                                 &loaded->is_proven};
   return true;
 }
 

@@ -8,7 +8,13 @@
 struct grid_kernel {
   void *handle;
   struct stencil_shape shape;
+  _Atomic bool *is_proven; // on its device, by a trial
 };
+
+// A kernel is taken on trust only where the user has named the device.
+static inline bool grid_needs_trial(const struct launch *launch, const struct grid_kernel *kernel) {
+  return launch->choice && !*kernel->is_proven;
+}
 
 // The arguments of a launch, as in abi.h. It holds nothing of the nest, whose library may be
 // closed.

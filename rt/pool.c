@@ -99,3 +99,10 @@ void pool_release(void *device, void *buffer) {
   stream->blocks = block;
   trim(stream, stream->memory_bytes / IDLE_PART);
 }
+
+size_t pool_count(void *device) {
+  size_t count = 0;
+  for (const struct block *block = ((struct stream *)device)->blocks; block; block = block->next)
+    count += !block->idle;
+  return count;
+}

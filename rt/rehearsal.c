@@ -147,39 +147,65 @@ static void rehearse(struct rehearsal *rehearsal) {
   pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 
-bool rehearsal_run(struct launch *launch, struct ranges *bytes, struct ranges *changed) {
-  size_t count = (size_t)launch->nest->array_count + 1;
+// `close_stage` must follow, even after a failure.
+static bool open_stage(struct rehearsal *rehearsal) {
+  size_t count = (size_t)rehearsal->launch->nest->array_count + 1;
   struct range arrays[count];
-  int64_t shifts[count], size;
-  char *copies[count];
   memset(arrays, 0, sizeof arrays);
-  memset(shifts, 0, sizeof shifts);
-  memset((void *)copies, 0, sizeof copies);
-  struct rehearsal rehearsal = {
-      .launch = launch, .bytes = bytes, .stage.shifts = shifts, .copies = copies};
-  find_windows(&rehearsal, arrays);
-  for (int64_t i = 0; i < rehearsal.stage.windows.count; i++)
-    copy_window(&rehearsal, i, arrays);
+  rehearsal->stage.shifts = calloc(count, sizeof *rehearsal->stage.shifts);
+  rehearsal->copies = calloc(count, sizeof *rehearsal->copies);
+  if (!rehearsal->stage.shifts || !rehearsal->copies)
+    return false;
+  find_windows(rehearsal, arrays);
+  for (int64_t i = 0; i < rehearsal->stage.windows.count; i++)
+    copy_window(rehearsal, i, arrays);
+  return true;
+}
+
+static void close_stage(struct rehearsal *rehearsal) {
+  for (int64_t i = 0; rehearsal->copies && i < rehearsal->stage.windows.count; i++)
+    free(rehearsal->copies[i]);
+  free(rehearsal->copies);
+  free(rehearsal->stage.shifts);
+  ranges_free(&rehearsal->stage.windows);
+}
+
+bool rehearsal_run(struct launch *launch, struct ranges *bytes, struct ranges *changed) {
+  struct rehearsal rehearsal = {.launch = launch, .bytes = bytes};
+  bool ready = open_stage(&rehearsal);
 
   // A guess may reach the frames of the kernel.
-  int64_t frame = (int64_t)(uintptr_t)__builtin_frame_address(0);
+  int64_t frame = (int64_t)(uintptr_t)__builtin_frame_address(0), size;
   ranges_remove_all(bytes, RANGES_OF(frame - BELOW_STACK, frame));
   rehearsal.state = cpu_new_states(launch, 1);
   rehearsal.initial = snapshot_allocate(bytes, check_is_vouched_for(launch) ? 4 : 2, &size);
-  bool ready = rehearsal.state && rehearsal.initial;
+  ready = ready && rehearsal.state && rehearsal.initial;
   if (ready) {
     rehearsal.final = rehearsal.initial + size;
     rehearsal.half = rehearsal.final + size;
     rehearsal.other = check_is_vouched_for(launch) ? rehearsal.half + size : NULL;
     rehearse(&rehearsal);
-    for (struct differences found = {.launch = launch, bytes, rehearsal.initial, rehearsal.final};
-         snapshot_next_difference(&found);)
-      ranges_push(changed, found.element.address, found.element.address + found.element.size);
+    snapshot_list_changes(launch, bytes, rehearsal.initial, rehearsal.final, changed);
   }
-  for (size_t i = 0; i < count; i++)
-    free(copies[i]);
   free(rehearsal.initial);
   free(rehearsal.state);
-  ranges_free(&rehearsal.stage.windows);
+  close_stage(&rehearsal);
+  return ready;
+}
+
+bool rehearsal_run_aside(struct launch *part, const struct ranges *bytes, const int64_t *first,
+                         const int64_t *end, int64_t *state, char *before, char *after) {
+  struct rehearsal rehearsal = {.launch = part, .bytes = bytes};
+  const struct ranges *windows = &rehearsal.stage.windows;
+  bool ready = open_stage(&rehearsal);
+  for (int64_t i = 0; ready && i < windows->count; i++)
+    ready =
+        rehearsal.copies[i] || !ranges_meet(bytes, windows->items[i].low, windows->items[i].high);
+  if (ready) {
+    snapshot_take(bytes, &rehearsal.stage, before);
+    part->nest->kernels[settings.cpu_level](part->words, first, end, state, rehearsal.shifts);
+    snapshot_take(bytes, &rehearsal.stage, after);
+  }
+  close_stage(&rehearsal);
   return ready;
 }

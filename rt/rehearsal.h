@@ -9,4 +9,10 @@
 // added to `changed`. Ends the program if `independent` is false. Fails for want of memory.
 bool rehearsal_run(struct launch *launch, struct ranges *bytes, struct ranges *changed);
 
+// Runs the points from `first` up to `end`, whose views `part` has, and takes a snapshot of `bytes`
+// before and after. Fails unless it can do that wholly on copies, and so write nothing of the
+// host's.
+bool rehearsal_run_aside(struct launch *part, const struct ranges *bytes, const int64_t *first,
+                         const int64_t *end, int64_t *state, char *before, char *after);
+
 #endif

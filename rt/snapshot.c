@@ -50,6 +50,18 @@ void snapshot_restore(const struct ranges *bytes, const struct stage *stage, con
   }
 }
 
+void snapshot_narrow(const struct ranges *bytes, const struct ranges *part, char *snapshot) {
+  const struct range *whole = bytes->items;
+  const char *start = snapshot; // of `whole`
+  for (int64_t i = 0; i < part->count; i++) {
+    struct range range = part->items[i];
+    for (; whole->high <= range.low; whole++)
+      start += whole->high - whole->low;
+    memmove(snapshot, start + (range.low - whole->low), (size_t)(range.high - range.low));
+    snapshot += range.high - range.low;
+  }
+}
+
 bool snapshot_next_difference(struct differences *differences) {
   while (differences->range < differences->bytes->count) {
     struct range range = differences->bytes->items[differences->range];
@@ -66,4 +78,11 @@ bool snapshot_next_difference(struct differences *differences) {
     return true;
   }
   return false;
+}
+
+void snapshot_list_changes(const struct launch *launch, const struct ranges *bytes,
+                           const char *before, const char *after, struct ranges *changed) {
+  for (struct differences found = {.launch = launch, bytes, before, after};
+       snapshot_next_difference(&found);)
+    ranges_push(changed, found.element.address, found.element.address + found.element.size);
 }

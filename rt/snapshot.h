@@ -20,6 +20,9 @@ void snapshot_take(const struct ranges *bytes, const struct stage *stage, char *
 void snapshot_restore(const struct ranges *bytes, const struct stage *stage, const char *wanted,
                       const char *now);
 
+// Makes a snapshot of `bytes` one of `part`, which lies within them.
+void snapshot_narrow(const struct ranges *bytes, const struct ranges *part, char *snapshot);
+
 // Starts with its first four members.
 struct differences {
   const struct launch *launch;
@@ -32,5 +35,8 @@ struct differences {
 
 // Goes on to the next element of the launch whose bits differ.
 bool snapshot_next_difference(struct differences *differences);
+// Pushes all such elements, in order.
+void snapshot_list_changes(const struct launch *launch, const struct ranges *bytes,
+                           const char *before, const char *after, struct ranges *changed);
 
 #endif

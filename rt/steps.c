@@ -17,6 +17,7 @@ struct run {
   struct grid_call calls[2];       // of the even steps and the odd ones
   int64_t done, count;             // steps
   struct report_row *row;
+  bool needs_trial, has_asked; // for `fused`
 };
 
 static __thread struct run *run; // null while nothing is held
@@ -118,10 +119,15 @@ static bool launch_steps(struct run *held, const struct grid_kernel *kernel, int
   return done;
 }
 
+// Of so many that are held.
+static int64_t fusable_steps(int64_t count) {
+  return (count - 2) | 1;
+}
+
 // Launches all but the last `kept` of the held steps.
 static void launch_held(struct run *held, int64_t kept) {
-  int64_t steps = (held->count - held->done - 2) | 1;
-  if (held->fused.handle && steps >= LEAST_FUSED)
+  int64_t steps = fusable_steps(held->count - held->done);
+  if (held->fused.handle && !held->needs_trial && steps >= LEAST_FUSED)
     launch_steps(held, &held->fused, steps);
   while (held->done < held->count - kept)
     launch_steps(held, &held->sweep, 1);
@@ -137,8 +143,19 @@ void steps_flush(void) {
   free(held);
 }
 
-static bool hold(const struct stencil_nest *nest, struct grid_call *call,
+bool steps_take_untried(struct untried_steps *steps) {
+  if (!run || !run->needs_trial || run->has_asked)
+    return false;
+  run->has_asked = true;
+  *steps =
+      (struct untried_steps){run->fused, run->calls[(run->count - 1) % 2],
+                             run->calls[run->count % 2], fusable_steps(run->fused.shape.steps + 1)};
+  return true;
+}
+
+static bool hold(const struct launch *launch, struct grid_call *call,
                  const struct grid_kernel *sweep, int64_t most) {
+  const struct stencil_nest *nest = launch->nest;
   if (run && !mirrors(nest, &run->calls[(run->count - 1) % 2], call))
     steps_flush();
   struct run *held = run ? run : calloc(1, sizeof *held);
@@ -148,8 +165,9 @@ static bool hold(const struct stencil_nest *nest, struct grid_call *call,
   held->sweep = *sweep;
   held->row = report_account;
   held->calls[held->count++ % 2] = *call;
-  if (held->count == LEAST_FUSED + 1)
-    grid_load(nest, STENCIL_FUSED, call->device, &held->fused, &(struct driver_error){0});
+  if (held->count == LEAST_FUSED + 1 &&
+      grid_load(nest, STENCIL_FUSED, call->device, &held->fused, &(struct driver_error){0}))
+    held->needs_trial = grid_needs_trial(launch, &held->fused);
   if (held->count - held->done > most)
     launch_held(held, 1);
   run = held;
@@ -168,7 +186,7 @@ bool steps_launch(const struct launch *launch, struct grid_call *call,
   const struct buffer *source = buffer_at(call->device, words[STENCIL_SOURCE]);
   bool follows = last.kernel == sweep->handle && last.source == words[STENCIL_TARGET] &&
                  last.target == words[STENCIL_SOURCE] && source && source->newer.count;
-  bool done = (follows && hold(launch->nest, call, sweep, most)) || grid_launch(call, sweep, error);
+  bool done = (follows && hold(launch, call, sweep, most)) || grid_launch(call, sweep, error);
   last = (struct step){done ? sweep->handle : NULL, words[STENCIL_SOURCE], words[STENCIL_TARGET]};
   return done;
 }

@@ -108,6 +108,7 @@ int64_t pinned_copy(const struct command *chunk);
 __typeof__(*((struct driver *)0)->load) stream_load;
 __typeof__(*((struct driver *)0)->allocate) pool_allocate;
 __typeof__(*((struct driver *)0)->release) pool_release;
+__typeof__(*((struct driver *)0)->count_buffers) pool_count;
 __typeof__(*((struct driver *)0)->upload) pinned_upload;
 __typeof__(*((struct driver *)0)->download) pinned_download;
 __typeof__(*((struct driver *)0)->copy_rectangle) pinned_copy_rectangle;
@@ -119,8 +120,8 @@ __typeof__(*((struct driver *)0)->traits) stream_traits;
 
 #define STREAM_FUNCTIONS                                                                           \
   .load = stream_load, .allocate = pool_allocate, .release = pool_release,                         \
-  .upload = pinned_upload, .download = pinned_download, .copy_rectangle = pinned_copy_rectangle,   \
-  .copy = stream_copy, .fill = stream_fill, .launch = stream_launch, .finish = stream_finish,      \
-  .traits = stream_traits
+  .count_buffers = pool_count, .upload = pinned_upload, .download = pinned_download,               \
+  .copy_rectangle = pinned_copy_rectangle, .copy = stream_copy, .fill = stream_fill,               \
+  .launch = stream_launch, .finish = stream_finish, .traits = stream_traits
 
 #endif
