@@ -264,7 +264,7 @@ static void *open_device(int index, struct driver_error *error) {
   struct cuda_device *device = driver_calloc(sizeof *device, error);
   if (device && describe(device, id, error) &&
       CALL(error, cuDevicePrimaryCtxRetain, &device->context, id)) {
-    if (enter(device, error) &&
+    if (stream_enter(&device->common, error) &&
         stream_leave(&device->common,
                      CALL(error, cuStreamCreate, &device->stream, CU_STREAM_NON_BLOCKING)))
       return device;

@@ -286,7 +286,8 @@ static void *open_device(int index, struct driver_error *error) {
   device->common.vendor = &vendor;
   device->common.faults_stick = true;
   device->index = index;
-  if (enter(device, error) && stream_leave(&device->common, set_up(device, error))) {
+  if (stream_enter(&device->common, error) &&
+      stream_leave(&device->common, set_up(device, error))) {
     device->common.traits.aborts_on_fault = aborts_on_fault(device->version);
     return device;
   }

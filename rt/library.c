@@ -6,7 +6,6 @@
 #include "rt/library.h"
 
 #include <dlfcn.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,13 +58,17 @@ struct signal_state {
   struct sigaction actions[NSIG];
 };
 
-static void save_and_block_signals(struct signal_state *saved) {
+void library_block_signals(sigset_t *saved) {
   static const char faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
   sigset_t asynchronous;
   sigfillset(&asynchronous);
   for (size_t i = 0; i < sizeof faults; i++)
     sigdelset(&asynchronous, faults[i]);
-  pthread_sigmask(SIG_BLOCK, &asynchronous, &saved->mask);
+  pthread_sigmask(SIG_BLOCK, &asynchronous, saved);
+}
+
+static void save_and_block_signals(struct signal_state *saved) {
+  library_block_signals(&saved->mask);
   sigaltstack(NULL, &saved->stack);
   for (int number = 1; number < NSIG; number++)
     sigaction(number, NULL, &saved->actions[number]);

@@ -6,6 +6,8 @@
 #include "rt/driver.h"
 #include "rt/float_modes.h" // a vendor's code runs in the default ones
 
+#include <signal.h>
+
 // A driver lists its functions once, as F(result, name, parameters...), and expands the list with
 // these to get a struct of pointers and the names that fill it.
 #define LIBRARY_POINTER(result, name, ...) result (*name)(__VA_ARGS__);
@@ -24,6 +26,9 @@ struct library {
 // taken out again.
 void *library_open_device(struct library *library, void *(*open)(int, struct driver_error *),
                           int index, struct driver_error *error);
+
+// Blocks all signals but faults, for the sake of the threads that a vendor's code may start.
+void library_block_signals(sigset_t *saved);
 
 enum { DRIVER_MAX_ARGUMENTS = STENCIL_MAX_ARGUMENTS };
 

@@ -22,14 +22,21 @@ struct stream_kernel {
   bool has_run;
 };
 
+static bool enter(struct stream *stream, struct driver_error *error) {
+  library_block_signals(&stream->caller_signals);
+  if (stream->vendor->enter(stream, error))
+    return true;
+  pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
+  return false;
+}
+
 bool stream_enter(struct stream *stream, struct driver_error *error) {
-  if (*stream->loss.text)
-    return driver_fail(error, "%s", stream->loss.text);
-  return stream->vendor->enter(stream, error);
+  return *stream->loss.text ? driver_fail(error, "%s", stream->loss.text) : enter(stream, error);
 }
 
 bool stream_leave(struct stream *stream, bool done) {
   stream->vendor->leave(stream);
+  pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
   return done;
 }
 
@@ -55,7 +62,9 @@ static bool retire_some(struct stream *stream, struct driver_error *error) {
   while (last + 1 < stream->issued && !ticket_at(stream, last)->marked)
     last++;
   int64_t started = report_clock();
+  pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
   bool done = stream->vendor->await(stream, ticket_at(stream, last), error);
+  library_block_signals(&stream->caller_signals);
   report_wait(started);
   while (stream->retired <= last) {
     struct ticket *ticket = ticket_at(stream, stream->retired++);

@@ -5,6 +5,8 @@
 
 #include "rt/driver.h"
 
+#include <signal.h>
+
 enum command_kind { COMMAND_UPLOAD, COMMAND_DOWNLOAD, COMMAND_COPY, COMMAND_FILL, COMMAND_LAUNCH };
 
 struct command {
@@ -62,6 +64,7 @@ struct stream {
   struct driver_traits traits;
   bool faults_stick; // after one, the vendor fails every call
 
+  sigset_t caller_signals;
   uint64_t issued, retired; // counts of commands
   uint64_t last_mark;
   int64_t busy_until; // when the last timed command ended, by estimate
@@ -74,7 +77,8 @@ struct stream {
   struct driver_error loss; // its text is empty until the device is lost
 };
 
-// `enter` fails if the device is lost, and `leave` returns `done`.
+// `enter` fails if the device is lost, and `leave` returns `done`. Between them signals are blocked
+// but during a wait, since any other call of a vendor may start a thread.
 bool stream_enter(struct stream *stream, struct driver_error *error);
 bool stream_leave(struct stream *stream, bool done);
 

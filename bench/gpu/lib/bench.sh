@@ -53,7 +53,7 @@ time_ours() {
 time_peer() {
   peer=$1
   shift
-  { [ "${device%:*}" = cuda ] && [ -f "$work/bin/with_$peer" ]; } || return 0
+  { [ "${device%:*}" = cuda ] && [ -f "$bin/with_$peer" ]; } || return 0
   execute "$peer" serial "with_$peer" "$device" "$name" "$@"
   if [ "$status" = 0 ] && ! grep -qvxFf "$work/cpu.out" "$work/$peer.out"; then
     echo "$name $peer $(seconds_of "$peer")" >>"$work/times"
@@ -85,7 +85,7 @@ bench() {
 
   : >"$work/times"
   while read -r name kind bytes steps side small_side; do
-    { [ -f "$work/bin/bench-$name" ] && is_chosen "$name" "$@"; } || continue
+    { [ -f "$bin/bench-$name" ] && is_chosen "$name" "$@"; } || continue
     [ -z "$small" ] || side=$small_side
     if [ "$kind" = grid ]; then
       time_benchmark "$side" "$steps"

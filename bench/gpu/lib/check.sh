@@ -61,35 +61,65 @@ print_faults() {
     echo "the report cannot be read"
 }
 
-check() {
-  passed=0 failed=0 skipped=0
-  : >"$work/counts"
+# Prints the verdict on the case $name, whose first word is ok, FAIL or SKIP.
+print_verdict() {
+  # shellcheck source=/dev/null
+  . "$bundle/cases/$name"
+  lacking=$(lack)
+  if [ -z "$lacking" ]; then
+    eval "print_faults $arguments" >"$work/faults"
+    lacking=$(device_lack)
+  fi
+  if [ -n "$lacking" ]; then
+    echo "SKIP $name: it needs $lacking"
+  elif [ -s "$work/faults" ]; then
+    echo "FAIL $name"
+    sed 's/^/       /' "$work/faults"
+  else
+    echo "ok   $name"
+  fi
+}
+
+# Checks each chosen case that no other job has claimed, in that case's own directory.
+check_unclaimed() {
   for path in "$bundle"/cases/*; do
     name=${path##*/}
-    is_chosen "$name" "$@" || continue
-    # shellcheck source=/dev/null
-    . "$path"
-    lacking=$(lack)
-    if [ -z "$lacking" ]; then
-      eval "print_faults $arguments" >"$work/faults"
-      lacking=$(device_lack)
-    fi
-    if [ -n "$lacking" ]; then
-      echo "SKIP $name: it needs $lacking"
-      skipped=$((skipped + 1))
-    elif [ -s "$work/faults" ]; then
-      echo "FAIL $name"
-      sed 's/^/       /' "$work/faults"
-      failed=$((failed + 1))
-    else
-      echo "ok   $name"
-      passed=$((passed + 1))
-    fi
+    work=$checks/$name
+    { is_chosen "$name" "$@" && mkdir "$work" 2>/dev/null; } || continue
+    : >"$work/counts"
+    print_verdict >"$work/verdict"
+    cat "$work/verdict"
+    rm -rf "$work/ours" "$work/cpu" "$work/plain"
   done
-  [ $((passed + failed + skipped)) != 0 ] || die "no program is called $*"
-  awk -v "device=$device" '{ nests += $1; launches += $2; fused += $3 } END {
+}
+
+check() {
+  jobs=1 chosen=0 checks=$work/checks
+  if [ "${1:-}" = -j ]; then
+    case ${2:-} in '' | 0* | *[!0-9]*) die "-j takes the number of programs to run at once" ;; esac
+    jobs=$2
+    shift 2
+  fi
+  for path in "$bundle"/cases/*; do
+    ! is_chosen "${path##*/}" "$@" || chosen=$((chosen + 1))
+  done
+  [ "$chosen" != 0 ] || die "no program is called $*"
+  mkdir "$checks" || die "cannot write in $work"
+
+  # Unlike a background job, each part of a pipeline ends on Ctrl-C.
+  job="check_unclaimed \"\$@\" >&3"
+  pipeline=$job
+  while [ "$((jobs -= 1))" -gt 0 ]; do
+    pipeline="$pipeline | $job"
+  done
+  (eval "$pipeline") 3>&1
+
+  cat "$checks"/*/counts | awk -v "device=$device" '{ nests += $1; launches += $2; fused += $3 } END {
     printf "%d nests ran on %s, in %d launches, %d of them fused\n", nests, device, launches, fused
-  }' "$work/counts"
+  }'
+  passed=$(cat "$checks"/*/verdict | grep -c '^ok')
+  skipped=$(cat "$checks"/*/verdict | grep -c '^SKIP')
+  failed=$((chosen - passed - skipped))
   echo "$passed passed, $failed failed, $skipped skipped"
   [ "$failed" = 0 ] && [ "$passed" != 0 ]
 }

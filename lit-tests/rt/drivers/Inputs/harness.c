@@ -113,6 +113,12 @@ void check_process(void) {
     check_stand_in();
 }
 
+static bool signals_are_blocked(void) {
+  sigset_t mask;
+  pthread_sigmask(SIG_SETMASK, NULL, &mask);
+  return sigismember(&mask, SIGINT) && !sigismember(&mask, SIGSEGV);
+}
+
 bool call_fails(const char *format, ...) {
   static int calls;
   assert(fegetround() == FE_TONEAREST);
@@ -120,19 +126,19 @@ bool call_fails(const char *format, ...) {
   bool fails = ++calls == number_in("FAIL_CALL", 0);
   if (fails)
     printf("failing ");
+  char call[200];
   va_list values;
   va_start(values, format);
-  vprintf(format, values);
+  vsnprintf(call, sizeof call, format, values);
   va_end(values);
-  printf("\n");
+  puts(call);
+  assert(signals_are_blocked() || strstr(call, "Synchronize") || strstr(call, "WaitFor"));
   return fails;
 }
 
 void start_stand_in(void (*check)(void)) {
   static char stack[1 << 16];
-  sigset_t mask;
-  pthread_sigmask(SIG_SETMASK, NULL, &mask);
-  assert(sigismember(&mask, SIGINT) && !sigismember(&mask, SIGSEGV));
+  assert(signals_are_blocked());
   signal(SIGFPE, SIG_IGN);
   signal(SIGTERM, SIG_DFL);
   sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);

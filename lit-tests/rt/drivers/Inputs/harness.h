@@ -17,7 +17,8 @@ void set_up_process(void);
 void check_process(void);
 
 // A stand-in starts each function with this. It prints the call, disturbs the floating-point modes
-// and returns true if this is call number $FAIL_CALL.
+// and returns true if this is call number $FAIL_CALL. Any call but a wait might start a thread, so
+// signals must be blocked.
 __attribute__((format(printf, 1, 2))) bool call_fails(const char *format, ...);
 // Does what a vendor's library may do as it starts. `check` joins `check_process`.
 void start_stand_in(void (*check)(void));
