@@ -37,8 +37,10 @@ struct cuda_rectangle {
   F(int, cuCtxPushCurrent_v2, void *)                                                              \
   F(int, cuCtxPopCurrent_v2, void **)                                                              \
   F(int, cuStreamCreate, void **, unsigned)                                                        \
+  F(int, cuStreamDestroy_v2, void *)                                                               \
   F(int, cuStreamSynchronize, void *)                                                              \
   F(int, cuEventCreate, void **, unsigned)                                                         \
+  F(int, cuEventDestroy_v2, void *)                                                                \
   F(int, cuEventRecord, void *, void *)                                                            \
   F(int, cuEventSynchronize, void *)                                                               \
   F(int, cuEventElapsedTime, float *, void *, void *)                                              \
@@ -48,6 +50,7 @@ struct cuda_rectangle {
   F(int, cuMemAlloc_v2, uint64_t *, size_t)                                                        \
   F(int, cuMemFree_v2, uint64_t)                                                                   \
   F(int, cuMemHostRegister_v2, void *, size_t, unsigned)                                           \
+  F(int, cuMemHostUnregister, void *)                                                              \
   F(int, cuMemcpyHtoDAsync_v2, uint64_t, const void *, size_t, void *)                             \
   F(int, cuMemcpyDtoHAsync_v2, void *, uint64_t, size_t, void *)                                   \
   F(int, cuMemcpy2DAsync_v2, const struct cuda_rectangle *, void *)                                \
@@ -83,8 +86,13 @@ enum {
 struct cuda_device {
   struct stream common;
   void *context, *stream;
+  int id;
   int sm; // 90 for compute capability 9.0
   struct float_modes caller_modes;
+};
+
+struct cuda_kernel {
+  void *module, *function;
 };
 
 static bool check(const char *call, int status, struct driver_error *error) {
@@ -131,17 +139,18 @@ static const struct stencil_image *choose_image(int device_sm, const struct sten
   return best;
 }
 
-static bool compile(const void *ptx, const char *entry, void **kernel, struct driver_error *error) {
+static bool compile(const void *ptx, const char *entry, struct cuda_kernel *kernel,
+                    struct driver_error *error) {
   char log[1024] = "";
   int options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-  void *values[] = {log, (void *)(sizeof log - 1)}, *module;
-  if (!CALL(error, cuModuleLoadDataEx, &module, ptx, 2, options, values)) {
+  void *values[] = {log, (void *)(sizeof log - 1)};
+  if (!CALL(error, cuModuleLoadDataEx, &kernel->module, ptx, 2, options, values)) {
     driver_quote_log(error, log);
     return false;
   }
-  if (CALL(error, cuModuleGetFunction, kernel, module, entry))
+  if (CALL(error, cuModuleGetFunction, &kernel->function, kernel->module, entry))
     return true;
-  cuda.cuModuleUnload(module);
+  cuda.cuModuleUnload(kernel->module);
   return false;
 }
 
@@ -153,8 +162,16 @@ static void *load(void *opaque, const struct stencil_image *images, size_t image
     driver_fail(error, "the nest has no PTX image for sm_%d", device->sm);
     return NULL;
   }
-  void *kernel;
-  return compile(image->bytes, entry, &kernel, error) ? kernel : NULL;
+  struct cuda_kernel *kernel = driver_calloc(sizeof *kernel, error);
+  if (kernel && compile(image->bytes, entry, kernel, error))
+    return kernel;
+  free(kernel);
+  return NULL;
+}
+
+static void unload(void *kernel) {
+  cuda.cuModuleUnload(((struct cuda_kernel *)kernel)->module);
+  free(kernel);
 }
 
 static void *allocate(void *device, size_t size, struct driver_error *error) {
@@ -173,6 +190,11 @@ static void *pin(void *device, void *pages, size_t size) {
   (void)device;
   cuda.cuMemHostRegister_v2(pages, size, 0);
   return pages;
+}
+
+static void unpin(void *device, void *pages) {
+  (void)device;
+  cuda.cuMemHostUnregister(pages);
 }
 
 // Only a copy within the device needs a pitch from cuMemAllocPitch.
@@ -207,8 +229,8 @@ static bool enqueue(void *stream, const struct command *command, struct driver_e
     break;
   }
   const uint32_t *groups = command->launch->groups, *size = command->launch->group_size;
-  return CALL(error, cuLaunchKernel, command->kernel, groups[0], groups[1], groups[2], size[0],
-              size[1], size[2], 0, stream, command->arguments, NULL);
+  return CALL(error, cuLaunchKernel, ((struct cuda_kernel *)command->kernel)->function, groups[0],
+              groups[1], groups[2], size[0], size[1], size[2], 0, stream, command->arguments, NULL);
 }
 
 static bool record(void *stream, void **event, bool timed) {
@@ -236,8 +258,28 @@ static bool retire(void *device, struct ticket *ticket, struct driver_error *err
   return true;
 }
 
-static const struct vendor vendor = {enter, leave,  load,  allocate, release,
-                                     pin,   submit, await, retire};
+static void close_stream(void *device) {
+  stream_destroy_events(device, cuda.cuEventDestroy_v2);
+  cuda.cuStreamDestroy_v2(((struct cuda_device *)device)->stream);
+}
+
+static void detach(void *device) {
+  cuda.cuDevicePrimaryCtxRelease_v2(((struct cuda_device *)device)->id);
+}
+
+static const struct vendor vendor = {.enter = enter,
+                                     .leave = leave,
+                                     .load = load,
+                                     .unload = unload,
+                                     .allocate = allocate,
+                                     .release = release,
+                                     .pin = pin,
+                                     .unpin = unpin,
+                                     .submit = submit,
+                                     .await = await,
+                                     .retire = retire,
+                                     .close = close_stream,
+                                     .detach = detach};
 
 static bool describe(struct cuda_device *device, int id, struct driver_error *error) {
   int major, minor;
@@ -245,6 +287,7 @@ static bool describe(struct cuda_device *device, int id, struct driver_error *er
             id) ||
       !CALL(error, cuDeviceGetAttribute, &minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, id))
     return false;
+  device->id = id;
   device->sm = major * 10 + minor;
   device->common.vendor = &vendor;
   device->common.faults_stick = true;
@@ -268,7 +311,7 @@ static void *open_device(int index, struct driver_error *error) {
         stream_leave(&device->common,
                      CALL(error, cuStreamCreate, &device->stream, CU_STREAM_NON_BLOCKING)))
       return device;
-    cuda.cuDevicePrimaryCtxRelease_v2(id);
+    detach(device);
   }
   free(device);
   return NULL;

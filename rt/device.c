@@ -3,6 +3,7 @@
 #include "rt/ranks.h"
 #include "rt/reserve.h"
 #include "rt/settings.h"
+#include "rt/site.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,6 +90,20 @@ void device_finish_all(void) {
     struct driver_error ignored;
     device->driver->finish(device->handle, &ignored);
     pthread_mutex_unlock(&device->lock);
+  }
+}
+
+// A site's list has only such records, so it is empty once all devices are closed.
+void device_close_all(void) {
+  for (struct gpu *gpu; (gpu = gpus); reserve_free(gpu)) {
+    gpus = gpu->next;
+    struct device *device = &gpu->device;
+    if (device->handle)
+      device->driver->close(device->handle);
+    for (struct loaded_kernel *loaded; (loaded = device->kernels); free(loaded)) {
+      device->kernels = loaded->next_of_device;
+      loaded->site->kernels = NULL;
+    }
   }
 }
 

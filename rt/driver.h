@@ -53,8 +53,11 @@ struct driver {
   // If none of these files exists the machine has no such GPU. A zero follows each name.
   const char *signs;
 
-  // Opens the usable device with this number, at most once. Calls to `open` never overlap.
+  // Opens the usable device with this number, which is not open. Calls to `open` never overlap.
   void *(*open)(int index, struct driver_error *error);
+  // Waits for the device's work, and frees it with all its kernels and buffers, even if it is lost.
+  // It may then be opened again.
+  void (*close)(void *device);
   // Loads the kernel `entry` from whichever of the images suits the device.
   void *(*load)(void *device, const struct stencil_image *images, size_t image_count,
                 const char *entry, struct driver_error *error);

@@ -9,15 +9,6 @@
 
 enum { THREADS_PER_UNIT = 4096, LEAST_UNITS = 8, MOST_PLANES = 512 };
 
-struct loaded_kernel {
-  struct loaded_kernel *next;
-  const struct device *device;
-  enum stencil_gpu_role role;
-  void *handle; // null if the device does not take it
-  struct driver_error error;
-  _Atomic bool is_proven;
-};
-
 // Needs the device's lock.
 static struct loaded_kernel *load(const struct stencil_nest *nest, enum stencil_gpu_role role,
                                   struct device *device) {
@@ -28,8 +19,12 @@ static struct loaded_kernel *load(const struct stencil_nest *nest, enum stencil_
     loaded = loaded->next;
   bool is_new = !loaded && site && (loaded = calloc(1, sizeof *loaded));
   if (is_new) {
-    *loaded = (struct loaded_kernel){.next = site->kernels, .device = device, .role = role};
-    site->kernels = loaded;
+    *loaded = (struct loaded_kernel){.next = site->kernels,
+                                     .next_of_device = device->kernels,
+                                     .site = site,
+                                     .device = device,
+                                     .role = role};
+    device->kernels = site->kernels = loaded;
   }
   shared_unlock();
 

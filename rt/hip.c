@@ -23,8 +23,10 @@
   F(int, hipDeviceGetAttribute, int *, int, int)                                                   \
   F(int, hipMemGetInfo, size_t *, size_t *)                                                        \
   F(int, hipStreamCreateWithFlags, void **, unsigned)                                              \
+  F(int, hipStreamDestroy, void *)                                                                 \
   F(int, hipStreamSynchronize, void *)                                                             \
   F(int, hipEventCreateWithFlags, void **, unsigned)                                               \
+  F(int, hipEventDestroy, void *)                                                                  \
   F(int, hipEventRecord, void *, void *)                                                           \
   F(int, hipEventSynchronize, void *)                                                              \
   F(int, hipEventElapsedTime, float *, void *, void *)                                             \
@@ -34,6 +36,7 @@
   F(int, hipMalloc, void **, size_t)                                                               \
   F(int, hipFree, void *)                                                                          \
   F(int, hipHostRegister, void *, size_t, unsigned)                                                \
+  F(int, hipHostUnregister, void *)                                                                \
   F(int, hipMemcpyHtoDAsync, void *, const void *, size_t, void *)                                 \
   F(int, hipMemcpyDtoHAsync, void *, void *, size_t, void *)                                       \
   F(int, hipMemcpy2DAsync, void *, size_t, const void *, size_t, size_t, size_t, int, void *)      \
@@ -75,7 +78,7 @@ struct hip_device {
 
 // HIP reads a code object in place for as long as it is loaded, so it gets a copy.
 struct hip_kernel {
-  void *function;
+  void *module, *function;
   _Alignas(16) unsigned char code[];
 };
 
@@ -110,15 +113,14 @@ static bool enter(void *opaque, struct driver_error *error) {
 // Sets `suits` if the device accepts the code object, whether or not it has the kernel.
 static bool offer_code(struct hip_kernel *kernel, const char *chip, const char *entry, bool *suits,
                        struct driver_error *error) {
-  void *module;
-  int status = hip.hipModuleLoadData(&module, kernel->code);
+  int status = hip.hipModuleLoadData(&kernel->module, kernel->code);
   *suits = status == 0;
   if (!*suits)
     return driver_fail(error, "the device takes none of the nest's AMDGPU images (%s: %s)", chip,
                        hip.hipGetErrorString(status));
-  if (CALL(error, hipModuleGetFunction, &kernel->function, module, entry))
+  if (CALL(error, hipModuleGetFunction, &kernel->function, kernel->module, entry))
     return true;
-  hip.hipModuleUnload(module);
+  hip.hipModuleUnload(kernel->module);
   return false;
 }
 
@@ -156,6 +158,11 @@ static void *load(void *device, const struct stencil_image *images, size_t image
   return kernel;
 }
 
+static void unload(void *kernel) {
+  hip.hipModuleUnload(((struct hip_kernel *)kernel)->module);
+  free(kernel);
+}
+
 static void *allocate(void *device, size_t size, struct driver_error *error) {
   (void)device;
   void *memory;
@@ -171,6 +178,11 @@ static void *pin(void *device, void *pages, size_t size) {
   (void)device;
   hip.hipHostRegister(pages, size, 0);
   return pages;
+}
+
+static void unpin(void *device, void *pages) {
+  (void)device;
+  hip.hipHostUnregister(pages);
 }
 
 static char *address_of(const struct command *command) {
@@ -247,8 +259,23 @@ static bool retire(void *device, struct ticket *ticket, struct driver_error *err
   return true;
 }
 
-static const struct vendor vendor = {enter, leave,  load,  allocate, release,
-                                     pin,   submit, await, retire};
+static void close_stream(void *device) {
+  stream_destroy_events(device, hip.hipEventDestroy);
+  hip.hipStreamDestroy(((struct hip_device *)device)->stream);
+}
+
+static const struct vendor vendor = {.enter = enter,
+                                     .leave = leave,
+                                     .load = load,
+                                     .unload = unload,
+                                     .allocate = allocate,
+                                     .release = release,
+                                     .pin = pin,
+                                     .unpin = unpin,
+                                     .submit = submit,
+                                     .await = await,
+                                     .retire = retire,
+                                     .close = close_stream};
 
 static bool count_devices(int *count, struct driver_error *error) {
   int caller_status = hip.hipPeekAtLastError(), status = hip.hipGetDeviceCount(count);

@@ -49,6 +49,8 @@
     const size_t *, uint32_t, void *const *, void **)                                              \
   F(void *, clEnqueueMapBuffer, void *, void *, uint32_t, uint64_t, size_t, size_t, uint32_t,      \
     void *const *, void **, int *)                                                                 \
+  F(int, clEnqueueUnmapMemObject, void *, void *, void *, uint32_t, void *const *, void **)        \
+  F(int, clFinish, void *)                                                                         \
   F(int, clFlush, void *)                                                                          \
   F(int, clGetEventProfilingInfo, void *, uint32_t, size_t, void *, size_t *)                      \
   F(int, clWaitForEvents, uint32_t, void *const *)                                                 \
@@ -284,6 +286,10 @@ static void *load(void *device, const struct stencil_image *images, size_t image
   return NULL;
 }
 
+static void unload(void *kernel) {
+  opencl.clReleaseKernel(kernel);
+}
+
 static bool enter(void *device, struct driver_error *error) {
   (void)error;
   ((struct opencl_device *)device)->caller_modes = float_modes_reset();
@@ -322,6 +328,15 @@ static void *pin(void *opaque, void *pages, size_t size) {
   }
   device->staging = buffer;
   return mapped;
+}
+
+static void unpin(void *opaque, void *mapped) {
+  struct opencl_device *device = opaque;
+  if (!device->staging)
+    return;
+  opencl.clEnqueueUnmapMemObject(device->queue, device->staging, mapped, 0, NULL, NULL);
+  opencl.clFinish(device->queue);
+  release(device, device->staging);
 }
 
 static bool enqueue_rows(void *queue, const struct command *command, void **event,
@@ -403,8 +418,26 @@ static bool retire(void *device, struct ticket *ticket, struct driver_error *err
   return done;
 }
 
-static const struct vendor vendor = {enter, leave,  load,  allocate, release,
-                                     pin,   submit, await, retire};
+static void close_stream(void *opaque) {
+  struct opencl_device *device = opaque;
+  if (device->queue)
+    opencl.clReleaseCommandQueue(device->queue);
+  if (device->context)
+    opencl.clReleaseContext(device->context);
+}
+
+static const struct vendor vendor = {.enter = enter,
+                                     .leave = leave,
+                                     .load = load,
+                                     .unload = unload,
+                                     .allocate = allocate,
+                                     .release = release,
+                                     .pin = pin,
+                                     .unpin = unpin,
+                                     .submit = submit,
+                                     .await = await,
+                                     .retire = retire,
+                                     .close = close_stream};
 
 static bool run_now(struct opencl_device *device, const struct command *command,
                     struct driver_error *error) {
@@ -452,7 +485,7 @@ static bool probe(struct opencl_device *device, struct driver_error *error) {
   if (buffer)
     release(device, buffer);
   if (kernel)
-    opencl.clReleaseKernel(kernel);
+    unload(kernel);
   return works;
 }
 
@@ -486,10 +519,7 @@ static void *open_device(int index, struct driver_error *error) {
     measure(device);
     return device;
   }
-  if (device->queue)
-    opencl.clReleaseCommandQueue(device->queue);
-  if (device->context)
-    opencl.clReleaseContext(device->context);
+  close_stream(device);
   free(device);
   return NULL;
 }

@@ -55,9 +55,18 @@ bool pinned_prepare(struct stream *stream, struct driver_error *error) {
   madvise(pages, STREAM_STAGING, MADV_DONTFORK);
   madvise(pages, STREAM_STAGING, MADV_HUGEPAGE);
   stream->staging = stream->vendor->pin(stream, pages, STREAM_STAGING);
-  if (stream->staging != pages)
+  if (!(stream->staging_is_mapped = stream->staging == pages))
     munmap(pages, STREAM_STAGING);
   return true;
+}
+
+// Pages that are still pinned must not be mapped for another use.
+void pinned_close(struct stream *stream, bool entered) {
+  if (!stream->staging || !entered)
+    return;
+  stream->vendor->unpin(stream, stream->staging);
+  if (stream->staging_is_mapped)
+    munmap(stream->staging, STREAM_STAGING);
 }
 
 static bool submit_chunk(struct stream *stream, struct command *chunk, struct driver_error *error) {

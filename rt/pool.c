@@ -106,3 +106,11 @@ size_t pool_count(void *device) {
     count += !block->idle;
   return count;
 }
+
+void pool_close(struct stream *stream, bool entered) {
+  for (struct block *block; (block = stream->blocks); free(block)) {
+    stream->blocks = block->next;
+    if (entered)
+      stream->vendor->release(stream, block->memory);
+  }
+}

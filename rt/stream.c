@@ -17,6 +17,7 @@
 enum { COMMANDS_PER_MARK = 16, LEAST_MARKED_BYTES = 1 << 17 };
 
 struct stream_kernel {
+  struct stream_kernel *next;
   void *kernel;
   struct report_row *account;
   bool has_run;
@@ -146,8 +147,10 @@ void *stream_load(void *device, const struct stencil_image *images, size_t image
   if (loaded && stream_enter(stream, error)) {
     loaded->account = report_account;
     loaded->kernel = stream->vendor->load(stream, images, image_count, entry, error);
-    if (stream_leave(stream, loaded->kernel))
-      return loaded;
+    if (stream_leave(stream, loaded->kernel)) {
+      loaded->next = stream->kernels;
+      return stream->kernels = loaded;
+    }
   }
   free(loaded);
   return NULL;
@@ -178,6 +181,45 @@ bool stream_finish(void *device, struct driver_error *error) {
   struct stream *stream = device;
   return (stream->retired == stream->issued && !*stream->loss.text) ||
          (stream_enter(stream, error) && stream_leave(stream, stream_drain(stream, error)));
+}
+
+// A lost device may still be at work on the staging. What it downloads there is no longer wanted.
+static void abandon_commands(struct stream *stream) {
+  struct driver_error ignored;
+  while (stream->retired < stream->issued) {
+    struct ticket *ticket = ticket_at(stream, stream->retired++);
+    ticket->timed = false;
+    stream->vendor->await(stream, ticket, &ignored);
+    stream->vendor->retire(stream, ticket, &ignored);
+  }
+}
+
+// If the vendor cannot be entered, as when it has shut down, what it holds is left to it.
+void stream_close(void *device) {
+  struct stream *stream = device;
+  const struct vendor *vendor = stream->vendor;
+  bool entered = enter(stream, &(struct driver_error){0});
+  if (entered)
+    abandon_commands(stream);
+  for (struct stream_kernel *loaded; (loaded = stream->kernels); free(loaded)) {
+    stream->kernels = loaded->next;
+    if (entered)
+      vendor->unload(loaded->kernel);
+  }
+  pool_close(stream, entered);
+  pinned_close(stream, entered);
+  if (entered) {
+    vendor->close(stream);
+    stream_leave(stream, true);
+  }
+  if (vendor->detach) {
+    library_block_signals(&stream->caller_signals);
+    struct float_modes modes = float_modes_reset();
+    vendor->detach(stream);
+    float_modes_restore(modes);
+    pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
+  }
+  free(device);
 }
 
 struct driver_traits stream_traits(void *device) {

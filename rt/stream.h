@@ -38,21 +38,27 @@ struct ticket {
   uint64_t staging_end;
 };
 
-// All of these but `enter` are called between `enter` and `leave`.
+// All of these but `enter` and `detach` are called between `enter` and `leave`.
 struct vendor {
   bool (*enter)(void *device, struct driver_error *error);
   void (*leave)(void *device);
   void *(*load)(void *device, const struct stencil_image *images, size_t image_count,
                 const char *entry, struct driver_error *error);
+  void (*unload)(void *kernel);
   void *(*allocate)(void *device, size_t size, struct driver_error *error);
   void (*release)(void *device, void *memory);
   // Returns these pages, or as many others, if possible locked for the device's direct access.
   void *(*pin)(void *device, void *pages, size_t size);
+  void (*unpin)(void *device, void *pinned);
   bool (*submit)(void *device, struct ticket *ticket, struct driver_error *error);
   // Waits for a marked command, or else for all. May report the failure of any earlier command.
   bool (*await)(void *device, const struct ticket *ticket, struct driver_error *error);
   // Called once for each command, in order, after an `await` that covers it.
   bool (*retire)(void *device, struct ticket *ticket, struct driver_error *error);
+  // Frees the events and the stream, once all else is freed.
+  void (*close)(void *device);
+  // Called last, after `leave`, if the vendor has a context to let go of. May be null.
+  void (*detach)(void *device);
 };
 
 enum { STREAM_TICKETS = 64, STREAM_STAGING = 16 << 20 };
@@ -71,7 +77,9 @@ struct stream {
   struct ticket tickets[STREAM_TICKETS];
   // A ring. The two positions count on without wrapping; between them lie the bytes in use.
   char *staging;
+  bool staging_is_mapped; // by us, and not by the vendor
   uint64_t staging_tail, staging_head;
+  struct stream_kernel *kernels;
   struct block *blocks;     // pool.c
   bool has_fresh_memory;    // which no launch has used
   struct driver_error loss; // its text is empty until the device is lost
@@ -103,12 +111,27 @@ static inline bool stream_enqueue_between_events(void *on, struct ticket *ticket
   return true;
 }
 
+// For the `close` of the same vendors.
+static inline void stream_destroy_events(struct stream *stream, int (*destroy)(void *event)) {
+  for (struct ticket *ticket = stream->tickets; ticket < stream->tickets + STREAM_TICKETS;
+       ticket++) {
+    if (ticket->start)
+      destroy(ticket->start);
+    if (ticket->end)
+      destroy(ticket->end);
+  }
+}
+
 // Makes the staging, unless that is done. It precedes any buffer, so that no download can lack it.
 bool pinned_prepare(struct stream *stream, struct driver_error *error);
+// These two are for closing the device. They make no call of the vendor unless it is `entered`.
+void pinned_close(struct stream *stream, bool entered);
+void pool_close(struct stream *stream, bool entered);
 // Copies a transfer's runs between `host` and `staged`, and returns the time if it is wanted.
 int64_t pinned_copy(const struct command *chunk);
 
 // The functions of struct driver.
+__typeof__(*((struct driver *)0)->close) stream_close;
 __typeof__(*((struct driver *)0)->load) stream_load;
 __typeof__(*((struct driver *)0)->allocate) pool_allocate;
 __typeof__(*((struct driver *)0)->release) pool_release;
@@ -123,7 +146,7 @@ __typeof__(*((struct driver *)0)->finish) stream_finish;
 __typeof__(*((struct driver *)0)->traits) stream_traits;
 
 #define STREAM_FUNCTIONS                                                                           \
-  .load = stream_load, .allocate = pool_allocate, .release = pool_release,                         \
+  .close = stream_close, .load = stream_load, .allocate = pool_allocate, .release = pool_release,  \
   .count_buffers = pool_count, .upload = pinned_upload, .download = pinned_download,               \
   .copy_rectangle = pinned_copy_rectangle, .copy = stream_copy, .fill = stream_fill,               \
   .launch = stream_launch, .finish = stream_finish, .traits = stream_traits

@@ -4,6 +4,7 @@
 #include "harness.h"
 
 #include <cuda.h>
+#include <stdlib.h>
 #include <string.h>
 
 // The header has moved on to a name that drivers before 12.8 lack.
@@ -104,6 +105,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *result, CUdevice device) {
 }
 
 CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+  assert(context.retained && !pushed);
   context.retained--;
   BEGIN(" %d", device - FIRST_DEVICE);
   return CUDA_SUCCESS;
@@ -132,6 +134,13 @@ CUresult cuStreamCreate(CUstream *result, unsigned flags) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuStreamDestroy(CUstream which) {
+  assert(which->created);
+  which->created = false;
+  BEGIN_IN_CONTEXT("");
+  return CUDA_SUCCESS;
+}
+
 static CUresult wait_for(const char *call, long count) {
   assert(pushed);
   return deferred_run(count, call_fails("%s", call), true) ? CUDA_SUCCESS
@@ -145,12 +154,16 @@ CUresult cuStreamSynchronize(CUstream which) {
 
 // An event is the number of commands before it.
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
-  static struct CUevent_st events[128];
-  static int count;
   BEGIN_IN_CONTEXT("");
-  assert(count < 128 && (flags == 0 || flags == CU_EVENT_DISABLE_TIMING));
-  *event = &events[count++];
+  assert(flags == 0 || flags == CU_EVENT_DISABLE_TIMING);
+  *event = calloc(1, sizeof **event);
   (*event)->timed = flags == 0;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventDestroy(CUevent event) {
+  free(event);
+  BEGIN_IN_CONTEXT("");
   return CUDA_SUCCESS;
 }
 
@@ -198,7 +211,7 @@ CUresult cuModuleGetFunction(CUfunction *result, CUmodule from, const char *name
 }
 
 CUresult cuModuleUnload(CUmodule which) {
-  which->loaded = false;
+  which->loaded = function.found = false;
   BEGIN_IN_CONTEXT("");
   return CUDA_SUCCESS;
 }
@@ -215,9 +228,15 @@ CUresult cuMemHostRegister(void *memory, size_t size, unsigned flags) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuMemFree(CUdeviceptr address) {
+CUresult cuMemHostUnregister(void *memory) {
+  device_unpin(memory);
   BEGIN_IN_CONTEXT("");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemFree(CUdeviceptr address) {
   device_free((void *)address);
+  BEGIN_IN_CONTEXT("");
   return CUDA_SUCCESS;
 }
 

@@ -47,12 +47,24 @@ static int block_at(const char *address) {
   return at;
 }
 
-void device_free(void *memory) {
+void device_unpin(void *memory) {
   int at = block_at(memory);
-  assert(blocks[at].memory == memory && done == count);
-  allocated -= blocks[at].size;
-  memset(&blocks[at], 0, sizeof *blocks);
+  assert(at < MOST_BLOCKS ? blocks[at].memory == memory && done == count : !!getenv("FAIL_CALL"));
+  if (at < MOST_BLOCKS)
+    memset(&blocks[at], 0, sizeof *blocks);
+}
+
+void device_free(void *memory) {
+  allocated -= blocks[block_at(memory)].size;
+  device_unpin(memory);
   free(memory);
+}
+
+int device_count_blocks(void) {
+  int used = 0;
+  for (int at = 0; at < MOST_BLOCKS; at++)
+    used += blocks[at].memory != NULL;
+  return used;
 }
 
 static void run(const struct work *work) {

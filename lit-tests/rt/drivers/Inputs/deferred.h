@@ -13,6 +13,9 @@ void *device_allocate(size_t size);
 void device_free(void *memory);
 // A transfer's host side must lie in this.
 void device_pin(void *memory, size_t size);
+void device_unpin(void *memory);
+// The blocks that are allocated or pinned.
+int device_count_blocks(void);
 
 void defer_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                 size_t rows);

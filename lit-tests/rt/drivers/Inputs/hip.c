@@ -120,6 +120,12 @@ hipError_t hipStreamCreateWithFlags(hipStream_t *result, unsigned flags) {
   return hipSuccess;
 }
 
+hipError_t hipStreamDestroy(hipStream_t which) {
+  assert(which == &stream);
+  BEGIN("");
+  return hipSuccess;
+}
+
 // A command that fails is a fault. It ends the process, or else fails all later work.
 static hipError_t wait_for(const char *call, long count) {
   if (deferred_run(count, call_fails("%s on %d", call, current), true))
@@ -138,12 +144,16 @@ hipError_t hipStreamSynchronize(hipStream_t which) {
 
 // An event is the number of commands before it.
 hipError_t hipEventCreateWithFlags(hipEvent_t *event, unsigned flags) {
-  static struct ihipEvent_t events[128];
-  static int count;
   BEGIN("");
-  assert(count < 128 && (flags == 0 || flags == hipEventDisableTiming));
-  *event = &events[count++];
+  assert(flags == 0 || flags == hipEventDisableTiming);
+  *event = calloc(1, sizeof **event);
   (*event)->timed = flags == 0;
+  return hipSuccess;
+}
+
+hipError_t hipEventDestroy(hipEvent_t event) {
+  free(event);
+  BEGIN("");
   return hipSuccess;
 }
 
@@ -185,6 +195,7 @@ hipError_t hipModuleGetFunction(hipFunction_t *result, hipModule_t from, const c
 
 hipError_t hipModuleUnload(hipModule_t which) {
   which->image = NULL;
+  function.found = false;
   BEGIN("");
   return hipSuccess;
 }
@@ -203,9 +214,15 @@ hipError_t hipHostRegister(void *memory, size_t size, unsigned flags) {
   return hipSuccess;
 }
 
-hipError_t hipFree(void *address) {
+hipError_t hipHostUnregister(void *memory) {
+  device_unpin(memory);
   BEGIN("");
+  return hipSuccess;
+}
+
+hipError_t hipFree(void *address) {
   device_free(address);
+  BEGIN("");
   return hipSuccess;
 }
 

@@ -234,6 +234,13 @@ void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
   return (char *)buffer + offset;
 }
 
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *mapped, cl_uint waits,
+                               const cl_event *list, cl_event *event) {
+  BEGIN("");
+  assert(queue && mapped == buffer && !waits && !list && !event);
+  return CL_SUCCESS;
+}
+
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                             size_t size, const void *from, cl_uint waits, const cl_event *list,
                             cl_event *event) {
@@ -315,6 +322,13 @@ cl_int clFlush(cl_command_queue queue) {
   flushed = deferred_count();
   BEGIN("");
   assert(queue);
+  return CL_SUCCESS;
+}
+
+cl_int clFinish(cl_command_queue queue) {
+  BEGIN("");
+  assert(queue);
+  deferred_run(deferred_count(), false, false);
   return CL_SUCCESS;
 }
 
