@@ -55,12 +55,12 @@ def read_ptx(text: str) -> Kernel:
 
 
 def read_spirv(text: str) -> Kernel:
-    """Takes the output of `spirv-dis --raw-id`."""
+    """Takes the output of `spirv-dis --raw-id`. LLVM leaves out an alignment of one."""
     kernel = Kernel()
     stated = dict(re.findall(r"OpDecorate (%\d+) Alignment (\d+)", text))
     for line in text.splitlines():
         if found := re.search(r"(%\d+) = OpVariable \S+ (?:Workgroup|Function)", line):
-            kernel.alignments[found[1]] = int(stated.get(found[1], 0))
+            kernel.alignments[found[1]] = int(stated.get(found[1], 1))
         elif found := re.search(r"Op(?:Load \S+|Store) (%\d+).*Aligned\S* (\d+)", line):
             kernel.accesses.append((found[1], int(found[2]), line))
         elif found := re.search(
