@@ -244,7 +244,7 @@ static bool find_cone(const struct sample *sample, int64_t *first, int64_t *end,
 // loop itself does. At the cone's rim they read stale values, whose effect never reaches the piece.
 static enum verdict judge_by_steps(struct sample *sample) {
   const struct untried_steps *steps = sample->steps;
-  int64_t first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], size, no_state;
+  int64_t first[STENCIL_MAX_DEPTH] = {0}, end[STENCIL_MAX_DEPTH] = {0}, size, no_state;
   struct ranges stored = {0};
   char *saved =
       find_cone(sample, first, end, &stored) ? snapshot_allocate(&stored, 2, &size) : NULL;

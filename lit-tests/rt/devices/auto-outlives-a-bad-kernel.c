@@ -136,7 +136,8 @@ int main(int argc, char **argv) {
   if (argc > 1) {
     pthread_barrier_wait(&meeting);
     pthread_join(other, NULL);
-    if (memcmp(others[1], grids[1], sizeof grids[1]) != 0) // only the time loop writes this half
+    // Only the time loop writes these halves.
+    if (hash_in(0, others[1], sizeof others[1]) != hash_in(0, grids[1], sizeof grids[1]))
       abort();
   }
   unsigned hash = hash_in(0, grids, sizeof grids);

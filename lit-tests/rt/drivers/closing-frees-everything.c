@@ -32,7 +32,6 @@
 #include "Inputs/deferred.h"
 #include "Inputs/harness.h"
 #include "rt/device.h"
-#include "rt/settings.h"
 #include "rt/site.h"
 
 #include <stdio.h>
@@ -40,11 +39,6 @@
 #include <string.h>
 
 enum { ITEMS = 64, LAUNCHES = 100 };
-
-void settings_fail(const char *format, ...) {
-  puts(format);
-  abort();
-}
 
 // Leaves one buffer in the pool, one in use, and launches in flight.
 static bool work(struct device *device, void *kernel) {

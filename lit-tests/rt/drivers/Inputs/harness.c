@@ -154,6 +154,11 @@ struct settings settings = {.threads = 3};
 __thread struct report_row *report_account;
 int64_t reported_nanoseconds[REPORT_DOWNLOAD + 1];
 
+void settings_fail(const char *format, ...) {
+  puts(format);
+  abort();
+}
+
 int64_t report_clock(void) {
   return getenv("TIMED") != NULL;
 }
