@@ -29,6 +29,7 @@ static const double start_up = 300e6, touch_time = 15, refusal_time = 100e3,
 
 static atomic_int usable_kinds = UNKNOWN; // a bit for each kind of image
 static struct device *_Atomic gpu;
+static const char *_Atomic no_gpu = "the machine has no GPU that would be faster";
 
 static __thread struct {
   const struct stencil_nest *heads[CHAINS];
@@ -37,6 +38,7 @@ static __thread struct {
   struct ranges valid, newer; // the shadow: hulls of arrays
   int64_t patience, touches;
   double last_gain;
+  bool excuses_transfers;
 } chains;
 
 static int find_kinds(const struct stencil_nest *nest) {
@@ -126,7 +128,10 @@ static double start_up_left(void) {
 }
 
 static bool open_gpu(int kinds) {
-  struct device *found = gpu ? gpu : device_open_fast(kinds), *none = NULL;
+  bool too_risky = false;
+  struct device *found = gpu ? gpu : device_open_fast(kinds, &too_risky), *none = NULL;
+  if (!found && too_risky)
+    no_gpu = "the GPU's driver would abort the program on a fault";
   if (found)
     atomic_compare_exchange_strong(&gpu, &none, found);
   // A forked child has no handle.
@@ -134,8 +139,14 @@ static bool open_gpu(int kinds) {
   return usable_kinds & kinds;
 }
 
-static const char no_gpu[] = "the machine has no GPU that would be faster",
-                  too_little[] = "too little work for a GPU";
+static bool has_doubles(const struct stencil_nest *nest) {
+  for (int i = 0; i < nest->access_count; i++)
+    if (nest->accesses[i].type == STENCIL_DOUBLE && !(nest->accesses[i].flags & STENCIL_CELL))
+      return true;
+  return false;
+}
+
+static const char too_little[] = "too little work for a GPU";
 
 // Returns why, and sets `moves` if the launch goes to the GPU.
 static const char *decide(const struct launch *launch, bool *moves) {
@@ -145,14 +156,17 @@ static const char *decide(const struct launch *launch, bool *moves) {
   int kinds = find_kinds(nest);
   if (!usable_kinds)
     return no_gpu;
+  if (gpu && gpu->is_left)
+    return device_obstacle(gpu);
 
   struct traffic arrays[nest->array_count + 1][2];
   int64_t bytes = traffic_list(launch, arrays);
   double recall = has_chain() ? cost_of_transfer(bytes_held(arrays, nest->array_count)) : 0;
   struct demand demand = {(double)launch->work, (double)launch_points(launch), (double)bytes,
-                          nest->state_words != 0};
+                          nest->state_words != 0, has_doubles(nest)};
   double on_cpu = cost_on_cpu(&demand, settings.threads);
-  double gain = on_cpu - cost_on_gpu(&demand, gpu ? gpu->units : GUESSED_UNITS);
+  struct driver_traits traits = gpu ? gpu->traits : (struct driver_traits){.units = GUESSED_UNITS};
+  double gain = on_cpu - cost_on_gpu(&demand, traits.units, traits.double_ratio);
   chains.touches = 0;
   if (!kinds || gain + recall <= 0) {
     if (chains.valid.count)
@@ -193,7 +207,12 @@ void auto_note_refusal(const struct launch *launch) {
 }
 
 void auto_note_transfer(int64_t bytes) {
-  charge_gpu(cost_of_transfer((double)bytes));
+  if (!chains.excuses_transfers)
+    charge_gpu(cost_of_transfer((double)bytes));
+}
+
+void auto_excuse_transfers(bool on) {
+  chains.excuses_transfers = on;
 }
 
 bool auto_is_watching(void) {

@@ -3,6 +3,7 @@
 #include "rt/ranks.h"
 #include "rt/reserve.h"
 #include "rt/settings.h"
+#include "rt/site.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -92,6 +93,20 @@ void device_finish_all(void) {
   }
 }
 
+// A site's list has only such records, so it is empty once all devices are closed.
+void device_close_all(void) {
+  for (struct gpu *gpu; (gpu = gpus); reserve_free(gpu)) {
+    gpus = gpu->next;
+    struct device *device = &gpu->device;
+    if (device->handle)
+      device->driver->close(device->handle);
+    for (struct loaded_kernel *loaded; (loaded = device->kernels); free(loaded)) {
+      device->kernels = loaded->next_of_device;
+      loaded->site->kernels = NULL;
+    }
+  }
+}
+
 static struct gpu *add_gpu(const struct driver *driver, int index) {
   struct gpu *gpu = reserve_calloc(sizeof *gpu);
   if (!gpu)
@@ -101,8 +116,9 @@ static struct gpu *add_gpu(const struct driver *driver, int index) {
   gpu->device.driver = driver;
   snprintf(gpu->device.name, sizeof gpu->device.name, "%s:%d", driver->name, index);
   pthread_mutex_init(&gpu->device.lock, NULL);
+  pthread_rwlock_init(&gpu->device.turn, NULL);
   if (!forked && (gpu->device.handle = driver->open(index, &gpu->error))) {
-    gpu->device.units = driver->units(gpu->device.handle);
+    gpu->device.traits = driver->traits(gpu->device.handle);
     atexit(device_finish_all); // now, so that it runs before the vendor's own handlers
   }
   gpu->next = gpus;
@@ -146,11 +162,14 @@ int device_kinds_present(void) {
   return kinds;
 }
 
-struct device *device_open_fast(int kinds) {
+struct device *device_open_fast(int kinds, bool *too_risky) {
   for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++) {
     struct gpu *gpu = kinds >> drivers[i]->kind & 1 ? find_gpu(drivers[i], BY_RANK) : NULL;
-    if (gpu && gpu->device.units > 0)
+    if (!gpu || gpu->device.traits.units == 0)
+      continue;
+    if (!gpu->device.traits.aborts_on_fault)
       return &gpu->device;
+    *too_risky = true;
   }
   return NULL;
 }
@@ -176,6 +195,8 @@ struct device *device_choose(const char *list, const char *source) {
 const char *device_obstacle(const struct device *device) {
   if (!device->handle)
     return forked ? "a forked child cannot use a GPU" : "the host had no memory to open the device";
+  if (device->is_left)
+    return "the GPU failed a trial";
   return is_ending ? "the program is ending, and the driver may have shut down" : NULL;
 }
 

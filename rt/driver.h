@@ -37,6 +37,14 @@ struct driver_launch {
   size_t word_count;
 };
 
+struct driver_traits {
+  // The device's size, in NVIDIA's multiprocessors or their like. Zero if it cannot outrun the
+  // host, as when it is the CPU.
+  int units;
+  int double_ratio;     // its rate for floats over that for doubles, or zero if that is unknown
+  bool aborts_on_fault; // a kernel's fault would end the process, and not only fail calls
+};
+
 enum { DRIVER_MAX_GROUPS = 65535, DRIVER_MAX_PITCH = INT32_MAX };
 
 struct driver {
@@ -45,8 +53,11 @@ struct driver {
   // If none of these files exists the machine has no such GPU. A zero follows each name.
   const char *signs;
 
-  // Opens the usable device with this number, at most once. Calls to `open` never overlap.
+  // Opens the usable device with this number, which is not open. Calls to `open` never overlap.
   void *(*open)(int index, struct driver_error *error);
+  // Waits for the device's work, and frees it with all its kernels and buffers, even if it is lost.
+  // It may then be opened again.
+  void (*close)(void *device);
   // Loads the kernel `entry` from whichever of the images suits the device.
   void *(*load)(void *device, const struct stencil_image *images, size_t image_count,
                 const char *entry, struct driver_error *error);
@@ -54,6 +65,7 @@ struct driver {
   // A buffer is aligned to at least 128 bytes.
   void *(*allocate)(void *device, size_t size, struct driver_error *error);
   void (*release)(void *device, void *buffer);
+  size_t (*count_buffers)(void *device); // those of all threads that are not released
   bool (*upload)(void *device, void *buffer, size_t offset, const void *from, size_t size,
                  struct driver_error *error);
   bool (*download)(void *device, void *buffer, size_t offset, void *to, size_t size,
@@ -69,9 +81,7 @@ struct driver {
                  struct driver_error *error);
   bool (*finish)(void *device, struct driver_error *error);
 
-  // The device's size, in NVIDIA's multiprocessors or their like. Zero if it cannot outrun the
-  // host, as when it is the CPU.
-  int (*units)(void *device);
+  struct driver_traits (*traits)(void *device);
 };
 
 extern const struct driver cuda_driver, hip_driver, opencl_driver;

@@ -9,17 +9,9 @@
 
 enum { THREADS_PER_UNIT = 4096, LEAST_UNITS = 8, MOST_PLANES = 512 };
 
-struct loaded_kernel {
-  struct loaded_kernel *next;
-  const struct device *device;
-  enum stencil_gpu_role role;
-  void *handle; // null if the device does not take it
-  struct driver_error error;
-};
-
 // Needs the device's lock.
-static const struct loaded_kernel *load(const struct stencil_nest *nest, enum stencil_gpu_role role,
-                                        struct device *device) {
+static struct loaded_kernel *load(const struct stencil_nest *nest, enum stencil_gpu_role role,
+                                  struct device *device) {
   shared_lock();
   struct site *site = site_of(nest);
   struct loaded_kernel *loaded = site ? site->kernels : NULL;
@@ -27,8 +19,12 @@ static const struct loaded_kernel *load(const struct stencil_nest *nest, enum st
     loaded = loaded->next;
   bool is_new = !loaded && site && (loaded = calloc(1, sizeof *loaded));
   if (is_new) {
-    *loaded = (struct loaded_kernel){.next = site->kernels, .device = device, .role = role};
-    site->kernels = loaded;
+    *loaded = (struct loaded_kernel){.next = site->kernels,
+                                     .next_of_device = device->kernels,
+                                     .site = site,
+                                     .device = device,
+                                     .role = role};
+    device->kernels = site->kernels = loaded;
   }
   shared_unlock();
 
@@ -42,11 +38,12 @@ static const struct loaded_kernel *load(const struct stencil_nest *nest, enum st
 bool grid_load(const struct stencil_nest *nest, enum stencil_gpu_role role, struct device *device,
                struct grid_kernel *kernel, struct driver_error *error) {
   pthread_mutex_lock(&device->lock);
-  const struct loaded_kernel *loaded = load(nest, role, device);
+  struct loaded_kernel *loaded = load(nest, role, device);
   pthread_mutex_unlock(&device->lock);
   if (!loaded || !loaded->handle)
     return driver_fail(error, "%s", loaded ? loaded->error.text : "out of memory");
-  *kernel = (struct grid_kernel){loaded->handle, nest->gpu[role].shapes[device->driver->kind]};
+  *kernel = (struct grid_kernel){loaded->handle, nest->gpu[role].shapes[device->driver->kind],
+                                 &loaded->is_proven};
   return true;
 }
 
@@ -68,7 +65,8 @@ static int64_t count_along(const struct grid_call *call, int64_t axis) {
 
 // Long marches spend least on filling their pipes, but there must be groups for the whole device.
 static int64_t choose_planes(const struct grid_call *call, const struct stencil_shape *shape) {
-  int64_t marches = max64(call->device->units, LEAST_UNITS) * THREADS_PER_UNIT / shape->threads;
+  int64_t marches =
+      max64(call->device->traits.units, LEAST_UNITS) * THREADS_PER_UNIT / shape->threads;
   int64_t count = count_along(call, shape->march);
   for (int64_t axis = 0; axis < shape->march; axis++)
     marches = divide_up(marches, divide_up(count_along(call, axis), shape->tile[axis]));

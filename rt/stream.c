@@ -5,6 +5,7 @@
 //
 // The launches that are likely to fail are waited for alone, while the CPU can still stand in: a
 // kernel's first, where OpenCL may link it, and the first on new memory, where it may allocate.
+// Such a failure leaves the device in use, but not with CUDA or HIP, for which it is a fault.
 #include "rt/stream.h"
 
 #include "rt/library.h"
@@ -16,19 +17,27 @@
 enum { COMMANDS_PER_MARK = 16, LEAST_MARKED_BYTES = 1 << 17 };
 
 struct stream_kernel {
+  struct stream_kernel *next;
   void *kernel;
   struct report_row *account;
   bool has_run;
 };
 
+static bool enter(struct stream *stream, struct driver_error *error) {
+  library_block_signals(&stream->caller_signals);
+  if (stream->vendor->enter(stream, error))
+    return true;
+  pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
+  return false;
+}
+
 bool stream_enter(struct stream *stream, struct driver_error *error) {
-  if (*stream->loss.text)
-    return driver_fail(error, "%s", stream->loss.text);
-  return stream->vendor->enter(stream, error);
+  return *stream->loss.text ? driver_fail(error, "%s", stream->loss.text) : enter(stream, error);
 }
 
 bool stream_leave(struct stream *stream, bool done) {
   stream->vendor->leave(stream);
+  pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
   return done;
 }
 
@@ -54,7 +63,9 @@ static bool retire_some(struct stream *stream, struct driver_error *error) {
   while (last + 1 < stream->issued && !ticket_at(stream, last)->marked)
     last++;
   int64_t started = report_clock();
+  pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
   bool done = stream->vendor->await(stream, ticket_at(stream, last), error);
+  library_block_signals(&stream->caller_signals);
   report_wait(started);
   while (stream->retired <= last) {
     struct ticket *ticket = ticket_at(stream, stream->retired++);
@@ -136,8 +147,10 @@ void *stream_load(void *device, const struct stencil_image *images, size_t image
   if (loaded && stream_enter(stream, error)) {
     loaded->account = report_account;
     loaded->kernel = stream->vendor->load(stream, images, image_count, entry, error);
-    if (stream_leave(stream, loaded->kernel))
-      return loaded;
+    if (stream_leave(stream, loaded->kernel)) {
+      loaded->next = stream->kernels;
+      return stream->kernels = loaded;
+    }
   }
   free(loaded);
   return NULL;
@@ -156,7 +169,8 @@ bool stream_launch(void *device, void *kernel, const struct driver_launch *launc
   bool done = (!alone || stream_drain(stream, error)) && stream_submit(stream, &command, error);
   if (done) // a launch may be held back until another nest has its turn
     ticket_at(stream, stream->issued - 1)->account = loaded->account;
-  if (done && alone && (done = retire_some(stream, error))) {
+  if (done && alone &&
+      (done = stream->faults_stick ? stream_drain(stream, error) : retire_some(stream, error))) {
     loaded->has_run = true;
     stream->has_fresh_memory = false;
   }
@@ -169,6 +183,45 @@ bool stream_finish(void *device, struct driver_error *error) {
          (stream_enter(stream, error) && stream_leave(stream, stream_drain(stream, error)));
 }
 
-int stream_units(void *device) {
-  return ((const struct stream *)device)->units;
+// A lost device may still be at work on the staging. What it downloads there is no longer wanted.
+static void abandon_commands(struct stream *stream) {
+  struct driver_error ignored;
+  while (stream->retired < stream->issued) {
+    struct ticket *ticket = ticket_at(stream, stream->retired++);
+    ticket->timed = false;
+    stream->vendor->await(stream, ticket, &ignored);
+    stream->vendor->retire(stream, ticket, &ignored);
+  }
+}
+
+// If the vendor cannot be entered, as when it has shut down, what it holds is left to it.
+void stream_close(void *device) {
+  struct stream *stream = device;
+  const struct vendor *vendor = stream->vendor;
+  bool entered = enter(stream, &(struct driver_error){0});
+  if (entered)
+    abandon_commands(stream);
+  for (struct stream_kernel *loaded; (loaded = stream->kernels); free(loaded)) {
+    stream->kernels = loaded->next;
+    if (entered)
+      vendor->unload(loaded->kernel);
+  }
+  pool_close(stream, entered);
+  pinned_close(stream, entered);
+  if (entered) {
+    vendor->close(stream);
+    stream_leave(stream, true);
+  }
+  if (vendor->detach) {
+    library_block_signals(&stream->caller_signals);
+    struct float_modes modes = float_modes_reset();
+    vendor->detach(stream);
+    float_modes_restore(modes);
+    pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
+  }
+  free(device);
+}
+
+struct driver_traits stream_traits(void *device) {
+  return ((const struct stream *)device)->traits;
 }
