@@ -10,6 +10,7 @@
 #include "rt/cost.h"
 #include "rt/legality.h"
 #include "rt/settings.h"
+#include "rt/signals.h"
 #include "rt/traffic.h"
 
 #include <stdatomic.h>
@@ -66,6 +67,7 @@ static void start_chain(const struct stencil_nest *head) {
 }
 
 static void drop_shadow(void) {
+  signals_hold();
   ranges_free(&chains.valid);
   ranges_free(&chains.newer);
 }
@@ -159,6 +161,7 @@ static const char *decide(const struct launch *launch, bool *moves) {
   if (gpu && gpu->is_left)
     return device_obstacle(gpu);
 
+  signals_hold();
   struct traffic arrays[nest->array_count + 1][2];
   int64_t bytes = traffic_list(launch, arrays);
   double recall = has_chain() ? cost_of_transfer(bytes_held(arrays, nest->array_count)) : 0;
@@ -245,6 +248,7 @@ static void keep_only(struct ranges *set, const struct ranges *kept) {
 void auto_note_release(const struct ranges *kept) {
   if (!chains.valid.count)
     return;
+  signals_hold();
   keep_only(&chains.valid, kept);
   keep_only(&chains.newer, kept);
 }

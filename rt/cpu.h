@@ -17,7 +17,8 @@ int cpu_threads(const struct launch *launch);
 void cpu_run_box(const struct launch *launch, stencil_kernel *kernel, const int64_t *first,
                  const int64_t *end, int64_t *state, const int64_t *shifts);
 
-// The results' state for `count` parts of a launch, each the identity, or null.
+// The results' state for `count` parts of a launch, each the identity, or null. It is for
+// launch_free.
 int64_t *cpu_new_states(struct launch *launch, int64_t count);
 // Combines them, in order, into the launch's words, and frees them.
 void cpu_fold_states(struct launch *launch, int64_t *states, int64_t count);

@@ -95,8 +95,8 @@ static void on_fault(int number, siginfo_t *information, void *context) {
   } else if (program_action.sa_handler != SIG_DFL && program_action.sa_handler != SIG_IGN) {
     program_action.sa_handler(number);
   } else {
-    signal(number, SIG_DFL);
-    raise(number);
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    pthread_kill(pthread_self(), number);
   }
 }
 

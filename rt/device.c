@@ -5,6 +5,7 @@
 #include "rt/settings.h"
 #include "rt/site.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -158,7 +159,7 @@ int device_kinds_present(void) {
   int kinds = 0;
   for (size_t i = 0; i < sizeof drivers / sizeof *drivers && !forked; i++)
     for (const char *sign = drivers[i]->signs; *sign; sign += strlen(sign) + 1)
-      kinds |= (access(sign, F_OK) == 0) << drivers[i]->kind;
+      kinds |= (faccessat(AT_FDCWD, sign, F_OK, 0) == 0) << drivers[i]->kind;
   return kinds;
 }
 

@@ -2,9 +2,9 @@
 
 #include "rt/cpu.h"
 #include "rt/float_modes.h"
+#include "rt/signals.h"
 #include "rt/steps.h"
 #include "rt/sweep.h"
-#include "rt/threads.h"
 #include "rt/trial.h"
 
 static bool run_kernel(struct launch *launch, struct device *device,
@@ -34,15 +34,12 @@ bool gpu_run(struct launch *launch, struct device *device) {
   if (!float_modes_equal(float_modes_now(), float_modes_default))
     return launch_refuse(launch, "the floating-point modes are not the default ones");
 
-  sigset_t saved;
-  threads_block_signals(&saved);
+  signals_hold();
   const char *why = launch->nest->why_no_image;
   struct grid_kernel kernel;
   struct driver_error error;
-  bool done = !grid_load(launch->nest, STENCIL_SWEEP, device, &kernel, &error)
-                  ? launch_refuse(launch, "%s%s%s", error.text, *why ? "; " : "", why)
-              : grid_needs_trial(launch, &kernel) ? trial_of_sweep(launch, device, &kernel)
-                                                  : run_kernel(launch, device, &kernel);
-  pthread_sigmask(SIG_SETMASK, &saved, NULL);
-  return done;
+  return !grid_load(launch->nest, STENCIL_SWEEP, device, &kernel, &error)
+             ? launch_refuse(launch, "%s%s%s", error.text, *why ? "; " : "", why)
+         : grid_needs_trial(launch, &kernel) ? trial_of_sweep(launch, device, &kernel)
+                                             : run_kernel(launch, device, &kernel);
 }

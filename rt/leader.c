@@ -13,7 +13,6 @@
 #include "rt/status.h"
 #include "rt/threads.h"
 
-void device_close_all(void); // TEMP
 static struct leader self = {.serve = serve};
 static struct follower *_Atomic followers;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;

@@ -5,6 +5,8 @@
 // This happens while a device is opened, so that is when signals are blocked and then put back.
 #include "rt/library.h"
 
+#include "rt/signals.h"
+
 #include <dlfcn.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -58,17 +60,8 @@ struct signal_state {
   struct sigaction actions[NSIG];
 };
 
-void library_block_signals(sigset_t *saved) {
-  static const char faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
-  sigset_t asynchronous;
-  sigfillset(&asynchronous);
-  for (size_t i = 0; i < sizeof faults; i++)
-    sigdelset(&asynchronous, faults[i]);
-  pthread_sigmask(SIG_BLOCK, &asynchronous, saved);
-}
-
 static void save_and_block_signals(struct signal_state *saved) {
-  library_block_signals(&saved->mask);
+  signals_block(&saved->mask);
   sigaltstack(NULL, &saved->stack);
   for (int number = 1; number < NSIG; number++)
     sigaction(number, NULL, &saved->actions[number]);

@@ -27,9 +27,6 @@ struct library {
 void *library_open_device(struct library *library, void *(*open)(int, struct driver_error *),
                           int index, struct driver_error *error);
 
-// Blocks all signals but faults, for the sake of the threads that a vendor's code may start.
-void library_block_signals(sigset_t *saved);
-
 enum { DRIVER_MAX_ARGUMENTS = STENCIL_MAX_ARGUMENTS };
 
 // Checks the launch against the limits common to all devices, and points at each 8-byte argument.

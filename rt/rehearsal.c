@@ -12,7 +12,6 @@
 #include "rt/private.h"
 #include "rt/sets.h"
 #include "rt/settings.h"
-#include "rt/threads.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -135,8 +134,6 @@ static void rehearse(struct rehearsal *rehearsal) {
   const struct launch *launch = rehearsal->launch;
   bool is_wavefront = launch->nest->flags & STENCIL_WAVEFRONT;
   int64_t rows = is_wavefront ? 1 : launch->counts[0];
-  sigset_t saved;
-  threads_block_signals(&saved);
   snapshot_take(rehearsal->bytes, &rehearsal->stage, rehearsal->initial);
   run_slabs(rehearsal, 0, 0, rows, rows, rehearsal->final);
   take_back(rehearsal, rehearsal->final);
@@ -144,7 +141,6 @@ static void rehearse(struct rehearsal *rehearsal) {
        depth++)
     for (int64_t width = 1; width < launch->counts[depth]; width *= 2)
       run_halves(rehearsal, depth, width);
-  pthread_sigmask(SIG_SETMASK, &saved, NULL);
 }
 
 // `close_stage` must follow, even after a failure.
@@ -188,7 +184,7 @@ bool rehearsal_run(struct launch *launch, struct ranges *bytes, struct ranges *c
     snapshot_list_changes(launch, bytes, rehearsal.initial, rehearsal.final, changed);
   }
   free(rehearsal.initial);
-  free(rehearsal.state);
+  launch_free(launch, rehearsal.state);
   close_stage(&rehearsal);
   return ready;
 }

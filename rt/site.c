@@ -54,8 +54,6 @@ void site_free_all(void) {
     sites = site->next;
     if (site->variable)
       __atomic_store_n(site->variable, NULL, __ATOMIC_RELEASE);
-    for (void *kernel; (kernel = site->kernels); free(kernel))
-      site->kernels = *(void **)kernel;
   }
   shared_unlock();
 }

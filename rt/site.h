@@ -10,7 +10,7 @@ struct site {
   struct site *next;
   void **variable;                     // the nest's, or null once its library is unloaded
   struct report_row *report_row;       // report.c: the one used last
-  struct loaded_kernel *kernels;       // grid.c: a list, linked through its first member
+  struct loaded_kernel *kernels;       // grid.c
   _Atomic double nanoseconds_per_work; // pace.c; zero if unknown
 };
 

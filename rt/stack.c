@@ -7,7 +7,7 @@
 
 #include <pthread.h>
 #include <sys/mman.h>
-#include <sys/sysinfo.h>
+#include <unistd.h>
 
 enum { LEAST_ROOM = 256 << 10, SPARE_BYTES = 8 << 20 }; // only the pages in use take memory
 
@@ -95,9 +95,8 @@ void stack_call(void (*function)(void *), void *context) {
 // used beyond the machine's memory, which is the bound for a coroutine's or an unlimited one.
 size_t stack_depth_for(const void *frame) {
   static _Atomic size_t memory;
-  struct sysinfo machine;
-  if (!memory && sysinfo(&machine) == 0)
-    memory = (machine.totalram + machine.totalswap) * machine.mem_unit;
+  if (!memory)
+    memory = (size_t)sysconf(_SC_PHYS_PAGES) * PAGE_BYTES;
   size_t size = stack_is_own(frame) && stack.size < memory ? 2 * stack.size : memory;
   return (size + SPARE_BYTES) & -PAGE_BYTES;
 }

@@ -10,6 +10,7 @@
 
 #include "rt/library.h"
 #include "rt/report.h"
+#include "rt/signals.h"
 
 #include <stdlib.h>
 
@@ -24,7 +25,7 @@ struct stream_kernel {
 };
 
 static bool enter(struct stream *stream, struct driver_error *error) {
-  library_block_signals(&stream->caller_signals);
+  signals_block(&stream->caller_signals);
   if (stream->vendor->enter(stream, error))
     return true;
   pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
@@ -65,7 +66,7 @@ static bool retire_some(struct stream *stream, struct driver_error *error) {
   int64_t started = report_clock();
   pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
   bool done = stream->vendor->await(stream, ticket_at(stream, last), error);
-  library_block_signals(&stream->caller_signals);
+  signals_block(&stream->caller_signals);
   report_wait(started);
   while (stream->retired <= last) {
     struct ticket *ticket = ticket_at(stream, stream->retired++);
@@ -213,7 +214,7 @@ void stream_close(void *device) {
     stream_leave(stream, true);
   }
   if (vendor->detach) {
-    library_block_signals(&stream->caller_signals);
+    signals_block(&stream->caller_signals);
     struct float_modes modes = float_modes_reset();
     vendor->detach(stream);
     float_modes_restore(modes);

@@ -113,7 +113,7 @@ static bool run_with_results(struct launch *launch, struct operands *operands,
                           &operands->error) ||
       !DEVICE_CALL(operands->device, download, operands->scratch, (size_t)segments * size, states,
                    (size_t)pieces.count * size, &operands->error)) {
-    free(states);
+    launch_free(launch, states);
     return false;
   }
   report_transfer(0, pieces.count * (int64_t)size);

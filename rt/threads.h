@@ -2,8 +2,6 @@
 #ifndef STENCIL_RT_THREADS_H
 #define STENCIL_RT_THREADS_H
 
-#include "rt/signals.h"
-
 enum { THREADS_MAX = 1024 };
 
 // Calls task(context, 0) on this thread, and task(context, i) for 0 < i < count on those workers
@@ -11,8 +9,6 @@ enum { THREADS_MAX = 1024 };
 // on until none is left. Workers have this thread's floating-point modes and depth of stack, and
 // their status (status.h) joins its own. If there are any, this starts a hold of signals.
 void threads_run(int count, void (*task)(void *context, int thread), void *context);
-
-#define threads_block_signals signals_block
 
 // Has the function called once when this thread ends, however often it is asked for. For a few
 // only.

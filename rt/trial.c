@@ -14,16 +14,13 @@
 #include "rt/sweep.h"
 #include "rt/transfer.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct trial {
   struct launch *launch;
   struct device *device;
-  int caller_error;
   struct driver_error error; // why the verdict is not good
 };
 
@@ -60,7 +57,6 @@ static void take_back(void) {
 // Whether or not this succeeds, `end` must follow.
 static bool begin(struct trial *trial) {
   struct device *device = trial->device;
-  trial->caller_error = errno;
   pthread_rwlock_wrlock(&device->turn);
   auto_excuse_transfers(true);
   const char *obstacle = device_obstacle(device);
@@ -87,7 +83,6 @@ static void end(struct trial *trial, const struct grid_kernel *kernel, enum verd
   }
   auto_excuse_transfers(false);
   pthread_rwlock_unlock(&trial->device->turn);
-  errno = trial->caller_error;
 }
 
 // A launch that the driver refused, on a device that still works, shows nothing.
@@ -136,7 +131,7 @@ bool trial_of_sweep(struct launch *launch, struct device *device,
       take_back();
     }
   }
-  free(states);
+  launch_free(launch, states);
   end(&trial, kernel, verdict);
   return done || launch_refuse(launch, "%s", trial.error.text);
 }

@@ -2,7 +2,7 @@
 // which takes their data off a GPU. The model reckons a step at 0.6 ms on one thread.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: %{for-opencl} %s %S/Inputs/disguise.c -Wl,--wrap=access,--wrap=dlopen,--wrap=dlsym -o app
+// RUN: %{for-opencl} %s %S/Inputs/disguise.c -Wl,--wrap=faccessat,--wrap=dlopen,--wrap=dlsym -o app
 // RUN: %{plain} %s -o plain
 // RUN: ./plain 700 0 > 700.out && ./plain 50 0 > 50.out
 // DEFINE: %{run} = env STENCIL_THREADS=1 STENCIL_REPORT=report.json

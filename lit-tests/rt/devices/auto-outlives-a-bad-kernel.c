@@ -2,7 +2,7 @@
 // has its input, and whatever goes wrong with it, the result is the plain build's.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: %{for-opencl} %s %S/Inputs/disguise.c -Wl,--wrap=access,--wrap=dlopen,--wrap=dlsym -o app
+// RUN: %{for-opencl} %s %S/Inputs/disguise.c -Wl,--wrap=faccessat,--wrap=dlopen,--wrap=dlsym -o app
 // RUN: %{plain} %s -o plain && ./plain > want
 // DEFINE: %{run} = env STENCIL_THREADS=1 STENCIL_REPORT=report.json MACHINE=gpu
 // DEFINE: %{agrees} = 2> errors | tail -1 | cmp - want

@@ -1,5 +1,5 @@
 // Two libraries that export nothing of the runtime have one pool and one report, also if they are
-// opened and closed a hundred times. The one that came first stays loaded; the other need not.
+// opened and closed a hundred times.
 //
 // RUN: %{in-new-folder}
 // RUN: echo '{ global: first; second; local: *; };' > exports
@@ -38,6 +38,7 @@ int main(void) {
     threads = count_threads() > threads ? count_threads() : threads;
     dlclose(first);
     dlclose(second);
+    count_threads_down_to(1);
     used = round == WARM ? mallinfo2().uordblks : used;
   }
   printf("at most %ld threads; second is %s; memory %s\n", threads,

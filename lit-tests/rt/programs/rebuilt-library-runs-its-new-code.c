@@ -12,7 +12,7 @@
 // RUN:   %{run} ./$app $mode | %{only} CHECK || exit; done; done
 // RUN: %if pocl %{ for mode in alone kept; do \
 // RUN:   env STENCIL_DEVICE=opencl %{run} ./plain $mode | %{only} CHECK || exit; done %}
-// CHECK: right, and 1 thread is left
+// CHECK: right
 //
 // One report and one trace have the launches of all.
 // RUN: env STENCIL_REPORT=report.json STENCIL_TRACE=trace.json %{run} ./plain alone
@@ -126,11 +126,9 @@ int main(int argc, char **argv) {
     if (other)
       dlclose(other);
   }
-  long threads = count_threads();
-#ifdef __STENCIL__
-  threads = 1; // the program's own workers stay
+#ifndef __STENCIL__ // or else the workers are the program's
+  right &= getenv("STENCIL_DEVICE") || count_threads_down_to(1) == 1;
 #endif
-  printf("%s, and %ld thread is left\n", right ? "right" : "wrong",
-         getenv("STENCIL_DEVICE") ? 1 : threads);
+  puts(right ? "right" : "wrong");
 }
 #endif

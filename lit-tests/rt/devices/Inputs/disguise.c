@@ -1,5 +1,6 @@
-// Linked with --wrap=access,dlopen,dlsym, this changes what machine the runtime sees. $MACHINE is
-// "bare", or "cpu" for one with a graphics driver and pocl, or "gpu" if pocl is to pass for a GPU.
+// Linked with --wrap=faccessat,dlopen,dlsym, this changes what machine the runtime sees. $MACHINE
+// is "bare", or "cpu" for one with a graphics driver and pocl, or "gpu" if pocl is to pass for a
+// GPU.
 //
 // That GPU gets the kernels whose names match $VICTIM wrong, in the way that $DEFECT says: "idle"
 // does nothing, "junk" overwrites all its buffers, and "fault" does that and fails every later
@@ -20,8 +21,8 @@ static bool machine_is(const char *kind) {
   return machine && strcmp(machine, kind) == 0;
 }
 
-int __wrap_access(const char *path, int mode) {
-  (void)mode;
+int __wrap_faccessat(int directory, const char *path, int mode, int flags) {
+  (void)directory, (void)mode, (void)flags;
   return strcmp(path, "/dev/dri") == 0 && !machine_is("bare") ? 0 : -1;
 }
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // The number after a label such as "Threads:" in a status file, or -1.
 static inline long status_of(const char *path, const char *label) {
@@ -21,6 +22,14 @@ static inline long status_of(const char *path, const char *label) {
 
 static inline long count_threads(void) {
   return status_of("/proc/self/status", "Threads:");
+}
+
+// The system still counts a thread for a moment after its code has ended. Waits well below the
+// second after which an idle worker ends by itself.
+static inline long count_threads_down_to(long expected) {
+  for (int round = 0; round < 500 && count_threads() > expected; round++)
+    usleep(1000);
+  return count_threads();
 }
 
 #endif
