@@ -49,6 +49,7 @@ def parse_arguments() -> argparse.Namespace:
         help="run only this, where a benchmark has several; may be repeated: %(choices)s",
     )
     option("--cache", type=positive, metavar="MIB", help="size grids for this last-level cache")
+    option("--baseline", type=Path, metavar="PLUGIN", help="another build, such as a release's")
     option("--devito", action="store_true", help="install Devito, and add it to the peers of time")
     option("--devito-python", type=Path, default=sys.executable, help=argparse.SUPPRESS)
     option("--peers", action="store_true", help="install OpenCV and Halide, as peers of filters")
@@ -80,6 +81,7 @@ def main() -> int:
             devito=options.devito_python if options.devito else None,
             halide=options.halide if options.peers else None,
             side=options.side,
+            baseline=options.baseline.resolve() if options.baseline else None,
             plot=ROOT / PLOT if options.plot else None,
         )
         for name in options.names or BENCHMARKS:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 
+from bench.baseline import baseline
 from bench.harness import EXAMPLES, KERNELS, OPENMP, OURS, PLAIN, POLLY, SERIAL, BenchError, Harness
 from bench.images import borders, filters
 from bench.mpi import mpi
@@ -146,4 +147,5 @@ BENCHMARKS = {
     "borders": Benchmark(borders, "a clamped sharpen and Life on a torus, against OpenMP", 5),
     "filters": Benchmark(filters, "seven image filters; with --peers against OpenCV and Halide", 5),
     "mpi": Benchmark(mpi, "3-D heat on 1 and 2 MPI ranks, with narrow and wide halos", 5),
+    "baseline": Benchmark(baseline, "time loops of all sizes against the plugin of --baseline", 5),
 }

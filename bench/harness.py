@@ -120,6 +120,7 @@ class Harness:
     halide: Path | None = None  # an environment that has Halide, if it and OpenCV are to be peers
     side: int = 4096  # of a picture
     plot: Path | None = None
+    baseline: Path | None = None  # another build of the plugin
     programs: dict[tuple[Build, Path, tuple[str, ...]], Path] = field(default_factory=dict)
 
     def compile(self, build: Build, source: Path, output: Path, *flags: str) -> float:
