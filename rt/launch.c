@@ -40,7 +40,7 @@
 
 // Below this the original loop is done before the checks would be.
 enum { LEAST_WORK = 1 << 15 };
-enum { ROOM_BYTES = 64 << 10 };
+enum { ROOM_BYTES = 64 << 10, LONG_TO_INSPECT = 1 << 29 };
 
 static struct device *default_device;
 
@@ -87,6 +87,7 @@ int64_t launch_points(const struct launch *launch) {
 static void start_child(void) {
   threads_forget();
   heap_forget();
+  signals_forget();
   leader_forget();
   keepers_forget();
   device_forget();
@@ -189,6 +190,8 @@ static bool may_launch(struct launch *launch, const struct device *device, const
   if (launch->nest->flags & STENCIL_NEAREST &&
       !float_modes_equal(float_modes_now(), float_modes_default))
     return launch_refuse(launch, "-frounding-math is on, and the modes are not the default");
+  if (launch->nest->probe_count && launch->work > LONG_TO_INSPECT)
+    signals_survey();
   if (launch->nest->flags & STENCIL_DEEP && !stack_deepen(stack_depth_for(frame)))
     return launch_refuse(launch, "there is no memory for a stack that holds its local arrays");
   return legality_check(launch, device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH) &&
@@ -213,6 +216,8 @@ static bool run_on_cpu(struct launch *launch) {
 
 static bool run_on_gpu(struct launch *launch, struct device *device) {
   signals_hold();
+  if (pace_estimate(launch) > PACE_BRIEF)
+    signals_survey();
   queue_sync_launch(launch);
   report_charge(launch->nest, device->name);
   if (!gpu_run(launch, device))

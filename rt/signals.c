@@ -1,13 +1,16 @@
 #include "rt/signals.h"
 
 #include "rt/clock.h"
+#include "rt/relay.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 enum { LOOK_INTERVAL = 40 * MILLISECOND };
 
 static __thread struct {
   bool is_on, is_surveyed, has_handlers;
+  bool is_main;                  // as of the first hold
   int cancel_state, cancel_type; // the program's, as is the mask
   sigset_t mask;
   int64_t number, last_look;
@@ -32,13 +35,18 @@ void signals_block(sigset_t *saved) {
 void signals_hold(void) {
   if (hold.is_on)
     return;
+  if (hold.number++ == 0)
+    hold.is_main = gettid() == getpid();
+  if (hold.is_main)
+    relay_start(false);
   signals_block(&hold.mask);
+  if (hold.is_main)
+    relay_narrow(&hold.mask);
   pthread_setcanceltype(PTHREAD_CANCEL_DEFERRED, &hold.cancel_type);
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &hold.cancel_state);
   hold.is_on = true;
   hold.is_surveyed = false;
   hold.last_look = 0;
-  hold.number++;
 }
 
 void signals_release(void) {
@@ -47,7 +55,16 @@ void signals_release(void) {
   hold.is_on = false;
   pthread_setcancelstate(hold.cancel_state, NULL);
   pthread_setcanceltype(hold.cancel_type, NULL);
+  if (hold.is_main)
+    relay_stop();
   pthread_sigmask(SIG_SETMASK, &hold.mask, NULL);
+  if (hold.is_main)
+    relay_deliver();
+}
+
+void signals_forget(void) {
+  relay_forget();
+  hold.is_main = true;
 }
 
 int64_t signals_hold_number(void) {
@@ -80,8 +97,13 @@ static bool let_through(uint64_t asked) {
 
 bool signals_survey(void) {
   signals_hold();
-  if (!hold.is_surveyed)
+  if (!hold.is_surveyed) {
     hold.has_handlers = let_through(UINT64_MAX);
+    if (hold.is_main && hold.has_handlers) {
+      relay_start(true);
+      relay_narrow(&hold.mask);
+    }
+  }
   hold.is_surveyed = true;
   return hold.has_handlers || may_be_cancelled();
 }
@@ -98,7 +120,7 @@ static bool any_is_pending(void) {
   for (int number = 1; number < NSIG; number++)
     if (sigismember(&pending, number) == 1 && !sigismember(&hold.mask, number))
       return true;
-  return false;
+  return hold.is_main && relay_has_signal();
 }
 
 // A request to cancel cannot be seen without acting on it.

@@ -33,4 +33,7 @@ bool signals_are_due(void);
 // For a thread that is about to start another, which inherits the mask.
 void signals_block(sigset_t *saved);
 
+// In the child of a fork.
+void signals_forget(void);
+
 #endif

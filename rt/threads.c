@@ -5,6 +5,7 @@
 #include "rt/affinity.h"
 #include "rt/clock.h"
 #include "rt/float_modes.h"
+#include "rt/relay.h"
 #include "rt/signals.h"
 #include "rt/stack.h"
 #include "rt/status.h"
@@ -128,6 +129,7 @@ static void *work(void *argument) {
       stack_call(do_task, worker);
     atomic_fetch_sub(&pool.members, 1);
   }
+  relay_count_workers(-1);
   return NULL;
 }
 
@@ -144,6 +146,7 @@ static bool start_worker(struct worker *worker) {
   if (!worker->is_alive)
     return false;
   pool.started++;
+  relay_count_workers(1);
   affinity_widen(id);
   pthread_detach(id);
   return true;

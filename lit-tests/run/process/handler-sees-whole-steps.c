@@ -1,8 +1,11 @@
 // A timer's handler checks the last finished grid against the step counter, as a checkpoint would
 // save them. The loop has no end but the one that the handler gives it, by siglongjmp, after which
-// the program starts afresh on the same arrays.
+// the program starts afresh on the same arrays. The handler runs on the main thread, also if there
+// is another that could take the signal.
 // RUN: %{compare} %s
+// RUN: %{compare} %s --targets none -DBYSTANDER
 #include "../Inputs/case.h"
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <unistd.h>
@@ -10,7 +13,12 @@ static int n, calls, torn;
 static double *grid[2];
 long finished; // grid[finished % 2] is complete, and each of its inner points equals `finished`
 static sigjmp_buf limit;
+static __thread int is_main;
+HELPER void *stand_by(void *unused) {
+  for (;;) pause();
+}
 static void checkpoint(int number) {
+  if (!is_main) _exit(3);
   long step = *(volatile long *)&finished;
   for (int i = 1; i < n - 1; i++) torn |= grid[step % 2][i * n + n / 2] != step;
   if (++calls % 3 == 0) siglongjmp(limit, number);
@@ -32,6 +40,10 @@ static void start(void) {
   for (int k = 0; k < 2; k++) memset(grid[k], 0, n * n * sizeof(double));
 }
 int main(void) {
+  is_main = 1;
+#ifdef BYSTANDER
+  pthread_create(&(pthread_t){0}, 0, stand_by, 0);
+#endif
   signal(SIGALRM, checkpoint);
   for (n = opaque(60); n < 2000; n *= 5) {
     grid[0] = doubles(n * n), grid[1] = doubles(n * n);
@@ -42,4 +54,5 @@ int main(void) {
       printf("torn %d, then %g\n", torn, grid[0][n * n / 2 + 9]);
     }
   }
+  printf("the handler is still the program's: %d\n", signal(SIGALRM, SIG_DFL) == checkpoint);
 }
