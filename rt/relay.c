@@ -28,7 +28,7 @@ static int64_t next_look;
 static uint32_t handled, replaced;
 static struct sigaction actions[SIGNALS]; // the program's
 static siginfo_t informations[SIGNALS];
-static _Atomic uint32_t kept;
+static _Atomic uint32_t kept, unwanted; // the second are those that the program has blocked
 static atomic_bool is_on;
 
 void relay_count_workers(int change) {
@@ -39,12 +39,18 @@ static bool is_handler(const struct sigaction *action) {
   return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
 }
 
+// Another thread may only get to run it after the hold has ended.
 static void stand_in(int number, siginfo_t *information, void *context) {
-  if (is_on && information->si_code != SI_TKILL) {
+  bool is_main = gettid() == getpid();
+  if (is_main || (information->si_code != SI_TKILL && !(unwanted & BIT(number)))) {
     informations[number] = *information;
     kept |= BIT(number);
     if (is_on || !(atomic_fetch_and(&kept, ~BIT(number)) & BIT(number)))
       return;
+    if (!is_main) {
+      tgkill(getpid(), getpid(), number);
+      return;
+    }
   }
   if (is_handler(&actions[number]) && actions[number].sa_flags & SA_SIGINFO)
     actions[number].sa_sigaction(number, information, context);
@@ -79,10 +85,10 @@ static void look(void) {
 // The program may have changed it meanwhile, on another thread.
 static void put_back(int number) {
   struct sigaction found;
+  replaced &= ~BIT(number);
   sigaction(number, &actions[number], &found);
   if (found.sa_sigaction != stand_in)
     sigaction(number, &found, NULL);
-  replaced &= ~BIT(number);
 }
 
 // A stand-in that is not on only passes its signal on, so a handler may leave this at any point.
@@ -96,18 +102,20 @@ void relay_start(bool is_long) {
     struct sigaction ours = actions[number], found;
     ours.sa_sigaction = stand_in;
     ours.sa_flags = (int)((unsigned)ours.sa_flags & ~SA_RESETHAND) | SA_SIGINFO;
-    replaced |= BIT(number);
     sigaction(number, &ours, &found);
     note(number, &found);
+    replaced |= BIT(number);
   }
   if (replaced)
     is_on = true;
 }
 
 void relay_narrow(const sigset_t *mask) {
-  EACH_SIGNAL (number, replaced)
-    if (sigismember(mask, number) || !is_handler(&actions[number]))
+  EACH_SIGNAL (number, replaced) {
+    unwanted = sigismember(mask, number) ? unwanted | BIT(number) : unwanted & ~BIT(number);
+    if (unwanted & BIT(number) || !is_handler(&actions[number]))
       put_back(number);
+  }
 }
 
 bool relay_has_signal(void) {

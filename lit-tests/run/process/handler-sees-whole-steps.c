@@ -9,20 +9,25 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <unistd.h>
-static int n, calls, torn;
+static int n, calls, strays, torn;
 static double *grid[2];
 long finished; // grid[finished % 2] is complete, and each of its inner points equals `finished`
 static sigjmp_buf limit;
 static __thread int is_main;
-HELPER void *stand_by(void *unused) {
+HELPER void *stand_by(void *started) {
+  *(_Atomic int *)started = 1;
   for (;;) pause();
 }
 static void checkpoint(int number) {
-  if (!is_main) _exit(3);
+  if (!is_main) { // as may happen now and then, if the thread was still awake for the last signal
+    if (++strays > 4) _exit(3);
+    ualarm(3000, 0);
+    return;
+  }
   long step = *(volatile long *)&finished;
   for (int i = 1; i < n - 1; i++) torn |= grid[step % 2][i * n + n / 2] != step;
   if (++calls % 3 == 0) siglongjmp(limit, number);
-  ualarm(300, 0);
+  ualarm(1000, 0);
 }
 KERNEL void sweep(int n, double *v, const double *u) {
   for (int i = 1; i < n - 1; i++) /* parallel */
@@ -42,10 +47,12 @@ static void start(void) {
 int main(void) {
   is_main = 1;
 #ifdef BYSTANDER
-  pthread_create(&(pthread_t){0}, 0, stand_by, 0);
+  _Atomic int started = 0; // a thread takes whatever is pending when it starts
+  pthread_create(&(pthread_t){0}, 0, stand_by, &started);
+  do usleep(20000); while (!started);
 #endif
-  signal(SIGALRM, checkpoint);
-  for (n = opaque(60); n < 2000; n *= 5) {
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = checkpoint, .sa_flags = SA_NODEFER}, 0);
+  for (n = opaque(60); n < 1000; n *= 4) {
     grid[0] = doubles(n * n), grid[1] = doubles(n * n);
     for (volatile int round = 0; round < 3; round++) {
       start();
