@@ -1,5 +1,5 @@
-// Lends a large stack. The passes, and LLVM's analyses under them, recurse along the user's chains
-// of values, blocks and loops. The limits of a nest bound that, but not within a few megabytes.
+// Lends a large stack. clang's visitors, the passes, and LLVM's analyses under them recurse along
+// the user's chains of statements, values and loops, some of which clang itself walks in a loop.
 #ifndef STENCIL_PASSES_STACK_H
 #define STENCIL_PASSES_STACK_H
 

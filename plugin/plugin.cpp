@@ -8,6 +8,7 @@
 //   passes/          at the start of LLVM's pipeline: the calls become launches
 //   spell.cpp        when the passes ask: source text for their diagnostics
 #include "passes/pipeline.h"
+#include "passes/stack.h"
 #include "plugin/diagnostic.h"
 #include "plugin/pragma.h"
 #include "plugin/preprocess.h"
@@ -144,8 +145,9 @@ private:
   void mark(Decl *declaration) {
     if (!has_pragma && has_seen_pragma(compiler.getPreprocessor()))
       start_marking();
+    auto work = [&] { regions->mark_regions(declaration); };
     if (has_pragma)
-      regions->mark_regions(declaration);
+      stack_run_on_large([](void *call) { (*static_cast<decltype(work) *>(call))(); }, &work);
   }
 
   // Code generation reads these options anew for each function.

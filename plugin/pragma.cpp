@@ -308,11 +308,11 @@ Stmt *without_guard(Stmt *statement) {
 }
 
 Stmt *&without_labels(Stmt *&statement) {
-  if (!isa<LabelStmt, SwitchCase>(statement))
-    return statement;
-  auto children = statement->children();
-  return without_labels(
-      *std::next(children.begin(), std::distance(children.begin(), children.end()) - 1));
+  Stmt **place = &statement;
+  while (isa<LabelStmt, SwitchCase>(*place))
+    for (Stmt *&child : (*place)->children())
+      place = &child; // the statement is the last
+  return *place;
 }
 
 } // namespace stencil
