@@ -225,3 +225,26 @@ bool accesses_find(struct nest *nest) {
   }
   return true;
 }
+
+bool accesses_check_chain(struct nest *nest, const struct access *access) {
+  value_list level = {0};
+  PUSH(nest->arena, level, ir_address(access->instruction));
+  for (int length = 0; level.count && length < LONGEST_CHAIN; length++) {
+    value_list next = {0};
+    struct map seen = {0};
+    EACH (value, level) {
+      if (nest_is_invariant(nest, value) || LLVMIsAPHINode(value) || map_get(&seen, value) ||
+          !(is_integer(value) || is_pointer(value)))
+        continue;
+      map_put(nest->arena, &seen, value, value);
+      for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        PUSH(nest->arena, next, operand(value, i));
+    }
+    level = next;
+  }
+  return !level.count ||
+         refuse(nest, "too-large", access->instruction,
+                "the address of %s comes from a chain of more than %d operations; compute it "
+                "from the counters in fewer steps",
+                spell_access(nest, access->instruction), LONGEST_CHAIN);
+}

@@ -35,4 +35,8 @@ bool accesses_is_regular(const struct nest *nest, const struct access *access);
 // Whether a caller could well pass one array for this load and for a store, as in map(a, a).
 bool accesses_may_share_point(const struct nest *nest, const struct access *load);
 
+// Refuses a nest if the address is too long a computation for the analyses, which then take it for
+// data.
+bool accesses_check_chain(struct nest *nest, const struct access *access);
+
 #endif

@@ -31,6 +31,7 @@ public:
   void run() {
     hoist_arithmetic();
     hoist_bound();
+    hide_long_inputs();
     bool tests_first =
         header != latch && loop.isLoopExiting(header) &&
         all_of(*header, [](const Instruction &instruction) {
@@ -81,6 +82,23 @@ private:
       builder.SetInsertPoint(preheader->getTerminator());
       call_marker(BOUND_MARKER, load);
     }
+  }
+
+  // SCEVExpander takes the square of an expression's size, and cannot see through a freeze.
+  void hide_long_inputs() {
+    enum { LONGEST_EXPRESSION = 1000 };
+    builder.SetInsertPoint(preheader->getTerminator());
+    SmallDenseMap<Value *, Value *> frozen;
+    for (BasicBlock *block : loop.blocks())
+      for (Instruction &instruction : *block)
+        for (Use &input : instruction.operands()) {
+          if (!input->getType()->isIntegerTy() || !loop.isLoopInvariant(input) ||
+              evolution.getSCEV(input)->getExpressionSize() <= LONGEST_EXPRESSION)
+            continue;
+          Value *&opaque = frozen[input];
+          input = opaque = opaque ? opaque : builder.CreateFreeze(input);
+          evolution.forgetValue(&instruction);
+        }
   }
 
   bool is_written(const Value *pointer) const {

@@ -39,7 +39,7 @@ static bool add_loop(struct nest *nest, struct flow_loop *flow) {
                         .latch = flow_latch(flow),
                         .count_probe = STENCIL_NONE};
   if (loop->depth == STENCIL_MAX_DEPTH)
-    return refuse(nest, "too-large", NULL, "it is more than %d loops deep", STENCIL_MAX_DEPTH);
+    return refuse_depth(nest);
   if (!loop->preheader || !loop->latch || (!parent && loop->preheader != nest->forms.entry))
     return refuse(nest, "control-flow", NULL, "its branches do not form one plain loop");
   if (parent)
@@ -160,6 +160,8 @@ static bool refuse_dependence(struct nest *nest) {
       root->write->array->is_read && LLVMGetTypeKind(root->write->type) != LLVMIntegerTypeKind
           ? ", or reduction(+ : array[first : count]) if they only add to it"
           : "";
+  if (!accesses_check_chain(nest, root->write) || !accesses_check_chain(nest, root->other))
+    return false;
   if (root->write->array->dead_after)
     return refuse(nest, "dependence", write,
                   "%s may depend on what an earlier iteration left there; if each starts afresh, "

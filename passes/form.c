@@ -5,7 +5,7 @@
 
 #include "passes/counters.h"
 
-enum { MAX_MONOMIALS = 48, MAX_RECURSION = 200 };
+enum { MAX_MONOMIALS = 48 };
 
 // A value is congruent to its form, modulo its width; `as_signed` and `as_unsigned` say whether the
 // form is exactly its sign or zero extension.
@@ -293,7 +293,7 @@ static struct reading read(struct forms *forms, LLVMValueRef value, int depth) {
   if (reading)
     return *reading;
   reading = NEW(forms->arena, struct reading);
-  if (depth < MAX_RECURSION)
+  if (depth < LONGEST_CHAIN)
     *reading = read_instruction(forms, value, depth + 1);
   if (!reading->form)
     *reading = opaque(forms, value);

@@ -10,7 +10,10 @@
 #include "passes/builder.h"
 #include "passes/lists.h"
 
-enum { MAX_DEGREE = 6 };
+enum {
+  MAX_DEGREE = 6,
+  LONGEST_CHAIN = 200 // of operations that a form sees through
+};
 
 struct monomial {
   int64_t coefficient;

@@ -11,7 +11,7 @@
 #include "passes/stages.h"
 #include "passes/traps.h"
 
-enum { MAX_ROUNDS = 12, MAX_UNROLLED_INSTRUCTIONS = 20000 };
+enum { MAX_ROUNDS = 12, MAX_LOOPS = 256, MAX_UNROLLED_INSTRUCTIONS = 20000 };
 
 static void simplify(struct nest *nest) {
   bridge_run_passes(nest->body, "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,early-cse<memssa>");
@@ -88,8 +88,22 @@ static int count_variables(struct nest *nest) {
   return count;
 }
 
+// The time that counting takes grows with the cube of their number.
+static bool check_loop_count(struct nest *nest) {
+  struct flow *flow = flow_analyse(nest->body);
+  int count = 0;
+  for (int i = 0; i < flow_block_count(flow); i++) {
+    struct flow_loop *loop = flow_loop_of(flow, flow_block(flow, i));
+    count += loop && flow_header(loop) == flow_block(flow, i);
+  }
+  flow_free(flow);
+  return count <= MAX_LOOPS ||
+         refuse(nest, "too-large", NULL,
+                "with the functions that it calls, it has more than %d loops; split it", MAX_LOOPS);
+}
+
 bool normalise(struct nest *nest) {
-  if (!remove_calls(nest))
+  if (!remove_calls(nest) || !check_loop_count(nest))
     return false;
 
   registers_clear(nest);

@@ -11,6 +11,7 @@
 #include "passes/branches.h"
 #include "passes/bridge.h"
 #include "passes/check.h"
+#include "passes/depth.h"
 #include "passes/directives.h"
 #include "passes/emit.h"
 #include "passes/host.h"
@@ -21,6 +22,11 @@
 #include "passes/unwinding.h"
 
 #include <stdio.h>
+
+enum {
+  DEEPEST_LOOPS = 32,   // as written; unrolling may bring a nest within STENCIL_MAX_DEPTH
+  DEEPEST_CALLS = 10000 // between a region and its loops
+};
 
 // A function whose loops are looked at: one with a region, or a copy of one that a region calls.
 // The copy is what the region calls from then on, so the function's other callers are not affected.
@@ -58,6 +64,8 @@ struct pipeline {
   LIST(struct unit *) units;
   struct map originals, copies; // units, by the user's function
   struct map findings;          // by region
+  struct depths depths;
+  int calls_entered;
   LIST(struct site) sites;
   LIST(struct redirect) redirects;
 };
@@ -199,7 +207,10 @@ static struct finding visit_loop(struct pipeline *pipeline, struct unit *unit,
                         .clauses = region ? &region->clauses : &no_clauses,
                         .location = flow_location(loop)};
   const struct nest fresh = *nest;
-  struct finding finding = {.has_nest = analyse(nest, unit, loop)};
+  struct finding finding = {.has_nest = depth_of_loop(&pipeline->depths, unit->function, loop) >
+                                                DEEPEST_LOOPS
+                                            ? refuse_depth(nest)
+                                            : analyse(nest, unit, loop)};
   if (!finding.has_nest && !nest->wavefront)
     find_true_cause(nest, fresh, unit, loop);
   bool accepted = finding.has_nest || (nest->wavefront && !has_parallel_loop(nest));
@@ -252,6 +263,12 @@ static bool has_work_outside_regions(LLVMValueRef function, const struct unit *u
 
 static struct finding visit_call(struct pipeline *pipeline, LLVMValueRef call) {
   LLVMValueRef callee = ir_callee(call);
+  if (pipeline->calls_entered == DEEPEST_CALLS) {
+    const char *message =
+        arena_print(&pipeline->arena, "its calls nest more than %d deep; put the pragma further in",
+                    DEEPEST_CALLS);
+    return (struct finding){.refusal = {"too-large", message, LLVMInstructionGetDebugLoc(call)}};
+  }
   struct unit *original = map_get(&pipeline->originals, callee);
   struct unit *copy = map_get(&pipeline->copies, callee);
   LLVMValueRef clone = !copy && has_work_outside_regions(callee, original)
@@ -264,7 +281,12 @@ static struct finding visit_call(struct pipeline *pipeline, LLVMValueRef call) {
   }
   if (copy)
     PUSH(&pipeline->arena, pipeline->redirects, {call, copy});
-  return copy || original ? visit_unit(pipeline, copy ? copy : original) : (struct finding){0};
+  if (!copy && !original)
+    return (struct finding){0};
+  pipeline->calls_entered++;
+  struct finding finding = visit_unit(pipeline, copy ? copy : original);
+  pipeline->calls_entered--;
+  return finding;
 }
 
 // The loops and the calls directly within a loop, or for null within the unit.
@@ -373,6 +395,7 @@ bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) 
     ir_add_attribute(begin, "noduplicate", 0);
   struct pipeline pipeline = {.module = module,
                               .options = options,
+                              .depths = {.arena = &pipeline.arena},
                               .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module))};
   stack_run_on_large(run, &pipeline);
   fflush(stdout);

@@ -270,7 +270,8 @@ bool probes_add_accesses(struct nest *nest) {
     for (int i = 0; bounded && i < access->subscripts.count; i++)
       bounded = bound_split(nest, access, &access->subscripts.items[i].split);
     if (!bounded && object_size(access) < access->size)
-      return refuse(nest, "unbounded-access", access->instruction,
+      return accesses_check_chain(nest, access) &&
+             refuse(nest, "unbounded-access", access->instruction,
                     "where %s lies depends on values that the loop computes as it goes, so it "
                     "cannot be checked beforehand; compute the subscript from the counters and "
                     "from arrays that the loop does not write",

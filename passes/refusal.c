@@ -35,6 +35,10 @@ bool refuse(struct nest *nest, const char *name, LLVMValueRef instruction, const
   return false;
 }
 
+bool refuse_depth(struct nest *nest) {
+  return refuse(nest, "too-large", NULL, "it is more than %d loops deep", STENCIL_MAX_DEPTH);
+}
+
 const char *spell(const struct nest *nest, LLVMValueRef instruction, enum spelling what) {
   LLVMMetadataRef location = location_of(instruction);
   if (!nest->options->spell || !location_line(location))

@@ -20,6 +20,8 @@ struct refusal {
 // Records the refusal, at the instruction or else at the nest, and returns false.
 __attribute__((format(printf, 4, 5))) bool
 refuse(struct nest *nest, const char *name, LLVMValueRef instruction, const char *format, ...);
+// For more loops within one another than a nest can have.
+bool refuse_depth(struct nest *nest);
 
 // The text at an instruction's place in the source, or null.
 const char *spell(const struct nest *nest, LLVMValueRef instruction, enum spelling what);

@@ -5,6 +5,9 @@
 // RUN: %{in-time} -DDEEP -Rpass-missed=stencil 2>&1 | FileCheck %s --check-prefixes=DEEP,CHECK
 // RUN: %{in-time} -O0 -DSTORES 2>&1 | FileCheck %s --check-prefix=STORES
 // RUN: %{in-time} -O0 -DCELLS 2>&1 | FileCheck %s --check-prefix=LONG
+// RUN: %{in-time} -O0 -DLONG_BOUND 2>&1 | FileCheck %s
+// RUN: %{in-time} -O0 -DVERY_DEEP -Rpass-missed=stencil 2>&1 \
+// RUN:   | FileCheck %s --check-prefixes=DEEP,CHECK
 #include "Inputs/repeat.h"
 
 // clang-format off
@@ -12,6 +15,8 @@
 #define BOTH(k) { _Bool r = p && q; q = q && r && i != k * 7; p = r && p; }
 #define STORE(k) c[i * 3000 + k] = a[i + k] * k;
 #define CELL(k) s = s * a[k] + a[k + 3000];
+#define GROW(k) m += m / 3;
+#define AGAIN(k) LOOP(j)
 #define LOOP(v) for (int v = 0; v < n; v++)
 
 // CHECK: remark: nest accelerated
@@ -31,6 +36,14 @@ void huge(int n, const int *a, int *c) {
 #elif defined DEEP
     LOOP(j) LOOP(k) LOOP(l) LOOP(m) LOOP(o) LOOP(p) LOOP(q) LOOP(r) LOOP(s) LOOP(t) LOOP(u)
       c[u] += i + j + k + l + m + o + p + q + r + s + t;
+#elif defined VERY_DEEP
+    HUNDRED(AGAIN, 1) HUNDRED(AGAIN, 2) HUNDRED(AGAIN, 3)
+      c[j] += i;
+#elif defined LONG_BOUND
+    int m = n;
+    THOUSAND(GROW, 1) THOUSAND(GROW, 2) THOUSAND(GROW, 3) THOUSAND(GROW, 4) THOUSAND(GROW, 5)
+    for (int j = 0; j < m; j++)
+      c[i] += a[j];
 #elif defined STORES
     THOUSAND(STORE, 1) THOUSAND(STORE, 2)
 #else

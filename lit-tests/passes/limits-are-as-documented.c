@@ -1,5 +1,5 @@
 // The limits of docs/refusals.md, from both sides. Those of calls and accesses are in
-// huge-bodies-compile-in-bounded-time.c.
+// huge-bodies-compile-in-bounded-time.c and long-chains-of-calls-compile.c.
 // RUN: %{stage}=stencil-describe -pass-remarks-missed=stencil > %t.nests 2> %t.refusals
 // RUN: FileCheck %s --input-file %t.nests --check-prefix=WITHIN
 // RUN: FileCheck %s --input-file %t.refusals
@@ -34,3 +34,15 @@ NEST(looped_window, AROUND(y, 500) AROUND(x, 500) sum += a[(i + y) * n + x];)
 NEST(lookups_300, THREE_HUNDRED(LOOKUP))
 // CHECK: warning: {{.*}}:[[#@LINE+1]]:{{.*}} more than 400 computed subscripts {{.*}} [too-large]
 NEST(lookups_450, THREE_HUNDRED(LOOKUP) HUNDRED(LOOKUP, 4) FIFTY(LOOKUP, 5))
+
+#define PASS(k) LOOP(j) sum += a[j];
+// WITHIN: nest in loops_100
+NEST(loops_100, HUNDRED(PASS, 1))
+// CHECK: remark: {{.*}}:[[#@LINE+1]]:{{.*}} more than 256 loops; split it [too-large]
+NEST(loops_300, THREE_HUNDRED(PASS))
+
+#define MIX(k) at = at / 3 ^ k;
+// WITHIN: nest in chain_100
+NEST(chain_100, int at = i; FIFTY(MIX, 1) sum = a[at];)
+// CHECK: warning: {{.*}}:[[#@LINE+1]]:{{.*}} a chain of more than 200 operations; {{.*}} [too-large]
+NEST(chain_400, int at = i; HUNDRED(MIX, 1) HUNDRED(MIX, 2) sum = a[at];)

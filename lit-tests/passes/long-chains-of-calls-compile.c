@@ -10,6 +10,10 @@
 // RUN: %{small} -DLINK=POINT -DCHAIN=CHAIN_4 2>&1 | FileCheck %s --check-prefix=POINTERS
 // RUN: %{small} -DLINK=PASS -DCHAIN=CHAIN_12 -DON_HOST 2>&1 | FileCheck %s
 // RUN: %{small} -DLINK=TWICE -DCHAIN=CHAIN_6 -DON_HOST 2>&1 | FileCheck %s
+// RUN: %{small} -DLINK=REPEAT -DCHAIN=CHAIN_9 -Rpass-missed=stencil 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=LOOPS
+// RUN: %{diagnose} -O0 -DLINK=PASS -DCHAIN=CHAIN_14 -DNO_LOOP 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=CALLS
 #include "Inputs/chains.h"
 
 // clang-format off
@@ -18,6 +22,8 @@
 #define TWICE(name, callee) static float name(const float *p) { return callee(p) + callee(p + 1); }
 #define POINT(name, callee) \
   static float name(const float *p) { float (*f)(const float *) = callee; return f(p); }
+#define REPEAT(name, callee) \
+  static float name(const float *p) { float x = 0; while (x < *p) x += callee(p); return x; }
 // clang-format on
 
 static float last(const float *p);
@@ -34,6 +40,8 @@ CHAIN(LINK, last, first)
 // LARGE: warning: {{.*}} more than 60000 instructions; split it [too-large]
 // CYCLE: warning: {{.*}} it calls 'last', which cannot be inlined: it is recursive [call]
 // POINTERS: warning: {{.*}} more than 12 levels of function pointers {{.*}} [too-large]
+// LOOPS: remark: {{.*}} it is more than 8 loops deep [too-large]
+// CALLS: warning: {{.*}} its calls nest more than 10000 deep; {{.*}} [too-large]
 void steps(int n, float *a, const float *b, float *trace) {
 #pragma stencil
 #ifdef ON_HOST
@@ -41,6 +49,10 @@ void steps(int n, float *a, const float *b, float *trace) {
     for (int i = 0; i < n; i++)
       a[i] += b[i];
     trace[t] = last(a);
+  }
+#elif defined NO_LOOP
+  {
+    *a = last(b);
   }
 #else
   for (int i = 0; i < n; i++)

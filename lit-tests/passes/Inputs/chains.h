@@ -15,3 +15,4 @@
 #define CHAIN_11(link, top, bottom) CHAIN_10(link, top##_11, bottom) CHAIN_10(link, top, top##_11)
 #define CHAIN_12(link, top, bottom) CHAIN_11(link, top##_12, bottom) CHAIN_11(link, top, top##_12)
 #define CHAIN_13(link, top, bottom) CHAIN_12(link, top##_13, bottom) CHAIN_12(link, top, top##_13)
+#define CHAIN_14(link, top, bottom) CHAIN_13(link, top##_14, bottom) CHAIN_13(link, top, top##_14)
