@@ -9,7 +9,8 @@ add_custom_command(
   VERBATIM)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(stencil-pipeline STATIC ${sources} bridge.cpp counters.cpp flow.cpp ${runtime})
+add_library(stencil-pipeline STATIC ${sources} bridge.cpp counters.cpp flow.cpp forecast.cpp
+                                    ${runtime})
 target_link_libraries(stencil-pipeline PUBLIC stencil-targets)
 set_source_files_properties(${runtime} PROPERTIES HEADER_FILE_ONLY ON)
 set_source_files_properties(emit.c PROPERTIES OBJECT_DEPENDS ${runtime}

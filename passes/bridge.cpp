@@ -10,6 +10,7 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/CallPromotionUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -50,6 +51,26 @@ bool bridge_inline(LLVMValueRef call, void (*found)(void *context, LLVMValueRef 
   for (size_t i = 0; found && i < info.InlinedCallSites.size(); i++)
     found(context, wrap(info.InlinedCallSites[i]));
   return true;
+}
+
+bool bridge_inline_for_good(LLVMValueRef call, LLVMValueRef callee,
+                            void (*found)(void *context, LLVMValueRef call), void *context) {
+  CallBase *site = unwrap<CallBase>(call);
+  Function *caller = site->getCaller(), *function = unwrap<Function>(callee);
+  if (site->getCalledFunction() != function) {
+    if (!isLegalToPromote(*site, function))
+      return false;
+    site = &promoteCallWithIfThenElse(*site, function);
+  }
+  if (!bridge_inline(wrap(site), found, context))
+    return false;
+  AttributeFuncs::mergeAttributesForInlining(*caller, *function);
+  return true;
+}
+
+void bridge_delete_if_unused(LLVMValueRef function) {
+  if (unwrap<Function>(function)->isDefTriviallyDead())
+    unwrap<Function>(function)->eraseFromParent();
 }
 
 static bool can_copy(const Function &function) {

@@ -20,6 +20,12 @@ bool bridge_is_inlinable(LLVMValueRef function);
 // `found`, which may be null, is told of each call that the callee brings, but for intrinsics.
 bool bridge_inline(LLVMValueRef call, void (*found)(void *context, LLVMValueRef call),
                    void *context);
+// The same as LLVM's inliner does it, so that the caller gets what the callee's code needs. A call
+// through a pointer is inlined for the case that it leads to `callee`, and stays for any other.
+bool bridge_inline_for_good(LLVMValueRef call, LLVMValueRef callee,
+                            void (*found)(void *context, LLVMValueRef call), void *context);
+// Unless another file may need it.
+void bridge_delete_if_unused(LLVMValueRef function);
 // An internal copy in the same module, or null if a label's address is taken.
 LLVMValueRef bridge_clone_function(LLVMValueRef function);
 // Whether a copy of the callee could take its place.

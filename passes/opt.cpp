@@ -1,5 +1,6 @@
 // The stages as passes for opt. Each runs the pipeline as far as its stage, and prints what that
 // gives; stencil-launch changes the module as clang would. `stencil-launch<spirv>` names targets.
+#include "passes/forecast.h"
 #include "passes/pipeline.h"
 
 #include <llvm/IR/Module.h>
@@ -11,9 +12,11 @@ using namespace llvm;
 namespace {
 
 struct StencilPass : PassInfoMixin<StencilPass> {
+  plain_pipeline plain;
   pipeline_options options = {};
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+    options.plain = &plain;
     return pipeline_run(wrap(&module), &options) ? PreservedAnalyses::none()
                                                  : PreservedAnalyses::all();
   }
@@ -22,14 +25,14 @@ struct StencilPass : PassInfoMixin<StencilPass> {
   }
 };
 
-bool add_pass(StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+bool add_pass(PassBuilder &builder, StringRef name, ModulePassManager &passes) {
   static const StringRef stages[] = {"outline", "normalise", "describe",
                                      "plan",    "kernels",   "launch"};
   if (!name.consume_front("stencil-"))
     return false;
   auto [stage_name, targets] = name.split('<');
   const StringRef *found = find(stages, stage_name);
-  StencilPass pass;
+  StencilPass pass{{}, {builder, OptimizationLevel::O2}};
   char error[GPU_MESSAGE_SIZE];
   if (found == std::end(stages) ||
       !gpu_parse_targets(targets.consume_back(">") ? targets.str().c_str() : nullptr,
@@ -44,6 +47,11 @@ bool add_pass(StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::P
 } // namespace
 
 extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "stencil", "0.1.0",
-          [](PassBuilder &builder) { builder.registerPipelineParsingCallback(add_pass); }};
+  return {LLVM_PLUGIN_API_VERSION, "stencil", "0.1.0", [](PassBuilder &builder) {
+            builder.registerPipelineParsingCallback(
+                [&builder](StringRef name, ModulePassManager &passes,
+                           ArrayRef<PassBuilder::PipelineElement>) {
+                  return add_pass(builder, name, passes);
+                });
+          }};
 }

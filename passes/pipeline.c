@@ -1,4 +1,5 @@
-// The way through, for each loop of a region from the outermost in:
+// First, crossings.c settles which function each loop ends up in, where that decides its bits.
+// Then the way through, for each loop of a region from the outermost in:
 //
 //   outline     on a copy, so that a refusal leaves no trace
 //   normalise   before any optimisation, which would turn loads into carried values
@@ -11,6 +12,7 @@
 #include "passes/branches.h"
 #include "passes/bridge.h"
 #include "passes/check.h"
+#include "passes/crossings.h"
 #include "passes/depth.h"
 #include "passes/directives.h"
 #include "passes/emit.h"
@@ -191,7 +193,6 @@ static struct finding visit_scope(struct pipeline *pipeline, struct unit *unit,
 
 static struct finding visit_loop(struct pipeline *pipeline, struct unit *unit,
                                  struct flow_loop *loop) {
-  static const struct clauses no_clauses;
   const struct region *region = region_of(unit, loop);
   if (!region && !unit->is_copy)
     return visit_scope(pipeline, unit, loop);
@@ -204,7 +205,7 @@ static struct finding visit_loop(struct pipeline *pipeline, struct unit *unit,
                         .builder = pipeline->builder,
                         .host = unit->function,
                         .host_name = unit->name,
-                        .clauses = region ? &region->clauses : &no_clauses,
+                        .clauses = region_clauses_at(region, flow_location(loop)),
                         .location = flow_location(loop)};
   const struct nest fresh = *nest;
   struct finding finding = {.has_nest = depth_of_loop(&pipeline->depths, unit->function, loop) >
@@ -373,6 +374,7 @@ static void commit(struct pipeline *pipeline) {
 
 static void run(void *context) {
   struct pipeline *pipeline = context;
+  crossings_settle(&pipeline->arena, pipeline->module, pipeline->options->plain);
   unwinding_prune(&pipeline->arena, pipeline->module);
   for (LLVMValueRef function = LLVMGetFirstFunction(pipeline->module); function;
        function = LLVMGetNextFunction(function))

@@ -35,6 +35,7 @@ struct pipeline_options {
   bool strict;
   bool lines; // whether kernels get line tables
   enum stage last_stage;
+  const struct plain_pipeline *plain; // see forecast.h
 
   // The user's own words for what happens at a debug location, or null. The text lives as long as
   // `source`. Both members may be null.

@@ -17,6 +17,10 @@ unsigned location_column(LLVMMetadataRef location) {
   return location ? LLVMDILocationGetColumn(location) : 0;
 }
 
+LLVMMetadataRef location_call(LLVMMetadataRef location) {
+  return location ? LLVMDILocationGetInlinedAt(location) : NULL;
+}
+
 static LLVMMetadataRef location_of(LLVMValueRef value) {
   return value && LLVMIsAInstruction(value) ? LLVMInstructionGetDebugLoc(value) : NULL;
 }
@@ -25,8 +29,8 @@ bool refuse(struct nest *nest, const char *name, LLVMValueRef instruction, const
             ...) {
   // What was inlined is shown at its call in the loop.
   LLVMMetadataRef location = location_of(instruction);
-  while (location && LLVMDILocationGetInlinedAt(location))
-    location = LLVMDILocationGetInlinedAt(location);
+  while (location_call(location) && location_call(location) != location_call(nest->location))
+    location = location_call(location);
   va_list arguments;
   va_start(arguments, format);
   nest->refusal = (struct refusal){name, arena_print_list(nest->arena, format, arguments),

@@ -35,5 +35,7 @@ const char *spell_access(const struct nest *nest, LLVMValueRef instruction);
 const char *location_file(struct arena *arena, LLVMMetadataRef location);
 unsigned location_line(LLVMMetadataRef location);
 unsigned location_column(LLVMMetadataRef location);
+// That of the call by which it was inlined, or null.
+LLVMMetadataRef location_call(LLVMMetadataRef location);
 
 #endif

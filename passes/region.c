@@ -1,6 +1,7 @@
 #include "passes/region.h"
 
 #include "passes/marker.h"
+#include "passes/refusal.h"
 
 static int64_t constant_argument(LLVMValueRef begin, int index) {
   return is_small_constant(operand(begin, index)) ? constant_of(operand(begin, index)) : 0;
@@ -29,6 +30,14 @@ static struct clauses read_clauses(struct arena *arena, LLVMValueRef begin,
   EACH (value, outer->reductions)
     PUSH(arena, clauses.reductions, value);
   return clauses;
+}
+
+const struct clauses *region_clauses_at(const struct region *region, LLVMMetadataRef location) {
+  static const struct clauses none;
+  return region &&
+                 location_call(location) == location_call(LLVMInstructionGetDebugLoc(region->begin))
+             ? &region->clauses
+             : &none;
 }
 
 // The variable that begin's result is stored in, and that the end markers take.
@@ -69,8 +78,9 @@ struct region_map region_find_all(struct arena *arena, const struct flow *flow) 
       struct region *region = NEW(arena, struct region);
       region->begin = instruction;
       region->parent = map_get(&map.innermost, instruction);
-      region->clauses = read_clauses(
-          arena, instruction, region->parent ? &region->parent->clauses : &(struct clauses){0});
+      region->clauses =
+          read_clauses(arena, instruction,
+                       region_clauses_at(region->parent, LLVMInstructionGetDebugLoc(instruction)));
       claim_instructions(arena, &map, region);
       PUSH(arena, map.regions, region);
     }

@@ -27,6 +27,10 @@ struct region_map {
 bool region_is_in(LLVMValueRef function);
 struct region_map region_find_all(struct arena *arena, const struct flow *flow);
 
+// The clauses for code at a DILocation within a region. They do not reach into a function that it
+// calls, even once that is inlined. Either argument may be null.
+const struct clauses *region_clauses_at(const struct region *region, LLVMMetadataRef location);
+
 void region_remove_markers(struct arena *arena, LLVMValueRef function);
 
 // Whether the pragma behind this call has a clause of its own.

@@ -7,6 +7,7 @@
 //   uses.cpp         just before that: warnings of sections that are used without `host`
 //   passes/          at the start of LLVM's pipeline: the calls become launches
 //   spell.cpp        when the passes ask: source text for their diagnostics
+#include "passes/forecast.h"
 #include "passes/pipeline.h"
 #include "passes/stack.h"
 #include "plugin/diagnostic.h"
@@ -90,6 +91,13 @@ Output output_of(const CompilerInstance &compiler) {
   }
 }
 
+llvm::OptimizationLevel level_of(const CodeGenOptions &options) {
+  using Level = llvm::OptimizationLevel;
+  if (options.OptimizeSize)
+    return options.OptimizeSize == 1 ? Level::Os : Level::Oz;
+  return std::array{Level::O0, Level::O1, Level::O2, Level::O3}[options.OptimizationLevel];
+}
+
 // Sees each declaration just before code generation does.
 class Consumer : public SemaConsumer {
 public:
@@ -164,6 +172,7 @@ private:
   // Runs after code generation, and before clang chooses its own passes.
   void add_pass(llvm::PassBuilder &builder) {
     options.SanitizeAddressUseAfterScope = asked_for_use_after_scope;
+    plain.emplace(plain_pipeline{builder, level_of(options)});
     llvm::PassInstrumentationCallbacks &callbacks = *builder.getPassInstrumentationCallbacks();
     if (options.DisableLLVMPasses) {
       if (compiler.getFrontendOpts().ProgramAction == frontend::EmitBC)
@@ -195,8 +204,10 @@ private:
           if (pass != last || !analyses)
             return;
           auto &module = const_cast<llvm::Module &>(*llvm::any_cast<const llvm::Module *>(unit));
+          llvm::ModuleAnalysisManager *stale = analyses; // a forecast registers its own
           run(module);
-          std::exchange(analyses, nullptr)->invalidate(module, llvm::PreservedAnalyses::none());
+          stale->invalidate(module, llvm::PreservedAnalyses::none());
+          analyses = nullptr;
         });
   }
 
@@ -231,6 +242,7 @@ private:
     pipeline.lines = !options.DisableIntegratedAS &&
                      options.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
     pipeline.last_stage = STAGE_LAUNCH;
+    pipeline.plain = plain ? &*plain : nullptr;
     pipeline.source = &speller;
     pipeline.spell = [](void *source, const char *file, unsigned line, unsigned column,
                         spelling what) {
@@ -247,6 +259,7 @@ private:
   bool owns_locations = false;
   bool has_pragma = false;
   std::unique_ptr<RegionMarker> regions;
+  std::optional<plain_pipeline> plain;             // while clang's passes run
   llvm::ModuleAnalysisManager *analyses = nullptr; // while run_after_counters waits
 };
 
