@@ -3,6 +3,7 @@
 //   version.cpp      on loading: another version of clang is turned away
 //   preprocess.cpp   under -E, in place of all that follows: the pragma is printed
 //   pragma.cpp       while parsing: what clauses.cpp reads becomes an annotation on the statement
+//   near_misses.cpp  while parsing: warnings of pragmas that are misspelt
 //   regions.cpp      after each function: annotations become the calls that marker.cpp builds
 //   uses.cpp         just before that: warnings of sections that are used without `host`
 //   passes/          at the start of LLVM's pipeline: the calls become launches
@@ -11,6 +12,7 @@
 #include "passes/pipeline.h"
 #include "passes/stack.h"
 #include "plugin/diagnostic.h"
+#include "plugin/near_misses.h"
 #include "plugin/pragma.h"
 #include "plugin/preprocess.h"
 #include "plugin/regions.h"
@@ -127,6 +129,7 @@ public:
   void InitializeSema(Sema &sema) override {
     ArrayRef<FrontendInputFile> inputs = compiler.getFrontendOpts().Inputs;
     parse_pragmas(sema, llvm::any_of(inputs, std::mem_fn(&FrontendInputFile::isPreprocessed)));
+    warn_of_near_misses(sema.getPreprocessor());
     // Code generation has decided by now. OpenMP would go on to put locations in its strings.
     if (owns_locations)
       options.setDebugInfo(llvm::codegenoptions::NoDebugInfo);
