@@ -3,25 +3,30 @@
 // A device's chip is named only in a struct whose layout changes between ROCm releases. So the code
 // objects are offered in turn: HIP checks a plain one against the device and returns an error. (For
 // an offload bundle without a match, ROCm 5 aborts instead.)
+#include "rt/hsaco.h"
 #include "rt/library.h"
 #include "rt/stream.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 // Modules, functions, streams and events are pointers.
 #define HIP_FUNCTIONS(F)                                                                           \
   F(const char *, hipGetErrorString, int)                                                          \
   F(int, hipGetLastError, void)                                                                    \
   F(int, hipPeekAtLastError, void)                                                                 \
+  F(int, hipRuntimeGetVersion, int *)                                                              \
   F(int, hipGetDeviceCount, int *)                                                                 \
   F(int, hipGetDevice, int *)                                                                      \
   F(int, hipSetDevice, int)                                                                        \
   F(int, hipDeviceGetAttribute, int *, int, int)                                                   \
   F(int, hipMemGetInfo, size_t *, size_t *)                                                        \
   F(int, hipStreamCreateWithFlags, void **, unsigned)                                              \
+  F(int, hipStreamDestroy, void *)                                                                 \
   F(int, hipStreamSynchronize, void *)                                                             \
   F(int, hipEventCreateWithFlags, void **, unsigned)                                               \
+  F(int, hipEventDestroy, void *)                                                                  \
   F(int, hipEventRecord, void *, void *)                                                           \
   F(int, hipEventSynchronize, void *)                                                              \
   F(int, hipEventElapsedTime, float *, void *, void *)                                             \
@@ -31,6 +36,7 @@
   F(int, hipMalloc, void **, size_t)                                                               \
   F(int, hipFree, void *)                                                                          \
   F(int, hipHostRegister, void *, size_t, unsigned)                                                \
+  F(int, hipHostUnregister, void *)                                                                \
   F(int, hipMemcpyHtoDAsync, void *, const void *, size_t, void *)                                 \
   F(int, hipMemcpyDtoHAsync, void *, void *, size_t, void *)                                       \
   F(int, hipMemcpy2DAsync, void *, size_t, const void *, size_t, size_t, size_t, int, void *)      \
@@ -59,9 +65,11 @@ enum {
   hipErrorNoDevice = 100
 };
 
+enum { ROCM_6_4 = 60400000, ROCM_7_0 = 70000000 };
+
 struct hip_device {
   struct stream common;
-  int index;
+  int index, version;
   void *stream;
   // HIP keeps a current device and a last error for each thread, and these belong to the program.
   int caller_index, caller_status;
@@ -70,7 +78,7 @@ struct hip_device {
 
 // HIP reads a code object in place for as long as it is loaded, so it gets a copy.
 struct hip_kernel {
-  void *function;
+  void *module, *function;
   _Alignas(16) unsigned char code[];
 };
 
@@ -103,38 +111,56 @@ static bool enter(void *opaque, struct driver_error *error) {
 }
 
 // Sets `suits` if the device accepts the code object, whether or not it has the kernel.
-static struct hip_kernel *offer_image(const struct stencil_image *image, const char *entry,
-                                      bool *suits, struct driver_error *error) {
-  struct hip_kernel *kernel = driver_calloc(sizeof *kernel + (size_t)image->size, error);
-  if (!kernel)
-    return NULL;
-  memcpy(kernel->code, image->bytes, (size_t)image->size);
-  void *module;
-  int status = hip.hipModuleLoadData(&module, kernel->code);
+static bool offer_code(struct hip_kernel *kernel, const char *chip, const char *entry, bool *suits,
+                       struct driver_error *error) {
+  int status = hip.hipModuleLoadData(&kernel->module, kernel->code);
   *suits = status == 0;
   if (!*suits)
-    driver_fail(error, "the device takes none of the nest's AMDGPU images (%s: %s)", image->chip,
-                hip.hipGetErrorString(status));
-  else if (CALL(error, hipModuleGetFunction, &kernel->function, module, entry))
-    return kernel;
-  else
-    hip.hipModuleUnload(module);
+    return driver_fail(error, "the device takes none of the nest's AMDGPU images (%s: %s)", chip,
+                       hip.hipGetErrorString(status));
+  if (CALL(error, hipModuleGetFunction, &kernel->function, kernel->module, entry))
+    return true;
+  hip.hipModuleUnload(kernel->module);
+  return false;
+}
+
+// In the order of preference. Code for a family, such as "gfx11-generic", is offered in two ways.
+enum offer { FOR_ONE_CHIP, FOR_A_FAMILY, FOR_EACH_MEMBER };
+
+static struct hip_kernel *offer_image(const struct stencil_image *image, enum offer offer,
+                                      const char *entry, bool *suits, struct driver_error *error) {
+  size_t size = (size_t)image->size;
+  struct hip_kernel *kernel = driver_calloc(sizeof *kernel + size, error);
+  for (int member = 0; kernel && !*suits; member++) {
+    memcpy(kernel->code, image->bytes, size);
+    if (offer == FOR_EACH_MEMBER ? !hsaco_relabel(kernel->code, size, member) : member > 0)
+      break;
+    if (offer_code(kernel, image->chip, entry, suits, error))
+      return kernel;
+  }
   free(kernel);
   return NULL;
 }
 
-// Code for one chip is offered before code for a family, such as "gfx11-generic".
 static void *load(void *device, const struct stencil_image *images, size_t image_count,
                   const char *entry, struct driver_error *error) {
-  (void)device;
   driver_fail(error, "the nest has no AMDGPU image");
   struct hip_kernel *kernel = NULL;
   bool suits = false;
-  for (int generic = 0; generic < 2; generic++)
+  for (enum offer offer = FOR_ONE_CHIP; offer <= FOR_EACH_MEMBER; offer++) {
+    if (offer == FOR_A_FAMILY && ((struct hip_device *)device)->version < ROCM_6_4)
+      continue;
     for (size_t i = 0; i < image_count && !suits; i++)
-      if (images[i].kind == STENCIL_HSACO && (strstr(images[i].chip, "generic") != NULL) == generic)
-        kernel = offer_image(&images[i], entry, &suits, error);
+      if (images[i].kind == STENCIL_HSACO &&
+          !strstr(images[i].chip, "generic") == (offer == FOR_ONE_CHIP))
+        kernel = offer_image(&images[i], offer, entry, &suits, error);
+  }
   return kernel;
+}
+
+static void unload(void *kernel) {
+  hip.hipModuleUnload(((struct hip_kernel *)kernel)->module);
+  free(kernel);
 }
 
 static void *allocate(void *device, size_t size, struct driver_error *error) {
@@ -154,18 +180,46 @@ static void *pin(void *device, void *pages, size_t size) {
   return pages;
 }
 
+static void unpin(void *device, void *pages) {
+  (void)device;
+  hip.hipHostUnregister(pages);
+}
+
+static char *address_of(const struct command *command) {
+  return (char *)((uintptr_t)command->memory + command->offset);
+}
+
+// HIP makes a command of each row unless both pitches are multiples of 4. Those of every second or
+// fourth row are.
+static bool enqueue_rows(void *stream, const struct command *command, struct driver_error *error) {
+  size_t width = command->width, pitch = command->pitch, step = 1;
+  while ((width | pitch) * step % 4 && 2 * step * pitch <= DRIVER_MAX_PITCH)
+    step *= 2;
+  bool done = true;
+  for (size_t row = 0; done && row < step && row < command->rows; row++) {
+    char *there = address_of(command) + row * pitch, *here = command->staged + row * width;
+    size_t rows = (command->rows - row + step - 1) / step;
+    done = command->kind == COMMAND_UPLOAD
+               ? CALL(error, hipMemcpy2DAsync, there, step * pitch, here, step * width, width, rows,
+                      hipMemcpyHostToDevice, stream)
+               : CALL(error, hipMemcpy2DAsync, here, step * width, there, step * pitch, width, rows,
+                      hipMemcpyDeviceToHost, stream);
+    if (!done && row) // no ticket will wait for those before, which use the staging
+      hip.hipStreamSynchronize(stream);
+  }
+  return done;
+}
+
 static bool enqueue(void *stream, const struct command *command, struct driver_error *error) {
-  char *there = (char *)((uintptr_t)command->memory + command->offset), *here = command->staged;
-  size_t width = command->width, rows = command->rows;
+  char *there = address_of(command), *here = command->staged;
+  size_t width = command->width;
+  if (command->rows > 1)
+    return enqueue_rows(stream, command, error);
   switch (command->kind) {
   case COMMAND_UPLOAD:
-    return rows > 1 ? CALL(error, hipMemcpy2DAsync, there, command->pitch, here, width, width, rows,
-                           hipMemcpyHostToDevice, stream)
-                    : CALL(error, hipMemcpyHtoDAsync, there, here, width, stream);
+    return CALL(error, hipMemcpyHtoDAsync, there, here, width, stream);
   case COMMAND_DOWNLOAD:
-    return rows > 1 ? CALL(error, hipMemcpy2DAsync, here, width, there, command->pitch, width, rows,
-                           hipMemcpyDeviceToHost, stream)
-                    : CALL(error, hipMemcpyDtoHAsync, here, there, width, stream);
+    return CALL(error, hipMemcpyDtoHAsync, here, there, width, stream);
   case COMMAND_COPY:
     return CALL(error, hipMemcpyDtoDAsync, there, (char *)command->source + command->source_offset,
                 width, stream);
@@ -205,8 +259,23 @@ static bool retire(void *device, struct ticket *ticket, struct driver_error *err
   return true;
 }
 
-static const struct vendor vendor = {enter, leave,  load,  allocate, release,
-                                     pin,   submit, await, retire};
+static void close_stream(void *device) {
+  stream_destroy_events(device, hip.hipEventDestroy);
+  hip.hipStreamDestroy(((struct hip_device *)device)->stream);
+}
+
+static const struct vendor vendor = {.enter = enter,
+                                     .leave = leave,
+                                     .load = load,
+                                     .unload = unload,
+                                     .allocate = allocate,
+                                     .release = release,
+                                     .pin = pin,
+                                     .unpin = unpin,
+                                     .submit = submit,
+                                     .await = await,
+                                     .retire = retire,
+                                     .close = close_stream};
 
 static bool count_devices(int *count, struct driver_error *error) {
   int caller_status = hip.hipPeekAtLastError(), status = hip.hipGetDeviceCount(count);
@@ -219,10 +288,19 @@ static bool count_devices(int *count, struct driver_error *error) {
 
 static bool set_up(struct hip_device *device, struct driver_error *error) {
   size_t free_bytes;
-  return CALL(error, hipDeviceGetAttribute, &device->common.units,
+  return CALL(error, hipRuntimeGetVersion, &device->version) &&
+         CALL(error, hipDeviceGetAttribute, &device->common.traits.units,
               hipDeviceAttributeMultiprocessorCount, device->index) &&
          CALL(error, hipMemGetInfo, &free_bytes, &device->common.memory_bytes) &&
          CALL(error, hipStreamCreateWithFlags, &device->stream, hipStreamNonBlocking);
+}
+
+// From 7.0 on a fault fails calls as CUDA's does, unless the user wants a core file or an abort.
+static bool aborts_on_fault(int version) {
+  const char *skips = getenv("HIP_SKIP_ABORT_ON_GPU_ERROR");
+  struct rlimit core;
+  return version < ROCM_7_0 || getrlimit(RLIMIT_CORE, &core) != 0 || core.rlim_cur != 0 ||
+         (skips && strtol(skips, NULL, 10) == 0);
 }
 
 static void *open_device(int index, struct driver_error *error) {
@@ -233,9 +311,13 @@ static void *open_device(int index, struct driver_error *error) {
   if (!device)
     return NULL;
   device->common.vendor = &vendor;
+  device->common.faults_stick = true;
   device->index = index;
-  if (enter(device, error) && stream_leave(&device->common, set_up(device, error)))
+  if (stream_enter(&device->common, error) &&
+      stream_leave(&device->common, set_up(device, error))) {
+    device->common.traits.aborts_on_fault = aborts_on_fault(device->version);
     return device;
+  }
   free(device);
   return NULL;
 }

@@ -1,9 +1,10 @@
 // Stands in for libcuda, with two devices: sm_61 and sm_90. cuda.h gives each function its exported
-// name and its prototype.
+// name and its prototype. Once a command has failed, so does every call in the context.
 #include "deferred.h"
 #include "harness.h"
 
 #include <cuda.h>
+#include <stdlib.h>
 #include <string.h>
 
 // The header has moved on to a name that drivers before 12.8 lack.
@@ -14,7 +15,9 @@
   return CUDA_ERROR_OUT_OF_MEMORY
 #define BEGIN_IN_CONTEXT(...)                                                                      \
   assert(pushed);                                                                                  \
-  BEGIN(__VA_ARGS__)
+  BEGIN(__VA_ARGS__);                                                                              \
+  if (deferred_has_failed())                                                                       \
+  return CUDA_ERROR_LAUNCH_FAILED
 
 enum { FIRST_DEVICE = 40 }; // so that an ordinal does not pass for a CUdevice
 static struct CUctx_st {
@@ -77,6 +80,10 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
     *value = 132;
     return CUDA_SUCCESS;
   }
+  if (attribute == CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO) {
+    *value = (int[]){32, 2}[device - FIRST_DEVICE];
+    return CUDA_SUCCESS;
+  }
   int sm = (int[]){61, 90}[device - FIRST_DEVICE];
   bool major = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
   assert(major || attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
@@ -98,6 +105,7 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *result, CUdevice device) {
 }
 
 CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+  assert(context.retained && !pushed);
   context.retained--;
   BEGIN(" %d", device - FIRST_DEVICE);
   return CUDA_SUCCESS;
@@ -126,6 +134,13 @@ CUresult cuStreamCreate(CUstream *result, unsigned flags) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuStreamDestroy(CUstream which) {
+  assert(which->created);
+  which->created = false;
+  BEGIN_IN_CONTEXT("");
+  return CUDA_SUCCESS;
+}
+
 static CUresult wait_for(const char *call, long count) {
   assert(pushed);
   return deferred_run(count, call_fails("%s", call), true) ? CUDA_SUCCESS
@@ -139,12 +154,16 @@ CUresult cuStreamSynchronize(CUstream which) {
 
 // An event is the number of commands before it.
 CUresult cuEventCreate(CUevent *event, unsigned flags) {
-  static struct CUevent_st events[128];
-  static int count;
   BEGIN_IN_CONTEXT("");
-  assert(count < 128 && (flags == 0 || flags == CU_EVENT_DISABLE_TIMING));
-  *event = &events[count++];
+  assert(flags == 0 || flags == CU_EVENT_DISABLE_TIMING);
+  *event = calloc(1, sizeof **event);
   (*event)->timed = flags == 0;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventDestroy(CUevent event) {
+  free(event);
+  BEGIN_IN_CONTEXT("");
   return CUDA_SUCCESS;
 }
 
@@ -192,7 +211,7 @@ CUresult cuModuleGetFunction(CUfunction *result, CUmodule from, const char *name
 }
 
 CUresult cuModuleUnload(CUmodule which) {
-  which->loaded = false;
+  which->loaded = function.found = false;
   BEGIN_IN_CONTEXT("");
   return CUDA_SUCCESS;
 }
@@ -209,9 +228,15 @@ CUresult cuMemHostRegister(void *memory, size_t size, unsigned flags) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuMemFree(CUdeviceptr address) {
+CUresult cuMemHostUnregister(void *memory) {
+  device_unpin(memory);
   BEGIN_IN_CONTEXT("");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemFree(CUdeviceptr address) {
   device_free((void *)address);
+  BEGIN_IN_CONTEXT("");
   return CUDA_SUCCESS;
 }
 

@@ -13,6 +13,9 @@ void *device_allocate(size_t size);
 void device_free(void *memory);
 // A transfer's host side must lie in this.
 void device_pin(void *memory, size_t size);
+void device_unpin(void *memory);
+// The blocks that are allocated or pinned.
+int device_count_blocks(void);
 
 void defer_copy(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
                 size_t rows);
@@ -27,5 +30,6 @@ long deferred_waiting(void);
 // Does the commands up to this count. One that `fails`, or is number $FAIL_COMMAND, has no effect.
 // Returns whether the last succeeded, and with `sticky` all before it too.
 bool deferred_run(long count, bool fails, bool sticky);
+bool deferred_has_failed(void);
 
 #endif

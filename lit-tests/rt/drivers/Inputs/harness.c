@@ -4,6 +4,7 @@
 #include "rt/report.h"
 #include "rt/settings.h"
 
+#include <elf.h>
 #include <fenv.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -19,10 +20,41 @@ static stack_t signal_stack;
 static void (*handlers[NSIG])(int);
 static struct random_data twin_of_rand;
 
+static const struct chip {
+  const char *name;
+  unsigned abi, flags;
+} chips[] = {{"gfx90a", 3, 0x53f},
+             {"gfx942", 3, 0x54c},
+             {"gfx1100", 3, 0x41},
+             {"gfx1101", 3, 0x46},
+             {"gfx9-4-generic", 4, 0x100055f},
+             {"gfx11-generic", 4, 0x1000054},
+             {"other", 0, 0}};
+
+const char *chip_of_code(const void *code) {
+  const Elf64_Ehdr *header = code;
+  const struct chip *chip = chips;
+  while (chip->abi &&
+         (chip->abi != header->e_ident[EI_ABIVERSION] || chip->flags != header->e_flags))
+    chip++;
+  return chip->name;
+}
+
+static struct stencil_image make_code_object(const char *name) {
+  const struct chip *chip = chips;
+  while (chip->abi && strcmp(chip->name, name) != 0)
+    chip++;
+  Elf64_Ehdr *header = malloc(sizeof *header);
+  *header = (Elf64_Ehdr){.e_ident[EI_ABIVERSION] = chip->abi, .e_flags = chip->flags};
+  return (struct stencil_image){STENCIL_HSACO, name, (unsigned char *)header, sizeof *header};
+}
+
 struct stencil_image make_image(const char *name) {
+  if (strncmp(name, "gfx", 3) == 0)
+    return make_code_object(name);
   if (!strstr(name, ".spv"))
-    return (struct stencil_image){name[0] == 's' ? STENCIL_PTX : STENCIL_HSACO, name,
-                                  (unsigned char *)strdup(name), (int64_t)strlen(name) + 1};
+    return (struct stencil_image){STENCIL_PTX, name, (unsigned char *)strdup(name),
+                                  (int64_t)strlen(name) + 1};
   enum { LIMIT = 1 << 20 };
   unsigned char *bytes = malloc(LIMIT);
   FILE *file = fopen(name, "rb");
@@ -30,6 +62,11 @@ struct stencil_image make_image(const char *name) {
   size_t size = fread(bytes, 1, LIMIT, file);
   fclose(file);
   return (struct stencil_image){STENCIL_SPIRV, "", realloc(bytes, size), (int64_t)size};
+}
+
+// AddressSanitizer would change the limit on core files, which HIP looks at.
+const char *__asan_default_options(void) {
+  return "disable_coredump=0";
 }
 
 static void program_handler(int number) {
@@ -76,6 +113,12 @@ void check_process(void) {
     check_stand_in();
 }
 
+static bool signals_are_blocked(void) {
+  sigset_t mask;
+  pthread_sigmask(SIG_SETMASK, NULL, &mask);
+  return sigismember(&mask, SIGINT) && !sigismember(&mask, SIGSEGV);
+}
+
 bool call_fails(const char *format, ...) {
   static int calls;
   assert(fegetround() == FE_TONEAREST);
@@ -83,19 +126,19 @@ bool call_fails(const char *format, ...) {
   bool fails = ++calls == number_in("FAIL_CALL", 0);
   if (fails)
     printf("failing ");
+  char call[200];
   va_list values;
   va_start(values, format);
-  vprintf(format, values);
+  vsnprintf(call, sizeof call, format, values);
   va_end(values);
-  printf("\n");
+  puts(call);
+  assert(signals_are_blocked() || strstr(call, "Synchronize") || strstr(call, "WaitFor"));
   return fails;
 }
 
 void start_stand_in(void (*check)(void)) {
   static char stack[1 << 16];
-  sigset_t mask;
-  pthread_sigmask(SIG_SETMASK, NULL, &mask);
-  assert(sigismember(&mask, SIGINT) && !sigismember(&mask, SIGSEGV));
+  assert(signals_are_blocked());
   signal(SIGFPE, SIG_IGN);
   signal(SIGTERM, SIG_DFL);
   sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
@@ -110,6 +153,11 @@ long number_in(const char *name, long otherwise) {
 struct settings settings = {.threads = 3};
 __thread struct report_row *report_account;
 int64_t reported_nanoseconds[REPORT_DOWNLOAD + 1];
+
+void settings_fail(const char *format, ...) {
+  puts(format);
+  abort();
+}
 
 int64_t report_clock(void) {
   return getenv("TIMED") != NULL;
