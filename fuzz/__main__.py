@@ -39,6 +39,9 @@ def parse_arguments() -> argparse.Namespace:
     option("--opencl", type=share, default=1, metavar="SHARE", help="of programs that run there")
     option("--images", type=share, default=1, metavar="SHARE", help="built for NVPTX and AMDGPU")
     option("--oddity", type=share, metavar="X", help="0 for plain stencils, 1 for all forms")
+    option(
+        "--process", type=share, default=0.3, metavar="SHARE", help="with traps, timers and such"
+    )
     option("--no-shrink", action="store_true", help="keep a failing program as it is")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--show", action="store_true", help="only print the program of seed S")
@@ -58,9 +61,8 @@ def hunt(options: argparse.Namespace, scratch: Path) -> int:
     """Returns the number of failures."""
     first = secrets.randbelow(10**9) if options.seed is None else options.seed
     seeds, plugin = range(first, first + options.count), options.plugin.resolve()
-    mix = Mix(
-        options.opencl if os.environ.get("OCL_ICD_VENDORS") else 0, options.images, options.oddity
-    )
+    opencl = options.opencl if os.environ.get("OCL_ICD_VENDORS") else 0
+    mix = Mix(opencl, options.images, options.oddity, options.process)
     if options.show:
         print(make_case(Tree(first), mix).program.text, end="")
         return 0

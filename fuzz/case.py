@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from fuzz.choices import Choices, Tree
+from fuzz.generate.process import Process
 from fuzz.generate.program import Program, generate
 
 AMD_CHIPS = ["gfx90a", "gfx9-4-generic", "gfx10-3-generic", "gfx11-generic", "gfx12-generic"]
@@ -16,6 +17,7 @@ class Mix:
     opencl: float
     images: float
     oddity: float | None  # of every program; None to let each draw its own
+    process: float  # the share of programs that change the state of their process
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,11 @@ class Case:
     runs: list[Variables]  # the first one measures what is accelerated
     has_all_images: bool
 
+    @property
+    def own_names(self) -> list[str]:
+        """The flags that have harness/names.c define them."""
+        return [f"-DOWN_{name}" for name in self.program.process.own_names]
+
 
 def _processor_has(feature: str) -> bool:
     with open("/proc/cpuinfo") as lines:
@@ -35,12 +42,16 @@ def _processor_has(feature: str) -> bool:
 HAS_FMA = _processor_has("avx2") and _processor_has("fma")
 
 
-def _flags(choices: Choices) -> list[str]:
+def _flags(choices: Choices, process: Process) -> list[str]:
     flags = [choices.weighted((3, "-O2"), (3, "-O0"), (3, "-O1"), (1, "-O3"), (0.5, "-Os"))]
     if choices.chance(0.25) and HAS_FMA:
         flags += ["-mavx2", "-mfma"]
     others = ["-g", "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno", "-ffp-contract=off"]
-    return flags + [flag for flag in others if choices.chance(0.05)]
+    flags += [flag for flag in others if choices.chance(0.05)]
+    fitting = {"rounding": "-frounding-math", "names": "-fno-builtin"}
+    return flags + [
+        fitting[kind] for kind in fitting if choices.chance(0.3) and kind in process.kinds
+    ]
 
 
 def _cpu_runs(choices: Choices) -> list[Variables]:
@@ -56,7 +67,7 @@ def _cpu_runs(choices: Choices) -> list[Variables]:
 
 def make_case(tree: Tree, mix: Mix) -> Case:
     choices, lot = Choices(tree), Random(tree.seed)
-    program = generate(choices.part("program"), mix.oddity)
+    program = generate(choices.part("program"), mix.oddity, mix.process)
     runs, targets = _cpu_runs(choices.part("runs")), []
     on_opencl, has_all_images = lot.random() < mix.opencl, lot.random() < mix.images
     if on_opencl or has_all_images:
@@ -71,4 +82,5 @@ def make_case(tree: Tree, mix: Mix) -> Case:
     vectors = choices.weighted((5, "baseline"), (4.5, "avx2"), (0.5, "avx512"))
     plugin_flags = [f"targets={','.join(targets) or 'none'}", f"vectors={vectors}"]
     plugin_flags = [f"-fplugin-arg-stencil-{flag}" for flag in plugin_flags]
-    return Case(program, _flags(choices.part("flags")), plugin_flags, runs, has_all_images)
+    flags = _flags(choices.part("flags"), program.process)
+    return Case(program, flags, plugin_flags, runs, has_all_images)

@@ -3,15 +3,17 @@
 import re
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from fuzz.case import Case, Variables
+from fuzz.oracle import Oracle
 from fuzz.tools import (
     FaultError,
     build_with_plugin,
     call,
     clang,
-    require_same,
+    require_same_status,
     run_briefly,
     succeed,
 )
@@ -36,8 +38,9 @@ def _count_nests(case: Case, rows: list[Row], device: str) -> int:
 class Checker:
     def __init__(self, plugin: Path, scratch: Path) -> None:
         self.plugin, self.scratch = plugin, scratch
-        self.objects = [scratch / "harness.o", scratch / "both.o"]
-        for file in self.objects:
+        self.objects = [scratch / f"{name}.o" for name in ("harness", "process")]
+        self.both = scratch / "both.o"
+        for file in [*self.objects, self.both]:
             command = clang("-O2", "-c", HARNESS / f"{file.stem}.c", "-o", file)
             succeed("the harness does not build", command)
 
@@ -57,10 +60,23 @@ class Checker:
         )
         if fault := find_invalid_image(dump):
             raise FaultError("an image is not valid", fault)
-        # gcc's driver starts in a tenth of the time.
-        link = ["gcc", "-fuse-ld=gold"]
-        succeed("the link fails", [*link, *self.objects, plain, ours, "-lm", "-o", program])
+        self._link(case, program, self.both, plain, ours)
         return program
+
+    def _link(self, case: Case, program: Path, *parts: Path) -> None:
+        # gcc's driver starts in a tenth of the time.
+        link: list[str | Path] = ["gcc", "-fuse-ld=gold", *self.objects, *parts]
+        if case.own_names:
+            link += ["-fno-builtin", *case.own_names, HARNESS / "names.c"]
+        succeed("the link fails", [*link, "-lm", "-o", program])
+
+    def _witness(self, case: Case, directory: Path, level: str) -> str:
+        """The output of the plain build at another level."""
+        part, program = directory / "witness.o", directory / "witness"
+        command = clang("-c", directory / "case.c", f"-I{HARNESS}", *case.flags, level, "-o", part)
+        succeed("the generator is wrong", command)
+        self._link(case, program, part)
+        return succeed("the generator is wrong", [program]).stdout
 
     def _environment(self, run: Variables, report: Path) -> Variables:
         # Without a report, small nests under `auto` take a shorter way.
@@ -74,10 +90,14 @@ class Checker:
             program = self._build(case, Path(directory), tally)
             want = call([program, "plain"])
             if want.returncode:
-                raise FaultError("the generator is wrong", f"exit status {want.returncode}")
+                detail = f"exit status {want.returncode}\n{want.stderr}"
+                raise FaultError("the generator is wrong", detail)
+            oracle = Oracle(case, want.stdout, partial(self._witness, case, Path(directory)))
             for number, run in enumerate(case.runs):
                 report = Path(directory) / f"{number}.json"
-                require_same(want, run_briefly(program, self._environment(run, report)), run)
+                got = run_briefly(program, self._environment(run, report))
+                require_same_status(want, got, run)
+                oracle.check(got.stdout, run)
                 rows = read_report(report)
                 for row in rows:
                     tally["tiled" if row.device == "cpu" else "fused"] |= bool(row.tiled)
@@ -87,4 +107,10 @@ class Checker:
                     tally["opencl"] = 1
                     tally["opencl nests"] = len(case.program.nests)
                     tally["opencl accelerated"] = _count_nests(case, rows, "opencl")
+        kinds = case.program.process.kinds
+        tally.update(f"process: {kind}" for kind in kinds)
+        tally.update(
+            processes=int(bool(kinds)), trials=len(oracle.want), excused=len(oracle.excused)
+        )
+        tally.update(trapped=sum(bool(trial["trap", 0]) for trial in oracle.want))
         return tally

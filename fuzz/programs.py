@@ -9,6 +9,7 @@ from pathlib import Path
 from fuzz.case import Case, Mix, make_case
 from fuzz.check import HARNESS, Checker
 from fuzz.choices import Tree
+from fuzz.generate.process import KINDS
 from fuzz.shrink import shrink
 from fuzz.tools import FaultError, spelled
 
@@ -28,7 +29,8 @@ class Hunt:
     def _save(self, seed: int, case: Case, fault: FaultError) -> Path:
         path = self.keep / f"{seed}.c"
         plugin = [f"-fplugin={self.checker.plugin}", *case.plugin_flags]
-        build = ["clang-22", *case.flags, *plugin, f"-I{HARNESS}", str(HARNESS / "harness.c")]
+        build = ["clang-22", *case.flags, *plugin, f"-I{HARNESS}", *case.own_names]
+        build += [str(HARNESS / f"{name}.c") for name in ("harness", "process", "names")]
         lines = [*str(fault).split("\n"), shlex.join([*build, path.name, "-lm"])]
         self.keep.mkdir(parents=True, exist_ok=True)
         path.write_text(case.program.text + "".join(f"// {line}\n" for line in lines))
@@ -74,6 +76,12 @@ class Hunt:
         refusals = [(name, count) for name, count in tally.most_common() if "refused: " in name]
         listed = ", ".join(f"{name.split()[1]} {count}" for name, count in refusals)
         print(f"Programs with a refused loop, time loops included: {listed or 'none'}")
+        kinds = ", ".join(f"{kind} {tally[f'process: {kind}']}" for kind in KINDS)
+        print(
+            f"{tally['processes']} programs changed their process ({kinds}); {tally['trapped']} of"
+            f" {tally['trials']} trials trapped, and {tally['excused']} differed only where clang"
+            " leaves the result open"
+        )
         print(
             f"{tally['tiled']} programs were tiled in time, {tally['images']} had images for all"
             f" targets, and {tally['opencl']} ran on opencl, which took"

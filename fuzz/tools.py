@@ -75,10 +75,14 @@ def spelled(variables: Mapping[str, str]) -> str:
     return " ".join(f"{name}={value}" for name, value in variables.items())
 
 
-def require_same(want: Result, got: Result, variables: Mapping[str, str]) -> None:
+def require_same_status(want: Result, got: Result, variables: Mapping[str, str]) -> None:
     if got.returncode != want.returncode:
         detail = f"exit status {got.returncode}\n{got.stderr[-2000:]}"
         raise FaultError(f"the program fails with {spelled(variables)}", detail)
+
+
+def require_same(want: Result, got: Result, variables: Mapping[str, str]) -> None:
+    require_same_status(want, got, variables)
     if got.stdout != want.stdout:
         pairs = zip([*want.stdout.split("\n"), None], [*got.stdout.split("\n"), None], strict=False)
         detail = next(f"{b!r} in place of {a!r}" for a, b in pairs if a != b)

@@ -15,6 +15,7 @@ int main(void) {
   puts(a[998] == 998 ? "right" : "wrong");
 }
 """
+SWITCHES = ["0", "1", "false", "true", "no", "yes", "off", "on"]
 EXAMPLES = {
     "STENCIL_DEVICE": ["cpu", "auto", "serial", "cpu,cuda:1", "serial, hip,opencl:12"],
     "STENCIL_THREADS": ["1", "3", "16"],
@@ -22,7 +23,7 @@ EXAMPLES = {
     "STENCIL_CACHES": ["512K,32M", "1,1", "4096,1M"],
     "STENCIL_REPORT": ["0", "1", "report.json", "%p.%r.json"],
     "STENCIL_TRACE": ["trace.json", "%r-%p"],
-    "STENCIL_CHECK": ["0", "1"],
+    "STENCIL_CHECK": [*SWITCHES, "True", "OFF"],
     "STENCIL_DISABLE": ["variables.c:4", "a.c:1, variables.c:5,b c.c:99"],
 }
 # None has a slash, so a report stays in the scratch directory.
@@ -49,7 +50,7 @@ def _is_valid(name: str, value: str) -> bool | None:
         found = [re.fullmatch(r" *[^ ].*:([0-9]+) *", part, re.DOTALL) for part in parts]
         return all(match and _is_number(match[1], 2**32 - 1) for match in found)
     return {
-        "STENCIL_CHECK": value in EXAMPLES["STENCIL_CHECK"],
+        "STENCIL_CHECK": value.strip(" \t\r\n").lower() in ["", *SWITCHES],
         "STENCIL_THREADS": _is_number(value, 1024),
         "STENCIL_VECTORS": value in EXAMPLES["STENCIL_VECTORS"],
         "STENCIL_CACHES": len(parts) == 2 and all(map(_is_size, parts)),

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from fuzz.choices import Choices
 from fuzz.generate import values
+from fuzz.generate.process import Process
 from fuzz.generate.scope import Scope
 from fuzz.generate.values import Type, grouped
 
@@ -24,8 +25,10 @@ class Domain:
     scope: Scope
     sizes: list[str]
     is_constant: bool
+    process: Process
     grids: list["Grid"] = field(default_factory=list)
     least_width: int = 1
+    has_guard: bool = False  # whether any point compares, or does something only at times
 
     @property
     def rank(self) -> int:
@@ -39,6 +42,11 @@ class Domain:
     def radius(self) -> str:
         """A small number that is known only at run time."""
         return self.scope.shared("int {}", "reach", "radius")
+
+    @property
+    def memmove(self) -> str:
+        """The library's cannot know that two mappings overlap."""
+        return "move" if "twice" in self.process.kinds else "__builtin_memmove"
 
     def array(self, type: Type, name: str, count: str) -> str:
         return self.scope.shared(f"{type.name} *{{}}", name, f"array({type.kind}, {count})")
@@ -135,7 +143,10 @@ def allocate(domain: Domain, design: Grid, name: str, within: Grid | None = None
     shift = "shift" if design.channels == 1 else f"shift * {design.channels}"
     memory = f"array({type.kind}, {design.count} + MAX({shift}, 0))"
     if within:
-        memory = f"shift < 0 ? array({type.kind}, {design.count}) : {within.block} + {shift}"
+        block = within.block
+        if "twice" in domain.process.kinds:
+            block = f"({type.name} *)again({block}, 1)"
+        memory = f"shift < 0 ? array({type.kind}, {design.count}) : {block} + {shift}"
     view = block = scope.declare(pointer, f"{name}_block", memory)
     if design.layout == "rows":
         rows, size = domain.sizes[0], f"sizeof({design.element})"

@@ -13,6 +13,7 @@ from fuzz.generate.values import DOUBLE, FLOAT, INT, Value, anything, convert
 
 START, END = "/* nest */", "/* end of nest */"
 WIDEST_REACH = 11
+GUARD = re.compile(r"\?|&&|\|\||\b(if|for|switch|MIN|MAX|to_int|__builtin_f(min|max)[fl]?) ?\(")
 
 
 def tile_clause(choices: Choices, rank: int) -> str:
@@ -111,6 +112,7 @@ def nest(
     )
     point.cursor = "cursor" if shape == "cursor" else ""
     lines = statements.body(choices.part("body"), point)
+    domain.has_guard |= bool(GUARD.search(" ".join([*opening[1:], *lines, *closing])))
     if point.channel:
         lines = [f"for (int c = 0; c < {target.channels}; c++) {{", *lines, "}"]
     if point.channel or opening:

@@ -8,6 +8,7 @@ from fuzz.generate import grids
 from fuzz.generate.grids import Domain, Grid
 from fuzz.generate.nests import END, START
 from fuzz.generate.point import MOST_RADIUS
+from fuzz.generate.process import MAPPED_TWICE, Process, State, draw_process, draw_state
 from fuzz.generate.regions import region
 from fuzz.generate.scope import Scope
 
@@ -38,13 +39,20 @@ SHAPES = {
 class Program:
     text: str
     nests: list[range]  # the lines of each
+    process: Process
+    states: list[State]  # of each trial
+    has_guard: bool
+
+    @property
+    def has_approx(self) -> bool:
+        return " approx" in self.text
 
 
 def _sizes(choices: Choices, rank: int, shape: int) -> list[int]:
     return [choices.between(*limits) for limits in SHAPES[rank][shape % len(SHAPES[rank])]]
 
 
-def _trial(choices: Choices, domain: Domain, sizes: list[int], may_overlap: bool) -> str:
+def _trial(choices: Choices, domain: Domain, sizes: list[int], overlap: float) -> str:
     sizes = [*sizes[:-1], max(sizes[-1], domain.least_width)]
     points = max(math.prod(sizes), 1)
     pads = [0, 1, 3, 16, 0]
@@ -54,7 +62,7 @@ def _trial(choices: Choices, domain: Domain, sizes: list[int], may_overlap: bool
     arguments = [
         *([] if domain.is_constant else sizes),
         choices.pick(pads),
-        choices.pick(shifts) if may_overlap and choices.chance(0.35) else -1,
+        choices.pick(shifts) if overlap and choices.chance(overlap) else -1,
         min(choices.between(1, MOST_STEPS), max(MOST_UPDATES // points, 3)),
         choices.between(0, MOST_RADIUS),
         choices.between(0, 999),
@@ -87,7 +95,8 @@ def _indented(lines: list[str]) -> list[str]:
     return result
 
 
-def generate(choices: Choices, oddity: float | None) -> Program:
+def generate(choices: Choices, oddity: float | None, process_share: float) -> Program:
+    process = draw_process(choices.part("process"), process_share)
     drawn = choices.part("oddity").weighted((5, 1.0), (2, 0.5), (3, 0.1))
     choices.tree.oddity = drawn if oddity is None else oddity
     scope, part = Scope(choices.part("scope")), choices.part("domain")
@@ -97,25 +106,31 @@ def generate(choices: Choices, oddity: float | None) -> Program:
     if constants:
         pairs = zip(names, constants, strict=True)
         scope.definitions.append(f"enum {{ {', '.join(f'{n} = {size}' for n, size in pairs)} }};")
-        domain = Domain(scope, names, True)
+        domain = Domain(scope, names, True, process)
     else:
-        domain = Domain(scope, [scope.declare("int {}", n, f"size_{n}") for n in names], False)
+        sizes = [scope.declare("int {}", name, f"size_{name}") for name in names]
+        domain = Domain(scope, sizes, False, process)
 
-    ring, overlaps = part.usually([2, 3], 0.2), part.chance(0.35)
+    ring, overlaps = part.usually([2, 3], 0.2), part.chance(0.35) or "twice" in process.kinds
     scope.restricts = not overlaps and choices.part("restrict").chance(0.4)
     spare = _add_grids(choices.part("grids"), domain, ring, overlaps)
     body = region(choices.part("region"), domain, ring, spare if part.odd(0.25) else None)
-    trials = [
-        _trial(trial, domain, constants or _sizes(trial, rank, shape), overlaps)
-        for shape in range(4 if constants else 7)
-        if (trial := choices.part("trial")).chance(0.999)
-    ]
+    trials, states = list[str](), list[State]()
+    for shape in range(4 if constants else 7):
+        if (trial := choices.part("trial")).chance(0.999):
+            state = draw_state(trial.part("state"), process, " ".join(scope.functions + body))
+            overlap = 0.8 if state.sharing == MAPPED_TWICE else 0.35 * overlaps
+            call = _trial(trial, domain, constants or _sizes(trial, rank, shape), overlap)
+            trials += [*state.prefix(), call]
+            states.append(state)
 
     parameters = [] if constants else [f"size_{name}" for name in names]
     parameters += ["pad", "shift", "steps", "radius", "seed"]
     signature = f"static APART void trial({', '.join(f'int {name}' for name in parameters)}) {{"
-    function = [signature, "begin(seed);", "int t = 0;", *scope.setup, *body, "finish();", "}"]
+    opening = [signature, "begin(seed);", "int t = 0;", *scope.setup, "enter();"]
+    function = [*opening, *body, "LEAVE();", "finish();", "}"]
     main = ["int main(void) {", *trials, "return 0;", "}"]
     lines = _indented(['#include "harness.h"', *scope.preamble(body), *function, *main])
     starts, ends = ([n for n, line in enumerate(lines, 1) if mark in line] for mark in (START, END))
-    return Program("\n".join(lines) + "\n", list(map(range, starts, ends)))
+    nests = list(map(range, starts, ends))
+    return Program("\n".join(lines) + "\n", nests, process, states, domain.has_guard)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fuzz.choices import Choices
 from fuzz.generate.grids import Domain, Grid
 from fuzz.generate.nests import nest, tile_clause
+from fuzz.generate.process import with_clock
 
 OBSERVE = "observe();"
 
@@ -27,7 +28,7 @@ def _host_statement(choices: Choices, domain: Domain, grids: list[Grid]) -> list
         f"{a} = {b} > 0;",
         f"if ({a} > {b}) {{ {domain.note('t', grid.type)} }}",
         f"for (int m = 0; m < 3; m++) {a} = {a} / 2 + m;",
-        f"__builtin_memmove({grid.block}, {twin.block}, {size});",
+        f"{domain.memmove}({grid.block}, {twin.block}, {size});",
         f"__builtin_memset({grid.block}, 0, {size});",
         "remember(t);",
         OBSERVE,
@@ -42,7 +43,7 @@ def _take_turns(choices: Choices, domain: Domain, ring: list[Grid]) -> tuple[lis
     kind = choices.weighted((5, "swap"), (3, "subscript"), (choices.tree.oddity, "copy"))
     if kind == "copy" or (kind == "swap" and first.layout == "static"):
         size = f"{first.count} * sizeof({first.type.name})"
-        return ring, [f"__builtin_memmove({ring[-1].block}, {first.block}, {size});"]
+        return ring, [f"{domain.memmove}({ring[-1].block}, {first.block}, {size});"]
     names = [grid.name for grid in ring]
     if kind == "swap":
         moves = [f"{a} = {b};" for a, b in zip(names, [*names[1:], "held"], strict=True)]
@@ -77,6 +78,8 @@ def region(choices: Choices, domain: Domain, ring: int, scratch: Grid | None) ->
     if is_timed:
         grids[:ring], ending = _take_turns(choices.part("turns"), domain, grids[:ring])
     lines = _step(choices.part("step"), domain, grids, ring, whole) + ending
+    if domain.process.has_clock:
+        lines = with_clock(domain.scope, " * ".join(domain.sizes), lines, whole)
     if is_timed and choices.odd(0.08):
         element = _element(choices.part("exit"), domain, grids[0])
         lines.append(f"if (t > 2 && {domain.sizes[0]} > 0 && {element} > 0) break;")
@@ -87,10 +90,10 @@ def region(choices: Choices, domain: Domain, ring: int, scratch: Grid | None) ->
     clauses, before, after = ["#pragma stencil"], [], []
     if choices.chance(0.05):
         clauses.append(tile_clause(choices.part("tile"), domain.rank))
-    if scratch:
+    if scratch and domain.process.keeps_promises:
         clauses.append(f"scratch({scratch.block}[0 : {scratch.count}])")
         after.append(f"forget({scratch.block});")
-    if choices.chance(0.15):
+    if choices.chance(0.15) and domain.process.keeps_promises:
         kept = [grid for grid in domain.grids if choices.chance(0.8)] or domain.grids
         sections = ", ".join(f"{grid.block}[0 : {grid.count}]" for grid in kept)
         data = f"data({sections})"

@@ -198,6 +198,18 @@ def _near_miss(choices: Choices, point: Point) -> list[str]:
     return [f"{name} {f'= {name} * 3 +' if kind == 'carried' else '+='} {masked(value, 255)};"]
 
 
+def _own_call(choices: Choices, point: Point) -> list[str]:
+    """Of a function that the program defines in another file, under a name of the library."""
+    name, type = choices.pick(point.domain.process.own_names), INT
+    if name != "abs":
+        type = choices.pick([values.DOUBLE, values.FLOAT])
+        name += type.suffix
+    point.domain.scope.definitions.append(f"{type.name} {name}({type.name});")
+    argument = convert(neighbour(choices.part("loaded"), point), type)
+    call = f"{name}({argument})" if type.is_floating else f"abs((short){argument})"
+    return [f"{type.name} {_temporary(point, type)} = {call};"]
+
+
 PRELUDES: list[tuple[float, Statement]] = [
     (4, _declaration),
     (2, _branches),
@@ -216,6 +228,8 @@ def body(choices: Choices, point: Point) -> list[str]:
     lines = []
     for part in choices.some("prelude", 3, 0.3 * choices.tree.oddity):
         lines += part.weighted(*PRELUDES)(part, point)
+    if point.domain.process.own_names and (part := choices.part("own")).chance(0.8):
+        lines += _own_call(part, point)
     if point.row_sum:
         lines.append(f"{point.row_sum} += {_any_value(choices, point)};")
     if point.after and choices.chance(0.4):

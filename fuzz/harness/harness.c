@@ -1,6 +1,12 @@
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
 #include "harness.h"
 
+#include <errno.h>
+#include <fenv.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +17,7 @@ enum { PAGE = 4096, MOST_ARRAYS = 1024, MOST_OWN_ROWS = 24, SLACK = 0xA5 };
 
 static struct array {
   char *start, *pages; // the pages are null for an adopted array
+  char *second;        // another mapping of the pages, or null
   long count, page_bytes;
   int kind; // zero if it is left out of the digests
 } arrays[MOST_ARRAYS];
@@ -36,7 +43,8 @@ void begin(int seed) {
   state = (uint64_t)seed;
   has_specials = seed % 4 == 3;
   row_order = seed / 4 % 8;
-  trial++;
+  trial += !process.jump;
+  remembered = 0;
 }
 
 static void fill_real(int kind, char *element) {
@@ -77,12 +85,27 @@ void *adopt(int kind, void *start, long count) {
   return start;
 }
 
+// With a page on either side that cannot be touched.
+static char *reserve(long bytes) {
+  char *pages =
+      mmap(NULL, (size_t)bytes + 2L * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED)
+    abort();
+  return pages + PAGE;
+}
+
+static void release(char *pages, long bytes) {
+  if (pages)
+    munmap(pages - PAGE, (size_t)bytes + 2L * PAGE);
+}
+
 void *array(int kind, long count) {
   count = count < 0 ? 0 : count;
   long size = kind % REAL, bytes = count * size, page_bytes = (bytes + PAGE - 1) / PAGE * PAGE;
-  char *pages =
-      mmap(NULL, (size_t)page_bytes + 2L * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED || mprotect(pages += PAGE, (size_t)page_bytes, PROT_READ | PROT_WRITE))
+  bool is_shared = process.sharing == MAPPED_TWICE || (process.sharing == SHARED && below(2));
+  int flags = (is_shared ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS | MAP_FIXED;
+  char *pages = reserve(page_bytes);
+  if (page_bytes && mmap(pages, (size_t)page_bytes, PROT_READ | PROT_WRITE, flags, -1, 0) != pages)
     abort();
   memset(pages, SLACK, (size_t)page_bytes);
   long room = (page_bytes - bytes) / size, offsets[] = {0, room, room, below(room + 1)};
@@ -90,6 +113,31 @@ void *array(int kind, long count) {
   arrays[array_count - 1].pages = pages;
   arrays[array_count - 1].page_bytes = page_bytes;
   return start;
+}
+
+void *again(void *start, int is_second) {
+  struct array *array = arrays;
+  while (array < arrays + array_count && array->start != start)
+    array++;
+  if (!is_second || process.sharing != MAPPED_TWICE || array == arrays + array_count ||
+      !array->page_bytes)
+    return start;
+  array->second = reserve(array->page_bytes);
+  if (mremap(array->pages, 0, (size_t)array->page_bytes, MREMAP_MAYMOVE | MREMAP_FIXED,
+             array->second) == MAP_FAILED)
+    abort();
+  return array->second + (array->start - array->pages);
+}
+
+static char *first_address(const char *address) {
+  for (const struct array *array = arrays; array < arrays + array_count; array++)
+    if (array->second && (uintptr_t)address - (uintptr_t)array->second < (size_t)array->page_bytes)
+      return array->pages + (address - array->second);
+  return (char *)address;
+}
+
+void move(void *to, const void *from, size_t size) {
+  memmove(first_address(to), first_address(from), size);
 }
 
 void forget(const void *start) {
@@ -182,16 +230,35 @@ static uint64_t digest(const struct array *array) {
                       array->pages + array->page_bytes);
 }
 
+void note(const char *name, unsigned long value) {
+  if (!process.jump)
+    printf("trial %d, %s: %016lx\n", trial, name, value);
+}
+
+// It leaves errno and the floating-point state as they are, since a region may call it.
 void observe(void) {
-  for (int i = 0; i < array_count; i++)
+  if (process.jump)
+    return;
+  int error = errno;
+  fenv_t modes;
+  fegetenv(&modes);
+  fesetenv(FE_DFL_ENV);
+  for (int i = 0; i < array_count; i++) {
+    char name[32];
+    snprintf(name, sizeof name, "array %d", i);
     if (arrays[i].kind)
-      printf("trial %d, array %d: %016lx\n", trial, i, digest(&arrays[i]));
-  printf("trial %d, side effects: %016lx\n", trial, remembered);
+      note(name, digest(&arrays[i]));
+  }
+  note("side effects", remembered);
+  fesetenv(&modes);
+  errno = error;
 }
 
 void finish(void) {
   observe();
-  while (array_count > 0)
-    if (arrays[--array_count].pages)
-      munmap(arrays[array_count].pages - PAGE, (size_t)arrays[array_count].page_bytes + 2L * PAGE);
+  for (; array_count > 0; array_count--) {
+    const struct array *last = &arrays[array_count - 1];
+    release(last->pages, last->page_bytes);
+    release(last->second, last->page_bytes);
+  }
 }

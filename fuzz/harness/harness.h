@@ -1,6 +1,8 @@
 // What a generated program calls. It has no system header, which would double the time to parse it.
 #pragma once
 
+#include "process.h"
+
 typedef __SIZE_TYPE__ size_t;
 typedef __INT8_TYPE__ int8_t;
 typedef __UINT8_TYPE__ uint8_t;
@@ -21,10 +23,16 @@ void begin(int seed);
 // Prints a digest of each array, and then frees them all.
 void finish(void);
 void observe(void);
+// Prints one line of the trial.
+void note(const char *name, unsigned long value);
 
 // Random elements, which mostly start or end at a page that cannot be touched.
 void *array(int kind, long count);
 void *adopt(int kind, void *start, long count);
+// The same place in an array's second mapping, if `is_second` and it has one.
+void *again(void *start, int is_second);
+// memmove, which knows those.
+void move(void *to, const void *from, size_t size);
 // Leaves an array out of the digests.
 void forget(const void *start);
 
