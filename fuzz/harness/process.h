@@ -34,7 +34,7 @@ int is_due(void);
 void recover(void);
 void leave(int error, int flags);
 // NOLINTBEGIN(readability-redundant-declaration): a program has no system header.
-__attribute__((returns_twice)) int __sigsetjmp(struct __jmp_buf_tag *place, int saves_mask);
+__attribute__((returns_twice)) int __sigsetjmp(struct __jmp_buf_tag *, int);
 int *__errno_location(void);
-int fetestexcept(int flags);
+int fetestexcept(int);
 // NOLINTEND(readability-redundant-declaration)
