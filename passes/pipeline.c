@@ -1,4 +1,5 @@
-// The way through, for each loop of a region from the outermost in:
+// First, crossings.c settles which function each loop ends up in, where that decides its bits.
+// Then the way through, for each loop of a region from the outermost in:
 //
 //   outline     on a copy, so that a refusal leaves no trace
 //   normalise   before any optimisation, which would turn loads into carried values
@@ -11,6 +12,8 @@
 #include "passes/branches.h"
 #include "passes/bridge.h"
 #include "passes/check.h"
+#include "passes/crossings.h"
+#include "passes/depth.h"
 #include "passes/directives.h"
 #include "passes/emit.h"
 #include "passes/host.h"
@@ -21,6 +24,11 @@
 #include "passes/unwinding.h"
 
 #include <stdio.h>
+
+enum {
+  DEEPEST_LOOPS = 32,   // as written; unrolling may bring a nest within STENCIL_MAX_DEPTH
+  DEEPEST_CALLS = 10000 // between a region and its loops
+};
 
 // A function whose loops are looked at: one with a region, or a copy of one that a region calls.
 // The copy is what the region calls from then on, so the function's other callers are not affected.
@@ -58,6 +66,8 @@ struct pipeline {
   LIST(struct unit *) units;
   struct map originals, copies; // units, by the user's function
   struct map findings;          // by region
+  struct depths depths;
+  int calls_entered;
   LIST(struct site) sites;
   LIST(struct redirect) redirects;
 };
@@ -183,7 +193,6 @@ static struct finding visit_scope(struct pipeline *pipeline, struct unit *unit,
 
 static struct finding visit_loop(struct pipeline *pipeline, struct unit *unit,
                                  struct flow_loop *loop) {
-  static const struct clauses no_clauses;
   const struct region *region = region_of(unit, loop);
   if (!region && !unit->is_copy)
     return visit_scope(pipeline, unit, loop);
@@ -196,10 +205,13 @@ static struct finding visit_loop(struct pipeline *pipeline, struct unit *unit,
                         .builder = pipeline->builder,
                         .host = unit->function,
                         .host_name = unit->name,
-                        .clauses = region ? &region->clauses : &no_clauses,
+                        .clauses = region_clauses_at(region, flow_location(loop)),
                         .location = flow_location(loop)};
   const struct nest fresh = *nest;
-  struct finding finding = {.has_nest = analyse(nest, unit, loop)};
+  struct finding finding = {.has_nest = depth_of_loop(&pipeline->depths, unit->function, loop) >
+                                                DEEPEST_LOOPS
+                                            ? refuse_depth(nest)
+                                            : analyse(nest, unit, loop)};
   if (!finding.has_nest && !nest->wavefront)
     find_true_cause(nest, fresh, unit, loop);
   bool accepted = finding.has_nest || (nest->wavefront && !has_parallel_loop(nest));
@@ -252,6 +264,12 @@ static bool has_work_outside_regions(LLVMValueRef function, const struct unit *u
 
 static struct finding visit_call(struct pipeline *pipeline, LLVMValueRef call) {
   LLVMValueRef callee = ir_callee(call);
+  if (pipeline->calls_entered == DEEPEST_CALLS) {
+    const char *message =
+        arena_print(&pipeline->arena, "its calls nest more than %d deep; put the pragma further in",
+                    DEEPEST_CALLS);
+    return (struct finding){.refusal = {"too-large", message, LLVMInstructionGetDebugLoc(call)}};
+  }
   struct unit *original = map_get(&pipeline->originals, callee);
   struct unit *copy = map_get(&pipeline->copies, callee);
   LLVMValueRef clone = !copy && has_work_outside_regions(callee, original)
@@ -264,7 +282,12 @@ static struct finding visit_call(struct pipeline *pipeline, LLVMValueRef call) {
   }
   if (copy)
     PUSH(&pipeline->arena, pipeline->redirects, {call, copy});
-  return copy || original ? visit_unit(pipeline, copy ? copy : original) : (struct finding){0};
+  if (!copy && !original)
+    return (struct finding){0};
+  pipeline->calls_entered++;
+  struct finding finding = visit_unit(pipeline, copy ? copy : original);
+  pipeline->calls_entered--;
+  return finding;
 }
 
 // The loops and the calls directly within a loop, or for null within the unit.
@@ -351,6 +374,7 @@ static void commit(struct pipeline *pipeline) {
 
 static void run(void *context) {
   struct pipeline *pipeline = context;
+  crossings_settle(&pipeline->arena, pipeline->module, pipeline->options->plain);
   unwinding_prune(&pipeline->arena, pipeline->module);
   for (LLVMValueRef function = LLVMGetFirstFunction(pipeline->module); function;
        function = LLVMGetNextFunction(function))
@@ -373,6 +397,7 @@ bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) 
     ir_add_attribute(begin, "noduplicate", 0);
   struct pipeline pipeline = {.module = module,
                               .options = options,
+                              .depths = {.arena = &pipeline.arena},
                               .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module))};
   stack_run_on_large(run, &pipeline);
   fflush(stdout);

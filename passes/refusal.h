@@ -20,6 +20,8 @@ struct refusal {
 // Records the refusal, at the instruction or else at the nest, and returns false.
 __attribute__((format(printf, 4, 5))) bool
 refuse(struct nest *nest, const char *name, LLVMValueRef instruction, const char *format, ...);
+// For more loops within one another than a nest can have.
+bool refuse_depth(struct nest *nest);
 
 // The text at an instruction's place in the source, or null.
 const char *spell(const struct nest *nest, LLVMValueRef instruction, enum spelling what);
@@ -33,5 +35,7 @@ const char *spell_access(const struct nest *nest, LLVMValueRef instruction);
 const char *location_file(struct arena *arena, LLVMMetadataRef location);
 unsigned location_line(LLVMMetadataRef location);
 unsigned location_column(LLVMMetadataRef location);
+// That of the call by which it was inlined, or null.
+LLVMMetadataRef location_call(LLVMMetadataRef location);
 
 #endif

@@ -3,12 +3,16 @@
 //   version.cpp      on loading: another version of clang is turned away
 //   preprocess.cpp   under -E, in place of all that follows: the pragma is printed
 //   pragma.cpp       while parsing: what clauses.cpp reads becomes an annotation on the statement
+//   near_misses.cpp  while parsing: warnings of pragmas that are misspelt
 //   regions.cpp      after each function: annotations become the calls that marker.cpp builds
 //   uses.cpp         just before that: warnings of sections that are used without `host`
 //   passes/          at the start of LLVM's pipeline: the calls become launches
 //   spell.cpp        when the passes ask: source text for their diagnostics
+#include "passes/forecast.h"
 #include "passes/pipeline.h"
+#include "passes/stack.h"
 #include "plugin/diagnostic.h"
+#include "plugin/near_misses.h"
 #include "plugin/pragma.h"
 #include "plugin/preprocess.h"
 #include "plugin/regions.h"
@@ -89,6 +93,13 @@ Output output_of(const CompilerInstance &compiler) {
   }
 }
 
+llvm::OptimizationLevel level_of(const CodeGenOptions &options) {
+  using Level = llvm::OptimizationLevel;
+  if (options.OptimizeSize)
+    return options.OptimizeSize == 1 ? Level::Os : Level::Oz;
+  return std::array{Level::O0, Level::O1, Level::O2, Level::O3}[options.OptimizationLevel];
+}
+
 // Sees each declaration just before code generation does.
 class Consumer : public SemaConsumer {
 public:
@@ -118,6 +129,7 @@ public:
   void InitializeSema(Sema &sema) override {
     ArrayRef<FrontendInputFile> inputs = compiler.getFrontendOpts().Inputs;
     parse_pragmas(sema, llvm::any_of(inputs, std::mem_fn(&FrontendInputFile::isPreprocessed)));
+    warn_of_near_misses(sema.getPreprocessor());
     // Code generation has decided by now. OpenMP would go on to put locations in its strings.
     if (owns_locations)
       options.setDebugInfo(llvm::codegenoptions::NoDebugInfo);
@@ -144,8 +156,9 @@ private:
   void mark(Decl *declaration) {
     if (!has_pragma && has_seen_pragma(compiler.getPreprocessor()))
       start_marking();
+    auto work = [&] { regions->mark_regions(declaration); };
     if (has_pragma)
-      regions->mark_regions(declaration);
+      stack_run_on_large([](void *call) { (*static_cast<decltype(work) *>(call))(); }, &work);
   }
 
   // Code generation reads these options anew for each function.
@@ -162,6 +175,7 @@ private:
   // Runs after code generation, and before clang chooses its own passes.
   void add_pass(llvm::PassBuilder &builder) {
     options.SanitizeAddressUseAfterScope = asked_for_use_after_scope;
+    plain.emplace(plain_pipeline{builder, level_of(options)});
     llvm::PassInstrumentationCallbacks &callbacks = *builder.getPassInstrumentationCallbacks();
     if (options.DisableLLVMPasses) {
       if (compiler.getFrontendOpts().ProgramAction == frontend::EmitBC)
@@ -193,8 +207,10 @@ private:
           if (pass != last || !analyses)
             return;
           auto &module = const_cast<llvm::Module &>(*llvm::any_cast<const llvm::Module *>(unit));
+          llvm::ModuleAnalysisManager *stale = analyses; // a forecast registers its own
           run(module);
-          std::exchange(analyses, nullptr)->invalidate(module, llvm::PreservedAnalyses::none());
+          stale->invalidate(module, llvm::PreservedAnalyses::none());
+          analyses = nullptr;
         });
   }
 
@@ -229,6 +245,7 @@ private:
     pipeline.lines = !options.DisableIntegratedAS &&
                      options.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
     pipeline.last_stage = STAGE_LAUNCH;
+    pipeline.plain = plain ? &*plain : nullptr;
     pipeline.source = &speller;
     pipeline.spell = [](void *source, const char *file, unsigned line, unsigned column,
                         spelling what) {
@@ -245,6 +262,7 @@ private:
   bool owns_locations = false;
   bool has_pragma = false;
   std::unique_ptr<RegionMarker> regions;
+  std::optional<plain_pipeline> plain;             // while clang's passes run
   llvm::ModuleAnalysisManager *analyses = nullptr; // while run_after_counters waits
 };
 
