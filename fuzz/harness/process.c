@@ -41,7 +41,8 @@ static void set_timer(int microseconds) {
   setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = microseconds}, NULL);
 }
 
-// The timer is set anew each time, so that the program gets on however slow signals are.
+// The timer is set anew each time, and for longer, so that the program gets on however slow
+// signals and page faults are.
 static void on_tick(int number) {
   if (!is_inside)
     return;
@@ -52,7 +53,7 @@ static void on_tick(int number) {
     is_inside = 0;
     siglongjmp(escape, number);
   }
-  set_timer(process.tick);
+  set_timer(process.tick + ticks);
 }
 
 static void on_trap(int number) {
