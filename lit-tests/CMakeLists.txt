@@ -4,7 +4,7 @@ add_executable(build-image targets/Inputs/build-image.c)
 target_link_libraries(build-image PRIVATE stencil-targets LLVM)
 
 # What a test program needs to run a SPIR-V image.
-file(GLOB runtime CONFIGURE_DEPENDS ../rt/*.c)
+file(GLOB_RECURSE runtime CONFIGURE_DEPENDS ../rt/*.c)
 add_library(test-opencl STATIC ${runtime})
 
 add_executable(run-kernel targets/Inputs/run-kernel.c)

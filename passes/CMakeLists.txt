@@ -1,4 +1,4 @@
-add_executable(embed-runtime tools/embed_runtime.c)
+add_executable(embed-runtime emit/tools/embed_runtime.c)
 target_link_libraries(embed-runtime PRIVATE stencil-targets LLVM)
 
 set(runtime ${CMAKE_CURRENT_BINARY_DIR}/runtime.s)
@@ -8,13 +8,13 @@ add_custom_command(
   DEPENDS embed-runtime stencil-runtime ${PROJECT_BINARY_DIR}/rt/runtime.bc
   VERBATIM)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_library(stencil-pipeline STATIC ${sources} bridge.cpp counters.cpp flow.cpp forecast.cpp
-                                    ${runtime})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c support/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/tools/[^/]*$")
+add_library(stencil-pipeline STATIC ${sources} ${runtime})
 target_link_libraries(stencil-pipeline PUBLIC stencil-targets)
 set_source_files_properties(${runtime} PROPERTIES HEADER_FILE_ONLY ON)
-set_source_files_properties(emit.c PROPERTIES OBJECT_DEPENDS ${runtime}
-                                              COMPILE_DEFINITIONS "RUNTIME_ASSEMBLY=\"${runtime}\"")
+set_source_files_properties(emit/emit.c PROPERTIES OBJECT_DEPENDS ${runtime}
+                            COMPILE_DEFINITIONS "RUNTIME_ASSEMBLY=\"${runtime}\"")
 
 # opt cannot load a library that refers to clang.
 add_library(stencil-passes MODULE opt.cpp)

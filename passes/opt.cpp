@@ -1,7 +1,7 @@
 // The stages as passes for opt. Each runs the pipeline as far as its stage, and prints what that
 // gives; stencil-launch changes the module as clang would. `stencil-launch<spirv>` names targets.
-#include "passes/forecast.h"
 #include "passes/pipeline.h"
+#include "passes/support/forecast.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>

@@ -9,19 +9,19 @@
 //   host        what is left of each region learns to wait for its launches
 #include "passes/pipeline.h"
 
-#include "passes/branches.h"
-#include "passes/bridge.h"
-#include "passes/check.h"
-#include "passes/crossings.h"
-#include "passes/depth.h"
-#include "passes/directives.h"
-#include "passes/emit.h"
-#include "passes/host.h"
-#include "passes/launch.h"
-#include "passes/marker.h"
-#include "passes/stack.h"
+#include "passes/emit/emit.h"
+#include "passes/emit/site.h"
+#include "passes/emit/verify_calls.h"
+#include "passes/host/directives.h"
+#include "passes/host/host.h"
+#include "passes/normalise/crossings.h"
+#include "passes/normalise/depth.h"
+#include "passes/normalise/unwinding.h"
 #include "passes/stages.h"
-#include "passes/unwinding.h"
+#include "passes/support/branches.h"
+#include "passes/support/bridge.h"
+#include "passes/support/marker.h"
+#include "passes/support/stack.h"
 
 #include <stdio.h>
 

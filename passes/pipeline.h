@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_PIPELINE_H
 #define STENCIL_PASSES_PIPELINE_H
 
-#include "targets/gpu.h"
+#include "targets/gpu/gpu.h"
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>

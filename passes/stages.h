@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_STAGES_H
 #define STENCIL_PASSES_STAGES_H
 
-#include "passes/nest.h"
+#include "passes/nest/nest.h"
 
 // Copies a loop of the host, which stays as it is, into the nest's body.
 bool outline(struct nest *nest, const struct flow *host_flow, struct flow_loop *loop);

@@ -1,4 +1,4 @@
-// Checks the types of a pragma's clauses and builds the calls of passes/marker.h from them.
+// Checks the types of a pragma's clauses and builds the calls of passes/support/marker.h from them.
 //
 // This runs once a function is complete, so that templates have their real types and clang's
 // warnings about unused and uninitialised variables have already judged the user's code alone.

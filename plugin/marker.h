@@ -1,8 +1,8 @@
-// Turns a pragma's clauses into the calls of passes/marker.h.
+// Turns a pragma's clauses into the calls of passes/support/marker.h.
 #ifndef STENCIL_PLUGIN_MARKER_H
 #define STENCIL_PLUGIN_MARKER_H
 
-#include "passes/marker.h"
+#include "passes/support/marker.h"
 #include "plugin/items.h"
 
 namespace stencil {

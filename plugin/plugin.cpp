@@ -8,9 +8,9 @@
 //   uses.cpp         just before that: warnings of sections that are used without `host`
 //   passes/          at the start of LLVM's pipeline: the calls become launches
 //   spell.cpp        when the passes ask: source text for their diagnostics
-#include "passes/forecast.h"
 #include "passes/pipeline.h"
-#include "passes/stack.h"
+#include "passes/support/forecast.h"
+#include "passes/support/stack.h"
 #include "plugin/diagnostic.h"
 #include "plugin/near_misses.h"
 #include "plugin/pragma.h"

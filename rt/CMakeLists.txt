@@ -1,12 +1,12 @@
 # The runtime as one module of bitcode. Its flags are fixed, whatever the plugin is built with.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
 foreach(source ${sources})
-  get_filename_component(name ${source} NAME_WE)
+  string(REPLACE / . name ${source})
   add_custom_command(
     OUTPUT ${name}.bc
     COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${CMAKE_C_COMPILER} -std=gnu11 -Wall -Wextra -O2
             -fno-unroll-loops -march=x86-64 -fPIC -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR} -MD -MF
-            ${name}.d -emit-llvm -c ${source} -o ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc
+            ${name}.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc
     DEPENDS ${source}
     DEPFILE ${name}.d
     VERBATIM)

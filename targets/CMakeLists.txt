@@ -1,10 +1,11 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+list(FILTER sources EXCLUDE REGEX "/device/[^/]*$")
 add_library(stencil-targets STATIC ${sources})
 target_link_libraries(stencil-targets PUBLIC llvm-headers)
 
 # The exact functions are embedded as bitcode, once for each precision. They are optimised as part
 # of the kernel that calls them. Bitcode records the path of its source, so that is relative.
-set(exact device/exact.c)
+set(exact gpu/device/exact.c)
 foreach(width 32 64)
   set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/exact${width}.bc)
   add_custom_command(
@@ -16,8 +17,8 @@ foreach(width 32 64)
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     VERBATIM)
   target_sources(stencil-targets PRIVATE ${bitcode})
-  set_property(SOURCE libraries.c APPEND PROPERTY OBJECT_DEPENDS ${bitcode})
+  set_property(SOURCE gpu/libraries.c APPEND PROPERTY OBJECT_DEPENDS ${bitcode})
 endforeach()
-set_property(SOURCE libraries.c PROPERTY COMPILE_DEFINITIONS
-                                         "BITCODE_DIRECTORY=\"${CMAKE_CURRENT_BINARY_DIR}\"")
+set_property(SOURCE gpu/libraries.c PROPERTY COMPILE_DEFINITIONS
+                                             "BITCODE_DIRECTORY=\"${CMAKE_CURRENT_BINARY_DIR}\"")
 target_compile_definitions(stencil-targets PRIVATE "LLVM_TOOLS=\"${LLVM_TOOLS_BINARY_DIR}\"")

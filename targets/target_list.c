@@ -1,5 +1,5 @@
 // The `targets` flag:  list = "none" | target {"," target};  target = name [":" chip].
-#include "targets/job.h"
+#include "targets/gpu/job.h"
 
 #include <stdio.h>
 #include <string.h>

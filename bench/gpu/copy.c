@@ -2,7 +2,7 @@
 //
 //   usage: copy DEVICE [mebibytes]
 #include "examples/example.h"
-#include "rt/driver.h"
+#include "rt/driver/driver.h"
 
 enum { ROUNDS = 5, COPIES = 20, PATTERN = 0x5a };
 

@@ -37,7 +37,7 @@ def faults_of(compiler: list[str], name: str, section: str) -> list[str]:
 
 def main() -> int:
     root, compiler = Path(sys.argv[1]), sys.argv[2:]
-    passes = "".join(path.read_text() for path in (root / "passes").glob("*.c"))
+    passes = "".join(path.read_text() for path in (root / "passes").rglob("*.c"))
     names = set(re.findall(r'\brefuse\(\s*nest,\s*"([a-z-]+)"', passes))
     page = (root / "docs" / "refusals.md").read_text()
     sections = dict(re.findall(r"^## ([a-z-]+)\n(.*?)(?=^## )", page, re.MULTILINE | re.DOTALL))

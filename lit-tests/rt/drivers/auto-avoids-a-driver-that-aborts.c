@@ -3,12 +3,12 @@
 // REQUIRES: hip-headers
 // RUN: ulimit -S -c 0 && rm -rf %t && mkdir %t && cd %t
 // RUN: %{stand-in} -D__HIP_PLATFORM_AMD__ %S/Inputs/hip.c -o libamdhip64.so.7
-// RUN: %{with-drivers} %s %{root}/rt/{device,ranks,reserve}.c -o test
+// RUN: %{with-drivers} %s %{root}/rt/{gpu/device,base/ranks,base/reserve}.c -o test
 // RUN: env LD_LIBRARY_PATH=%t ROCM=70 ./test | grep -x 'auto takes hip:0; hip is hip:0'
 // RUN: env LD_LIBRARY_PATH=%t ROCM=64 ./test | grep -x 'auto takes no risk; hip is hip:0'
 
 #include "Inputs/harness.h"
-#include "rt/device.h"
+#include "rt/gpu/device.h"
 
 #include <stdio.h>
 

@@ -6,7 +6,7 @@
 // RUN: %{stand-in} %S/Inputs/cuda.c -o libcuda.so.1
 // RUN: %{stand-in} -D__HIP_PLATFORM_AMD__ %S/Inputs/hip.c -o libamdhip64.so.7
 // RUN: %{stand-in} %S/Inputs/opencl.c -o libOpenCL.so.1
-// RUN: %{with-drivers} %s %{root}/rt/{device,ranks,reserve}.c -o test
+// RUN: %{with-drivers} %s %{root}/rt/{gpu/device,base/ranks,base/reserve}.c -o test
 // RUN: %{spirv} %S/Inputs/kernels.cl -o k.spv
 // DEFINE: %{run} = env LD_LIBRARY_PATH=%t TIMED=1
 //
@@ -31,8 +31,8 @@
 
 #include "Inputs/deferred.h"
 #include "Inputs/harness.h"
-#include "rt/device.h"
-#include "rt/site.h"
+#include "rt/gpu/device.h"
+#include "rt/site/site.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // A code object for a family, once relabelled, has the header that LLVM gives one for each member.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t
-// RUN: clang -fsanitize=address,undefined -I%{root} %s %{root}/rt/hsaco.c -o relabel
+// RUN: clang -fsanitize=address,undefined -I%{root} %s %{root}/rt/driver/hsaco.c -o relabel
 // RUN: echo 'void clear(int *p, int n) { _Pragma("stencil") while (n--) p[n] = 0; }' > k.c
 // DEFINE: %{label} = llvm-readelf --file-header - | grep -E 'ABI|Flags'
 // RUN: for family in "9-4 942 950" "10-3 1030 1031 1032 1033 1034 1035 1036" \
@@ -18,7 +18,7 @@
 // RUN: done
 // RUN: not ./relabel *.gfx942.hsaco 0
 
-#include "rt/hsaco.h"
+#include "rt/driver/hsaco.h"
 
 #include <stdio.h>
 #include <stdlib.h>

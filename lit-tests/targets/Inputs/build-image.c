@@ -3,7 +3,7 @@
 // TARGETS is the value of the `targets` flag, or "default". Each image goes to
 // PREFIX[.chip].extension and each outcome to stdout.
 // The status is 1 unless every image was built, and 2 for bad arguments.
-#include "targets/gpu.h"
+#include "targets/gpu/gpu.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>

@@ -2,7 +2,7 @@
 #ifndef STENCIL_TESTS_DEVICE_H
 #define STENCIL_TESTS_DEVICE_H
 
-#include "rt/driver.h"
+#include "rt/driver/driver.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 // one of the longer exercises, which is done instead.
 #include "deferred.h"
 #include "harness.h"
-#include "rt/report.h"
+#include "rt/report/report.h"
 
 #include <stdio.h>
 #include <stdlib.h>

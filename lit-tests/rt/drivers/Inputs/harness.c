@@ -1,8 +1,8 @@
 // What the drivers' test programs and stand-in libraries share.
 #include "harness.h"
 
-#include "rt/report.h"
-#include "rt/settings.h"
+#include "rt/base/settings.h"
+#include "rt/report/report.h"
 
 #include <elf.h>
 #include <fenv.h>

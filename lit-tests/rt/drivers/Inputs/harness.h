@@ -2,7 +2,7 @@
 #ifndef STENCIL_TESTS_HARNESS_H
 #define STENCIL_TESTS_HARNESS_H
 
-#include "rt/driver.h"
+#include "rt/driver/driver.h"
 
 #include <assert.h>
 

@@ -1,5 +1,5 @@
-#include "rt/cost.h"
 #include "harness.h"
+#include "rt/gpu/ledger.h"
 
 enum { THREADS = 16, UNITS = 132, NEVER = 100000 };
 static const double start_up = 300e6;

@@ -1,8 +1,8 @@
-#include "rt/cpu.h"
+#include "rt/cpu/run.h"
 
 #include "model.h"
-#include "rt/machine.h"
-#include "rt/settings.h"
+#include "rt/base/machine.h"
+#include "rt/base/settings.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

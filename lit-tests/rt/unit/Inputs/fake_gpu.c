@@ -1,8 +1,8 @@
 #include "fake_gpu.h"
 
-#include "rt/gpu.h"
-#include "rt/library.h"
-#include "rt/resident.h"
+#include "rt/driver/library.h"
+#include "rt/gpu/resident.h"
+#include "rt/gpu/run.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define STENCIL_TESTS_UNIT_FAKE_GPU_H
 
 #include "model.h"
-#include "rt/device.h"
+#include "rt/gpu/device.h"
 
 extern struct fake_gpu {
   struct device device, second; // they share all that follows

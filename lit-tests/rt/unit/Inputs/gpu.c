@@ -1,7 +1,7 @@
-#include "rt/gpu.h"
 #include "fake_gpu.h"
-#include "rt/cpu.h"
-#include "rt/settings.h"
+#include "rt/base/settings.h"
+#include "rt/cpu/run.h"
+#include "rt/gpu/run.h"
 
 #include <fenv.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "harness.h"
 
-#include "rt/pages.h"
-#include "rt/settings.h"
+#include "rt/base/pages.h"
+#include "rt/base/settings.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,4 +1,4 @@
-#include "rt/memo.h"
+#include "rt/legality/key.h"
 
 #include "model.h"
 

@@ -5,7 +5,7 @@
 
 #include "harness.h"
 
-#include "rt/legality.h"
+#include "rt/legality/legality.h"
 
 enum {
   MODEL_PARTS = 32, // the most loops, accesses or probes

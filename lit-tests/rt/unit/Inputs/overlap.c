@@ -1,4 +1,4 @@
-#include "rt/overlap.h"
+#include "rt/access/overlap.h"
 
 #include "harness.h"
 

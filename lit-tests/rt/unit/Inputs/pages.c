@@ -1,4 +1,4 @@
-#include "rt/pages.h"
+#include "rt/base/pages.h"
 
 #include "harness.h"
 

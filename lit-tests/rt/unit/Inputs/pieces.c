@@ -1,4 +1,4 @@
-#include "rt/pieces.h"
+#include "rt/cpu/pieces.h"
 
 #include "model.h"
 

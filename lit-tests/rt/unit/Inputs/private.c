@@ -1,8 +1,8 @@
-#include "rt/private.h"
+#include "rt/cpu/private.h"
 
 #include "model.h"
-#include "rt/cpu.h"
-#include "rt/settings.h"
+#include "rt/base/settings.h"
+#include "rt/cpu/run.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "rt/promise.h"
+#include "rt/data/promise.h"
 
 #include "harness.h"
 

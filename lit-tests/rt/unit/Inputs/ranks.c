@@ -1,6 +1,6 @@
-#include "rt/ranks.h"
+#include "rt/base/ranks.h"
 #include "harness.h"
-#include "rt/machine.h"
+#include "rt/base/machine.h"
 
 #include <stdlib.h>
 

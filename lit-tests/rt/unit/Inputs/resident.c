@@ -1,6 +1,6 @@
-#include "rt/resident.h"
+#include "rt/gpu/resident.h"
 #include "fake_gpu.h"
-#include "rt/gpu.h"
+#include "rt/gpu/run.h"
 
 #include <stdio.h>
 #include <string.h>

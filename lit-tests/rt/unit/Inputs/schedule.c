@@ -1,9 +1,9 @@
 // Chains over made-up addresses. Each point gets the moment at which the schedule runs it, and a
 // replay in the order of the program then checks every dependence, byte by byte.
-#include "rt/schedule.h"
+#include "rt/tiling/schedule.h"
 
 #include "harness.h"
-#include "rt/course.h"
+#include "rt/site/course.h"
 
 #include <stdio.h>
 #include <stdlib.h>

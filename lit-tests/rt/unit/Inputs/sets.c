@@ -1,4 +1,4 @@
-#include "rt/sets.h"
+#include "rt/base/sets.h"
 #include "harness.h"
 
 // Sets of these addresses are also bit masks.

@@ -1,8 +1,8 @@
-#include "rt/threads.h"
+#include "rt/base/threads.h"
 
 #include "../../programs/Inputs/process.h"
 #include "harness.h"
-#include "rt/signals.h"
+#include "rt/base/signals.h"
 
 #include <fenv.h>
 #include <pmmintrin.h>

@@ -1,5 +1,5 @@
 #include "fake_gpu.h"
-#include "rt/gpu.h"
+#include "rt/gpu/run.h"
 
 #include <string.h>
 #include <sys/mman.h>

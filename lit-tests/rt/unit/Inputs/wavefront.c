@@ -1,7 +1,7 @@
-#include "rt/wavefront.h"
+#include "rt/cpu/wavefront.h"
 
 #include "model.h"
-#include "rt/settings.h"
+#include "rt/base/settings.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
-// Takes the place of rt/pending.c.
+// Takes the place of rt/api/sync.c.
 #include "spy.h"
 
-#include "rt/pending.h"
-#include "rt/promise.h"
+#include "rt/api/sync.h"
+#include "rt/data/promise.h"
 
 #include <stdio.h>
 #include <string.h>

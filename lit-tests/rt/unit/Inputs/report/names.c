@@ -1,6 +1,6 @@
 // Reports nests whose names are strings of awkward bytes, and prints each name in hexadecimal.
-#include "rt/report.h"
-#include "rt/settings.h"
+#include "rt/base/settings.h"
+#include "rt/report/report.h"
 
 #include <stdio.h>
 

@@ -1,0 +1,406 @@
+// The compiler and the program both run on x86-64, so tables without pointers are filled in as the
+// structs of rt/abi/nest.h and emitted as bytes. In the two structs with pointers every member is a
+// word, placed by offsetof. Either way the layout has one source.
+#include "passes/emit/descriptor.h"
+
+#include "passes/describe/accesses.h"
+#include "passes/describe/slice.h"
+#include "passes/emit/verify_calls.h"
+#include "passes/kernel/result_state.h"
+#include "passes/normalise/errors.h"
+#include "passes/normalise/trust.h"
+#include "passes/plan/shape_sizes.h"
+
+#include <stddef.h>
+
+struct emitter {
+  struct nest *nest;
+  struct kernels *kernels;
+  LLVMContextRef context;
+  LIST(struct stencil_access) accesses;
+  LIST(char) text;
+  LLVMValueRef members[sizeof(struct stencil_nest) / sizeof(int64_t)];
+};
+
+#define MEMBER(emitter, name)                                                                      \
+  (emitter)->members[offsetof(struct stencil_nest, name) / sizeof(int64_t)]
+#define SET_NUMBER(emitter, name, number)                                                          \
+  (MEMBER(emitter, name) = build_word((emitter)->nest->builder, number))
+#define SET_TABLE(emitter, name, count_name, list)                                                 \
+  (MEMBER(emitter, name) = emit_bytes(emitter, (list).items, sizeof *(list).items * (list).count), \
+   SET_NUMBER(emitter, count_name, (list).count))
+
+// Followed by a zero.
+static LLVMValueRef emit_bytes(const struct emitter *emitter, const void *bytes, size_t size) {
+  return ir_add_table(emitter->nest->module,
+                      LLVMConstStringInContext2(emitter->context, size ? bytes : "", size, false));
+}
+
+static LLVMValueRef emit_string(const struct emitter *emitter, const char *string) {
+  return ir_add_string(emitter->nest->module, string);
+}
+
+static int add_text(struct emitter *emitter, const char *string) {
+  int offset = emitter->text.count;
+  do
+    PUSH(emitter->nest->arena, emitter->text, *string);
+  while (*string++);
+  return offset;
+}
+
+static void set_split(struct emitter *emitter, struct stencil_access *entry,
+                      const struct split_form *split) {
+  struct words *words = &emitter->kernels->words;
+  struct forms *forms = &emitter->nest->forms;
+  entry->offset = form_constant_part(split->origin);
+  entry->base = words_for_form(
+      words, form_add(forms, split->origin, -1, form_constant(forms, entry->offset)));
+  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
+    entry->strides[depth] =
+        split->strides[depth] ? words_for_form(words, split->strides[depth]) : 0;
+  entry->term_count = split->terms.count;
+  EACH (term, split->terms)
+    entry->terms[term_at] = (struct stencil_term){
+        term.low,   term.high, term.ranged, term.probe, words_for_form(words, term.factor),
+        term.is_row};
+}
+
+// Accesses to the same addresses share an entry; that is how the runtime knows `a[f(i)] += x` for
+// one access. Returns the index.
+static int add_entry(struct emitter *emitter, struct stencil_access entry, LLVMValueRef instruction,
+                     bool shares) {
+  enum { MERGED = STENCIL_READ | STENCIL_WRITE | STENCIL_ALWAYS | STENCIL_FROZEN };
+  for (int i = 0; shares && i < emitter->accesses.count; i++) {
+    struct stencil_access *old = &emitter->accesses.items[i], same = entry;
+    same.name = old->name;
+    same.type = old->type;
+    same.flags = (entry.flags & ~MERGED) | (old->flags & MERGED);
+    if (old->offset != same.offset || memcmp(old, &same, sizeof same) != 0 ||
+        ((old->flags | entry.flags) & STENCIL_WRITE && (old->flags | entry.flags) & STENCIL_FROZEN))
+      continue;
+    if (entry.flags & STENCIL_WRITE && old->type != STENCIL_UNSPECIFIED)
+      old->type = entry.type;
+    old->flags = (old->flags | entry.flags) &
+                 (old->flags & entry.flags & STENCIL_ALWAYS ? ~0 : ~STENCIL_ALWAYS);
+    return i;
+  }
+  entry.name = add_text(emitter, spell_access(emitter->nest, instruction));
+  PUSH(emitter->nest->arena, emitter->accesses, entry);
+  return emitter->accesses.count - 1;
+}
+
+static bool has_computed_store(const struct nest *nest, const struct array *array) {
+  EACH (access, nest->accesses)
+    if (access->array == array && access->is_write && accesses_is_computed(access))
+      return true;
+  return false;
+}
+
+static int add_access(struct emitter *emitter, const struct access *access) {
+  const struct nest *nest = emitter->nest;
+  struct stencil_access entry;
+  memset(&entry, 0, sizeof entry);
+  entry.loop = access->loop->index;
+  entry.array = access->array->index;
+  entry.guard_count = access->guards.count;
+  EACH (guard, access->guards)
+    entry.guards[guard_at] = guard;
+
+  EACH (subscript, access->subscripts) {
+    struct stencil_access check = entry;
+    set_split(emitter, &check, &subscript.split);
+    check.size = (int32_t)subscript.fit.bits;
+    check.flags = subscript.fit.is_signed ? STENCIL_FITS_SIGNED : STENCIL_FITS_UNSIGNED;
+    add_entry(emitter, check, access->instruction, true);
+  }
+  set_split(emitter, &entry, &access->split);
+  entry.size = access->size;
+  entry.type = check_access_type(nest, access);
+  entry.origin = access->array->base && !access->array->has_rows
+                     ? words_for_value(&emitter->kernels->words, access->array->base)
+                     : STENCIL_NONE;
+  entry.flags =
+      (access->is_write ? STENCIL_WRITE : STENCIL_READ) | (access->always ? STENCIL_ALWAYS : 0) |
+      (access->frozen ? STENCIL_FROZEN : 0) | (access->covered ? STENCIL_COVERED : 0) |
+      (access->distinct ? STENCIL_DISTINCT : 0) | (access->speculated ? STENCIL_SPECULATED : 0);
+  if (nest->clauses->independent && has_computed_store(nest, access->array))
+    entry.flags |= STENCIL_INDEPENDENT;
+  // Two terms are the same value only if they are the same probe.
+  bool shares = access->array->private_index == STENCIL_NONE;
+  EACH (term, access->split.terms)
+    shares &= term.probe != STENCIL_NONE || !access->array->is_written;
+  return add_entry(emitter, entry, access->instruction, shares);
+}
+
+static void add_cell(struct emitter *emitter, LLVMValueRef marker) {
+  struct nest *nest = emitter->nest;
+  bool writes = ir_calls(marker, WRITE_BACK_MARKER);
+  struct stencil_access entry;
+  memset(&entry, 0, sizeof entry);
+  entry.base = words_for_value(&emitter->kernels->words, address_word(operand(marker, 0)));
+  entry.size = writes ? (int32_t)ir_size_of(nest->module, LLVMTypeOf(operand(marker, 1)))
+                      : (int32_t)constant_of(operand(marker, 1));
+  entry.flags = STENCIL_CELL | (writes ? STENCIL_WRITE : STENCIL_READ);
+  entry.type = writes ? check_type(LLVMTypeOf(operand(marker, 1))) : STENCIL_INTEGER;
+  entry.loop = entry.array = entry.origin = STENCIL_NONE;
+  add_entry(emitter, entry, marker, false);
+}
+
+// `entries` has the index in the table of each access.
+static void emit_probes(struct emitter *emitter, const int *entries) {
+  struct nest *nest = emitter->nest;
+  LIST(struct stencil_probe) probes = {0};
+  LIST(int32_t) sources = {0};
+  EACH (probe, nest->probes) {
+    int first = sources.count;
+    EACH (access, nest->accesses)
+      EACH (load, probe.loads)
+        if (load == access) {
+          PUSH(nest->arena, sources, entries[access_at]);
+          break;
+        }
+    PUSH(nest->arena, probes, {probe.mask, first, sources.count - first});
+  }
+  SET_TABLE(emitter, probes, probe_count, probes);
+  MEMBER(emitter, sources) = emit_bytes(emitter, sources.items, sizeof(int32_t) * sources.count);
+}
+
+static void emit_taps(struct emitter *emitter, const int *entries) {
+  struct nest *nest = emitter->nest;
+  LIST(struct stencil_tap) taps = {0};
+  EACH (access, nest->accesses) {
+    if (access == nest->fusion->store)
+      SET_NUMBER(emitter, fused_store, entries[access_at]);
+    if (access->tile != nest->fusion->window)
+      continue;
+    struct stencil_tap tap = {.access = entries[access_at]};
+    for (int axis = 0; axis < nest->grid; axis++)
+      tap.offsets[axis] =
+          access->offsets[nest_axis(nest, axis)] - nest->fusion->centre[nest_axis(nest, axis)];
+    PUSH(nest->arena, taps, tap);
+  }
+  SET_TABLE(emitter, taps, tap_count, taps);
+  SET_TABLE(emitter, steady_words, steady_count, emitter->kernels->steady_words);
+}
+
+static void emit_accesses(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  int *entries = NEW_ARRAY(nest->arena, int, nest->accesses.count);
+  LIST(struct stencil_private) privates = {
+      NEW_ARRAY(nest->arena, struct stencil_private, nest->private_count), nest->private_count};
+  EACH (access, nest->accesses) {
+    const struct array *array = access->array;
+    entries[access_at] = add_access(emitter, access);
+    if (array->private_index != STENCIL_NONE)
+      privates.items[array->private_index] =
+          (struct stencil_private){array->index, array->private_kind, access->size};
+  }
+  EACH (cell, nest->cells)
+    add_cell(emitter, cell);
+  emit_probes(emitter, entries);
+  if (nest->fusion)
+    emit_taps(emitter, entries);
+  LIST(struct stencil_cover) covers = {0};
+  EACH (cover, nest->covers)
+    PUSH(nest->arena, covers, {entries[cover.read], entries[cover.write], cover.same_loop});
+  SET_TABLE(emitter, accesses, access_count, emitter->accesses);
+  SET_TABLE(emitter, privates, private_count, privates);
+  SET_TABLE(emitter, covers, cover_count, covers);
+  SET_NUMBER(emitter, array_count, nest->arrays.count);
+  int64_t shifted = 0;
+  EACH (array, nest->arrays)
+    shifted |= array_is_shifted(array) ? (int64_t)1 << array->index : 0;
+  SET_NUMBER(emitter, shifted, shifted);
+}
+
+static bool is_guarded(struct nest *nest, const struct loop *loop) {
+  condition_list guards = slice_conditions(nest, loop->preheader);
+  EACH (guard, guards)
+    if (!nest_is_invariant(nest, guard.value))
+      return true;
+  return false;
+}
+
+static void emit_loops(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  LIST(struct stencil_loop) loops = {0};
+  LIST(struct stencil_hazard) hazards = {0};
+  EACH (loop, nest->loops)
+    PUSH(nest->arena, loops,
+         {loop->parent ? loop->parent->index : STENCIL_NONE, loop->depth, loop->parallel,
+          loop->rectangular ? words_for_count(&emitter->kernels->words, loop) : STENCIL_NONE,
+          loop->count_probe, is_guarded(nest, loop)});
+  EACH (hazard, nest->hazards)
+    PUSH(nest->arena, hazards,
+         {hazard.probe, hazard.loop ? hazard.loop->index : STENCIL_NONE,
+          add_text(emitter, hazard.reason)});
+  SET_TABLE(emitter, loops, loop_count, loops);
+  SET_TABLE(emitter, hazards, hazard_count, hazards);
+  SET_NUMBER(emitter, band, nest->band);
+  SET_NUMBER(emitter, grid, nest->grid);
+  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++) {
+    (&MEMBER(emitter, order))[depth] = build_word(nest->builder, nest->order[depth]);
+    (&MEMBER(emitter, cpu_tile))[depth] = build_word(nest->builder, nest->cpu_tile[depth]);
+  }
+}
+
+// Each value is followed by zeros up to the next word.
+static void emit_identity(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  LLVMTypeRef byte = LLVMInt8TypeInContext(emitter->context);
+  value_list parts = {0};
+  EACH (result, nest->results) {
+    uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(nest->module), result->type);
+    uint64_t zeros =
+        -size % sizeof(int64_t) + (result->flags_word != STENCIL_NONE) * sizeof(int64_t);
+    PUSH(nest->arena, parts, result->identity);
+    PUSH(nest->arena, parts, LLVMConstNull(LLVMArrayType2(byte, zeros)));
+  }
+  MEMBER(emitter, identity) =
+      ir_add_table(emitter->nest->module,
+                   LLVMConstStructInContext(emitter->context, parts.items, parts.count, true));
+  SET_NUMBER(emitter, state_words, nest->state_words);
+}
+
+static LLVMValueRef declare(const struct emitter *emitter, const char *prefix, const char *name) {
+  if (!name)
+    return NULL;
+  LLVMModuleRef module = emitter->nest->module;
+  name = arena_print(emitter->nest->arena, "%s%s", prefix, name);
+  LLVMValueRef function = LLVMGetNamedFunction(module, name);
+  if (!function) {
+    function = LLVMAddFunction(
+        module, name, LLVMFunctionType(LLVMVoidTypeInContext(emitter->context), NULL, 0, false));
+    LLVMSetVisibility(function, LLVMHiddenVisibility);
+  }
+  return function;
+}
+
+static LLVMValueRef emit_shapes(const struct emitter *emitter, enum stencil_gpu_role role) {
+  const struct nest *nest = emitter->nest;
+  struct stencil_shape entries[STENCIL_IMAGE_KINDS];
+  for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++) {
+    const struct gpu_shape *shape = &nest->shapes[role][kind];
+    struct stencil_shape *entry = &entries[kind];
+    *entry = (struct stencil_shape){shape->threads, {1, 1, 1}, STENCIL_NONE, shape->steps};
+    for (int axis = 0; axis < 3 && axis < nest->grid; axis++) {
+      bool marches = nest_axis(nest, axis) == shape_march(nest, shape);
+      entry->tile[axis] = marches ? shape->least_planes : shape->tile[nest_axis(nest, axis)];
+      entry->march = marches ? axis : entry->march;
+    }
+  }
+  return emit_bytes(emitter, entries, sizeof entries);
+}
+
+static void emit_gpu_kernel(struct emitter *emitter, enum stencil_gpu_role role) {
+  struct nest *nest = emitter->nest;
+  value_list words = {0};
+  _Static_assert(sizeof(struct stencil_image) == 4 * sizeof(int64_t), "four words, in this order");
+  EACH (item, emitter->kernels->images) {
+    if (item.role != role || item.image.outcome != GPU_BUILT)
+      continue;
+    PUSH(nest->arena, words, build_word(nest->builder, item.target->kind));
+    PUSH(nest->arena, words, emit_string(emitter, item.target->chip));
+    PUSH(nest->arena, words, emit_bytes(emitter, item.image.bytes, item.image.size));
+    PUSH(nest->arena, words, build_word(nest->builder, (int64_t)item.image.size));
+  }
+  if (!words.count)
+    return;
+  MEMBER(emitter, gpu[role].images) = ir_add_table(
+      nest->module, LLVMConstStructInContext(emitter->context, words.items, words.count, false));
+  SET_NUMBER(emitter, gpu[role].image_count, words.count / 4);
+  MEMBER(emitter, gpu[role].entry) = emit_string(emitter, emitter->kernels->entries[role]);
+  MEMBER(emitter, gpu[role].shapes) = emit_shapes(emitter, role);
+}
+
+static void emit_gpu_kernels(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  const char *why = nest->why_no_gpu;
+  EACH (item, emitter->kernels->images)
+    if (item.role == STENCIL_SWEEP && item.image.outcome != GPU_BUILT &&
+        (!why || !strstr(why, item.image.reason)))
+      APPEND(nest->arena, why, "%sthere is no %s kernel, as %s", why ? "; " : "",
+             gpu_target_name(item.target), item.image.reason);
+  MEMBER(emitter, why_no_image) = emit_string(emitter, why ? why : "");
+  for (int role = 0; role < STENCIL_GPU_ROLES; role++)
+    emit_gpu_kernel(emitter, role);
+}
+
+static bool needs_deep_stack(const struct nest *nest) {
+  enum { MOST_BYTES = 64 << 10 };
+  uint64_t bytes = 0;
+  EACH_BLOCK (block, nest->body)
+    EACH_INSTRUCTION (variable, block) {
+      if (opcode_of(variable) != LLVMAlloca)
+        continue;
+      if (!is_small_constant(operand(variable, 0)))
+        return true;
+      bytes +=
+          (uint64_t)constant_of(operand(variable, 0)) *
+          LLVMABISizeOfType(LLVMGetModuleDataLayout(nest->module), LLVMGetAllocatedType(variable));
+    }
+  return bytes > MOST_BYTES;
+}
+
+static int64_t flags_of(const struct nest *nest) {
+  bool breaks = false;
+  EACH (loop, nest->loops)
+    breaks |= loop->breaks;
+  return (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
+         (nest->streamed ? STENCIL_STREAMS : 0) | (nest->assumes_rounding ? STENCIL_NEAREST : 0) |
+         (breaks ? STENCIL_BREAKS : 0) | (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
+         (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
+         (errors_or_flags_are_read(nest) ? STENCIL_STATUS_IS_READ : 0);
+}
+
+static void emit_functions(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  value_list records = {0};
+  EACH (name, nest->trusted)
+    PUSH(nest->arena, records, trust_record(nest->arena, nest->module, name));
+  if (records.count)
+    MEMBER(emitter, functions) =
+        ir_add_table(nest->module, LLVMConstStructInContext(emitter->context, records.items,
+                                                            records.count, false));
+  SET_NUMBER(emitter, function_count, records.count);
+}
+
+LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const char *prefix) {
+  struct emitter emitter = {
+      .nest = nest, .kernels = kernels, .context = LLVMGetModuleContext(nest->module)};
+  LLVMTypeRef pointer = build_pointer_type(nest->builder);
+  LLVMValueRef site = MEMBER(&emitter, site) = LLVMAddGlobal(nest->module, pointer, "stencil.site");
+  LLVMSetLinkage(site, LLVMPrivateLinkage);
+  LLVMSetInitializer(site, LLVMConstNull(pointer));
+  MEMBER(&emitter, file) = emit_string(&emitter, location_file(nest->arena, nest->location));
+  MEMBER(&emitter, function) = emit_string(&emitter, nest->host_name);
+  SET_NUMBER(&emitter, line, location_line(nest->location));
+  SET_NUMBER(&emitter, flags, flags_of(nest));
+  SET_NUMBER(&emitter, leeway, check_leeway(nest));
+  SET_NUMBER(&emitter, output_count, nest->outputs.count);
+  emit_loops(&emitter);
+  emit_accesses(&emitter);
+  emit_identity(&emitter);
+  emit_functions(&emitter);
+  emit_gpu_kernels(&emitter);
+  MEMBER(&emitter, text) = emit_bytes(&emitter, emitter.text.items, emitter.text.count);
+
+  SET_NUMBER(&emitter, kernel_words, kernels->kernel_words);
+  SET_NUMBER(&emitter, inspector_words, kernels->inspector_words);
+  SET_NUMBER(&emitter, state_first, kernels->words.count);
+  MEMBER(&emitter, inspect) = declare(&emitter, prefix, kernels->inspector);
+  MEMBER(&emitter, combine) = declare(&emitter, prefix, kernels->combiner);
+  for (int level = 0; level < STENCIL_CPU_LEVELS; level++) {
+    (&MEMBER(&emitter, kernels))[level] = declare(&emitter, prefix, kernels->by_level[level]);
+    (&MEMBER(&emitter, streaming_kernels))[level] =
+        declare(&emitter, prefix, kernels->streaming[level]);
+  }
+
+  unsigned count = sizeof emitter.members / sizeof *emitter.members;
+  for (unsigned i = 0; i < count; i++)
+    emitter.members[i] = emitter.members[i] ? emitter.members[i] : LLVMConstNull(pointer);
+  LLVMValueRef descriptor = ir_add_table(
+      nest->module, LLVMConstStructInContext(emitter.context, emitter.members, count, false));
+  LLVMSetValueName2(descriptor, "stencil.nest", strlen("stencil.nest"));
+  return descriptor;
+}

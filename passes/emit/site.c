@@ -1,0 +1,343 @@
+#include "passes/emit/site.h"
+
+#include "passes/describe/slice.h"
+#include "passes/emit/verify_calls.h"
+#include "passes/host/effects.h"
+#include "passes/host/sync_calls.h"
+#include "passes/kernel/evaluator.h"
+#include "passes/kernel/result_state.h"
+#include "passes/normalise/errors.h"
+#include "passes/support/bridge.h"
+
+#include <errno.h>
+
+// A count times the work of an iteration cannot overflow if both are at most this.
+#define MOST_WORK ((int64_t)1 << 31)
+enum { GUESSED_COUNT = 32 };
+
+struct launcher {
+  struct evaluator evaluator; // first, for its callbacks
+  struct nest *nest;
+  LLVMBuilderRef ir;
+  LLVMValueRef function, descriptor, words;
+  int entered; // how many loops of the band are known to have an iteration
+};
+
+static LLVMValueRef give(struct evaluator *evaluator, LLVMValueRef value) {
+  (void)evaluator;
+  return LLVMIsAInstruction(value) ? NULL : value;
+}
+
+static bool is_sure(struct evaluator *evaluator, LLVMValueRef cell) {
+  int depth = ir_tag(cell, SURE_TAG);
+  return depth >= 0 && depth <= ((struct launcher *)evaluator)->entered;
+}
+
+static LLVMValueRef ask_runtime(struct evaluator *evaluator, LLVMValueRef address,
+                                LLVMValueRef size) {
+  LLVMBuilderRef ir = evaluator->copier.builder;
+  return build_call(ir, STENCIL_PREFIX "readable", build_int_type(ir), VALUES(address, size));
+}
+
+static LLVMValueRef value_of(struct launcher *launcher, LLVMValueRef value) {
+  return copier_value(&launcher->evaluator.copier, value);
+}
+
+static LLVMValueRef clause_parameter(const struct launcher *launcher, int index) {
+  return LLVMGetParam(launcher->function, launcher->nest->inputs.count + index);
+}
+
+static void return_if(LLVMBuilderRef ir, LLVMValueRef condition, LLVMValueRef outcome) {
+  LLVMBasicBlockRef after = build_if(ir, condition, "original");
+  LLVMBuildRet(ir, outcome);
+  LLVMPositionBuilderAtEnd(ir, after);
+}
+
+// Whether the original loop does nothing but count, if the next loop of the band is empty.
+static bool is_idle_when_empty(const struct launcher *launcher) {
+  const struct nest *nest = launcher->nest;
+  EACH (access, nest->accesses)
+    if (access->loop->depth < launcher->entered)
+      return false;
+  EACH (cell, nest->cells)
+    if (ir_calls(cell, WRITE_BACK_MARKER))
+      return false;
+  return !nest->outputs.count && !nest->failures.count;
+}
+
+static void skip_if(const struct launcher *launcher, LLVMValueRef condition,
+                    enum stencil_skip why) {
+  LLVMBuilderRef ir = launcher->ir;
+  LLVMBasicBlockRef after = build_if(ir, condition, "skip");
+  if (why != STENCIL_EMPTY || !is_idle_when_empty(launcher))
+    pending_release(ir, STENCIL_EVERYTHING);
+  LLVMBuildRet(ir, build_call(ir, STENCIL_PREFIX "skip", build_word_type(ir),
+                              VALUES(launcher->descriptor, build_word(ir, why))));
+  LLVMPositionBuilderAtEnd(ir, after);
+}
+
+// The site computes what is invariant even if the loop would not. That must not trap, nor call a
+// function of the program's own.
+static void ask_before_arithmetic(struct evaluator *evaluator) {
+  struct launcher *launcher = (struct launcher *)evaluator;
+  LLVMBuilderRef ir = launcher->ir;
+  evaluator->before_arithmetic = NULL;
+  LLVMValueRef may = build_call(ir, STENCIL_PREFIX "may_compute", build_int_type(ir),
+                                VALUES(launcher->descriptor));
+  skip_if(launcher, LLVMBuildIsNull(ir, may, ""), STENCIL_MAY_NOT_COMPUTE);
+}
+
+// A marker that depends on the point is that of a square root.
+static void skip_if_errors_differ(struct launcher *launcher) {
+  const struct nest *nest = launcher->nest;
+  LLVMBuilderRef ir = launcher->ir;
+  bool has_moved_call = false;
+  EACH (marker, nest->errors)
+    has_moved_call |= !nest->orders_errors && ir_calls(operand(marker, 0), CODE_MARKER);
+  if (!has_moved_call || nest->errors.count == 1)
+    return;
+  LLVMValueRef all = build_int(ir, 0);
+  EACH (marker, nest->errors) {
+    LLVMValueRef code = operand(marker, 0);
+    code = nest_is_invariant(nest, code) ? value_of(launcher, code) : build_int(ir, EDOM);
+    all = build_op(ir, LLVMOr, all, code);
+  }
+  skip_if(launcher, build_compare(ir, LLVMIntEQ, all, build_int(ir, EDOM | ERANGE)),
+          STENCIL_MIXED_ERRORS);
+}
+
+// The count of a loop that is never reached may be anything: under `if (m > 1)`, an unsigned m - 1.
+static LLVMValueRef count_of(struct launcher *launcher, const struct loop *loop) {
+  LLVMBuilderRef ir = launcher->ir;
+  LLVMValueRef count = value_of(launcher, loop->count), zero = build_word(ir, 0);
+  condition_list guards = slice_conditions(launcher->nest, loop->preheader);
+  EACH (guard, guards)
+    if (nest_is_invariant(launcher->nest, guard.value)) {
+      LLVMValueRef test = LLVMBuildFreeze(ir, value_of(launcher, guard.value), "");
+      count = LLVMBuildSelect(ir, test, guard.holds ? count : zero, guard.holds ? zero : count, "");
+    }
+  return LLVMBuildFreeze(ir, count, "");
+}
+
+static LLVMValueRef at_most(LLVMBuilderRef ir, LLVMValueRef value) {
+  return build_intrinsic(ir, "llvm.umin", VALUES(value, build_word(ir, MOST_WORK)));
+}
+
+static LLVMValueRef build_work(struct launcher *launcher, const struct loop *loop) {
+  LLVMBuilderRef ir = launcher->ir;
+  LLVMValueRef iteration = build_word(ir, loop->cost);
+  EACH (child, launcher->nest->loops)
+    if (child->parent == loop)
+      iteration = at_most(ir, build_op(ir, LLVMAdd, iteration, build_work(launcher, child)));
+  // A loop whose count varies is most often a row of a triangle or of one colour.
+  const struct loop *like = loop->count && !loop->rectangular ? nest_root(launcher->nest) : loop;
+  LLVMValueRef count = like->rectangular ? count_of(launcher, like) : build_word(ir, GUESSED_COUNT);
+  if (like != loop)
+    count = build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMLShr, count, 1), 1);
+  return build_op(ir, LLVMMul, at_most(ir, count), iteration);
+}
+
+LLVMValueRef launch_load_setting(LLVMBuilderRef ir, const char *name) {
+  LLVMValueRef variable = LLVMGetNamedGlobal(build_module(ir), name);
+  if (!variable)
+    variable = LLVMAddGlobal(build_module(ir), build_word_type(ir), name);
+  LLVMValueRef value = LLVMBuildLoad2(ir, build_word_type(ir), variable, "");
+  LLVMSetOrdering(value, LLVMAtomicOrderingMonotonic);
+  return value;
+}
+
+// Returns early if there is nothing to launch, or so little that even asking would show.
+static LLVMValueRef build_early_returns(struct launcher *launcher) {
+  const struct nest *nest = launcher->nest;
+  LLVMBuilderRef ir = launcher->ir;
+  if (nest->clauses->condition)
+    skip_if(launcher, LLVMBuildIsNull(ir, clause_parameter(launcher, 0), ""), STENCIL_IF_FALSE);
+  for (; launcher->entered < nest->band; launcher->entered++) {
+    LLVMValueRef count = count_of(launcher, nest->loops.items[launcher->entered]);
+    skip_if(launcher, build_compare(ir, LLVMIntSLE, count, build_word(ir, 0)), STENCIL_EMPTY);
+  }
+  LLVMValueRef work = build_work(launcher, nest_root(nest));
+  if (nest->clauses->device)
+    return work;
+  LLVMValueRef least = launch_load_setting(ir, STENCIL_PREFIX "least_work");
+  LLVMValueRef is_tiny = build_compare(ir, LLVMIntSLT, work, least);
+  return_if(ir, build_op(ir, LLVMAnd, is_tiny, LLVMBuildNot(ir, pending_test(ir), "")),
+            build_word(ir, STENCIL_RUN_ORIGINAL));
+  return work;
+}
+
+static void store_words(struct launcher *launcher, const struct words *words) {
+  const struct nest *nest = launcher->nest;
+  EACH (word, words->items) {
+    LLVMValueRef value =
+        word.loop    ? count_of(launcher, word.loop)
+        : word.value ? value_of(launcher, word.value)
+                     : form_build(launcher->ir, word.form, copier_callback, &launcher->evaluator);
+    build_store_value(launcher->ir, LLVMBuildFreeze(launcher->ir, value, ""), launcher->words,
+                      word.index);
+  }
+  struct partial *state = state_identity(nest);
+  EACH (result, nest->results)
+    if (result->phi)
+      state[result_at].value = LLVMBuildFreeze(
+          launcher->ir, value_of(launcher, ir_incoming(result->phi, nest_root(nest)->preheader)),
+          "");
+  state_store(nest, state, launcher->words, words->count);
+}
+
+static void report_failures(const struct launcher *launcher, LLVMValueRef failed) {
+  LLVMBuilderRef ir = launcher->ir;
+  EACH (call, launcher->nest->failures) {
+    LLVMValueRef number = LLVMConstInt(LLVMTypeOf(failed), call_at + 1, false);
+    LLVMBasicBlockRef after = build_if(ir, build_compare(ir, LLVMIntEQ, failed, number), "failed");
+    LLVMValueRef copy = bridge_clone(call);
+    LLVMInsertIntoBuilder(ir, copy);
+    bridge_drop_metadata(copy);
+    LLVMBuildUnreachable(ir);
+    LLVMPositionBuilderAtEnd(ir, after);
+  }
+}
+
+// The loop may not have stored to the cell at all, and then it may not be writable.
+static void write_back(struct launcher *launcher, LLVMValueRef marker) {
+  LLVMBuilderRef ir = launcher->ir;
+  LLVMValueRef pointer = value_of(launcher, operand(marker, 0));
+  LLVMValueRef final = value_of(launcher, operand(marker, 1));
+  int count = build_words_for(ir, LLVMTypeOf(final));
+  LLVMValueRef both = build_variable(ir, LLVMArrayType2(build_word_type(ir), 2 * count), "both");
+  build_store_value(ir, LLVMBuildFreeze(ir, final, ""), both, 0);
+  build_store_value(ir, LLVMBuildFreeze(ir, value_of(launcher, operand(marker, 2)), ""), both,
+                    count);
+  LLVMValueRef difference = build_word(ir, 0);
+  for (int i = 0; i < count; i++) {
+    LLVMValueRef now = build_load_word(ir, both, i);
+    difference = build_op(ir, LLVMOr, difference,
+                          build_op(ir, LLVMXor, now, build_load_word(ir, both, count + i)));
+  }
+  // What a variable holds before its first store may be anything, even the final value.
+  LLVMValueRef sure = build_truth(ir, ir_tag(marker, SURE_TAG) >= 0);
+  LLVMBasicBlockRef after = build_if(
+      ir, build_op(ir, LLVMOr, sure, LLVMBuildIsNotNull(ir, difference, "")), "write_back");
+  pending_touch_value(ir, pointer, LLVMTypeOf(final), true);
+  LLVMSetAlignment(LLVMBuildStore(ir, final, pointer), 1);
+  build_fall_into(ir, after);
+}
+
+// Does what the body does after its loop.
+static void hand_over(struct launcher *launcher, int state_first, LLVMValueRef outcome) {
+  const struct nest *nest = launcher->nest;
+  struct copier *copier = &launcher->evaluator.copier;
+  const struct partial *state = state_load(nest, launcher->words, state_first);
+  copier_set(copier, nest_root(nest)->counter, value_of(launcher, nest_root(nest)->count));
+  EACH (settled, nest->settled)
+    copier_set(copier, settled.phi, value_of(launcher, settled.value));
+  EACH (result, nest->results) {
+    if (result->phi)
+      copier_set(copier, result->phi, state[result_at].value);
+    else
+      report_failures(launcher, state[result_at].value);
+  }
+  for (int i = 0; i < flow_block_count(nest->flow); i++)
+    EACH_INSTRUCTION (marker, flow_block(nest->flow, i)) {
+      if (ir_calls(marker, WRITE_BACK_MARKER)) {
+        write_back(launcher, marker);
+      } else if (ir_calls(marker, OUTPUT_MARKER)) {
+        LLVMValueRef value = value_of(launcher, operand(marker, 1));
+        int index = (int)constant_of(operand(marker, 0));
+        LLVMBuildStore(launcher->ir, value, clause_parameter(launcher, 2 + index));
+        check_build_output(launcher->ir, outcome, nest->output_names[index], value);
+      }
+    }
+  check_build_rewind(launcher->ir, outcome);
+}
+
+static void start_launcher(struct launcher *launcher) {
+  struct nest *nest = launcher->nest;
+  int count = nest->inputs.count + 2 + nest->outputs.count;
+  LLVMTypeRef *types = NEW_ARRAY(nest->arena, LLVMTypeRef, count);
+  for (int i = 0; i < count; i++)
+    types[i] = i < nest->inputs.count    ? LLVMTypeOf(nest->inputs.items[i].value)
+               : i == nest->inputs.count ? build_int_type(launcher->ir)
+                                         : build_pointer_type(launcher->ir);
+  launcher->function = build_helper(launcher->ir, nest->module,
+                                    arena_print(nest->arena, "%s.launch", nest->host_name),
+                                    build_word_type(launcher->ir), count, types);
+  ir_set_string_attribute(launcher->function, OWN_MARK, "");
+  // The tests for tiny work belong in the host, and both must agree on how vectors are passed.
+  if (!ir_has_attribute(nest->host, "optnone"))
+    ir_add_attribute(launcher->function, "inlinehint", 0);
+  bridge_copy_target(launcher->function, nest->host);
+  evaluator_start(&launcher->evaluator, nest);
+  for (int i = 0; i < nest->inputs.count; i++)
+    copier_set(&launcher->evaluator.copier, LLVMGetParam(nest->body, i),
+               LLVMGetParam(launcher->function, i));
+}
+
+LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
+                          LLVMValueRef descriptor) {
+  LLVMBuilderRef ir = nest->builder;
+  struct launcher launcher = {.evaluator = {.given = give,
+                                            .is_sure = is_sure,
+                                            .readable = ask_runtime,
+                                            .before_arithmetic = ask_before_arithmetic,
+                                            .on_host = true,
+                                            .shares_page = true},
+                              .nest = nest,
+                              .ir = ir,
+                              .descriptor = descriptor};
+  start_launcher(&launcher);
+  LLVMValueRef work = build_early_returns(&launcher);
+  launcher.words = build_variable(
+      ir, LLVMArrayType2(build_word_type(ir), kernels->words.count + nest->state_words), "words");
+  skip_if_errors_differ(&launcher);
+  store_words(&launcher, &kernels->words);
+  launcher.evaluator.before_arithmetic = NULL;
+  LLVMValueRef outcome =
+      build_call(ir, STENCIL_PREFIX "launch", build_word_type(ir),
+                 VALUES(descriptor, launcher.words, work, clause_parameter(&launcher, 1)));
+  return_if(ir, LLVMBuildIsNull(ir, build_op_constant(ir, LLVMAnd, outcome, STENCIL_DONE), ""),
+            outcome);
+  check_name_outputs(nest);
+  hand_over(&launcher, kernels->words.count, outcome);
+  LLVMBuildRet(ir, outcome);
+  return launcher.function;
+}
+
+void launch_insert(const struct nest *nest, LLVMValueRef launcher) {
+  LLVMBuilderRef ir = nest->builder;
+  LLVMBasicBlockRef original = bridge_split_block(terminator_of(nest->host_preheader));
+  LLVMInstructionEraseFromParent(terminator_of(nest->host_preheader));
+  LLVMPositionBuilderAtEnd(ir, nest->host_preheader);
+  LLVMSetCurrentDebugLocation2(ir, nest->location);
+
+  const struct clauses *clauses = nest->clauses;
+  value_list arguments = {0};
+  EACH (input, nest->inputs)
+    PUSH(nest->arena, arguments, input.value);
+  PUSH(nest->arena, arguments, clauses->condition ? clauses->condition : build_int(ir, 1));
+  PUSH(nest->arena, arguments,
+       clauses->device ? clauses->device : LLVMConstNull(build_pointer_type(ir)));
+  EACH (phi, nest->outputs) {
+    PUSH(nest->arena, arguments, build_variable(ir, LLVMTypeOf(phi), "output"));
+    ir_set_tag(arguments.items[arguments.count - 1], OWN_MARK, 1);
+  }
+  LLVMValueRef outcome = LLVMBuildCall2(ir, LLVMGlobalGetValueType(launcher), launcher,
+                                        arguments.items, arguments.count, "");
+
+  LLVMBasicBlockRef done = build_block(ir, "launched");
+  LLVMBuildCondBr(ir, build_compare(ir, LLVMIntEQ, outcome, build_word(ir, STENCIL_DONE)), done,
+                  original);
+  LLVMPositionBuilderAtEnd(ir, done);
+  EACH (phi, nest->outputs)
+    ir_add_incoming(
+        phi,
+        LLVMBuildLoad2(ir, LLVMTypeOf(phi), arguments.items[nest->inputs.count + 2 + phi_at], ""),
+        done);
+  LLVMBuildBr(ir, nest->host_exit);
+
+  LLVMPositionBuilderBefore(ir, ir_after_phis(LLVMGetFirstInstruction(nest->host_exit)));
+  LLVMSetCurrentDebugLocation2(ir, nest->location);
+  EACH (phi, nest->outputs)
+    check_build_output(ir, outcome, nest->output_names[phi_at], phi);
+  check_build_finish(ir, outcome);
+}

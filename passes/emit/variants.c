@@ -1,0 +1,151 @@
+#include "passes/kernel/kernels.h"
+
+#include "passes/kernel/result_state.h"
+#include "passes/plan/shape_sizes.h"
+#include "targets/cpu/cpu.h"
+#include "targets/ir/lines.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+static LLVMModuleRef new_module(const struct nest *nest, const char *name) {
+  LLVMModuleRef module =
+      LLVMModuleCreateWithNameInContext(name, LLVMGetModuleContext(nest->module));
+  LLVMSetDataLayout(module, LLVMGetDataLayoutStr(nest->module));
+  if (nest->options->lines)
+    lines_enable(module, nest->location);
+  return module;
+}
+
+static LLVMValueRef build_combiner(struct nest *nest, LLVMModuleRef module, const char *name) {
+  LLVMTypeRef pointer = build_pointer_type(nest->builder);
+  LLVMValueRef function =
+      build_new_function(nest->builder, module, name, NULL, 2, (LLVMTypeRef[]){pointer, pointer});
+  LLVMValueRef earlier = LLVMGetParam(function, 0);
+  const struct partial *first = state_load(nest, earlier, 0);
+  state_store(nest, state_combine(nest, first, state_load(nest, LLVMGetParam(function, 1), 0)),
+              earlier, 0);
+  LLVMBuildRetVoid(nest->builder);
+  return function;
+}
+
+// Whether a level needs a kernel of its own, rather than that of the level below.
+static bool gains_from(const struct nest *nest, enum stencil_cpu_level level) {
+  bool has_vectors = !nest->wavefront || nest->loops.count > nest->band;
+  bool is_too_slow_to_build = nest->is_long && level == STENCIL_AVX512;
+  return level <= nest->options->widest && has_vectors && !is_too_slow_to_build &&
+         !cpu_host_has(nest->host, level);
+}
+
+static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
+  for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++) {
+    if (level != STENCIL_BASELINE && !gains_from(nest, level)) {
+      kernels->by_level[level] = kernels->by_level[level - 1];
+      kernels->streaming[level] = kernels->streaming[level - 1];
+      continue;
+    }
+    const char *name = cpu_level_name(level);
+    kernel_cpu_build(nest, kernels, name, level, false);
+    kernels->by_level[level] = kernels->streaming[level] = name;
+    if (nest->streamed && (level != STENCIL_BASELINE || cpu_host_has(nest->host, STENCIL_AVX2))) {
+      kernels->streaming[level] = name = arena_print(nest->arena, "%s_streaming", name);
+      kernel_cpu_build(nest, kernels, name, level, true);
+    }
+  }
+}
+
+// Profilers show this name.
+static const char *name_entry(const struct nest *nest) {
+  char *name =
+      arena_print(nest->arena, "stencil_%.40s_%u", nest->host_name, location_line(nest->location));
+  for (char *at = name; *at; at++)
+    *at = isascii(*at) && isalnum(*at) ? *at : '_';
+  return name;
+}
+
+// Returns why there can be no such kernel, or null.
+static const char *build_gpu_kernels(struct nest *nest, struct kernels *kernels,
+                                     enum stencil_gpu_role role) {
+  const struct gpu_shape *shapes = nest->shapes[role];
+  LLVMModuleRef *modules = kernels->gpu[role];
+  const char *why = NULL;
+  for (int kind = 0; !why && kind < STENCIL_IMAGE_KINDS; kind++) {
+    if (!shapes[kind].threads)
+      continue;
+    int same = 0;
+    while (!shapes_are_equal(&shapes[same], &shapes[kind]))
+      same++;
+    modules[kind] = same < kind ? modules[same] : new_module(nest, "gpu");
+    if (same == kind)
+      why = (role == STENCIL_FUSED ? kernel_fused_build
+                                   : kernel_gpu_build)(nest, kernels, &shapes[kind], modules[kind]);
+  }
+  return why;
+}
+
+void kernels_build(struct nest *nest, struct kernels *kernels) {
+  *kernels = (struct kernels){.words = {.nest = nest}, .cpu = new_module(nest, "cpu")};
+  LLVMSetTarget(kernels->cpu, LLVMGetTarget(nest->module));
+  build_cpu_kernels(nest, kernels);
+  EACH (array, nest->arrays)
+    if (array->bins)
+      array->bins->word = words_for_form(&kernels->words, array->bins->origin);
+  kernels->kernel_words = kernels->words.count;
+
+  kernels->entries[STENCIL_SWEEP] = name_entry(nest);
+  kernels->entries[STENCIL_FUSED] = arena_print(nest->arena, "%s_fused", name_entry(nest));
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++)
+    nest->why_no_gpu = build_gpu_kernels(nest, kernels, role);
+
+  kernels->words.places = (struct map){0};
+  if (nest->probes.count)
+    cpu_configure(inspector_build(nest, kernels, kernels->inspector = "inspect"), nest->host,
+                  STENCIL_BASELINE);
+  kernels->inspector_words = kernels->words.count - kernels->kernel_words;
+  if (nest->state_words)
+    cpu_configure(build_combiner(nest, kernels->cpu, kernels->combiner = "combine"), nest->host,
+                  STENCIL_BASELINE);
+}
+
+LLVMModuleRef kernels_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
+                                 enum stencil_image_kind kind) {
+  for (enum stencil_image_kind earlier = 0; earlier < kind; earlier++)
+    if (kernels->gpu[role][earlier] == kernels->gpu[role][kind])
+      return NULL;
+  return kernels->gpu[role][kind];
+}
+
+void kernels_start_images(struct nest *nest, struct kernels *kernels) {
+  static const struct gpu_image too_long = {
+      .outcome = GPU_REFUSED,
+      .reason = "it is too long to compile for each of the default chips; name the target"};
+  const struct gpu_target_list *targets = &nest->options->targets;
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++)
+    for (const struct gpu_target *target = targets->items; target < targets->items + targets->count;
+         target++) {
+      LLVMModuleRef module = kernels->gpu[role][target->kind];
+      if (module)
+        PUSH(nest->arena, kernels->images, {target, role, too_long});
+      if (module && (!nest->is_long || target->named || target->kind != STENCIL_HSACO))
+        PUSH(nest->arena, kernels->requests, {.target = target, .neutral = module});
+    }
+  kernels->batch = gpu_start_images(kernels->requests.items, kernels->requests.count);
+}
+
+void kernels_finish_images(struct kernels *kernels) {
+  gpu_finish_images(kernels->batch);
+  EACH (request, kernels->requests)
+    EACH (item, kernels->images)
+      if (item.target == request.target &&
+          kernels->gpu[item.role][item.target->kind] == request.neutral)
+        kernels->images.items[item_at].image = request.image;
+}
+
+void kernels_free(struct kernels *kernels) {
+  EACH (item, kernels->images)
+    free(item.image.bytes);
+  LLVMDisposeModule(kernels->cpu);
+  for (int role = 0; role < STENCIL_GPU_ROLES; role++)
+    for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
+      LLVMDisposeModule(kernels_own_module(kernels, role, kind));
+}

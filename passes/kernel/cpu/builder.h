@@ -1,0 +1,62 @@
+// What the files that build a CPU kernel share.
+#ifndef STENCIL_PASSES_KERNEL_CPU_BUILDER_H
+#define STENCIL_PASSES_KERNEL_CPU_BUILDER_H
+
+#include "passes/kernel/kernels.h"
+#include "passes/kernel/point.h"
+#include "targets/cpu/cpu.h"
+
+enum { ANY_WIDTH = 0, SCALAR = 1 };
+
+struct cpu_builder {
+  struct point_builder point; // first, for its callbacks
+  struct nest *nest;
+  LLVMBuilderRef ir;
+  struct words *words;
+  LLVMValueRef function;
+  int vector_bytes;
+  bool streams;
+  LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
+  LLVMValueRef shifts[STENCIL_SHIFTS];
+  LLVMMetadataRef *groups; // for each loop, or null; for the band, in its last loop's place
+  LLVMValueRef state;      // words
+  struct partial *buffers; // for the results that are folded
+  LLVMValueRef *streamed_address;
+  const struct stretch *stretch; // the interior that is being built, or null
+  bool is_border;                // where vectors gain nothing
+  LLVMValueRef element;          // of a flat row, or null
+  struct map copies;             // the latest of each access
+  LLVMValueRef chunk;            // the counter at the start of the buffers
+};
+
+static inline LLVMMetadataRef band_group(const struct cpu_builder *builder) {
+  return builder->groups[builder->nest->band - 1];
+}
+
+// Builds the points of a row from `first` up to `end`, of which there is at least one.
+typedef void row_builder(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end);
+
+// In kernel_cpu.c
+
+// Marks an access as independent across the parallel loops around it, from `outermost` in.
+void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instruction,
+                       const struct loop *loop, int outermost);
+// An iteration takes `vectors` of `width` points each.
+void cpu_mark_loop(LLVMValueRef branch, LLVMMetadataRef group, unsigned width, unsigned vectors);
+
+// In cpu_rows.c
+
+row_builder cpu_build_row;
+// Cuts a row into its interior and its borders.
+void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
+                         row_builder *interior, row_builder *border);
+struct partial *cpu_build_point(struct cpu_builder *builder, LLVMValueRef counter);
+void cpu_accumulate(const struct cpu_builder *builder, const struct partial *later);
+
+// In cpu_folds.c
+
+// Leaves `buffers` null if no result is folded.
+void cpu_add_buffers(struct cpu_builder *builder);
+row_builder cpu_build_folded_row;
+
+#endif

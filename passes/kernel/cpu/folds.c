@@ -1,0 +1,144 @@
+// A floating sum or maximum cannot be vectorised as it stands. So each point stores its state in a
+// buffer, and each segment of that is folded by the same tree of neighbours as on a GPU.
+#include "passes/describe/accesses.h"
+#include "passes/kernel/cpu/builder.h"
+#include "passes/plan/on_chip.h"
+
+enum { CHUNK = 8 * STENCIL_SEGMENT };
+
+// The parts of a state that are folded, or the others.
+static struct partial *select_parts(const struct cpu_builder *builder, const struct partial *state,
+                                    bool folded) {
+  struct partial *parts = state_new(builder->nest);
+  for (int i = 0; i < builder->nest->results.count; i++)
+    if (folded == (builder->buffers && builder->buffers[i].value))
+      parts[i] = state[i];
+  return parts;
+}
+
+static LLVMValueRef buffer_at(const struct cpu_builder *builder, int index, LLVMValueRef position) {
+  LLVMValueRef buffer = *state_member(builder->buffers, index);
+  return build_element(builder->ir, LLVMGetElementType(LLVMGetAllocatedType(buffer)), buffer,
+                       position);
+}
+
+// Every second element, from `start`.
+static LLVMValueRef every_other(LLVMBuilderRef ir, LLVMValueRef vector, unsigned start) {
+  LLVMValueRef lanes[STENCIL_SEGMENT / 2];
+  unsigned count = LLVMGetVectorSize(LLVMTypeOf(vector)) / 2;
+  for (unsigned i = 0; i < count; i++)
+    lanes[i] = build_int(ir, 2 * i + start);
+  return LLVMBuildShuffleVector(ir, vector, vector, LLVMConstVector(lanes, count), "");
+}
+
+static void fold_segment(struct cpu_builder *builder, LLVMValueRef position) {
+  struct nest *nest = builder->nest;
+  int members = 2 * nest->results.count;
+  struct partial *state = state_new(nest);
+  for (int i = 0; i < members; i++) {
+    if (!*state_member(builder->buffers, i))
+      continue;
+    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(*state_member(builder->buffers, i)));
+    *state_member(state, i) = LLVMBuildLoad2(builder->ir, LLVMVectorType(type, STENCIL_SEGMENT),
+                                             buffer_at(builder, i, position), "");
+    LLVMSetAlignment(*state_member(state, i), LINE_BYTES);
+  }
+  for (int width = STENCIL_SEGMENT; width > 1; width /= 2) {
+    struct partial *halves[] = {state_new(nest), state_new(nest)};
+    for (int i = 0; i < 2 * members; i++)
+      if (*state_member(state, i / 2))
+        *state_member(halves[i % 2], i / 2) =
+            every_other(builder->ir, *state_member(state, i / 2), i % 2);
+    state = state_combine(nest, halves[0], halves[1]);
+  }
+  for (int i = 0; i < members; i++)
+    if (*state_member(state, i))
+      *state_member(state, i) = LLVMBuildExtractElement(builder->ir, *state_member(state, i),
+                                                        build_word(builder->ir, 0), "");
+  cpu_accumulate(builder, state);
+}
+
+// Fills the rest of the last segment with the identity.
+static void pad_buffers(struct cpu_builder *builder, LLVMValueRef position) {
+  struct partial *identity = state_identity(builder->nest);
+  for (int i = 0; i < 2 * builder->nest->results.count; i++) {
+    if (!*state_member(builder->buffers, i))
+      continue;
+    LLVMValueRef lanes[STENCIL_SEGMENT];
+    for (int lane = 0; lane < STENCIL_SEGMENT; lane++)
+      lanes[lane] = *state_member(identity, i);
+    LLVMSetAlignment(LLVMBuildStore(builder->ir, LLVMConstVector(lanes, STENCIL_SEGMENT),
+                                    buffer_at(builder, i, position)),
+                     1);
+  }
+}
+
+// LLVM takes as many points as the widest store allows, so a sum in double would halve the vectors
+// of a plain sweep over floats.
+static unsigned choose_folded_width(const struct cpu_builder *builder) {
+  struct nest *nest = builder->nest;
+  int widest = 0, innermost = nest->order[nest->band - 1];
+  EACH (access, nest->accesses) {
+    if (!(accesses_mask(nest, access) >> innermost & 1))
+      continue;
+    if (accesses_is_computed(access) ||
+        !form_equals(access->split.strides[innermost], access->size))
+      return ANY_WIDTH;
+    widest = access->size > widest ? access->size : widest;
+  }
+  return widest == sizeof(float) ? (unsigned)(builder->vector_bytes / widest) : ANY_WIDTH;
+}
+
+static void fill_buffers(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  struct built_loop loop = build_loop(ir, first, end, 1);
+  LLVMValueRef position = LLVMBuildNSWSub(ir, loop.counter, builder->chunk, "");
+  struct partial *state = cpu_build_point(builder, loop.counter);
+  cpu_accumulate(builder, select_parts(builder, state, false));
+  for (int i = 0; i < 2 * builder->nest->results.count; i++)
+    if (*state_member(builder->buffers, i))
+      cpu_mark_parallel(
+          builder, LLVMBuildStore(ir, *state_member(state, i), buffer_at(builder, i, position)),
+          nest_root(builder->nest), 0);
+  cpu_mark_loop(build_loop_end(ir, loop), band_group(builder),
+                builder->is_border ? SCALAR : choose_folded_width(builder), 1);
+}
+
+void cpu_build_folded_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  struct built_loop chunk = build_loop(ir, first, end, CHUNK);
+  LLVMValueRef length =
+      build_min(ir, build_op(ir, LLVMSub, end, chunk.counter), build_word(ir, CHUNK));
+  builder->chunk = chunk.counter;
+  cpu_build_stretches(builder, chunk.counter, LLVMBuildNSWAdd(ir, chunk.counter, length, ""),
+                      fill_buffers, fill_buffers);
+
+  pad_buffers(builder, length);
+  struct built_loop segment = build_loop(ir, build_word(ir, 0), length, STENCIL_SEGMENT);
+  fold_segment(builder, segment.counter);
+  cpu_mark_loop(build_loop_end(ir, segment), NULL, SCALAR, 1);
+  build_loop_end(ir, chunk);
+}
+
+void cpu_add_buffers(struct cpu_builder *builder) {
+  struct nest *nest = builder->nest;
+  bool folds = false;
+  EACH (result, nest->results) {
+    if (result->ordered && !tiles_holds_type(result->type))
+      return; // then no GPU has the nest, and any fixed order will do
+    folds |= result->ordered;
+  }
+  if (!folds || !tiles_has_segments(nest) || nest->wavefront)
+    return;
+  builder->buffers = state_new(nest);
+  struct partial *identity = state_identity(nest);
+  for (int i = 0; i < 2 * nest->results.count; i++) {
+    if (!nest->results.items[i / 2]->ordered || !*state_member(identity, i))
+      continue;
+    LLVMTypeRef type =
+        LLVMArrayType2(LLVMTypeOf(*state_member(identity, i)), CHUNK + STENCIL_SEGMENT);
+    LLVMSetAlignment(*state_member(builder->buffers, i) =
+                         build_variable(builder->ir, type, "states"),
+                     LINE_BYTES);
+  }
+}

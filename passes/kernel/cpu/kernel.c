@@ -1,0 +1,204 @@
+// The CPU kernel: the band's loops, in the planned order, around one point. The runtime has checked
+// that the points are independent, so the accesses are marked parallel and LLVM vectorises without
+// checks of its own.
+#include "passes/describe/accesses.h"
+#include "passes/kernel/cpu/builder.h"
+#include "passes/normalise/errors.h"
+#include "passes/normalise/pointers.h"
+#include "passes/plan/lanes.h"
+#include "passes/support/bridge.h"
+
+enum parameter { WORDS, FIRST, END, STATE, SHIFTS, PARAMETERS };
+
+static LLVMValueRef load_invariant(struct point_builder *point, LLVMValueRef value) {
+  struct cpu_builder *builder = (struct cpu_builder *)point;
+  return build_load_value(builder->ir, LLVMTypeOf(value), LLVMGetParam(builder->function, WORDS),
+                          words_for_value(builder->words, value));
+}
+
+void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instruction,
+                       const struct loop *loop, int outermost) {
+  LLVMMetadataRef groups[STENCIL_MAX_DEPTH];
+  size_t count = 0;
+  if (loop->depth < builder->nest->band)
+    loop = builder->nest->loops.items[builder->nest->band - 1];
+  for (; loop && loop->depth >= outermost; loop = loop->parent)
+    if (builder->groups[loop->index])
+      groups[count++] = builder->groups[loop->index];
+  if (count)
+    ir_set_node(instruction, "llvm.access.group", groups, count);
+}
+
+// Rows are often short, and a stencil has enough independent work in one vector of points; so loops
+// are not unrolled, which would leave more to a scalar remainder.
+void cpu_mark_loop(LLVMValueRef branch, LLVMMetadataRef group, unsigned width, unsigned vectors) {
+  LLVMContextRef context = context_of(branch);
+  LLVMMetadataRef properties[4] = {
+      ir_loop_property(context, "llvm.loop.unroll.disable", NULL),
+      ir_loop_property(context, "llvm.loop.interleave.count", ir_number(context, (int)vectors))};
+  unsigned count = 2;
+  if (group)
+    properties[count++] = ir_loop_property(context, "llvm.loop.parallel_accesses", group);
+  if (width != ANY_WIDTH)
+    properties[count++] =
+        ir_loop_property(context, "llvm.loop.vectorize.width", ir_number(context, (int)width));
+  bridge_set_loop_properties(branch, properties, count);
+}
+
+static void annotate(struct point_builder *point, const struct loop *loop,
+                     LLVMValueRef instruction) {
+  struct cpu_builder *builder = (struct cpu_builder *)point;
+  if (opcode_of(instruction) == LLVMCall) {
+    if (builder->nest->clauses->approx)
+      ir_set_string_attribute(builder->function, CPU_APPROX, "");
+    return;
+  }
+  if (builder->groups[loop->index])
+    cpu_mark_loop(instruction, builder->groups[loop->index], ANY_WIDTH, 1);
+}
+
+static LLVMValueRef build_moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef bytes) {
+  return LLVMBuildGEPWithNoWrapFlags(ir, LLVMInt8TypeInContext(build_context(ir)), pointer, &bytes,
+                                     1, "", LLVMGEPFlagNUSW);
+}
+
+// A pointer that LLVM can follow: the array's base or its row, plus an offset.
+static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct access *access) {
+  struct forms *forms = &builder->nest->forms;
+  LLVMValueRef base = access->address ? access->array->base : NULL;
+  EACH (term, access->split.terms)
+    if (access->address && term.is_row && form_equals(term.factor, 1))
+      base = term.value;
+  if (!base)
+    base = address_word(ir_address(access->instruction));
+  struct access rest = *access;
+  rest.address = access->address && pointers_source(base)
+                     ? form_add(forms, access->address, -1, form_of(forms, base, NULL))
+                     : NULL;
+  LLVMValueRef word = rest.address ? copier_value(&builder->point.copier, base)
+                                   : point_address(&builder->point, access);
+  if (access->array->private_index != STENCIL_NONE)
+    word = build_op(builder->ir, LLVMAdd, word, builder->shifts[access->array->private_index]);
+  else if (array_is_shifted(access->array))
+    word = build_op(builder->ir, LLVMAdd, word,
+                    builder->shifts[STENCIL_MAX_PRIVATE + access->array->index]);
+  LLVMValueRef pointer = LLVMBuildIntToPtr(builder->ir, word, build_pointer_type(builder->ir), "");
+  if (!rest.address)
+    return pointer;
+  return build_moved(builder->ir, pointer, point_address(&builder->point, &rest));
+}
+
+// LLVM would carry a load that moves along the row over to the next point, if it knew that memory
+// stays the same. That costs shuffles, and hides the range of a pixel.
+static bool may_hoist(struct nest *nest, const struct access *access) {
+  return access->loop->depth != nest->band - 1 || nest->loops.count > nest->band ||
+         !(accesses_mask(nest, access) >> nest->order[nest->band - 1] & 1);
+}
+
+static LLVMValueRef build_marked(struct cpu_builder *builder, const struct access *access,
+                                 LLVMValueRef pointer, LLVMTypeRef type, LLVMValueRef stored) {
+  LLVMValueRef copy = stored ? LLVMBuildStore(builder->ir, stored, pointer)
+                             : LLVMBuildLoad2(builder->ir, type, pointer, "");
+  LLVMSetAlignment(copy, LLVMGetAlignment(access->instruction));
+  if (access->frozen && !stored && may_hoist(builder->nest, access))
+    ir_set_node(copy, "invariant.load", NULL, 0);
+  cpu_mark_parallel(builder, copy, access->loop,
+                    access->array->private_index == STENCIL_NONE ? 0 : builder->nest->band);
+  if (access->prefetch)
+    cpu_mark_prefetch(copy, access->prefetch);
+  if (builder->streamed_address && access == builder->nest->streamed)
+    *builder->streamed_address = pointer;
+  map_put(builder->nest->arena, &builder->copies, access, copy);
+  return copy;
+}
+
+static bool is_early(const struct cpu_builder *builder, const struct lane_access *plan) {
+  return plan->beside && (builder->stretch || !plan->only_inside);
+}
+
+// In a flat row, the first channel of the first point moves along, and the others are dead code.
+static LLVMValueRef build_access(struct point_builder *point, const struct access *access,
+                                 LLVMTypeRef type, LLVMValueRef stored) {
+  struct cpu_builder *builder = (struct cpu_builder *)point;
+  struct nest *nest = builder->nest;
+  LLVMBuilderRef ir = builder->ir;
+  const struct lane_access *plan = lanes_of(nest, access);
+  if (is_early(builder, plan))
+    return map_get(&builder->copies, access);
+  if (builder->element && stored && !plan->is_flat)
+    return NULL;
+  LLVMValueRef pointer = build_pointer(builder, access);
+  if (builder->element && plan->is_flat)
+    pointer = build_moved(ir, pointer,
+                          LLVMBuildNSWMul(ir, builder->element, build_word(ir, access->size), ""));
+  EACH (later, nest->accesses) {
+    plan = &nest->lanes->accesses[later_at];
+    if (plan->beside != access || !is_early(builder, plan))
+      continue;
+    LLVMValueRef load = build_marked(
+        builder, later, build_moved(ir, pointer, build_word(ir, plan->offset)), later->type, NULL);
+    LLVMSetAlignment(load, 1);
+  }
+  return build_marked(builder, access, pointer, type, stored);
+}
+
+static void start_kernel(struct cpu_builder *builder) {
+  struct nest *nest = builder->nest;
+  LLVMBuilderRef ir = builder->ir;
+  for (int depth = 0; depth < nest->band; depth++) {
+    builder->first[depth] = build_load_word(ir, LLVMGetParam(builder->function, FIRST), depth);
+    builder->end[depth] = build_load_word(ir, LLVMGetParam(builder->function, END), depth);
+  }
+  for (int i = 0; i < STENCIL_SHIFTS; i++)
+    builder->shifts[i] = build_load_word(ir, LLVMGetParam(builder->function, SHIFTS), i);
+  builder->groups = NEW_ARRAY(nest->arena, LLVMMetadataRef, nest->loops.count);
+  EACH (loop, nest->loops)
+    if (loop->parallel && loop->depth >= nest->band - 1)
+      builder->groups[loop_at] = bridge_new_access_group(build_context(ir));
+  builder->state =
+      build_variable(ir, LLVMArrayType2(build_word_type(ir), nest->state_words), "state");
+  state_store(nest, state_load(nest, LLVMGetParam(builder->function, STATE), 0), builder->state, 0);
+  cpu_add_buffers(builder);
+  builder->point.errors = errors_build_start(nest);
+}
+
+void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
+                      enum stencil_cpu_level level, bool streams) {
+  LLVMBuilderRef ir = nest->builder;
+  LLVMTypeRef pointer = build_pointer_type(ir);
+  LLVMTypeRef types[PARAMETERS] = {pointer, pointer, pointer, pointer, pointer};
+  struct cpu_builder builder = {
+      .point = {.on_cpu = true,
+                .invariant = load_invariant,
+                .access = build_access,
+                .annotate = annotate},
+      .nest = nest,
+      .ir = ir,
+      .words = &kernels->words,
+      .streams = streams,
+      .vector_bytes = cpu_vector_bytes(nest->host, level),
+      .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
+  point_start(&builder.point, nest, nest->band);
+  start_kernel(&builder);
+
+  struct built_loop loops[STENCIL_MAX_DEPTH];
+  int outer = nest->band - 1, innermost = nest->order[outer];
+  for (int place = 0; place < outer; place++) {
+    int depth = nest->order[place];
+    loops[place] = build_loop(ir, builder.first[depth], builder.end[depth], 1);
+    builder.counters[depth] = loops[place].counter;
+  }
+  (builder.buffers ? cpu_build_folded_row : cpu_build_row)(&builder, builder.first[innermost],
+                                                           builder.end[innermost]);
+  while (outer-- > 0)
+    build_loop_end(ir, loops[outer]);
+
+  if (streams) {
+    ir_set_string_attribute(builder.function, CPU_STREAMS, "");
+    build_intrinsic(ir, "llvm.x86.sse.sfence", 0, NULL);
+  }
+  state_store(nest, state_load(nest, builder.state, 0), LLVMGetParam(builder.function, STATE), 0);
+  errors_build_end(nest, builder.point.errors);
+  LLVMBuildRetVoid(ir);
+  cpu_configure(builder.function, nest->host, level);
+}

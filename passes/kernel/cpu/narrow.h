@@ -1,0 +1,17 @@
+// Makes the arithmetic on 8- and 16-bit data as narrow as its values allow.
+#ifndef STENCIL_PASSES_KERNEL_CPU_NARROW_H
+#define STENCIL_PASSES_KERNEL_CPU_NARROW_H
+
+#include "passes/support/builder.h"
+
+// For a CPU kernel that is about to be vectorised. InstCombine would widen scalars again.
+void narrow(LLVMValueRef kernel);
+
+// Whether it divides 32-bit integers by a variable, which vectors can do only as floating numbers.
+bool narrow_is_quotient(LLVMValueRef value);
+
+// The same quotient of scalars or vectors, by way of `real`. A double is exact for all operands.
+LLVMValueRef narrow_build_quotient(LLVMBuilderRef ir, LLVMOpcode opcode, LLVMValueRef a,
+                                   LLVMValueRef b, LLVMTypeRef real);
+
+#endif

@@ -1,0 +1,214 @@
+// The innermost loop of a CPU kernel, in each of its forms.
+#include "passes/kernel/cpu/builder.h"
+#include "passes/kernel/cpu/interior.h"
+#include "passes/kernel/cpu/widen.h"
+#include "passes/plan/borders.h"
+#include "passes/plan/lanes.h"
+
+enum { REGISTERS_OF_SUMS = 4 };
+
+void cpu_accumulate(const struct cpu_builder *builder, const struct partial *later) {
+  const struct partial *earlier = state_load(builder->nest, builder->state, 0);
+  state_store(builder->nest, state_combine(builder->nest, earlier, later), builder->state, 0);
+}
+
+static LLVMValueRef *innermost_counter(struct cpu_builder *builder) {
+  return &builder->counters[builder->nest->order[builder->nest->band - 1]];
+}
+
+// A short body takes a whole cache line an iteration, and so needs half as many prefetches.
+static unsigned choose_vectors(const struct cpu_builder *builder) {
+  enum { FEW_ACCESSES = 10 };
+  const struct nest *nest = builder->nest;
+  bool is_short = nest->accesses.count <= FEW_ACCESSES && nest->loops.count == nest->band;
+  EACH (access, nest->accesses)
+    is_short &= access->size >= (int)sizeof(float);
+  return is_short && 2 * builder->vector_bytes == LINE_BYTES ? 2 : 1;
+}
+
+struct partial *cpu_build_point(struct cpu_builder *builder, LLVMValueRef counter) {
+  *innermost_counter(builder) = counter;
+  if (builder->stretch)
+    interior_enter(&builder->point, builder->stretch, counter);
+  return point_build(&builder->point, builder->counters);
+}
+
+// Of an interior stretch. A widened one is a multiple of that.
+static int fewest_points(const struct cpu_builder *builder) {
+  const struct lanes *lanes = builder->nest->lanes;
+  if (lanes->widened.count)
+    return builder->vector_bytes / lanes->bytes / REGISTERS_OF_SUMS;
+  return lanes->channels > 1 ? FEWEST_FLAT : 1;
+}
+
+// Where the interior does not start, ever more points are taken as they are, so that a row without
+// any costs little more than it would.
+void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
+                         row_builder *interior, row_builder *border) {
+  LLVMBuilderRef ir = builder->ir;
+  const struct borders *borders = builder->nest->borders;
+  if (!borders) {
+    interior(builder, first, end);
+    return;
+  }
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir), header = build_block(ir, "stretch");
+  LLVMBasicBlockRef sides[] = {build_block(ir, "interior"), build_block(ir, "border")};
+  LLVMBasicBlockRef done = build_block(ir, "row_done");
+  build_fall_into(ir, header);
+  LLVMValueRef start = LLVMBuildPhi(ir, build_word_type(ir), "start");
+  LLVMValueRef taken = LLVMBuildPhi(ir, build_word_type(ir), "taken");
+  ir_add_incoming(start, first, before);
+  ir_add_incoming(taken, build_word(ir, 0), before);
+  *innermost_counter(builder) = start;
+  LLVMValueRef left = LLVMBuildNSWSub(ir, end, start, "");
+  struct stretch stretch = interior_measure(&builder->point, builder->counters, left);
+  stretch.is_interior = build_op(
+      ir, LLVMAnd, stretch.is_interior,
+      build_compare(ir, LLVMIntSGE, stretch.length, build_word(ir, fewest_points(builder))));
+  if (builder->nest->lanes->widened.count)
+    stretch.length = build_op_constant(ir, LLVMAnd, stretch.length, -fewest_points(builder));
+  LLVMBuildCondBr(ir, stretch.is_interior, sides[0], sides[1]);
+
+  for (int side = 0; side < 2; side++) {
+    LLVMPositionBuilderAtEnd(ir, sides[side]);
+    LLVMValueRef length =
+        side ? build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1)) : stretch.length;
+    LLVMValueRef stop = LLVMBuildNSWAdd(ir, start, length, "");
+    builder->stretch = side ? NULL : &stretch;
+    builder->is_border =
+        side && (borders->bends_address || builder->streams || fewest_points(builder) > 1);
+    (side ? border : interior)(builder, start, stop);
+    ir_add_incoming(start, stop, LLVMGetInsertBlock(ir));
+    ir_add_incoming(taken, side ? build_op(ir, LLVMAdd, taken, length) : build_word(ir, 0),
+                    LLVMGetInsertBlock(ir));
+    cpu_mark_loop(LLVMBuildCondBr(ir, build_compare(ir, LLVMIntSLT, stop, end), header, done), NULL,
+                  SCALAR, 1);
+  }
+  builder->is_border = false;
+  LLVMPositionBuilderAtEnd(ir, done);
+}
+
+static unsigned choose_width(const struct cpu_builder *builder) {
+  int bytes = builder->nest->lanes->bytes;
+  if (builder->is_border)
+    return SCALAR;
+  return bytes && (builder->stretch || !builder->nest->borders)
+             ? (unsigned)(builder->vector_bytes / bytes)
+             : ANY_WIDTH;
+}
+
+// Of points; or of the elements from the point `flat` on, if that is not null.
+static void build_run(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
+                      LLVMValueRef flat) {
+  struct built_loop loop = build_loop(builder->ir, first, end, 1);
+  builder->element = flat ? loop.counter : NULL;
+  cpu_accumulate(builder, cpu_build_point(builder, flat ? flat : loop.counter));
+  builder->element = NULL;
+  cpu_mark_loop(build_loop_end(builder->ir, loop), band_group(builder), choose_width(builder),
+                builder->is_border ? 1 : choose_vectors(builder));
+}
+
+static void build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  build_run(builder, first, end, NULL);
+}
+
+// Narrow lanes leave a long remainder. If points may be redone, the loop runs a second time
+// instead, for one vector that ends where the row does.
+static void build_whole_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  const struct lanes *lanes = builder->nest->lanes;
+  LLVMValueRef points = LLVMBuildNSWSub(ir, end, first, ""),
+               flat = lanes->channels > 1 ? first : NULL;
+  *innermost_counter(builder) = first;
+  if (flat) {
+    first = build_word(ir, 0);
+    end = LLVMBuildNSWMul(ir, points, build_word(ir, lanes->channels), "");
+  }
+  if (!lanes->may_redo) {
+    build_run(builder, first, end, flat);
+    return;
+  }
+  int width = (int)choose_width(builder), redone = (width + lanes->channels - 1) / lanes->channels;
+  LLVMValueRef skipped = build_op_constant(ir, LLVMSub, points, redone);
+  LLVMValueRef overlaps =
+      build_op(ir, LLVMAnd, build_compare(ir, LLVMIntSGE, skipped, build_word(ir, 0)),
+               interior_is_apart(&builder->point, builder->counters, skipped, redone));
+  LLVMValueRef rest = build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, first), width - 1);
+  LLVMValueRef whole = LLVMBuildSelect(ir, overlaps, build_op(ir, LLVMSub, end, rest), end, "");
+  LLVMValueRef last = build_op_constant(ir, LLVMSub, end, width);
+
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir), header = build_block(ir, "run");
+  build_fall_into(ir, header);
+  LLVMValueRef start = LLVMBuildPhi(ir, build_word_type(ir), "start");
+  LLVMValueRef stop = LLVMBuildPhi(ir, build_word_type(ir), "stop");
+  ir_add_incoming(start, first, before);
+  ir_add_incoming(stop, whole, before);
+  build_run(builder, start, stop, flat);
+  ir_add_incoming(start, last, LLVMGetInsertBlock(ir));
+  ir_add_incoming(stop, end, LLVMGetInsertBlock(ir));
+  LLVMBasicBlockRef done = build_block(ir, "runs_done");
+  cpu_mark_loop(LLVMBuildCondBr(ir, build_compare(ir, LLVMIntSLT, stop, end), header, done), NULL,
+                SCALAR, 1);
+  LLVMPositionBuilderAtEnd(ir, done);
+}
+
+// As many points at a time as the lanes allow, and then a register at a time.
+static void build_widened_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  int widths[] = {REGISTERS_OF_SUMS * fewest_points(builder), fewest_points(builder)};
+  LLVMValueRef whole =
+      build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, first), -widths[0]);
+  LLVMValueRef cuts[] = {first, build_op(ir, LLVMAdd, first, whole), end};
+  for (int i = 0; i < 2; i++) {
+    LLVMBasicBlockRef done =
+        build_if(ir, build_compare(ir, LLVMIntSLT, cuts[i], cuts[i + 1]), "widened");
+    struct built_loop loop = build_loop(ir, cuts[i], cuts[i + 1], widths[i]);
+    *innermost_counter(builder) = loop.counter;
+    point_build(&builder->point, builder->counters);
+    widen_point(&builder->point, &builder->copies, (unsigned)widths[i]);
+    cpu_mark_loop(build_loop_end(ir, loop), NULL, SCALAR, 1);
+    build_fall_into(ir, done);
+  }
+}
+
+// Only the aligned part of a streaming kernel may have its stores marked as parallel.
+static void build_unmarked_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMMetadataRef group = band_group(builder);
+  builder->groups[builder->nest->band - 1] = NULL;
+  build_row(builder, first, end);
+  builder->groups[builder->nest->band - 1] = group;
+}
+
+// Single points until the next store starts a cache line, and from there whole vectors.
+static void build_streaming_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  LLVMMetadataRef group = band_group(builder);
+  LLVMValueRef pointer = NULL;
+  builder->groups[builder->nest->band - 1] = NULL;
+  builder->streamed_address = &pointer;
+  struct built_loop loop = build_loop(ir, first, end, 1);
+  cpu_build_point(builder, loop.counter);
+  builder->groups[builder->nest->band - 1] = group;
+  builder->streamed_address = NULL;
+
+  LLVMValueRef after =
+      build_op_constant(ir, LLVMAdd, build_to_word(ir, pointer), builder->nest->streamed->size);
+  LLVMValueRef aligned = build_compare(
+      ir, LLVMIntEQ, build_op_constant(ir, LLVMAnd, after, LINE_BYTES - 1), build_word(ir, 0));
+  loop.end = LLVMBuildSelect(ir, aligned, loop.counter, end, "");
+  cpu_mark_loop(build_loop_end(ir, loop), NULL, SCALAR, 1);
+
+  LLVMValueRef next = build_op_constant(ir, LLVMAdd, loop.counter, 1);
+  LLVMBasicBlockRef done = build_if(ir, build_compare(ir, LLVMIntSLT, next, end), "aligned");
+  build_row(builder, next, end);
+  build_fall_into(ir, done);
+}
+
+void cpu_build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  if (builder->nest->lanes->widened.count)
+    cpu_build_stretches(builder, first, end, build_widened_row, build_row);
+  else if (builder->streams)
+    cpu_build_stretches(builder, first, end, build_streaming_row, build_unmarked_row);
+  else
+    cpu_build_stretches(builder, first, end, build_whole_row, build_row);
+}

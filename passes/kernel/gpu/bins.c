@@ -1,0 +1,152 @@
+#include "passes/kernel/gpu/bins.h"
+
+#include "passes/plan/on_chip.h"
+
+LLVMValueRef bins_identity(const struct array *array, LLVMTypeRef type) {
+  return array->private_kind == STENCIL_AND ? LLVMConstAllOnes(type) : LLVMConstNull(type);
+}
+
+static LLVMValueRef build_atomic(LLVMBuilderRef ir, enum stencil_private_kind kind,
+                                 LLVMValueRef pointer, LLVMValueRef value) {
+  static const LLVMAtomicRMWBinOp operations[] = {[STENCIL_ADD] = LLVMAtomicRMWBinOpAdd,
+                                                  [STENCIL_AND] = LLVMAtomicRMWBinOpAnd,
+                                                  [STENCIL_OR] = LLVMAtomicRMWBinOpOr,
+                                                  [STENCIL_XOR] = LLVMAtomicRMWBinOpXor};
+  return LLVMBuildAtomicRMW(ir, operations[kind], pointer, value, LLVMAtomicOrderingMonotonic,
+                            false);
+}
+
+// An atomic addition would carry into the neighbours. But a + b = (a ^ b) + 2 (a & b), so the
+// carries can be added in turn, within the mask. They end after one round for each bit at most.
+static void add_within(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef value,
+                       LLVMValueRef mask) {
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir), loop = build_block(ir, "carry");
+  LLVMBasicBlockRef after = build_block(ir, "carried");
+  build_fall_into(ir, loop);
+  LLVMValueRef rest = LLVMBuildPhi(ir, LLVMTypeOf(value), "rest");
+  LLVMValueRef both = build_op(ir, LLVMAnd, build_atomic(ir, STENCIL_XOR, pointer, rest), rest);
+  LLVMValueRef carries = build_op(ir, LLVMAnd, build_op_constant(ir, LLVMShl, both, 1), mask);
+  ir_add_incoming(rest, value, before);
+  ir_add_incoming(rest, carries, loop);
+  LLVMBuildCondBr(ir, LLVMBuildIsNotNull(ir, carries, ""), loop, after);
+  LLVMPositionBuilderAtEnd(ir, after);
+}
+
+// A narrow element is updated through the 32 bits around it, of which a buffer has all.
+static void update_global(const struct group *group, const struct array *array,
+                          LLVMValueRef address, LLVMValueRef value) {
+  LLVMBuilderRef ir = group->ir;
+  LLVMValueRef offset = group_offset(group, array, address);
+  if (bits_of(value) >= 32) {
+    build_atomic(ir, array->private_kind, group_buffer_at(group, array->index, offset), value);
+    return;
+  }
+  LLVMTypeRef type = build_int_type(ir);
+  LLVMValueRef pointer =
+      group_buffer_at(group, array->index, build_op_constant(ir, LLVMAnd, offset, -4));
+  LLVMValueRef shift = build_op_constant(
+      ir, LLVMMul, build_op_constant(ir, LLVMAnd, LLVMBuildTrunc(ir, offset, type, ""), 3), 8);
+  LLVMValueRef mask =
+      build_op(ir, LLVMShl, LLVMConstInt(type, (1u << bits_of(value)) - 1, false), shift);
+  value = build_op(ir, LLVMShl, LLVMBuildZExt(ir, value, type, ""), shift);
+  if (array->private_kind == STENCIL_AND)
+    value = build_op(ir, LLVMOr, value, LLVMBuildNot(ir, mask, ""));
+  if (array->private_kind == STENCIL_ADD)
+    add_within(ir, pointer, value, mask);
+  else
+    build_atomic(ir, array->private_kind, pointer, value);
+}
+
+static LLVMTypeRef local_type(const struct group *group, const struct bins *bins) {
+  return LLVMIntTypeInContext(build_context(group->ir), 8 * tiles_bin_size(bins));
+}
+
+static LLVMValueRef local_bin(const struct group *group, const struct bins *bins,
+                              LLVMValueRef index) {
+  return group_local_at(group, map_get(&group->memories, bins), index);
+}
+
+// It is aligned as the elements are.
+static LLVMValueRef build_origin(const struct group *group, const struct bins *bins) {
+  return build_op_constant(group->ir, LLVMAnd, group_word(group, bins->word), -bins->size);
+}
+
+void bins_update(const struct group *group, const struct array *array, LLVMValueRef address,
+                 LLVMValueRef value) {
+  LLVMBuilderRef ir = group->ir;
+  const struct bins *bins = array->bins;
+  if (!bins) {
+    update_global(group, array, address, value);
+    return;
+  }
+  LLVMValueRef index = build_op_constant(
+      ir, LLVMUDiv, build_op(ir, LLVMSub, address, build_origin(group, bins)), bins->size);
+  LLVMBasicBlockRef outside =
+      build_if(ir, build_compare(ir, LLVMIntULT, index, build_word(ir, bins->count)), "local");
+  build_atomic(ir, array->private_kind, local_bin(group, bins, index),
+               LLVMBuildZExtOrBitCast(ir, value, local_type(group, bins), ""));
+  LLVMBasicBlockRef after = build_block(ir, "updated");
+  LLVMBuildBr(ir, after);
+  LLVMPositionBuilderAtEnd(ir, outside);
+  update_global(group, array, address, value);
+  build_fall_into(ir, after);
+}
+
+static void for_each_bin(const struct group *group,
+                         void (*visit)(const struct group *, const struct array *,
+                                       LLVMValueRef index)) {
+  EACH (array, group->nest->arrays) {
+    if (!array->bins)
+      continue;
+    LLVMValueRef index, in_range;
+    struct built_loop loop = group_share_out(group, array->bins->count, &index, &in_range);
+    LLVMBasicBlockRef after = build_if(group->ir, in_range, "bin");
+    visit(group, array, index);
+    build_fall_into(group->ir, after);
+    group_end_sharing(group, loop);
+  }
+}
+
+static void wait_if_any(const struct group *group) {
+  if (tiles_has_bins(group->nest))
+    group_barrier(group);
+}
+
+static void clear_bin(const struct group *group, const struct array *array, LLVMValueRef index) {
+  LLVMBuildStore(group->ir, bins_identity(array, local_type(group, array->bins)),
+                 local_bin(group, array->bins, index));
+}
+
+void bins_clear(struct group *group) {
+  struct arena *arena = group->nest->arena;
+  EACH (array, group->nest->arrays)
+    if (array->bins)
+      map_put(arena, &group->memories, array->bins,
+              group_add_local(group, local_type(group, array->bins), array->bins->count,
+                              arena_print(arena, "bins%d", array->index)));
+  for_each_bin(group, clear_bin);
+  wait_if_any(group);
+}
+
+// A bin that has changed was updated by a point, so it lies within the buffer.
+static void flush_bin(const struct group *group, const struct array *array, LLVMValueRef index) {
+  LLVMBuilderRef ir = group->ir;
+  const struct bins *bins = array->bins;
+  LLVMValueRef value = LLVMBuildTruncOrBitCast(
+      ir, LLVMBuildLoad2(ir, local_type(group, bins), local_bin(group, bins, index), ""),
+      bins->type, "");
+  LLVMBasicBlockRef after =
+      build_if(ir, build_compare(ir, LLVMIntNE, value, bins_identity(array, bins->type)), "flush");
+  update_global(
+      group, array,
+      build_op(ir, LLVMAdd, build_origin(group, bins),
+               build_op_constant(ir, LLVMMul, LLVMBuildZExt(ir, index, build_word_type(ir), ""),
+                                 bins->size)),
+      value);
+  build_fall_into(ir, after);
+}
+
+void bins_flush(const struct group *group) {
+  wait_if_any(group);
+  for_each_bin(group, flush_bin);
+}

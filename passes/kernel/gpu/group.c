@@ -1,0 +1,280 @@
+#include "passes/kernel/gpu/group.h"
+
+#include "passes/describe/accesses.h"
+#include "passes/plan/shape_sizes.h"
+#include "passes/support/bridge.h"
+
+static LLVMValueRef take_invariant(struct point_builder *point, LLVMValueRef value) {
+  struct group *group = (struct group *)point;
+  LLVMTypeRef type = LLVMTypeOf(value);
+  int index = words_for_value(&group->kernels->words, value);
+  int count = build_words_for(group->ir, type);
+  bool is_aggregate = kind_of(value) == LLVMStructTypeKind || kind_of(value) == LLVMArrayTypeKind;
+  if (count == 1 && !is_aggregate && index < group->kernels->kernel_words)
+    return build_from_word(group->ir, group_word(group, index), type);
+  if (kind_of(value) != LLVMVectorTypeKind || index >= group->kernels->kernel_words ||
+      LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(group->nest->module), type) != 64u * count) {
+    group->refusal = "it uses long double, or another value of more than 64 bits";
+    return LLVMConstNull(type);
+  }
+  LLVMValueRef words = LLVMConstNull(LLVMVectorType(build_word_type(group->ir), count));
+  for (int i = 0; i < count; i++)
+    words = LLVMBuildInsertElement(group->ir, words, group_word(group, index + i),
+                                   build_word(group->ir, i), "");
+  return LLVMBuildBitCast(group->ir, words, type, "");
+}
+
+LLVMValueRef group_index(const struct group *group, int64_t value) {
+  return build_int(group->ir, value);
+}
+
+static LLVMValueRef build_id(const struct group *group, const char *name, int axis) {
+  LLVMValueRef number = group_index(group, axis);
+  return build_call(group->ir, name, LLVMTypeOf(number), 1, &number);
+}
+
+LLVMValueRef group_id(const struct group *group, int axis) {
+  return LLVMBuildZExt(group->ir, build_id(group, NEUTRAL_GROUP_ID, axis),
+                       build_word_type(group->ir), "");
+}
+
+static int first_launch_word(const struct group *group) {
+  return group->kernels->kernel_words + 2 * group->nest->grid + 2 * group->nest->arrays.count;
+}
+
+static void find_box(struct group *group) {
+  const struct nest *nest = group->nest;
+  LLVMBuilderRef ir = group->ir;
+  for (int axis = 0; axis < nest->grid; axis++) {
+    int depth = nest_axis(nest, axis);
+    LLVMValueRef size = depth == shape_march(nest, group->shape)
+                            ? group_launch_word(group, STENCIL_PLANES)
+                            : build_word(ir, group->shape->tile[depth]);
+    LLVMValueRef corner = group_loop(group, depth, false);
+    if (axis < 3)
+      corner = build_op(ir, LLVMAdd, corner, build_op(ir, LLVMMul, group_id(group, axis), size));
+    LLVMValueRef left = build_op(ir, LLVMSub, group_loop(group, depth, true), corner);
+    group->corner[depth] = corner;
+    group->reach[depth] =
+        LLVMBuildTrunc(ir, build_min(ir, left, size), LLVMTypeOf(group->thread), "");
+  }
+}
+
+bool group_start(struct group *group, struct nest *nest, struct kernels *kernels,
+                 const struct gpu_shape *shape, LLVMModuleRef module) {
+  LLVMBuilderRef ir = nest->builder;
+  enum stencil_gpu_role role = shape->form == SHAPE_FUSED ? STENCIL_FUSED : STENCIL_SWEEP;
+  *group = (struct group){.point = {.invariant = take_invariant, .access = group_access},
+                          .nest = nest,
+                          .kernels = kernels,
+                          .shape = shape,
+                          .ir = ir,
+                          .buffers = nest->arrays.count + (nest->state_words > 0)};
+  int count = group->buffers + first_launch_word(group) + STENCIL_LAUNCH_WORDS;
+  if (count > STENCIL_MAX_ARGUMENTS) {
+    group->refusal = "it has too many arrays and values for a GPU kernel";
+    return false;
+  }
+  LLVMTypeRef types[STENCIL_MAX_ARGUMENTS];
+  for (int i = 0; i < count; i++)
+    types[i] = i < group->buffers
+                   ? LLVMPointerTypeInContext(build_context(ir), NEUTRAL_GLOBAL_SPACE)
+                   : build_word_type(ir);
+  group->function = build_new_function(ir, module, kernels->entries[role], NULL, count, types);
+  ir_set_string_attribute(group->function, NEUTRAL_GROUP_SIZE,
+                          arena_print(nest->arena, "%d,1,1", shape->threads));
+  if (nest->clauses->approx)
+    ir_set_string_attribute(group->function, NEUTRAL_APPROX, "");
+  point_start(&group->point, nest, nest->grid);
+  group->thread = build_id(group, NEUTRAL_LOCAL_ID, 0);
+  find_box(group);
+  return true;
+}
+
+LLVMValueRef group_word(const struct group *group, int index) {
+  return LLVMGetParam(group->function, group->buffers + index);
+}
+
+LLVMValueRef group_loop(const struct group *group, int depth, bool count) {
+  return group_word(group, group->kernels->kernel_words + 2 * depth + count);
+}
+
+LLVMValueRef group_launch_word(const struct group *group, int index) {
+  return group_word(group, first_launch_word(group) + index);
+}
+
+// The host address of the array's buffer, or its size.
+static LLVMValueRef array_word(const struct group *group, const struct array *array, bool size) {
+  return group_word(group,
+                    group->kernels->kernel_words + 2 * group->nest->grid + 2 * array->index + size);
+}
+
+// No index overflows, so its constant can go last. Then neighbours share all the rest.
+static LLVMValueRef peel_constant(LLVMValueRef index, int64_t scale, int64_t *constant) {
+  for (; opcode_of(index) == LLVMAdd && is_small_constant(operand(index, 1));
+       index = operand(index, 0))
+    *constant += scale * constant_of(operand(index, 1));
+  return index;
+}
+
+LLVMValueRef group_shift(const struct group *group, LLVMValueRef index, int64_t offset) {
+  index = peel_constant(index, 1, &offset);
+  return LLVMBuildNSWAdd(group->ir, index, group_index(group, offset), "");
+}
+
+LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef index,
+                           int64_t offset) {
+  LLVMBuilderRef ir = group->ir;
+  LLVMValueRef distance =
+      LLVMBuildSExt(ir, peel_constant(index, 1, &offset), build_word_type(ir), "");
+  return build_op_constant(ir, LLVMAdd, build_op(ir, LLVMAdd, group->corner[depth], distance),
+                           offset);
+}
+
+LLVMValueRef group_extent(const struct group *group, const struct tile *tile, int depth) {
+  return build_op_constant(group->ir, LLVMAdd, group->reach[depth],
+                           tile->high[depth] - tile->low[depth]);
+}
+
+LLVMValueRef group_offset(const struct group *group, const struct array *array,
+                          LLVMValueRef address) {
+  return build_op(group->ir, LLVMSub, address, array_word(group, array, false));
+}
+
+LLVMValueRef group_buffer_at(const struct group *group, int buffer, LLVMValueRef offset) {
+  return LLVMBuildGEP2(group->ir, LLVMInt8TypeInContext(build_context(group->ir)),
+                       LLVMGetParam(group->function, buffer), &offset, 1, "");
+}
+
+LLVMValueRef group_access(struct point_builder *point, const struct access *access,
+                          LLVMTypeRef type, LLVMValueRef stored) {
+  struct group *group = (struct group *)point;
+  LLVMValueRef copy =
+      shape_holds(group->nest, group->shape, access->tile) ? group->read_tile(group, access) : NULL;
+  if (copy)
+    return copy;
+  LLVMValueRef pointer =
+      group_buffer_at(group, access->array->index,
+                      group_offset(group, access->array, point_address(point, access)));
+  copy = stored ? LLVMBuildStore(group->ir, stored, pointer)
+                : LLVMBuildLoad2(group->ir, type, pointer, "");
+  LLVMSetAlignment(copy, LLVMGetAlignment(access->instruction));
+  return copy;
+}
+
+struct place {
+  struct group *group;
+  const LLVMValueRef *counters;
+  LLVMValueRef wanted;
+};
+
+static LLVMValueRef value_at(void *context, LLVMValueRef value) {
+  const struct place *place = context;
+  struct group *group = place->group;
+  if (nest_is_invariant(group->nest, value))
+    return copier_value(&group->point.copier, value);
+  if (form_is_counter(value))
+    return place->counters[nest_loop_of(group->nest, block_of(value))->depth];
+  const struct access *row = accesses_row_of(group->nest, value);
+  LLVMValueRef entry = group_address(group, row, place->counters, place->wanted);
+  return LLVMBuildFreeze(
+      group->ir, group_load(group, row->array, build_word_type(group->ir), entry, place->wanted),
+      "");
+}
+
+LLVMValueRef group_address(struct group *group, const struct access *access,
+                           const LLVMValueRef *counters, LLVMValueRef wanted) {
+  return form_build(group->ir, access->address, value_at, &(struct place){group, counters, wanted});
+}
+
+LLVMValueRef group_load(const struct group *group, const struct array *array, LLVMTypeRef type,
+                        LLVMValueRef address, LLVMValueRef wanted) {
+  LLVMBuilderRef ir = group->ir;
+  int64_t size = ir_size_of(group->nest->module, type);
+  // A buffer starts and ends on a chunk, so an aligned load that starts within it ends there.
+  LLVMValueRef offset = build_op_constant(ir, LLVMAnd, group_offset(group, array, address), -size);
+  LLVMValueRef within = build_compare(ir, LLVMIntULT, offset, array_word(group, array, true));
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir);
+  LLVMBasicBlockRef after = build_if(ir, build_op(ir, LLVMAnd, wanted, within), "load");
+  LLVMValueRef value = LLVMBuildLoad2(ir, type, group_buffer_at(group, array->index, offset), "");
+  LLVMSetAlignment(value, (unsigned)size);
+  build_fall_into(ir, after);
+  LLVMValueRef phi = LLVMBuildPhi(ir, type, "");
+  ir_add_incoming(phi, value, block_of(value));
+  ir_add_incoming(phi, LLVMGetUndef(type), before);
+  return phi;
+}
+
+LLVMValueRef group_add_local(const struct group *group, LLVMTypeRef type, int64_t count,
+                             const char *name) {
+  LLVMTypeRef array = LLVMArrayType2(type, count);
+  LLVMValueRef memory = LLVMAddGlobalInAddressSpace(
+      LLVMGetGlobalParent(group->function), array,
+      arena_print(group->nest->arena, "%s.%s", ir_name(group->function), name),
+      NEUTRAL_LOCAL_SPACE);
+  LLVMSetLinkage(memory, LLVMInternalLinkage);
+  LLVMSetInitializer(memory, LLVMGetUndef(array));
+  // Left unstated, it is 16 for the optimiser, which merges loads, and the type's in the PTX.
+  LLVMSetAlignment(memory, (unsigned)ir_size_of(group->nest->module, type));
+  return memory;
+}
+
+LLVMValueRef group_local_at(const struct group *group, LLVMValueRef memory, LLVMValueRef index) {
+  return LLVMBuildInBoundsGEP2(group->ir, LLVMGlobalGetValueType(memory), memory,
+                               (LLVMValueRef[]){group_index(group, 0), index}, 2, "");
+}
+
+void group_barrier(const struct group *group) {
+  LLVMValueRef call = build_call(group->ir, NEUTRAL_BARRIER, NULL, 0, NULL);
+  ir_add_attribute(ir_callee(call), "convergent", 0);
+}
+
+void group_coordinates(const struct group *group, LLVMValueRef number, const int64_t *extents,
+                       LLVMValueRef *coordinates) {
+  for (int axis = 0; axis < group->nest->grid; axis++) {
+    int depth = nest_axis(group->nest, axis);
+    coordinates[depth] = build_op_constant(group->ir, LLVMURem, number, extents[depth]);
+    number = build_op_constant(group->ir, LLVMUDiv, number, extents[depth]);
+  }
+}
+
+LLVMValueRef group_number(const struct group *group, const LLVMValueRef *coordinates,
+                          const int64_t *extents) {
+  LLVMBuilderRef ir = group->ir;
+  LLVMValueRef number = group_index(group, 0);
+  int64_t scale = 1, shift = 0;
+  for (int axis = 0; axis < group->nest->grid; axis++) {
+    int depth = nest_axis(group->nest, axis);
+    if (extents[depth] == 1)
+      continue;
+    number = LLVMBuildNSWAdd(ir, number,
+                             LLVMBuildNSWMul(ir, peel_constant(coordinates[depth], scale, &shift),
+                                             group_index(group, scale), ""),
+                             "");
+    scale *= extents[depth];
+  }
+  return LLVMBuildNSWAdd(ir, number, group_index(group, shift), "");
+}
+
+struct built_loop group_share_out(const struct group *group, int64_t count, LLVMValueRef *number,
+                                  LLVMValueRef *in_range) {
+  LLVMBuilderRef ir = group->ir;
+  struct built_loop loop = {0};
+  *number = group->thread;
+  if (count > group->shape->threads) {
+    loop = build_loop(ir, group_index(group, 0), group_index(group, count), group->shape->threads);
+    *number = LLVMBuildNSWAdd(ir, loop.counter, group->thread, "");
+  }
+  *in_range = count % group->shape->threads
+                  ? build_compare(ir, LLVMIntULT, *number, group_index(group, count))
+                  : build_truth(ir, true);
+  return loop;
+}
+
+void group_end_sharing(const struct group *group, struct built_loop loop) {
+  if (!loop.counter)
+    return;
+  LLVMMetadataRef rolled =
+      ir_loop_property(build_context(group->ir), "llvm.loop.unroll.disable", NULL);
+  bridge_set_loop_properties(build_loop_end(group->ir, loop), &rolled, 1);
+}

@@ -1,0 +1,142 @@
+#include "passes/kernel/gpu/pipes.h"
+
+#include "passes/plan/shape_sizes.h"
+
+// Along how many axes of a plane an access lies beside these offsets.
+static int count_sides(const struct nest *nest, const struct access *access, const int *offsets,
+                       int march) {
+  int sides = 0;
+  for (int depth = 0; depth < nest->grid; depth++)
+    sides += depth != march && access->offsets[depth] != offsets[depth];
+  return sides;
+}
+
+// The column that serves the most accesses.
+static const int *find_centre(const struct nest *nest, const struct tile *tile, int march) {
+  const int *centre = tile->first->offsets;
+  int most = 0;
+  EACH (candidate, nest->accesses) {
+    int served = 0;
+    for (int i = 0; candidate->tile == tile && i < nest->accesses.count; i++) {
+      const struct access *access = nest->accesses.items[i];
+      served += access->tile == tile && !count_sides(nest, access, candidate->offsets, march);
+    }
+    if (served > most) {
+      most = served;
+      centre = candidate->offsets;
+    }
+  }
+  return centre;
+}
+
+static void find_sides(const struct nest *nest, struct pipe *pipe) {
+  EACH (access, nest->accesses) {
+    int sides =
+        access->tile == pipe->tile ? count_sides(nest, access, pipe->centre, pipe->march) : 0;
+    int plane = access->offsets[pipe->march] - pipe->centre[pipe->march];
+    if (!sides)
+      continue;
+    pipe->side_low = pipe->slots && pipe->side_low < plane ? pipe->side_low : plane;
+    pipe->side_high = pipe->slots && pipe->side_high > plane ? pipe->side_high : plane;
+    pipe->slots = pipe->side_high - pipe->side_low + 2;
+    pipe->has_corners |= sides > 1;
+  }
+}
+
+struct pipe pipe_plan(const struct nest *nest, const struct gpu_shape *shape,
+                      const struct tile *tile) {
+  bool is_fused = shape->form == SHAPE_FUSED;
+  struct pipe pipe = {.tile = tile, .march = shape_march(nest, shape), .elements = 1};
+  int march = pipe.march;
+  memcpy(pipe.centre, is_fused ? nest->fusion->centre : find_centre(nest, tile, march),
+         sizeof pipe.centre);
+  find_sides(nest, &pipe);
+  pipe.lead = is_fused ? nest->fusion->above[march] : tile->high[march] - pipe.centre[march];
+  // All the steps share one barrier, so a step sees its neighbours' values a turn late.
+  pipe.delay = is_fused;
+  if (pipe.slots && pipe.lead < pipe.side_high + pipe.delay)
+    pipe.lead = pipe.side_high + pipe.delay;
+  int oldest = pipe.lead + pipe.centre[march] - tile->low[march];
+  pipe.length = 1 + (is_fused && oldest < 2 * pipe.lead ? 2 * pipe.lead : oldest);
+  for (int depth = 0; depth < nest->grid; depth++) {
+    pipe.extents[depth] = depth == march ? 1
+                          : is_fused     ? shape_fused_extent(nest, shape, depth)
+                                         : shape_extent(shape, tile, depth);
+    pipe.margin[depth] = is_fused || depth == march ? 0 : pipe.centre[depth] - tile->low[depth];
+    pipe.elements *= pipe.extents[depth];
+  }
+  return pipe;
+}
+
+void pipes_allocate(struct pipe *pipes, int count, const struct group *group, const char *name) {
+  LLVMTypeRef type = pipes->tile->first->type;
+  int variables = group->shape->run * pipes->length;
+  pipes->series = count;
+  if (pipes->slots)
+    pipes->ring = group_add_local(group, type, pipes->elements * pipes->slots * count, name);
+  for (int place = 0; place < count; place++) {
+    pipes[place] = *pipes;
+    pipes[place].place = place;
+    pipes[place].columns = NEW_ARRAY(group->nest->arena, LLVMValueRef, variables);
+    for (int i = 0; i < variables; i++)
+      pipes[place].columns[i] = build_variable(group->ir, type, name);
+  }
+}
+
+static LLVMValueRef variable_of(const struct pipe *pipe, const struct group *group, int age) {
+  return pipe->columns[group->in_run * pipe->length + age];
+}
+
+LLVMValueRef pipe_column(const struct pipe *pipe, const struct group *group, int age) {
+  return LLVMBuildLoad2(group->ir, pipe->tile->first->type, variable_of(pipe, group, age), "");
+}
+
+void pipe_push(const struct pipe *pipe, const struct group *group, LLVMValueRef value) {
+  for (int age = pipe->length - 1; age >= 0; age--)
+    LLVMBuildStore(group->ir, age ? pipe_column(pipe, group, age - 1) : value,
+                   variable_of(pipe, group, age));
+}
+
+static LLVMValueRef ring_at(const struct pipe *pipe, const struct group *group, int turns_ago,
+                            LLVMValueRef number) {
+  LLVMBuilderRef ir = group->ir;
+  LLVMValueRef turn = build_op_constant(ir, LLVMAdd, group->turn, pipe->slots - turns_ago);
+  LLVMValueRef slot = build_op_constant(ir, LLVMURem, turn, pipe->slots);
+  LLVMValueRef start = build_op_constant(ir, LLVMMul, slot, pipe->elements * pipe->series);
+  LLVMValueRef index = LLVMBuildNSWAdd(ir, start, number, "");
+  return group_local_at(
+      group, pipe->ring,
+      LLVMBuildNSWAdd(ir, index, group_index(group, pipe->place * pipe->elements), ""));
+}
+
+LLVMValueRef pipe_newest_at(const struct pipe *pipe, const struct group *group,
+                            LLVMValueRef number) {
+  return ring_at(pipe, group, 0, number);
+}
+
+// Of the element at these offsets from the current point.
+static LLVMValueRef build_number(const struct pipe *pipe, const struct group *group,
+                                 const int *offsets) {
+  LLVMValueRef coordinates[STENCIL_MAX_DEPTH];
+  for (int depth = 0; depth < group->nest->grid; depth++)
+    coordinates[depth] = group_shift(group, group->local[depth],
+                                     pipe->margin[depth] + offsets[depth] - pipe->centre[depth]);
+  return group_number(group, coordinates, pipe->extents);
+}
+
+void pipe_publish(const struct pipe *pipe, const struct group *group) {
+  if (pipe->slots)
+    LLVMBuildStore(group->ir, pipe_column(pipe, group, pipe->lead - pipe->side_high - pipe->delay),
+                   pipe_newest_at(pipe, group, build_number(pipe, group, pipe->centre)));
+}
+
+LLVMValueRef pipe_read(const struct pipe *pipe, const struct group *group,
+                       const struct access *access) {
+  int plane = access->offsets[pipe->march] - pipe->centre[pipe->march];
+  if (!count_sides(group->nest, access, pipe->centre, pipe->march))
+    return pipe_column(pipe, group, pipe->lead - plane);
+  return LLVMBuildLoad2(group->ir, access->type,
+                        ring_at(pipe, group, pipe->delay + pipe->side_high - plane,
+                                build_number(pipe, group, access->offsets)),
+                        "");
+}

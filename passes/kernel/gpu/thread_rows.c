@@ -1,0 +1,71 @@
+#include "passes/kernel/gpu/thread_rows.h"
+
+#include "passes/kernel/gpu/folds.h"
+#include "passes/plan/shape_sizes.h"
+
+// In a single loop a thread's points lie far apart instead, so that a wave's lie side by side.
+void runs_place(struct group *group, LLVMValueRef number, int length, int in_run) {
+  const struct nest *nest = group->nest;
+  LLVMBuilderRef ir = group->ir;
+  int depth = nest_axis(nest, nest->grid > 1);
+  int64_t runs[STENCIL_MAX_DEPTH];
+  memcpy(runs, group->shape->tile, sizeof runs);
+  runs[depth] /= length;
+  group_coordinates(group, number, runs, group->local);
+  LLVMValueRef *along = &group->local[depth];
+  *along =
+      nest->grid > 1
+          ? build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMMul, *along, length), in_run)
+          : build_op_constant(ir, LLVMAdd, *along, in_run * runs[depth]);
+  group->in_run = in_run;
+}
+
+// Gives the current point's counters, and returns whether it is in the grid.
+static LLVMValueRef locate(const struct group *group, LLVMValueRef in_range,
+                           LLVMValueRef *counters) {
+  for (int depth = 0; depth < group->nest->grid; depth++) {
+    counters[depth] = group_counter(group, depth, group->local[depth], 0);
+    in_range =
+        build_op(group->ir, LLVMAnd, in_range,
+                 build_compare(group->ir, LLVMIntULT, group->local[depth], group->reach[depth]));
+  }
+  return in_range;
+}
+
+static struct map preload(struct group *group, LLVMValueRef in_range) {
+  struct nest *nest = group->nest;
+  struct map loaded = {0};
+  LLVMValueRef counters[STENCIL_MAX_DEPTH], in_grid = locate(group, in_range, counters);
+  EACH (access, nest->accesses)
+    if (shape_preloads(nest, group->shape, access))
+      map_put(nest->arena, &loaded, access->instruction,
+              group_load(group, access->array, access->type,
+                         group_address(group, access, counters, in_grid), in_grid));
+  return loaded;
+}
+
+void runs_build(struct group *group, int length) {
+  struct nest *nest = group->nest;
+  LLVMValueRef number, in_range, counters[STENCIL_MAX_DEPTH];
+  struct built_loop loop =
+      group_share_out(group, shape_points(nest, group->shape) / length, &number, &in_range);
+  struct map *loaded = NEW_ARRAY(nest->arena, struct map, length);
+  for (int in_run = 0; in_run < length; in_run++) {
+    runs_place(group, number, length, in_run);
+    segments_clear_point(group);
+    if (length > 1)
+      loaded[in_run] = preload(group, in_range);
+  }
+  // Once a point is beyond the grid, so is the rest of its run.
+  LLVMBasicBlockRef done = build_block(group->ir, "run_done");
+  for (int in_run = 0; in_run < length; in_run++) {
+    runs_place(group, number, length, in_run);
+    LLVMBasicBlockRef point = build_block(group->ir, "point");
+    LLVMBuildCondBr(group->ir, locate(group, in_range, counters), point, done);
+    LLVMPositionBuilderAtEnd(group->ir, point);
+    group->point.given = loaded[in_run];
+    segments_put_point(group, point_build(&group->point, counters), counters);
+  }
+  build_fall_into(group->ir, done);
+  group_end_sharing(group, loop);
+}

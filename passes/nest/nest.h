@@ -1,0 +1,337 @@
+// The description of a nest: all that the later stages know of it.
+//
+// Its body is a function, a copy of the user's loop that is analysed and copied but never run. Once
+// normalised, its entry block computes what is invariant, the loop follows, and the last block
+// hands over the live-out values through markers. Every address is an inttoptr of an i64.
+#ifndef STENCIL_PASSES_NEST_NEST_H
+#define STENCIL_PASSES_NEST_NEST_H
+
+#include "passes/nest/refusal.h"
+#include "passes/nest/region.h"
+#include "passes/support/counters.h"
+#include "passes/support/flow.h"
+#include "passes/support/form.h"
+#include "rt/abi/nest.h"
+
+// T (ptr): the value, before the nest, of memory that it reads at one fixed address.
+#define CELL_MARKER MARKER_PREFIX ".cell"
+// void (ptr, i32 size): the nest reads this cell, and is assumed not to write it.
+#define READ_MARKER MARKER_PREFIX ".read"
+// void (ptr, T final, T initial): the nest writes this cell, and is assumed to do so only here.
+#define WRITE_BACK_MARKER MARKER_PREFIX ".write_back"
+// void (i32 index, T): gives one of the host's live-out values.
+#define OUTPUT_MARKER MARKER_PREFIX ".output"
+// void (ptr, i32 operator, i64 bytes): an item of a reduction clause.
+#define CLAUSE_MARKER MARKER_PREFIX ".clause"
+// On a cell: it can be read once this many loops of the band have an iteration. On a write-back:
+// the cell is in a local variable of the host.
+#define SURE_TAG "stencil.sure"
+
+struct loop {
+  int index, depth;
+  struct loop *parent;
+  int children;
+  struct flow_loop *flow;
+  LLVMBasicBlockRef preheader, header, latch;
+  LLVMValueRef counter, count; // null if its trips cannot be counted
+  bool rectangular;            // the count is invariant
+  bool breaks;                 // it has another exit than its count
+  int count_probe;
+  int cost; // of an iteration, without the inner loops, in instructions
+  // Two accesses whose order across its iterations seems to matter. If there are none, it is
+  // parallel, which the runtime checks.
+  struct access *write, *other;
+  bool scatters; // they are computed from data, and may collide
+  bool parallel;
+};
+
+struct condition {
+  LLVMValueRef value;
+  bool holds;
+};
+typedef LIST(struct condition) condition_list;
+
+// What the inspector computes: `value`, or zero if that is null, where all the conditions are met.
+struct probe {
+  LLVMValueRef value;
+  condition_list conditions;
+  uint32_t mask;
+  LIST(struct access *) loads;
+};
+
+struct term {
+  LLVMValueRef value;
+  const struct form *factor;
+  bool is_row, ranged;
+  int64_t low, high;
+  int probe;
+};
+
+// The accesses that go through one pointer, or through the rows of one table.
+struct array {
+  int index;
+  LLVMValueRef base;   // an invariant i64, or null
+  int64_t object_size; // of the variable that `base` points to, or zero
+  bool dead_after;     // nothing outside the nest uses that variable
+  bool is_read, is_written, has_rows;
+  int private_index; // or none
+  enum stencil_private_kind private_kind;
+  struct bins *bins; // or null
+};
+
+// The part of a histogram that a group of GPU threads accumulates in local memory.
+struct bins {
+  const struct form *origin; // the address of the first
+  int64_t count;
+  LLVMTypeRef type;
+  int size;
+  int word; // that holds the origin
+};
+
+// A form, split by its variables.
+struct split_form {
+  const struct form *origin;
+  const struct form *strides[STENCIL_MAX_DEPTH];
+  LIST(struct term) terms;
+};
+
+// The assumption that a subscript does not wrap.
+struct subscript {
+  struct fit fit;
+  struct split_form split;
+};
+
+struct access {
+  LLVMValueRef instruction; // a load or a store
+  struct loop *loop;
+  struct array *array;
+  LLVMTypeRef type;
+  int size;
+  bool is_write, always, frozen, covered, distinct, speculated; // as in enum stencil_access_flag
+
+  // Null if all that is known of the address is that it lies within its array's variable.
+  const struct form *address;
+  struct split_form split;
+  LIST(struct subscript) subscripts;
+  LIST(int) guards; // probes
+
+  int prefetch;      // the accesses that lead the way along one row share a number, from 1
+  struct tile *tile; // that holds it on a GPU, or null
+  int offsets[STENCIL_MAX_DEPTH]; // from the tile's first access, in points
+};
+
+// A local-memory copy of what a group of GPU threads reads of an array.
+struct tile {
+  struct access *first;
+  int low[STENCIL_MAX_DEPTH], high[STENCIL_MAX_DEPTH]; // the window of offsets
+  uint32_t mask;                                       // the depths of the loops that it moves with
+  bool bordered; // it has terms, so the offsets are a guess that each group checks
+  bool dense;    // its rows have no gaps; if it is bordered, that is a guess too
+  int accesses;
+};
+
+// A step reads `window` and makes `store`, of which the next step may read the same window.
+struct fusion {
+  const struct access *store;
+  const struct tile *window;
+  int centre[STENCIL_MAX_DEPTH]; // the offsets in the window that the store would have
+  int below[STENCIL_MAX_DEPTH], above[STENCIL_MAX_DEPTH]; // how far it reaches from there
+};
+
+// How a GPU kernel shares out the points. A group of the block form takes one tile. One of the
+// others marches along a loop, and takes a tile in each of as many planes as the runtime asks for.
+struct gpu_shape {
+  int64_t tile[STENCIL_MAX_DEPTH];
+  enum { SHAPE_BLOCK, SHAPE_STREAM, SHAPE_FUSED } form;
+  int threads; // zero if there is no such kernel
+  int run;     // points that a thread takes together
+  int steps, least_planes, local_bytes;
+};
+
+enum result_kind {
+  RESULT_LAST,    // the value that was assigned last
+  RESULT_BINARY,  // `opcode` or `intrinsic` combines the points
+  RESULT_COMPARE, // a point's value replaces the result if `predicate` holds between the two
+  RESULT_LOGICAL, // `opcode` combines the points' truth, as || and && do
+  RESULT_FAILURE  // one more than the index of a failed assert, or zero
+};
+
+// In `m = m > x ? m : x`, an x that is NaN makes the result forget all points before.
+enum result_flag { FLAG_UPDATED = 1, FLAG_RESTARTED = 2 };
+
+// A scalar that the outermost loop carries. Each point gives a value, and perhaps flags.
+struct result {
+  enum result_kind kind;
+  LLVMTypeRef type;
+  LLVMValueRef phi, flags_phi; // in the outermost header; either may be null
+  LLVMValueRef identity;
+  LLVMOpcode opcode;
+  const char *intrinsic;
+  int predicate;
+  struct result *leader; // the minimum or maximum whose position this is, or null
+  bool ordered;          // the order of combining matters
+  int word, flags_word;  // in the state; the second is none if there are no flags
+
+  // Its web: the values that stand for it within an iteration, and those of them that update it.
+  value_list members, updates;
+  struct map web;
+};
+
+// A scalar that the outermost loop carries, and that ends as an invariant.
+struct settled {
+  LLVMValueRef phi, value;
+};
+
+// An assert, or what a count assumes, that is checked before the launch.
+struct hazard {
+  int probe;
+  struct loop *loop;
+  const char *reason;
+};
+
+struct clause_item {
+  LLVMValueRef address, bytes;
+  int kind; // an enum marker_operator
+};
+
+// What is known of a value of the host that the nest uses.
+struct input {
+  LLVMValueRef value;
+  int64_t object_size;
+  bool dead_after;
+};
+
+struct nest {
+  struct arena *arena;
+  const struct pipeline_options *options;
+  LLVMModuleRef module;
+  LLVMBuilderRef builder;
+  LLVMValueRef host;
+  const char *host_name;
+  const struct clauses *clauses;
+  LLVMMetadataRef location;
+  struct refusal refusal;
+
+  // From outline.c
+  LLVMValueRef body;
+  LLVMBasicBlockRef host_preheader, host_exit;
+  LIST(struct input) inputs;
+  value_list outputs; // phis of host_exit
+
+  // From normalise.c
+  value_list failures;                // for each assert, the call that reports it, in no block
+  bool has_traps, has_counts;         // of a sanitizer, as in traps.h, and of a coverage build
+  bool ignores_traps, ignores_counts; // only to find why a loop is refused
+  bool assumes_rounding;              // it was built with -frounding-math, and its kernels are not
+  LIST(const char *) trusted;         // the functions that it takes for the library's
+  struct map private_pointers;        // into the variables that live within the loop
+
+  // From describe.c
+  LIST(struct clause_item) clause_items;
+  value_list cells;   // the read and write-back markers
+  value_list asserts; // their markers
+  value_list errors;  // what may set errno, as in errors.h
+  bool orders_errors; // some of that is a call
+  struct flow *flow;
+  struct forms forms;
+  LIST(struct loop *) loops; // parents first
+  LIST(struct array *) arrays;
+  LIST(struct access *) accesses;
+  LIST(struct result *) results;
+  LIST(struct settled) settled;
+  LIST(struct probe) probes;
+  LIST(struct hazard) hazards;
+  LIST(struct stencil_cover) covers; // by indices in `accesses`
+  struct map loop_by_flow, access_by_instruction, slices;
+  struct map checked_asserts; // those that are hazards
+  int private_count, state_words;
+  bool is_long;   // so it gets fewer variants of its CPU kernel, to save compile time
+  int band;       // how many loops, from the outermost, the kernels share out
+  int grid;       // the band on a GPU, which may add loops that are not rectangular
+  bool wavefront; // the band is two loops that are not parallel
+
+  // From plan.c
+  int order[STENCIL_MAX_DEPTH];
+  int64_t cpu_tile[STENCIL_MAX_DEPTH];
+  LIST(struct tile *) tiles;
+  const struct fusion *fusion; // or null
+  struct gpu_shape shapes[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
+  struct borders *borders; // or null
+  const struct lanes *lanes;
+  struct access *streamed; // the store that may bypass the caches, or null
+  bool ordered;            // the order of the points, and how they are cut, matters
+
+  // From launch.c
+  const char **output_names; // null for one that STENCIL_CHECK cannot compare
+
+  const char *why_no_gpu; // or null
+  struct map needed;      // the instructions that a kernel must copy
+};
+
+// Whether the runtime learns how far the loop's counter goes.
+static inline bool loop_has_extent(const struct loop *loop) {
+  return loop->rectangular || loop->count_probe != STENCIL_NONE;
+}
+
+static inline struct loop *nest_root(const struct nest *nest) {
+  return nest->loops.items[0];
+}
+
+// The depth of the loop along a GPU's axis x, y, z or beyond.
+static inline int nest_axis(const struct nest *nest, int axis) {
+  return nest->order[nest->grid - 1 - axis];
+}
+
+// Of one iteration of each loop.
+static inline int nest_point_cost(const struct nest *nest) {
+  int cost = 0;
+  EACH (loop, nest->loops)
+    cost += loop->cost;
+  return cost;
+}
+
+// The innermost loop around a block, or null.
+static inline struct loop *nest_loop_of(const struct nest *nest, LLVMBasicBlockRef block) {
+  struct flow_loop *loop = flow_loop_of(nest->flow, block);
+  return loop ? map_get(&nest->loop_by_flow, loop) : NULL;
+}
+
+static inline struct access *nest_access(const struct nest *nest, LLVMValueRef instruction) {
+  return map_get(&nest->access_by_instruction, instruction);
+}
+
+// The input that a value of the body is, or null.
+static inline const struct input *nest_input(const struct nest *nest, LLVMValueRef value) {
+  for (int i = 0; i < nest->inputs.count; i++)
+    if (LLVMGetParam(nest->body, i) == value)
+      return &nest->inputs.items[i];
+  return NULL;
+}
+
+static inline bool nest_is_private(const struct nest *nest, LLVMValueRef pointer) {
+  return map_get(&nest->private_pointers, pointer);
+}
+
+static inline bool nest_is_invariant(const struct nest *nest, LLVMValueRef value) {
+  return form_is_invariant(&nest->forms, value);
+}
+
+// Whether `inner` is `outer` or lies inside it.
+static inline bool loop_contains(const struct loop *outer, const struct loop *inner) {
+  while (inner && inner != outer)
+    inner = inner->parent;
+  return inner != NULL;
+}
+
+// The i64 that a pointer of a normalised body was made from.
+static inline LLVMValueRef address_word(LLVMValueRef pointer) {
+  return operand(pointer, 0);
+}
+
+// Whether the runtime can point the CPU kernel at another copy of it, as it does for `scratch`.
+static inline bool array_is_shifted(const struct array *array) {
+  return array->index < STENCIL_MAX_SHIFTED && array->private_index == STENCIL_NONE &&
+         !array->has_rows;
+}
+
+#endif

@@ -1,0 +1,16 @@
+// Keeps a short local array, such as a window that is sorted, in registers.
+#ifndef STENCIL_PASSES_NORMALISE_LOCAL_ARRAYS_H
+#define STENCIL_PASSES_NORMALISE_LOCAL_ARRAYS_H
+
+#include "passes/nest/nest.h"
+
+// Zeroes each where its life starts. SROA forgets that place, and would have the loop carry an
+// element that it cannot see is written before it is read.
+void registers_clear(struct nest *nest);
+
+// Turns each access with a computed subscript into a choice among all elements, so that SROA can
+// take the array apart. Only where no loop is left around some of its accesses but not all. Returns
+// whether there was such an array.
+bool registers_fix_subscripts(struct nest *nest);
+
+#endif

@@ -1,0 +1,275 @@
+// CodeExtractor would move the loop out of the host, but the original must stay there, unchanged,
+// as the fallback; and a loop may yet be refused. So the body is a copy.
+#include "passes/normalise/inline.h"
+#include "passes/normalise/traps.h"
+#include "passes/stages.h"
+#include "passes/support/bridge.h"
+#include "passes/support/copier.h"
+
+enum { PULL_DEPTH = 6 };
+
+struct outliner {
+  struct copier copier; // first, for its callback
+  struct nest *nest;
+  block_list blocks;
+  struct map inside;    // the blocks
+  struct map sorted;    // the values from outside that are in one of the lists below
+  value_list pulled;    // computed again in the entry block, operands first
+  value_list variables; // allocas that live within the loop
+};
+
+static bool is_inside(const struct outliner *outliner, LLVMValueRef value) {
+  return LLVMIsAInstruction(value) && map_get(&outliner->inside, block_of(value));
+}
+
+static void add_block(struct outliner *outliner, LLVMBasicBlockRef block) {
+  if (!map_get(&outliner->inside, block))
+    PUSH(outliner->nest->arena, outliner->blocks, block);
+  map_put(outliner->nest->arena, &outliner->inside, block, block);
+}
+
+// Such as the block that reports a failed assert. It is copied with the loop. Where several loops
+// share a trap, each goes there through empty blocks of its own.
+static bool is_dead_end(LLVMBasicBlockRef block) {
+  enum { MOST_STEPS = 16 };
+  for (int step = 0; step < MOST_STEPS; step++) {
+    LLVMValueRef first = LLVMGetFirstInstruction(block);
+    if (opcode_of(first) != LLVMBr || LLVMIsConditional(first))
+      break;
+    block = LLVMGetSuccessor(first, 0);
+  }
+  return opcode_of(terminator_of(block)) == LLVMUnreachable &&
+         (LLVMGetFirstInstruction(block) == terminator_of(block) || calls_find_failure(block) ||
+          traps_is_report(block));
+}
+
+// The first call of a block that never returns, which says more than that the loop has two exits.
+static LLVMValueRef fatal_call(LLVMBasicBlockRef block) {
+  if (opcode_of(terminator_of(block)) == LLVMUnreachable)
+    EACH_INSTRUCTION (instruction, block)
+      if (ir_callee(instruction) && !LLVMGetIntrinsicID(ir_callee(instruction)))
+        return instruction;
+  return NULL;
+}
+
+static bool find_blocks(struct outliner *outliner, const struct flow *flow,
+                        struct flow_loop *loop) {
+  struct nest *nest = outliner->nest;
+  for (int i = 0; i < flow_block_count(flow); i++)
+    if (flow_contains(loop, flow_block(flow, i)))
+      add_block(outliner, flow_block(flow, i));
+  block_list exits = {0};
+  EACH (block, outliner->blocks) {
+    LLVMValueRef branch = terminator_of(block);
+    if (opcode_of(branch) == LLVMInvoke)
+      return refuse(nest, "call", branch, "it calls '%s', which may throw", ir_callee_name(branch));
+    if (opcode_of(branch) != LLVMBr && opcode_of(branch) != LLVMSwitch &&
+        opcode_of(branch) != LLVMUnreachable)
+      return refuse(nest, "control-flow", branch, "it has a computed goto or an asm goto");
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
+      LLVMBasicBlockRef next = LLVMGetSuccessor(branch, i);
+      if (!flow_contains(loop, next) && is_dead_end(next))
+        add_block(outliner, next);
+      else if (!flow_contains(loop, next))
+        PUSH(nest->arena, exits, next);
+    }
+  }
+  EACH (exit, exits) {
+    LLVMValueRef call = exit != exits.items[0] ? fatal_call(exit) : NULL;
+    if (call)
+      return refuse(nest, "call", call,
+                    "it calls '%s', which may have side effects; use assert, or set a flag and "
+                    "report after the loop",
+                    ir_callee_name(call));
+    if (exit != exits.items[0])
+      return refuse(nest, "early-exit", terminator_of(exit), EARLY_EXIT);
+  }
+  nest->host_preheader = flow_preheader(loop);
+  nest->host_exit = exits.count ? exits.items[0] : NULL;
+  return (nest->host_preheader && nest->host_exit) ||
+         refuse(nest, "uncounted", NULL, "it has no test that ends it");
+}
+
+// Whether all that is done with a pointer, lifetime markers apart, is done within the loop.
+static bool is_used_only_inside(const struct outliner *outliner, LLVMValueRef pointer) {
+  EACH_USER (user, pointer) {
+    if (ir_calls(user, "llvm.lifetime"))
+      continue;
+    if (opcode_of(user) == LLVMGetElementPtr ? !is_used_only_inside(outliner, user)
+                                             : !is_inside(outliner, user))
+      return false;
+    if ((opcode_of(user) == LLVMStore && operand(user, 0) == pointer) || LLVMIsAPHINode(user))
+      return false;
+  }
+  return true;
+}
+
+static bool begins_life_inside(const struct outliner *outliner, LLVMValueRef variable) {
+  bool found = false;
+  EACH_USER (user, variable) {
+    if (!is_inside(outliner, user) && !ir_calls(user, "llvm.lifetime.end"))
+      return false;
+    found |= ir_calls(user, "llvm.lifetime.start");
+  }
+  return found;
+}
+
+// `n - 1` or `nx * ny` from before the loop tells more as arithmetic than as an opaque input.
+static bool is_worth_pulling(LLVMValueRef value) {
+  switch (opcode_of(value)) {
+  case LLVMAdd:
+  case LLVMSub:
+  case LLVMMul:
+  case LLVMShl:
+  case LLVMSExt:
+  case LLVMZExt:
+  case LLVMGetElementPtr:
+    return true;
+  default:
+    return false;
+  }
+}
+
+// The address in a clause is loaded again, so that it can be compared with those in the loop.
+static void use_value(struct outliner *outliner, LLVMValueRef value, int depth, bool in_clause) {
+  struct nest *nest = outliner->nest;
+  if ((!LLVMIsAInstruction(value) && !LLVMIsAArgument(value)) || is_inside(outliner, value) ||
+      map_get(&outliner->sorted, value))
+    return;
+  map_put(nest->arena, &outliner->sorted, value, value);
+  bool is_load = opcode_of(value) == LLVMLoad && !LLVMGetVolatile(value) &&
+                 LLVMGetOrdering(value) == LLVMAtomicOrderingNotAtomic;
+  bool reloads = in_clause && (is_load || ir_calls(value, "llvm.threadlocal.address"));
+  if (depth < PULL_DEPTH && (is_worth_pulling(value) || reloads)) {
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+      use_value(outliner, operand(value, i), depth + 1, in_clause);
+    PUSH(nest->arena, outliner->pulled, value);
+    return;
+  }
+  struct input input = {.value = value};
+  if (opcode_of(value) == LLVMAlloca) {
+    if (is_small_constant(operand(value, 0))) {
+      if (begins_life_inside(outliner, value)) {
+        PUSH(nest->arena, outliner->variables, value);
+        return;
+      }
+      input.object_size = constant_of(operand(value, 0)) *
+                          (int64_t)LLVMABISizeOfType(LLVMGetModuleDataLayout(nest->module),
+                                                     LLVMGetAllocatedType(value));
+    }
+    input.dead_after = is_used_only_inside(outliner, value);
+  }
+  PUSH(nest->arena, nest->inputs, input);
+}
+
+// The value that a phi of the host's exit gets from the loop.
+static LLVMValueRef value_from(const struct outliner *outliner, LLVMValueRef phi, unsigned i) {
+  return map_get(&outliner->inside, LLVMGetIncomingBlock(phi, i)) ? LLVMGetIncomingValue(phi, i)
+                                                                  : NULL;
+}
+
+static void find_values(struct outliner *outliner) {
+  struct nest *nest = outliner->nest;
+  EACH (block, outliner->blocks)
+    EACH_INSTRUCTION (instruction, block)
+      for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        use_value(outliner, operand(instruction, i), 0, false);
+  EACH_PHI (phi, nest->host_exit) {
+    PUSH(nest->arena, nest->outputs, phi);
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+      if (value_from(outliner, phi, i))
+        use_value(outliner, value_from(outliner, phi, i), 0, false);
+  }
+  EACH (value, nest->clauses->reductions)
+    use_value(outliner, value, 0, true);
+}
+
+static LLVMValueRef keep(struct copier *copier, LLVMValueRef value) {
+  (void)copier;
+  return value;
+}
+
+static void start_body(struct outliner *outliner) {
+  struct nest *nest = outliner->nest;
+  LLVMContextRef context = LLVMGetModuleContext(nest->module);
+  LLVMTypeRef *types = NEW_ARRAY(nest->arena, LLVMTypeRef, nest->inputs.count);
+  EACH (input, nest->inputs)
+    types[input_at] = LLVMTypeOf(input.value);
+  nest->body = LLVMAddFunction(
+      nest->module, arena_print(nest->arena, "%s.nest", nest->host_name),
+      LLVMFunctionType(LLVMVoidTypeInContext(context), types, nest->inputs.count, false));
+  // A loop that would run for ever is not worth keeping exact, and this lets its trips be counted.
+  ir_add_attribute(nest->body, "mustprogress", 0);
+  ir_add_attribute(nest->body, "willreturn", 0);
+  EACH (input, nest->inputs) {
+    LLVMValueRef parameter = LLVMGetParam(nest->body, input_at);
+    LLVMSetValueName2(parameter, ir_name(input.value), strlen(ir_name(input.value)));
+    copier_set(&outliner->copier, input.value, parameter);
+  }
+  LLVMPositionBuilderAtEnd(nest->builder,
+                           LLVMAppendBasicBlockInContext(context, nest->body, "entry"));
+  LLVMSetCurrentDebugLocation2(nest->builder, NULL);
+  EACH (variable, outliner->variables)
+    copier_copy(&outliner->copier, variable);
+  EACH (value, outliner->pulled)
+    copier_copy(&outliner->copier, value);
+  const value_list *items = &nest->clauses->reductions;
+  for (int i = 0; i < items->count; i += 3)
+    build_call(nest->builder, CLAUSE_MARKER, NULL,
+               VALUES(copier_value(&outliner->copier, items->items[i + 1]), items->items[i],
+                      copier_value(&outliner->copier, items->items[i + 2])));
+}
+
+static void copy_incoming(struct outliner *outliner, LLVMValueRef phi, LLVMBasicBlockRef entry) {
+  LLVMValueRef copy = copier_value(&outliner->copier, phi);
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    LLVMBasicBlockRef from = LLVMGetIncomingBlock(phi, i);
+    bool enters = entry && from == outliner->nest->host_preheader;
+    if (enters || map_get(&outliner->inside, from))
+      ir_add_incoming(copy, copier_value(&outliner->copier, LLVMGetIncomingValue(phi, i)),
+                      enters ? entry : copier_block(&outliner->copier, from));
+  }
+}
+
+bool outline(struct nest *nest, const struct flow *host_flow, struct flow_loop *loop) {
+  struct outliner outliner = {
+      .copier = {.arena = nest->arena, .builder = nest->builder, .find = keep, .keeps_metadata = 1},
+      .nest = nest};
+  struct copier *copier = &outliner.copier;
+  if (ir_has_attribute(nest->host, "sanitize_memory"))
+    return refuse(nest, "sanitizer", NULL,
+                  "MemorySanitizer would take all that a kernel writes for uninitialised; build "
+                  "without the plugin to use it");
+  if (!find_blocks(&outliner, host_flow, loop))
+    return false;
+  find_values(&outliner);
+  start_body(&outliner);
+
+  LLVMBasicBlockRef entry = LLVMGetInsertBlock(nest->builder);
+  EACH (block, outliner.blocks)
+    copier_add_block(copier, block);
+  LLVMBasicBlockRef exit = copier_add_block(copier, nest->host_exit);
+  LLVMBuildBr(nest->builder, copier_block(copier, flow_header(loop)));
+  EACH (block, outliner.blocks) {
+    LLVMPositionBuilderAtEnd(nest->builder, copier_block(copier, block));
+    EACH_INSTRUCTION (instruction, block)
+      // The life of a variable outside may end on the way out, which is the host's business.
+      if (!ir_calls(instruction, "llvm.lifetime") ||
+          LLVMIsAAllocaInst(copier_value(copier, operand(instruction, 0))))
+        copier_copy(copier, instruction);
+  }
+  EACH (block, outliner.blocks)
+    EACH_PHI (phi, block)
+      copy_incoming(&outliner, phi, entry);
+
+  LLVMPositionBuilderAtEnd(nest->builder, exit);
+  EACH (phi, nest->outputs) {
+    copier_copy(copier, phi);
+    copy_incoming(&outliner, phi, NULL);
+  }
+  EACH (phi, nest->outputs)
+    build_call(nest->builder, OUTPUT_MARKER, NULL,
+               VALUES(build_int(nest->builder, phi_at), copier_value(copier, phi)));
+  LLVMBuildRetVoid(nest->builder);
+  return true;
+}

@@ -1,0 +1,11 @@
+// Under exceptions, a region's end is a cleanup, so clang makes an invoke of each call in it.
+#ifndef STENCIL_PASSES_NORMALISE_UNWINDING_H
+#define STENCIL_PASSES_NORMALISE_UNWINDING_H
+
+#include "passes/support/lists.h"
+
+// Makes plain calls of the invokes that cannot throw, in the functions that have a region and in
+// those of this file that they call.
+void unwinding_prune(struct arena *arena, LLVMModuleRef module);
+
+#endif

@@ -1,0 +1,61 @@
+#include "passes/plan/fusion.h"
+
+#include "passes/describe/accesses.h"
+#include "passes/normalise/pointers.h"
+#include "passes/plan/on_chip.h"
+
+static bool is_swapped_by_host(const struct nest *nest, const struct array *array) {
+  const struct input *input = array->base ? nest_input(nest, pointers_source(array->base)) : NULL;
+  return input && LLVMIsAPHINode(input->value);
+}
+
+// How likely it is that a window reads what the step before stored. Zero if it cannot.
+static int rate_window(const struct nest *nest, const struct tile *tile,
+                       const struct access *store) {
+  const struct array *array = tile->first->array;
+  if (tile->bordered || tile->first->type != store->type || tile->mask != (1u << nest->grid) - 1 ||
+      (array != store->array && (array->object_size || store->array->object_size)))
+    return 0;
+  int volume = 1;
+  for (int depth = 0; depth < nest->grid; depth++)
+    volume *= tile->high[depth] - tile->low[depth] + 1;
+  return array == store->array || is_swapped_by_host(nest, array) ? INT32_MAX : volume;
+}
+
+static int positive(int value) {
+  return value > 0 ? value : 0;
+}
+
+struct fusion *fusion_find(struct nest *nest, struct windows *windows) {
+  struct fusion found = {.store = accesses_only_store(nest)};
+  const struct access *store = found.store;
+  if (!store || !store->always || !tiles_can_stage(nest, store) ||
+      !accesses_is_regular(nest, store) || nest->state_words || nest->private_count ||
+      nest->grid < 2 || nest->grid > WINDOW_AXES || nest->loops.count != nest->grid ||
+      nest->clauses->tile.count)
+    return NULL;
+  int best = 0;
+  EACH (tile, nest->tiles)
+    if (rate_window(nest, tile, store) > best) {
+      best = rate_window(nest, tile, store);
+      found.window = tile;
+    }
+  const struct tile *window = found.window;
+  EACH (access, nest->accesses) // the runtime may not tell it from one of the window
+    if (window && !access->is_write && access->array == window->first->array &&
+        access->tile != window)
+      window = NULL;
+  if (!window)
+    return NULL;
+  bool is_placed = windows_guess_twin(windows, window->first, store, found.centre);
+  for (int depth = 0; depth < nest->grid; depth++) // the other half of a small array is no twin
+    is_placed &= window->low[depth] - 1 <= found.centre[depth] &&
+                 found.centre[depth] <= window->high[depth] + 1;
+  for (int depth = 0; depth < nest->grid; depth++) {
+    if (!is_placed)
+      found.centre[depth] = (window->low[depth] + window->high[depth]) / 2;
+    found.below[depth] = positive(found.centre[depth] - window->low[depth]);
+    found.above[depth] = positive(window->high[depth] - found.centre[depth]);
+  }
+  return memcpy(NEW(nest->arena, struct fusion), &found, sizeof found);
+}

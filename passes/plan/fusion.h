@@ -1,0 +1,11 @@
+// Finds whether several time steps of a nest could run in one GPU kernel, were it launched again
+// and again with its two arrays swapped. All of that is a guess, which the runtime checks.
+#ifndef STENCIL_PASSES_PLAN_FUSION_H
+#define STENCIL_PASSES_PLAN_FUSION_H
+
+#include "passes/plan/windows.h"
+
+// Needs the nest's tiles. Null if it cannot be fused.
+struct fusion *fusion_find(struct nest *nest, struct windows *windows);
+
+#endif

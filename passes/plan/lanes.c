@@ -1,0 +1,320 @@
+#include "passes/plan/lanes.h"
+
+#include "passes/describe/accesses.h"
+#include "passes/describe/made_up.h"
+#include "passes/describe/slice.h"
+#include "passes/kernel/cpu/narrow.h"
+#include "passes/kernel/cpu/widen.h"
+#include "passes/normalise/maths.h"
+#include "passes/plan/borders.h"
+#include "passes/support/bridge.h"
+
+enum { NEAR_BYTES = 64, MOST_CHANNELS = 4, MOST_REDONE = 100, MAX_RECURSION = 400 };
+enum truth { NO, YES, UNKNOWN };
+
+struct planner {
+  struct nest *nest;
+  int depth; // of the row
+  struct lanes *lanes;
+  struct map live;  // the blocks that may run
+  bool is_straight; // all of them do
+};
+
+const struct lane_access *lanes_of(const struct nest *nest, const struct access *access) {
+  return &nest->lanes->accesses[accesses_index(nest, access)];
+}
+
+static struct lane_access *plan_of(const struct planner *planner, const struct access *access) {
+  return &planner->lanes->accesses[accesses_index(planner->nest, access)];
+}
+
+static bool moves(const struct planner *planner, LLVMValueRef value) {
+  return slice_of(planner->nest, value).mask >> planner->depth & 1;
+}
+
+static enum truth truth_of(const struct planner *planner, LLVMValueRef test, int depth) {
+  if (is_small_constant(test))
+    return constant_of(test) != 0;
+  if (planner->nest->borders)
+    EACH (truth, planner->nest->borders->truths)
+      if (truth.value == test)
+        return truth.holds;
+  LLVMOpcode opcode = opcode_of(test);
+  if (depth == 8 ||
+      (opcode != LLVMAnd && opcode != LLVMOr && opcode != LLVMXor && opcode != LLVMSelect))
+    return UNKNOWN;
+  enum truth a = truth_of(planner, operand(test, 0), depth + 1);
+  if (a == UNKNOWN)
+    return UNKNOWN;
+  enum truth b = truth_of(planner, operand(test, 1 + (opcode == LLVMSelect && !a)), depth + 1);
+  if (b == UNKNOWN || opcode == LLVMSelect)
+    return b;
+  return opcode == LLVMAnd ? a & b : opcode == LLVMOr ? a | b : a ^ b;
+}
+
+static bool may_take(const struct planner *planner, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+  LLVMValueRef branch = terminator_of(from);
+  enum truth truth =
+      is_conditional_branch(branch) ? truth_of(planner, LLVMGetCondition(branch), 0) : UNKNOWN;
+  return map_get(&planner->live, from) &&
+         (truth == UNKNOWN || LLVMGetSuccessor(branch, truth == NO) == to);
+}
+
+static void find_live(struct planner *planner) {
+  struct nest *nest = planner->nest;
+  map_put(nest->arena, &planner->live, nest->forms.entry, planner);
+  planner->is_straight = true;
+  for (int i = 0; i < flow_block_count(nest->flow); i++) {
+    LLVMBasicBlockRef block = flow_block(nest->flow, i);
+    const struct loop *loop = nest_loop_of(nest, block);
+    int ways = 0;
+    for (unsigned k = 0; k < LLVMGetNumSuccessors(terminator_of(block)); k++) {
+      LLVMBasicBlockRef next = LLVMGetSuccessor(terminator_of(block), k);
+      if (may_take(planner, block, next)) {
+        map_put(nest->arena, &planner->live, next, planner);
+        ways++;
+      }
+    }
+    planner->is_straight &= ways < 2 || (loop && block == loop->header);
+  }
+}
+
+static bool find_step(const struct planner *planner, const struct access *access, int64_t *step) {
+  const struct form *stride = access->address ? access->split.strides[planner->depth] : NULL;
+  if (!stride || !form_is_constant(stride))
+    return false;
+  uint64_t sum = (uint64_t)form_constant_part(stride);
+  EACH (term, access->split.terms) {
+    const struct line *line = borders_line(planner->nest->borders, term.value);
+    if (moves(planner, term.value) && !(line && form_is_constant(term.factor)))
+      return false;
+    sum += line ? (uint64_t)line->slope * (uint64_t)form_constant_part(term.factor) : 0;
+  }
+  *step = (int64_t)sum;
+  return *step >= -NEAR_BYTES && *step <= NEAR_BYTES;
+}
+
+// Whether interior.c can compute its address.
+static bool can_locate(struct nest *nest, const struct access *access) {
+  EACH (term, access->split.terms)
+    if (!slice_of(nest, term.value).inspectable || slice_of(nest, term.value).reads_memory)
+      return false;
+  return access->address;
+}
+
+// There is no masked load of bytes or shorts, so `n == 2 && in[y * w + x]` would not vectorise. But
+// what lies between two close loads that always happen shares a page with one of them.
+static void speculate(struct planner *planner, const struct access *load, struct sample *sample) {
+  struct nest *nest = planner->nest;
+  struct lane_access *plan = plan_of(planner, load);
+  struct gap sides[2] = {0};
+  const struct access *before = NULL;
+  EACH (other, nest->accesses) {
+    if (other == load)
+      break;
+    if (other->is_write)
+      return;
+    if (!other->always || other->array != load->array || other->loop != load->loop ||
+        other->size != load->size || !plan_of(planner, other)->has_step ||
+        plan_of(planner, other)->step != plan->step)
+      continue;
+    const struct form *distance = form_add(&nest->forms, load->address, -1, other->address);
+    int64_t bytes = sample_form(sample, distance);
+    if (!form_is_constant(distance) &&
+        !(nest->borders && can_locate(nest, load) && can_locate(nest, other)))
+      continue;
+    for (int side = 0; side < 2; side++)
+      if (!sides[side].distance &&
+          (side ? bytes <= 0 && bytes > -NEAR_BYTES : bytes >= 0 && bytes < NEAR_BYTES)) {
+        sides[side] = (struct gap){distance, bytes};
+        before = side ? before : other;
+      }
+  }
+  plan->beside = sides[1].distance ? before : NULL;
+  plan->offset = sides[0].bytes;
+  for (int side = 0; plan->beside && side < 2; side++)
+    if (!form_is_constant(sides[side].distance)) {
+      PUSH(nest->arena, nest->borders->gaps, sides[side]);
+      plan->only_inside = true;
+    }
+}
+
+// Looks through the choices that the presumed tests make.
+static LLVMValueRef resolve(const struct planner *planner, LLVMValueRef value) {
+  const struct loop *loop = opcode_of(value) ? nest_loop_of(planner->nest, block_of(value)) : NULL;
+  if (opcode_of(value) == LLVMSelect && truth_of(planner, operand(value, 0), 0) != UNKNOWN)
+    return resolve(planner, operand(value, 2 - (int)truth_of(planner, operand(value, 0), 0)));
+  if (opcode_of(value) == LLVMPHI && loop && block_of(value) != loop->header)
+    for (unsigned i = 0; i < LLVMCountIncoming(value); i++)
+      if (may_take(planner, LLVMGetIncomingBlock(value, i), block_of(value)))
+        return resolve(planner, operand(value, (int)i));
+  return value;
+}
+
+static bool is_in_channel(const struct planner *planner, const struct access *first,
+                          const struct access *access, int channel) {
+  struct forms *forms = &planner->nest->forms;
+  const struct lane_access *plan = plan_of(planner, first);
+  return first->type == access->type && first->array == access->array && plan->has_step &&
+         access->address && plan->step == (int64_t)planner->lanes->channels * first->size &&
+         form_add(forms, access->address, -1, first->address) ==
+             form_constant(forms, (int64_t)channel * first->size);
+}
+
+// Whether `b` is computed for this channel as `a` is for the first. `twins` has the known pairs.
+static bool is_twin(struct planner *planner, struct map *twins, LLVMValueRef a, LLVMValueRef b,
+                    int channel, int depth) {
+  struct nest *nest = planner->nest;
+  a = resolve(planner, a);
+  b = resolve(planner, b);
+  if (a == b && !moves(planner, a))
+    return true;
+  if (map_get(twins, a))
+    return map_get(twins, a) == b;
+  if (!opcode_of(a) || !opcode_of(b) || depth == MAX_RECURSION)
+    return false;
+  map_put(nest->arena, twins, a, b);
+  if (nest_access(nest, a) && nest_access(nest, b)) {
+    plan_of(planner, nest_access(nest, a))->is_flat = true;
+    return is_in_channel(planner, nest_access(nest, a), nest_access(nest, b), channel);
+  }
+  if (!bridge_is_same_operation(a, b) || !(bridge_is_speculatable(a) || LLVMIsABinaryOperator(a)))
+    return false;
+  for (int i = 0; i < LLVMGetNumOperands(a); i++)
+    if (!is_twin(planner, twins, operand(a, i), operand(b, i), channel, depth + 1))
+      return false;
+  return true;
+}
+
+// A flat row makes neighbouring channels independent, which the runtime does not check. But the
+// channels of each load, and of the store, cover the row without a gap; and two such runs of three
+// points or more that meet at no different points are either apart or the same.
+static bool is_flat(struct planner *planner) {
+  struct nest *nest = planner->nest;
+  access_list stores = {0};
+  EACH (access, nest->accesses)
+    if (access->is_write && !plan_of(planner, access)->is_dead)
+      PUSH(nest->arena, stores, access);
+  EACH (source, nest->errors)
+    if (moves(planner, operand(source, 0)))
+      return false;
+  if (!planner->is_straight || stores.count < 2 || stores.count > MOST_CHANNELS)
+    return false;
+  planner->lanes->channels = stores.count;
+  const struct access *first = stores.items[0];
+  plan_of(planner, first)->is_flat = true;
+  EACH (store, stores)
+    if (store_at && !(is_in_channel(planner, first, store, store_at) &&
+                      is_twin(planner, &(struct map){0}, operand(first->instruction, 0),
+                              operand(store->instruction, 0), store_at, 0)))
+      return false;
+  return true;
+}
+
+// LLVM fills a vector with the widest values, and so wastes most of each narrow load. Two registers
+// of floats are as many as it keeps from spilling.
+static int choose_bytes(const struct planner *planner) {
+  struct nest *nest = planner->nest;
+  int narrowest = sizeof(float), widest = 0;
+  EACH (access, nest->accesses) {
+    const struct lane_access *plan = plan_of(planner, access);
+    if (plan->is_dead || !(accesses_mask(nest, access) >> planner->depth & 1))
+      continue;
+    if (!plan->has_step || plan->step % access->size || plan->step < -access->size ||
+        plan->step > (int64_t)MOST_CHANNELS * access->size ||
+        !(access->always || planner->is_straight || plan->beside) ||
+        LLVMGetTypeKind(access->type) == LLVMVectorTypeKind ||
+        (plan->step != access->size && planner->lanes->channels == 1))
+      return 0;
+    narrowest = access->size < narrowest ? access->size : narrowest;
+    widest = access->size > widest ? access->size : widest;
+  }
+  value_list instructions = ir_instructions(nest->arena, nest->body);
+  EACH (value, instructions) {
+    if (!map_get(&nest->needed, value))
+      continue;
+    if ((maths_is_call(value) && !bridge_is_speculatable(value)) ||
+        (is_division(value) && slice_of(nest, value).reads_memory &&
+         !is_small_constant(operand(value, 1)) && !narrow_is_quotient(value)))
+      return 0;
+    int size = kind_of(value) == LLVMFloatTypeKind ||
+                       (narrow_is_quotient(value) && slice_of(nest, value).reads_memory)
+                   ? (int)sizeof(float)
+               : kind_of(value) == LLVMDoubleTypeKind ? (int)sizeof(double)
+                                                      : 0;
+    widest = size > widest ? size : widest;
+  }
+  if (narrowest > 2 || widest > (int)sizeof(double))
+    return 0;
+  return widest > 2 * narrowest ? widest / 2 : narrowest;
+}
+
+static bool may_redo(const struct planner *planner) {
+  struct nest *nest = planner->nest;
+  int loads = 0, stores = 0;
+  EACH (access, nest->accesses) {
+    const struct lane_access *plan = plan_of(planner, access);
+    if ((access->array->is_read && access->array->is_written) || !can_locate(nest, access) ||
+        !plan->has_step || plan->step < 0)
+      return false;
+    ++*(access->is_write ? &stores : &loads);
+  }
+  return loads * stores <= MOST_REDONE * planner->lanes->channels * planner->lanes->channels;
+}
+
+// Sums take four registers, so that one addition need not wait for the last.
+static void plan_widening(struct planner *planner) {
+  struct nest *nest = planner->nest;
+  struct lanes *lanes = planner->lanes;
+  if (!nest->results.count && !nest->is_long)
+    lanes->widened = widen_plan(nest);
+  if (!lanes->widened.count) {
+    nest->borders = NULL;
+    return;
+  }
+  if (!nest->borders) // what is left of a row is taken as a border
+    nest->borders = NEW(nest->arena, struct borders);
+  lanes->bytes = 1;
+  EACH (value, lanes->widened)
+    if (opcode_of(value) == LLVMPHI &&
+        ir_size_of(nest->module, LLVMTypeOf(value)) == sizeof(double))
+      lanes->bytes = 2;
+}
+
+static void plan_vectorising(struct planner *planner) {
+  struct nest *nest = planner->nest;
+  struct lanes *lanes = planner->lanes;
+  find_live(planner);
+  EACH (access, nest->accesses)
+    lanes->accesses[access_at].is_dead = !map_get(&planner->live, block_of(access->instruction));
+  struct sample sample = borders_sample(nest);
+  EACH (access, nest->accesses)
+    if (!access->always && !access->is_write && access->size <= 2 && !planner->is_straight &&
+        lanes->accesses[access_at].has_step && !lanes->accesses[access_at].is_dead)
+      speculate(planner, access, &sample);
+  if (nest->results.count || !is_flat(planner))
+    lanes->channels = 1;
+  else if (!nest->borders) // short rows are taken as a border
+    nest->borders = NEW(nest->arena, struct borders);
+  lanes->bytes = choose_bytes(planner);
+  lanes->may_redo = lanes->bytes && !nest->results.count && may_redo(planner);
+}
+
+void lanes_plan(struct nest *nest) {
+  struct lanes *lanes = NEW(nest->arena, struct lanes);
+  struct planner planner = {.nest = nest, .depth = nest->order[nest->band - 1], .lanes = lanes};
+  lanes->accesses = NEW_ARRAY(nest->arena, struct lane_access, nest->accesses.count);
+  lanes->channels = 1;
+  nest->lanes = lanes;
+  bool is_plain = !nest->wavefront && !nest->private_count && !nest->private_pointers.count;
+  EACH (result, nest->results)
+    is_plain &= result->kind != RESULT_FAILURE;
+  EACH (access, nest->accesses) {
+    struct lane_access *plan = &lanes->accesses[access_at];
+    plan->has_step = is_plain && find_step(&planner, access, &plan->step);
+  }
+  if (nest->loops.count > nest->band)
+    plan_widening(&planner);
+  else if (is_plain)
+    plan_vectorising(&planner);
+}

@@ -1,0 +1,37 @@
+// Plans how the points of a row fill the lanes of a CPU's vectors. Where a row has a border, all of
+// this is about its interior.
+#ifndef STENCIL_PASSES_PLAN_LANES_H
+#define STENCIL_PASSES_PLAN_LANES_H
+
+#include "passes/nest/nest.h"
+
+// What becomes of an access.
+struct lane_access {
+  bool has_step; // its address is a line along the row
+  int64_t step;  // in bytes
+  bool is_dead;  // a presumed test keeps it from happening
+  bool is_flat;  // it belongs to the first channel
+  // A guarded load that cannot fault is made together with this one, `offset` bytes from it.
+  const struct access *beside;
+  int64_t offset;
+  bool only_inside; // that is known only within the interior
+};
+
+struct lanes {
+  struct lane_access *accesses; // by their index
+  // A point is this many elements that are treated alike, so a row is one flat run of them; or 1.
+  int channels;
+  int bytes;          // of a vector that each lane takes, or zero to let LLVM choose
+  bool may_redo;      // doing a point twice changes nothing, unless its loads meet its stores
+  value_list widened; // for a body with loops, from widen_plan
+};
+
+// A flat row needs this many points.
+enum { FEWEST_FLAT = 3 };
+
+// Needs the borders, and may add to their presumptions.
+void lanes_plan(struct nest *nest);
+
+const struct lane_access *lanes_of(const struct nest *nest, const struct access *access);
+
+#endif

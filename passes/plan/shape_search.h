@@ -1,0 +1,12 @@
+// Chooses how a GPU kernel shares out its points, within the limits of each target.
+#ifndef STENCIL_PASSES_PLAN_SHAPE_SEARCH_H
+#define STENCIL_PASSES_PLAN_SHAPE_SEARCH_H
+
+#include "passes/nest/nest.h"
+
+// Whether every target has room for the nest's tiles and bins.
+bool shaping_has_room(const struct nest *nest);
+
+void shaping_plan(struct nest *nest);
+
+#endif

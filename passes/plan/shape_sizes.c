@@ -1,0 +1,123 @@
+#include "passes/plan/shape_sizes.h"
+
+#include "passes/describe/accesses.h"
+#include "passes/kernel/gpu/pipes.h"
+#include "passes/plan/on_chip.h"
+#include "passes/plan/windows.h"
+
+bool shapes_are_equal(const struct gpu_shape *a, const struct gpu_shape *b) {
+  return memcmp(a->tile, b->tile, sizeof a->tile) == 0 && a->threads == b->threads &&
+         a->run == b->run && a->steps == b->steps;
+}
+
+int shape_march(const struct nest *nest, const struct gpu_shape *shape) {
+  if (shape->form == SHAPE_BLOCK)
+    return STENCIL_NONE;
+  return shape->form == SHAPE_STREAM ? nest_axis(nest, 2) : nest->order[0];
+}
+
+int64_t shape_points(const struct nest *nest, const struct gpu_shape *shape) {
+  int64_t points = 1;
+  for (int depth = 0; depth < nest->grid; depth++)
+    points *= shape->tile[depth];
+  return points;
+}
+
+int64_t shape_extent(const struct gpu_shape *shape, const struct tile *tile, int depth) {
+  if (!(tile->mask >> depth & 1))
+    return 1;
+  return shape->tile[depth] + tile->high[depth] - tile->low[depth];
+}
+
+int64_t shape_chunks(const struct nest *nest, const struct gpu_shape *shape,
+                     const struct tile *tile) {
+  int64_t last = (shape_extent(shape, tile, nest_axis(nest, 0)) - 1) * tile->first->size;
+  return tile->dense ? (last + STENCIL_CHUNK - tile->first->size) / STENCIL_CHUNK + 1 : 0;
+}
+
+bool shape_can_stream(const struct nest *nest, const struct tile *tile) {
+  bool moves = nest->grid >= WINDOW_AXES;
+  for (int axis = 0; moves && axis < WINDOW_AXES; axis++)
+    moves = tile->mask >> nest_axis(nest, axis) & 1;
+  return moves;
+}
+
+bool shape_holds(const struct nest *nest, const struct gpu_shape *shape, const struct tile *tile) {
+  return tile && (shape->form == SHAPE_BLOCK ||
+                  (shape->form == SHAPE_STREAM ? shape_can_stream(nest, tile)
+                                               : tile == nest->fusion->window));
+}
+
+int64_t shape_fused_extent(const struct nest *nest, const struct gpu_shape *shape, int depth) {
+  const struct fusion *fusion = nest->fusion;
+  if (depth == nest->order[0])
+    return 1;
+  return shape->tile[depth] + (int64_t)shape->steps * (fusion->below[depth] + fusion->above[depth]);
+}
+
+// One state in nine is padding, so that threads which each read eight meet in no bank.
+int64_t shape_states(const struct nest *nest, const struct gpu_shape *shape) {
+  return tiles_has_segments(nest) ? shape_points(nest, shape) / 8 * 9 : 0;
+}
+
+bool shape_preloads(const struct nest *nest, const struct gpu_shape *shape,
+                    const struct access *access) {
+  if (access->is_write || !access->always || shape_holds(nest, shape, access->tile) ||
+      !tiles_can_stage(nest, access) || !accesses_is_regular(nest, access))
+    return false;
+  EACH (store, nest->accesses)
+    if (store->is_write && !access->frozen &&
+        !flow_precedes(nest->flow, access->instruction, store->instruction))
+      return false;
+  return true;
+}
+
+static int registers_for(const struct access *access) {
+  return access->size > 4 ? 2 : 1;
+}
+
+int64_t shape_block_bytes(const struct nest *nest, const struct gpu_shape *shape,
+                          const struct tile *tile) {
+  int64_t chunks = shape_chunks(nest, shape, tile), tables = 1;
+  int64_t bytes = chunks ? chunks * STENCIL_CHUNK : tile->first->size;
+  for (int depth = 0; depth < nest->grid; depth++) {
+    bytes *= chunks && depth == nest_axis(nest, 0) ? 1 : shape_extent(shape, tile, depth);
+    tables += tile->mask >> depth & 1 ? shape_extent(shape, tile, depth) : 0;
+  }
+  return bytes + (tile->bordered ? tables * (int64_t)sizeof(int64_t) : 0);
+}
+
+// For how many rows of global memory an access makes each fused step keep an address.
+static int count_fused_rows(const struct nest *nest, const struct access *access) {
+  const struct tile *tile = access->tile;
+  if (access->is_write || is_pointer(access->instruction) || tile == nest->fusion->window)
+    return 0;
+  int march = nest->order[0];
+  return !tile ? 1 : tile->first == access ? tile->high[march] - tile->low[march] + 1 : 0;
+}
+
+int64_t shape_measure(const struct nest *nest, struct gpu_shape *shape) {
+  int64_t bytes = shape_states(nest, shape) * nest->state_words * (int64_t)sizeof(int64_t);
+  int64_t registers = 0;
+  EACH (array, nest->arrays)
+    bytes += array->bins ? array->bins->count * tiles_bin_size(array->bins) : 0;
+  EACH (access, nest->accesses)
+    if (shape->run > 1 && shape_preloads(nest, shape, access))
+      registers += (int64_t)shape->run * registers_for(access);
+    else if (shape->form == SHAPE_FUSED)
+      registers += 2 * (int64_t)shape->steps * count_fused_rows(nest, access);
+  EACH (tile, nest->tiles) {
+    if (shape->form == SHAPE_BLOCK) {
+      bytes += shape_block_bytes(nest, shape, tile);
+    } else if (shape_holds(nest, shape, tile)) {
+      struct pipe pipe = pipe_plan(nest, shape, tile);
+      int64_t halo = pipe.slots ? pipe.elements - (int64_t)shape->threads * shape->run : 0;
+      bytes += (int64_t)shape->steps * pipe.slots * pipe.elements * tile->first->size;
+      registers += ((int64_t)shape->steps * shape->run * (pipe.length - 1) +
+                    2 * (int64_t)shape->run + (halo + shape->threads - 1) / shape->threads) *
+                   registers_for(tile->first);
+    }
+  }
+  shape->local_bytes = bytes < INT32_MAX ? (int)bytes : INT32_MAX;
+  return registers;
+}

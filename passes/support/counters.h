@@ -1,0 +1,43 @@
+// Gives every loop whose trips ScalarEvolution can count the same shape, however it was written:
+//
+//   header: counter = phi i64 [0, preheader], [counter + 1, latch]     tagged COUNTER_TAG
+//           other phis, for what really is carried
+//           br (counter < count, unsigned), body, exit
+//
+// Each induction becomes start + counter * step, and its value after the loop start + count * step.
+// So a pointer that an inner loop bumps is an induction of the outer one too. Further exits stay.
+#ifndef STENCIL_PASSES_SUPPORT_COUNTERS_H
+#define STENCIL_PASSES_SUPPORT_COUNTERS_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// No name in C gives a symbol with a hyphen.
+#define MARKER_PREFIX "stencil-marker"
+
+#define COUNTER_TAG "stencil.counter"
+// void (T): a load of a loop's bound was moved before the loop; the nest must leave it unwritten.
+#define BOUND_MARKER MARKER_PREFIX ".bound"
+// void (i1 holds, i32 index): an assert of the nest, or with WRAP_INDEX what a count assumes, or
+// with TRAP_INDEX what a sanitizer checks.
+#define ASSERT_MARKER MARKER_PREFIX ".assert"
+enum { WRAP_INDEX = -1, TRAP_INDEX = -2 };
+
+// A local array of at most this many elements is worth keeping in registers, even to sort it.
+enum { SHORT_ARRAY = 13 };
+
+void counters_rewrite(LLVMValueRef body);
+
+// Unrolls the inner loops with few trips that hold no long loop and are no axis of a grid, such as
+// those over a window or over the parts of a cell. A loop over a short local array may also
+// have exits that depend on the data. Returns whether there were any.
+bool counters_unroll(LLVMValueRef body);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

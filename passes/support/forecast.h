@@ -1,0 +1,41 @@
+// Which calls the build would inline if it had no plugin.
+#ifndef STENCIL_PASSES_SUPPORT_FORECAST_H
+#define STENCIL_PASSES_SUPPORT_FORECAST_H
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+#include <llvm/Passes/PassBuilder.h>
+
+// The compiler's own, with its target and its flags.
+struct plain_pipeline {
+  llvm::PassBuilder &builder;
+  llvm::OptimizationLevel level;
+};
+
+extern "C" {
+#endif
+
+struct plain_pipeline;
+struct forecast;
+// The code of a function, or of one call that is inlined into it at any depth.
+struct forecast_body;
+
+// Tags the module's calls, so that they are known wherever they are copied to. Without a pipeline,
+// only always_inline and flatten count, which is quick.
+struct forecast *forecast_make(LLVMModuleRef module, const struct plain_pipeline *pipeline);
+void forecast_free(struct forecast *forecast);
+
+// Null if nothing is left of the function but inlined copies.
+const struct forecast_body *forecast_of(const struct forecast *forecast, LLVMValueRef function);
+// Of a function's own body: whether a call of `callee` is left anywhere in it.
+bool forecast_still_calls(const struct forecast_body *body, LLVMValueRef callee);
+// What is inlined at a call that `body` makes itself. Null if it stays a call, or leaves no trace.
+const struct forecast_body *forecast_at(const struct forecast_body *body, LLVMValueRef call);
+LLVMValueRef forecast_function(const struct forecast_body *body);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,348 @@
+// The descriptors that the compiler emits and the runtime reads.
+//
+// What is known at compile time is in a constant stencil_nest. What is known only at a launch is in
+// an array of 64-bit words that the launch site fills in; a member marked "word" is an index into
+// it. Objects of different releases link together because each carries the runtime that it needs:
+// any change to this file, or to what the runtime does with it, needs a new STENCIL_PREFIX.
+#ifndef STENCIL_RT_ABI_NEST_H
+#define STENCIL_RT_ABI_NEST_H
+
+#include <stdint.h>
+
+#define STENCIL_PREFIX "__stencil_v2_"
+
+enum {
+  STENCIL_MAX_DEPTH = 8,
+  STENCIL_MAX_TERMS = 4,
+  STENCIL_MAX_GUARDS = 4,
+  STENCIL_MAX_PRIVATE = 16,
+  STENCIL_MAX_SHIFTED = 16,
+  STENCIL_SHIFTS = STENCIL_MAX_PRIVATE + STENCIL_MAX_SHIFTED,
+  STENCIL_MAX_ARGUMENTS = 128, // of a GPU kernel: the 1,024 bytes that OpenCL promises
+  STENCIL_CHUNK = 16,          // the bytes of its vector loads
+  STENCIL_NONE = -1,
+  // Results are combined by a fixed tree over this many consecutive points, on every device.
+  STENCIL_SEGMENT = 64
+};
+
+enum stencil_image_kind { STENCIL_PTX, STENCIL_HSACO, STENCIL_SPIRV };
+enum { STENCIL_IMAGE_KINDS = 3 };
+
+// A GPU kernel for one chip. The bytes are aligned to 16, and PTX is followed by a zero.
+struct stencil_image {
+  int64_t kind;
+  const char *chip; // "sm_50", "gfx942", "gfx11-generic", or "" for SPIR-V
+  const unsigned char *bytes;
+  int64_t size;
+};
+
+// Groups are one-dimensional. Axes x, y and z are the last loops in the nest's `order`; a launch
+// takes one iteration of any other.
+struct stencil_shape {
+  int64_t threads;
+  int64_t tile[3]; // the points of a group along each axis
+  int64_t march;   // the axis along which it takes STENCIL_PLANES instead, at least those; or none
+  int64_t steps;   // the most that a launch can make
+};
+
+// A GPU kernel's buffers are one for each array and then, if there are results, one for the state
+// of each segment and after those of each piece. A buffer starts and ends on a whole chunk. Its
+// words are the first `kernel_words`; then for each loop of the grid, by depth, the first counter
+// of this launch and the loop's count; then for each array the host address and the size of its
+// buffer; and then these.
+enum stencil_launch_word {
+  STENCIL_PLANES,
+
+  // If this is not zero, the sweep kernel runs no points. Instead group (x, y) combines the
+  // segments of piece x in row y, where a row is some consecutive pieces and ends in a short one.
+  STENCIL_PIECE_SEGMENTS,
+  STENCIL_ROW_SEGMENTS,
+  STENCIL_ROW_PIECES,
+  STENCIL_ALL_SEGMENTS,
+
+  // The fused kernel makes an odd number of steps, and leaves the last in the target. Both arrays
+  // have their first point at these host addresses, and the same stride along each axis.
+  STENCIL_STEPS = STENCIL_PLANES + 1,
+  STENCIL_SOURCE,
+  STENCIL_TARGET,
+  STENCIL_STRIDES,
+  STENCIL_LAUNCH_WORDS = STENCIL_STRIDES + 3
+};
+
+enum stencil_gpu_role { STENCIL_SWEEP, STENCIL_FUSED, STENCIL_GPU_ROLES };
+
+struct stencil_gpu_kernel {
+  const struct stencil_image *images;
+  int64_t image_count;
+  const char *entry;
+  const struct stencil_shape *shapes; // by the kind of image
+};
+
+// The fused kernel assumes that this access reads the source, so many points away along each axis.
+struct stencil_tap {
+  int32_t access;
+  int32_t offsets[3];
+};
+
+// Every counter runs from zero in steps of one. Parents come before their children, and the first
+// loops of a nest are its band: one for each depth.
+struct stencil_loop {
+  int32_t parent, depth;
+  int32_t parallel; // the kernels may reorder its iterations
+  int32_t count;    // word, or none
+  int32_t probe;    // gives the count if that varies with outer counters, or none
+  int32_t guarded;  // some points may skip it, and its count mean nothing there
+};
+
+// A value that the nest's inspector can compute from the counters at the depths in `mask`.
+struct stencil_probe {
+  uint32_t mask;
+  int32_t first_source, source_count; // in the nest's `sources`: the accesses that it makes
+};
+// What a probe gives where the nest does not compute its value.
+#define STENCIL_ABSENT INT64_MIN
+
+// The part of an address that is no affine function of the counters: factor * value.
+struct stencil_term {
+  int64_t low, high; // the value's range, if `ranged`
+  int32_t ranged;
+  int32_t probe;  // or none
+  int32_t factor; // word
+  int32_t is_row; // a pointer out of a table
+};
+
+enum stencil_access_flag {
+  STENCIL_READ = 1,
+  STENCIL_WRITE = 2,
+  STENCIL_ALWAYS = 4,       // it happens at every point of its loops
+  STENCIL_FROZEN = 8,       // no write of the nest may touch it, not even at the same point
+  STENCIL_CELL = 16,        // the launch site makes this access, before or after the kernels
+  STENCIL_INDEPENDENT = 32, // the user vouches for the computed subscripts of this array
+  STENCIL_COVERED = 64,     // a read of scratch that always follows a write to its address
+  // No access, but a subscript that must fit an integer of `size` bits.
+  STENCIL_FITS_SIGNED = 128,
+  STENCIL_FITS_UNSIGNED = 256,
+  STENCIL_DISTINCT = 512, // it may not meet another write with this flag, not even at one point
+  STENCIL_SPECULATED =
+      1024 // the kernels make this read where the loop, after `found ||`, would not
+};
+
+// Of a value, or of each lane of a vector. STENCIL_CHECK does not compare what is unspecified.
+enum stencil_type {
+  STENCIL_INTEGER,
+  STENCIL_HALF,
+  STENCIL_BFLOAT,
+  STENCIL_FLOAT,
+  STENCIL_DOUBLE,
+  STENCIL_EXTENDED,
+  STENCIL_QUAD,
+  STENCIL_UNSPECIFIED
+};
+
+// address = base + offset + the sum of stride * counter + the terms
+struct stencil_access {
+  int64_t offset;
+  int32_t base;                       // word
+  int32_t strides[STENCIL_MAX_DEPTH]; // words
+  int32_t size, flags;
+  int32_t loop;  // the innermost around it, or none for a cell
+  int32_t array; // or none for a cell
+  int32_t name;  // offset in the nest's `text`
+  int32_t type;
+  int32_t origin; // word: the address of its array, or none
+  int32_t term_count, guard_count;
+  int32_t
+      guards[STENCIL_MAX_GUARDS]; // probes, with disjoint masks, absent where it does not happen
+  struct stencil_term terms[STENCIL_MAX_TERMS];
+};
+
+// Within one point, `write` happens before `read`: either wholly, or in the same innermost loop.
+struct stencil_cover {
+  int32_t read, write;
+  int32_t same_loop;
+};
+
+// Scratch is written before it is read at every point. The others are arrays of reductions.
+enum stencil_private_kind {
+  STENCIL_SCRATCH,
+  STENCIL_ADD,
+  STENCIL_AND,
+  STENCIL_OR,
+  STENCIL_XOR,
+  STENCIL_FLOAT_ADD,
+  STENCIL_FLOAT_MULTIPLY
+};
+
+// An array of which the CPU kernel uses private copies.
+struct stencil_private {
+  int32_t array, kind;
+  int32_t size; // of an element
+};
+
+// The original loop must run if this probe is present at any point of `loop`.
+struct stencil_hazard {
+  int32_t probe, loop;
+  int32_t reason; // offset in the nest's `text`
+};
+
+struct stencil_inspection {
+  const int64_t *words;
+  int64_t counters[STENCIL_MAX_DEPTH];
+  int32_t (*readable)(struct stencil_inspection *, int64_t address, int64_t size);
+};
+
+// Gives a probe's values at `count` points from `counters` on, along the deepest loop of its mask.
+typedef void stencil_inspector(struct stencil_inspection *, int64_t probe, int64_t count,
+                               int64_t *values);
+// Runs the points from `first` up to `end`, both by depth, and combines their results into
+// `state`. `shifts` are added to addresses: one for each private array, and from
+// STENCIL_MAX_PRIVATE on one for each array in the nest's `shifted`.
+typedef void stencil_kernel(const int64_t *words, const int64_t *first, const int64_t *end,
+                            int64_t *state, const int64_t *shifts);
+// Combines the state of later points into that of earlier ones.
+typedef void stencil_combiner(int64_t *earlier, const int64_t *later);
+
+enum stencil_cpu_level { STENCIL_BASELINE, STENCIL_AVX2, STENCIL_AVX512, STENCIL_CPU_LEVELS };
+
+enum stencil_nest_flag {
+  STENCIL_WAVEFRONT = 1,
+  STENCIL_ORDERED = 2, // the results depend on how the points are split, or on their order
+  STENCIL_STREAMS = 4, // there are streaming kernels
+  STENCIL_NEAREST = 8, // unlike the original loop, the kernels assume the default rounding
+  STENCIL_BREAKS = 16, // an inner loop may end before its count
+  STENCIL_DEEP = 32,   // its local arrays are large, or their size is not known
+  // Its points may set errno to different values. The kernels take them in the original order.
+  STENCIL_ORDERS_ERRNO = 64,
+  STENCIL_STATUS_IS_READ = 128 // its file asks for flags or an errno that a GPU would not keep
+};
+
+enum stencil_verdict { STENCIL_UNJUDGED, STENCIL_LIBRARYS, STENCIL_PROGRAMS };
+
+// A function that the compiler has taken for the C library's. The addresses are weak references.
+struct stencil_function {
+  const void *address;
+  const void *alias;       // another name that glibc has for it, such as roundf64
+  const void *interceptor; // a sanitizer's
+  int64_t verdict;         // an enum stencil_verdict, for the runtime to fill in
+  char name[];
+};
+
+// Why the kernels' values may differ from the original loop's.
+enum stencil_leeway { STENCIL_REORDERS = 1, STENCIL_APPROXIMATES = 2, STENCIL_ANY_ZERO = 4 };
+
+// Every member has 64 bits.
+struct stencil_nest {
+  void **site; // a variable for the runtime, null at first
+  const char *file, *function, *text;
+  int64_t line, flags;
+  int64_t leeway, output_count; // for STENCIL_CHECK
+
+  const struct stencil_loop *loops;
+  const struct stencil_access *accesses;
+  const struct stencil_probe *probes;
+  const struct stencil_hazard *hazards;
+  const struct stencil_private *privates;
+  const struct stencil_cover *covers;
+  const int32_t *sources;
+  int64_t loop_count, access_count, probe_count, hazard_count, private_count, cover_count;
+  int64_t array_count;
+  struct stencil_function *const *functions;
+  int64_t function_count;
+  int64_t shifted; // a bit for each array
+
+  int64_t band;                        // how many loops the CPU kernel takes a box of
+  int64_t order[STENCIL_MAX_DEPTH];    // their depths as the kernels nest them, outermost first
+  int64_t cpu_tile[STENCIL_MAX_DEPTH]; // by depth; zero leaves it to the runtime
+
+  // The kernels read the first words, and the inspector the next. The results' state starts as
+  // their initial values and ends as their final ones.
+  int64_t kernel_words, inspector_words, state_first, state_words;
+  const int64_t *identity; // the state of no points
+
+  stencil_inspector *inspect;
+  stencil_combiner *combine;
+  stencil_kernel *kernels[STENCIL_CPU_LEVELS];
+  stencil_kernel *streaming_kernels[STENCIL_CPU_LEVELS]; // their stores bypass the caches
+
+  struct stencil_gpu_kernel gpu[STENCIL_GPU_ROLES];
+  const char *why_no_image;
+  int64_t grid; // how many loops a GPU shares out, at least `band`
+
+  // For the fused kernel: the access that writes the target, and the words that may not change
+  // from step to step.
+  const struct stencil_tap *taps;
+  const int32_t *steady_words;
+  int64_t tap_count, steady_count, fused_store;
+};
+
+// A launch site returns one of these, or a token: run the original loop, then pass it to `finish`.
+// An odd token is for STENCIL_CHECK. The launch has run, so the site first hands its results over
+// and calls `rewind`. It passes each output to `result` before that, and again after the loop.
+enum stencil_outcome { STENCIL_RUN_ORIGINAL, STENCIL_DONE };
+
+// Why a site does not ask for a launch.
+enum stencil_skip {
+  STENCIL_EMPTY,
+  STENCIL_IF_FALSE,
+  STENCIL_MAY_NOT_COMPUTE,
+  STENCIL_MIXED_ERRORS
+};
+
+// Work is counted in instructions of the original loop. Below this a site need not call at all.
+extern int64_t __stencil_v2_least_work;
+
+// `clause` is the value of the `device` clause, or null.
+int64_t __stencil_v2_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
+                            const char *clause);
+int64_t __stencil_v2_skip(const struct stencil_nest *nest, int64_t why);
+void __stencil_v2_finish(int64_t token);
+void __stencil_v2_rewind(int64_t token);
+void __stencil_v2_result(int64_t token, const char *name, int64_t type, int64_t low, int64_t high);
+
+// Unless this is zero, a region calls `begin` with the lines from its pragma to its statement; and
+// if that gives true, `end`. They are for STENCIL_DISABLE.
+extern int64_t __stencil_v2_may_disable;
+int64_t __stencil_v2_begin(const char *file, int64_t first_line, int64_t last_line);
+void __stencil_v2_end(int64_t answer);
+
+// Whether loading these bytes would not fault.
+int32_t __stencil_v2_readable(int64_t address, int64_t size);
+
+// Whether a site may do the nest's invariant arithmetic: no floating-point trap is unmasked, and
+// its functions are the library's.
+int32_t __stencil_v2_may_compute(const struct stencil_nest *nest);
+// Sets errno, and returns what it was.
+int32_t __stencil_v2_swap_errno(int32_t value);
+
+// Not zero while this thread has queued launches or data on a GPU. Only then need host code make
+// the calls below. Signals may then be held, so it must make one often, and release in the end.
+extern __thread int64_t __stencil_v2_pending;
+
+// The host is about to read these bytes, or to write them.
+void __stencil_v2_touch(const void *address, int64_t size, int64_t writes);
+
+// The host is about to call this function, which touches no memory if it is the library's.
+void __stencil_v2_call(struct stencil_function *function);
+
+enum stencil_release {
+  STENCIL_UNPROMISED, // what no `data` section holds, and what an open `host` statement names
+  STENCIL_EVERYTHING
+};
+// Runs the queue, copies back, and forgets the devices' copies.
+void __stencil_v2_release(int64_t what);
+
+// A store of host code, with the loads that only it needs; none is larger than a word. Its words
+// are the address of the store, those of the loads, and then the other values that it uses.
+enum { STENCIL_MAX_LOADS = 15, STENCIL_MAX_STORE_WORDS = 48 };
+struct stencil_store {
+  void (*run)(const int64_t *words);
+  int64_t load_count, word_count;
+  uint8_t sizes[1 + STENCIL_MAX_LOADS]; // of the store and of the loads
+};
+
+// Each of these does its work at once, or queues it.
+void __stencil_v2_store(const struct stencil_store *store, ...); // the words follow
+void __stencil_v2_move(void *to, const void *from, int64_t size);
+void __stencil_v2_fill(void *to, int64_t byte, int64_t size);
+
+#endif

@@ -1,0 +1,29 @@
+// A process may hold a copy of the runtime in each of its libraries. Those of one release follow
+// a leader (request.h). Those of other releases are *rivals*, and none sees what another has
+// queued or keeps on a GPU. So once two are in use, neither keeps anything across an unseen call,
+// whatever `data` promises.
+#ifndef STENCIL_RT_API_COPIES_H
+#define STENCIL_RT_API_COPIES_H
+
+#include "rt/api/request.h"
+
+// Has the first copy of this release that is not being unloaded take the follower on.
+void copies_find_leader(struct follower *follower);
+
+// Whether this copy is in the program rather than in a library, and whether an address is in that.
+bool copies_is_program(void);
+bool copies_has_address(const void *address);
+// Whether the process is known to be ending.
+bool copies_is_exiting(void);
+
+// Makes them release all that they hold for this thread. Only its first call does anything.
+void copies_greet_rivals(void);
+
+bool copies_have_rivals(void);
+
+// As atexit, but after the program's own handlers and all destructors. For a few calls only.
+void copies_call_last(void (*function)(void));
+// Makes them now, as this copy is being unloaded.
+void copies_make_last_calls(void);
+
+#endif

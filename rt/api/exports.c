@@ -1,0 +1,204 @@
+// All that compiled code calls, as requests to the leader.
+#include "rt/api/exports.h"
+
+#include "rt/abi/nest.h"
+#include "rt/api/copies.h"
+#include "rt/api/leader.h"
+#include "rt/base/arch_x86_64.h"
+#include "rt/base/pages.h"
+#include "rt/base/signals.h"
+#include "rt/data/longjmp.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+// Each starts with the value that makes compiled code call.
+int64_t __stencil_v2_least_work, __stencil_v2_may_disable = 1;
+__thread int64_t __stencil_v2_pending = 1;
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes it
+static void set_if_changed(int64_t *variable, int64_t value) {
+  if (__atomic_load_n(variable, __ATOMIC_RELAXED) != value)
+    __atomic_store_n(variable, value, __ATOMIC_RELAXED);
+}
+
+static void update(int64_t least_work, int64_t may_disable, int64_t pending) {
+  set_if_changed(&__stencil_v2_least_work, least_work);
+  set_if_changed(&__stencil_v2_may_disable, may_disable);
+  __stencil_v2_pending = pending;
+}
+
+static struct follower self = {.update = update};
+static struct leader *_Atomic lasting; // the leader, if it cannot be unloaded before this copy
+static __thread struct leader *visited;
+
+void exports_follow(void) {
+  sigset_t saved;
+  signals_block(&saved);
+  if (!self.leader)
+    copies_find_leader(&self);
+  pthread_sigmask(SIG_SETMASK, &saved, NULL);
+}
+
+static void start_visit(void) {
+  while (!visited) {
+    if (!self.leader)
+      exports_follow();
+    self.entering++;
+    struct leader *leader = self.leader;
+    if (leader)
+      leader->visitors++;
+    visited = leader;
+    self.entering--;
+  }
+}
+
+static void end_visit(void *unused) {
+  (void)unused;
+  struct leader *leader = visited;
+  visited = NULL;
+  if (leader)
+    leader->visitors--;
+}
+
+// A signal's handler may leave the request by siglongjmp.
+__attribute__((noinline)) static void visit(struct request *request) {
+  struct stencil_token token;
+  jump_watch_always(&token, end_visit);
+  start_visit();
+  struct leader *leader = visited;
+  if (leader->is_permanent || leader_is_own(leader))
+    lasting = leader;
+  request->from = leader_is_own(leader) ? NULL : &self;
+  leader->serve(request);
+  if (!request->holds || lasting)
+    end_visit(NULL);
+  jump_unwatch(&token);
+}
+
+static int64_t ask(enum service service, const union argument *arguments) {
+  struct leader *leader = lasting;
+  struct request request = {service, arguments, leader_is_own(leader) ? NULL : &self, 0, false};
+  if (leader)
+    leader->serve(&request);
+  else
+    visit(&request);
+  return request.answer;
+}
+#define ASK(service, ...) ask(service, (union argument[]){__VA_ARGS__})
+
+void exports_leave(uintptr_t low, uintptr_t high) {
+  if (self.leader && !leader_is_own(self.leader))
+    ASK(LEAVE, {(int64_t)low}, {(int64_t)high});
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the launch writes the words
+int64_t __stencil_v2_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
+                            const char *clause) {
+  return ASK(LAUNCH, {.constant = nest}, {.pointer = words}, {work}, {.constant = clause});
+}
+
+int64_t __stencil_v2_skip(const struct stencil_nest *nest, int64_t why) {
+  return ASK(SKIP, {.constant = nest}, {why});
+}
+
+void __stencil_v2_finish(int64_t token) {
+  ASK(FINISH, {token});
+}
+
+void __stencil_v2_rewind(int64_t token) {
+  ASK(REWIND, {token});
+}
+
+void __stencil_v2_result(int64_t token, const char *name, int64_t type, int64_t low, int64_t high) {
+  ASK(RESULT, {token}, {.constant = name}, {type}, {.constant = (int64_t[]){low, high}});
+}
+
+int64_t __stencil_v2_begin(const char *file, int64_t first_line, int64_t last_line) {
+  return ASK(BEGIN, {.constant = file}, {first_line}, {last_line},
+             {.pointer = __builtin_frame_address(0)});
+}
+
+void __stencil_v2_end(int64_t answer) {
+  ASK(END, {answer});
+}
+
+int32_t __stencil_v2_readable(int64_t address, int64_t size) {
+  return pages_readable(NULL, address, size);
+}
+
+void __stencil_v2_call(struct stencil_function *function) {
+  ASK(CALL, {.pointer = function});
+}
+
+int32_t __stencil_v2_may_compute(const struct stencil_nest *nest) {
+  for (int64_t i = 0; i < nest->function_count; i++) {
+    const int64_t *verdict = &nest->functions[i]->verdict;
+    if (__atomic_load_n(verdict, __ATOMIC_RELAXED) == STENCIL_UNJUDGED)
+      __stencil_v2_call(nest->functions[i]);
+    if (__atomic_load_n(verdict, __ATOMIC_RELAXED) != STENCIL_LIBRARYS)
+      return false;
+  }
+  return !float_modes_trap(float_modes_now());
+}
+
+int32_t __stencil_v2_swap_errno(int32_t value) {
+  int32_t old = errno;
+  errno = value;
+  return old;
+}
+
+void __stencil_v2_touch(const void *address, int64_t size, int64_t writes) {
+  ASK(TOUCH, {.constant = address}, {(int64_t)((uintptr_t)address + (uint64_t)size)}, {writes});
+}
+
+void __stencil_v2_release(int64_t what) {
+  ASK(RELEASE, {what});
+}
+
+void __stencil_v2_move(void *to, const void *from, int64_t size) {
+  if (!ASK(COPY, {.pointer = to}, {.constant = &(int64_t){(int64_t)(uintptr_t)from}}, {0}, {size}))
+    memmove(to, from, (size_t)size);
+}
+
+void __stencil_v2_fill(void *to, int64_t byte, int64_t size) {
+  if (!ASK(COPY, {.pointer = to}, {0}, {byte}, {size}))
+    memset(to, (int)byte, (size_t)size);
+}
+
+// Declares `words`, and fills it with the variable arguments.
+#define READ_WORDS(last, count)                                                                    \
+  int64_t words[(count) + 1];                                                                      \
+  va_list arguments;                                                                               \
+  va_start(arguments, last);                                                                       \
+  for (int64_t i = 0; i < (count); i++)                                                            \
+    words[i] = va_arg(arguments, int64_t);                                                         \
+  va_end(arguments)
+
+void __stencil_v2_store(const struct stencil_store *store, ...) {
+  READ_WORDS(store, store->word_count);
+  if (!ASK(STORE, {.constant = store}, {.constant = words}))
+    store->run(words);
+}
+
+// It is this copy's, since the leader may be unloaded while the statement runs.
+static void leave_by_jump(void *token) {
+  ASK(JUMP, {.pointer = token});
+}
+
+void __stencil_v2_open(struct stencil_token *token, int64_t directive, int64_t own_frame,
+                       int64_t count, ...) {
+  READ_WORDS(count, count);
+  ASK(OPEN, {.pointer = token}, {directive}, {.function = own_frame ? leave_by_jump : NULL},
+      {.constant = words}, {count});
+}
+
+void __stencil_v2_close(struct stencil_token *token) {
+  ASK(CLOSE, {.pointer = token});
+}
+
+void __stencil_v2_directive(int64_t directive, int64_t count, ...) {
+  READ_WORDS(count, count);
+  ASK(DIRECTIVE, {directive}, {.constant = words}, {count});
+}

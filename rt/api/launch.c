@@ -1,0 +1,304 @@
+// The way of a launch: check, choose a device, run, and report.
+#include "rt/site/launch.h"
+
+#include "rt/access/traffic.h"
+#include "rt/api/copies.h"
+#include "rt/api/keepers.h"
+#include "rt/api/leader.h"
+#include "rt/api/serve.h"
+#include "rt/api/sync.h"
+#include "rt/base/affinity.h"
+#include "rt/base/arch_x86_64.h"
+#include "rt/base/heap.h"
+#include "rt/base/settings.h"
+#include "rt/base/signals.h"
+#include "rt/base/stack.h"
+#include "rt/base/status.h"
+#include "rt/base/threads.h"
+#include "rt/choice/disable.h"
+#include "rt/cpu/pace.h"
+#include "rt/cpu/run.h"
+#include "rt/gpu/device.h"
+#include "rt/gpu/resident.h"
+#include "rt/gpu/run.h"
+#include "rt/gpu/stays.h"
+#include "rt/legality/legality.h"
+#include "rt/legality/sanitizers.h"
+#include "rt/legality/sharing.h"
+#include "rt/legality/trust.h"
+#include "rt/queue/entry.h"
+#include "rt/queue/queue.h"
+#include "rt/report/report.h"
+#include "rt/report/trace.h"
+#include "rt/site/site.h"
+#include "rt/verify/verify.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Below this the original loop is done before the checks would be.
+enum { LEAST_WORK = 1 << 15 };
+enum { ROOM_BYTES = 64 << 10, LONG_TO_INSPECT = 1 << 29 };
+
+static struct device *default_device;
+
+bool launch_refuse(struct launch *launch, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(launch->reason, sizeof launch->reason, format, arguments);
+  va_end(arguments);
+  return false;
+}
+
+void *launch_allocate(struct launch *launch, size_t bytes) {
+  size_t rounded = (bytes / sizeof(max_align_t) + 1) * sizeof(max_align_t);
+  if (bytes < launch->room_bytes && rounded <= launch->room_bytes - launch->room_used)
+    return launch->room + (launch->room_used += rounded) - rounded;
+  signals_hold();
+  return malloc(bytes);
+}
+
+void launch_free(const struct launch *launch, void *memory) {
+  if (memory && !launch_has_in_room(launch, memory))
+    free(memory);
+}
+
+void launch_move(struct launch *to, struct launch *from, int64_t *words) {
+  *to = *from;
+  to->inspection.words = to->words =
+      memcpy(words, from->words, (size_t)from->nest->state_first * sizeof *words);
+  to->before_probe = NULL;
+  to->pause = NULL;
+  to->room_bytes = to->room_used = 0;
+  from->counts = NULL;
+}
+
+int64_t launch_points(const struct launch *launch) {
+  const struct stencil_nest *nest = launch->nest;
+  int64_t points = 1;
+  for (int depth = 0; depth < nest->band; depth++)
+    if (__builtin_mul_overflow(points, launch->words[nest->loops[depth].count], &points))
+      return INT64_MAX;
+  return points;
+}
+
+static void start_child(void) {
+  threads_forget();
+  heap_forget();
+  signals_forget();
+  leader_forget();
+  keepers_forget();
+  device_forget();
+  report_forget();
+  resident_forget();
+  shared_unlock();
+}
+
+static void start(void) {
+  affinity_start(!copies_is_program());
+  settings_read();
+  static bool handles_fork; // a child that was forked during this runs it again
+  if (!handles_fork)
+    pthread_atfork(shared_lock_for_fork, shared_unlock, start_child);
+  handles_fork = true;
+  default_device = device_choose(settings.device, "STENCIL_DEVICE");
+  bool sees_all = settings_check();
+  sees_all |= disable_is_on();
+  if (settings.report)
+    report_start();
+  else if (!sees_all &&
+           (default_device->kind == DEVICE_AUTO || default_device->kind == DEVICE_SERIAL))
+    __atomic_store_n(&__stencil_v2_least_work,
+                     default_device->kind == DEVICE_AUTO ? LEAST_WORK : INT64_MAX,
+                     __ATOMIC_RELAXED);
+}
+
+static void start_once(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  static atomic_bool has_started;
+  if (has_started)
+    return;
+  signals_hold();
+  pthread_once(&once, start);
+  has_started = true;
+}
+
+static int64_t fall_back(const struct stencil_nest *nest, int64_t points, int64_t started,
+                         const char *reason) {
+  struct report_row *row = settings.report ? report_launch(nest, "serial", points, reason) : NULL;
+  report_add_time(row, -started);
+  if (row)
+    trace_add(TRACE_ORIGINAL_BEGINS, row, report_clock(), 0);
+  return row ? (int64_t)(uintptr_t)row : STENCIL_RUN_ORIGINAL;
+}
+
+void launch_finish(int64_t token) {
+  if (token & STENCIL_DONE) {
+    check_finish(token);
+    return;
+  }
+  struct report_row *row = (struct report_row *)pointer_to(token);
+  report_add_time(row, report_own_nanoseconds());
+  trace_add(TRACE_ORIGINAL_ENDS, row, report_clock(), 0);
+}
+
+// A vector would trap in a lane that its guard has switched off, and a worker on the wrong thread.
+static bool may_compute(struct launch *launch) {
+  return float_modes_trap(float_modes_now())
+             ? launch_refuse(launch, "a floating-point trap is unmasked")
+             : trust_allows(launch);
+}
+
+int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why) {
+  if (leader_is_retiring())
+    return STENCIL_RUN_ORIGINAL;
+  start_once();
+  if (why == STENCIL_EMPTY || !settings.report)
+    return STENCIL_RUN_ORIGINAL;
+  struct launch launch = {.nest = nest};
+  if (why == STENCIL_MAY_NOT_COMPUTE)
+    may_compute(&launch);
+  else
+    launch_refuse(&launch, why == STENCIL_IF_FALSE
+                               ? "its if clause is false"
+                               : "its calls of math.h may set errno to different values");
+  return fall_back(nest, 0, report_own_nanoseconds(), launch.reason);
+}
+
+static void sync_sources(struct launch *launch, int probe) {
+  const struct stencil_nest *nest = launch->nest;
+  for (int i = 0; i < nest->probes[probe].source_count; i++) {
+    const struct stencil_access *access =
+        &nest->accesses[nest->sources[nest->probes[probe].first_source + i]];
+    struct box box = view_whole_box(launch, access->loop);
+    struct view view;
+    view_build(&view, launch, access, &box, VIEW_ROUGH);
+    if (!view.empty)
+      pending_sync(RANGES_OF(view.low, view.high), false);
+  }
+}
+
+static bool may_launch(struct launch *launch, const struct device *device, const void *frame) {
+  if (device->kind == DEVICE_SERIAL)
+    return launch_refuse(launch, "the device is serial");
+  if (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK && !__stencil_v2_pending)
+    return launch_refuse(launch, "too little work to gain from a launch");
+  if (!may_compute(launch))
+    return false;
+  if (launch->nest->flags & STENCIL_NEAREST &&
+      !float_modes_equal(float_modes_now(), float_modes_default))
+    return launch_refuse(launch, "-frounding-math is on, and the modes are not the default");
+  if (launch->nest->probe_count && launch->work > LONG_TO_INSPECT)
+    signals_survey();
+  if (launch->nest->flags & STENCIL_DEEP && !stack_deepen(stack_depth_for(frame)))
+    return launch_refuse(launch, "there is no memory for a stack that holds its local arrays");
+  return legality_check(launch, device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH) &&
+         sharing_allows(launch) && sanitizers_allow(launch);
+}
+
+// A launch that may be long lets fatal signals through, and pauses for those that have a handler.
+static bool run_on_cpu(struct launch *launch) {
+  int64_t expected = pace_estimate(launch);
+  bool is_open = pace_is_open(launch->nest) &&
+                 (signals_hold_number() || cpu_threads(launch) > 1 || expected >= PACE_TIMED);
+  if (is_open && expected <= PACE_BRIEF)
+    signals_survey_quickly();
+  if ((expected > PACE_BRIEF ? signals_survey() : is_open) && !settings.check)
+    launch->pause = serve_pause;
+  int64_t started = expected >= PACE_TIMED ? clock_now() : 0;
+  bool done = cpu_run(launch);
+  if (done && started)
+    pace_learn(launch, clock_now() - started);
+  return done;
+}
+
+static bool run_on_gpu(struct launch *launch, struct device *device) {
+  signals_hold();
+  if (pace_estimate(launch) > PACE_BRIEF)
+    signals_survey();
+  queue_sync_launch(launch);
+  report_charge(launch->nest, device->name);
+  if (!gpu_run(launch, device))
+    return false;
+  if (!sharing_may_wait(launch))
+    pending_release(STENCIL_EVERYTHING);
+  return true;
+}
+
+// Returns the name of the device that has the launch, or null for the original loop. `queued` is
+// null if it may not wait.
+static const char *run(struct launch *launch, struct device *device, struct entry **queued) {
+  launch->bytes = settings.report ? traffic_bytes(launch) : 0;
+  if (device->kind == DEVICE_AUTO && launch->nest->flags & STENCIL_STATUS_IS_READ)
+    launch->choice = "its file reads errno or the floating-point flags, which a GPU does not keep";
+  else if (device->kind == DEVICE_AUTO)
+    device = auto_choose(launch, device);
+  if (device->kind == DEVICE_GPU) {
+    if (run_on_gpu(launch, device))
+      return device->name;
+    auto_note_refusal(launch);
+  }
+  if (!resident_is_empty())
+    resident_sync_launch(launch);
+  return (queued && (*queued = queue_launch(launch))) || run_on_cpu(launch) ? "cpu" : NULL;
+}
+
+// A small test should show what a large run would.
+static struct device *choose_device(const char *clause) {
+  struct device *device = default_device;
+  if (clause && *clause && device->kind != DEVICE_SERIAL) {
+    signals_hold();
+    device = device_choose(clause, "a device clause");
+  }
+  return device->kind == DEVICE_AUTO && settings.check ? device_choose("cpu", "") : device;
+}
+
+int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t work,
+                    const char *clause, const void *frame) {
+  if (leader_is_retiring()) {
+    pending_release(STENCIL_EVERYTHING);
+    return STENCIL_RUN_ORIGINAL;
+  }
+  start_once();
+  pending_update();
+  if (settings.report || settings.check || __stencil_v2_pending)
+    signals_hold();
+  _Alignas(max_align_t) char room[ROOM_BYTES];
+  struct launch launch = {.nest = nest,
+                          .words = words,
+                          .work = work,
+                          .turn = status_next_turn(),
+                          .room = room,
+                          .room_bytes = settings.check ? 0 : sizeof room,
+                          .before_probe = __stencil_v2_pending ? sync_sources : NULL};
+  struct device *device = disable_allows(&launch) ? choose_device(clause) : NULL;
+  launch.may_decline = device && device->kind == DEVICE_AUTO && work >= LEAST_WORK;
+
+  int64_t started = settings.report ? report_own_nanoseconds() : 0, began = report_clock();
+  struct check *check = NULL;
+  struct entry *queued = NULL;
+  const char *ran_on = NULL;
+  if (device && may_launch(&launch, device, frame) &&
+      (!settings.check || (check = check_begin(&launch))))
+    ran_on = run(&launch, device, check ? NULL : &queued);
+  int64_t outcome = check ? check_launched(check, &launch, ran_on) : STENCIL_DONE;
+  legality_release(&launch);
+  pending_update();
+
+  if (!ran_on) {
+    if (__stencil_v2_pending)
+      pending_release(STENCIL_EVERYTHING);
+    return fall_back(nest, launch_points(&launch), started, launch.reason);
+  }
+  if (settings.report) {
+    struct report_row *row = report_launch(nest, ran_on, launch_points(&launch), launch.reason);
+    report_add_details(row, launch.bytes, launch.choice);
+    report_add_time(row, report_own_nanoseconds() - started);
+    trace_until_now(TRACE_LAUNCH, row, began);
+    if (queued)
+      queued->row = row;
+  }
+  return outcome;
+}

@@ -1,0 +1,141 @@
+#include "rt/api/serve.h"
+
+#include "rt/api/copies.h"
+#include "rt/api/directives.h"
+#include "rt/api/keepers.h"
+#include "rt/api/leader.h"
+#include "rt/api/sync.h"
+#include "rt/base/signals.h"
+#include "rt/base/stack.h"
+#include "rt/base/status.h"
+#include "rt/choice/disable.h"
+#include "rt/data/longjmp.h"
+#include "rt/legality/legality.h"
+#include "rt/queue/queue.h"
+#include "rt/verify/verify.h"
+#include "rt/verify/watch.h"
+
+static int64_t dispatch(const struct request *request) {
+  const union argument *a = request->arguments;
+  if (request->service >= OPEN || request->service == JUMP)
+    signals_hold();
+  switch (request->service) {
+  case LAUNCH:
+    return launch_nest(a[0].constant, a[1].pointer, a[2].number, a[3].constant, a);
+  case TOUCH:
+    pending_sync(RANGES_OF(a[0].number, a[1].number), a[2].number);
+    break;
+  case CALL:
+    pending_call(a[0].pointer);
+    break;
+  case STORE:
+    return pending_store(a[0].constant, a[1].constant);
+  case COPY:
+    return pending_copy(a[0].number, a[1].constant, (unsigned char)a[2].number, a[3].number);
+  case RELEASE:
+    pending_release(a[0].number);
+    break;
+  case JUMP:
+    directives_jump(a[0].pointer);
+    break;
+  case SKIP:
+    return launch_skip(a[0].constant, a[1].number);
+  case FINISH:
+    launch_finish(a[0].number);
+    break;
+  case REWIND:
+    check_rewind(a[0].number);
+    break;
+  case RESULT:
+    check_result(a[0].number, a[1].constant, a[2].number, a[3].constant);
+    break;
+  case BEGIN:
+    return disable_begin(a[0].constant, a[1].number, a[2].number, a[3].number);
+  case END:
+    disable_end();
+    break;
+  case OPEN:
+    directives_open(a[0].pointer, a[1].number, a[2].function,
+                    (struct sections){a[3].constant, a[4].number});
+    break;
+  case CLOSE:
+    directives_close(a[0].pointer);
+    break;
+  case DIRECTIVE:
+    directives_alone(a[0].number, (struct sections){a[1].constant, a[2].number});
+    break;
+  case LEAVE:
+    leader_dismiss(request->from, (uintptr_t)a[0].number, (uintptr_t)a[1].number);
+    break;
+  }
+  return 0;
+}
+
+// Signals stay held while memory is behind the program. Unseen code must have them as it expects,
+// though, even under `data`, whose promise then covers the handlers too.
+static bool keeps_hold(enum service service, bool was_held) {
+  if (!signals_hold_number() || !pending_is_stale())
+    return false;
+  if (leader_is_retiring()) {
+    pending_release(STENCIL_EVERYTHING);
+    return false;
+  }
+  if (service == RELEASE || service == JUMP || (service > LAST_IN_REGION && !was_held))
+    return false;
+  if (!queue_is_overdue() && !signals_are_due())
+    return true;
+  pending_drain();
+  pending_release(STENCIL_UNPROMISED);
+  return false;
+}
+
+static void answer(void *context) {
+  struct request *request = context;
+  bool was_pending = __stencil_v2_pending, was_held = signals_hold_number();
+  copies_greet_rivals();
+  keepers_enter();
+  request->answer = dispatch(request);
+  request->holds = keeps_hold(request->service, was_held);
+  keepers_leave();
+  leader_inform(request->from, !was_pending && __stencil_v2_pending);
+}
+
+void serve(struct request *request) {
+  status_enter();
+  if (watch_is_on())
+    watch_check_errno();
+  stack_call(answer, request);
+  status_leave();
+  if (!request->holds)
+    signals_release();
+}
+
+struct paused {
+  struct stencil_token token; // first, for the callback
+  struct launch *launch;
+  void (*abandon)(void *context);
+  void *context;
+};
+
+static void abandon_launch(void *token) {
+  const struct paused *paused = token;
+  paused->abandon(paused->context);
+  legality_release(paused->launch);
+}
+
+void serve_pause(struct launch *launch, void (*abandon)(void *context), void *context) {
+  if (!signals_survey())
+    return;
+  pending_release(STENCIL_UNPROMISED);
+  struct paused paused = {.launch = launch, .abandon = abandon, .context = context};
+  jump_watch(&paused.token, abandon_launch);
+  keepers_leave();
+  status_leave();
+  signals_release();
+  signals_hold();
+  status_enter();
+  keepers_enter();
+  jump_unwatch(&paused.token);
+  launch->turn = status_next_turn();
+  signals_survey();
+}

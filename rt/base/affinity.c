@@ -1,0 +1,63 @@
+#include "rt/base/affinity.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+// Null unless the program has OpenMP.
+__attribute__((weak)) int omp_get_num_places(void);
+__attribute__((weak)) int omp_get_place_num_procs(int place);
+__attribute__((weak)) void omp_get_place_proc_ids(int place, int *processors);
+
+static cpu_set_t at_start, chosen;
+
+__attribute__((disable_sanitizer_instrumentation)) void affinity_note_start(void) {
+  long number = SYS_sched_getaffinity;
+  __asm__ volatile("syscall"
+                   : "+a"(number)
+                   : "D"(0L), "S"(sizeof at_start), "d"(&at_start)
+                   : "rcx", "r11", "memory");
+}
+
+static bool openmp_binds(void) {
+  static const char names[] = "OMP_PROC_BIND\0OMP_PLACES\0GOMP_CPU_AFFINITY\0KMP_AFFINITY\0";
+  for (const char *name = names; *name; name += strlen(name) + 1) {
+    const char *value = getenv(name);
+    if (value && *value)
+      return strcasecmp(value, "false") != 0;
+  }
+  return false;
+}
+
+static void add_places(void) {
+  for (int place = 0; omp_get_num_places && place < omp_get_num_places(); place++) {
+    int count = omp_get_place_num_procs(place), processors[count + 1];
+    omp_get_place_proc_ids(place, processors);
+    for (int i = 0; i < count; i++)
+      CPU_SET((size_t)processors[i], &chosen);
+  }
+}
+
+// A program that binds itself in any other way means what it does.
+void affinity_start(bool is_late) {
+  if (!openmp_binds() || sched_getaffinity(0, sizeof chosen, &chosen) != 0)
+    return;
+  CPU_OR(&chosen, &chosen, &at_start);
+  if (is_late)
+    add_places();
+}
+
+int affinity_count(void) {
+  cpu_set_t allowed = chosen;
+  return CPU_COUNT(&allowed) || sched_getaffinity(0, sizeof allowed, &allowed) == 0
+             ? CPU_COUNT(&allowed)
+             : (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+void affinity_widen(pthread_t thread) {
+  if (CPU_COUNT(&chosen))
+    pthread_setaffinity_np(thread, sizeof chosen, &chosen);
+}

@@ -1,0 +1,56 @@
+#include "rt/base/heap.h"
+
+#include <pthread.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void heap_lock(void) {
+  pthread_mutex_lock(&lock);
+}
+
+void heap_unlock(void) {
+  pthread_mutex_unlock(&lock);
+}
+
+void heap_forget(void) {
+  pthread_mutex_init(&lock, NULL);
+}
+
+void *heap_calloc(size_t count, size_t size) {
+  heap_lock();
+  void *memory = calloc(count, size);
+  heap_unlock();
+  return memory;
+}
+
+void *heap_realloc(void *memory, size_t size) {
+  heap_lock();
+  memory = realloc(memory, size);
+  heap_unlock();
+  return memory;
+}
+
+void heap_free(void *memory) {
+  if (!memory)
+    return;
+  heap_lock();
+  free(memory);
+  heap_unlock();
+}
+
+// The block's own address stands just before the memory.
+void *heap_aligned(size_t alignment, size_t size) {
+  void *block = heap_realloc(NULL, size + alignment + sizeof block);
+  if (!block)
+    return NULL;
+  void **memory = (void **)(((uintptr_t)block + sizeof block + alignment - 1) & -alignment);
+  memory[-1] = block;
+  return (void *)memory;
+}
+
+void heap_free_aligned(void *memory) {
+  if (memory)
+    heap_free(((void **)memory)[-1]);
+}

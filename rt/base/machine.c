@@ -1,0 +1,102 @@
+#include "rt/base/machine.h"
+
+#include "rt/base/affinity.h"
+#include "rt/base/ranks.h"
+#include "rt/base/threads.h"
+#include "rt/site/launch.h"
+
+#include <cpuid.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool has_all(unsigned bits, unsigned wanted) {
+  return (bits & wanted) == wanted;
+}
+
+enum stencil_cpu_level machine_cpu_level(void) {
+  enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
+  unsigned a, b, c, d, saved;
+  if (!__get_cpuid(1, &a, &b, &c, &d) ||
+      !has_all(c, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C | bit_POPCNT | bit_SSE4_2))
+    return STENCIL_BASELINE;
+  __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+  if (!has_all(saved, SAVES_YMM) || !__get_cpuid_count(7, 0, &a, &b, &c, &d) ||
+      !has_all(b, bit_AVX2 | bit_BMI | bit_BMI2))
+    return STENCIL_BASELINE;
+  if (!has_all(saved, SAVES_ZMM) ||
+      !has_all(b, bit_AVX512F | bit_AVX512DQ | bit_AVX512CD | bit_AVX512BW | bit_AVX512VL))
+    return STENCIL_AVX2;
+  return STENCIL_AVX512;
+}
+
+// The first line, or an empty string.
+static void read_line(const char *directory, const char *name, char *line, int size) {
+  char path[4096];
+  FILE *file = NULL;
+  if (snprintf(path, sizeof path, "%s/%s", directory, name) < (int)sizeof path)
+    file = fopen(path, "re");
+  if (!file || !fgets(line, size, file))
+    line[0] = 0;
+  if (file)
+    fclose(file);
+}
+
+// The processors that one cgroup's quota is worth, rounded up.
+static int64_t quota_of(const char *directory) {
+  char line[64], *rest;
+  read_line(directory, "cpu.max", line, sizeof line);
+  int64_t quota = strtoll(line, &rest, 10), period = strtoll(rest, NULL, 10);
+  if (!line[0]) {
+    read_line(directory, "cpu.cfs_quota_us", line, sizeof line);
+    quota = strtoll(line, NULL, 10);
+    read_line(directory, "cpu.cfs_period_us", line, sizeof line);
+    period = strtoll(line, NULL, 10);
+  }
+  return quota > 0 && period > 0 ? divide_up(quota, period) : THREADS_MAX;
+}
+
+// A line of /proc/self/cgroup is "0::/path" in version 2, and "4:cpu,cpuacct:/path" in version 1.
+// The tightest quota on the way up counts.
+static int64_t quota_along(char *line) {
+  static const char root[] = "/sys/fs/cgroup";
+  char *controllers = strchr(line, ':'), *path = controllers ? strchr(++controllers, ':') : NULL;
+  if (!path || (controllers != path && !strstr(controllers, "cpu")))
+    return THREADS_MAX;
+  *path++ = 0;
+  path[strcspn(path, "\n")] = 0;
+  char directory[2048];
+  snprintf(directory, sizeof directory, "%s/%s%s", root, controllers, path);
+  int64_t least = THREADS_MAX;
+  for (; strlen(directory) >= sizeof root; *strrchr(directory, '/') = 0)
+    least = min64(least, quota_of(directory));
+  return least;
+}
+
+int machine_threads(void) {
+  int64_t threads = min64(affinity_count(), ranks_share_of_node());
+  FILE *file = fopen("/proc/self/cgroup", "re");
+  char line[1024];
+  while (file && fgets(line, sizeof line, file))
+    threads = min64(threads, ranks_share((int)quota_along(line)));
+  if (file)
+    fclose(file);
+  return (int)max64(1, min64(threads, THREADS_MAX));
+}
+
+int64_t machine_cache_bytes(int level) {
+  // glibc adds up the separate level 3 caches of some processors; sysfs has the one of this core.
+  char line[64];
+  read_line("/sys/devices/system/cpu/cpu0/cache", level == 2 ? "index2/size" : "index3/size", line,
+            sizeof line);
+  int64_t size = strtoll(line, NULL, 10) << 10;
+  if (size <= 0)
+    size = sysconf(level == 2 ? _SC_LEVEL2_CACHE_SIZE : _SC_LEVEL3_CACHE_SIZE);
+  return size > 0 ? size : level == 2 ? 1 << 19 : 1 << 25;
+}
+
+int64_t machine_level3_share(int threads) {
+  return machine_cache_bytes(3) * min64(threads, CORES_PER_LEVEL3) /
+         min64((int64_t)threads * ranks_on_node(), CORES_PER_LEVEL3);
+}

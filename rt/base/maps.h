@@ -1,0 +1,27 @@
+// What the kernel says of this process's mappings.
+#ifndef STENCIL_RT_BASE_MAPS_H
+#define STENCIL_RT_BASE_MAPS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct mapping {
+  int64_t low, high;
+  int64_t offset;         // in its file; anonymous shared memory has one too
+  uint64_t device, inode; // zeros if it has none
+  bool is_shared, is_writable;
+};
+
+// Calls `visit` for each, by address, until that returns false. `name` may be cut short. Returns
+// whether all were visited. This takes tens of microseconds.
+bool maps_read(bool (*visit)(void *context, const struct mapping *mapping, const char *name),
+               void *context);
+
+// With one system call: false if the page is private or not mapped.
+bool maps_may_be_shared(int64_t address);
+
+// With none: whether it is in the program's variables, its first heap or this thread's stack, where
+// programs hardly ever put a mapping.
+bool maps_is_ordinary(int64_t address);
+
+#endif

@@ -1,0 +1,155 @@
+// A fault takes all of a device's memory with it, whichever thread owns it. So a trial has the
+// device to itself, and starts by fetching what only the device holds. It cannot fetch for another
+// thread; while one has data there, the nest stays on the CPU.
+//
+// The GPU goes first, so that a launch which it turns down costs the CPU nothing. Until the verdict
+// its results stay in its buffers, and to drop those is to take the launch back.
+#include "rt/gpu/first_run.h"
+
+#include "rt/cpu/run.h"
+#include "rt/driver/library.h"
+#include "rt/gpu/buffer.h"
+#include "rt/gpu/sample.h"
+#include "rt/gpu/stays.h"
+#include "rt/gpu/sweep.h"
+#include "rt/gpu/transfer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+struct trial {
+  struct launch *launch;
+  struct device *device;
+  struct driver_error error; // why the verdict is not good
+};
+
+static bool is_alone(struct device *device) {
+  size_t own = 0;
+  for (const struct buffer *buffer = buffers; buffer; buffer = buffer->next)
+    own += buffer->device == device;
+  pthread_mutex_lock(&device->lock);
+  size_t all = device->driver->count_buffers(device->handle);
+  pthread_mutex_unlock(&device->lock);
+  return all == own;
+}
+
+static void fetch_all(void) {
+  steps_flush();
+  for (struct buffer *buffer = buffers; buffer; buffer = buffer->next)
+    buffer_fetch(buffer, ALL_ADDRESSES);
+}
+
+static void free_buffers(const struct device *device) {
+  for (struct buffer *buffer = buffers, *next; buffer; buffer = next) {
+    next = buffer->next;
+    if (buffer->device == device)
+      buffer_free(buffer);
+  }
+}
+
+// Only the launch on trial has made any bytes newer.
+static void take_back(void) {
+  for (struct buffer *buffer = buffers; buffer; buffer = buffer->next)
+    buffer_drop(buffer, &buffer->newer);
+}
+
+// Whether or not this succeeds, `end` must follow.
+static bool begin(struct trial *trial) {
+  struct device *device = trial->device;
+  pthread_rwlock_wrlock(&device->turn);
+  auto_excuse_transfers(true);
+  const char *obstacle = device_obstacle(device);
+  if (obstacle)
+    return driver_fail(&trial->error, "%s", obstacle);
+  if (!is_alone(device))
+    return driver_fail(&trial->error, "its kernel is untried, and another thread uses the GPU");
+  fetch_all();
+  trial->launch->before_probe = NULL; // which could fetch what the GPU is about to write
+  return true;
+}
+
+static void end(struct trial *trial, const struct grid_kernel *kernel, enum verdict verdict) {
+  const struct stencil_nest *nest = trial->launch->nest;
+  if (verdict == VERDICT_GOOD)
+    *kernel->is_proven = true;
+  if (verdict == VERDICT_BAD) {
+    trial->device->is_left = true;
+    free_buffers(trial->device);
+    fprintf(stderr,
+            "stencil: %s:%" PRId64 ": %s failed a trial of this nest, so the program goes on "
+            "without it: %s\n",
+            nest->file, nest->line, trial->device->name, trial->error.text);
+  }
+  auto_excuse_transfers(false);
+  pthread_rwlock_unlock(&trial->device->turn);
+}
+
+// A launch that the driver refused, on a device that still works, shows nothing.
+static enum verdict await_launch(struct trial *trial, bool is_launched) {
+  struct driver_error fault = {0};
+  if (DEVICE_CALL(trial->device, finish, &fault))
+    return is_launched ? VERDICT_GOOD : trial->error.started ? VERDICT_BAD : VERDICT_NONE;
+  trial->error = fault;
+  return VERDICT_BAD;
+}
+
+// For a launch of which the CPU cannot run a part on the side. Sets `done` if it has run the whole.
+static enum verdict run_on_both(struct trial *trial, const int64_t *states, bool *done) {
+  struct launch *launch = trial->launch;
+  const struct stencil_nest *nest = launch->nest;
+  int64_t results[nest->state_words + 1];
+  memcpy(results, launch->words + nest->state_first, (size_t)nest->state_words * sizeof *results);
+  for (int64_t i = 0, count = states ? sweep_pieces(launch).count : 0; i < count; i++)
+    nest->combine(results, states + i * nest->state_words);
+  if ((*done = cpu_run(launch)))
+    return sample_against_host(launch, trial->device, results, &trial->error);
+  driver_fail_for_memory(&trial->error);
+  return VERDICT_NONE;
+}
+
+bool trial_of_sweep(struct launch *launch, struct device *device,
+                    const struct grid_kernel *kernel) {
+  struct trial trial = {.launch = launch, .device = device};
+  enum verdict verdict = VERDICT_NONE;
+  int64_t *states = NULL;
+  bool done = false;
+  if (begin(&trial)) {
+    verdict = await_launch(&trial, sweep_run(launch, device, kernel, &states, &trial.error));
+  } else { // so that two threads do not keep each other from their trials
+    fetch_all();
+    free_buffers(device);
+  }
+  if (verdict == VERDICT_GOOD) {
+    verdict = sample_against_rehearsal(launch, device, states, &trial.error);
+    done = verdict == VERDICT_GOOD;
+    if (done && states) {
+      cpu_fold_states(launch, states, sweep_pieces(launch).count);
+      states = NULL;
+    } else if (verdict == VERDICT_NONE) {
+      verdict = run_on_both(&trial, states, &done);
+      take_back();
+    }
+  }
+  launch_free(launch, states);
+  end(&trial, kernel, verdict);
+  return done || launch_refuse(launch, "%s", trial.error.text);
+}
+
+// The fused kernel goes on from the last step's source, and overwrites only that step's target. The
+// sweep kernel then makes the step again.
+void trial_of_steps(struct launch *launch, const struct grid_kernel *sweep,
+                    struct untried_steps *steps) {
+  struct trial trial = {.launch = launch, .device = steps->last.device};
+  enum verdict verdict = VERDICT_NONE;
+  if (begin(&trial)) {
+    grid_launch_words(&steps->last)[STENCIL_STEPS] = steps->count;
+    verdict = await_launch(&trial, grid_launch(&steps->last, &steps->fused, &trial.error));
+    if (verdict == VERDICT_GOOD)
+      verdict = sample_against_steps(launch, steps, &trial.error);
+    if (verdict != VERDICT_BAD &&
+        await_launch(&trial, grid_launch(&steps->last, sweep, &trial.error)) != VERDICT_GOOD)
+      verdict = VERDICT_BAD;
+  }
+  end(&trial, &steps->fused, verdict);
+}

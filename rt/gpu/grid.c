@@ -1,0 +1,102 @@
+#include "rt/gpu/grid.h"
+
+#include "rt/cpu/pieces.h"
+#include "rt/driver/library.h"
+#include "rt/gpu/transfer.h"
+#include "rt/site/site.h"
+
+#include <stdlib.h>
+
+enum { THREADS_PER_UNIT = 4096, LEAST_UNITS = 8, MOST_PLANES = 512 };
+
+// Needs the device's lock.
+static struct loaded_kernel *load(const struct stencil_nest *nest, enum stencil_gpu_role role,
+                                  struct device *device) {
+  shared_lock();
+  struct site *site = site_of(nest);
+  struct loaded_kernel *loaded = site ? site->kernels : NULL;
+  while (loaded && (loaded->device != device || loaded->role != role))
+    loaded = loaded->next;
+  bool is_new = !loaded && site && (loaded = calloc(1, sizeof *loaded));
+  if (is_new) {
+    *loaded = (struct loaded_kernel){.next = site->kernels,
+                                     .next_of_device = device->kernels,
+                                     .site = site,
+                                     .device = device,
+                                     .role = role};
+    device->kernels = site->kernels = loaded;
+  }
+  shared_unlock();
+
+  const struct stencil_gpu_kernel *kernel = &nest->gpu[role];
+  if (is_new)
+    loaded->handle = device->driver->load(
+        device->handle, kernel->images, (size_t)kernel->image_count, kernel->entry, &loaded->error);
+  return loaded;
+}
+
+bool grid_load(const struct stencil_nest *nest, enum stencil_gpu_role role, struct device *device,
+               struct grid_kernel *kernel, struct driver_error *error) {
+  pthread_mutex_lock(&device->lock);
+  struct loaded_kernel *loaded = load(nest, role, device);
+  pthread_mutex_unlock(&device->lock);
+  if (!loaded || !loaded->handle)
+    return driver_fail(error, "%s", loaded ? loaded->error.text : "out of memory");
+  *kernel = (struct grid_kernel){loaded->handle, nest->gpu[role].shapes[device->driver->kind],
+                                 &loaded->is_proven};
+  return true;
+}
+
+bool grid_launch_groups(const struct grid_call *call, const struct grid_kernel *kernel,
+                        const int64_t groups[3], struct driver_error *error) {
+  struct driver_launch launch = {
+      .groups = {(uint32_t)groups[0], (uint32_t)groups[1], (uint32_t)groups[2]},
+      .group_size = {(uint32_t)kernel->shape.threads, 1, 1},
+      .buffers = call->buffers,
+      .buffer_count = (size_t)call->buffer_count,
+      .words = call->words,
+      .word_count = (size_t)call->word_count};
+  return DEVICE_CALL(call->device, launch, kernel->handle, &launch, error);
+}
+
+static int64_t count_along(const struct grid_call *call, int64_t axis) {
+  return call->counts[call->order[call->loops - 1 - axis]];
+}
+
+// Long marches spend least on filling their pipes, but there must be groups for the whole device.
+static int64_t choose_planes(const struct grid_call *call, const struct stencil_shape *shape) {
+  int64_t marches =
+      max64(call->device->traits.units, LEAST_UNITS) * THREADS_PER_UNIT / shape->threads;
+  int64_t count = count_along(call, shape->march);
+  for (int64_t axis = 0; axis < shape->march; axis++)
+    marches = divide_up(marches, divide_up(count_along(call, axis), shape->tile[axis]));
+  marches = max64(min64(marches, count / shape->tile[shape->march]), divide_up(count, MOST_PLANES));
+  return divide_up(count, marches);
+}
+
+bool grid_launch(struct grid_call *call, const struct grid_kernel *kernel,
+                 struct driver_error *error) {
+  const int64_t origin[STENCIL_MAX_DEPTH] = {0};
+  int64_t first[STENCIL_MAX_DEPTH] = {0}, most[STENCIL_MAX_DEPTH], groups[3] = {1, 1, 1};
+  int64_t *box = call->words + call->kernel_words;
+  struct stencil_shape shape = kernel->shape;
+  for (int64_t depth = 0; depth < call->loops; depth++)
+    if (call->counts[depth] == 0)
+      return true;
+  if (shape.march != STENCIL_NONE)
+    grid_launch_words(call)[STENCIL_PLANES] = shape.tile[shape.march] = choose_planes(call, &shape);
+  do {
+    for (int64_t axis = 0; axis < call->loops; axis++) {
+      int64_t depth = call->order[call->loops - 1 - axis];
+      most[depth] = axis < 3 ? shape.tile[axis] * DRIVER_MAX_GROUPS : 1;
+      box[2 * depth] = first[depth];
+      box[2 * depth + 1] = call->counts[depth];
+      if (axis < 3)
+        groups[axis] =
+            divide_up(min64(most[depth], call->counts[depth] - first[depth]), shape.tile[axis]);
+    }
+    if (!grid_launch_groups(call, kernel, groups, error))
+      return false;
+  } while (pieces_next_tile(call->order, call->loops, origin, call->counts, most, first));
+  return true;
+}

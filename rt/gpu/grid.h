@@ -1,0 +1,44 @@
+// Loads a nest's GPU kernels, and launches them over its whole grid.
+#ifndef STENCIL_RT_GPU_GRID_H
+#define STENCIL_RT_GPU_GRID_H
+
+#include "rt/gpu/device.h"
+#include "rt/site/launch.h"
+
+struct grid_kernel {
+  void *handle;
+  struct stencil_shape shape;
+  _Atomic bool *is_proven; // on its device, by a trial
+};
+
+// A kernel is taken on trust only where the user has named the device.
+static inline bool grid_needs_trial(const struct launch *launch, const struct grid_kernel *kernel) {
+  return launch->choice && !*kernel->is_proven;
+}
+
+// The arguments of a launch, as in abi.h. It holds nothing of the nest, whose library may be
+// closed.
+struct grid_call {
+  struct device *device;
+  int64_t loops, order[STENCIL_MAX_DEPTH], counts[STENCIL_MAX_DEPTH];
+  int64_t buffer_count, word_count, kernel_words;
+  void *buffers[STENCIL_MAX_ARGUMENTS];
+  int64_t words[STENCIL_MAX_ARGUMENTS];
+};
+
+static inline int64_t *grid_launch_words(struct grid_call *call) {
+  return call->words + call->word_count - STENCIL_LAUNCH_WORDS;
+}
+
+// A kernel is loaded once for each device, even if that fails.
+bool grid_load(const struct stencil_nest *nest, enum stencil_gpu_role role, struct device *device,
+               struct grid_kernel *kernel, struct driver_error *error);
+
+// One launch of the driver for each part of the grid that it can take.
+bool grid_launch(struct grid_call *call, const struct grid_kernel *kernel,
+                 struct driver_error *error);
+// Just one, with so many groups along each axis.
+bool grid_launch_groups(const struct grid_call *call, const struct grid_kernel *kernel,
+                        const int64_t groups[3], struct driver_error *error);
+
+#endif

@@ -1,0 +1,15 @@
+// Runs a launch's sweep kernel on a GPU: its data there, the kernel, and its results back.
+#ifndef STENCIL_RT_GPU_SWEEP_H
+#define STENCIL_RT_GPU_SWEEP_H
+
+#include "rt/cpu/pieces.h"
+#include "rt/gpu/grid.h"
+
+// The pieces for each of which the device gives a state of the results.
+struct pieces sweep_pieces(const struct launch *launch);
+
+// If the nest has results, `states` gets those states, for the caller to fold or to free.
+bool sweep_run(struct launch *launch, struct device *device, const struct grid_kernel *kernel,
+               int64_t **states, struct driver_error *error);
+
+#endif

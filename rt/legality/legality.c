@@ -1,0 +1,200 @@
+// Three checks, each costlier than the last and run only if that one fails: on rough views, on
+// tight views, and row by row. Each is sound alone, because a view holds all of its access.
+#include "rt/legality/legality.h"
+
+#include "rt/access/inspect.h"
+#include "rt/base/signals.h"
+#include "rt/cpu/private.h"
+#include "rt/gpu/recent.h"
+#include "rt/legality/by_rows.h"
+#include "rt/legality/conflict.h"
+#include "rt/legality/key.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int32_t readable(struct stencil_inspection *inspection, int64_t address, int64_t size) {
+  return pages_readable(&((struct launch *)inspection)->pages, address, size);
+}
+
+size_t legality_bytes(const struct stencil_nest *nest) {
+  return (size_t)nest->loop_count * sizeof(int64_t) +
+         (size_t)nest->access_count * sizeof(struct view) +
+         (size_t)nest->probe_count * sizeof(struct summary);
+}
+
+static size_t all_bytes(const struct stencil_nest *nest) {
+  return legality_bytes(nest) + (size_t)nest->probe_count * sizeof(bool);
+}
+
+static void lay_out(struct launch *launch, void *memory) {
+  launch->counts = memory;
+  launch->views = (struct view *)(launch->counts + launch->nest->loop_count);
+  launch->summaries = (struct summary *)(launch->views + launch->nest->access_count);
+  launch->prepared = (bool *)(launch->summaries + launch->nest->probe_count);
+}
+
+static bool allocate(struct launch *launch) {
+  void *memory = launch_allocate(launch, all_bytes(launch->nest));
+  if (!memory)
+    return launch_refuse(launch, "there is no memory to check it");
+  lay_out(launch, memory);
+  memset(launch->summaries, 0,
+         (size_t)launch->nest->probe_count * (sizeof(struct summary) + sizeof(bool)));
+  launch->inspection.words = launch->words;
+  launch->inspection.readable = readable;
+  return true;
+}
+
+bool legality_leave_room(struct launch *launch) {
+  if (!launch_has_in_room(launch, launch->counts))
+    return true;
+  void *memory = malloc(all_bytes(launch->nest));
+  if (memory)
+    lay_out(launch, memcpy(memory, launch->counts, all_bytes(launch->nest)));
+  return memory;
+}
+
+void legality_release(struct launch *launch) {
+  launch_free(launch, launch->counts);
+}
+
+static bool check_hazards(struct launch *launch) {
+  for (int i = 0; i < launch->nest->hazard_count; i++) {
+    const struct stencil_hazard *hazard = &launch->nest->hazards[i];
+    struct box box = view_whole_box(launch, hazard->loop);
+    if (!box_is_empty(&box) && inspect_is_ever_present(launch, hazard->probe, &box))
+      return launch_refuse(launch, "%s", launch->nest->text + hazard->reason);
+  }
+  return true;
+}
+
+static void build_views(struct launch *launch, enum precision precision) {
+  if (precision == VIEW_ROUGH && launch->nest->probe_count)
+    view_summarise_terms(launch);
+  for (int i = 0; i < launch->nest->access_count; i++) {
+    const struct stencil_access *access = &launch->nest->accesses[i];
+    struct box box = view_whole_box(launch, access->loop);
+    view_build(&launch->views[i], launch, access, &box, precision);
+  }
+}
+
+static bool check_subscripts(struct launch *launch) {
+  for (int i = 0; i < launch->nest->access_count; i++) {
+    const struct view *view = &launch->views[i];
+    if (view->empty || !view_has(view, STENCIL_FITS_SIGNED | STENCIL_FITS_UNSIGNED))
+      continue;
+    int64_t range = (int64_t)1 << view->access->size;
+    int64_t least = view_has(view, STENCIL_FITS_SIGNED) ? -range / 2 : 0;
+    if (view->wild || view->low < least || view->high > least + range)
+      return launch_refuse(launch, "the subscript of %s wraps around",
+                           launch->nest->text + view->access->name);
+  }
+  return true;
+}
+
+// Fails at the first conflict, unless rows might settle it and `suspects` can note that.
+static bool check_pairs(struct launch *launch, bool *suspects) {
+  const struct view *views = launch->views;
+  for (int a = 0; a < launch->nest->access_count; a++) {
+    if (views[a].empty || !view_has(&views[a], STENCIL_WRITE))
+      continue;
+    for (int b = 0; b < launch->nest->access_count; b++) {
+      if (!view_is_memory(&views[b]) || (b < a && view_has(&views[b], STENCIL_WRITE)) ||
+          !conflict_between(launch, &views[a], &views[b]))
+        continue;
+      if (!suspects)
+        return false;
+      if (!rows_mask(launch, &views[a]) && !rows_mask(launch, &views[b]))
+        return conflict_refuse(launch, &views[a], &views[b]);
+      suspects[a] = suspects[b] = true;
+    }
+  }
+  return true;
+}
+
+static bool check_tightly(struct launch *launch) {
+  bool suspects[launch->nest->access_count + 1];
+  memset(suspects, 0, sizeof suspects);
+  return check_subscripts(launch) && private_check(launch) && check_pairs(launch, suspects) &&
+         rows_check(launch, suspects);
+}
+
+static bool check_speculation(struct launch *launch) {
+  for (int i = 0; i < launch->nest->access_count; i++) {
+    if (!view_has(&launch->views[i], STENCIL_SPECULATED))
+      continue;
+    struct view view;
+    struct box box = view_whole_box(launch, launch->nest->accesses[i].loop);
+    view_build(&view, launch, &launch->nest->accesses[i], &box, VIEW_TIGHT);
+    for (int64_t at = view.low; !view.empty && at < view.high; at = (at | (PAGE_BYTES - 1)) + 1)
+      if (!pages_readable(&launch->pages, at, 1))
+        return launch_refuse(launch, "%s may not exist beyond the point that decides the result",
+                             launch->nest->text + view.access->name);
+  }
+  return true;
+}
+
+// One thread inspects, so reading an index at every point costs about what the original loop does.
+static bool is_worth_inspecting(struct launch *launch) {
+  enum { POINT_WORK = 12 };
+  const struct stencil_nest *nest = launch->nest;
+  for (int i = 0; launch->may_decline && i < nest->access_count; i++)
+    for (int k = 0; k < nest->accesses[i].term_count; k++) {
+      const struct stencil_term *term = &nest->accesses[i].terms[k];
+      if (term->ranged || term->is_row || !nest->probes[term->probe].source_count)
+        continue;
+      struct box box = view_whole_box(launch, nest->accesses[i].loop);
+      if (box_size(&box, nest->probes[term->probe].mask) > launch->work / POINT_WORK)
+        return launch_refuse(launch, "checking the subscripts of %s would take as long as the loop",
+                             nest->text + nest->accesses[i].name);
+    }
+  return true;
+}
+
+// `key` is null or the launch's; if this needs one, it makes it.
+static bool check_views(struct launch *launch, struct memo_key *key) {
+  bool legal = check_subscripts(launch) && private_check(launch) && check_pairs(launch, NULL);
+  if (!legal) {
+    launch->skew = 0;
+    launch->reason[0] = 0;
+    if (!key->words) {
+      *key = memo_key(launch);
+      if (memo_recall(launch, key, &legal))
+        return legal;
+    }
+    signals_hold();
+    build_views(launch, VIEW_TIGHT);
+    legal = check_tightly(launch);
+  }
+  memo_store(launch, key, legal);
+  return legal;
+}
+
+void legality_tighten(struct launch *launch) {
+  signals_hold();
+  if (!launch->is_recent && launch->nest->probe_count)
+    build_views(launch, VIEW_TIGHT);
+}
+
+bool legality_check(struct launch *launch, enum precision precision) {
+  if (!allocate(launch))
+    return false;
+  if (recent_recall(launch))
+    return check_speculation(launch);
+  struct memo_key key = {0};
+  if (launch->nest->probe_count && memo_is_cheap(launch->nest))
+    key = memo_key(launch);
+  bool legal = true, known = key.words && memo_recall(launch, &key, &legal);
+  legal = legal && view_count_loops(launch) &&
+          (known || (is_worth_inspecting(launch) && check_hazards(launch)));
+  if (legal)
+    build_views(launch, VIEW_ROUGH);
+  if (legal && !known)
+    legal = check_views(launch, &key);
+  launch_free(launch, key.words);
+  legal = legal && check_speculation(launch);
+  if (legal && precision == VIEW_TIGHT)
+    legality_tighten(launch);
+  return legal;
+}

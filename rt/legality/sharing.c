@@ -1,0 +1,179 @@
+#include "rt/legality/sharing.h"
+
+#include "rt/access/view.h"
+#include "rt/base/maps.h"
+#include "rt/base/ranges.h"
+#include "rt/base/signals.h"
+
+#include <stdlib.h>
+
+enum {
+  SMALL_WORK = 1 << 20,       // a system call for each array would show
+  LEAST_SHARED_WORK = 1 << 21 // and so would reading the list of mappings
+};
+
+// What was found private during one hold of signals, in which this thread can map nothing.
+static __thread struct {
+  int64_t hold;
+  unsigned count;
+  struct range hulls[64];
+} known;
+
+enum { KNOWN = sizeof known.hulls / sizeof *known.hulls };
+
+// An array lies in one mapping or in several of a kind, but for the parts of a page at its ends.
+// Rows may be in any, with gaps between them.
+static bool may_be_shared(struct range hull, bool has_rows, bool is_small) {
+  int64_t middle = hull.low + (hull.high - hull.low) / 2;
+  if (is_small && maps_is_ordinary(hull.low) && maps_is_ordinary(hull.high - 1))
+    return false;
+  if (!known.hold || known.hold != signals_hold_number())
+    known.count = 0;
+  known.hold = signals_hold_number();
+  for (unsigned i = 0; i < known.count && i < KNOWN; i++)
+    if (known.hulls[i].low <= middle && middle < known.hulls[i].high)
+      return false;
+  if (maps_may_be_shared(has_rows ? hull.low : middle) ||
+      (has_rows && maps_may_be_shared(hull.high - 1)))
+    return true;
+  if (!has_rows)
+    known.hulls[known.count++ % KNOWN] = hull;
+  return false;
+}
+
+static struct range hull_of(const struct view *view) {
+  return (struct range){view->low, view->high};
+}
+
+static bool has_rows(const struct view *view) {
+  for (int i = 0; i < view->access->term_count; i++)
+    if (view->access->terms[i].is_row)
+      return true;
+  return false;
+}
+
+// Asks once for each array.
+static bool any_may_be_shared(const struct launch *launch, int flag) {
+  const struct stencil_nest *nest = launch->nest;
+  uint64_t asked = 0;
+  for (const struct view *view = launch->views; view < launch->views + nest->access_count; view++) {
+    bool is_cell = view_has(view, STENCIL_CELL);
+    uint64_t bit = is_cell || view->access->array >= 64 ? 0 : (uint64_t)1 << view->access->array;
+    if (view->empty || !view_has(view, flag) || asked & bit || (is_cell && flag == STENCIL_READ))
+      continue;
+    asked |= bit;
+    if (view->wild ||
+        may_be_shared(hull_of(view), has_rows(view), is_cell || launch->work < SMALL_WORK))
+      return true;
+  }
+  return false;
+}
+
+// The mappings of files.
+struct files {
+  struct mapping *items;
+  int count;
+};
+
+static bool add_file(void *context, const struct mapping *mapping, const char *name) {
+  enum { STEP = 256 };
+  (void)name;
+  struct files *files = context;
+  if (!mapping->device && !mapping->inode)
+    return true;
+  struct mapping *items =
+      files->count % STEP ? files->items
+                          : realloc(files->items, (size_t)(files->count + STEP) * sizeof *items);
+  if (items)
+    (files->items = items)[files->count++] = *mapping;
+  return items;
+}
+
+#define EACH_FILE(each, files)                                                                     \
+  for (const struct mapping *(each) = (files)->items; (each) < (files)->items + (files)->count;    \
+       (each)++)
+
+static struct range common(struct range a, struct range b) {
+  return (struct range){max64(a.low, b.low), min64(a.high, b.high)};
+}
+
+static bool is_empty(struct range range) {
+  return range.low >= range.high;
+}
+
+// The addresses in `other` of those bytes of `hull` that lie in `own`.
+static struct range twin_of(struct range hull, const struct mapping *own,
+                            const struct mapping *other) {
+  struct range part = common(hull, (struct range){own->low, own->high});
+  if (is_empty(part) || own == other || own->device != other->device || own->inode != other->inode)
+    return (struct range){0};
+  int64_t shift = (other->low - other->offset) - (own->low - own->offset);
+  return common((struct range){part.low + shift, part.high + shift},
+                (struct range){other->low, other->high});
+}
+
+// The view that meets a written one at another address, or null. Notes whether that is shared.
+static const struct view *find_twin(struct launch *launch, const struct files *files,
+                                    const struct view *write) {
+  EACH_FILE (own, files) {
+    if (!own->is_shared || is_empty(common(hull_of(write), (struct range){own->low, own->high})))
+      continue;
+    launch->writes_shared = true;
+    EACH_FILE (other, files) {
+      struct range twin = twin_of(hull_of(write), own, other);
+      for (int i = 0; !is_empty(twin) && i < launch->nest->access_count; i++)
+        if (view_is_memory(&launch->views[i]) &&
+            !is_empty(common(twin, hull_of(&launch->views[i]))))
+          return &launch->views[i];
+    }
+  }
+  return NULL;
+}
+
+bool sharing_allows(struct launch *launch) {
+  if (!any_may_be_shared(launch, STENCIL_WRITE))
+    return true;
+  if (launch->may_decline && launch->work < LEAST_SHARED_WORK)
+    return launch_refuse(launch, "checking its shared mapping would take as long as the loop");
+  struct files files = {0};
+  bool allowed = maps_read(add_file, &files) ||
+                 launch_refuse(launch, "it writes a shared mapping, and /proc cannot be read");
+  const char *text = launch->nest->text;
+  for (int i = 0; allowed && i < launch->nest->access_count; i++) {
+    const struct view *write = &launch->views[i];
+    const struct view *twin =
+        !write->empty && view_has(write, STENCIL_WRITE) ? find_twin(launch, &files, write) : NULL;
+    allowed = !twin || launch_refuse(launch,
+                                     "the write to %s may overlap %s, in a second mapping "
+                                     "of the same pages",
+                                     text + write->access->name, text + twin->access->name);
+  }
+  free(files.items);
+  return allowed;
+}
+
+static bool has_writable_twin(const struct files *files, struct range hull) {
+  EACH_FILE (other, files)
+    if (other->is_shared && other->is_writable)
+      EACH_FILE (own, files)
+        if (!is_empty(twin_of(hull, own, other)))
+          return true;
+  return false;
+}
+
+// Host code could change what a waiting launch reads, unnoticed, through another address.
+bool sharing_may_wait(const struct launch *launch) {
+  if (launch->writes_shared || !any_may_be_shared(launch, STENCIL_READ))
+    return !launch->writes_shared;
+  struct files files = {0};
+  bool may_wait = maps_read(add_file, &files);
+  for (int i = 0; may_wait && i < launch->nest->access_count; i++)
+    may_wait = !view_is_kernels(&launch->views[i]) ||
+               !has_writable_twin(&files, hull_of(&launch->views[i]));
+  free(files.items);
+  return may_wait;
+}
+
+bool sharing_may_defer(int64_t low, int64_t high) {
+  return !may_be_shared((struct range){low, high}, false, high - low < SMALL_WORK);
+}

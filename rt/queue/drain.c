@@ -1,0 +1,116 @@
+#include "rt/queue/drain.h"
+
+#include "rt/base/settings.h"
+#include "rt/base/share.h"
+#include "rt/cpu/run.h"
+#include "rt/queue/scratch.h"
+#include "rt/report/report.h"
+#include "rt/report/trace.h"
+
+#include <stdlib.h>
+
+struct batch {
+  struct entry *const *entries;
+  struct schedule schedule;
+  struct scratch scratch;
+  int phase;
+};
+
+static void run_box(void *context, int link, const int64_t *first, const int64_t *end) {
+  entry_run_box(((const struct batch *)context)->entries[link], first, end, no_shifts);
+}
+
+static void run_task(void *context, int thread, int64_t task) {
+  (void)thread;
+  const struct batch *batch = context;
+  if (batch->phase || !batch->scratch.count || !scratch_run_task(&batch->scratch, (int)task))
+    schedule_visit(&batch->schedule, batch->phase, (int)task, run_box, context);
+}
+
+// Whether no other link of the batch touches what this one writes.
+static bool writes_for_later(const struct schedule *schedule, int index) {
+  const struct chain *chain = schedule->chain;
+  EACH_VIEW (write, &chain->links[index])
+    for (int i = schedule->first; view_has(write, STENCIL_WRITE) && i < schedule->end; i++)
+      EACH_VIEW (view, &chain->links[i])
+        if (i != index && chain_array_of(chain, view) == chain_array_of(chain, write))
+          return false;
+  return true;
+}
+
+static void choose_kernels(const struct batch *batch) {
+  for (int i = batch->schedule.first; i < batch->schedule.end; i++) {
+    struct entry *entry = batch->entries[i];
+    if (entry->kind == ENTRY_LAUNCH)
+      entry->streams = cpu_may_stream(entry->launch) && writes_for_later(&batch->schedule, i);
+  }
+}
+
+static void run_tiled(struct batch *batch, const struct ranges *dead) {
+  int64_t started = settings.report ? report_nanoseconds() : 0;
+  choose_kernels(batch);
+  scratch_plan(&batch->scratch, &batch->schedule, batch->entries, dead);
+  for (batch->phase = 0; batch->phase < SCHEDULE_PHASES; batch->phase++) {
+    int tasks = schedule_task_count(&batch->schedule, batch->phase);
+    if (tasks)
+      share_out((int)min64(settings.threads, tasks), tasks, false, run_task, batch);
+  }
+  scratch_free(&batch->scratch);
+  if (!settings.report)
+    return;
+  // The launches share the time in proportion to their work.
+  double time = (double)(report_nanoseconds() - started), work = 1;
+  for (int i = batch->schedule.first; i < batch->schedule.end; i++)
+    work += (double)batch->entries[i]->link.work;
+  for (int i = batch->schedule.first; i < batch->schedule.end; i++)
+    if (batch->entries[i]->kind == ENTRY_LAUNCH)
+      report_add_drained(batch->entries[i]->row,
+                         (int64_t)(time * (double)batch->entries[i]->link.work / work), true);
+}
+
+static void run_one_by_one(struct entry *const *entries, int first, int end) {
+  for (int i = first; i < end; i++) {
+    int64_t started = settings.report ? report_nanoseconds() : 0;
+    entry_run(entries[i]);
+    if (settings.report && entries[i]->kind == ENTRY_LAUNCH)
+      report_add_drained(entries[i]->row, report_nanoseconds() - started, false);
+  }
+}
+
+// The step before, most likely.
+static const struct entry *last_of_same_nest(struct entry *const *entries, int index) {
+  enum { FARTHEST = 64 };
+  for (int i = index - 1; entries[index]->kind == ENTRY_LAUNCH && i >= 0 && i >= index - FARTHEST;
+       i--)
+    if (entries[i]->kind == ENTRY_LAUNCH &&
+        entries[i]->launch->nest == entries[index]->launch->nest)
+      return entries[i];
+  return NULL;
+}
+
+void drain(struct entry *const *entries, int count, const struct ranges *dead) {
+  int64_t started = report_clock();
+  struct link *links = count > 1 ? malloc((size_t)count * sizeof *links) : NULL;
+  struct chain chain = {0};
+  int64_t work = 0;
+  for (int i = 0; i < count; i++)
+    work += min64(entries[i]->link.work, INT64_MAX / count);
+  for (int i = 0; links && i < count; i++) {
+    entry_trace_courses(entries[i], last_of_same_nest(entries, i), work);
+    links[i] = entries[i]->link;
+  }
+  int done = 0;
+  if (links && chain_project(&chain, links, count))
+    for (struct batch batch = {.entries = entries}; done < count; done = batch.schedule.end) {
+      if (schedule_make(&batch.schedule, &chain, done, settings_hardware())) {
+        run_tiled(&batch, batch.schedule.end == count ? dead : &(struct ranges){0});
+        schedule_free(&batch.schedule);
+      } else {
+        run_one_by_one(entries, done, batch.schedule.end);
+      }
+    }
+  run_one_by_one(entries, done, count);
+  chain_free(&chain);
+  free(links);
+  trace_until_now(TRACE_DRAIN, NULL, started);
+}

@@ -1,0 +1,11 @@
+// Runs the entries of a queue on CPU threads: in tiles across them, as far as that helps.
+#ifndef STENCIL_RT_QUEUE_DRAIN_H
+#define STENCIL_RT_QUEUE_DRAIN_H
+
+#include "rt/queue/entry.h"
+
+// Cannot fail: without memory for a schedule they run one by one. Nobody needs what they
+// write to `dead`.
+void drain(struct entry *const *entries, int count, const struct ranges *dead);
+
+#endif

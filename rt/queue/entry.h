@@ -1,0 +1,49 @@
+// What waits in the queue: a launch, or a store, a memmove or a memset of host code.
+#ifndef STENCIL_RT_QUEUE_ENTRY_H
+#define STENCIL_RT_QUEUE_ENTRY_H
+
+#include "rt/tiling/chain.h"
+
+struct entry {
+  enum { ENTRY_LAUNCH, ENTRY_STORE, ENTRY_MOVE, ENTRY_FILL } kind;
+  struct link link;
+  int64_t bytes;       // of memory that it holds
+  int64_t nanoseconds; // that it should take
+  union {
+    struct {
+      struct launch *launch;
+      struct report_row *row;
+      bool streams;            // its tiles may store past the caches
+      struct course **courses; // for each probe, if any has one
+    };
+    struct {
+      const struct stencil_store *store;
+      int64_t turn; // see status.h
+    };
+  };
+  int64_t *words; // a move's or a fill's are its arguments
+};
+
+// These return null for want of memory.
+
+// Takes over what the launch's check allocated.
+struct entry *entry_of_launch(struct launch *launch);
+// The loads with a bit in `captured` are made at once, so that their bytes are free to change.
+struct entry *entry_of_store(const struct stencil_store *store, const int64_t *words,
+                             uint32_t captured);
+// The two must not overlap.
+struct entry *entry_of_move(int64_t to, int64_t from, int64_t size);
+struct entry *entry_of_fill(int64_t to, int byte, int64_t size);
+
+// Finds the courses of a launch's subscripts, or takes them from an earlier entry, or from none.
+// No entry may have run yet.
+void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64_t chain_work);
+
+void entry_run_box(const struct entry *entry, const int64_t *first, const int64_t *end,
+                   const int64_t *shifts);
+// On as many threads as it is worth.
+void entry_run(const struct entry *entry);
+
+void entry_free(struct entry *entry);
+
+#endif

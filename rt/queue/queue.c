@@ -1,0 +1,287 @@
+#include "rt/queue/queue.h"
+
+#include "rt/base/arch_x86_64.h"
+#include "rt/base/sets.h"
+#include "rt/base/settings.h"
+#include "rt/base/signals.h"
+#include "rt/base/stack.h"
+#include "rt/cpu/pace.h"
+#include "rt/data/promise.h"
+#include "rt/legality/sharing.h"
+#include "rt/queue/drain.h"
+#include "rt/tiling/tile_sizes.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum {
+  MAX_ENTRIES = 2048,
+  MAX_BYTES = 2 << 20,
+  MOST_SMALL_IN_A_ROW = 256,
+  // Host code runs slowly while anything waits. After this much of it, the queue gives way.
+  LEAST_PATIENCE = 1 << 10,
+  WORK_PER_QUESTION = 1 << 12,
+  QUESTIONS_PER_LAUNCH = 32
+};
+
+struct queue {
+  int count, small_in_a_row;
+  int64_t bytes, patience, nanoseconds;
+  size_t stack_depth; // that its kernels may need
+  bool overlaps;      // a launch was made within a `host` statement, to run before its next call
+  struct float_modes modes;
+  struct ranges reads, writes;
+  struct ranges dead; // since the last entry
+  struct entry *entries[MAX_ENTRIES];
+};
+
+static __thread struct queue *queue; // null while it is empty
+
+bool queue_is_empty(void) {
+  return !queue;
+}
+
+// Each is taken to have been as much quicker or slower than expected as all together. One drain
+// may have been lucky.
+static void learn_pace(const struct queue *full, int64_t nanoseconds) {
+  double ratio = (double)max64(nanoseconds, full->nanoseconds / 4) / (double)full->nanoseconds;
+  for (struct entry *const *entry = full->entries; entry < full->entries + full->count; entry++)
+    if ((*entry)->kind == ENTRY_LAUNCH && (*entry)->nanoseconds >= PACE_TIMED)
+      pace_learn((*entry)->launch, (int64_t)(ratio * (double)(*entry)->nanoseconds));
+}
+
+static void drain_all(void) {
+  struct queue *full = queue;
+  if (!full)
+    return;
+  signals_hold();
+  queue = NULL;
+  if (full->nanoseconds > PACE_BRIEF)
+    signals_survey();
+  int64_t started = clock_now();
+  struct float_modes current = float_modes_now();
+  float_modes_restore(full->modes);
+  drain(full->entries, full->count, &full->dead);
+  float_modes_restore(current);
+  if (full->nanoseconds >= PACE_TIMED)
+    learn_pace(full, clock_now() - started);
+  for (int i = 0; i < full->count; i++)
+    entry_free(full->entries[i]);
+  ranges_free(&full->dead);
+  ranges_free(&full->reads);
+  ranges_free(&full->writes);
+  free(full);
+}
+
+// Any entry may set errno.
+static bool is_errno(int64_t low, int64_t high) {
+  return low <= (int64_t)(uintptr_t)&errno && (int64_t)(uintptr_t)&errno < high;
+}
+
+static bool conflicts(int64_t low, int64_t high, bool writes) {
+  return queue && (ranges_meet(&queue->writes, low, high) || is_errno(low, high) ||
+                   (writes && ranges_meet(&queue->reads, low, high)));
+}
+
+static bool launch_conflicts(const struct launch *launch) {
+  for (const struct view *view = launch->views; view < launch->views + launch->nest->access_count;
+       view++)
+    if (view_is_kernels(view) && conflicts(view->low, view->high, view_has(view, STENCIL_WRITE)))
+      return true;
+  return false;
+}
+
+static void spend_patience(int64_t questions) {
+  if (queue && (queue->patience -= questions) < 0)
+    drain_all();
+}
+
+void queue_sync(int64_t low, int64_t high, bool writes) {
+  if (conflicts(low, high, writes))
+    drain_all();
+  spend_patience(1);
+}
+
+void queue_sync_launch(const struct launch *launch) {
+  if (queue && launch_conflicts(launch))
+    drain_all();
+  spend_patience(QUESTIONS_PER_LAUNCH);
+}
+
+// Under a `data` promise the program may have changed the modes since the last entry.
+static void make_room(void) {
+  if (queue && (queue->count == MAX_ENTRIES || queue->bytes > MAX_BYTES ||
+                queue->small_in_a_row > MOST_SMALL_IN_A_ROW ||
+                !float_modes_equal(queue->modes, float_modes_now())))
+    drain_all();
+}
+
+// On failure frees nothing, and drains.
+static bool add_footprint(const struct view *views, int count) {
+  signals_hold();
+  if (!queue && (queue = malloc(sizeof *queue))) {
+    __builtin_memset(queue, 0, offsetof(struct queue, entries));
+    queue->modes = float_modes_now();
+  }
+  bool added = queue;
+  for (const struct view *view = views; added && view < views + count; view++)
+    added = !view_is_kernels(view) ||
+            ranges_add(view_has(view, STENCIL_WRITE) ? &queue->writes : &queue->reads, view->low,
+                       view->high);
+  if (!added)
+    drain_all();
+  return added;
+}
+
+static void append(struct entry *entry, bool is_large) {
+  queue->entries[queue->count++] = entry;
+  queue->dead.count = 0;
+  queue->bytes += entry->bytes;
+  queue->nanoseconds += entry->nanoseconds;
+  queue->stack_depth = stack_depth();
+  queue->small_in_a_row = is_large ? 0 : queue->small_in_a_row + 1;
+  if (is_large)
+    queue->patience = max64(queue->patience, LEAST_PATIENCE + entry->link.work / WORK_PER_QUESTION);
+}
+
+static bool may_defer(const struct entry *entry) {
+  EACH_VIEW (view, &entry->link)
+    if (is_errno(view->low, view->high) || !sharing_may_defer(view->low, view->high))
+      return false;
+  return true;
+}
+
+static bool add_host_entry(struct entry *entry, bool is_large) {
+  if (entry && may_defer(entry) && add_footprint(entry->link.views, entry->link.view_count)) {
+    append(entry, is_large);
+    return true;
+  }
+  free(entry);
+  drain_all();
+  return false;
+}
+
+// Its points must be free to run in any order, on any thread, and it must leave nothing for the
+// host.
+static bool can_wait(const struct launch *launch) {
+  const struct stencil_nest *nest = launch->nest;
+  for (int i = 0; i < nest->access_count; i++)
+    if (view_is_kernels(&launch->views[i]) && launch->views[i].wild)
+      return false;
+  return !nest->state_words && !nest->private_count &&
+         !(nest->flags & (STENCIL_WAVEFRONT | STENCIL_ORDERED));
+}
+
+// By an estimate from above: the views of a stencil count its array many times.
+static bool may_be_large(const struct launch *launch) {
+  int64_t bytes = 0;
+  for (const struct view *view = launch->views; view < launch->views + launch->nest->access_count;
+       view++)
+    if (view_is_kernels(view))
+      bytes += view_cached_bytes(view);
+  return !shape_fits_cache(settings_hardware(), bytes);
+}
+
+static bool is_large(const struct launch *launch) {
+  struct link link = {.views = launch->views, .view_count = (int)launch->nest->access_count};
+  return !shape_fits_cache(settings_hardware(), chain_footprint(&link, 1));
+}
+
+// Its time must be known well enough that a handler need not wait for long.
+static bool keeps_handlers_waiting(const struct launch *launch) {
+  return (pace_is_open(launch->nest) || pace_estimate(launch) > PACE_ROUND) && signals_survey();
+}
+
+static bool is_within_host(void) {
+  const struct promises *promises = promise_all();
+  return promises->host_reads.count || promises->host_writes.count;
+}
+
+struct entry *queue_launch(struct launch *launch) {
+  if (!queue && !(can_wait(launch) && may_be_large(launch)))
+    return NULL;
+  signals_hold();
+  make_room();
+  view_narrow_all(launch);
+  bool large = may_be_large(launch) && is_large(launch);
+  if (!can_wait(launch) || !(large || launch_conflicts(launch)) || !sharing_may_wait(launch) ||
+      keeps_handlers_waiting(launch)) {
+    queue_sync_launch(launch);
+    return NULL;
+  }
+  struct entry *entry = add_footprint(launch->views, (int)launch->nest->access_count)
+                            ? entry_of_launch(launch)
+                            : NULL;
+  if (!entry) {
+    drain_all();
+    return NULL;
+  }
+  append(entry, large);
+  queue->overlaps = is_within_host();
+  return entry;
+}
+
+bool queue_store(const struct stencil_store *store, const int64_t *words) {
+  make_room();
+  uint32_t captured = 0;
+  for (int i = 1; i <= store->load_count; i++)
+    captured |= (uint32_t)!conflicts(words[i], words[i] + store->sizes[i], false) << i;
+  if (__builtin_popcount(captured) < store->load_count ||
+      conflicts(words[0], words[0] + store->sizes[0], true)) {
+    signals_hold();
+    return add_host_entry(entry_of_store(store, words, captured), false);
+  }
+  spend_patience(1);
+  return false;
+}
+
+bool queue_move(int64_t to, int64_t from, int64_t size) {
+  make_room();
+  if (abs64(to - from) >= size &&
+      (conflicts(to, to + size, true) || conflicts(from, from + size, false))) {
+    signals_hold();
+    return add_host_entry(entry_of_move(to, from, size),
+                          !shape_fits_cache(settings_hardware(), 2 * size));
+  }
+  queue_sync(to, to + size, true);
+  queue_sync(from, from + size, false);
+  return false;
+}
+
+bool queue_fill(int64_t to, int byte, int64_t size) {
+  make_room();
+  if (conflicts(to, to + size, true)) {
+    signals_hold();
+    return add_host_entry(entry_of_fill(to, byte, size),
+                          !shape_fits_cache(settings_hardware(), size));
+  }
+  spend_patience(1);
+  return false;
+}
+
+void queue_discard(const struct ranges *ranges) {
+  for (int64_t i = 0; queue && i < ranges->count; i++)
+    ranges_add(&queue->dead, ranges->items[i].low, ranges->items[i].high);
+}
+
+void queue_release(const struct ranges *kept) {
+  if (queue && (!ranges_hold_all(kept, &queue->writes) || !ranges_hold_all(kept, &queue->reads) ||
+                (queue->overlaps && is_within_host())))
+    drain_all();
+}
+
+bool queue_is_overdue(void) {
+  return queue && queue->nanoseconds > PACE_QUEUE && signals_survey();
+}
+
+struct queue **queue_of_thread(void) {
+  return &queue;
+}
+
+void queue_drain_other(struct queue **other) {
+  queue = *other;
+  *other = NULL;
+  if (queue && !stack_deepen(queue->stack_depth))
+    settings_fail("out of memory");
+  drain_all();
+}

@@ -1,0 +1,95 @@
+// What the parts of the runtime know of one launch.
+#ifndef STENCIL_RT_SITE_LAUNCH_H
+#define STENCIL_RT_SITE_LAUNCH_H
+
+#include "rt/abi/nest.h"
+#include "rt/base/pages.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct launch {
+  struct stencil_inspection inspection; // first, so that its callback can find the launch
+  const struct stencil_nest *nest;
+  int64_t *words;
+  int64_t work;
+  bool may_decline; // under `auto`, where the original loop runs if it is expected to be faster
+  struct page_cache pages;
+  // Makes current what a probe reads, before its first run. May be null.
+  void (*before_probe)(struct launch *launch, int probe);
+  // If it is to pause for signal handlers, when it has done some first part of its points; or null.
+  // `abandon` is called if a handler does not return.
+  void (*pause)(struct launch *launch, void (*abandon)(void *context), void *context);
+  int64_t turn; // see status.h
+  // Memory in the frame of its site, for launch_allocate.
+  char *room;
+  size_t room_bytes, room_used;
+
+  // Filled in by the legality check.
+  int64_t *counts;           // for each loop, the most iterations it makes
+  struct view *views;        // for each access
+  struct summary *summaries; // for each probe, over all its points
+  bool *prepared;            // for each probe
+  int64_t skew;              // of a wavefront
+  bool is_recent;            // all that is a copy, with tight views
+  bool writes_shared;        // memory, by sharing.c
+
+  int64_t bytes;      // read and written, if there is to be a report
+  const char *choice; // why `auto` chose the CPU or a GPU, or null
+  char reason[320];   // why it does not run where it was meant to
+};
+
+static const int64_t no_shifts[STENCIL_SHIFTS];
+
+// Writes the reason and returns false.
+__attribute__((format(printf, 2, 3))) bool launch_refuse(struct launch *launch, const char *format,
+                                                         ...);
+
+// As malloc and free, but a small launch needs neither, nor the hold of signals that they do.
+void *launch_allocate(struct launch *launch, size_t bytes);
+void launch_free(const struct launch *launch, void *memory);
+static inline bool launch_has_in_room(const struct launch *launch, const void *memory) {
+  return (uintptr_t)memory - (uintptr_t)launch->room < launch->room_bytes;
+}
+
+// Makes a checked launch, with nothing in its room, outlive its site. `words` has room for those
+// before the results' state.
+void launch_move(struct launch *to, struct launch *from, int64_t *words);
+
+// These do what rt/abi/nest.h says. `frame` is on the stack that the original loop would use.
+int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t work,
+                    const char *clause, const void *frame);
+int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why);
+void launch_finish(int64_t token);
+
+// The number of points in the band.
+int64_t launch_points(const struct launch *launch);
+
+static inline int64_t min64(int64_t a, int64_t b) {
+  return a < b ? a : b;
+}
+static inline int64_t max64(int64_t a, int64_t b) {
+  return a > b ? a : b;
+}
+static inline int64_t abs64(int64_t a) {
+  return a < 0 ? -a : a;
+}
+// For a >= 0 and b > 0.
+static inline int64_t divide_up(int64_t a, int64_t b) {
+  return a / b + (a % b != 0);
+}
+
+static inline int64_t gcd64(int64_t a, int64_t b) {
+  while (b) {
+    int64_t rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return a;
+}
+
+static inline char *pointer_to(int64_t address) {
+  return (char *)(uintptr_t)address;
+}
+
+#endif

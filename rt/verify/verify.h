@@ -1,0 +1,32 @@
+// STENCIL_CHECK: a launch runs at once, is taken back, and is compared with the original loop.
+#ifndef STENCIL_RT_VERIFY_VERIFY_H
+#define STENCIL_RT_VERIFY_VERIFY_H
+
+#include "rt/base/ranges.h"
+#include "rt/site/launch.h"
+
+struct check;
+
+// Before a legal launch runs. If it cannot be checked, this refuses it and returns null.
+struct check *check_begin(struct launch *launch);
+// After it has run on `device`, or not at all if that is null. Takes the launch over, and returns
+// the token for its site, or STENCIL_RUN_ORIGINAL.
+int64_t check_launched(struct check *check, struct launch *launch, const char *device);
+
+// These take that token, as rt/abi/nest.h describes. `value` is two words.
+void check_rewind(int64_t token);
+void check_result(int64_t token, const char *name, enum stencil_type type, const int64_t *value);
+void check_finish(int64_t token);
+
+// Adds the bytes that a launch writes for certain, and those that its kernel may write, and sets
+// `is_guess` if those are more. Refuses the launch if they are too many to list.
+bool check_list_writes(struct launch *launch, struct ranges *sure, struct ranges *possible,
+                       bool *is_guess);
+
+// Whether only an `independent` clause says that some points of the launch do not collide.
+bool check_is_vouched_for(const struct launch *launch);
+
+// Ends the program.
+__attribute__((noreturn)) void check_fail(const struct stencil_nest *nest, const char *format, ...);
+
+#endif

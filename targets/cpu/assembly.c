@@ -1,0 +1,170 @@
+#include "targets/cpu/assembly.h"
+
+#include "targets/cpu/dwarf.h"
+
+#include <ctype.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Core.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define TRIPLE "x86_64-pc-linux-gnu"
+#define GUARD ".ifndef .L%sguard\n"
+#define OPENING GUARD ".L%sguard = 1\n.att_syntax\n"
+
+LLVMTargetMachineRef assembly_machine(void) {
+  LLVMTargetRef target;
+  if (LLVMGetTargetFromTriple(TRIPLE, &target, NULL))
+    return NULL;
+  return LLVMCreateTargetMachine(target, TRIPLE, "x86-64", "", LLVMCodeGenLevelAggressive,
+                                 LLVMRelocPIC, LLVMCodeModelDefault);
+}
+
+static void rename_global(LLVMValueRef global, const char *before, const char *after) {
+  size_t length;
+  const char *name = LLVMGetValueName2(global, &length);
+  char *longer;
+  int size = asprintf(&longer, "%s%.*s%s", before, (int)length, length ? name : "", after);
+  if (size < 0)
+    return;
+  LLVMSetValueName2(global, longer, (size_t)size);
+  free(longer);
+}
+
+static bool is_local(LLVMValueRef global) {
+  return LLVMGetLinkage(global) == LLVMInternalLinkage ||
+         LLVMGetLinkage(global) == LLVMPrivateLinkage;
+}
+
+static void join_group(LLVMValueRef global, const char *prefix) {
+  if (LLVMIsDeclaration(global))
+    return;
+  size_t length;
+  const char *name = LLVMGetValueName2(global, &length);
+  if (length < strlen(prefix) || strncmp(name, prefix, strlen(prefix)) != 0)
+    rename_global(global, prefix, "");
+  LLVMSetLinkage(global, is_local(global) ? LLVMInternalLinkage : LLVMWeakAnyLinkage);
+  LLVMSetComdat(global, LLVMGetOrInsertComdat(LLVMGetGlobalParent(global), prefix));
+}
+
+// The object will claim -fcf-protection and -fstack-clash-protection for all its code if the user
+// asks for them, and they cost next to nothing.
+static void harden(LLVMModuleRef module) {
+  static const char flag[] = "cf-protection-branch";
+  LLVMValueRef one = LLVMConstInt(LLVMInt32TypeInContext(LLVMGetModuleContext(module)), 1, false);
+  LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorOverride, flag, strlen(flag),
+                    LLVMValueAsMetadata(one));
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    LLVMAddTargetDependentFunctionAttr(at, "probe-stack", "inline-asm");
+}
+
+// The note of these properties is the user's to write.
+static void drop_note(char *text) {
+  char *start = strstr(text, "\t.section\t.note.gnu.property");
+  char *end = start ? strstr(start, "\t.text\n") : NULL;
+  if (end)
+    memmove(start, end, strlen(end) + 1);
+}
+
+static bool is_directive(const char *line, const char *directive) {
+  return strncmp(line + strspn(line, "\t "), directive, strlen(directive)) == 0;
+}
+
+// The compiler's own labels, such as .LBB0_1, would clash with those of the user's code.
+static void write_line(FILE *out, const char *line, const char *end, const char *prefix) {
+  if (is_directive(line, ".file") || is_directive(line, ".ident") ||
+      is_directive(line, ".section\t\".note.GNU-stack\""))
+    return;
+  if (is_directive(line, "data16\n")) { // GNU as warns of a prefix on a line of its own
+    fputs("\t.byte 0x66\n", out);
+    return;
+  }
+  // LTO drops the label of a weak function that another object defines, but not its `.size`. So
+  // that is measured from a local label.
+  const char *comma = memchr(line, ',', (size_t)(end - line)),
+             *minus = memchr(line, '-', (size_t)(end - line));
+  if (is_directive(line, ".size") && comma && minus) {
+    fprintf(out, "%.*s, .-.L%.*s", (int)(comma - line), line, (int)(end - minus - 1), minus + 1);
+    return;
+  }
+  if (strncmp(line, prefix, strlen(prefix)) == 0 && end - line > 1 && end[-2] == ':')
+    fprintf(out, ".L%.*s", (int)(end - line), line);
+  bool is_string = is_directive(line, ".asci");
+  for (const char *at = line; at < end; at++) {
+    fputc(*at, out);
+    if (!is_string && at > line && at[-1] == '.' && at[0] == 'L')
+      fputs(prefix, out);
+  }
+}
+
+char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix) {
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    join_group(at, prefix);
+  for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
+    join_group(at, prefix);
+  for (LLVMValueRef at = LLVMGetFirstGlobalIFunc(module); at; at = LLVMGetNextGlobalIFunc(at))
+    LLVMSetLinkage(at, LLVMInternalLinkage);
+  harden(module);
+  LLVMMemoryBufferRef buffer;
+  char *message = NULL, *text = NULL;
+  if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &buffer)) {
+    LLVMDisposeMessage(message);
+    return NULL;
+  }
+
+  size_t size;
+  char *resolved = dwarf_resolve_lines(LLVMGetBufferStart(buffer));
+  FILE *out = resolved ? open_memstream(&text, &size) : NULL;
+  if (out) {
+    drop_note(resolved);
+    const char *line = resolved, *end = line + strlen(line);
+    // The guard is for LTO, which joins the assembly of many modules. Under -masm=intel the text
+    // itself switches back, and so leaves the syntax as the compiler expects it.
+    fprintf(out, OPENING, prefix, prefix);
+    for (const char *next; line < end; line = next) {
+      next = memchr(line, '\n', (size_t)(end - line));
+      next = next ? next + 1 : end;
+      write_line(out, line, next, prefix);
+    }
+    fputs(".text\n.endif\n", out);
+    fclose(out);
+  }
+  free(resolved);
+  LLVMDisposeMemoryBuffer(buffer);
+  return text;
+}
+
+// A static function of the user's that is called `free` would capture our calls to libc's.
+static void avoid_imports(LLVMModuleRef module, const char *text) {
+  for (const char *end = text; (end = strchr(end, '@')); end++) {
+    if (strncmp(end, "@PLT", 4) != 0 && strncmp(end, "@GOTPCREL", 9) != 0)
+      continue;
+    const char *name = end;
+    while (name > text && (isalnum((unsigned char)name[-1]) || name[-1] == '_'))
+      name--;
+    LLVMValueRef global = LLVMGetNamedFunctionWithLength(module, name, (size_t)(end - name));
+    if (!global)
+      global = LLVMGetNamedGlobalWithLength(module, name, (size_t)(end - name));
+    if (global && is_local(global))
+      rename_global(global, "", ".static");
+  }
+}
+
+void assembly_embed(LLVMModuleRef module, const char *text) {
+  avoid_imports(module, text);
+  LLVMAppendModuleInlineAsm(module, text, strlen(text));
+}
+
+void assembly_embed_once(LLVMModuleRef module, const char *prefix, const char *text) {
+  char guarded[sizeof OPENING + 2 * strlen(prefix) + strlen(text) + sizeof ".endif\n"];
+  snprintf(guarded, sizeof guarded, OPENING "%s.endif\n", prefix, prefix, text);
+  assembly_embed(module, guarded);
+}
+
+bool assembly_is_embedded(LLVMModuleRef module, const char *prefix) {
+  size_t size;
+  const char *text = LLVMGetModuleInlineAsm(module, &size);
+  char guard[512];
+  return size && memmem(text, size, guard, (size_t)snprintf(guard, sizeof guard, GUARD, prefix));
+}

@@ -1,0 +1,22 @@
+// Host code that travels in the user's module as finished assembly: the runtime and the CPU
+// kernels. So it is fast at any -O, no sanitizer or second optimiser touches it, and it costs
+// little to add.
+#ifndef STENCIL_TARGETS_CPU_ASSEMBLY_H
+#define STENCIL_TARGETS_CPU_ASSEMBLY_H
+
+#include <llvm-c/TargetMachine.h>
+#include <stdbool.h>
+
+// For position-independent x86-64 code; null if LLVM lacks that target.
+LLVMTargetMachineRef assembly_machine(void);
+
+// Compiles a module to text, from malloc, that any number of objects of one link may hold: every
+// name it defines starts with `prefix`, and all of it is one COMDAT group. Null on failure.
+char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix);
+
+void assembly_embed(LLVMModuleRef module, const char *text);
+// For text that is written by hand, and defines only names that start with `prefix`.
+void assembly_embed_once(LLVMModuleRef module, const char *prefix, const char *text);
+bool assembly_is_embedded(LLVMModuleRef module, const char *prefix);
+
+#endif

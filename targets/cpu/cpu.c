@@ -1,0 +1,166 @@
+#include "targets/cpu/cpu.h"
+
+#include "targets/cpu/assembly.h"
+#include "targets/cpu/libmvec.h"
+#include "targets/ir/ir.h"
+#include "targets/ir/lines.h"
+#include "targets/ir/optimiser.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { PREFETCH_BYTES = 512 };
+
+// rt/base/machine.c tests for the same features.
+#define AVX2 ",+popcnt,+sse4.2,+avx,+avx2,+fma,+f16c,+bmi,+bmi2"
+#define AVX512 AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl"
+
+static const struct level {
+  const char *name, *sign, *features, *tuning, *vector_bits;
+} levels[STENCIL_CPU_LEVELS] = {{"baseline", "", "", NULL, NULL},
+                                {"avx2", "+avx2", AVX2, "x86-64-v3", "256"},
+                                {"avx512", "+avx512vl", AVX512, "x86-64-v4", "512"}};
+
+const char *cpu_level_name(enum stencil_cpu_level level) {
+  return levels[level].name;
+}
+
+static const char *host_features(LLVMValueRef host) {
+  return ir_has_mark(host, "target-features") ? ir_string_attribute(host, "target-features")
+                                              : "+sse2";
+}
+
+bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level) {
+  return strstr(host_features(host), levels[level].sign);
+}
+
+static enum stencil_cpu_level level_with_host(LLVMValueRef host, enum stencil_cpu_level level) {
+  while (level + 1 < STENCIL_CPU_LEVELS && cpu_host_has(host, level + 1))
+    level++;
+  return level;
+}
+
+int cpu_vector_bytes(LLVMValueRef host, enum stencil_cpu_level level) {
+  return 16 << level_with_host(host, level);
+}
+
+void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_level level) {
+  char features[strlen(host_features(host)) + sizeof AVX512];
+  snprintf(features, sizeof features, "%s%s", host_features(host), levels[level].features);
+  ir_set_string_attribute(function, "target-features", features);
+  level = level_with_host(host, level);
+  if (ir_has_mark(function, CPU_APPROX))
+    libmvec_offer(function, level);
+  if (levels[level].tuning) {
+    ir_set_string_attribute(function, "tune-cpu", levels[level].tuning);
+    ir_set_string_attribute(function, "prefer-vector-width", levels[level].vector_bits);
+    ir_set_string_attribute(function, "min-legal-vector-width", levels[level].vector_bits);
+  }
+  ir_add_attribute(function, "uwtable", 2); // for debuggers and profilers
+}
+
+static LLVMValueRef constant(LLVMContextRef context, unsigned value) {
+  return LLVMConstInt(LLVMInt32TypeInContext(context), value, false);
+}
+
+// An alias scope, which means nothing while no access is kept apart from it, is one of the few
+// marks that the vectoriser hands on.
+void cpu_mark_prefetch(LLVMValueRef access, int number) {
+  LLVMContextRef context = context_of(access);
+  char name[32];
+  LLVMMetadataRef domain = LLVMMDStringInContext2(context, "streams", strlen("streams"));
+  LLVMMetadataRef parts[] = {
+      LLVMMDStringInContext2(context, name, (size_t)snprintf(name, sizeof name, "%d", number)),
+      LLVMMDNodeInContext2(context, &domain, 1)};
+  LLVMMetadataRef scope = LLVMMDNodeInContext2(context, parts, 2);
+  ir_set_node(access, "alias.scope", &scope, 1);
+}
+
+static void prefetch(LLVMBuilderRef builder, LLVMValueRef access, unsigned size) {
+  LLVMContextRef context = LLVMGetBuilderContext(builder);
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block_of(access)));
+  LLVMValueRef pointer = ir_address(access);
+  LLVMTypeRef type = LLVMTypeOf(pointer);
+  LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
+      module, LLVMLookupIntrinsicID("llvm.prefetch", strlen("llvm.prefetch")), &type, 1);
+  LLVMPositionBuilderBefore(builder, access);
+  for (unsigned offset = 0; offset < size; offset += LINE_BYTES) {
+    enum { READ = 0, ALL_LEVELS = 3, DATA = 1 };
+    LLVMValueRef distance = constant(context, PREFETCH_BYTES + offset);
+    LLVMValueRef arguments[] = {
+        LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), pointer, &distance, 1, ""),
+        constant(context, READ), constant(context, ALL_LEVELS), constant(context, DATA)};
+    LLVMBuildCall2(builder, LLVMGlobalGetValueType(intrinsic), intrinsic, arguments, 4, "");
+  }
+}
+
+// A prefetch would stop the vectoriser, and it cannot be told that its stores will be aligned. So
+// both are seen to afterwards, on the accesses that it has made vectors of.
+static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool streams) {
+  enum { MOST_PREFETCHES = 32 };
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block));
+  LLVMValueRef seen[MOST_PREFETCHES];
+  int seen_count = 0;
+  EACH_INSTRUCTION (at, block) {
+    if (!is_access(at) || LLVMGetTypeKind(ir_accessed_type(at)) != LLVMVectorTypeKind)
+      continue;
+    unsigned size = (unsigned)ir_size_of(module, ir_accessed_type(at));
+    if (streams && opcode_of(at) == LLVMStore && size >= 16 && !(size & (size - 1)) &&
+        ir_metadata(at, "llvm.access.group")) {
+      LLVMSetAlignment(at, size < LINE_BYTES ? size : LINE_BYTES);
+      ir_set_tag(at, "nontemporal", 1);
+      continue;
+    }
+    LLVMValueRef mark = ir_metadata(at, "alias.scope");
+    for (int i = 0; i < seen_count; i++)
+      mark = seen[i] == mark ? NULL : mark;
+    if (mark && size >= LINE_BYTES / 2 && seen_count < MOST_PREFETCHES) {
+      seen[seen_count++] = mark;
+      prefetch(builder, at, size);
+    }
+  }
+}
+
+static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *prefix) {
+  libmvec_settle(module);
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function)) {
+    if (!LLVMIsDeclaration(function))
+      LLVMSetVisibility(function, LLVMHiddenVisibility);
+    EACH_BLOCK (block, function)
+      tune_block(builder, block, ir_has_mark(function, CPU_STREAMS));
+  }
+  LLVMDisposeBuilder(builder);
+  return assembly_emit(machine, module, prefix);
+}
+
+static void ignore(LLVMDiagnosticInfoRef diagnostic, void *context) {
+  (void)diagnostic;
+  (void)context;
+}
+
+// In a context of its own, so that no remark about this code reaches the user.
+char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
+                  void (*prepare)(LLVMValueRef function), char **error) {
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(context, ignore, NULL);
+  LLVMTargetMachineRef machine = assembly_machine();
+  LLVMModuleRef module = NULL;
+  char *message = NULL, *text = NULL;
+  if (machine && !LLVMParseBitcodeInContext2(context, bitcode, &module) &&
+      !LLVMVerifyModule(module, LLVMReturnStatusAction, &message)) {
+    lines_build(module, LINES_DIRECTIVES);
+    optimiser_run(module, machine, prepare);
+    text = finish(module, machine, prefix);
+  }
+  if (!text)
+    *error = strdup(message && *message ? message : "its kernel could not be compiled");
+  LLVMDisposeMessage(message);
+  if (machine)
+    LLVMDisposeTargetMachine(machine);
+  LLVMContextDispose(context);
+  return text;
+}

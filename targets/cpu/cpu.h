@@ -1,0 +1,37 @@
+// Finishes the kernels for the host's processor.
+#ifndef STENCIL_TARGETS_CPU_CPU_H
+#define STENCIL_TARGETS_CPU_CPU_H
+
+#include "rt/abi/nest.h"
+
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+// Attributes of a kernel. In one that streams, the first store in a parallel loop starts a cache
+// line, and the next iterations store to the next elements.
+#define CPU_STREAMS "stencil-streams"
+// Its calls of math.h may go to glibc's vector library.
+#define CPU_APPROX "stencil-approx"
+
+enum { LINE_BYTES = 64 }; // of a cache
+
+const char *cpu_level_name(enum stencil_cpu_level level);
+
+// Whether the user's function is compiled for this level anyway.
+bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level);
+
+// The size of a vector in a kernel of this level.
+int cpu_vector_bytes(LLVMValueRef host, enum stencil_cpu_level level);
+
+// Lets `function` use all that `host` may, and the level's instructions.
+void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_level level);
+
+// Asks that what lies ahead of an access be prefetched, once for all that share the number.
+void cpu_mark_prefetch(LLVMValueRef access, int number);
+
+// Optimises a module and gives its assembly, as assembly_emit does, with hidden symbols. On failure
+// returns null and sets `error`, from malloc. `prepare` is as for optimiser_run.
+char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
+                  void (*prepare)(LLVMValueRef function), char **error);
+
+#endif

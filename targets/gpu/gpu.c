@@ -1,0 +1,253 @@
+// The way from a neutral kernel to an image.
+//
+// A back end that meets something it cannot select ends the process, and one that can may round
+// differently from the host. So the kernel is first reduced to a small language that all targets
+// compute exactly, and whatever does not fit that language is refused.
+#include "targets/gpu/job_builder.h"
+#include "targets/gpu/lowering.h"
+#include "targets/ir/fast_math.h"
+
+#include <ctype.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+
+enum { MAX_GROUP_SIZE = 1024 };
+
+static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *job) {
+  if (LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError)
+    return;
+  char *message = LLVMGetDiagInfoDescription(diagnostic);
+  job_refuse(job, "LLVM rejects it: %s", message);
+  LLVMDisposeMessage(message);
+}
+
+static void start_job(struct job *job) {
+  LLVMContextRef context = job->context = LLVMContextCreate();
+  LLVMContextSetDiagnosticHandler(context, note_diagnostic, job);
+  job->builder = LLVMCreateBuilderInContext(context);
+  job->i1 = LLVMInt1TypeInContext(context);
+  job->i8 = LLVMInt8TypeInContext(context);
+  job->i16 = LLVMInt16TypeInContext(context);
+  job->i32 = LLVMInt32TypeInContext(context);
+  job->i64 = LLVMInt64TypeInContext(context);
+  job->f32 = LLVMFloatTypeInContext(context);
+  job->f64 = LLVMDoubleTypeInContext(context);
+}
+
+static void end_job(struct job *job) {
+  if (!job_ok(job)) {
+    free(job->image.bytes);
+    job->image.bytes = NULL;
+    job->image.size = 0;
+  }
+  LLVMDisposeBuilder(job->builder);
+  LLVMDisposeModule(job->module);
+  LLVMDisposeTargetMachine(job->machine);
+  LLVMContextDispose(job->context);
+}
+
+// The SPIR-V back end keeps a module's state in the machine, so machines are never reused.
+static bool create_machine(struct job *job) {
+  const struct backend *backend = job->backend;
+  const struct chip *chip = chip_of(job->target);
+  if (!chip)
+    return job_refuse(job, "%s has no chip '%s'", backend->name, job->target->chip);
+  LLVMTargetRef target;
+  if (!LLVMGetTargetFromTriple(backend->triple, &target, NULL))
+    job->machine = LLVMCreateTargetMachine(
+        target, backend->triple, backend == &spirv_backend ? "" : chip->name, chip->features,
+        backend->level, LLVMRelocPIC, LLVMCodeModelDefault);
+  return job->machine || job_lacks_tool(job, "this LLVM has no %s back end", backend->name);
+}
+
+static bool copy_module(struct job *job, LLVMModuleRef neutral) {
+  char *message = NULL;
+  if (LLVMVerifyModule(neutral, LLVMReturnStatusAction, &message))
+    job_refuse(job, "its kernel is malformed: %s", message);
+  LLVMDisposeMessage(message);
+  if (!job_ok(job))
+    return false;
+  LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(neutral);
+  if (LLVMParseBitcodeInContext2(job->context, bitcode, &job->module))
+    job_refuse(job, "its kernel cannot be copied");
+  LLVMDisposeMemoryBuffer(bitcode);
+  return job_ok(job);
+}
+
+static bool read_group_size(struct job *job) {
+  unsigned items = 1;
+  const char *text = ir_string_attribute(job->kernel, NEUTRAL_GROUP_SIZE);
+  for (unsigned axis = 0; axis < 3; axis++) {
+    char *end;
+    unsigned long size = strtoul(text, &end, 10);
+    if (size == 0 || *end != (axis < 2 ? ',' : '\0'))
+      return job_refuse(job, "its group size is malformed");
+    if (size > MAX_GROUP_SIZE / items)
+      return job_refuse(job, "its groups have more than %d items", MAX_GROUP_SIZE);
+    items *= job->group_size[axis] = size;
+    text = end + 1;
+  }
+  return true;
+}
+
+// PTX has no other way to spell a kernel's name.
+static bool is_identifier(const char *name) {
+  static const char characters[] =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+  return *name && !isdigit((unsigned char)*name) && !name[strspn(name, characters)];
+}
+
+static bool has_neutral_signature(struct job *job) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(job->kernel);
+  LLVMTypeRef buffer = LLVMPointerTypeInContext(job->context, NEUTRAL_GLOBAL_SPACE);
+  for (LLVMValueRef at = LLVMGetFirstParam(job->kernel); at; at = LLVMGetNextParam(at))
+    if (LLVMTypeOf(at) != buffer && LLVMTypeOf(at) != job->i64)
+      return false;
+  return is_kind(LLVMGetReturnType(type), LLVMVoidTypeKind) && !LLVMIsFunctionVarArg(type);
+}
+
+static bool find_kernel(struct job *job) {
+  for (LLVMValueRef at = LLVMGetFirstFunction(job->module); at; at = LLVMGetNextFunction(at)) {
+    if (LLVMIsDeclaration(at))
+      continue;
+    if (job->kernel || !ir_has_mark(at, NEUTRAL_GROUP_SIZE))
+      return job_refuse(job, "it defines '%s', which is not its kernel", ir_name(at));
+    job->kernel = at;
+  }
+  if (!job->kernel)
+    return job_refuse(job, "it has no kernel");
+  if (!is_identifier(ir_name(job->kernel)))
+    return job_refuse(job, "its kernel's name '%s' is not an identifier", ir_name(job->kernel));
+  if (!has_neutral_signature(job))
+    return job_refuse(job, "its kernel takes or returns something other than buffers and words");
+  job->approx = ir_has_mark(job->kernel, NEUTRAL_APPROX);
+  return read_group_size(job);
+}
+
+// Fast-math flags and accuracy bounds would let each target choose other bits. Two buffers may be
+// the same, and one buffer may hold several types, so alias information goes too.
+static void remove_licences(struct job *job, LLVMValueRef instruction) {
+  (void)job;
+  clear_fast_math_flags(instruction);
+  static const char *const kinds[] = {"fpmath", "tbaa", "tbaa.struct", "alias.scope", "noalias"};
+  for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
+    ir_set_metadata(instruction, kinds[i], NULL);
+}
+
+static void remove_hint(struct job *job, LLVMValueRef instruction) {
+  (void)job;
+  static const char *const hints[] = {"llvm.assume",       "llvm.prefetch",
+                                      "llvm.fake.use",     "llvm.lifetime.start",
+                                      "llvm.lifetime.end", "llvm.experimental.noalias.scope.decl"};
+  for (size_t i = 0; i < sizeof hints / sizeof *hints; i++) {
+    if (calls_intrinsic(instruction, hints[i])) {
+      ir_replace(instruction, NULL);
+      return;
+    }
+  }
+}
+
+static bool forget_host(struct job *job) {
+  LLVMStripModuleDebugInfo(job->module);
+  LLVMSetTarget(job->module, "");
+  LLVMSetModuleInlineAsm2(job->module, "", 0);
+  LLVMSetLinkage(job->kernel, LLVMExternalLinkage);
+  LLVMSetVisibility(job->kernel, LLVMDefaultVisibility);
+  LLVMSetSection(job->kernel, "");
+  LLVMSetComdat(job->kernel, NULL);
+  LLVMGlobalClearMetadata(job->kernel);
+  lines_build(job->module, job->backend->lines);
+  remove_function_attributes(job->kernel);
+  ir_add_attribute(job->kernel, "convergent", 0);
+  ir_add_attribute(job->kernel, "nounwind", 0);
+  LLVMValueRef barrier = LLVMGetNamedFunction(job->module, NEUTRAL_BARRIER);
+  if (barrier)
+    ir_add_attribute(barrier, "convergent", 0);
+  return job_visit(job, remove_licences) && job_visit(job, remove_hint) &&
+         job_run_passes(job, "function(lower-expect,lower-constant-intrinsics)");
+}
+
+static void lower_id(struct job *job, LLVMValueRef call,
+                     LLVMValueRef (*id)(struct job *job, unsigned axis)) {
+  LLVMValueRef axis = operand(call, 0);
+  if (LLVMGetCalledFunctionType(call) != LLVMFunctionType(job->i32, &job->i32, 1, false) ||
+      !LLVMIsAConstantInt(axis) || LLVMConstIntGetZExtValue(axis) > 2)
+    job_refuse(job, "it calls %s without a constant axis", ir_callee_name(call));
+  else
+    ir_replace(call, id(job, LLVMConstIntGetZExtValue(axis)));
+}
+
+static void lower_group_operation(struct job *job, LLVMValueRef instruction) {
+  const struct backend *backend = job->backend;
+  const char *callee = ir_callee_name(instruction), *scope = backend->atomic_scope;
+  if (strcmp(callee, NEUTRAL_LOCAL_ID) == 0) {
+    lower_id(job, instruction, backend->local_id);
+  } else if (strcmp(callee, NEUTRAL_GROUP_ID) == 0) {
+    lower_id(job, instruction, backend->group_id);
+  } else if (strcmp(callee, NEUTRAL_BARRIER) == 0) {
+    if (!has_kind(instruction, LLVMVoidTypeKind)) {
+      job_refuse(job, "its barrier returns a value");
+      return;
+    }
+    backend->barrier(job);
+    ir_replace(instruction, NULL);
+  } else if (LLVMIsAAtomicRMWInst(instruction)) {
+    LLVMSetAtomicSyncScopeID(instruction, LLVMGetSyncScopeID(job->context, scope, strlen(scope)));
+  }
+}
+
+static void require_group_size(struct job *job) {
+  static const char name[] = "reqd_work_group_size";
+  LLVMMetadataRef sizes[3];
+  for (unsigned axis = 0; axis < 3; axis++)
+    sizes[axis] = ir_number(job->context, (int)job->group_size[axis]);
+  LLVMGlobalSetMetadata(job->kernel, LLVMGetMDKindIDInContext(job->context, name, strlen(name)),
+                        LLVMMDNodeInContext2(job->context, sizes, 3));
+}
+
+static bool retarget(struct job *job) {
+  LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(job->machine);
+  LLVMSetModuleDataLayout(job->module, layout);
+  LLVMDisposeTargetData(layout);
+  LLVMSetTarget(job->module, job->backend->triple);
+  LLVMSetFunctionCallConv(job->kernel, job->backend->kernel_convention);
+  require_group_size(job);
+  return job_visit(job, lower_group_operation);
+}
+
+// None of these passes brings in an intrinsic that computes.
+static bool simplify(struct job *job) {
+  return job_run_passes(job, "function(sroa,early-cse,simplifycfg,instsimplify,adce),globaldce");
+}
+
+// A target that the user did not ask for must not hold up the build.
+static bool check_length(struct job *job) {
+  size_t count = job_count_instructions(job), limit = job->backend->max_instructions;
+  return count <= limit || job->target->named ||
+         job_refuse(job,
+                    "its %zu instructions would be slow to compile; naming '%s' in "
+                    "-fplugin-arg-stencil-targets lifts the limit of %zu",
+                    count, job->backend->name, limit);
+}
+
+static bool build_image(struct job *job, LLVMModuleRef neutral) {
+  return create_machine(job) && copy_module(job, neutral) && find_kernel(job) && forget_host(job) &&
+         // Dead code, and vectors or pairs that only pass a struct, are no reason to refuse.
+         simplify(job) && lower_complex(job) && lower_vectors(job) && check_allowed(job) &&
+         // Halves become calls on floats, which become calls of the libraries.
+         lower_halves(job) && lower_maths(job) && link_exact_library(job) && simplify(job) &&
+         // libclc is written for the target, so it comes after all that is neutral.
+         retarget(job) && link_libclc(job) && check_length(job) && job->backend->finish(job);
+}
+
+struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral) {
+  struct job job = {.target = target, .backend = backend_of(target), .image.outcome = GPU_BUILT};
+  start_job(&job);
+  build_image(&job, neutral);
+  end_job(&job);
+  return job.image;
+}

@@ -1,0 +1,75 @@
+// PTX, which the CUDA driver compiles for the chip that it names and for every later one.
+//
+// Without fast-math flags the back end gives each floating-point instruction the `.rn` suffix,
+// which forbids the driver to fuse it, and never `.ftz` or `.approx`.
+#include "targets/gpu/job_builder.h"
+#include "targets/gpu/lowering.h"
+
+#include <stdio.h>
+
+// Tables go to global memory: the constant bank holds 64 KiB, and serialises differing addresses.
+enum { TABLE_SPACE = 1, PRIVATE_SPACE = 0, MAX_GROUP_DEPTH = 64 };
+
+// Each has the oldest version of PTX that knows it, so that old drivers take the image.
+static const struct chip chips[] = {
+    {"sm_50", "+ptx60", true},   {"sm_52", "+ptx60", false},  {"sm_53", "+ptx60", false},
+    {"sm_60", "+ptx60", false},  {"sm_61", "+ptx60", false},  {"sm_62", "+ptx60", false},
+    {"sm_70", "+ptx60", false},  {"sm_72", "+ptx61", false},  {"sm_75", "+ptx63", false},
+    {"sm_80", "+ptx70", false},  {"sm_86", "+ptx71", false},  {"sm_87", "+ptx74", false},
+    {"sm_88", "+ptx90", false},  {"sm_89", "+ptx78", false},  {"sm_90", "+ptx78", false},
+    {"sm_90a", "+ptx80", false}, {"sm_100", "+ptx86", false}, {"sm_101", "+ptx86", false},
+    {"sm_103", "+ptx88", false}, {"sm_110", "+ptx90", false}, {"sm_120", "+ptx87", false},
+    {"sm_121", "+ptx88", false}, {NULL, NULL, false},
+};
+
+static LLVMValueRef read_register(struct job *job, const char *name, unsigned axis) {
+  char intrinsic[48];
+  snprintf(intrinsic, sizeof intrinsic, "llvm.nvvm.read.ptx.sreg.%s.%c", name, "xyz"[axis]);
+  return emit_call(job, intrinsic, job->i32, NULL, 0);
+}
+
+static LLVMValueRef local_id(struct job *job, unsigned axis) {
+  return read_register(job, "tid", axis);
+}
+
+static LLVMValueRef group_id(struct job *job, unsigned axis) {
+  return read_register(job, "ctaid", axis);
+}
+
+static void barrier(struct job *job) {
+  LLVMValueRef number = LLVMConstNull(job->i32);
+  emit_call(job, "llvm.nvvm.barrier.cta.sync.aligned.all", LLVMVoidTypeInContext(job->context),
+            &number, 1);
+}
+
+static bool finish(struct job *job) {
+  const unsigned *size = job->group_size;
+  if (size[2] > MAX_GROUP_DEPTH)
+    return job_refuse(job, "its groups are more than %d deep", MAX_GROUP_DEPTH);
+  char text[40];
+  snprintf(text, sizeof text, "%u,%u,%u", size[0], size[1], size[2]);
+  ir_set_string_attribute(job->kernel, "nvvm.reqntid", text);
+  return assign_spaces(job, TABLE_SPACE, PRIVATE_SPACE) && job_run_passes(job, "default<O2>") &&
+         job_emit(job, LLVMAssemblyFile);
+}
+
+const struct backend nvptx_backend = {
+    .name = "nvptx",
+    .extension = "ptx",
+    .triple = "nvptx64-nvidia-cuda",
+    .chips = chips,
+    .level = LLVMCodeGenLevelDefault,
+    .kernel_convention = LLVMPTXKernelCallConv,
+    .function_convention = LLVMCCallConv,
+    .lines = LINES_DIRECTIVES, // tables would mark the PTX as `debug`, which ptxas optimises less
+    .max_integer_width = 128,
+    .max_tile_bytes = 48 << 10,
+    .max_table_bytes = 1 << 20,
+    .max_instructions = 15000,
+    .libclc = "nvptx64--.bc",
+    .atomic_scope = "device",
+    .local_id = local_id,
+    .group_id = group_id,
+    .barrier = barrier,
+    .finish = finish,
+};
