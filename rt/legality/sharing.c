@@ -1,5 +1,6 @@
 #include "rt/legality/sharing.h"
 
+#include "rt/access/inspect.h"
 #include "rt/access/view.h"
 #include "rt/base/maps.h"
 #include "rt/base/ranges.h"
@@ -21,39 +22,61 @@ static __thread struct {
 
 enum { KNOWN = sizeof known.hulls / sizeof *known.hulls };
 
-// An array lies in one mapping or in several of a kind, but for the parts of a page at its ends.
-// Rows may be in any, with gaps between them.
-static bool may_be_shared(struct range hull, bool has_rows, bool is_small) {
-  int64_t middle = hull.low + (hull.high - hull.low) / 2;
-  if (is_small && maps_is_ordinary(hull.low) && maps_is_ordinary(hull.high - 1))
-    return false;
+static bool is_ordinary(struct range hull) {
+  return maps_is_ordinary(hull.low) && maps_is_ordinary(hull.high - 1);
+}
+
+// `part` is of one array, which lies in one mapping or in several of a kind, but for the parts of
+// a page at its ends.
+static bool may_be_shared(struct range part) {
+  int64_t middle = part.low + (part.high - part.low) / 2;
   if (!known.hold || known.hold != signals_hold_number())
     known.count = 0;
   known.hold = signals_hold_number();
   for (unsigned i = 0; i < known.count && i < KNOWN; i++)
     if (known.hulls[i].low <= middle && middle < known.hulls[i].high)
       return false;
-  if (maps_may_be_shared(has_rows ? hull.low : middle) ||
-      (has_rows && maps_may_be_shared(hull.high - 1)))
+  if (maps_may_be_shared(middle))
     return true;
-  if (!has_rows)
-    known.hulls[known.count++ % KNOWN] = hull;
+  known.hulls[known.count++ % KNOWN] = part;
   return false;
+}
+
+static bool byte_may_be_shared(int64_t address) {
+  return may_be_shared((struct range){address, address + 1});
 }
 
 static struct range hull_of(const struct view *view) {
   return (struct range){view->low, view->high};
 }
 
-static bool has_rows(const struct view *view) {
-  for (int i = 0; i < view->access->term_count; i++)
-    if (view->access->terms[i].is_row)
+static bool rows_may_be_shared(struct launch *launch, const struct view *view, int probe) {
+  struct box box = view_whole_box(launch, view->access->loop);
+  const struct summary *rows = view_summary(launch, probe, &box);
+  return byte_may_be_shared(view->low) || byte_may_be_shared(view->high - 1) ||
+         (rows->affine ? byte_may_be_shared(rows->origin)
+                       : byte_may_be_shared(rows->low) || byte_may_be_shared(rows->high));
+}
+
+// The hull of a triangle or of a guarded access may reach far beyond its array. So the pointers
+// that the program holds are asked about too.
+static bool view_may_be_shared(struct launch *launch, const struct view *view) {
+  const struct stencil_access *access = view->access;
+  bool has_rows = false;
+  for (const struct stencil_term *term = access->terms; term < access->terms + access->term_count;
+       term++) {
+    if (term->is_row && rows_may_be_shared(launch, view, term->probe))
       return true;
-  return false;
+    has_rows |= term->is_row;
+  }
+  if (view->exact && !has_rows)
+    return may_be_shared(hull_of(view));
+  return byte_may_be_shared(view->low + (view->high - view->low) / 2) ||
+         (access->origin != STENCIL_NONE && byte_may_be_shared(launch->words[access->origin]));
 }
 
 // Asks once for each array.
-static bool any_may_be_shared(const struct launch *launch, int flag) {
+static bool any_may_be_shared(struct launch *launch, int flag) {
   const struct stencil_nest *nest = launch->nest;
   uint64_t asked = 0;
   for (const struct view *view = launch->views; view < launch->views + nest->access_count; view++) {
@@ -62,8 +85,10 @@ static bool any_may_be_shared(const struct launch *launch, int flag) {
     if (view->empty || !view_has(view, flag) || asked & bit || (is_cell && flag == STENCIL_READ))
       continue;
     asked |= bit;
-    if (view->wild ||
-        may_be_shared(hull_of(view), has_rows(view), is_cell || launch->work < SMALL_WORK))
+    if ((is_cell || launch->work < SMALL_WORK) && is_ordinary(hull_of(view)))
+      continue;
+    launch->asked_system = true;
+    if (view->wild || view_may_be_shared(launch, view))
       return true;
   }
   return false;
@@ -162,7 +187,7 @@ static bool has_writable_twin(const struct files *files, struct range hull) {
 }
 
 // Host code could change what a waiting launch reads, unnoticed, through another address.
-bool sharing_may_wait(const struct launch *launch) {
+bool sharing_may_wait(struct launch *launch) {
   if (launch->writes_shared || !any_may_be_shared(launch, STENCIL_READ))
     return !launch->writes_shared;
   struct files files = {0};
@@ -175,5 +200,6 @@ bool sharing_may_wait(const struct launch *launch) {
 }
 
 bool sharing_may_defer(int64_t low, int64_t high) {
-  return !may_be_shared((struct range){low, high}, false, high - low < SMALL_WORK);
+  struct range hull = {low, high};
+  return (high - low < SMALL_WORK && is_ordinary(hull)) || !may_be_shared(hull);
 }

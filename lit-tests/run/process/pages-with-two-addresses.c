@@ -11,6 +11,17 @@ KERNEL void echo(int n, float *now, const float *earlier) {
 #pragma stencil
   for (int i = 0; i < n; i++) now[i] += 0.5f * earlier[i]; /* serial: a second mapping */
 }
+// What these two might touch reaches far beyond their arrays.
+KERNEL void triangle(int n, int rows, float *out, const float *in) {
+#pragma stencil
+  for (int i = 0; i < n - 2; i++) /* serial: a second mapping */
+    for (long j = i; j < rows; j++) out[j * n + i] = in[j * n + i] + 1;
+}
+KERNEL void window(int n, int low, int high, float *out, const float *in) {
+#pragma stencil
+  for (int i = 0; i < n; i++) /* serial: a second mapping */
+    if (i >= low && i < high) out[i - low] = in[i - low] + 1;
+}
 KERNEL void apart(int n, float *out, const float *in) {
 #pragma stencil
   for (int i = 0; i < n; i++) out[i] = 2 * in[i]; /* parallel */
@@ -49,6 +60,8 @@ int main(void) {
     AFTER(echo(n / 2, ring, ring + n - 3), ring, n);
     float *in = map(0, n, PROT_READ, file), *a = floats(n), *b = floats(n);
     AFTER(difference(n, ring, in), ring, n);
+    AFTER(triangle(n / 8, 8, ring + 2, in), ring, n);
+    AFTER(window(40 * n, 9 * n, 10 * n - 2, ring + 2, in), ring, n);
     AFTER(apart(n / 2, ring, in + n / 2), ring, n);
     AFTER(forced(n, a, b, in, ring), a, n);
     munmap(ring, 2 * n * sizeof(float));
