@@ -15,6 +15,7 @@ from fuzz.generate.process import MAPPED_TWICE
 from fuzz.tools import FaultError, spelled
 
 WITNESS_LEVELS = ["-O0", "-O2", "-O3"]
+INEXACT = 0x20
 Key = tuple[str, int]  # a name, and how many values had it before
 Trial = dict[Key, int]
 
@@ -76,6 +77,8 @@ class Oracle:
         key = ("flags", 0)
         least = most = self.want[number][key]
         has_guard = self.case.program.has_guard
+        if self.case.program.converts_and_back:
+            got |= least & INEXACT
         if got == least or (has_guard and got & least == least):
             return True
         for other in self._others(number):

@@ -14,8 +14,8 @@ HEADERS = {
     "countdown": "for ({declared} = {end}; {i}-- > {low};) {{",
     "while": "{declared} = {low};\nwhile ({i} < {bound}) {{",
     "do": "{declared} = {low};\nif ({i} < {bound}) do {{",
-    "blocks": "for (int {i}0 = {low}; {i}0 < {high}; {i}0 += 5)\n"
-    "for ({declared} = {i}0; {i} < MIN({i}0 + 5, {high}); {i}{up}) {{",
+    "blocks": "for (int {i}_block = {low}; {i}_block < {high}; {i}_block += 5)\n"
+    "for ({declared} = {i}_block; {i} < MIN({i}_block + 5, {high}); {i}{up}) {{",
 }
 FOOTERS = {"while": "{i}{up};\n}}", "do": "{i}{up};\n}} while ({i} < {bound});"}
 

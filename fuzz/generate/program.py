@@ -1,6 +1,7 @@
 """A whole program: one function with a region, called for trials of many sizes."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from fuzz.choices import Choices
@@ -46,6 +47,11 @@ class Program:
     @property
     def has_approx(self) -> bool:
         return " approx" in self.text
+
+    @property
+    def converts_and_back(self) -> bool:
+        """LLVM may find that integers give the same value, and so never round."""
+        return bool(re.search(r"to_int\(.*\((double|float)\)", self.text))
 
 
 def _sizes(choices: Choices, rank: int, shape: int) -> list[int]:
