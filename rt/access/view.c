@@ -237,6 +237,7 @@ void view_build(struct view *view, struct launch *launch, const struct stencil_a
 }
 
 void view_narrow_all(struct launch *launch) {
+  launch->is_tight = false;
   for (int i = 0; launch->nest->probe_count && i < launch->nest->access_count; i++) {
     const struct stencil_access *access = &launch->nest->accesses[i];
     if (!view_is_kernels(&launch->views[i]) || !(access->guard_count || access->term_count))

@@ -7,13 +7,12 @@
 #include "rt/api/exports.h"
 #include "rt/api/leader.h"
 #include "rt/base/affinity.h"
-#include "rt/base/pin.h"
+#include "rt/base/process.h"
 #include "rt/base/signals.h"
 #include "rt/site/site.h"
 
 #include <link.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define RIVAL_NOTE "stencil"
@@ -34,13 +33,12 @@ __asm__(HOOK("init_array", ".00000", "load") HOOK("fini_array", ".00000", "unloa
 // With none this runs before the C library calls the library's exit handlers for dlclose.
 __asm__(HOOK("fini_array", "", "start_unloading"));
 
-enum { MOST_RIVALS = 64, MOST_LAST_CALLS = 8 };
+enum { MOST_RIVALS = 64 };
 
 typedef void releaser(void);
 typedef releaser *answerer(void);
 
-static atomic_bool in_use, has_rivals, is_unloading, is_past_destructors, stays;
-static void (*_Atomic last_calls[MOST_LAST_CALLS])(void);
+static atomic_bool in_use, has_rivals;
 
 struct search {
   const char *name;
@@ -76,43 +74,6 @@ static int read_object(struct dl_phdr_info *object, size_t size, void *search) {
   return 0;
 }
 
-static struct {
-  uintptr_t low, high;
-  bool is_program;
-} own;
-
-// The program comes first.
-static int find_own(struct dl_phdr_info *object, size_t size, void *is_first) {
-  (void)size;
-  uintptr_t low = UINTPTR_MAX, high = 0;
-  for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
-       part++)
-    if (part->p_type == PT_LOAD) {
-      low = low < UINTPTR_MAX ? low : object->dlpi_addr + part->p_vaddr;
-      high = object->dlpi_addr + part->p_vaddr + part->p_memsz;
-    }
-  bool found = low <= (uintptr_t)&own && (uintptr_t)&own < high;
-  if (found)
-    own = (typeof(own)){low, high, *(bool *)is_first};
-  *(bool *)is_first = false;
-  return found;
-}
-
-static void locate(void) {
-  if (!own.high)
-    dl_iterate_phdr(find_own, &(bool){true});
-}
-
-bool copies_is_program(void) {
-  locate();
-  return own.is_program;
-}
-
-bool copies_has_address(const void *address) {
-  locate();
-  return own.low <= (uintptr_t)address && (uintptr_t)address < own.high;
-}
-
 // No library is unmapped during a search.
 static bool try_leader(struct search *search, uintptr_t function) {
   return ((leader_joiner *)function)(search->follower);
@@ -133,55 +94,21 @@ static void (*resolve_load(void))(void) {
 }
 HIDDEN __attribute__((ifunc("resolve_load"))) void __stencil_v2_load(void);
 
-// Destructors run for exit as for dlclose, but then after the exit handlers. From there on other
-// libraries may still launch, and a dlclose must not take the code from under them.
-static void stay_for_exit(void) {
-  if (is_unloading)
-    return;
-  pin_library(&own);
-  stays = true;
-}
-
-bool copies_is_exiting(void) {
-  return stays || (is_unloading && copies_is_program());
-}
-
-HIDDEN void __stencil_v2_start_unloading(void) {
-  is_unloading = true;
-}
-
-// A handler that is registered while destructors run at exit is called after them all.
-static void make_last_calls(bool at_once) {
-  for (int i = 0; i < MOST_LAST_CALLS; i++) {
-    void (*function)(void) = atomic_exchange(&last_calls[i], NULL);
-    if (function && (at_once || atexit(function) != 0))
-      function();
-  }
-}
-
-void copies_make_last_calls(void) {
-  make_last_calls(true);
-}
-
 void __cxa_finalize(void *library);
 extern HIDDEN void *__dso_handle;
 
-HIDDEN void __stencil_v2_unload(void) {
-  if (copies_is_exiting()) {
-    is_past_destructors = true;
-    make_last_calls(false);
-    return;
-  }
-  exports_leave(own.low, own.high);
-  leader_retire();
-  __cxa_finalize(__dso_handle); // for the handlers that a launch in a destructor has registered
+HIDDEN void __stencil_v2_start_unloading(void) {
+  process_start_unloading();
 }
 
-void copies_call_last(void (*function)(void)) {
-  static atomic_int count;
-  last_calls[count++ % MOST_LAST_CALLS] = function;
-  if (is_past_destructors)
-    make_last_calls(false);
+HIDDEN void __stencil_v2_unload(void) {
+  if (process_is_exiting()) {
+    process_make_last_calls();
+    return;
+  }
+  exports_leave();
+  leader_retire();
+  __cxa_finalize(__dso_handle); // for the handlers that a launch in a destructor has registered
 }
 
 static void release_everything(void) {
@@ -205,8 +132,8 @@ static bool ask_rival(struct search *search, uintptr_t function) {
 
 __attribute__((noinline)) static void greet(void) {
   signals_hold();
-  if (!atomic_exchange(&in_use, true) && !copies_is_program())
-    atexit(stay_for_exit);
+  if (!atomic_exchange(&in_use, true))
+    process_watch_exit();
   struct search search = {.name = RIVAL_NOTE, .visit = ask_rival};
   shared_lock(); // lest a fork leave its child the loader's lock
   dl_iterate_phdr(read_object, &search);

@@ -10,20 +10,9 @@
 // Has the first copy of this release that is not being unloaded take the follower on.
 void copies_find_leader(struct follower *follower);
 
-// Whether this copy is in the program rather than in a library, and whether an address is in that.
-bool copies_is_program(void);
-bool copies_has_address(const void *address);
-// Whether the process is known to be ending.
-bool copies_is_exiting(void);
-
 // Makes them release all that they hold for this thread. Only its first call does anything.
 void copies_greet_rivals(void);
 
 bool copies_have_rivals(void);
-
-// As atexit, but after the program's own handlers and all destructors. For a few calls only.
-void copies_call_last(void (*function)(void));
-// Makes them now, as this copy is being unloaded.
-void copies_make_last_calls(void);
 
 #endif

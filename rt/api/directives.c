@@ -10,6 +10,11 @@ static void release(void) {
     pending_release(STENCIL_UNPROMISED);
 }
 
+static void sync_table(const struct ranges *pointers) {
+  if (__stencil_v2_pending)
+    pending_sync(pointers, false);
+}
+
 // After the `data` sections have changed.
 static void renew_watch(void) {
   watch_renew();
@@ -44,6 +49,7 @@ void directives_jump(struct stencil_token *token) {
 
 void directives_open(struct stencil_token *token, enum stencil_directive directive,
                      void (*left)(void *token), struct sections sections) {
+  section_before_table = sync_table;
   // Of the directives that a jump leaves open, only `data` would do harm.
   jump_clear(token);
   bool watched = left && jump_watch(token, left);
@@ -69,6 +75,7 @@ void directives_close(struct stencil_token *token) {
 }
 
 void directives_alone(enum stencil_directive directive, struct sections sections) {
+  section_before_table = sync_table;
   if (directive == STENCIL_ENTER_DATA) {
     promise_enter(sections);
     renew_watch();

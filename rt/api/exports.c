@@ -4,18 +4,15 @@
 #include "rt/abi/nest.h"
 #include "rt/api/copies.h"
 #include "rt/api/leader.h"
-#include "rt/base/arch_x86_64.h"
+#include "rt/base/arch.h"
 #include "rt/base/pages.h"
+#include "rt/base/process.h"
 #include "rt/base/signals.h"
 #include "rt/data/longjmp.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
-
-// Each starts with the value that makes compiled code call.
-int64_t __stencil_v2_least_work, __stencil_v2_may_disable = 1;
-__thread int64_t __stencil_v2_pending = 1;
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes it
 static void set_if_changed(int64_t *variable, int64_t value) {
@@ -88,9 +85,10 @@ static int64_t ask(enum service service, const union argument *arguments) {
 }
 #define ASK(service, ...) ask(service, (union argument[]){__VA_ARGS__})
 
-void exports_leave(uintptr_t low, uintptr_t high) {
+void exports_leave(void) {
+  struct range own = process_own_addresses();
   if (self.leader && !leader_is_own(self.leader))
-    ASK(LEAVE, {(int64_t)low}, {(int64_t)high});
+    ASK(LEAVE, {own.low}, {own.high});
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the launch writes the words

@@ -1,20 +1,14 @@
-// The way of a launch: check, choose a device, run, and report.
-#include "rt/site/launch.h"
+#include "rt/api/launch.h"
 
 #include "rt/access/traffic.h"
-#include "rt/api/copies.h"
-#include "rt/api/keepers.h"
 #include "rt/api/leader.h"
 #include "rt/api/serve.h"
+#include "rt/api/start.h"
 #include "rt/api/sync.h"
-#include "rt/base/affinity.h"
-#include "rt/base/arch_x86_64.h"
-#include "rt/base/heap.h"
 #include "rt/base/settings.h"
 #include "rt/base/signals.h"
 #include "rt/base/stack.h"
 #include "rt/base/status.h"
-#include "rt/base/threads.h"
 #include "rt/choice/disable.h"
 #include "rt/cpu/pace.h"
 #include "rt/cpu/run.h"
@@ -24,106 +18,17 @@
 #include "rt/gpu/stays.h"
 #include "rt/legality/legality.h"
 #include "rt/legality/sanitizers.h"
+#include "rt/legality/setups.h"
 #include "rt/legality/sharing.h"
 #include "rt/legality/trust.h"
-#include "rt/queue/entry.h"
 #include "rt/queue/queue.h"
 #include "rt/report/report.h"
 #include "rt/report/trace.h"
-#include "rt/site/site.h"
 #include "rt/verify/verify.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include <errno.h>
 
-// Below this the original loop is done before the checks would be.
-enum { LEAST_WORK = 1 << 15 };
 enum { ROOM_BYTES = 64 << 10, LONG_TO_INSPECT = 1 << 29 };
-
-static struct device *default_device;
-
-bool launch_refuse(struct launch *launch, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(launch->reason, sizeof launch->reason, format, arguments);
-  va_end(arguments);
-  return false;
-}
-
-void *launch_allocate(struct launch *launch, size_t bytes) {
-  size_t rounded = (bytes / sizeof(max_align_t) + 1) * sizeof(max_align_t);
-  if (bytes < launch->room_bytes && rounded <= launch->room_bytes - launch->room_used)
-    return launch->room + (launch->room_used += rounded) - rounded;
-  signals_hold();
-  return malloc(bytes);
-}
-
-void launch_free(const struct launch *launch, void *memory) {
-  if (memory && !launch_has_in_room(launch, memory))
-    free(memory);
-}
-
-void launch_move(struct launch *to, struct launch *from, int64_t *words) {
-  *to = *from;
-  to->inspection.words = to->words =
-      memcpy(words, from->words, (size_t)from->nest->state_first * sizeof *words);
-  to->before_probe = NULL;
-  to->pause = NULL;
-  to->room_bytes = to->room_used = 0;
-  from->counts = NULL;
-}
-
-int64_t launch_points(const struct launch *launch) {
-  const struct stencil_nest *nest = launch->nest;
-  int64_t points = 1;
-  for (int depth = 0; depth < nest->band; depth++)
-    if (__builtin_mul_overflow(points, launch->words[nest->loops[depth].count], &points))
-      return INT64_MAX;
-  return points;
-}
-
-static void start_child(void) {
-  threads_forget();
-  heap_forget();
-  signals_forget();
-  leader_forget();
-  keepers_forget();
-  device_forget();
-  report_forget();
-  resident_forget();
-  shared_unlock();
-}
-
-static void start(void) {
-  affinity_start(!copies_is_program());
-  settings_read();
-  static bool handles_fork; // a child that was forked during this runs it again
-  if (!handles_fork)
-    pthread_atfork(shared_lock_for_fork, shared_unlock, start_child);
-  handles_fork = true;
-  default_device = device_choose(settings.device, "STENCIL_DEVICE");
-  bool sees_all = settings_check();
-  sees_all |= disable_is_on();
-  if (settings.report)
-    report_start();
-  else if (!sees_all &&
-           (default_device->kind == DEVICE_AUTO || default_device->kind == DEVICE_SERIAL))
-    __atomic_store_n(&__stencil_v2_least_work,
-                     default_device->kind == DEVICE_AUTO ? LEAST_WORK : INT64_MAX,
-                     __ATOMIC_RELAXED);
-}
-
-static void start_once(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  static atomic_bool has_started;
-  if (has_started)
-    return;
-  signals_hold();
-  pthread_once(&once, start);
-  has_started = true;
-}
 
 static int64_t fall_back(const struct stencil_nest *nest, int64_t points, int64_t started,
                          const char *reason) {
@@ -154,7 +59,7 @@ static bool may_compute(struct launch *launch) {
 int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why) {
   if (leader_is_retiring())
     return STENCIL_RUN_ORIGINAL;
-  start_once();
+  start_runtime();
   if (why == STENCIL_EMPTY || !settings.report)
     return STENCIL_RUN_ORIGINAL;
   struct launch launch = {.nest = nest};
@@ -194,8 +99,9 @@ static bool may_launch(struct launch *launch, const struct device *device, const
     signals_survey();
   if (launch->nest->flags & STENCIL_DEEP && !stack_deepen(stack_depth_for(frame)))
     return launch_refuse(launch, "there is no memory for a stack that holds its local arrays");
-  return legality_check(launch, device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH) &&
-         sharing_allows(launch) && sanitizers_allow(launch);
+  enum precision precision = device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH;
+  return setups_check(launch, precision, resident_has_newer) && sharing_allows(launch) &&
+         sanitizers_allow(launch);
 }
 
 // A launch that may be long lets fatal signals through, and pauses for those that have a handler.
@@ -247,12 +153,80 @@ static const char *run(struct launch *launch, struct device *device, struct entr
 
 // A small test should show what a large run would.
 static struct device *choose_device(const char *clause) {
-  struct device *device = default_device;
+  struct device *device = start_device;
   if (clause && *clause && device->kind != DEVICE_SERIAL) {
     signals_hold();
     device = device_choose(clause, "a device clause");
   }
   return device->kind == DEVICE_AUTO && settings.check ? device_choose("cpu", "") : device;
+}
+
+// Under STENCIL_CHECK. Sets `outcome` if the launch has run.
+static const char *run_verified(struct launch *launch, struct device *device, int64_t *outcome) {
+  pending_release(STENCIL_EVERYTHING);
+  struct check *check = check_begin(launch);
+  if (!check)
+    return NULL;
+  const char *ran_on = run(launch, device, NULL);
+  *outcome = check_launched(check, launch, ran_on);
+  pending_release(STENCIL_EVERYTHING);
+  return ran_on;
+}
+
+// All that could make a repeat go another way is in the setup's words, or has held signals.
+static void note_for_repeats(const struct launch *launch) {
+  struct setup *setup = launch->whole && !launch->asked_system && !__stencil_v2_may_disable
+                            ? setups_find(launch->nest, launch->words)
+                            : NULL;
+  if (setup && !setup->tables.count) {
+    setup->modes = float_modes_now();
+    setup->kernel = launch->whole;
+  }
+}
+
+bool launch_again(const struct stencil_nest *nest, const int64_t *words) {
+  static const int64_t origin[STENCIL_MAX_DEPTH];
+  const struct setup *setup = __stencil_v2_pending ? NULL : setups_find(nest, words);
+  if (!setup || !setup->kernel || !float_modes_equal(setup->modes, float_modes_now()) ||
+      !stack_has_room())
+    return false;
+  int error = errno;
+  setup->kernel(words, origin, setup->counts, &(int64_t){0}, no_shifts);
+  if (!errno) // a kernel with a square root stores its errors, or else zero
+    errno = error;
+  return true;
+}
+
+static void add_to_report(const struct launch *launch, const char *ran_on, struct entry *queued,
+                          int64_t started, int64_t began) {
+  struct report_row *row =
+      report_launch(launch->nest, ran_on, launch_points(launch), launch->reason);
+  report_add_details(row, launch->bytes, launch->choice);
+  report_add_time(row, report_own_nanoseconds() - started);
+  trace_until_now(TRACE_LAUNCH, row, began);
+  if (queued)
+    queued->row = row;
+}
+
+static int64_t check_and_run(struct launch *launch, const char *clause, const void *frame) {
+  struct device *device = disable_allows(launch) ? choose_device(clause) : NULL;
+  launch->may_decline = device && device->kind == DEVICE_AUTO && launch->work >= LEAST_WORK;
+  int64_t started = settings.report ? report_own_nanoseconds() : 0, began = report_clock();
+  int64_t outcome = STENCIL_DONE;
+  struct entry *queued = NULL;
+  const char *ran_on = !device || !may_launch(launch, device, frame) ? NULL
+                       : settings.check ? run_verified(launch, device, &outcome)
+                                        : run(launch, device, &queued);
+  note_for_repeats(launch);
+  legality_release(launch);
+  pending_update();
+  if (!ran_on && __stencil_v2_pending)
+    pending_release(STENCIL_EVERYTHING);
+  if (!ran_on)
+    return fall_back(launch->nest, launch_points(launch), started, launch->reason);
+  if (settings.report)
+    add_to_report(launch, ran_on, queued, started, began);
+  return outcome;
 }
 
 int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t work,
@@ -261,7 +235,7 @@ int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t wor
     pending_release(STENCIL_EVERYTHING);
     return STENCIL_RUN_ORIGINAL;
   }
-  start_once();
+  start_runtime();
   pending_update();
   if (settings.report || settings.check || __stencil_v2_pending)
     signals_hold();
@@ -273,32 +247,5 @@ int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t wor
                           .room = room,
                           .room_bytes = settings.check ? 0 : sizeof room,
                           .before_probe = __stencil_v2_pending ? sync_sources : NULL};
-  struct device *device = disable_allows(&launch) ? choose_device(clause) : NULL;
-  launch.may_decline = device && device->kind == DEVICE_AUTO && work >= LEAST_WORK;
-
-  int64_t started = settings.report ? report_own_nanoseconds() : 0, began = report_clock();
-  struct check *check = NULL;
-  struct entry *queued = NULL;
-  const char *ran_on = NULL;
-  if (device && may_launch(&launch, device, frame) &&
-      (!settings.check || (check = check_begin(&launch))))
-    ran_on = run(&launch, device, check ? NULL : &queued);
-  int64_t outcome = check ? check_launched(check, &launch, ran_on) : STENCIL_DONE;
-  legality_release(&launch);
-  pending_update();
-
-  if (!ran_on) {
-    if (__stencil_v2_pending)
-      pending_release(STENCIL_EVERYTHING);
-    return fall_back(nest, launch_points(&launch), started, launch.reason);
-  }
-  if (settings.report) {
-    struct report_row *row = report_launch(nest, ran_on, launch_points(&launch), launch.reason);
-    report_add_details(row, launch.bytes, launch.choice);
-    report_add_time(row, report_own_nanoseconds() - started);
-    trace_until_now(TRACE_LAUNCH, row, began);
-    if (queued)
-      queued->row = row;
-  }
-  return outcome;
+  return check_and_run(&launch, clause, frame);
 }

@@ -1,9 +1,9 @@
 #include "rt/api/leader.h"
 
-#include "rt/api/copies.h"
 #include "rt/api/keepers.h"
 #include "rt/api/serve.h"
 #include "rt/api/sync.h"
+#include "rt/base/process.h"
 #include "rt/base/settings.h"
 #include "rt/base/signals.h"
 #include "rt/base/stack.h"
@@ -28,10 +28,10 @@ bool leader_is_retiring(void) {
 
 bool __stencil_v2_join(struct follower *follower) {
   pthread_mutex_lock(&lock);
-  bool joins = !is_retiring || copies_has_address(follower);
+  bool joins = !is_retiring || process_has_address(follower);
   if (joins && !follower->leader) {
-    self.is_permanent = copies_is_program();
-    if (!copies_has_address(follower)) {
+    self.is_permanent = process_is_program();
+    if (!process_has_address(follower)) {
       follower->next = followers;
       followers = follower;
     }
@@ -62,7 +62,7 @@ void leader_inform(const struct follower *follower, bool all) {
 
 // Under `data`, its launches may still wait. At exit their arrays may be gone.
 void leader_dismiss(struct follower *follower, uintptr_t low, uintptr_t high) {
-  if (!copies_is_exiting()) {
+  if (!process_is_exiting()) {
     pending_drain();
     keepers_leave();
     keepers_release(false);
@@ -100,7 +100,7 @@ static void finish_work(void *unused) {
   (void)unused;
   pending_release(STENCIL_EVERYTHING);
   keepers_release(true);
-  copies_make_last_calls();
+  process_make_last_calls();
   device_close_all();
 }
 

@@ -3,6 +3,7 @@
 #include "rt/api/copies.h"
 #include "rt/api/directives.h"
 #include "rt/api/keepers.h"
+#include "rt/api/launch.h"
 #include "rt/api/leader.h"
 #include "rt/api/sync.h"
 #include "rt/base/signals.h"
@@ -101,6 +102,11 @@ static void answer(void *context) {
 }
 
 void serve(struct request *request) {
+  const union argument *a = request->arguments;
+  if (request->service == LAUNCH && !a[3].constant && launch_again(a[0].constant, a[1].constant)) {
+    request->answer = STENCIL_DONE;
+    return;
+  }
   status_enter();
   if (watch_is_on())
     watch_check_errno();

@@ -1,10 +1,11 @@
 #include "rt/base/affinity.h"
 
+#include "rt/base/arch.h"
+
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 // Null unless the program has OpenMP.
@@ -15,11 +16,7 @@ __attribute__((weak)) void omp_get_place_proc_ids(int place, int *processors);
 static cpu_set_t at_start, chosen;
 
 __attribute__((disable_sanitizer_instrumentation)) void affinity_note_start(void) {
-  long number = SYS_sched_getaffinity;
-  __asm__ volatile("syscall"
-                   : "+a"(number)
-                   : "D"(0L), "S"(sizeof at_start), "d"(&at_start)
-                   : "rcx", "r11", "memory");
+  arch_read_affinity(&at_start, sizeof at_start);
 }
 
 static bool openmp_binds(void) {

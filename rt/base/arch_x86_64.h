@@ -1,10 +1,55 @@
-// A thread's rounding, flush-to-zero and trapping modes, and its exception flags. The functions of
-// fenv.h are in libm, which the program may not link.
+// The runtime on x86-64.
 #ifndef STENCIL_RT_BASE_ARCH_X86_64_H
 #define STENCIL_RT_BASE_ARCH_X86_64_H
 
+#include "rt/abi/nest.h"
+
+#include <signal.h>
 #include <stdbool.h>
-#include <stdint.h>
+#include <sys/syscall.h>
+
+enum { ARCH_NAME_BYTES = 12 };
+
+// As STENCIL_VECTORS spells them.
+extern const char arch_level_names[STENCIL_CPU_LEVELS][ARCH_NAME_BYTES];
+// The widest that this processor has.
+enum stencil_cpu_level arch_cpu_level(void);
+
+// Calls function(context) on the stack that ends at `top`.
+void arch_call_on(void *context, void (*function)(void *), void *top);
+
+// Within a spin.
+static inline void arch_pause(void) {
+  __builtin_ia32_pause();
+}
+
+// A memcpy that sanitizers do not see.
+static inline void arch_move_unseen(void *to, const void *from, int64_t size) {
+  __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+}
+
+// The same for one byte.
+static inline void arch_store_unseen(void *address, char byte) {
+  __asm__ volatile("movb %1, (%0)" : : "r"(address), "q"(byte) : "memory");
+}
+
+// With no call of the C library.
+__attribute__((always_inline)) static inline void arch_read_affinity(void *set, size_t size) {
+  long number = SYS_sched_getaffinity;
+  __asm__ volatile("syscall"
+                   : "+a"(number)
+                   : "D"(0L), "S"(size), "d"(set)
+                   : "rcx", "r11", "memory");
+}
+
+// `context` is that of a handler of SIGSEGV.
+static inline bool arch_fault_is_write(const void *context) {
+  enum { IS_WRITE = 2 };
+  return ((const ucontext_t *)context)->uc_mcontext.gregs[REG_ERR] & IS_WRITE;
+}
+
+// A thread's rounding, flush-to-zero and trapping modes, and its exception flags. The functions of
+// fenv.h are in libm, which the program may not link.
 
 enum { EXCEPTION_FLAGS = 0x3f }; // in both units
 

@@ -1,35 +1,14 @@
 #include "rt/base/machine.h"
 
 #include "rt/base/affinity.h"
+#include "rt/base/numbers.h"
 #include "rt/base/ranks.h"
 #include "rt/base/threads.h"
-#include "rt/site/launch.h"
 
-#include <cpuid.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static bool has_all(unsigned bits, unsigned wanted) {
-  return (bits & wanted) == wanted;
-}
-
-enum stencil_cpu_level machine_cpu_level(void) {
-  enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
-  unsigned a, b, c, d, saved;
-  if (!__get_cpuid(1, &a, &b, &c, &d) ||
-      !has_all(c, bit_OSXSAVE | bit_AVX | bit_FMA | bit_F16C | bit_POPCNT | bit_SSE4_2))
-    return STENCIL_BASELINE;
-  __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
-  if (!has_all(saved, SAVES_YMM) || !__get_cpuid_count(7, 0, &a, &b, &c, &d) ||
-      !has_all(b, bit_AVX2 | bit_BMI | bit_BMI2))
-    return STENCIL_BASELINE;
-  if (!has_all(saved, SAVES_ZMM) ||
-      !has_all(b, bit_AVX512F | bit_AVX512DQ | bit_AVX512CD | bit_AVX512BW | bit_AVX512VL))
-    return STENCIL_AVX2;
-  return STENCIL_AVX512;
-}
 
 // The first line, or an empty string.
 static void read_line(const char *directory, const char *name, char *line, int size) {

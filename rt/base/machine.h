@@ -11,8 +11,6 @@ struct hardware {
   int64_t level2_bytes, level3_bytes;
 };
 
-enum stencil_cpu_level machine_cpu_level(void);
-
 // As many as the affinity mask and the cgroup's quota allow, beside the node's other ranks.
 int machine_threads(void);
 

@@ -1,5 +1,7 @@
 #include "rt/base/pages.h"
 
+#include "rt/base/arch.h"
+
 #include <errno.h>
 
 #include <sys/syscall.h>
@@ -49,7 +51,7 @@ void pages_copy(char *to, int64_t address, int64_t size) {
       page_by_page = true;
       length = 0;
     } else if (pages_readable(NULL, address + done, 1)) { // a sandbox, or a device's memory
-      pages_move(here.iov_base, there.iov_base, length);
+      arch_move_unseen(here.iov_base, there.iov_base, length);
     }
   }
 }

@@ -15,11 +15,6 @@ struct page_cache {
 // `size` is at most a page. `cache` may be null.
 bool pages_readable(struct page_cache *cache, int64_t address, int64_t size);
 
-// A memcpy that sanitizers do not see.
-static inline void pages_move(void *to, const void *from, int64_t size) {
-  __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
-}
-
 // Copies memory that may hold other objects, or be unmapped at any moment, unseen by sanitizers.
 // Leaves `to` as it is for the pages that cannot be read.
 void pages_copy(char *to, int64_t address, int64_t size);

@@ -1,7 +1,7 @@
 #include "rt/base/sets.h"
 
+#include "rt/base/numbers.h"
 #include "rt/base/settings.h"
-#include "rt/site/launch.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,6 @@
 #include "rt/base/settings.h"
 
+#include "rt/base/arch.h"
 #include "rt/base/machine.h"
 #include "rt/base/threads.h"
 
@@ -94,15 +95,15 @@ static int read_threads(void) {
 }
 
 static enum stencil_cpu_level read_cpu_level(void) {
-  static const char *const names[STENCIL_CPU_LEVELS] = {"baseline", "avx2", "avx512"};
-  enum stencil_cpu_level best = machine_cpu_level();
+  enum stencil_cpu_level best = arch_cpu_level();
   const char *text = getenv("STENCIL_VECTORS");
   if (!text || !*text)
     return best;
   for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++)
-    if (strcmp(text, names[level]) == 0)
+    if (strcmp(text, arch_level_names[level]) == 0)
       return level < best ? level : best;
-  settings_fail("STENCIL_VECTORS is '%s', but must be baseline, avx2 or avx512", text);
+  settings_fail("STENCIL_VECTORS is '%s', but must be %s, %s or %s", text, arch_level_names[0],
+                arch_level_names[1], arch_level_names[2]);
 }
 
 // size = number ["K" | "M"]

@@ -1,5 +1,6 @@
 #include "rt/base/stack.h"
 
+#include "rt/base/arch.h"
 #include "rt/base/heap.h"
 #include "rt/base/pages.h"
 #include "rt/base/signals.h"
@@ -62,20 +63,6 @@ static bool make_spare(struct spare *spare, size_t size) {
   return true;
 }
 
-// Its frame lets a debugger find the way back.
-__attribute__((naked)) static void call_on(void *context, void (*function)(void *), void *top) {
-  __asm__("push %rbp\n"
-          ".cfi_def_cfa_offset 16\n"
-          ".cfi_offset %rbp, -16\n"
-          "mov %rsp, %rbp\n"
-          ".cfi_def_cfa_register %rbp\n"
-          "mov %rdx, %rsp\n"
-          "call *%rsi\n"
-          "leave\n"
-          ".cfi_def_cfa %rsp, 8\n"
-          "ret");
-}
-
 __attribute__((noinline)) static bool needs_spare(uintptr_t here) {
   if (stack_is_own((void *)here) && here - (uintptr_t)stack.low >= LEAST_ROOM)
     return false;
@@ -83,10 +70,14 @@ __attribute__((noinline)) static bool needs_spare(uintptr_t here) {
                          : make_spare(&stack.spare, SPARE_BYTES);
 }
 
+bool stack_has_room(void) {
+  uintptr_t room = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack.low;
+  return LEAST_ROOM <= room && room < stack.size;
+}
+
 void stack_call(void (*function)(void *), void *context) {
-  uintptr_t here = (uintptr_t)__builtin_frame_address(0), room = here - (uintptr_t)stack.low;
-  if ((room < LEAST_ROOM || room >= stack.size) && needs_spare(here))
-    call_on(context, function, stack.spare.low + SPARE_BYTES);
+  if (!stack_has_room() && needs_spare((uintptr_t)__builtin_frame_address(0)))
+    arch_call_on(context, function, stack.spare.low + SPARE_BYTES);
   else
     function(context);
 }
@@ -110,5 +101,5 @@ size_t stack_depth(void) {
 }
 
 void stack_call_deep(void (*function)(void *), void *context) {
-  call_on(context, function, stack.deep.low + stack.deep.size);
+  arch_call_on(context, function, stack.deep.low + stack.deep.size);
 }

@@ -8,6 +8,9 @@
 // Whether this is on the stack that the thread started with, rather than on a coroutine's.
 bool stack_is_own(const void *address);
 
+// Whether the caller is on that stack, and has enough of it left.
+bool stack_has_room(void);
+
 // Calls function(context): on a spare stack if the caller's has too little room for a GPU's driver,
 // or if its room is unknown.
 void stack_call(void (*function)(void *), void *context);

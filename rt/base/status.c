@@ -1,6 +1,6 @@
 #include "rt/base/status.h"
 
-#include "rt/base/arch_x86_64.h"
+#include "rt/base/arch.h"
 
 #include <errno.h>
 #include <stdbool.h>

@@ -3,7 +3,7 @@
 #include "rt/base/threads.h"
 
 #include "rt/base/affinity.h"
-#include "rt/base/arch_x86_64.h"
+#include "rt/base/arch.h"
 #include "rt/base/clock.h"
 #include "rt/base/relay.h"
 #include "rt/base/signals.h"
@@ -58,7 +58,7 @@ static struct {
 
 void threads_relax(unsigned *rounds) {
   if (++*rounds < SPINS_BEFORE_YIELD)
-    __builtin_ia32_pause();
+    arch_pause();
   else
     sched_yield();
 }
@@ -87,7 +87,7 @@ static bool await_job(int thread, unsigned last) {
     } else if (spins % SPINS_BEFORE_YIELD == 0) {
       sched_yield();
     } else {
-      __builtin_ia32_pause();
+      arch_pause();
     }
   }
   return true;

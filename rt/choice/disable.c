@@ -1,6 +1,6 @@
 #include "rt/choice/disable.h"
 
-#include "rt/api/copies.h"
+#include "rt/base/process.h"
 #include "rt/base/settings.h"
 #include "rt/base/signals.h"
 
@@ -65,7 +65,7 @@ static void read_list(void) {
     text += length;
   } while (*text++);
   reader = getpid();
-  copies_call_last(name_unmatched);
+  process_call_last(name_unmatched);
 }
 
 bool disable_is_on(void) {

@@ -5,11 +5,7 @@
 
 #include "rt/site/launch.h"
 
-const struct stencil_private *private_find(const struct stencil_nest *nest, int array);
 bool private_has_reductions(const struct stencil_nest *nest);
-
-// Whether each point writes all the scratch that it reads, first.
-bool private_check(struct launch *launch);
 
 // How many copies of its private arrays a launch can afford.
 int64_t private_most_copies(const struct launch *launch);

@@ -190,6 +190,7 @@ static void run_at_once(struct job *job, int threads) {
   bool in_order = threads == 1 && may_be_interrupted(job);
   if (!in_order)
     signals_hold();
+  job->launch->whole = in_order && !job->launch->nest->state_words ? job->kernel : NULL;
   share_out(threads, job->pieces.count, !in_order && turn_round(job->pieces.count), run_piece, job);
   gather(job, job->pieces.count);
 }

@@ -4,11 +4,12 @@
 #include "rt/data/section.h"
 
 #include "rt/abi/directives.h"
-#include "rt/api/sync.h"
 #include "rt/site/launch.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+void (*_Atomic section_before_table)(const struct ranges *pointers);
 
 enum {
   HEADER_WORDS = sizeof(struct stencil_section) / sizeof(int64_t),
@@ -89,8 +90,8 @@ static bool add_elements(struct pieces *pieces, int64_t address, int64_t size,
       __builtin_add_overflow(address, dimension->first, &address) ||
       __builtin_add_overflow(address, (dimension->count - 1) * dimension->step, &last))
     return false;
-  if (rank > 1 && dimension[1].loads && __stencil_v2_pending)
-    pending_sync(RANGES_OF(address, last + (int64_t)sizeof(void *)), false);
+  if (rank > 1 && dimension[1].loads && section_before_table)
+    section_before_table(RANGES_OF(address, last + (int64_t)sizeof(void *)));
   for (int64_t i = 0; i < dimension->count; i++)
     if (!add_elements(pieces, address + i * dimension->step, size, dimension + 1, rank - 1))
       return false;

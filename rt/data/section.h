@@ -20,4 +20,7 @@ bool section_reads_tables(struct sections list);
 // that leaves the address space, and for sections of millions of separate pieces.
 bool section_bind(struct sections list, struct ranges *ranges);
 
+// If it is set, this is called before any row pointers are read, to make them current.
+extern void (*_Atomic section_before_table)(const struct ranges *pointers);
+
 #endif

@@ -3,7 +3,7 @@
 #ifndef STENCIL_RT_DRIVER_LIBRARY_H
 #define STENCIL_RT_DRIVER_LIBRARY_H
 
-#include "rt/base/arch_x86_64.h" // a vendor's code runs in the default ones
+#include "rt/base/arch.h" // a vendor's code runs in the default ones
 #include "rt/driver/driver.h"
 
 #include <signal.h>

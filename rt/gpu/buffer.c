@@ -8,8 +8,8 @@
 #include "rt/base/settings.h"
 #include "rt/base/threads.h"
 #include "rt/driver/library.h"
-#include "rt/gpu/recent.h"
 #include "rt/gpu/transfer.h"
+#include "rt/legality/setups.h"
 #include "rt/report/report.h"
 
 #include <stdlib.h>
@@ -43,9 +43,7 @@ void buffer_free_memory(struct device *device, void *memory) {
 
 void buffer_free(struct buffer *buffer) {
   unlink_buffer(buffer);
-  recent_forget(buffer->low, buffer->high);
-  if (!buffers)
-    recent_forget_all();
+  setups_forget(buffers ? buffer->low : 0, buffers ? buffer->high : INT64_MAX);
   buffer_free_memory(buffer->device, buffer->memory);
   buffer_forget_facts(buffer);
   ranges_free(&buffer->valid);
@@ -215,7 +213,7 @@ void buffer_forget_facts(struct buffer *buffer) {
 
 static void doubt(struct buffer *buffer, const struct ranges *bytes, bool only_writes) {
   if (bytes->count)
-    recent_forget(ranges_hull(bytes).low, ranges_hull(bytes).high);
+    setups_forget(ranges_hull(bytes).low, ranges_hull(bytes).high);
   for (struct buffer_fact *fact = buffer->facts; fact; fact = fact->next) {
     if ((only_writes && !fact->writes) ||
         !ranges_meet(bytes, fact->pattern.low, fact->pattern.high))

@@ -16,8 +16,8 @@ static inline bool grid_needs_trial(const struct launch *launch, const struct gr
   return launch->choice && !*kernel->is_proven;
 }
 
-// The arguments of a launch, as in abi.h. It holds nothing of the nest, whose library may be
-// closed.
+// The arguments of a launch, as in rt/abi/nest.h. It holds nothing of the nest, whose library may
+// be closed.
 struct grid_call {
   struct device *device;
   int64_t loops, order[STENCIL_MAX_DEPTH], counts[STENCIL_MAX_DEPTH];

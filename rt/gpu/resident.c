@@ -23,6 +23,13 @@ bool resident_is_empty(void) {
   return !buffers;
 }
 
+bool resident_has_newer(const struct ranges *ranges) {
+  const struct buffer *buffer = buffers;
+  while (buffer && !ranges_meet_any(&buffer->newer, ranges))
+    buffer = buffer->next;
+  return buffer;
+}
+
 // The first buffer for which the host's access means work.
 static struct buffer *find_affected(const struct ranges *ranges, bool writes) {
   struct buffer *buffer = buffers;

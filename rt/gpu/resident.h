@@ -9,6 +9,8 @@
 #include "rt/site/launch.h"
 
 bool resident_is_empty(void);
+// Whether a GPU has written any of these bytes, and the host has not fetched them.
+bool resident_has_newer(const struct ranges *ranges);
 
 // The host is about to read these bytes, so they must be current; or to write some or all of them,
 // after which the devices' copies are stale.

@@ -1,6 +1,6 @@
 #include "rt/gpu/run.h"
 
-#include "rt/base/arch_x86_64.h"
+#include "rt/base/arch.h"
 #include "rt/base/signals.h"
 #include "rt/cpu/run.h"
 #include "rt/gpu/first_run.h"

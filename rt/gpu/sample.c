@@ -4,11 +4,11 @@
 #include "rt/gpu/sample.h"
 
 #include "rt/base/settings.h"
-#include "rt/cpu/private.h"
 #include "rt/driver/library.h"
 #include "rt/gpu/buffer.h"
 #include "rt/gpu/sweep.h"
 #include "rt/gpu/transfer.h"
+#include "rt/legality/covers.h"
 #include "rt/verify/leeway.h"
 #include "rt/verify/rehearsal.h"
 #include "rt/verify/verify.h"
@@ -204,7 +204,7 @@ static enum verdict judge_by_host(struct sample *sample) {
     if (buffer->device == sample->device && buffer->mirror)
       take_from(sample, buffer, (int64_t)buffer->mirror - buffer->base, sample->before);
   for (const struct view *view = part->views; view < part->views + part->nest->access_count; view++)
-    if (!view->empty && private_find(part->nest, view->access->array))
+    if (!view->empty && covers_find_private(part->nest, view->access->array))
       ranges_add_all(&sample->sure, RANGES_OF(view->low, view->high));
   return compare_bytes(sample, sample->got);
 }

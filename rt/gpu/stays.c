@@ -1,5 +1,5 @@
 // A chain lasts while a GPU holds its data, or would, and is known by its first nest. While it runs
-// on the CPU a *shadow* stands for the GPU's buffers, so that its ledger (cost.h) is charged with
+// on the CPU a *shadow* stands for the GPU's buffers, so that its ledger (ledger.h) is charged with
 // the transfers that releases and host code would have caused. On a GPU the real ones are charged.
 //
 // Host code reports to the runtime only while something is pending, and is slow then. So there is a

@@ -4,9 +4,9 @@
 #include "rt/driver/library.h"
 #include "rt/gpu/fetch_ahead.h"
 #include "rt/gpu/operands.h"
-#include "rt/gpu/recent.h"
 #include "rt/gpu/steps.h"
 #include "rt/gpu/transfer.h"
+#include "rt/legality/setups.h"
 #include "rt/report/report.h"
 
 #include <stdlib.h>
@@ -140,8 +140,8 @@ bool sweep_run(struct launch *launch, struct device *device, const struct grid_k
     done = steps_launch(launch, &call, kernel, &operands.error);
   }
   operands_finish(&operands, done);
-  if (done)
-    recent_store(launch);
+  if (done && buffers)
+    setups_keep_with_tables(launch);
   for (int i = 0; i < operands.count; i++)
     free(operands.items[i].pattern.rows);
   free(operands.items);

@@ -1,7 +1,7 @@
 #include "rt/legality/conflict.h"
 
 #include "rt/access/overlap.h"
-#include "rt/cpu/private.h"
+#include "rt/legality/covers.h"
 
 enum { MAX_SKEW = 8 };
 
@@ -33,7 +33,8 @@ bool conflict_between(struct launch *launch, const struct view *a, const struct 
     return true;
 
   bool same_array = a->access->array == b->access->array;
-  bool is_private = private_find(nest, a->access->array) || private_find(nest, b->access->array);
+  bool is_private =
+      covers_find_private(nest, a->access->array) || covers_find_private(nest, b->access->array);
   if (is_private && !same_array)
     return true;
   if (same_array && (flags & STENCIL_INDEPENDENT) &&

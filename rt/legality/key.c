@@ -26,22 +26,21 @@ struct verdict {
 static __thread struct verdict *verdicts;
 
 // Makes room for `count` more words. The first pass, with no buffer, only counts.
-static int64_t *reserve(struct memo_key *key, int64_t count) {
+static int64_t *reserve(struct key *key, int64_t count) {
   int64_t *place = key->words ? key->words + key->count : NULL;
   key->count += min64(count, MAX_KEY_WORDS + 1);
   return place;
 }
 
-static void append(struct memo_key *key, const int64_t *words, int64_t count) {
+static void append(struct key *key, const int64_t *words, int64_t count) {
   int64_t *place = reserve(key, count);
   if (place)
     memcpy(place, words, (size_t)count * sizeof *words);
 }
 
 // A probe that reads no memory is settled by the inspector's words.
-static void append_probe(struct memo_key *key, struct launch *launch, int probe, int loop,
-                         bool *done) {
-  if (!done || probe == STENCIL_NONE || done[probe] || !launch->nest->probes[probe].source_count)
+static void append_probe(struct key *key, struct launch *launch, int probe, int loop, bool *done) {
+  if (probe == STENCIL_NONE || done[probe] || !launch->nest->probes[probe].source_count)
     return;
   struct box box = view_whole_box(launch, loop);
   if (box_is_empty(&box))
@@ -59,10 +58,10 @@ static void append_probe(struct memo_key *key, struct launch *launch, int probe,
     inspect_record(launch, probe, &box, place);
 }
 
-static void write_key(struct memo_key *key, struct launch *launch, bool with_tables) {
+static void write_key(struct key *key, struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
-  bool marks[nest->probe_count + 1];
-  bool *done = with_tables ? memset(marks, 0, sizeof marks) : NULL;
+  bool done[nest->probe_count + 1];
+  memset(done, 0, sizeof done);
   key->count = 0;
   append(key, launch->words + nest->kernel_words, nest->inspector_words);
   for (int index = 0; index < nest->loop_count; index++) {
@@ -84,30 +83,16 @@ static void write_key(struct memo_key *key, struct launch *launch, bool with_tab
   }
 }
 
-static struct memo_key make_key(struct launch *launch, bool with_tables) {
-  struct memo_key key = {0};
-  write_key(&key, launch, with_tables);
-  size_t bytes = (size_t)key.count * sizeof *key.words;
+struct key key_make(struct launch *launch) {
+  struct key key = {0};
+  write_key(&key, launch);
   if (key.count <= MAX_KEY_WORDS &&
-      (key.words = with_tables ? launch_allocate(launch, bytes) : malloc(bytes)))
-    write_key(&key, launch, with_tables);
+      (key.words = launch_allocate(launch, (size_t)key.count * sizeof *key.words)))
+    write_key(&key, launch);
   return key;
 }
 
-struct memo_key memo_key(struct launch *launch) {
-  return make_key(launch, true);
-}
-
-struct memo_key memo_key_of_words(struct launch *launch) {
-  return make_key(launch, false);
-}
-
-bool memo_key_equals(const struct memo_key *a, const struct memo_key *b) {
-  return a->count == b->count &&
-         memcmp(a->words, b->words, (size_t)a->count * sizeof *a->words) == 0;
-}
-
-bool memo_is_cheap(const struct stencil_nest *nest) {
+bool key_is_cheap(const struct stencil_nest *nest) {
   for (int i = 0; i < nest->probe_count; i++)
     if (nest->probes[i].source_count)
       return false;
@@ -119,12 +104,12 @@ static size_t summary_bytes(const struct launch *launch) {
 }
 
 // Signals may not be held, so the list is whole at every step, if short of one verdict.
-bool memo_recall(struct launch *launch, const struct memo_key *key, bool *legal) {
+bool key_recall(struct launch *launch, const struct key *key, bool *legal) {
   const struct site *site = key->words ? site_if_known(launch->nest) : NULL;
   for (struct verdict **link = &verdicts; site && *link; link = &(*link)->next) {
     struct verdict *verdict = *link;
-    if (verdict->site != site ||
-        !memo_key_equals(&(struct memo_key){verdict->words, verdict->count}, key))
+    if (verdict->site != site || verdict->count != key->count ||
+        memcmp(verdict->words, key->words, (size_t)key->count * sizeof *key->words) != 0)
       continue;
     *link = verdict->next;
     __atomic_store_n(&verdict->next, verdicts, __ATOMIC_RELEASE);
@@ -155,7 +140,7 @@ static void forget_all(void) {
   forget_oldest(0);
 }
 
-void memo_store(const struct launch *launch, const struct memo_key *key, bool legal) {
+void key_store(const struct launch *launch, const struct key *key, bool legal) {
   size_t key_bytes = (size_t)key->count * sizeof *key->words;
   size_t bytes = sizeof(struct verdict) + key_bytes + summary_bytes(launch);
   if (!key->words || bytes > MAX_BYTES)

@@ -5,23 +5,19 @@
 
 #include "rt/site/launch.h"
 
-struct memo_key {
+struct key {
   int64_t *words; // null if the key would be too long; for launch_free
   int64_t count;
 };
 
 // Whether a key takes no inspection, so that a verdict can spare the launch all of it.
-bool memo_is_cheap(const struct stencil_nest *nest);
+bool key_is_cheap(const struct stencil_nest *nest);
 
 // Unless it is cheap, the launch must have its counts.
-struct memo_key memo_key(struct launch *launch);
-
-// The same without what the probes read from memory.
-struct memo_key memo_key_of_words(struct launch *launch);
-bool memo_key_equals(const struct memo_key *a, const struct memo_key *b);
+struct key key_make(struct launch *launch);
 
 // On success also restores the launch's skew, reason and summaries.
-bool memo_recall(struct launch *launch, const struct memo_key *key, bool *legal);
-void memo_store(const struct launch *launch, const struct memo_key *key, bool legal);
+bool key_recall(struct launch *launch, const struct key *key, bool *legal);
+void key_store(const struct launch *launch, const struct key *key, bool legal);
 
 #endif

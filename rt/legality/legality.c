@@ -4,10 +4,9 @@
 
 #include "rt/access/inspect.h"
 #include "rt/base/signals.h"
-#include "rt/cpu/private.h"
-#include "rt/gpu/recent.h"
 #include "rt/legality/by_rows.h"
 #include "rt/legality/conflict.h"
+#include "rt/legality/covers.h"
 #include "rt/legality/key.h"
 
 #include <stdlib.h>
@@ -116,7 +115,7 @@ static bool check_pairs(struct launch *launch, bool *suspects) {
 static bool check_tightly(struct launch *launch) {
   bool suspects[launch->nest->access_count + 1];
   memset(suspects, 0, sizeof suspects);
-  return check_subscripts(launch) && private_check(launch) && check_pairs(launch, suspects) &&
+  return check_subscripts(launch) && covers_check(launch) && check_pairs(launch, suspects) &&
          rows_check(launch, suspects);
 }
 
@@ -124,6 +123,7 @@ static bool check_speculation(struct launch *launch) {
   for (int i = 0; i < launch->nest->access_count; i++) {
     if (!view_has(&launch->views[i], STENCIL_SPECULATED))
       continue;
+    launch->asked_system = true;
     struct view view;
     struct box box = view_whole_box(launch, launch->nest->accesses[i].loop);
     view_build(&view, launch, &launch->nest->accesses[i], &box, VIEW_TIGHT);
@@ -153,39 +153,54 @@ static bool is_worth_inspecting(struct launch *launch) {
 }
 
 // `key` is null or the launch's; if this needs one, it makes it.
-static bool check_views(struct launch *launch, struct memo_key *key) {
-  bool legal = check_subscripts(launch) && private_check(launch) && check_pairs(launch, NULL);
+static bool check_views(struct launch *launch, struct key *key) {
+  bool legal = check_subscripts(launch) && covers_check(launch) && check_pairs(launch, NULL);
   if (!legal) {
     launch->skew = 0;
     launch->reason[0] = 0;
     if (!key->words) {
-      *key = memo_key(launch);
-      if (memo_recall(launch, key, &legal))
+      *key = key_make(launch);
+      if (key_recall(launch, key, &legal))
         return legal;
     }
     signals_hold();
     build_views(launch, VIEW_TIGHT);
     legal = check_tightly(launch);
   }
-  memo_store(launch, key, legal);
+  key_store(launch, key, legal);
   return legal;
 }
 
 void legality_tighten(struct launch *launch) {
   signals_hold();
-  if (!launch->is_recent && launch->nest->probe_count)
+  if (!launch->is_tight && launch->nest->probe_count)
     build_views(launch, VIEW_TIGHT);
+  launch->is_tight = true;
+}
+
+// The pages may have changed since any earlier check.
+static bool finish(struct launch *launch, enum precision precision) {
+  if (!check_speculation(launch))
+    return false;
+  if (precision == VIEW_TIGHT)
+    legality_tighten(launch);
+  return true;
+}
+
+bool legality_adopt(struct launch *launch, const int64_t *checked, enum precision precision) {
+  if (!allocate(launch))
+    return false;
+  memcpy(launch->counts, checked, legality_bytes(launch->nest));
+  return finish(launch, precision);
 }
 
 bool legality_check(struct launch *launch, enum precision precision) {
   if (!allocate(launch))
     return false;
-  if (recent_recall(launch))
-    return check_speculation(launch);
-  struct memo_key key = {0};
-  if (launch->nest->probe_count && memo_is_cheap(launch->nest))
-    key = memo_key(launch);
-  bool legal = true, known = key.words && memo_recall(launch, &key, &legal);
+  struct key key = {0};
+  if (launch->nest->probe_count && key_is_cheap(launch->nest))
+    key = key_make(launch);
+  bool legal = true, known = key.words && key_recall(launch, &key, &legal);
   legal = legal && view_count_loops(launch) &&
           (known || (is_worth_inspecting(launch) && check_hazards(launch)));
   if (legal)
@@ -193,8 +208,5 @@ bool legality_check(struct launch *launch, enum precision precision) {
   if (legal && !known)
     legal = check_views(launch, &key);
   launch_free(launch, key.words);
-  legal = legal && check_speculation(launch);
-  if (legal && precision == VIEW_TIGHT)
-    legality_tighten(launch);
-  return legal;
+  return legal && finish(launch, precision);
 }

@@ -8,6 +8,9 @@
 // the launch with counts and with views at least as precise as asked.
 bool legality_check(struct launch *launch, enum precision precision);
 
+// The same, from a copy of what the check of an equal launch allocated.
+bool legality_adopt(struct launch *launch, const int64_t *checked, enum precision precision);
+
 // Makes the views of a legal launch tight.
 void legality_tighten(struct launch *launch);
 

@@ -9,7 +9,7 @@
 bool sharing_allows(struct launch *launch);
 
 // Whether a launch that was allowed may wait in the queue, or leave its arrays on a GPU.
-bool sharing_may_wait(const struct launch *launch);
+bool sharing_may_wait(struct launch *launch);
 // The same for an access of host code.
 bool sharing_may_defer(int64_t low, int64_t high);
 

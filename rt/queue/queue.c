@@ -1,6 +1,6 @@
 #include "rt/queue/queue.h"
 
-#include "rt/base/arch_x86_64.h"
+#include "rt/base/arch.h"
 #include "rt/base/sets.h"
 #include "rt/base/settings.h"
 #include "rt/base/signals.h"

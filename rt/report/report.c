@@ -1,12 +1,11 @@
 #include "rt/report/report.h"
 
-#include "rt/api/copies.h"
-#include "rt/base/arch_x86_64.h"
+#include "rt/base/arch.h"
 #include "rt/base/clock.h"
 #include "rt/base/estate.h"
+#include "rt/base/process.h"
 #include "rt/base/reserve.h"
 #include "rt/base/settings.h"
-#include "rt/gpu/device.h"
 #include "rt/report/output.h"
 #include "rt/report/table.h"
 #include "rt/report/trace.h"
@@ -160,8 +159,7 @@ static bool is_table(void) {
   return strcmp(settings.report, "1") == 0;
 }
 
-static void write_report(void) {
-  device_finish_all();
+void report_write(void) {
   struct float_modes modes = float_modes_reset();
   bool locked = shared_lock_or_give_up(), wanted = !forked;
   for (const struct report_row *row = record.rows; row; row = row->next)
@@ -201,7 +199,7 @@ void report_bequeath(void) {
 
 static void inherit(void) {
   struct estate estate;
-  if (copies_is_program() || !estate_take(&estate, sizeof estate))
+  if (process_is_program() || !estate_take(&estate, sizeof estate))
     return;
   record = estate.record;
   trace = estate.trace;
@@ -217,5 +215,4 @@ void report_start(void) {
     output_check("STENCIL_REPORT", settings.report);
   if (settings.trace)
     trace_start();
-  copies_call_last(write_report);
 }

@@ -6,8 +6,9 @@
 
 #include <stdbool.h>
 
-// Arranges for the report and the trace. Ends the program if a file cannot be written.
+// Starts the report and the trace. Ends the program if a file cannot be written.
 void report_start(void);
+void report_write(void);
 
 // Before this runtime is unloaded: the next one will go on with them.
 void report_bequeath(void);

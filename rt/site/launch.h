@@ -3,6 +3,7 @@
 #define STENCIL_RT_SITE_LAUNCH_H
 
 #include "rt/abi/nest.h"
+#include "rt/base/numbers.h"
 #include "rt/base/pages.h"
 
 #include <stdbool.h>
@@ -31,8 +32,12 @@ struct launch {
   struct summary *summaries; // for each probe, over all its points
   bool *prepared;            // for each probe
   int64_t skew;              // of a wavefront
-  bool is_recent;            // all that is a copy, with tight views
+  bool is_tight;             // the views are
+  bool is_kept;              // and so are those of its setup
   bool writes_shared;        // memory, by sharing.c
+
+  bool asked_system;     // about its pages, as each repeat must
+  stencil_kernel *whole; // if it ran as one call of this would, without a hold of signals
 
   int64_t bytes;      // read and written, if there is to be a report
   const char *choice; // why `auto` chose the CPU or a GPU, or null
@@ -56,40 +61,7 @@ static inline bool launch_has_in_room(const struct launch *launch, const void *m
 // before the results' state.
 void launch_move(struct launch *to, struct launch *from, int64_t *words);
 
-// These do what rt/abi/nest.h says. `frame` is on the stack that the original loop would use.
-int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t work,
-                    const char *clause, const void *frame);
-int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why);
-void launch_finish(int64_t token);
-
 // The number of points in the band.
 int64_t launch_points(const struct launch *launch);
-
-static inline int64_t min64(int64_t a, int64_t b) {
-  return a < b ? a : b;
-}
-static inline int64_t max64(int64_t a, int64_t b) {
-  return a > b ? a : b;
-}
-static inline int64_t abs64(int64_t a) {
-  return a < 0 ? -a : a;
-}
-// For a >= 0 and b > 0.
-static inline int64_t divide_up(int64_t a, int64_t b) {
-  return a / b + (a % b != 0);
-}
-
-static inline int64_t gcd64(int64_t a, int64_t b) {
-  while (b) {
-    int64_t rest = a % b;
-    a = b;
-    b = rest;
-  }
-  return a;
-}
-
-static inline char *pointer_to(int64_t address) {
-  return (char *)(uintptr_t)address;
-}
 
 #endif

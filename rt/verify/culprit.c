@@ -1,5 +1,6 @@
 #include "rt/verify/culprit.h"
 
+#include "rt/base/arch.h"
 #include "rt/base/pin.h"
 #include "rt/base/settings.h"
 #include "rt/site/site.h"
@@ -78,15 +79,13 @@ void culprit_called_system(void) {
 }
 
 static void on_fault(int number, siginfo_t *information, void *context) {
-  enum { IS_WRITE = 2 };
   int64_t address = (int64_t)(uintptr_t)information->si_addr;
   bool locked = shared_lock_or_give_up();
   if (information->si_code == SEGV_ACCERR && ranges_meet(&trapped, address, address + 1)) {
     char place[2 * ELEMENT_PLACE];
     locate(address, (struct range){0, INT64_MAX}, place);
     settings_fail("check failed: %s is %s while a data directive holds it" ADVICE, place,
-                  ((ucontext_t *)context)->uc_mcontext.gregs[REG_ERR] & IS_WRITE ? "written"
-                                                                                 : "read");
+                  arch_fault_is_write(context) ? "written" : "read");
   }
   if (locked)
     shared_unlock();

@@ -1,6 +1,6 @@
 #include "rt/verify/leeway.h"
 
-#include "rt/cpu/private.h"
+#include "rt/legality/covers.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ static bool is_reordered(const struct launch *launch, struct element element) {
   if (!(launch->nest->leeway & STENCIL_REORDERS) || !element_epsilon(element))
     return false;
   return !element.view || view_has(element.view, STENCIL_CELL) ||
-         private_find(launch->nest, element.view->access->array);
+         covers_find_private(launch->nest, element.view->access->array);
 }
 
 static long double count_terms(const struct launch *launch) {

@@ -8,8 +8,8 @@
 
 #include "rt/base/sets.h"
 #include "rt/base/settings.h"
-#include "rt/cpu/private.h"
 #include "rt/cpu/run.h"
+#include "rt/legality/covers.h"
 #include "rt/verify/leeway.h"
 #include "rt/verify/verify.h"
 
@@ -31,7 +31,7 @@ struct rehearsal {
 // Null if the kernel has none for this array.
 static int64_t *shift_of(struct rehearsal *rehearsal, int array) {
   const struct stencil_nest *nest = rehearsal->launch->nest;
-  const struct stencil_private *private = private_find(nest, array);
+  const struct stencil_private *private = covers_find_private(nest, array);
   if (private)
     return &rehearsal->shifts[private - nest->privates];
   return array < STENCIL_MAX_SHIFTED && nest->shifted >> array & 1
@@ -116,7 +116,7 @@ static void run_halves(struct rehearsal *rehearsal, int depth, int64_t width) {
       .launch = launch, rehearsal->bytes, rehearsal->other, rehearsal->half};
   while (snapshot_next_difference(&found))
     if (view_has(found.element.view, STENCIL_INDEPENDENT) &&
-        !private_find(launch->nest, found.element.view->access->array) &&
+        !covers_find_private(launch->nest, found.element.view->access->array) &&
         memcmp(rehearsal->half + found.offset, rehearsal->initial + found.offset,
                (size_t)found.element.size) != 0)
       fail(launch, &found,
@@ -125,7 +125,7 @@ static void run_halves(struct rehearsal *rehearsal, int depth, int64_t width) {
   found =
       (struct differences){.launch = launch, rehearsal->bytes, rehearsal->final, rehearsal->other};
   while (leeway_find_excess(&found))
-    if (!private_find(launch->nest, found.element.view->access->array))
+    if (!covers_find_private(launch->nest, found.element.view->access->array))
       fail(launch, &found,
            "'independent' is false: %s ends as %s or as %s, by the order of the iterations");
 }

@@ -1,5 +1,6 @@
 #include "rt/verify/snapshot.h"
 
+#include "rt/base/arch.h"
 #include "rt/base/sets.h"
 
 #include <stdlib.h>
@@ -31,7 +32,7 @@ char *snapshot_allocate(struct ranges *bytes, int count, int64_t *size) {
 void snapshot_take(const struct ranges *bytes, const struct stage *stage, char *snapshot) {
   for (const struct range *range = bytes->items;
        bytes->count && range < bytes->items + bytes->count; range++) {
-    pages_move(snapshot, staged(stage, range->low), range->high - range->low);
+    arch_move_unseen(snapshot, staged(stage, range->low), range->high - range->low);
     snapshot += range->high - range->low;
   }
 }
@@ -44,7 +45,7 @@ void snapshot_restore(const struct ranges *bytes, const struct stage *stage, con
     for (int64_t at = 0; (at = skip_equal(wanted, now, at, size)) < size;)
       for (int64_t end = min64(at + 256, size); at < end; at++)
         if (wanted[at] != now[at])
-          __asm__ volatile("movb %1, (%0)" : : "r"(memory + at), "q"(wanted[at]) : "memory");
+          arch_store_unseen(memory + at, wanted[at]);
     wanted += size;
     now += size;
   }

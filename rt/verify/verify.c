@@ -3,7 +3,6 @@
 #include "rt/verify/verify.h"
 
 #include "rt/access/pattern.h"
-#include "rt/api/sync.h"
 #include "rt/base/settings.h"
 #include "rt/legality/legality.h"
 #include "rt/verify/culprit.h"
@@ -102,7 +101,6 @@ static bool find_writes(struct launch *launch, struct ranges *bytes) {
 
 struct check *check_begin(struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
-  pending_release(STENCIL_EVERYTHING);
   if (watch_is_on())
     culprit_learn_names(launch);
   struct check *check = calloc(1, sizeof *check + (size_t)nest->state_first * sizeof(int64_t) +
@@ -132,7 +130,6 @@ int64_t check_launched(struct check *check, struct launch *launch, const char *d
   }
   check->device = device;
   launch_move(&check->launch, launch, (int64_t *)(check->results + launch->nest->output_count));
-  pending_release(STENCIL_EVERYTHING);
   return (int64_t)(uintptr_t)check + STENCIL_DONE;
 }
 

@@ -7,6 +7,8 @@
 
 struct check;
 
+// Nothing may be pending at the first of these, nor after the second.
+
 // Before a legal launch runs. If it cannot be checked, this refuses it and returns null.
 struct check *check_begin(struct launch *launch);
 // After it has run on `device`, or not at all if that is null. Takes the launch over, and returns

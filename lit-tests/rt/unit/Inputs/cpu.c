@@ -1,7 +1,7 @@
 #include "rt/cpu/run.h"
 
 #include "model.h"
-#include "rt/base/machine.h"
+#include "rt/base/arch.h"
 #include "rt/base/settings.h"
 
 #include <stdatomic.h>
@@ -92,7 +92,7 @@ TEST(the_kernel_is_that_of_the_level_asked_for_unless_the_processor_lacks_it) {
     setenv("STENCIL_VECTORS", names[level], true);
     settings_read();
     NEST(4);
-    model.nest.kernels[min64(level, machine_cpu_level())] = note_chosen;
+    model.nest.kernels[min64(level, arch_cpu_level())] = note_chosen;
     chosen = false;
     assert_true(model_check(VIEW_ROUGH) && cpu_run(&model.launch));
     assert_true(chosen);

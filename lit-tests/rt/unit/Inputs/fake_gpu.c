@@ -3,6 +3,7 @@
 #include "rt/driver/library.h"
 #include "rt/gpu/resident.h"
 #include "rt/gpu/run.h"
+#include "rt/legality/setups.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -214,7 +215,8 @@ void fake_gpu_start(void) {
 }
 
 bool fake_gpu_launch(struct device *device) {
-  CHECK(model_check(VIEW_TIGHT));
+  model_start_launch();
+  CHECK(setups_check(&model.launch, VIEW_TIGHT, resident_has_newer));
   return gpu_run(&model.launch, device);
 }
 

@@ -1,4 +1,4 @@
-// A driver whose device is the heap, and which runs the model's nest as abi.h says a kernel does.
+// A driver whose device is the heap, and which runs the model's nest as nest.h says a kernel does.
 #ifndef STENCIL_TESTS_UNIT_FAKE_GPU_H
 #define STENCIL_TESTS_UNIT_FAKE_GPU_H
 

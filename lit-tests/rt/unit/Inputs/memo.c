@@ -21,17 +21,17 @@ static struct stencil_access *start_gather(int64_t count) {
 
 static void store(bool legal, int64_t skew, const char *reason) {
   assert_true(model_check(VIEW_ROUGH));
-  struct memo_key key = memo_key(&model.launch);
+  struct key key = key_make(&model.launch);
   model.launch.skew = skew;
   launch_refuse(&model.launch, "%s", reason);
-  memo_store(&model.launch, &key, legal);
+  key_store(&model.launch, &key, legal);
   free(key.words);
 }
 
 static bool recall(bool *legal) {
   assert_true(model_check(VIEW_ROUGH));
-  struct memo_key key = memo_key(&model.launch);
-  bool found = memo_recall(&model.launch, &key, legal);
+  struct key key = key_make(&model.launch);
+  bool found = key_recall(&model.launch, &key, legal);
   free(key.words);
   return found;
 }

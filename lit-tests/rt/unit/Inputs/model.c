@@ -308,10 +308,14 @@ void model_randomise(void) {
                (int64_t)model_arena + MODEL_ARENA_BYTES / 2 + between(-60, 60), 4);
 }
 
-bool model_check(enum precision precision) {
+void model_start_launch(void) {
   legality_release(&model.launch);
   model.launch = (struct launch){.nest = &model.nest, .words = model.words, .work = 1 << 30};
   model.inspected = 0;
+}
+
+bool model_check(enum precision precision) {
+  model_start_launch();
   return legality_check(&model.launch, precision);
 }
 

@@ -74,6 +74,7 @@ void model_randomise(void);
 
 // Starts a launch, and runs the legality check.
 bool model_check(enum precision precision);
+void model_start_launch(void); // without a check
 bool model_refuses(const char *reason);
 
 // One access at one point.

@@ -35,4 +35,5 @@ int main(void) {
         name[length] = 0;
         report_name(name);
       }
+  report_write();
 }

@@ -1,0 +1,180 @@
+#include "rt/legality/setups.h"
+
+#include "rt/base/signals.h"
+#include "rt/base/threads.h"
+#include "rt/legality/key.h"
+#include "rt/legality/legality.h"
+#include "rt/site/site.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A V-cycle launches each nest on each level.
+enum { SETS = 128, WAYS = 4, MISSES = 64, MOST_BYTES = 4 << 20 };
+
+static __thread struct table {
+  struct setup *sets[SETS][WAYS];
+  uint64_t misses[MISSES]; // hashes; a launch that never repeats is not worth its malloc
+  uint64_t uses;
+  size_t bytes;
+  int with_tables;
+} *table;
+
+static int64_t key_words(const struct stencil_nest *nest) {
+  return nest->state_first - nest->kernel_words;
+}
+
+static uint64_t hash_of(const struct stencil_nest *nest, const int64_t *words) {
+  uint64_t hash = (uintptr_t)nest;
+  for (int64_t i = nest->kernel_words; i < nest->state_first; i++)
+    hash = 33 * hash + (uint64_t)words[i];
+  return hash * 0x9e3779b97f4a7c15;
+}
+
+static struct setup **set_of(uint64_t hash) {
+  return table->sets[(hash >> 32) % SETS];
+}
+
+static struct setup **slot_of(const struct stencil_nest *nest, const int64_t *words,
+                              uint64_t hash) {
+  const struct site *site = site_if_known(nest);
+  for (struct setup **slot = set_of(hash), **end = slot + WAYS; slot < end; slot++)
+    if (*slot && (*slot)->hash == hash && (*slot)->site == site &&
+        !memcmp((*slot)->words, words + nest->kernel_words,
+                (size_t)key_words(nest) * sizeof *words))
+      return slot;
+  return NULL;
+}
+
+struct setup *setups_find(const struct stencil_nest *nest, const int64_t *words) {
+  struct setup **slot = table ? slot_of(nest, words, hash_of(nest, words)) : NULL;
+  if (!slot)
+    return NULL;
+  (*slot)->last_use = ++table->uses;
+  return *slot;
+}
+
+static void clear(struct setup **slot) {
+  struct setup *setup = *slot;
+  if (!setup)
+    return;
+  *slot = NULL;
+  table->bytes -= setup->bytes;
+  table->with_tables -= setup->tables.count != 0;
+  ranges_free(&setup->tables);
+  free(setup);
+}
+
+#define EACH_SLOT(each)                                                                            \
+  for (int set = 0; set < SETS; set++)                                                             \
+    for (struct setup * *(each) = table->sets[set]; (each) < table->sets[set] + WAYS; (each)++)
+
+static void clear_all(void) {
+  EACH_SLOT (slot)
+    clear(slot);
+}
+
+static void free_table(void) {
+  clear_all();
+  free(table);
+  table = NULL;
+}
+
+void setups_forget(int64_t low, int64_t high) {
+  if (table && table->with_tables)
+    EACH_SLOT (slot)
+      if (*slot && ranges_meet(&(*slot)->tables, low, high))
+        clear(slot);
+}
+
+static bool has_table(void) {
+  if (table)
+    return true;
+  signals_hold();
+  if ((table = calloc(1, sizeof *table)))
+    threads_call_at_end(free_table);
+  return table;
+}
+
+// That of the same launch, or else an empty one, or else the one used longest ago.
+static struct setup **make_room(const struct launch *launch, uint64_t hash, size_t bytes) {
+  if (table->bytes + bytes > MOST_BYTES)
+    clear_all();
+  struct setup **slot = slot_of(launch->nest, launch->words, hash), **set = set_of(hash);
+  for (int way = 0, is_same = slot != NULL; !is_same && way < WAYS; way++)
+    if (!slot || (*slot && (!set[way] || set[way]->last_use < (*slot)->last_use)))
+      slot = &set[way];
+  clear(slot);
+  return slot;
+}
+
+// Takes the tables over. For want of memory it keeps nothing.
+static void keep(const struct launch *launch, struct ranges *tables) {
+  const struct stencil_nest *nest = launch->nest;
+  size_t key_bytes = (size_t)key_words(nest) * sizeof(int64_t);
+  size_t bytes = sizeof(struct setup) + key_bytes + legality_bytes(nest);
+  uint64_t hash = hash_of(nest, launch->words);
+  shared_lock();
+  const struct site *site = site_of(nest);
+  shared_unlock();
+  struct setup *setup = site && has_table() ? malloc(bytes) : NULL;
+  if (!setup) {
+    ranges_free(tables);
+    return;
+  }
+  *setup = (struct setup){.site = site,
+                          .hash = hash,
+                          .last_use = ++table->uses,
+                          .bytes = bytes,
+                          .skew = launch->skew,
+                          .is_tight = launch->is_tight,
+                          .tables = *tables,
+                          .counts = setup->words + key_words(nest)};
+  memcpy(setup->words, launch->words + nest->kernel_words, key_bytes);
+  memcpy(setup->counts, launch->counts, legality_bytes(nest));
+  *make_room(launch, hash, bytes) = setup;
+  table->bytes += bytes;
+  table->with_tables += tables->count != 0;
+}
+
+static bool is_repeated(const struct launch *launch) {
+  if (!has_table())
+    return false;
+  uint64_t hash = hash_of(launch->nest, launch->words);
+  uint64_t *miss = &table->misses[(hash >> 32) % MISSES], last = *miss;
+  *miss = hash;
+  return last == hash;
+}
+
+bool setups_check(struct launch *launch, enum precision precision,
+                  bool (*is_rewritten)(const struct ranges *tables)) {
+  const struct setup *setup = setups_find(launch->nest, launch->words);
+  if (setup && !(setup->tables.count && is_rewritten(&setup->tables))) {
+    launch->skew = setup->skew;
+    launch->is_tight = launch->is_kept = setup->is_tight;
+    return legality_adopt(launch, setup->counts, precision);
+  }
+  if (!legality_check(launch, precision))
+    return false;
+  if (key_is_cheap(launch->nest) && is_repeated(launch))
+    keep(launch, &(struct ranges){0});
+  return true;
+}
+
+void setups_keep_with_tables(const struct launch *launch) {
+  const struct stencil_nest *nest = launch->nest;
+  if (!nest->probe_count || launch->is_kept)
+    return;
+  struct ranges tables = {0};
+  bool listed = true;
+  for (const struct stencil_probe *probe = nest->probes; probe < nest->probes + nest->probe_count;
+       probe++)
+    for (int i = 0; listed && i < probe->source_count; i++) {
+      const struct view *view = &launch->views[nest->sources[probe->first_source + i]];
+      listed = view->empty || ranges_add(&tables, view->low, view->high);
+    }
+  if (listed)
+    keep(launch, &tables);
+  else
+    ranges_free(&tables);
+}
