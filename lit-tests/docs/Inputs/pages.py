@@ -22,7 +22,7 @@ class Block:
 
 
 def all_pages(root: Path) -> list[Path]:
-    return [root / "README.md", *sorted((root / "docs").glob("*.md"))]
+    return [root / "README.md", *sorted([*root.glob("docs/*.md"), *root.glob("*/README.md")])]
 
 
 def blocks_of(page: Path) -> list[Block]:
