@@ -13,7 +13,7 @@ list(FILTER sources EXCLUDE REGEX "/tools/[^/]*$")
 add_library(stencil-pipeline STATIC ${sources} ${runtime})
 target_link_libraries(stencil-pipeline PUBLIC stencil-targets)
 set_source_files_properties(${runtime} PROPERTIES HEADER_FILE_ONLY ON)
-set_source_files_properties(emit/emit.c PROPERTIES OBJECT_DEPENDS ${runtime}
+set_source_files_properties(emit/runtime.c PROPERTIES OBJECT_DEPENDS ${runtime}
                             COMPILE_DEFINITIONS "RUNTIME_ASSEMBLY=\"${runtime}\"")
 
 # opt cannot load a library that refers to clang.

@@ -1,7 +1,6 @@
 // The stages as passes for opt. Each runs the pipeline as far as its stage, and prints what that
 // gives; stencil-launch changes the module as clang would. `stencil-launch<spirv>` names targets.
 #include "passes/pipeline.h"
-#include "passes/support/forecast.h"
 
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -35,7 +34,7 @@ bool add_pass(PassBuilder &builder, StringRef name, ModulePassManager &passes) {
   StencilPass pass{{}, {builder, OptimizationLevel::O2}};
   char error[GPU_MESSAGE_SIZE];
   if (found == std::end(stages) ||
-      !gpu_parse_targets(targets.consume_back(">") ? targets.str().c_str() : nullptr,
+      !target_list_parse(targets.consume_back(">") ? targets.str().c_str() : nullptr,
                          &pass.options.targets, error))
     return false;
   pass.options.widest = STENCIL_AVX512;

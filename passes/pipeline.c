@@ -9,15 +9,18 @@
 //   host        what is left of each region learns to wait for its launches
 #include "passes/pipeline.h"
 
+#include "passes/describe/describe.h"
 #include "passes/emit/emit.h"
+#include "passes/emit/runtime.h"
 #include "passes/emit/site.h"
 #include "passes/emit/verify_calls.h"
 #include "passes/host/directives.h"
 #include "passes/host/host.h"
 #include "passes/normalise/crossings.h"
 #include "passes/normalise/depth.h"
+#include "passes/normalise/normalise.h"
+#include "passes/normalise/outline.h"
 #include "passes/normalise/unwinding.h"
-#include "passes/stages.h"
 #include "passes/support/branches.h"
 #include "passes/support/bridge.h"
 #include "passes/support/marker.h"
@@ -353,8 +356,6 @@ static void commit(struct pipeline *pipeline) {
   if (launches)
     host_instrument(&pipeline->arena, pipeline->module, pipeline->builder);
   bool has_runtime = LLVMGetNamedGlobal(pipeline->module, STENCIL_PREFIX "pending");
-  if (has_runtime)
-    emit_runtime(pipeline->module);
   for (LLVMValueRef function = LLVMGetFirstFunction(pipeline->module); function;
        function = LLVMGetNextFunction(function)) {
     if (has_runtime && launches)
@@ -387,6 +388,7 @@ static void run(void *context) {
       warn_of_idle_regions(pipeline, unit);
     }
   commit(pipeline);
+  emit_runtime(pipeline->module);
 }
 
 bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) {

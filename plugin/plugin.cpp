@@ -9,7 +9,6 @@
 //   passes/          at the start of LLVM's pipeline: the calls become launches
 //   spell.cpp        when the passes ask: source text for their diagnostics
 #include "passes/pipeline.h"
-#include "passes/support/forecast.h"
 #include "passes/support/stack.h"
 #include "plugin/diagnostic.h"
 #include "plugin/near_misses.h"
@@ -275,7 +274,7 @@ class Action : public PluginASTAction {
   bool ParseArgs(const CompilerInstance &compiler,
                  const std::vector<std::string> &arguments) override {
     char problem[GPU_MESSAGE_SIZE];
-    gpu_parse_targets(nullptr, &flags.targets, problem);
+    target_list_parse(nullptr, &flags.targets, problem);
     for (const std::string &argument : arguments)
       if (std::optional<std::string> reason = parse_flag(argument))
         error(compiler.getDiagnostics(), {}, "invalid flag '-fplugin-arg-stencil-%0': %1")
@@ -292,7 +291,7 @@ class Action : public PluginASTAction {
     if (name == "targets") {
       if (value.empty())
         return "expected a list, as in 'targets=nvptx,spirv' or 'targets=none'";
-      if (!gpu_parse_targets(value.str().c_str(), &flags.targets, problem))
+      if (!target_list_parse(value.str().c_str(), &flags.targets, problem))
         return problem;
     } else if (name == "vectors") {
       static const StringRef levels[STENCIL_CPU_LEVELS] = {"baseline", "avx2", "avx512"};

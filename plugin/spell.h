@@ -2,7 +2,7 @@
 #ifndef STENCIL_PLUGIN_SPELL_H
 #define STENCIL_PLUGIN_SPELL_H
 
-#include "passes/pipeline.h"
+#include "passes/support/options.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
@@ -22,7 +22,7 @@ public:
   Speller(clang::ASTContext &context, bool whole_macros)
       : context(context), whole_macros(whole_macros) {}
 
-  // As `spell` in passes/pipeline.h. The first call reads the whole AST.
+  // As `spell` in passes/support/options.h. The first call reads the whole AST.
   const char *spell(llvm::StringRef file, unsigned line, unsigned column, spelling what);
 
   // An lvalue or a variable that is being initialised, and what happens to it at `site`.

@@ -1,8 +1,12 @@
 // The `targets` flag:  list = "none" | target {"," target};  target = name [":" chip].
+#include "targets/target_list.h"
+
 #include "targets/gpu/job.h"
 
 #include <stdio.h>
 #include <string.h>
+
+extern const struct backend nvptx_backend, amdgpu_backend, spirv_backend;
 
 static const struct backend *const backends[] = {
     [STENCIL_PTX] = &nvptx_backend,
@@ -11,18 +15,6 @@ static const struct backend *const backends[] = {
 };
 
 enum { BACKEND_COUNT = sizeof backends / sizeof *backends };
-
-const struct backend *backend_of(const struct gpu_target *target) {
-  return backends[target->kind];
-}
-
-const char *gpu_target_name(const struct gpu_target *target) {
-  return backend_of(target)->name;
-}
-
-const char *gpu_target_extension(const struct gpu_target *target) {
-  return backend_of(target)->extension;
-}
 
 static bool spells(const char *text, size_t length, const char *word) {
   return strlen(word) == length && memcmp(text, word, length) == 0;
@@ -36,22 +28,17 @@ static const struct chip *find_chip(const struct backend *backend, const char *t
   return NULL;
 }
 
-const struct chip *chip_of(const struct gpu_target *target) {
-  return find_chip(backend_of(target), target->chip, strnlen(target->chip, sizeof target->chip));
-}
-
 static bool add_chip(struct gpu_target_list *list, enum stencil_image_kind kind,
                      const struct chip *chip, char error[GPU_MESSAGE_SIZE]) {
   for (unsigned i = 0; i < list->count; i++)
-    if (chip_of(&list->items[i]) == chip)
+    if (list->items[i].chip == chip)
       return true;
   if (list->count == GPU_MAX_TARGETS) {
     snprintf(error, GPU_MESSAGE_SIZE, "more than %d chips are named", GPU_MAX_TARGETS);
     return false;
   }
-  struct gpu_target *target = &list->items[list->count++];
-  *target = (struct gpu_target){.kind = kind};
-  snprintf(target->chip, sizeof target->chip, "%s", chip->name);
+  list->items[list->count++] =
+      (struct gpu_target){.kind = kind, .backend = backends[kind], .chip = chip};
   return true;
 }
 
@@ -94,7 +81,7 @@ static bool parse_target(struct gpu_target_list *list, const char *text, int len
   return false;
 }
 
-bool gpu_parse_targets(const char *text, struct gpu_target_list *list,
+bool target_list_parse(const char *text, struct gpu_target_list *list,
                        char error[GPU_MESSAGE_SIZE]) {
   list->count = 0;
   if (text && strcmp(text, "none") == 0)

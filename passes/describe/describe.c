@@ -1,3 +1,5 @@
+#include "passes/describe/describe.h"
+
 #include "passes/describe/accesses.h"
 #include "passes/describe/dependence.h"
 #include "passes/describe/join_stores.h"
@@ -7,7 +9,6 @@
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
-#include "passes/stages.h"
 #include "passes/support/bridge.h"
 #include "passes/support/counters.h"
 

@@ -300,7 +300,7 @@ static void emit_gpu_kernel(struct emitter *emitter, enum stencil_gpu_role role)
     if (item.role != role || item.image.outcome != GPU_BUILT)
       continue;
     PUSH(nest->arena, words, build_word(nest->builder, item.target->kind));
-    PUSH(nest->arena, words, emit_string(emitter, item.target->chip));
+    PUSH(nest->arena, words, emit_string(emitter, item.target->chip->name));
     PUSH(nest->arena, words, emit_bytes(emitter, item.image.bytes, item.image.size));
     PUSH(nest->arena, words, build_word(nest->builder, (int64_t)item.image.size));
   }

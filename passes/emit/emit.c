@@ -3,8 +3,9 @@
 #include "passes/emit/descriptor.h"
 #include "passes/emit/print.h"
 #include "passes/emit/site.h"
+#include "passes/emit/variants.h"
 #include "passes/kernel/cpu/narrow.h"
-#include "passes/stages.h"
+#include "passes/plan/plan.h"
 #include "passes/support/bridge.h"
 #include "targets/cpu/assembly.h"
 #include "targets/cpu/cpu.h"
@@ -15,10 +16,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-
-__asm__(".pushsection .rodata\nruntime_assembly:\n.incbin \"" RUNTIME_ASSEMBLY
-        "\"\n.byte 0\n.popsection");
-extern __attribute__((visibility("hidden"))) const char runtime_assembly[];
 
 static void diagnose(const struct nest *nest, enum diagnostic_kind kind, const char *name,
                      const char *message) {
@@ -73,7 +70,7 @@ static void dump(struct nest *nest, const struct kernels *kernels) {
       dump_text(nest, "cpu.ll", print_module(nest->arena, kernels->cpu));
   struct map dumped = {0};
   EACH (item, kernels->images) {
-    const char *role = item.role == STENCIL_FUSED ? "fused." : "", *chip = item.target->chip;
+    const char *role = item.role == STENCIL_FUSED ? "fused." : "", *chip = item.target->chip->name;
     LLVMModuleRef neutral = kernels->gpu[item.role][item.target->kind];
     bool is_first = !item_at || kernels->images.items[item_at - 1].role != item.role;
     if (going && !map_get(&dumped, neutral))
@@ -116,11 +113,6 @@ static void report(struct nest *nest, const struct kernels *kernels) {
            arena_print(nest->arena, "nest accelerated for %s: %s", targets, print_summary(nest)));
 }
 
-void emit_runtime(LLVMModuleRef module) {
-  if (!assembly_is_embedded(module, STENCIL_PREFIX))
-    assembly_embed(module, runtime_assembly);
-}
-
 // Kernels are named for their contents, so that equal ones, in one object or in many, are one.
 static const char *embed_kernels(struct nest *nest, const struct kernels *kernels) {
   LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(kernels->cpu);
@@ -139,7 +131,6 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
                            error));
       prefix = NULL;
     } else {
-      emit_runtime(nest->module);
       assembly_embed(nest->module, text);
     }
     free(text);

@@ -4,12 +4,9 @@
 
 #include "passes/nest/nest.h"
 
-// Adds the nest's kernels, its descriptor and, once, the runtime to the module. Returns the
+// Adds the nest's kernels and its descriptor to the module. Returns the
 // launcher for launch_insert, or null if the pipeline stops earlier or an error was reported. A
 // `quiet` nest is a second copy of one, and gets no remark or dump.
 LLVMValueRef emit_nest(struct nest *nest, bool quiet);
-
-// Adds the runtime to a module that calls it, unless it is there already.
-void emit_runtime(LLVMModuleRef module);
 
 #endif

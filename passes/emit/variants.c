@@ -1,5 +1,9 @@
-#include "passes/kernel/kernels.h"
+#include "passes/emit/variants.h"
 
+#include "passes/kernel/cpu/kernel.h"
+#include "passes/kernel/gpu/fused.h"
+#include "passes/kernel/gpu/kernel.h"
+#include "passes/kernel/inspector.h"
 #include "passes/kernel/result_state.h"
 #include "passes/plan/shape_sizes.h"
 #include "targets/cpu/cpu.h"

@@ -1,6 +1,5 @@
 #include "passes/host/directives.h"
 
-#include "passes/emit/emit.h"
 #include "passes/host/sync_calls.h"
 #include "passes/support/bridge.h"
 #include "passes/support/marker.h"
@@ -133,6 +132,4 @@ void directives_lower(struct arena *arena, LLVMModuleRef module, LLVMBuilderRef 
   for (size_t i = 0; i < sizeof markers / sizeof *markers; i++)
     if (LLVMGetNamedFunction(module, markers[i]))
       LLVMDeleteFunction(LLVMGetNamedFunction(module, markers[i]));
-  if (pairs.count || alone.count)
-    emit_runtime(module);
 }

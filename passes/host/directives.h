@@ -8,7 +8,7 @@
 // Whether the module has any such marker. If so, the passes will not copy one from now on.
 bool directives_prepare(LLVMModuleRef module);
 
-// Replaces them all, in every function, and adds the runtime to the module if there were any.
+// Replaces them all, in every function.
 void directives_lower(struct arena *arena, LLVMModuleRef module, LLVMBuilderRef builder);
 
 #endif

@@ -1,11 +1,11 @@
 #include "passes/host/effects.h"
 
-#include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
 #include "passes/support/bridge.h"
+#include "passes/support/callees.h"
 #include "passes/support/flow.h"
 #include "passes/support/marker.h"
-#include "targets/ir/maths_table.h"
+#include "rt/abi/nest.h"
 
 static bool escapes(struct arena *arena, LLVMValueRef variable) {
   value_list pointers = {0};
@@ -69,25 +69,6 @@ static bool is_ordinary(LLVMValueRef pointer) {
   return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == 0;
 }
 
-bool effects_is_count(LLVMValueRef instruction) {
-  if (!is_access(instruction) && opcode_of(instruction) != LLVMAtomicRMW)
-    return false;
-  const char *name =
-      ir_name(bridge_underlying_object(operand(instruction, opcode_of(instruction) == LLVMStore)));
-  return strstr(name, "__llvm_gcov_ctr") == name || strstr(name, "__profc_") == name;
-}
-
-bool effects_is_library_copy(LLVMValueRef call) {
-  const char *name = ir_callee_name(call);
-  return opcode_of(call) == LLVMCall &&
-         is_listed(" memcpy memmove memset __memcpy_chk __memmove_chk __memset_chk ", name,
-                   strlen(name)) &&
-         LLVMIsDeclaration(ir_callee(call)) && is_pointer(call) &&
-         LLVMGetNumArgOperands(call) == (*name == '_' ? 4u : 3u) && is_pointer(operand(call, 0)) &&
-         (strstr(name, "set") ? is_integer : is_pointer)(operand(call, 1)) &&
-         is_integer(operand(call, 2));
-}
-
 static bool has_pointer_argument(LLVMValueRef call) {
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
     if (is_pointer(operand(call, (int)i)))
@@ -109,11 +90,11 @@ static enum effect effect_of_call(LLVMValueRef call) {
                    (LLVMIsAMemSetInst(call) || is_ordinary(operand(call, 1)))
                ? EFFECT_COPY
                : EFFECT_OPAQUE;
-  if (effects_is_library_copy(call))
+  if (callees_is_library_copy(call))
     return EFFECT_COPY;
   if (bridge_touches_memory(call) && maths_only_computes(call) && !has_pointer_argument(call))
     return EFFECT_LIBRARY;
-  return !bridge_touches_memory(call) || calls_is_hint(call) || ir_calls(call, "llvm.lifetime") ||
+  return !bridge_touches_memory(call) || callees_is_hint(call) || ir_calls(call, "llvm.lifetime") ||
                  ir_calls(call, "llvm.stacksave") || ir_calls(call, "llvm.stackrestore") ||
                  bridge_only_rounds(call)
              ? EFFECT_NONE

@@ -38,11 +38,6 @@ enum effect effect_of(struct effects *effects, LLVMValueRef instruction);
 // Of any instruction.
 struct summary effects_summary(struct effects *effects, LLVMValueRef instruction);
 
-// What _FORTIFY_SOURCE and -fno-builtin leave in the place of the intrinsics.
-bool effects_is_library_copy(LLVMValueRef call);
-// Whether this reads or writes a counter of a coverage or profile build.
-bool effects_is_count(LLVMValueRef instruction);
-
 // False for a constant, and for a variable that neither a nest nor a queued store can reach.
 bool effects_is_shared(struct effects *effects, LLVMValueRef pointer);
 

@@ -1,4 +1,4 @@
-// Lets a store of host code join the queue: a point source, a probe.
+// Lets a store of host code join the queue: a point source, a recording.
 #ifndef STENCIL_PASSES_HOST_HOST_STORES_H
 #define STENCIL_PASSES_HOST_HOST_STORES_H
 

@@ -1,7 +1,8 @@
 // The inspector has one loop for each probe, which writes the probe's values along a line of
 // points.
+#include "passes/kernel/inspector.h"
+
 #include "passes/kernel/evaluator.h"
-#include "passes/kernel/kernels.h"
 
 #include <stddef.h>
 

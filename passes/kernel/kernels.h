@@ -1,4 +1,4 @@
-// Builds all the code of a nest that does not run at its launch site.
+// All the code of a nest that does not run at its launch site.
 #ifndef STENCIL_PASSES_KERNEL_KERNELS_H
 #define STENCIL_PASSES_KERNEL_KERNELS_H
 
@@ -25,27 +25,5 @@ struct kernels {
   LIST(struct gpu_request) requests;
   struct gpu_batch *batch;
 };
-
-void kernels_build(struct nest *nest, struct kernels *kernels);
-// The images are built in the background between these two.
-void kernels_start_images(struct nest *nest, struct kernels *kernels);
-void kernels_finish_images(struct kernels *kernels);
-// The module of a GPU kernel, or null if it has none or shares that of an earlier kind.
-LLVMModuleRef kernels_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
-                                 enum stencil_image_kind kind);
-void kernels_free(struct kernels *kernels);
-
-// Its parts.
-
-// A stencil_kernel.
-void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                      enum stencil_cpu_level level, bool streams);
-// The neutral kernels. They return why there can be none, or null.
-const char *kernel_gpu_build(struct nest *nest, struct kernels *kernels,
-                             const struct gpu_shape *shape, LLVMModuleRef module);
-const char *kernel_fused_build(struct nest *nest, struct kernels *kernels,
-                               const struct gpu_shape *shape, LLVMModuleRef module);
-// A stencil_inspector.
-LLVMValueRef inspector_build(struct nest *nest, struct kernels *kernels, const char *name);
 
 #endif

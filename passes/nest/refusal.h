@@ -2,8 +2,8 @@
 #ifndef STENCIL_PASSES_NEST_REFUSAL_H
 #define STENCIL_PASSES_NEST_REFUSAL_H
 
-#include "passes/pipeline.h"
 #include "passes/support/lists.h"
+#include "passes/support/options.h"
 
 struct nest;
 

@@ -1,12 +1,12 @@
 #include "passes/normalise/inline.h"
 
-#include "passes/host/effects.h"
 #include "passes/normalise/maths.h"
 #include "passes/normalise/traps.h"
 #include "passes/normalise/trust.h"
 #include "passes/support/branches.h"
 #include "passes/support/bridge.h"
 #include "passes/support/call_graph.h"
+#include "passes/support/callees.h"
 #include "passes/support/counters.h"
 #include "passes/support/marker.h"
 
@@ -14,15 +14,6 @@ enum { MAX_INSTRUCTIONS = 60000, MAX_COPY_ELEMENTS = 32 };
 
 bool calls_marker(LLVMValueRef instruction) {
   return ir_calls(instruction, MARKER_PREFIX);
-}
-
-bool calls_is_hint(LLVMValueRef call) {
-  static const char *const hints[] = {"llvm.assume", "llvm.prefetch", "llvm.var.annotation",
-                                      "llvm.experimental.noalias.scope.decl", "llvm.fake.use"};
-  for (size_t i = 0; i < sizeof hints / sizeof *hints; i++)
-    if (ir_calls(call, hints[i]))
-      return true;
-  return ir_calls(call, MARKER_END);
 }
 
 // The wrappers of _FORTIFY_SOURCE name no processor.
@@ -124,7 +115,7 @@ static bool resolve(struct nest *nest, LLVMValueRef call) {
   nest->assumes_rounding |=
       LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex,
                                    LLVMGetEnumAttributeKindForName("strictfp", 8)) != NULL;
-  if (calls_is_hint(call)) {
+  if (callees_is_hint(call)) {
     LLVMInstructionEraseFromParent(call);
   } else if (ir_calls(call, "llvm.expect")) {
     ir_replace(call, operand(call, 0));
@@ -135,7 +126,7 @@ static bool resolve(struct nest *nest, LLVMValueRef call) {
   } else if (bridge_only_rounds(call)) {
     build_before(nest->builder, call);
     ir_replace(call, bridge_build_unconstrained(nest->builder, call));
-  } else if (effects_is_library_copy(call)) {
+  } else if (callees_is_library_copy(call)) {
     use_copy_intrinsic(nest, call);
   } else {
     return !calls_can_inline(call, nest->host) && maths_rewrite(nest, call);
@@ -253,7 +244,7 @@ bool calls_expand_copies(struct nest *nest) {
 LLVMValueRef calls_find_failure(LLVMBasicBlockRef block) {
   LLVMValueRef call = LLVMGetFirstInstruction(block);
   while (!LLVMIsATerminatorInst(call) && !ir_callee(call) &&
-         (!bridge_touches_memory(call) || effects_is_count(call)))
+         (!bridge_touches_memory(call) || callees_is_count(call)))
     call = LLVMGetNextInstruction(call);
   if (!ir_calls(call, "__assert_fail") ||
       opcode_of(LLVMGetNextInstruction(call)) != LLVMUnreachable)
@@ -349,7 +340,7 @@ bool calls_check_effects(struct nest *nest) {
                       "%s is volatile, so its accesses must keep their order; use a plain copy "
                       "of it in the loop",
                       spell_access(nest, instruction));
-      } else if (opcode == LLVMAtomicRMW && effects_is_count(instruction)) {
+      } else if (opcode == LLVMAtomicRMW && callees_is_count(instruction)) {
         return refuse(nest, "atomic", instruction,
                       "its profile counters are atomic; build with -fprofile-update=single");
       } else if (is_access(instruction)

@@ -28,7 +28,5 @@ bool calls_check_effects(struct nest *nest);
 bool calls_marker(LLVMValueRef instruction);
 // Into a function that is compiled as `host` is.
 bool calls_can_inline(LLVMValueRef call, LLVMValueRef host);
-// Whether a call can be dropped without changing what is computed.
-bool calls_is_hint(LLVMValueRef call);
 
 #endif

@@ -1,15 +1,16 @@
 // InstCombine and loop rotation are left out: the first narrows and reassociates subscripts, and
 // the second copies a loop's test into guards. Either hides what the source says plainly.
-#include "passes/host/effects.h"
+#include "passes/normalise/normalise.h"
+
 #include "passes/normalise/cells.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/local_arrays.h"
 #include "passes/normalise/pointers.h"
 #include "passes/normalise/traps.h"
-#include "passes/stages.h"
 #include "passes/support/branches.h"
 #include "passes/support/bridge.h"
+#include "passes/support/callees.h"
 #include "passes/support/counters.h"
 
 enum { MAX_ROUNDS = 12, MAX_LOOPS = 256, MAX_UNROLLED_INSTRUCTIONS = 20000 };
@@ -40,7 +41,7 @@ static void forget_overwritten_vectors(struct nest *nest) {
 static void find_counts(struct nest *nest) {
   EACH_BLOCK (block, nest->body)
     EACH_INSTRUCTION (store, block)
-      if (opcode_of(store) == LLVMStore && effects_is_count(store)) {
+      if (opcode_of(store) == LLVMStore && callees_is_count(store)) {
         nest->has_counts = true;
         if (nest->ignores_counts)
           LLVMInstructionEraseFromParent(store);

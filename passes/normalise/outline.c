@@ -1,8 +1,9 @@
 // CodeExtractor would move the loop out of the host, but the original must stay there, unchanged,
 // as the fallback; and a loop may yet be refused. So the body is a copy.
+#include "passes/normalise/outline.h"
+
 #include "passes/normalise/inline.h"
 #include "passes/normalise/traps.h"
-#include "passes/stages.h"
 #include "passes/support/bridge.h"
 #include "passes/support/copier.h"
 

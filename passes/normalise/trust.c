@@ -1,7 +1,7 @@
 #include "passes/normalise/trust.h"
 
-#include "passes/host/effects.h"
 #include "passes/normalise/maths.h"
+#include "passes/support/callees.h"
 #include "targets/cpu/assembly.h"
 #include "targets/ir/maths_table.h"
 
@@ -24,7 +24,7 @@ static const char *name_of_operation(struct arena *arena, LLVMValueRef instructi
 const char *trust_name(struct arena *arena, LLVMValueRef instruction) {
   if (!ir_callee(instruction) && opcode_of(instruction) != LLVMFRem)
     return NULL;
-  const char *name = maths_is_known(instruction) || effects_is_library_copy(instruction)
+  const char *name = maths_is_known(instruction) || callees_is_library_copy(instruction)
                          ? arena_print(arena, "%s", ir_callee_name(instruction))
                          : name_of_operation(arena, instruction);
   return name && strncmp(name, "__", 2) != 0 ? name : NULL;

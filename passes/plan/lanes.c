@@ -3,10 +3,9 @@
 #include "passes/describe/accesses.h"
 #include "passes/describe/made_up.h"
 #include "passes/describe/slice.h"
-#include "passes/kernel/cpu/narrow.h"
-#include "passes/kernel/cpu/widen.h"
 #include "passes/normalise/maths.h"
 #include "passes/plan/borders.h"
+#include "passes/plan/widening.h"
 #include "passes/support/bridge.h"
 
 enum { NEAR_BYTES = 64, MOST_CHANNELS = 4, MOST_REDONE = 100, MAX_RECURSION = 400 };
@@ -26,6 +25,11 @@ const struct lane_access *lanes_of(const struct nest *nest, const struct access 
 
 static struct lane_access *plan_of(const struct planner *planner, const struct access *access) {
   return &planner->lanes->accesses[accesses_index(planner->nest, access)];
+}
+
+bool lanes_is_quotient(LLVMValueRef value) {
+  return (opcode_of(value) == LLVMSDiv || opcode_of(value) == LLVMUDiv) && is_integer(value) &&
+         bits_of(value) == 32 && !LLVMIsAConstant(operand(value, 1));
 }
 
 static bool moves(const struct planner *planner, LLVMValueRef value) {
@@ -235,10 +239,10 @@ static int choose_bytes(const struct planner *planner) {
       continue;
     if ((maths_is_call(value) && !bridge_is_speculatable(value)) ||
         (is_division(value) && slice_of(nest, value).reads_memory &&
-         !is_small_constant(operand(value, 1)) && !narrow_is_quotient(value)))
+         !is_small_constant(operand(value, 1)) && !lanes_is_quotient(value)))
       return 0;
     int size = kind_of(value) == LLVMFloatTypeKind ||
-                       (narrow_is_quotient(value) && slice_of(nest, value).reads_memory)
+                       (lanes_is_quotient(value) && slice_of(nest, value).reads_memory)
                    ? (int)sizeof(float)
                : kind_of(value) == LLVMDoubleTypeKind ? (int)sizeof(double)
                                                       : 0;
@@ -267,7 +271,7 @@ static void plan_widening(struct planner *planner) {
   struct nest *nest = planner->nest;
   struct lanes *lanes = planner->lanes;
   if (!nest->results.count && !nest->is_long)
-    lanes->widened = widen_plan(nest);
+    lanes->widened = widening_plan(nest);
   if (!lanes->widened.count) {
     nest->borders = NULL;
     return;

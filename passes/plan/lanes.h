@@ -23,7 +23,7 @@ struct lanes {
   int channels;
   int bytes;          // of a vector that each lane takes, or zero to let LLVM choose
   bool may_redo;      // doing a point twice changes nothing, unless its loads meet its stores
-  value_list widened; // for a body with loops, from widen_plan
+  value_list widened; // for a body with loops, from widening_plan
 };
 
 // A flat row needs this many points.
@@ -33,5 +33,8 @@ enum { FEWEST_FLAT = 3 };
 void lanes_plan(struct nest *nest);
 
 const struct lane_access *lanes_of(const struct nest *nest, const struct access *access);
+
+// Whether it divides 32-bit integers by a variable, which vectors can do only as floating numbers.
+bool lanes_is_quotient(LLVMValueRef value);
 
 #endif

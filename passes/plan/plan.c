@@ -1,3 +1,5 @@
+#include "passes/plan/plan.h"
+
 #include "passes/describe/accesses.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
@@ -6,7 +8,6 @@
 #include "passes/plan/lanes.h"
 #include "passes/plan/on_chip.h"
 #include "passes/plan/shape_search.h"
-#include "passes/stages.h"
 #include "passes/support/bridge.h"
 #include "passes/support/counters.h"
 

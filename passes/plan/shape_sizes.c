@@ -1,8 +1,8 @@
 #include "passes/plan/shape_sizes.h"
 
 #include "passes/describe/accesses.h"
-#include "passes/kernel/gpu/pipes.h"
 #include "passes/plan/on_chip.h"
+#include "passes/plan/pipe_sizes.h"
 #include "passes/plan/windows.h"
 
 bool shapes_are_equal(const struct gpu_shape *a, const struct gpu_shape *b) {

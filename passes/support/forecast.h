@@ -2,22 +2,12 @@
 #ifndef STENCIL_PASSES_SUPPORT_FORECAST_H
 #define STENCIL_PASSES_SUPPORT_FORECAST_H
 
-#include <llvm-c/Types.h>
-#include <stdbool.h>
+#include "passes/support/options.h"
 
 #ifdef __cplusplus
-#include <llvm/Passes/PassBuilder.h>
-
-// The compiler's own, with its target and its flags.
-struct plain_pipeline {
-  llvm::PassBuilder &builder;
-  llvm::OptimizationLevel level;
-};
-
 extern "C" {
 #endif
 
-struct plain_pipeline;
 struct forecast;
 // The code of a function, or of one call that is inlined into it at any depth.
 struct forecast_body;

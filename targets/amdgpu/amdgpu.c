@@ -86,7 +86,7 @@ static void guard_division(struct job *job, LLVMValueRef division) {
 // Generic chips need version 6. Older releases of ROCm load only version 5: see rt/driver/hsaco.c.
 static void set_code_object_version(struct job *job) {
   static const char flag[] = "amdhsa_code_object_version";
-  unsigned version = strstr(job->target->chip, "generic") ? 600 : 500;
+  unsigned version = strstr(job->target->chip->name, "generic") ? 600 : 500;
   if (!LLVMGetModuleFlag(job->module, flag, strlen(flag)))
     LLVMAddModuleFlag(job->module, LLVMModuleFlagBehaviorError, flag, strlen(flag),
                       ir_number(job->context, (int)version));

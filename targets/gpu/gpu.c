@@ -53,14 +53,12 @@ static void end_job(struct job *job) {
 // The SPIR-V back end keeps a module's state in the machine, so machines are never reused.
 static bool create_machine(struct job *job) {
   const struct backend *backend = job->backend;
-  const struct chip *chip = chip_of(job->target);
-  if (!chip)
-    return job_refuse(job, "%s has no chip '%s'", backend->name, job->target->chip);
+  const struct chip *chip = job->target->chip;
   LLVMTargetRef target;
   if (!LLVMGetTargetFromTriple(backend->triple, &target, NULL))
-    job->machine = LLVMCreateTargetMachine(
-        target, backend->triple, backend == &spirv_backend ? "" : chip->name, chip->features,
-        backend->level, LLVMRelocPIC, LLVMCodeModelDefault);
+    job->machine =
+        LLVMCreateTargetMachine(target, backend->triple, backend->is_portable ? "" : chip->name,
+                                chip->features, backend->level, LLVMRelocPIC, LLVMCodeModelDefault);
   return job->machine || job_lacks_tool(job, "this LLVM has no %s back end", backend->name);
 }
 
@@ -245,9 +243,17 @@ static bool build_image(struct job *job, LLVMModuleRef neutral) {
 }
 
 struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral) {
-  struct job job = {.target = target, .backend = backend_of(target), .image.outcome = GPU_BUILT};
+  struct job job = {.target = target, .backend = target->backend, .image.outcome = GPU_BUILT};
   start_job(&job);
   build_image(&job, neutral);
   end_job(&job);
   return job.image;
+}
+
+const char *gpu_target_name(const struct gpu_target *target) {
+  return target->backend->name;
+}
+
+const char *gpu_target_extension(const struct gpu_target *target) {
+  return target->backend->extension;
 }

@@ -33,22 +33,19 @@ extern "C" {
 #define NEUTRAL_APPROX "stencil-approx"
 
 enum { NEUTRAL_GLOBAL_SPACE = 1, NEUTRAL_LOCAL_SPACE = 3 };
-enum { GPU_MAX_TARGETS = 32, GPU_MESSAGE_SIZE = 256 };
+enum { GPU_MESSAGE_SIZE = 256 };
+
+struct chip {
+  const char *name, *features; // the name is "sm_50", "gfx942", or "" for any
+  bool is_default;
+};
 
 struct gpu_target {
   enum stencil_image_kind kind;
-  char chip[32]; // "sm_50", "gfx942", or "" for SPIR-V
-  bool named;    // by the user, so that missing tools are an error
+  const struct backend *backend;
+  const struct chip *chip;
+  bool named; // by the user, so that missing tools are an error
 };
-
-struct gpu_target_list {
-  unsigned count;
-  struct gpu_target items[GPU_MAX_TARGETS];
-};
-
-// Reads the value of the `targets` flag; null gives the default list.
-bool gpu_parse_targets(const char *text, struct gpu_target_list *list,
-                       char error[GPU_MESSAGE_SIZE]);
 
 // "nvptx", "amdgpu" or "spirv", and "ptx", "hsaco" or "spv".
 const char *gpu_target_name(const struct gpu_target *target);

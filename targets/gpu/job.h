@@ -22,14 +22,11 @@ struct job {
   struct gpu_image image; // its outcome is GPU_BUILT until something fails
 };
 
-struct chip {
-  const char *name, *features;
-  bool is_default;
-};
-
 struct backend {
   const char *name, *extension, *triple;
   const struct chip *chips; // ends with a null name
+  bool is_portable;         // its images are for any chip, so LLVM is told of none
+  bool is_single_use;       // a process can build only one of its images
   LLVMCodeGenOptLevel level;
   LLVMCallConv kernel_convention, function_convention;
   enum lines_kind lines;
@@ -46,12 +43,6 @@ struct backend {
   // Places private variables and tables, optimises, and leaves the image in the job.
   bool (*finish)(struct job *job);
 };
-
-extern const struct backend nvptx_backend, amdgpu_backend, spirv_backend;
-
-const struct backend *backend_of(const struct gpu_target *target);
-// Null for a chip that the back end does not have.
-const struct chip *chip_of(const struct gpu_target *target);
 
 // The whole way, in this process, which a back end may end.
 struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral);

@@ -12,8 +12,9 @@ static const struct gpu_limits amd = {64, 1024, 64 << 10, 64, 128};
 const struct gpu_limits gpu_least_limits = {32, 256, 32 << 10, 128, 64};
 
 const struct gpu_limits *gpu_limits_of(const struct gpu_target *target) {
-  if (target->kind == STENCIL_PTX || strcmp(target->chip, "nvidia") == 0)
+  if (target->kind == STENCIL_PTX || strcmp(target->chip->name, "nvidia") == 0)
     return &nvidia;
-  return target->kind == STENCIL_HSACO || strcmp(target->chip, "amd") == 0 ? &amd
-                                                                           : &gpu_least_limits;
+  return target->kind == STENCIL_HSACO || strcmp(target->chip->name, "amd") == 0
+             ? &amd
+             : &gpu_least_limits;
 }

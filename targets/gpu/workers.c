@@ -72,16 +72,14 @@ static _Noreturn void work(struct gpu_batch *batch) {
   LLVMResetFatalErrorHandler();
   LLVMInstallFatalErrorHandler(end_on_fatal_error);
 
-  // The SPIR-V back end keeps the labels of a function in a static table, by address, so a second
-  // module in one process may get the first one's.
-  bool did_spirv = false;
+  bool is_spent = false;
   for (size_t index; (index = batch->next) < batch->count;) {
-    bool is_spirv = batch->requests[index].target->kind == STENCIL_SPIRV;
-    if (is_spirv && did_spirv)
+    bool is_single_use = batch->requests[index].target->backend->is_single_use;
+    if (is_single_use && is_spent)
       break;
     if (atomic_compare_exchange_strong(&batch->next, &(size_t){index}, index + 1)) {
       serve(batch, index);
-      did_spirv |= is_spirv;
+      is_spent |= is_single_use;
     }
   }
   _exit(EXIT_SUCCESS);

@@ -98,6 +98,10 @@ const struct backend spirv_backend = {
     .extension = "spv",
     .triple = "spirv64v1.2-unknown-unknown",
     .chips = chips,
+    .is_portable = true,
+    // LLVM keeps the labels of a function in a static table, by address, so a second module in
+    // one process may get the first one's.
+    .is_single_use = true,
     .level = LLVMCodeGenLevelNone,
     .kernel_convention = LLVMSPIRKERNELCallConv,
     .function_convention = LLVMSPIRFUNCCallConv,

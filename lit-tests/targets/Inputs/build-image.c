@@ -3,7 +3,7 @@
 // TARGETS is the value of the `targets` flag, or "default". Each image goes to
 // PREFIX[.chip].extension and each outcome to stdout.
 // The status is 1 unless every image was built, and 2 for bad arguments.
-#include "targets/gpu/gpu.h"
+#include "targets/target_list.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
@@ -20,7 +20,7 @@ static _Noreturn void die(const char *message) {
 static void write_image(const char *prefix, const struct gpu_target *target,
                         const struct gpu_image *image) {
   char *path;
-  if (asprintf(&path, "%s%s%s.%s", prefix, *target->chip ? "." : "", target->chip,
+  if (asprintf(&path, "%s%s%s.%s", prefix, *target->chip->name ? "." : "", target->chip->name,
                gpu_target_extension(target)) < 0)
     die("out of memory");
   FILE *file = fopen(path, "wb");
@@ -32,7 +32,7 @@ static void write_image(const char *prefix, const struct gpu_target *target,
 static bool deliver(const struct gpu_request *request, const char *prefix) {
   const struct gpu_target *target = request->target;
   struct gpu_image image = request->image;
-  printf("%s%s%s%s: ", gpu_target_name(target), *target->chip ? ":" : "", target->chip,
+  printf("%s%s%s%s: ", gpu_target_name(target), *target->chip->name ? ":" : "", target->chip->name,
          target->named ? "" : " (default)");
   if (image.outcome == GPU_BUILT) {
     if (target->kind == STENCIL_PTX && strlen(image.bytes) != image.size)
@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
     die("usage: build-image TARGETS KERNEL.ll PREFIX");
   char error[GPU_MESSAGE_SIZE], *message;
   struct gpu_target_list targets;
-  if (!gpu_parse_targets(strcmp(argv[1], "default") == 0 ? NULL : argv[1], &targets, error))
+  if (!target_list_parse(strcmp(argv[1], "default") == 0 ? NULL : argv[1], &targets, error))
     die(error);
 
   LLVMInitializeAllTargetInfos();

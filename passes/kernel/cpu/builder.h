@@ -2,8 +2,8 @@
 #ifndef STENCIL_PASSES_KERNEL_CPU_BUILDER_H
 #define STENCIL_PASSES_KERNEL_CPU_BUILDER_H
 
-#include "passes/kernel/kernels.h"
 #include "passes/kernel/point.h"
+#include "passes/kernel/words.h"
 #include "targets/cpu/cpu.h"
 
 enum { ANY_WIDTH = 0, SCALAR = 1 };

@@ -1,6 +1,8 @@
 // The CPU kernel: the band's loops, in the planned order, around one point. The runtime has checked
 // that the points are independent, so the accesses are marked parallel and LLVM vectorises without
 // checks of its own.
+#include "passes/kernel/cpu/kernel.h"
+
 #include "passes/describe/accesses.h"
 #include "passes/kernel/cpu/builder.h"
 #include "passes/normalise/errors.h"

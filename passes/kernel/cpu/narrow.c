@@ -6,6 +6,7 @@
 // looks through that extension.
 #include "passes/kernel/cpu/narrow.h"
 
+#include "passes/plan/lanes.h"
 #include "passes/support/bridge.h"
 #include "passes/support/flow.h"
 #include "passes/support/lists.h"
@@ -312,11 +313,6 @@ static LLVMValueRef build_narrow(struct narrower *narrower, const struct node *n
   }
 }
 
-bool narrow_is_quotient(LLVMValueRef value) {
-  return (opcode_of(value) == LLVMSDiv || opcode_of(value) == LLVMUDiv) && is_integer(value) &&
-         bits_of(value) == 32 && !LLVMIsAConstant(operand(value, 1));
-}
-
 // A quotient that is no integer is at least one part in |a| from the next, so no rounding gets
 // there.
 LLVMValueRef narrow_build_quotient(LLVMBuilderRef ir, LLVMOpcode opcode, LLVMValueRef a,
@@ -364,7 +360,7 @@ void narrow(LLVMValueRef kernel) {
   for (int i = narrower.nodes.count - 1; i >= 0; i--)
     choose_width(&narrower, narrower.nodes.items[i]);
   EACH (node, narrower.nodes)
-    if (narrow_is_quotient(node->value) && !node->is_carried)
+    if (lanes_is_quotient(node->value) && !node->is_carried)
       choose_real(&narrower, node);
   EACH (node, narrower.nodes)
     if (node->width || node->real)

@@ -7,10 +7,8 @@
 // For a CPU kernel that is about to be vectorised. InstCombine would widen scalars again.
 void narrow(LLVMValueRef kernel);
 
-// Whether it divides 32-bit integers by a variable, which vectors can do only as floating numbers.
-bool narrow_is_quotient(LLVMValueRef value);
-
-// The same quotient of scalars or vectors, by way of `real`. A double is exact for all operands.
+// The quotient of 32-bit integers, or of vectors of them, by way of `real`. A double is exact for
+// all operands.
 LLVMValueRef narrow_build_quotient(LLVMBuilderRef ir, LLVMOpcode opcode, LLVMValueRef a,
                                    LLVMValueRef b, LLVMTypeRef real);
 

@@ -5,11 +5,6 @@
 
 #include "passes/kernel/point.h"
 
-// The values that differ between the lanes, each after its operands but for phis; and the stores.
-// Empty unless the points of a stretch take the same branches and their accesses lie side by side.
-// Needs the steps of the accesses.
-value_list widen_plan(struct nest *nest);
-
 // Makes the point that was built last do the work of `width` points from it on. `accesses` has the
 // copy of each access.
 void widen_point(struct point_builder *point, const struct map *accesses, unsigned width);

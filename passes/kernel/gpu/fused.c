@@ -9,6 +9,8 @@
 // place a step passes on what the step before last had, and the first step takes the target's.
 // The same rule carries the result through the steps that a launch does not want, which are even
 // in number. No point runs on anything but the values that it has in the original loop.
+#include "passes/kernel/gpu/fused.h"
+
 #include "passes/kernel/gpu/pipes.h"
 #include "passes/plan/shape_sizes.h"
 #include "passes/support/bridge.h"

@@ -1,6 +1,8 @@
 // The neutral GPU kernel for one launch of a nest, in the terms of targets/gpu/gpu.h and with the
 // arguments of rt/abi/nest.h. In the block form a group loads its tiles with their halos, waits,
 // and then shares out the points of its box. planes.c has the streaming form.
+#include "passes/kernel/gpu/kernel.h"
+
 #include "passes/kernel/gpu/bins.h"
 #include "passes/kernel/gpu/folds.h"
 #include "passes/kernel/gpu/march.h"

@@ -1,0 +1,10 @@
+// Builds a stencil_kernel, in the CPU module.
+#ifndef STENCIL_PASSES_KERNEL_CPU_KERNEL_H
+#define STENCIL_PASSES_KERNEL_CPU_KERNEL_H
+
+#include "passes/kernel/kernels.h"
+
+void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
+                      enum stencil_cpu_level level, bool streams);
+
+#endif

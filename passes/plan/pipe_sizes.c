@@ -1,0 +1,68 @@
+#include "passes/plan/pipe_sizes.h"
+
+#include "passes/plan/shape_sizes.h"
+
+int pipe_count_sides(const struct nest *nest, const struct access *access, const int *offsets,
+                     int march) {
+  int sides = 0;
+  for (int depth = 0; depth < nest->grid; depth++)
+    sides += depth != march && access->offsets[depth] != offsets[depth];
+  return sides;
+}
+
+// The column that serves the most accesses.
+static const int *find_centre(const struct nest *nest, const struct tile *tile, int march) {
+  const int *centre = tile->first->offsets;
+  int most = 0;
+  EACH (candidate, nest->accesses) {
+    int served = 0;
+    for (int i = 0; candidate->tile == tile && i < nest->accesses.count; i++) {
+      const struct access *access = nest->accesses.items[i];
+      served += access->tile == tile && !pipe_count_sides(nest, access, candidate->offsets, march);
+    }
+    if (served > most) {
+      most = served;
+      centre = candidate->offsets;
+    }
+  }
+  return centre;
+}
+
+static void find_sides(const struct nest *nest, struct pipe *pipe) {
+  EACH (access, nest->accesses) {
+    int sides =
+        access->tile == pipe->tile ? pipe_count_sides(nest, access, pipe->centre, pipe->march) : 0;
+    int plane = access->offsets[pipe->march] - pipe->centre[pipe->march];
+    if (!sides)
+      continue;
+    pipe->side_low = pipe->slots && pipe->side_low < plane ? pipe->side_low : plane;
+    pipe->side_high = pipe->slots && pipe->side_high > plane ? pipe->side_high : plane;
+    pipe->slots = pipe->side_high - pipe->side_low + 2;
+    pipe->has_corners |= sides > 1;
+  }
+}
+
+struct pipe pipe_plan(const struct nest *nest, const struct gpu_shape *shape,
+                      const struct tile *tile) {
+  bool is_fused = shape->form == SHAPE_FUSED;
+  struct pipe pipe = {.tile = tile, .march = shape_march(nest, shape), .elements = 1};
+  int march = pipe.march;
+  memcpy(pipe.centre, is_fused ? nest->fusion->centre : find_centre(nest, tile, march),
+         sizeof pipe.centre);
+  find_sides(nest, &pipe);
+  pipe.lead = is_fused ? nest->fusion->above[march] : tile->high[march] - pipe.centre[march];
+  // All the steps share one barrier, so a step sees its neighbours' values a turn late.
+  pipe.delay = is_fused;
+  if (pipe.slots && pipe.lead < pipe.side_high + pipe.delay)
+    pipe.lead = pipe.side_high + pipe.delay;
+  int oldest = pipe.lead + pipe.centre[march] - tile->low[march];
+  pipe.length = 1 + (is_fused && oldest < 2 * pipe.lead ? 2 * pipe.lead : oldest);
+  for (int depth = 0; depth < nest->grid; depth++) {
+    pipe.extents[depth] = depth == march ? 1
+                          : is_fused     ? shape_fused_extent(nest, shape, depth)
+                                         : shape_extent(shape, tile, depth);
+    pipe.margin[depth] = is_fused || depth == march ? 0 : pipe.centre[depth] - tile->low[depth];
+    pipe.elements *= pipe.extents[depth];
+  }
+  return pipe;
+}
