@@ -338,7 +338,7 @@ static void warn_of_idle_regions(struct pipeline *pipeline, const struct unit *u
 
 static void commit(struct pipeline *pipeline) {
   EACH (site, pipeline->sites) {
-    launch_insert(site.nest, site.launcher);
+    site_insert(site.nest, site.launcher);
     EACH (block, site.original)
       EACH_INSTRUCTION (instruction, block)
         ir_set_tag(instruction, ORIGINAL_TAG, 1);
@@ -359,7 +359,7 @@ static void commit(struct pipeline *pipeline) {
   for (LLVMValueRef function = LLVMGetFirstFunction(pipeline->module); function;
        function = LLVMGetNextFunction(function)) {
     if (has_runtime && launches)
-      check_announce_regions(&pipeline->arena, pipeline->builder, function);
+      verify_announce_regions(&pipeline->arena, pipeline->builder, function);
     region_remove_markers(&pipeline->arena, function);
   }
   for (LLVMValueRef function = LLVMGetFirstFunction(pipeline->module), next; function;

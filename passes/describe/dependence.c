@@ -69,18 +69,18 @@ static void touch_address(struct player *player, int64_t address) {
 static void play(struct player *player, int depth) {
   if (depth > player->access->loop->depth) {
     EACH (colour, player->colours)
-      if ((sample_value(&player->zeros, colour.value) != 0) != colour.holds)
+      if ((made_up_value(&player->zeros, colour.value) != 0) != colour.holds)
         return;
-    touch_address(player, sample_form(&player->sample, player->access->address));
+    touch_address(player, made_up_form(&player->sample, player->access->address));
     return;
   }
   const struct loop *loop = player->chain[depth];
   uint64_t trips = (uint64_t)player->trips[loop->index];
   if (loop->count && !loop->rectangular &&
-      (uint64_t)sample_value(&player->sample, loop->count) < trips) {
+      (uint64_t)made_up_value(&player->sample, loop->count) < trips) {
     // A triangle's count is small for a reason; another may be zero by the sample's chance.
-    uint64_t count = (uint64_t)sample_value(&player->sample, loop->count);
-    trips = count || sample_value(&player->zeros, loop->count) == 0 ? count : trips;
+    uint64_t count = (uint64_t)made_up_value(&player->sample, loop->count);
+    trips = count || made_up_value(&player->zeros, loop->count) == 0 ? count : trips;
   }
   for (int64_t counter = 0; counter < (int64_t)trips; counter++) {
     player->sample.counters[depth] = player->zeros.counters[depth] = counter;
@@ -125,7 +125,7 @@ static void play_cells(struct player *player) {
   struct nest *nest = player->nest;
   EACH (cell, nest->cells) {
     const struct form *address = form_of(&nest->forms, address_word(operand(cell, 0)), NULL);
-    uint64_t hash = hash_mix(0, (uint64_t)sample_form(&player->sample, address));
+    uint64_t hash = hash_mix(0, (uint64_t)made_up_form(&player->sample, address));
     struct access *write = map_get(&player->written, (void *)(hash | 1));
     if (!write)
       continue;

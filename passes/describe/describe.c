@@ -112,8 +112,9 @@ static bool can_repeat(const struct nest *nest, const struct loop *loop) {
     if (nest_loop_of(nest, block) == loop)
       EACH_INSTRUCTION (instruction, block) {
         const struct access *access = nest_access(nest, instruction);
-        bool is_pure_call = calls_marker(instruction) || (maths_is_call(instruction) &&
-                                                          kind_of(instruction) != LLVMVoidTypeKind);
+        bool is_pure_call =
+            inline_is_marker(instruction) ||
+            (maths_is_call(instruction) && kind_of(instruction) != LLVMVoidTypeKind);
         if (access ? access->array->is_written
                    : opcode_of(instruction) == LLVMAlloca ||
                          (bridge_touches_memory(instruction) && !is_pure_call))
@@ -240,7 +241,7 @@ bool describe(struct nest *nest) {
   nest->forms = (struct forms){.arena = nest->arena, .entry = LLVMGetEntryBasicBlock(nest->body)};
   if (!find_loops(nest) || !accesses_find(nest))
     return false;
-  joins_merge_stores(nest);
+  join_stores(nest);
   find_markers(nest);
   errors_find(nest);
   if (!check_length(nest))

@@ -107,7 +107,7 @@ static void merge_at(struct nest *nest, LLVMBasicBlockRef join) {
   }
 }
 
-void joins_merge_stores(struct nest *nest) {
+void join_stores(struct nest *nest) {
   for (int i = 0; i < flow_block_count(nest->flow); i++)
     merge_at(nest, flow_block(nest->flow, i));
 }

@@ -5,6 +5,6 @@
 #include "passes/nest/nest.h"
 
 // Changes the body, though not its branches, and the list of accesses.
-void joins_merge_stores(struct nest *nest);
+void join_stores(struct nest *nest);
 
 #endif

@@ -174,18 +174,18 @@ static int64_t evaluate(struct sample *sample, LLVMValueRef value, int depth) {
   return entry->value;
 }
 
-int64_t sample_value(struct sample *sample, LLVMValueRef value) {
+int64_t made_up_value(struct sample *sample, LLVMValueRef value) {
   return evaluate(sample, value, 0);
 }
 
-int64_t sample_form(struct sample *sample, const struct form *form) {
+int64_t made_up_form(struct sample *sample, const struct form *form) {
   uint64_t sum = 0;
   for (int i = 0; i < form->count; i++) {
     const struct monomial *monomial = &form->monomials[i];
     uint64_t product = (uint64_t)monomial->coefficient;
     for (int k = 0; k < monomial->degree; k++)
-      product *= (uint64_t)sample_value(sample, monomial->invariants[k]);
-    sum += product * (monomial->variable ? (uint64_t)sample_value(sample, monomial->variable) : 1);
+      product *= (uint64_t)made_up_value(sample, monomial->invariants[k]);
+    sum += product * (monomial->variable ? (uint64_t)made_up_value(sample, monomial->variable) : 1);
   }
   return (int64_t)sum;
 }

@@ -17,7 +17,7 @@ struct sample {
 };
 
 // Sign-extended.
-int64_t sample_value(struct sample *sample, LLVMValueRef value);
-int64_t sample_form(struct sample *sample, const struct form *form);
+int64_t made_up_value(struct sample *sample, LLVMValueRef value);
+int64_t made_up_form(struct sample *sample, const struct form *form);
 
 #endif

@@ -11,7 +11,7 @@ static LLVMValueRef integer_limit(LLVMTypeRef type, bool is_signed, bool largest
   return LLVMConstInt(type, (UINT64_C(1) << (bits - 1)) - largest, false);
 }
 
-bool updates_read_binary(struct result *result, LLVMValueRef update) {
+bool result_updates_read_binary(struct result *result, LLVMValueRef update) {
   static const char *const intrinsics[] = {"llvm.smin", "llvm.smax",   "llvm.umin",
                                            "llvm.umax", "llvm.minnum", "llvm.maxnum"};
   LLVMTypeRef type = result->type;
@@ -44,7 +44,7 @@ bool updates_read_binary(struct result *result, LLVMValueRef update) {
   return true;
 }
 
-bool updates_read_logical(struct result *result, LLVMValueRef update) {
+bool result_updates_read_logical(struct result *result, LLVMValueRef update) {
   LLVMOpcode opcode = opcode_of(update);
   int which = 0, members = count_members(result, update, 0, &which);
   if (opcode == LLVMSelect && is_boolean(update) && members == 1) {
@@ -83,7 +83,7 @@ static bool stands_for(LLVMValueRef stored, LLVMValueRef compared, LLVMValueRef 
          ir_calls(compared, "llvm.fabs") && (relation & GREATER);
 }
 
-bool updates_read_comparison(struct result *result, LLVMValueRef update) {
+bool result_updates_read_comparison(struct result *result, LLVMValueRef update) {
   LLVMValueRef test = operand(update, 0);
   int kept = 0, old_side = 0;
   bool is_float = opcode_of(test) == LLVMFCmp;

@@ -6,12 +6,12 @@
 #include "passes/nest/nest.h"
 
 // An operation or an intrinsic that can be reordered.
-bool updates_read_binary(struct result *result, LLVMValueRef update);
+bool result_updates_read_binary(struct result *result, LLVMValueRef update);
 
 // `any = any || test`, and `|=` on a _Bool.
-bool updates_read_logical(struct result *result, LLVMValueRef update);
+bool result_updates_read_logical(struct result *result, LLVMValueRef update);
 
 // select(x > m, x, m) in any spelling. The result's predicate says when x is taken.
-bool updates_read_comparison(struct result *result, LLVMValueRef update);
+bool result_updates_read_comparison(struct result *result, LLVMValueRef update);
 
 #endif

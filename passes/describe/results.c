@@ -123,9 +123,9 @@ static LLVMValueRef classify(struct nest *nest, struct result *result, value_lis
     if (member == result->phi || passes_on(result, member) || (logical && is_truth_test(member)))
       continue;
     struct result before = *result;
-    if (!(comparisons.count ? updates_read_comparison(result, member)
-          : logical         ? updates_read_logical(result, member)
-                            : updates_read_binary(result, member)) ||
+    if (!(comparisons.count ? result_updates_read_comparison(result, member)
+          : logical         ? result_updates_read_logical(result, member)
+                            : result_updates_read_binary(result, member)) ||
         (result->updates.count &&
          (before.opcode != result->opcode || before.intrinsic != result->intrinsic ||
           before.predicate != result->predicate)))

@@ -115,7 +115,7 @@ static int add_access(struct emitter *emitter, const struct access *access) {
   }
   set_split(emitter, &entry, &access->split);
   entry.size = access->size;
-  entry.type = check_access_type(nest, access);
+  entry.type = verify_access_type(nest, access);
   entry.origin = access->array->base && !access->array->has_rows
                      ? words_for_value(&emitter->kernels->words, access->array->base)
                      : STENCIL_NONE;
@@ -141,7 +141,7 @@ static void add_cell(struct emitter *emitter, LLVMValueRef marker) {
   entry.size = writes ? (int32_t)ir_size_of(nest->module, LLVMTypeOf(operand(marker, 1)))
                       : (int32_t)constant_of(operand(marker, 1));
   entry.flags = STENCIL_CELL | (writes ? STENCIL_WRITE : STENCIL_READ);
-  entry.type = writes ? check_type(LLVMTypeOf(operand(marker, 1))) : STENCIL_INTEGER;
+  entry.type = writes ? verify_type(LLVMTypeOf(operand(marker, 1))) : STENCIL_INTEGER;
   entry.loop = entry.array = entry.origin = STENCIL_NONE;
   add_entry(emitter, entry, marker, false);
 }
@@ -376,7 +376,7 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   MEMBER(&emitter, function) = emit_string(&emitter, nest->host_name);
   SET_NUMBER(&emitter, line, location_line(nest->location));
   SET_NUMBER(&emitter, flags, flags_of(nest));
-  SET_NUMBER(&emitter, leeway, check_leeway(nest));
+  SET_NUMBER(&emitter, leeway, verify_leeway(nest));
   SET_NUMBER(&emitter, output_count, nest->outputs.count);
   emit_loops(&emitter);
   emit_accesses(&emitter);

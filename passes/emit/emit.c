@@ -160,22 +160,22 @@ LLVMValueRef emit_nest(struct nest *nest, bool quiet) {
 
   struct kernels kernels;
   LLVMValueRef launcher = NULL;
-  kernels_build(nest, &kernels);
+  variants_build(nest, &kernels);
   const char *prefix = NULL;
   if (last == STAGE_KERNELS) {
     print_kernels(nest, &kernels);
   } else {
-    kernels_start_images(nest, &kernels);
+    variants_start_images(nest, &kernels);
     prefix = embed_kernels(nest, &kernels);
-    kernels_finish_images(&kernels);
+    variants_finish_images(&kernels);
   }
   if (prefix) {
-    launcher = launch_build(nest, &kernels, descriptor_emit(nest, &kernels, prefix));
+    launcher = site_build(nest, &kernels, descriptor_emit(nest, &kernels, prefix));
     if (!quiet)
       report(nest, &kernels);
   }
   if (!quiet && nest->options->dump_directory)
     dump(nest, &kernels);
-  kernels_free(&kernels);
+  variants_free(&kernels);
   return launcher;
 }

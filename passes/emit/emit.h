@@ -5,7 +5,7 @@
 #include "passes/nest/nest.h"
 
 // Adds the nest's kernels and its descriptor to the module. Returns the
-// launcher for launch_insert, or null if the pipeline stops earlier or an error was reported. A
+// launcher for site_insert, or null if the pipeline stops earlier or an error was reported. A
 // `quiet` nest is a second copy of one, and gets no remark or dump.
 LLVMValueRef emit_nest(struct nest *nest, bool quiet);
 

@@ -165,7 +165,7 @@ static const char *print_shapes(struct nest *nest, const char *before, const cha
       bool is_new = shape->threads;
       for (unsigned i = 0; is_new && i < targets->count; i++) {
         const char *name = gpu_target_name(&targets->items[i]);
-        if (!shapes_are_equal(shape, &nest->shapes[role][targets->items[i].kind]) ||
+        if (!shape_equals(shape, &nest->shapes[role][targets->items[i].kind]) ||
             strstr(names, name))
           continue;
         is_new = i >= first;

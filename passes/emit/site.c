@@ -70,7 +70,7 @@ static void skip_if(const struct launcher *launcher, LLVMValueRef condition,
   LLVMBuilderRef ir = launcher->ir;
   LLVMBasicBlockRef after = build_if(ir, condition, "skip");
   if (why != STENCIL_EMPTY || !is_idle_when_empty(launcher))
-    pending_release(ir, STENCIL_EVERYTHING);
+    sync_release(ir, STENCIL_EVERYTHING);
   LLVMBuildRet(ir, build_call(ir, STENCIL_PREFIX "skip", build_word_type(ir),
                               VALUES(launcher->descriptor, build_word(ir, why))));
   LLVMPositionBuilderAtEnd(ir, after);
@@ -137,7 +137,7 @@ static LLVMValueRef build_work(struct launcher *launcher, const struct loop *loo
   return build_op(ir, LLVMMul, at_most(ir, count), iteration);
 }
 
-LLVMValueRef launch_load_setting(LLVMBuilderRef ir, const char *name) {
+LLVMValueRef site_load_setting(LLVMBuilderRef ir, const char *name) {
   LLVMValueRef variable = LLVMGetNamedGlobal(build_module(ir), name);
   if (!variable)
     variable = LLVMAddGlobal(build_module(ir), build_word_type(ir), name);
@@ -159,9 +159,9 @@ static LLVMValueRef build_early_returns(struct launcher *launcher) {
   LLVMValueRef work = build_work(launcher, nest_root(nest));
   if (nest->clauses->device)
     return work;
-  LLVMValueRef least = launch_load_setting(ir, STENCIL_PREFIX "least_work");
+  LLVMValueRef least = site_load_setting(ir, STENCIL_PREFIX "least_work");
   LLVMValueRef is_tiny = build_compare(ir, LLVMIntSLT, work, least);
-  return_if(ir, build_op(ir, LLVMAnd, is_tiny, LLVMBuildNot(ir, pending_test(ir), "")),
+  return_if(ir, build_op(ir, LLVMAnd, is_tiny, LLVMBuildNot(ir, sync_is_pending(ir), "")),
             build_word(ir, STENCIL_RUN_ORIGINAL));
   return work;
 }
@@ -176,13 +176,13 @@ static void store_words(struct launcher *launcher, const struct words *words) {
     build_store_value(launcher->ir, LLVMBuildFreeze(launcher->ir, value, ""), launcher->words,
                       word.index);
   }
-  struct partial *state = state_identity(nest);
+  struct partial *state = result_state_identity(nest);
   EACH (result, nest->results)
     if (result->phi)
       state[result_at].value = LLVMBuildFreeze(
           launcher->ir, value_of(launcher, ir_incoming(result->phi, nest_root(nest)->preheader)),
           "");
-  state_store(nest, state, launcher->words, words->count);
+  result_state_store(nest, state, launcher->words, words->count);
 }
 
 static void report_failures(const struct launcher *launcher, LLVMValueRef failed) {
@@ -218,7 +218,7 @@ static void write_back(struct launcher *launcher, LLVMValueRef marker) {
   LLVMValueRef sure = build_truth(ir, ir_tag(marker, SURE_TAG) >= 0);
   LLVMBasicBlockRef after = build_if(
       ir, build_op(ir, LLVMOr, sure, LLVMBuildIsNotNull(ir, difference, "")), "write_back");
-  pending_touch_value(ir, pointer, LLVMTypeOf(final), true);
+  sync_touch_value(ir, pointer, LLVMTypeOf(final), true);
   LLVMSetAlignment(LLVMBuildStore(ir, final, pointer), 1);
   build_fall_into(ir, after);
 }
@@ -227,7 +227,7 @@ static void write_back(struct launcher *launcher, LLVMValueRef marker) {
 static void hand_over(struct launcher *launcher, int state_first, LLVMValueRef outcome) {
   const struct nest *nest = launcher->nest;
   struct copier *copier = &launcher->evaluator.copier;
-  const struct partial *state = state_load(nest, launcher->words, state_first);
+  const struct partial *state = result_state_load(nest, launcher->words, state_first);
   copier_set(copier, nest_root(nest)->counter, value_of(launcher, nest_root(nest)->count));
   EACH (settled, nest->settled)
     copier_set(copier, settled.phi, value_of(launcher, settled.value));
@@ -245,10 +245,10 @@ static void hand_over(struct launcher *launcher, int state_first, LLVMValueRef o
         LLVMValueRef value = value_of(launcher, operand(marker, 1));
         int index = (int)constant_of(operand(marker, 0));
         LLVMBuildStore(launcher->ir, value, clause_parameter(launcher, 2 + index));
-        check_build_output(launcher->ir, outcome, nest->output_names[index], value);
+        verify_build_output(launcher->ir, outcome, nest->output_names[index], value);
       }
     }
-  check_build_rewind(launcher->ir, outcome);
+  verify_build_rewind(launcher->ir, outcome);
 }
 
 static void start_launcher(struct launcher *launcher) {
@@ -273,8 +273,7 @@ static void start_launcher(struct launcher *launcher) {
                LLVMGetParam(launcher->function, i));
 }
 
-LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
-                          LLVMValueRef descriptor) {
+LLVMValueRef site_build(struct nest *nest, const struct kernels *kernels, LLVMValueRef descriptor) {
   LLVMBuilderRef ir = nest->builder;
   struct launcher launcher = {.evaluator = {.given = give,
                                             .is_sure = is_sure,
@@ -297,13 +296,13 @@ LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
                  VALUES(descriptor, launcher.words, work, clause_parameter(&launcher, 1)));
   return_if(ir, LLVMBuildIsNull(ir, build_op_constant(ir, LLVMAnd, outcome, STENCIL_DONE), ""),
             outcome);
-  check_name_outputs(nest);
+  verify_name_outputs(nest);
   hand_over(&launcher, kernels->words.count, outcome);
   LLVMBuildRet(ir, outcome);
   return launcher.function;
 }
 
-void launch_insert(const struct nest *nest, LLVMValueRef launcher) {
+void site_insert(const struct nest *nest, LLVMValueRef launcher) {
   LLVMBuilderRef ir = nest->builder;
   LLVMBasicBlockRef original = bridge_split_block(terminator_of(nest->host_preheader));
   LLVMInstructionEraseFromParent(terminator_of(nest->host_preheader));
@@ -338,6 +337,6 @@ void launch_insert(const struct nest *nest, LLVMValueRef launcher) {
   LLVMPositionBuilderBefore(ir, ir_after_phis(LLVMGetFirstInstruction(nest->host_exit)));
   LLVMSetCurrentDebugLocation2(ir, nest->location);
   EACH (phi, nest->outputs)
-    check_build_output(ir, outcome, nest->output_names[phi_at], phi);
-  check_build_finish(ir, outcome);
+    verify_build_output(ir, outcome, nest->output_names[phi_at], phi);
+  verify_build_finish(ir, outcome);
 }

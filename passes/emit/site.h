@@ -8,13 +8,12 @@
 // Builds the function that computes the words, calls the runtime and hands the results over. It
 // takes the nest's inputs, then the values of the `if` and `device` clauses, then a pointer for
 // each output; and returns an enum stencil_outcome or a token.
-LLVMValueRef launch_build(struct nest *nest, const struct kernels *kernels,
-                          LLVMValueRef descriptor);
+LLVMValueRef site_build(struct nest *nest, const struct kernels *kernels, LLVMValueRef descriptor);
 
 // Calls it before the original loop, which then runs only if the launch did not.
-void launch_insert(const struct nest *nest, LLVMValueRef launcher);
+void site_insert(const struct nest *nest, LLVMValueRef launcher);
 
 // Of a variable of the runtime that another thread may set.
-LLVMValueRef launch_load_setting(LLVMBuilderRef ir, const char *name);
+LLVMValueRef site_load_setting(LLVMBuilderRef ir, const char *name);
 
 #endif

@@ -26,9 +26,11 @@ static LLVMValueRef build_combiner(struct nest *nest, LLVMModuleRef module, cons
   LLVMValueRef function =
       build_new_function(nest->builder, module, name, NULL, 2, (LLVMTypeRef[]){pointer, pointer});
   LLVMValueRef earlier = LLVMGetParam(function, 0);
-  const struct partial *first = state_load(nest, earlier, 0);
-  state_store(nest, state_combine(nest, first, state_load(nest, LLVMGetParam(function, 1), 0)),
-              earlier, 0);
+  const struct partial *first = result_state_load(nest, earlier, 0);
+  result_state_store(
+      nest,
+      result_state_combine(nest, first, result_state_load(nest, LLVMGetParam(function, 1), 0)),
+      earlier, 0);
   LLVMBuildRetVoid(nest->builder);
   return function;
 }
@@ -77,17 +79,17 @@ static const char *build_gpu_kernels(struct nest *nest, struct kernels *kernels,
     if (!shapes[kind].threads)
       continue;
     int same = 0;
-    while (!shapes_are_equal(&shapes[same], &shapes[kind]))
+    while (!shape_equals(&shapes[same], &shapes[kind]))
       same++;
     modules[kind] = same < kind ? modules[same] : new_module(nest, "gpu");
     if (same == kind)
-      why = (role == STENCIL_FUSED ? kernel_fused_build
-                                   : kernel_gpu_build)(nest, kernels, &shapes[kind], modules[kind]);
+      why = (role == STENCIL_FUSED ? fused_build : kernel_gpu_build)(nest, kernels, &shapes[kind],
+                                                                     modules[kind]);
   }
   return why;
 }
 
-void kernels_build(struct nest *nest, struct kernels *kernels) {
+void variants_build(struct nest *nest, struct kernels *kernels) {
   *kernels = (struct kernels){.words = {.nest = nest}, .cpu = new_module(nest, "cpu")};
   LLVMSetTarget(kernels->cpu, LLVMGetTarget(nest->module));
   build_cpu_kernels(nest, kernels);
@@ -111,15 +113,15 @@ void kernels_build(struct nest *nest, struct kernels *kernels) {
                   STENCIL_BASELINE);
 }
 
-LLVMModuleRef kernels_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
-                                 enum stencil_image_kind kind) {
+LLVMModuleRef variants_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
+                                  enum stencil_image_kind kind) {
   for (enum stencil_image_kind earlier = 0; earlier < kind; earlier++)
     if (kernels->gpu[role][earlier] == kernels->gpu[role][kind])
       return NULL;
   return kernels->gpu[role][kind];
 }
 
-void kernels_start_images(struct nest *nest, struct kernels *kernels) {
+void variants_start_images(struct nest *nest, struct kernels *kernels) {
   static const struct gpu_image too_long = {
       .outcome = GPU_REFUSED,
       .reason = "it is too long to compile for each of the default chips; name the target"};
@@ -133,11 +135,11 @@ void kernels_start_images(struct nest *nest, struct kernels *kernels) {
       if (module && (!nest->is_long || target->named || target->kind != STENCIL_HSACO))
         PUSH(nest->arena, kernels->requests, {.target = target, .neutral = module});
     }
-  kernels->batch = gpu_start_images(kernels->requests.items, kernels->requests.count);
+  kernels->workers = workers_start(kernels->requests.items, kernels->requests.count);
 }
 
-void kernels_finish_images(struct kernels *kernels) {
-  gpu_finish_images(kernels->batch);
+void variants_finish_images(struct kernels *kernels) {
+  workers_finish(kernels->workers);
   EACH (request, kernels->requests)
     EACH (item, kernels->images)
       if (item.target == request.target &&
@@ -145,11 +147,11 @@ void kernels_finish_images(struct kernels *kernels) {
         kernels->images.items[item_at].image = request.image;
 }
 
-void kernels_free(struct kernels *kernels) {
+void variants_free(struct kernels *kernels) {
   EACH (item, kernels->images)
     free(item.image.bytes);
   LLVMDisposeModule(kernels->cpu);
   for (int role = 0; role < STENCIL_GPU_ROLES; role++)
     for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
-      LLVMDisposeModule(kernels_own_module(kernels, role, kind));
+      LLVMDisposeModule(variants_own_module(kernels, role, kind));
 }

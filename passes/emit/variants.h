@@ -4,13 +4,13 @@
 
 #include "passes/kernel/kernels.h"
 
-void kernels_build(struct nest *nest, struct kernels *kernels);
+void variants_build(struct nest *nest, struct kernels *kernels);
 // The images are built in the background between these two.
-void kernels_start_images(struct nest *nest, struct kernels *kernels);
-void kernels_finish_images(struct kernels *kernels);
+void variants_start_images(struct nest *nest, struct kernels *kernels);
+void variants_finish_images(struct kernels *kernels);
 // The module of a GPU kernel, or null if it has none or shares that of an earlier kind.
-LLVMModuleRef kernels_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
-                                 enum stencil_image_kind kind);
-void kernels_free(struct kernels *kernels);
+LLVMModuleRef variants_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
+                                  enum stencil_image_kind kind);
+void variants_free(struct kernels *kernels);
 
 #endif

@@ -10,7 +10,7 @@ static bool is_vector(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
 }
 
-enum stencil_type check_type(LLVMTypeRef type) {
+enum stencil_type verify_type(LLVMTypeRef type) {
   switch (LLVMGetTypeKind(is_vector(type) ? LLVMGetElementType(type) : type)) {
   case LLVMHalfTypeKind:
     return STENCIL_HALF;
@@ -55,14 +55,14 @@ static bool may_be_undefined(const struct nest *nest, LLVMValueRef value) {
   return false;
 }
 
-enum stencil_type check_access_type(const struct nest *nest, const struct access *access) {
+enum stencil_type verify_access_type(const struct nest *nest, const struct access *access) {
   return access->array->dead_after ||
                  (access->is_write && may_be_undefined(nest, operand(access->instruction, 0)))
              ? STENCIL_UNSPECIFIED
-             : check_type(access->type);
+             : verify_type(access->type);
 }
 
-int64_t check_leeway(const struct nest *nest) {
+int64_t verify_leeway(const struct nest *nest) {
   int64_t leeway = nest->clauses->reductions.count ? STENCIL_REORDERS : 0;
   EACH_BLOCK (block, nest->body)
     EACH_INSTRUCTION (instruction, block) {
@@ -117,11 +117,11 @@ static LLVMValueRef is_odd_token(LLVMBuilderRef ir) {
   return build_op(ir, LLVMAnd, is_token(ir), LLVMBuildIsNotNull(ir, bit, ""));
 }
 
-void check_build_rewind(LLVMBuilderRef ir, LLVMValueRef outcome) {
+void verify_build_rewind(LLVMBuilderRef ir, LLVMValueRef outcome) {
   call_if(ir, STENCIL_PREFIX "rewind", NULL, is_token, VALUES(outcome));
 }
 
-void check_build_finish(LLVMBuilderRef ir, LLVMValueRef outcome) {
+void verify_build_finish(LLVMBuilderRef ir, LLVMValueRef outcome) {
   call_if(ir, STENCIL_PREFIX "finish", NULL, is_token, VALUES(outcome));
 }
 
@@ -136,22 +136,22 @@ static const char *spell_output(const struct nest *nest, LLVMValueRef phi) {
   return "a variable";
 }
 
-void check_name_outputs(struct nest *nest) {
+void verify_name_outputs(struct nest *nest) {
   nest->output_names = NEW_ARRAY(nest->arena, const char *, nest->outputs.count);
   EACH (phi, nest->outputs) {
     LLVMTypeRef type = LLVMTypeOf(phi);
     bool is_scalar = is_pointer(phi) || (is_integer(phi) && bits_of(phi) <= 128) ||
-                     (!is_vector(type) && check_type(type) != STENCIL_INTEGER);
+                     (!is_vector(type) && verify_type(type) != STENCIL_INTEGER);
     nest->output_names[phi_at] =
         is_scalar && !may_be_undefined(nest, phi) ? spell_output(nest, phi) : NULL;
   }
 }
 
-void check_build_output(LLVMBuilderRef ir, LLVMValueRef outcome, const char *name,
-                        LLVMValueRef value) {
+void verify_build_output(LLVMBuilderRef ir, LLVMValueRef outcome, const char *name,
+                         LLVMValueRef value) {
   if (!name)
     return;
-  enum stencil_type type = check_type(LLVMTypeOf(value));
+  enum stencil_type type = verify_type(LLVMTypeOf(value));
   LLVMTypeRef wide = LLVMInt128TypeInContext(build_context(ir)), word = build_word_type(ir);
   unsigned bits =
       (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(build_module(ir)), LLVMTypeOf(value));
@@ -167,7 +167,7 @@ void check_build_output(LLVMBuilderRef ir, LLVMValueRef outcome, const char *nam
 }
 
 static LLVMValueRef may_disable(LLVMBuilderRef ir) {
-  return LLVMBuildIsNotNull(ir, launch_load_setting(ir, STENCIL_PREFIX "may_disable"), "");
+  return LLVMBuildIsNotNull(ir, site_load_setting(ir, STENCIL_PREFIX "may_disable"), "");
 }
 
 static LLVMValueRef is_disabled(LLVMBuilderRef ir) {
@@ -196,7 +196,7 @@ static void announce(struct arena *arena, LLVMBuilderRef ir, LLVMValueRef begin,
   }
 }
 
-void check_announce_regions(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function) {
+void verify_announce_regions(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function) {
   value_list instructions = ir_instructions(arena, function);
   EACH (store, instructions)
     if (opcode_of(store) == LLVMStore && ir_calls(operand(store, 0), MARKER_BEGIN) &&

@@ -57,7 +57,7 @@ static void fence_after(struct arena *arena, LLVMBuilderRef builder, int64_t dir
   if (directive != STENCIL_HOST_READ && directive != STENCIL_HOST_WRITE &&
       directive != STENCIL_EXIT_DATA)
     return;
-  pending_fence(builder);
+  sync_fence(builder);
   drop_restrict(arena, build_function(builder));
 }
 

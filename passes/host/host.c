@@ -35,7 +35,7 @@ static bool is_accessor(struct instrumenter *instrumenter, LLVMValueRef call) {
       !summary.touches || summary.writes || LLVMCountBasicBlocks(ir_callee(call)) != 1 ||
       ir_count_instructions(ir_callee(call)) > MOST_INSTRUCTIONS)
     return false;
-  return calls_can_inline(call, LLVMGetBasicBlockParent(block_of(call)));
+  return inline_is_possible(call, LLVMGetBasicBlockParent(block_of(call)));
 }
 
 // So that `trace[t] = get(u, i, j)` can be queued as one store. Returns whether there were any.
@@ -115,10 +115,10 @@ static void announce_call(struct instrumenter *instrumenter, LLVMValueRef call) 
   const char *name = trust_name(instrumenter->arena, call);
   if (!name)
     return;
-  LLVMBasicBlockRef after = pending_open(ir);
+  LLVMBasicBlockRef after = sync_open(ir);
   build_call(ir, STENCIL_PREFIX "call", NULL,
              VALUES(trust_record(instrumenter->arena, build_module(ir), name)));
-  pending_close(ir, after);
+  sync_close(ir, after);
 }
 
 static void instrument_copy(struct instrumenter *instrumenter, LLVMValueRef call) {
@@ -129,12 +129,12 @@ static void instrument_copy(struct instrumenter *instrumenter, LLVMValueRef call
   announce_call(instrumenter, call);
   if (!writes || (!fills && !reads)) {
     if (reads || writes)
-      pending_touch(ir, writes ? to : from, size, writes);
+      sync_touch(ir, writes ? to : from, size, writes);
     return;
   }
   if (!LLVMIsAMemIntrinsic(call))
     LLVMReplaceAllUsesWith(call, to);
-  LLVMBasicBlockRef after = pending_open_instead(ir, call, call);
+  LLVMBasicBlockRef after = sync_open_instead(ir, call, call);
   size = LLVMBuildZExtOrBitCast(ir, size, build_word_type(ir), "");
   if (strstr(ir_callee_name(call), "_chk")) { // the library reports an overflow
     LLVMBasicBlockRef fits = build_block(ir, "fits");
@@ -144,13 +144,13 @@ static void instrument_copy(struct instrumenter *instrumenter, LLVMValueRef call
   }
   build_call(ir, fills ? STENCIL_PREFIX "fill" : STENCIL_PREFIX "move", NULL,
              VALUES(to, fills ? build_to_word(ir, from) : from, size));
-  pending_close(ir, after);
+  sync_close(ir, after);
 }
 
 static void instrument_call(struct instrumenter *instrumenter, LLVMValueRef call) {
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
     if (ir_copied_type(call, i))
-      pending_touch_value(instrumenter->ir, operand(call, (int)i), ir_copied_type(call, i), false);
+      sync_touch_value(instrumenter->ir, operand(call, (int)i), ir_copied_type(call, i), false);
   if (effect_of(&instrumenter->effects, call) != EFFECT_CALL ||
       !effects_summary(&instrumenter->effects, call).touches)
     return;
@@ -160,7 +160,7 @@ static void instrument_call(struct instrumenter *instrumenter, LLVMValueRef call
   if (copy)
     bridge_redirect_call(call, copy);
   else
-    pending_release(instrumenter->ir, STENCIL_UNPROMISED);
+    sync_release(instrumenter->ir, STENCIL_UNPROMISED);
 }
 
 // An OpenMP team is not this thread, so no `data` section covers what it does. Nor does one cover
@@ -178,14 +178,14 @@ static void instrument(struct instrumenter *instrumenter, const struct host *hos
   build_before(ir, instruction);
   enum effect effect = effect_of(&instrumenter->effects, instruction);
   if (effect == EFFECT_ACCESS)
-    pending_touch_value(ir, ir_address(instruction), ir_accessed_type(instruction),
-                        opcode_of(instruction) == LLVMStore);
+    sync_touch_value(ir, ir_address(instruction), ir_accessed_type(instruction),
+                     opcode_of(instruction) == LLVMStore);
   else if (effect == EFFECT_COPY)
     instrument_copy(instrumenter, instruction);
   else if (effect == EFFECT_LIBRARY)
     announce_call(instrumenter, instruction);
   else if (effect == EFFECT_OPAQUE)
-    pending_release(ir, release_before(instruction));
+    sync_release(ir, release_before(instruction));
   else if (ir_calls(instruction, "llvm.lifetime.end"))
     host_frames_end_variable(instrumenter, operand(instruction, 0));
   else if (ir_calls(instruction, "llvm.stackrestore"))
@@ -239,7 +239,7 @@ static void release_throughout(struct instrumenter *instrumenter, const struct h
       PUSH(instrumenter->arena, places, LLVMGetFirstInstruction(LLVMGetNormalDest(instruction)));
   }
   EACH (place, places)
-    pending_release_before(instrumenter->ir, place);
+    sync_release_before(instrumenter->ir, place);
 }
 
 static void instrument_host(struct instrumenter *instrumenter, struct host *host) {
@@ -252,16 +252,16 @@ static void instrument_host(struct instrumenter *instrumenter, struct host *host
   (tests > MOST_TESTS ? release_throughout : test_each_access)(instrumenter, host);
   for (int i = 0; tests <= MOST_TESTS && i < host->polls.count; i++) {
     build_before(instrumenter->ir, host->polls.items[i]);
-    pending_touch(instrumenter->ir, LLVMConstNull(build_pointer_type(instrumenter->ir)),
-                  build_word(instrumenter->ir, 1), false);
+    sync_touch(instrumenter->ir, LLVMConstNull(build_pointer_type(instrumenter->ir)),
+               build_word(instrumenter->ir, 1), false);
   }
 
   EACH (end, host->exits) {
     build_before(instrumenter->ir, end);
-    pending_release(instrumenter->ir, STENCIL_UNPROMISED);
+    sync_release(instrumenter->ir, STENCIL_UNPROMISED);
   }
   EACH (call, host->escapees)
-    pending_release_before(instrumenter->ir, LLVMGetNextInstruction(call));
+    sync_release_before(instrumenter->ir, LLVMGetNextInstruction(call));
 }
 
 LLVMValueRef host_copy(struct arena *arena, LLVMValueRef function) {

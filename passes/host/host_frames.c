@@ -5,18 +5,17 @@
 
 void host_frames_end_stack(LLVMBuilderRef ir, LLVMValueRef top) {
   LLVMValueRef now = build_stack_pointer(ir);
-  pending_touch(ir, now, build_op(ir, LLVMSub, build_to_word(ir, top), build_to_word(ir, now)),
-                true);
+  sync_touch(ir, now, build_op(ir, LLVMSub, build_to_word(ir, top), build_to_word(ir, now)), true);
 }
 
 void host_frames_end_variable(struct instrumenter *instrumenter, LLVMValueRef variable) {
   LLVMBuilderRef ir = instrumenter->ir;
   if (LLVMIsAAllocaInst(variable) && is_small_constant(operand(variable, 0)) &&
       effects_is_shared(&instrumenter->effects, variable))
-    pending_touch(ir, variable,
-                  build_word(ir, constant_of(operand(variable, 0)) *
-                                     ir_size_of(build_module(ir), LLVMGetAllocatedType(variable))),
-                  true);
+    sync_touch(ir, variable,
+               build_word(ir, constant_of(operand(variable, 0)) *
+                                  ir_size_of(build_module(ir), LLVMGetAllocatedType(variable))),
+               true);
 }
 
 static bool has_lifetime_markers(LLVMValueRef variable) {
@@ -34,8 +33,8 @@ void host_frames_end(struct instrumenter *instrumenter, const struct host *host,
       host_frames_end_variable(instrumenter, variable);
   for (unsigned i = 0; i < LLVMCountParams(host->function); i++)
     if (ir_copied_type(host->function, i))
-      pending_touch_value(instrumenter->ir, LLVMGetParam(host->function, i),
-                          ir_copied_type(host->function, i), true);
+      sync_touch_value(instrumenter->ir, LLVMGetParam(host->function, i),
+                       ir_copied_type(host->function, i), true);
   if (stack_on_entry)
     host_frames_end_stack(instrumenter->ir, stack_on_entry);
 }

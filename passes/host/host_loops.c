@@ -81,11 +81,11 @@ void host_loops_add_twins(struct instrumenter *instrumenter, struct host *host) 
     LLVMValueRef branch = bridge_add_twin_loop(blocks.items, (unsigned)blocks.count);
     if (branch) {
       build_before(instrumenter->ir, branch);
-      LLVMSetCondition(branch, pending_test(instrumenter->ir));
+      LLVMSetCondition(branch, sync_is_pending(instrumenter->ir));
     }
   }
   EACH (branch, entries)
-    pending_release_before(instrumenter->ir, branch);
+    sync_release_before(instrumenter->ir, branch);
   int count = 0;
   EACH (instruction, host->code)
     if (map_get(&host->is_code, instruction))

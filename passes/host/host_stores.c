@@ -157,11 +157,11 @@ void host_stores_defer(struct arena *arena, LLVMBuilderRef ir, value_list statem
   EACH (instruction, statement)
     if (instruction != store)
       bridge_move_before(instruction, store);
-  LLVMBasicBlockRef after = pending_open_instead(ir, statement.items[0], store);
+  LLVMBasicBlockRef after = sync_open_instead(ir, statement.items[0], store);
   value_list arguments = {0};
   PUSH(arena, arguments, emit_table(outliner.function, &table));
   EACH (value, outliner.words)
     PUSH(arena, arguments, build_to_word(ir, LLVMBuildFreeze(ir, value, "")));
   build_variadic_call(ir, STENCIL_PREFIX "store", 1, arguments.count, arguments.items);
-  pending_close(ir, after);
+  sync_close(ir, after);
 }

@@ -7,26 +7,26 @@
 #include "rt/abi/nest.h"
 
 // Whether this thread has queued launches or data on a GPU.
-LLVMValueRef pending_test(LLVMBuilderRef ir);
+LLVMValueRef sync_is_pending(LLVMBuilderRef ir);
 
 // Opens code that runs only then, where the builder stands: before an instruction, or at the end
-// of a block. Returns the block to pass to pending_close, which goes on there.
-LLVMBasicBlockRef pending_open(LLVMBuilderRef ir);
+// of a block. Returns the block to pass to sync_close, which goes on there.
+LLVMBasicBlockRef sync_open(LLVMBuilderRef ir);
 // The same, for code that runs in the place of the instructions from `first` to `last`, none of
 // which may have a user outside them.
-LLVMBasicBlockRef pending_open_instead(LLVMBuilderRef ir, LLVMValueRef first, LLVMValueRef last);
-void pending_close(LLVMBuilderRef ir, LLVMBasicBlockRef after);
+LLVMBasicBlockRef sync_open_instead(LLVMBuilderRef ir, LLVMValueRef first, LLVMValueRef last);
+void sync_close(LLVMBuilderRef ir, LLVMBasicBlockRef after);
 
 // For after a call that synchronises. LLVM takes a call for unable to change what a `restrict`
 // pointer alone has seen, but not a fence; and this kind costs no instruction.
-void pending_fence(LLVMBuilderRef ir);
+void sync_fence(LLVMBuilderRef ir);
 
 // These open and close by themselves.
-void pending_touch(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef size, bool writes);
-void pending_touch_value(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMTypeRef type, bool writes);
-void pending_release(LLVMBuilderRef ir, enum stencil_release what);
+void sync_touch(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef size, bool writes);
+void sync_touch_value(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMTypeRef type, bool writes);
+void sync_release(LLVMBuilderRef ir, enum stencil_release what);
 
 // Releases everything, before this instruction or the first after it that can have code before it.
-void pending_release_before(LLVMBuilderRef ir, LLVMValueRef instruction);
+void sync_release_before(LLVMBuilderRef ir, LLVMValueRef instruction);
 
 #endif

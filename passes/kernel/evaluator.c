@@ -26,7 +26,7 @@ static LLVMValueRef build_load(struct evaluator *evaluator, LLVMValueRef origina
   LLVMValueRef address = build_to_word(ir, pointer);
   LLVMValueRef first = build_op_constant(ir, LLVMLShr, address, PAGE_SHIFT);
   if (evaluator->on_host)
-    pending_touch_value(ir, pointer, type, false);
+    sync_touch_value(ir, pointer, type, false);
   bool sure = evaluator->is_sure(evaluator, original);
   if (evaluator->shares_page ? !evaluator->page : !sure)
     evaluator->page = new_page_variable(ir);

@@ -23,7 +23,7 @@ struct kernels {
 
   LIST(struct kernel_image) images; // one for each target and kernel, built or not
   LIST(struct gpu_request) requests;
-  struct gpu_batch *batch;
+  struct workers *workers;
 };
 
 #endif

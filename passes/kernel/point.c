@@ -113,7 +113,7 @@ static void copy_instruction(struct point_builder *builder, const struct loop *l
     if (builder->errors)
       errors_build_marker(builder->nest, builder->errors,
                           copier_value(&builder->copier, operand(instruction, 0)));
-  } else if (calls_marker(instruction)) {
+  } else if (inline_is_marker(instruction)) {
     copy_assert(builder, instruction);
   } else if (LLVMIsATerminatorInst(instruction)) {
     copy_terminator(builder, loop, instruction);
@@ -165,21 +165,21 @@ static void join_stopped(struct point_builder *builder, struct partial *state) {
   LLVMBuildBr(ir, join);
   LLVMPositionBuilderAtEnd(ir, builder->stopped);
   build_fall_into(ir, join);
-  struct partial *identity = state_identity(builder->nest);
+  struct partial *identity = result_state_identity(builder->nest);
   for (int i = 0; i < 2 * builder->nest->results.count; i++) {
-    LLVMValueRef *member = state_member(state, i);
+    LLVMValueRef *member = result_state_member(state, i);
     if (!*member)
       continue;
     LLVMValueRef phi = LLVMBuildPhi(ir, LLVMTypeOf(*member), "");
     ir_add_incoming(phi, *member, finished);
-    ir_add_incoming(phi, *state_member(identity, i), builder->stopped);
+    ir_add_incoming(phi, *result_state_member(identity, i), builder->stopped);
     *member = phi;
   }
 }
 
 static struct partial *final_state(struct point_builder *builder) {
   const struct nest *nest = builder->nest;
-  struct partial *state = state_new(nest);
+  struct partial *state = result_state_new(nest);
   EACH (result, nest->results) {
     struct partial *partial = &state[result_at];
     if (result->phi)

@@ -1,11 +1,11 @@
 #include "passes/kernel/result_state.h"
 
-struct partial *state_new(const struct nest *nest) {
+struct partial *result_state_new(const struct nest *nest) {
   return NEW_ARRAY(nest->arena, struct partial, nest->results.count);
 }
 
-struct partial *state_identity(const struct nest *nest) {
-  struct partial *state = state_new(nest);
+struct partial *result_state_identity(const struct nest *nest) {
+  struct partial *state = result_state_new(nest);
   EACH (result, nest->results)
     state[result_at] = (struct partial){
         result->identity, result->flags_word == STENCIL_NONE ? NULL : build_int(nest->builder, 0)};
@@ -58,9 +58,9 @@ static LLVMValueRef combine_values(const struct nest *nest, int index,
   }
 }
 
-struct partial *state_combine(const struct nest *nest, const struct partial *earlier,
-                              const struct partial *later) {
-  struct partial *state = state_new(nest);
+struct partial *result_state_combine(const struct nest *nest, const struct partial *earlier,
+                                     const struct partial *later) {
+  struct partial *state = result_state_new(nest);
   for (int i = 0; i < nest->results.count; i++) {
     if (!later[i].value)
       continue;
@@ -71,8 +71,8 @@ struct partial *state_combine(const struct nest *nest, const struct partial *ear
   return state;
 }
 
-struct partial *state_load(const struct nest *nest, LLVMValueRef words, int first) {
-  struct partial *state = state_new(nest);
+struct partial *result_state_load(const struct nest *nest, LLVMValueRef words, int first) {
+  struct partial *state = result_state_new(nest);
   EACH (result, nest->results) {
     state[result_at].value =
         build_load_value(nest->builder, result->type, words, first + result->word);
@@ -83,8 +83,8 @@ struct partial *state_load(const struct nest *nest, LLVMValueRef words, int firs
   return state;
 }
 
-void state_store(const struct nest *nest, const struct partial *state, LLVMValueRef words,
-                 int first) {
+void result_state_store(const struct nest *nest, const struct partial *state, LLVMValueRef words,
+                        int first) {
   EACH (result, nest->results) {
     if (state[result_at].value)
       build_store_value(nest->builder, state[result_at].value, words, first + result->word);

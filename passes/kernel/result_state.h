@@ -11,18 +11,18 @@ struct partial {
 };
 
 // The values and flags of a state by turns, to treat them alike.
-static inline LLVMValueRef *state_member(struct partial *state, int index) {
+static inline LLVMValueRef *result_state_member(struct partial *state, int index) {
   return index % 2 ? &state[index / 2].flags : &state[index / 2].value;
 }
 
-struct partial *state_new(const struct nest *nest);
-struct partial *state_identity(const struct nest *nest);
-struct partial *state_combine(const struct nest *nest, const struct partial *earlier,
-                              const struct partial *later);
+struct partial *result_state_new(const struct nest *nest);
+struct partial *result_state_identity(const struct nest *nest);
+struct partial *result_state_combine(const struct nest *nest, const struct partial *earlier,
+                                     const struct partial *later);
 
 // In the words from `first` on.
-struct partial *state_load(const struct nest *nest, LLVMValueRef words, int first);
-void state_store(const struct nest *nest, const struct partial *state, LLVMValueRef words,
-                 int first);
+struct partial *result_state_load(const struct nest *nest, LLVMValueRef words, int first);
+void result_state_store(const struct nest *nest, const struct partial *state, LLVMValueRef words,
+                        int first);
 
 #endif

@@ -261,7 +261,7 @@ struct nest {
   struct access *streamed; // the store that may bypass the caches, or null
   bool ordered;            // the order of the points, and how they are cut, matters
 
-  // From launch.c
+  // From verify_calls.c
   const char **output_names; // null for one that STENCIL_CHECK cannot compare
 
   const char *why_no_gpu; // or null

@@ -12,7 +12,7 @@
 
 enum { MAX_INSTRUCTIONS = 60000, MAX_COPY_ELEMENTS = 32 };
 
-bool calls_marker(LLVMValueRef instruction) {
+bool inline_is_marker(LLVMValueRef instruction) {
   return ir_calls(instruction, MARKER_PREFIX);
 }
 
@@ -24,7 +24,7 @@ static bool has_same_target(LLVMValueRef callee, LLVMValueRef host) {
           (!*features && ir_has_attribute(callee, "alwaysinline")));
 }
 
-bool calls_can_inline(LLVMValueRef call, LLVMValueRef host) {
+bool inline_is_possible(LLVMValueRef call, LLVMValueRef host) {
   LLVMValueRef callee = ir_callee(call);
   return callee && !LLVMIsDeclaration(callee) && !bridge_is_interposable(callee) &&
          LLVMGetCalledFunctionType(call) == LLVMGlobalGetValueType(callee) &&
@@ -72,7 +72,7 @@ struct inliner {
 
 static void add_call(void *context, LLVMValueRef call) {
   struct inliner *inliner = context;
-  if (is_plain_call(call) && calls_can_inline(call, inliner->nest->host))
+  if (is_plain_call(call) && inline_is_possible(call, inliner->nest->host))
     PUSH(inliner->nest->arena, inliner->calls, call);
 }
 
@@ -129,12 +129,12 @@ static bool resolve(struct nest *nest, LLVMValueRef call) {
   } else if (callees_is_library_copy(call)) {
     use_copy_intrinsic(nest, call);
   } else {
-    return !calls_can_inline(call, nest->host) && maths_rewrite(nest, call);
+    return !inline_is_possible(call, nest->host) && maths_rewrite(nest, call);
   }
   return true;
 }
 
-bool calls_resolve(struct nest *nest, bool *changed) {
+bool inline_resolve(struct nest *nest, bool *changed) {
   enum { MOST_REWRITES = 24 }; // of one call, in turn
   if (!inline_calls(nest, changed))
     return false;
@@ -232,7 +232,7 @@ static bool is_local_copy(LLVMValueRef call) {
          (LLVMIsAMemSetInst(call) || is_local(operand(call, 1)));
 }
 
-bool calls_expand_copies(struct nest *nest) {
+bool inline_expand_copies(struct nest *nest) {
   bool changed = false;
   value_list instructions = ir_instructions(nest->arena, nest->body);
   EACH (call, instructions)
@@ -241,7 +241,7 @@ bool calls_expand_copies(struct nest *nest) {
 }
 
 // A program that aborts writes no profile, so the counters of --coverage may come first.
-LLVMValueRef calls_find_failure(LLVMBasicBlockRef block) {
+LLVMValueRef inline_find_failure(LLVMBasicBlockRef block) {
   LLVMValueRef call = LLVMGetFirstInstruction(block);
   while (!LLVMIsATerminatorInst(call) && !ir_callee(call) &&
          (!bridge_touches_memory(call) || callees_is_count(call)))
@@ -255,10 +255,10 @@ LLVMValueRef calls_find_failure(LLVMBasicBlockRef block) {
   return call;
 }
 
-void calls_mark_asserts(struct nest *nest) {
+void inline_mark_asserts(struct nest *nest) {
   LLVMBuilderRef builder = nest->builder;
   EACH_BLOCK (block, nest->body) {
-    LLVMValueRef fails = calls_find_failure(block);
+    LLVMValueRef fails = inline_find_failure(block);
     if (!fails && opcode_of(LLVMGetFirstInstruction(block)) != LLVMUnreachable)
       continue;
     if (fails)
@@ -280,7 +280,7 @@ void calls_mark_asserts(struct nest *nest) {
 }
 
 static bool is_harmless_call(LLVMValueRef call) {
-  return calls_marker(call) || maths_is_call(call) || is_local_copy(call) ||
+  return inline_is_marker(call) || maths_is_call(call) || is_local_copy(call) ||
          ir_calls(call, "llvm.lifetime") || ir_calls(call, "llvm.stacksave") ||
          ir_calls(call, "llvm.stackrestore") ||
          (LLVMIsAIntrinsicInst(call) && bridge_is_speculatable(call) &&
@@ -314,12 +314,12 @@ static bool refuse_call(struct nest *nest, LLVMValueRef call) {
   struct map recursive = walk_calls(nest).recursive;
   if (map_get(&recursive, ir_callee(call)))
     return refuse_recursion(nest, call, ir_callee(call));
-  if (is_plain_call(call) && calls_can_inline(call, nest->host) &&
+  if (is_plain_call(call) && inline_is_possible(call, nest->host) &&
       bridge_is_inlinable(ir_callee(call)))
     return refuse(nest, "too-large", call,
                   "it reaches '%s' through more than %d levels of function pointers or of "
                   "recursion; call the functions by their names",
-                  name, CALLS_MAX_ROUNDS);
+                  name, INLINE_MAX_ROUNDS);
   return refuse(nest, "call", call, "it calls '%s', which %s", name,
                 bridge_is_interposable(ir_callee(call))
                     ? "another file may replace; make the function static"
@@ -328,7 +328,7 @@ static bool refuse_call(struct nest *nest, LLVMValueRef call) {
                     : "is instrumented, or compiled for another processor");
 }
 
-bool calls_check_effects(struct nest *nest) {
+bool inline_check_effects(struct nest *nest) {
   EACH_BLOCK (block, nest->body)
     EACH_INSTRUCTION (instruction, block) {
       LLVMOpcode opcode = opcode_of(instruction);

@@ -5,28 +5,28 @@
 #include "passes/nest/nest.h"
 
 // How often the body is simplified, to see where its calls through pointers lead.
-enum { CALLS_MAX_ROUNDS = 12 };
+enum { INLINE_MAX_ROUNDS = 12 };
 
 // Inlines the functions of this file, and rewrites or drops the calls that need no more than that.
 // Sets `changed` if it did anything.
-bool calls_resolve(struct nest *nest, bool *changed);
+bool inline_resolve(struct nest *nest, bool *changed);
 
 // Turns memcpy and memset into loads and stores. Returns whether there were any.
-bool calls_expand_copies(struct nest *nest);
+bool inline_expand_copies(struct nest *nest);
 
 // The call of a block that does nothing but report a failed assert, or null.
-LLVMValueRef calls_find_failure(LLVMBasicBlockRef block);
+LLVMValueRef inline_find_failure(LLVMBasicBlockRef block);
 
 // Replaces each branch to a failed assert with a marker, and drops the branches that C promises are
 // not taken.
-void calls_mark_asserts(struct nest *nest);
+void inline_mark_asserts(struct nest *nest);
 
 // Refuses a nest with any effect but on plain memory.
-bool calls_check_effects(struct nest *nest);
+bool inline_check_effects(struct nest *nest);
 
 // Whether this calls one of the markers that normalising adds.
-bool calls_marker(LLVMValueRef instruction);
+bool inline_is_marker(LLVMValueRef instruction);
 // Into a function that is compiled as `host` is.
-bool calls_can_inline(LLVMValueRef call, LLVMValueRef host);
+bool inline_is_possible(LLVMValueRef call, LLVMValueRef host);
 
 #endif

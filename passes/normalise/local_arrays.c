@@ -90,7 +90,7 @@ static LLVMValueRef start_of(LLVMValueRef array) {
   return NULL;
 }
 
-void registers_clear(struct nest *nest) {
+void local_arrays_clear(struct nest *nest) {
   value_list instructions = ir_instructions(nest->arena, nest->body);
   EACH (array, instructions) {
     if (!start_of(array))
@@ -103,7 +103,7 @@ void registers_clear(struct nest *nest) {
   }
 }
 
-bool registers_fix_subscripts(struct nest *nest) {
+bool local_arrays_fix_subscripts(struct nest *nest) {
   value_list instructions = ir_instructions(nest->arena, nest->body), arrays = {0};
   EACH (value, instructions)
     if (start_of(value))

@@ -6,11 +6,11 @@
 
 // Zeroes each where its life starts. SROA forgets that place, and would have the loop carry an
 // element that it cannot see is written before it is read.
-void registers_clear(struct nest *nest);
+void local_arrays_clear(struct nest *nest);
 
 // Turns each access with a computed subscript into a choice among all elements, so that SROA can
 // take the array apart. Only where no loop is left around some of its accesses but not all. Returns
 // whether there was such an array.
-bool registers_fix_subscripts(struct nest *nest);
+bool local_arrays_fix_subscripts(struct nest *nest);
 
 #endif

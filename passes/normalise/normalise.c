@@ -50,21 +50,21 @@ static void find_counts(struct nest *nest) {
 
 // Inlining may show which function a pointer calls, and SROA gives copies their types.
 static bool remove_calls(struct nest *nest) {
-  for (int round = 0, changed = 1; changed && round < CALLS_MAX_ROUNDS; round++) {
+  for (int round = 0, changed = 1; changed && round < INLINE_MAX_ROUNDS; round++) {
     bool resolved = false;
-    if (!calls_resolve(nest, &resolved))
+    if (!inline_resolve(nest, &resolved))
       return false;
     bridge_run_passes(nest->body, "sroa<modify-cfg>");
     branches_thread_cleanups(nest->body);
     bridge_run_passes(nest->body, "early-cse,lower-constant-intrinsics,simplifycfg");
-    changed = resolved || calls_expand_copies(nest);
+    changed = resolved || inline_expand_copies(nest);
   }
   traps_mark(nest);
-  calls_mark_asserts(nest);
+  inline_mark_asserts(nest);
   find_counts(nest);
   forget_overwritten_vectors(nest);
   simplify(nest);
-  return calls_check_effects(nest);
+  return inline_check_effects(nest);
 }
 
 // Each round makes the addresses one load further from the inputs invariant.
@@ -109,7 +109,7 @@ bool normalise(struct nest *nest) {
   if (!remove_calls(nest) || !check_loop_count(nest))
     return false;
 
-  registers_clear(nest);
+  local_arrays_clear(nest);
 
   // Counts need invariant bounds; unrolling needs counts, and makes more addresses invariant.
   bool bold = false;
@@ -122,7 +122,7 @@ bool normalise(struct nest *nest) {
       break;
     if (!can_unroll_more(nest) || !counters_unroll(nest->body)) {
       bold = true;
-      if (!hoist(nest, bold) && !registers_fix_subscripts(nest))
+      if (!hoist(nest, bold) && !local_arrays_fix_subscripts(nest))
         break;
     }
     simplify(nest);

@@ -40,7 +40,7 @@ static bool is_dead_end(LLVMBasicBlockRef block) {
     block = LLVMGetSuccessor(first, 0);
   }
   return opcode_of(terminator_of(block)) == LLVMUnreachable &&
-         (LLVMGetFirstInstruction(block) == terminator_of(block) || calls_find_failure(block) ||
+         (LLVMGetFirstInstruction(block) == terminator_of(block) || inline_find_failure(block) ||
           traps_is_report(block));
 }
 

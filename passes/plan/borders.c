@@ -63,20 +63,20 @@ static value_list tests_of(struct finder *finder, LLVMValueRef choice) {
 struct sample borders_sample(struct nest *nest) {
   struct sample sample = {.nest = nest, .seed = 1, .point = 1};
   for (int depth = 0; depth < nest->band; depth++)
-    sample.counters[depth] = sample_value(&sample, nest->loops.items[depth]->count) / 2;
+    sample.counters[depth] = made_up_value(&sample, nest->loops.items[depth]->count) / 2;
   return sample;
 }
 
 // What a line is in the middle of a row, if its choices go as presumed.
 static uint64_t level_of(struct finder *finder, LLVMValueRef value, int *budget) {
   if (!moves(finder, value) || form_is_counter(value) || --*budget < 0)
-    return (uint64_t)sample_value(&finder->middle, value);
+    return (uint64_t)made_up_value(&finder->middle, value);
   LLVMOpcode opcode = opcode_of(value);
   struct motion motion = motion_of(finder, value, 0);
   if (motion.chosen != STENCIL_NONE)
     return level_of(finder, operand(value, motion.chosen), budget);
   if (!LLVMIsABinaryOperator(value) && !LLVMIsACastInst(value) && !ir_calls(value, "llvm.abs"))
-    return (uint64_t)sample_value(&finder->middle, value);
+    return (uint64_t)made_up_value(&finder->middle, value);
   uint64_t a = level_of(finder, operand(value, 0), budget);
   if (!LLVMIsABinaryOperator(value))
     return opcode == LLVMCall && (int64_t)a < 0 ? -a : a;

@@ -58,7 +58,8 @@ static struct access *find_foremost(struct nest *nest, const struct array *array
         (nest->lanes->channels > 1 && !plan->is_flat))
       continue;
     is_computed |= accesses_is_computed(access);
-    if (!foremost || sample_form(sample, access->address) > sample_form(sample, foremost->address))
+    if (!foremost ||
+        made_up_form(sample, access->address) > made_up_form(sample, foremost->address))
       foremost = access;
   }
   return is_computed && nest->loops.count <= 2 && nest->loops.count == nest->band ? foremost : NULL;
@@ -103,7 +104,7 @@ static struct access *find_streamed(struct nest *nest) {
   if (nest->lanes->bytes && nest->accesses.count > MOST_NARROW_STREAMED)
     return NULL;
   if (!store || !store->always || store->array->is_read || !store->address ||
-      accesses_is_computed(store) || !tiles_holds_type(store->type))
+      accesses_is_computed(store) || !on_chip_holds_type(store->type))
     return NULL;
   int innermost = nest->order[nest->band - 1];
   const struct form *stride = store->split.strides[innermost];

@@ -29,7 +29,7 @@ static int positive(int value) {
 struct fusion *fusion_find(struct nest *nest, struct windows *windows) {
   struct fusion found = {.store = accesses_only_store(nest)};
   const struct access *store = found.store;
-  if (!store || !store->always || !tiles_can_stage(nest, store) ||
+  if (!store || !store->always || !on_chip_can_stage(nest, store) ||
       !accesses_is_regular(nest, store) || nest->state_words || nest->private_count ||
       nest->grid < 2 || nest->grid > WINDOW_AXES || nest->loops.count != nest->grid ||
       nest->clauses->tile.count)

@@ -123,7 +123,7 @@ static void speculate(struct planner *planner, const struct access *load, struct
         plan_of(planner, other)->step != plan->step)
       continue;
     const struct form *distance = form_add(&nest->forms, load->address, -1, other->address);
-    int64_t bytes = sample_form(sample, distance);
+    int64_t bytes = made_up_form(sample, distance);
     if (!form_is_constant(distance) &&
         !(nest->borders && can_locate(nest, load) && can_locate(nest, other)))
       continue;

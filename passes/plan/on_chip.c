@@ -13,16 +13,16 @@ enum {
   MOST_COPIED_APPROX_COST = 300
 };
 
-bool tiles_holds_type(LLVMTypeRef type) {
+bool on_chip_holds_type(LLVMTypeRef type) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
   unsigned bits = kind == LLVMIntegerTypeKind ? LLVMGetIntTypeWidth(type) : 0;
   return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind ||
          bits == 8 || bits == 16 || bits == 32 || bits == 64;
 }
 
-bool tiles_can_stage(const struct nest *nest, const struct access *access) {
+bool on_chip_can_stage(const struct nest *nest, const struct access *access) {
   return access->address && access->loop->depth == nest->grid - 1 &&
-         access->array->private_index == STENCIL_NONE && tiles_holds_type(access->type) &&
+         access->array->private_index == STENCIL_NONE && on_chip_holds_type(access->type) &&
          LLVMGetAlignment(access->instruction) >= (unsigned)access->size &&
          map_get(&nest->needed, access->instruction);
 }
@@ -75,12 +75,12 @@ static void choose_bins(struct nest *nest) {
     if (array->private_index == STENCIL_NONE)
       continue;
     struct bins bins = find_bins(nest, array);
-    int64_t bytes = bins.count * tiles_bin_size(&bins);
+    int64_t bytes = bins.count * on_chip_bin_size(&bins);
     if (bytes == 0 || bytes > MOST_BIN_BYTES ||
-        (tiles_has_segments(nest) && bins.count > MOST_BINS_BESIDE_RESULTS))
+        (on_chip_has_segments(nest) && bins.count > MOST_BINS_BESIDE_RESULTS))
       continue;
     array->bins = memcpy(NEW(nest->arena, struct bins), &bins, sizeof bins);
-    if (!shaping_has_room(nest))
+    if (!shape_search_has_room(nest))
       array->bins = NULL;
   }
 }
@@ -119,7 +119,8 @@ static void choose_tiles(struct nest *nest) {
   nest->tiles.count = 0;
   for (int i = 0; i < found; i++) {
     struct tile *tile = nest->tiles.items[nest->tiles.count++] = nest->tiles.items[i];
-    bool keeps = memcmp(tile->low, tile->high, sizeof tile->low) != 0 && shaping_has_room(nest);
+    bool keeps =
+        memcmp(tile->low, tile->high, sizeof tile->low) != 0 && shape_search_has_room(nest);
     nest->tiles.count -= !keeps;
     EACH (access, nest->accesses)
       if (access->tile == tile) {
@@ -132,7 +133,7 @@ static void choose_tiles(struct nest *nest) {
 // A window must be frozen. In an array that the nest also writes, as `u[t % 2]`, it is if it lies
 // apart from the stores and each point is sure to read it: or else the loops would not be parallel.
 static bool may_join_window(struct nest *nest, struct windows *windows, struct access *access) {
-  if (access->is_write || !tiles_can_stage(nest, access))
+  if (access->is_write || !on_chip_can_stage(nest, access))
     return false;
   EACH (store, nest->accesses)
     if (store->is_write && store->array == access->array &&
@@ -147,7 +148,7 @@ static bool can_copy_point(const struct nest *nest) {
          (nest->clauses->approx ? MOST_COPIED_APPROX_COST : MOST_COPIED_COST);
 }
 
-void tiles_plan(struct nest *nest) {
+void on_chip_plan(struct nest *nest) {
   if (nest->why_no_gpu)
     return;
   choose_bins(nest);

@@ -4,20 +4,20 @@
 
 #include "passes/nest/nest.h"
 
-void tiles_plan(struct nest *nest);
+void on_chip_plan(struct nest *nest);
 
 // Integers and floating-point numbers of up to 64 bits.
-bool tiles_holds_type(LLVMTypeRef type);
+bool on_chip_holds_type(LLVMTypeRef type);
 
 // Whether a point's access is of a kind that can be made apart from the point.
-bool tiles_can_stage(const struct nest *nest, const struct access *access);
+bool on_chip_can_stage(const struct nest *nest, const struct access *access);
 
 // The bytes of a bin in local memory, where atomics have at least 32 bits.
-static inline int tiles_bin_size(const struct bins *bins) {
+static inline int on_chip_bin_size(const struct bins *bins) {
   return bins->size < 4 ? 4 : bins->size;
 }
 
-static inline bool tiles_has_bins(const struct nest *nest) {
+static inline bool on_chip_has_bins(const struct nest *nest) {
   bool any = false;
   EACH (array, nest->arrays)
     any |= array->bins != NULL;
@@ -25,7 +25,7 @@ static inline bool tiles_has_bins(const struct nest *nest) {
 }
 
 // Whether results are combined over segments of points, rather than point by point.
-static inline bool tiles_has_segments(const struct nest *nest) {
+static inline bool on_chip_has_segments(const struct nest *nest) {
   return nest->state_words && nest->loops.count == nest->band;
 }
 

@@ -52,7 +52,7 @@ static void freeze_loads(struct nest *nest) {
 }
 
 static bool has_effect(const struct nest *nest, LLVMValueRef instruction) {
-  if (calls_marker(instruction))
+  if (inline_is_marker(instruction))
     return ir_calls(instruction, ASSERT_MARKER) && !map_get(&nest->checked_asserts, instruction);
   if (maths_is_call(instruction)) {
     for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++)
@@ -124,12 +124,12 @@ static const char *find_why_no_gpu(struct nest *nest) {
     if (array->private_kind == STENCIL_SCRATCH)
       return arena_print(nest->arena, "each thread needs its own copy of %s",
                          spell_access(nest, access->instruction));
-    if (array->private_kind >= STENCIL_FLOAT_ADD || !tiles_holds_type(access->type))
+    if (array->private_kind >= STENCIL_FLOAT_ADD || !on_chip_holds_type(access->type))
       return arena_print(nest->arena, "a GPU cannot combine the updates of %s exactly",
                          spell_access(nest, access->instruction));
   }
   EACH (result, nest->results)
-    if (!tiles_holds_type(result->type))
+    if (!on_chip_holds_type(result->type))
       return "it reduces or keeps a value of more than 64 bits";
   return NULL;
 }
@@ -153,7 +153,7 @@ void plan(struct nest *nest) {
     if (size_at < nest->band)
       nest->cpu_tile[size_at] = size;
   nest->why_no_gpu = find_why_no_gpu(nest);
-  tiles_plan(nest);
+  on_chip_plan(nest);
   if (!nest->why_no_gpu)
-    shaping_plan(nest);
+    shape_search_plan(nest);
 }

@@ -28,7 +28,7 @@ static bool fits(const struct nest *nest, struct gpu_shape *shape,
 }
 
 static bool obeys_clause(const struct nest *nest) {
-  return nest->clauses->tile.count && !tiles_has_segments(nest);
+  return nest->clauses->tile.count && !on_chip_has_segments(nest);
 }
 
 // How many planes the tiles that can stream reach beyond their own.
@@ -41,7 +41,7 @@ static int streamed_halo(const struct nest *nest) {
     if (z != STENCIL_NONE && tile->high[z] - tile->low[z] > halo)
       halo = tile->high[z] - tile->low[z];
   }
-  return obeys_clause(nest) || tiles_has_bins(nest) ? 0 : halo;
+  return obeys_clause(nest) || on_chip_has_bins(nest) ? 0 : halo;
 }
 
 static struct gpu_shape smallest_shape(const struct nest *nest) {
@@ -49,7 +49,7 @@ static struct gpu_shape smallest_shape(const struct nest *nest) {
   static const int64_t sizes[2][AXES][AXES] = {{{THREADS}, {32, 8}, {32, 4, 2}},
                                                {{4096}, {128, 32}, {32, 16, 8}}};
   int halo = streamed_halo(nest), axes = halo ? 2 : nest->grid < AXES ? nest->grid : AXES;
-  bool is_large = tiles_has_bins(nest) && nest->loops.count == nest->grid;
+  bool is_large = on_chip_has_bins(nest) && nest->loops.count == nest->grid;
   struct gpu_shape shape = {.form = halo ? SHAPE_STREAM : SHAPE_BLOCK,
                             .run = 1,
                             .steps = 1,
@@ -57,7 +57,7 @@ static struct gpu_shape smallest_shape(const struct nest *nest) {
   for (int axis = 0; axis < nest->grid; axis++) {
     int depth = nest_axis(nest, axis);
     int64_t size = axis < axes ? sizes[is_large][axes - 1][axis] : 1;
-    if (tiles_has_segments(nest)) // each row of the tile is whole segments
+    if (on_chip_has_segments(nest)) // each row of the tile is whole segments
       size = (int64_t)(axis == 0 ? STENCIL_SEGMENT : 1) *
              (axis == (nest->grid > 1) && nest->state_words <= 4 ? THREADS / STENCIL_SEGMENT : 1);
     else if (axis < AXES && depth < nest->clauses->tile.count)
@@ -71,7 +71,7 @@ static struct gpu_shape smallest_shape(const struct nest *nest) {
   return shape;
 }
 
-bool shaping_has_room(const struct nest *nest) {
+bool shape_search_has_room(const struct nest *nest) {
   struct gpu_shape shape = smallest_shape(nest);
   return shape_measure(nest, &shape) + SPARE_REGISTERS <= gpu_least_limits.thread_registers &&
          shape.local_bytes <= gpu_least_limits.local_bytes;
@@ -199,7 +199,7 @@ static struct gpu_shape fused_shape(const struct nest *nest, const struct gpu_li
   return (struct gpu_shape){0};
 }
 
-void shaping_plan(struct nest *nest) {
+void shape_search_plan(struct nest *nest) {
   const struct gpu_target_list *targets = &nest->options->targets;
   for (unsigned i = 0; i < targets->count; i++) {
     enum stencil_image_kind kind = targets->items[i].kind;

@@ -5,8 +5,8 @@
 #include "passes/nest/nest.h"
 
 // Whether every target has room for the nest's tiles and bins.
-bool shaping_has_room(const struct nest *nest);
+bool shape_search_has_room(const struct nest *nest);
 
-void shaping_plan(struct nest *nest);
+void shape_search_plan(struct nest *nest);
 
 #endif

@@ -5,7 +5,7 @@
 #include "passes/plan/pipe_sizes.h"
 #include "passes/plan/windows.h"
 
-bool shapes_are_equal(const struct gpu_shape *a, const struct gpu_shape *b) {
+bool shape_equals(const struct gpu_shape *a, const struct gpu_shape *b) {
   return memcmp(a->tile, b->tile, sizeof a->tile) == 0 && a->threads == b->threads &&
          a->run == b->run && a->steps == b->steps;
 }
@@ -57,13 +57,13 @@ int64_t shape_fused_extent(const struct nest *nest, const struct gpu_shape *shap
 
 // One state in nine is padding, so that threads which each read eight meet in no bank.
 int64_t shape_states(const struct nest *nest, const struct gpu_shape *shape) {
-  return tiles_has_segments(nest) ? shape_points(nest, shape) / 8 * 9 : 0;
+  return on_chip_has_segments(nest) ? shape_points(nest, shape) / 8 * 9 : 0;
 }
 
 bool shape_preloads(const struct nest *nest, const struct gpu_shape *shape,
                     const struct access *access) {
   if (access->is_write || !access->always || shape_holds(nest, shape, access->tile) ||
-      !tiles_can_stage(nest, access) || !accesses_is_regular(nest, access))
+      !on_chip_can_stage(nest, access) || !accesses_is_regular(nest, access))
     return false;
   EACH (store, nest->accesses)
     if (store->is_write && !access->frozen &&
@@ -100,7 +100,7 @@ int64_t shape_measure(const struct nest *nest, struct gpu_shape *shape) {
   int64_t bytes = shape_states(nest, shape) * nest->state_words * (int64_t)sizeof(int64_t);
   int64_t registers = 0;
   EACH (array, nest->arrays)
-    bytes += array->bins ? array->bins->count * tiles_bin_size(array->bins) : 0;
+    bytes += array->bins ? array->bins->count * on_chip_bin_size(array->bins) : 0;
   EACH (access, nest->accesses)
     if (shape->run > 1 && shape_preloads(nest, shape, access))
       registers += (int64_t)shape->run * registers_for(access);

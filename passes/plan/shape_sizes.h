@@ -4,7 +4,7 @@
 
 #include "passes/nest/nest.h"
 
-bool shapes_are_equal(const struct gpu_shape *a, const struct gpu_shape *b);
+bool shape_equals(const struct gpu_shape *a, const struct gpu_shape *b);
 
 // The depth of the loop that a group marches along, or none.
 int shape_march(const struct nest *nest, const struct gpu_shape *shape);

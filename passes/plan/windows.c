@@ -24,7 +24,7 @@ struct windows {
 static bool place_sample(struct sample *sample, bool in_middle) {
   bool has_points = true;
   for (int depth = 0; depth < sample->nest->grid; depth++, sample->point++) {
-    int64_t count = sample_value(sample, sample->nest->loops.items[depth]->count);
+    int64_t count = made_up_value(sample, sample->nest->loops.items[depth]->count);
     sample->counters[depth] = in_middle ? count / 2 : NEAR_START;
     has_points &= count > 0;
   }
@@ -132,12 +132,12 @@ static bool find_offsets(struct windows *windows, const struct access *first,
   const struct form *rest = form_add(&nest->forms, access->split.origin, -1, first->split.origin);
   int64_t sampled[STENCIL_MAX_DEPTH] = {0};
   for (int depth = 0; depth < nest->grid; depth++) {
-    sampled[depth] = in_table >> depth & 1 ? 0 : sample_form(windows->samples, strides[depth]);
+    sampled[depth] = in_table >> depth & 1 ? 0 : made_up_form(windows->samples, strides[depth]);
     rest = form_add(&nest->forms, rest, -offsets[depth], strides[depth]);
   }
   int steps[STENCIL_MAX_DEPTH];
   if (!find_steps(nest, sampled,
-                  sample_form(windows->samples, twins ? keep_steps(nest, rest, strides) : rest),
+                  made_up_form(windows->samples, twins ? keep_steps(nest, rest, strides) : rest),
                   steps))
     return false;
   for (int depth = 0; depth < nest->grid; depth++) {
@@ -163,7 +163,7 @@ static uint64_t sample_address(struct sample *sample, const struct access *acces
   for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
     sample->counters[depth] += offsets[depth];
   sample->point++;
-  uint64_t address = sample_form(sample, access->address);
+  uint64_t address = made_up_form(sample, access->address);
   for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
     sample->counters[depth] -= offsets[depth];
   return address;

@@ -70,11 +70,11 @@ struct gpu_request {
   struct gpu_image image; // the answer
 };
 
-// Starts to build the images in other processes. The caller may do other work until it finishes the
-// batch, but must leave the requests and their modules as they are. Whatever a kernel holds, there
+// Starts to build the images in other processes. The caller may do other work until it finishes
+// them, but must leave the requests and their modules as they are. Whatever a kernel holds, there
 // is no diagnostic and no abort.
-struct gpu_batch *gpu_start_images(struct gpu_request *requests, size_t count);
-void gpu_finish_images(struct gpu_batch *batch);
+struct workers *workers_start(struct gpu_request *requests, size_t count);
+void workers_finish(struct workers *workers);
 
 #ifdef __cplusplus
 }

@@ -44,7 +44,7 @@ bool lower_integers(struct job *job);
 bool is_integer_intrinsic(LLVMValueRef call);
 
 // Turns `memcpy`, `memmove` and `memset` into loops.
-bool lower_copies(struct job *job);
+bool lower_to_mem_loops(struct job *job);
 bool is_copy_intrinsic(LLVMValueRef call);
 
 // Holds integers of odd widths, halves and pointers that are used as data in ordinary integers.

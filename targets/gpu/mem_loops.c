@@ -79,6 +79,6 @@ static void lower_copy(struct job *job, LLVMValueRef call) {
   ir_replace(call, NULL);
 }
 
-bool lower_copies(struct job *job) {
+bool lower_to_mem_loops(struct job *job) {
   return job_visit(job, lower_copy);
 }

@@ -20,11 +20,11 @@
 enum { MAX_WORKERS = 8 };
 
 // In memory that the workers share. The images' bytes are in `file`.
-struct gpu_batch {
+struct workers {
   struct gpu_request *requests;
   size_t count;
-  int file, worker_count;
-  pid_t workers[MAX_WORKERS];
+  int file, running;
+  pid_t processes[MAX_WORKERS];
   atomic_size_t next, file_size;
   struct slot {
     struct gpu_image image;
@@ -32,8 +32,8 @@ struct gpu_batch {
   } slots[];
 };
 
-static size_t batch_size(size_t count) {
-  return sizeof(struct gpu_batch) + count * sizeof(struct slot);
+static size_t shared_size(size_t count) {
+  return sizeof(struct workers) + count * sizeof(struct slot);
 }
 
 static struct gpu_image system_failure(const char *what) {
@@ -52,19 +52,19 @@ static void end_on_fatal_error(const char *message) {
   _exit(EXIT_FAILURE);
 }
 
-static void serve(struct gpu_batch *batch, size_t index) {
-  const struct gpu_request *request = &batch->requests[index];
-  struct slot *slot = &batch->slots[index];
+static void serve(struct workers *workers, size_t index) {
+  const struct gpu_request *request = &workers->requests[index];
+  struct slot *slot = &workers->slots[index];
   image_in_progress = &slot->image;
   struct gpu_image image = job_build(request->target, request->neutral);
-  slot->offset = atomic_fetch_add(&batch->file_size, image.size);
+  slot->offset = atomic_fetch_add(&workers->file_size, image.size);
   errno = ENOSPC;
-  bool stored = pwrite(batch->file, image.bytes, image.size, slot->offset) == (ssize_t)image.size;
+  bool stored = pwrite(workers->file, image.bytes, image.size, slot->offset) == (ssize_t)image.size;
   slot->image = stored ? image : system_failure("store an image");
   free(image.bytes);
 }
 
-static _Noreturn void work(struct gpu_batch *batch) {
+static _Noreturn void work(struct workers *workers) {
   // clang's handlers would carry on after a crash.
   for (int number = 1; number < NSIG; number++)
     if (signal(number, SIG_DFL) == SIG_IGN && number != SIGCHLD)
@@ -73,12 +73,12 @@ static _Noreturn void work(struct gpu_batch *batch) {
   LLVMInstallFatalErrorHandler(end_on_fatal_error);
 
   bool is_spent = false;
-  for (size_t index; (index = batch->next) < batch->count;) {
-    bool is_single_use = batch->requests[index].target->backend->is_single_use;
+  for (size_t index; (index = workers->next) < workers->count;) {
+    bool is_single_use = workers->requests[index].target->backend->is_single_use;
     if (is_single_use && is_spent)
       break;
-    if (atomic_compare_exchange_strong(&batch->next, &(size_t){index}, index + 1)) {
-      serve(batch, index);
+    if (atomic_compare_exchange_strong(&workers->next, &(size_t){index}, index + 1)) {
+      serve(workers, index);
       is_spent |= is_single_use;
     }
   }
@@ -86,73 +86,73 @@ static _Noreturn void work(struct gpu_batch *batch) {
 }
 
 // Brings the workers up to one for each core but `spared`, and to at least one.
-static void add_workers(struct gpu_batch *batch, int spared) {
+static void add_workers(struct workers *workers, int spared) {
   cpu_set_t cores;
   int wanted = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : MAX_WORKERS;
   wanted = wanted - spared < 1 ? 1 : wanted - spared;
-  for (size_t left = batch->count - batch->next;
-       left && batch->worker_count < wanted && batch->worker_count < MAX_WORKERS; left--) {
+  for (size_t left = workers->count - workers->next;
+       left && workers->running < wanted && workers->running < MAX_WORKERS; left--) {
     pid_t worker = fork();
     if (worker == 0)
-      work(batch);
+      work(workers);
     if (worker < 0)
       return;
-    batch->workers[batch->worker_count++] = worker;
+    workers->processes[workers->running++] = worker;
   }
 }
 
-struct gpu_batch *gpu_start_images(struct gpu_request *requests, size_t count) {
+struct workers *workers_start(struct gpu_request *requests, size_t count) {
   if (!count)
     return NULL;
   int file = memfd_create("stencil-images", MFD_CLOEXEC);
-  struct gpu_batch *batch = file < 0 ? MAP_FAILED
-                                     : mmap(NULL, batch_size(count), PROT_READ | PROT_WRITE,
+  struct workers *workers = file < 0 ? MAP_FAILED
+                                     : mmap(NULL, shared_size(count), PROT_READ | PROT_WRITE,
                                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (batch == MAP_FAILED) {
+  if (workers == MAP_FAILED) {
     for (size_t i = 0; i < count; i++)
       requests[i].image = system_failure("share memory with a process");
     if (file >= 0)
       close(file);
     return NULL;
   }
-  *batch = (struct gpu_batch){.requests = requests, .count = count, .file = file};
+  *workers = (struct workers){.requests = requests, .count = count, .file = file};
   for (size_t i = 0; i < count; i++) {
-    struct gpu_image *image = &batch->slots[i].image;
+    struct gpu_image *image = &workers->slots[i].image;
     image->outcome = GPU_REFUSED;
     snprintf(image->reason, sizeof image->reason, "LLVM's %s back end failed on it",
              gpu_target_name(requests[i].target));
   }
-  add_workers(batch, 1);
-  return batch;
+  add_workers(workers, 1);
+  return workers;
 }
 
-static struct gpu_image fetch_image(const struct gpu_batch *batch, const struct slot *slot) {
+static struct gpu_image fetch_image(const struct workers *workers, const struct slot *slot) {
   struct gpu_image image = slot->image;
   if (image.outcome != GPU_BUILT)
     return image;
   image.bytes = calloc(image.size + 1, 1);
   if (image.bytes &&
-      pread(batch->file, image.bytes, image.size, slot->offset) == (ssize_t)image.size)
+      pread(workers->file, image.bytes, image.size, slot->offset) == (ssize_t)image.size)
     return image;
   free(image.bytes);
   return system_failure("fetch an image");
 }
 
-void gpu_finish_images(struct gpu_batch *batch) {
-  if (!batch)
+void workers_finish(struct workers *workers) {
+  if (!workers)
     return;
   // Until a round of fresh workers takes no request.
-  for (size_t before = SIZE_MAX; before != batch->next;) {
-    before = batch->worker_count ? SIZE_MAX : batch->next;
-    add_workers(batch, 0);
-    for (; batch->worker_count; batch->worker_count--)
-      while (waitpid(batch->workers[batch->worker_count - 1], NULL, 0) < 0 && errno == EINTR) {
+  for (size_t before = SIZE_MAX; before != workers->next;) {
+    before = workers->running ? SIZE_MAX : workers->next;
+    add_workers(workers, 0);
+    for (; workers->running; workers->running--)
+      while (waitpid(workers->processes[workers->running - 1], NULL, 0) < 0 && errno == EINTR) {
       }
   }
-  for (size_t i = batch->next; i < batch->count; i++)
-    batch->slots[i].image = system_failure("start a process");
-  for (size_t i = 0; i < batch->count; i++)
-    batch->requests[i].image = fetch_image(batch, &batch->slots[i]);
-  close(batch->file);
-  munmap(batch, batch_size(batch->count));
+  for (size_t i = workers->next; i < workers->count; i++)
+    workers->slots[i].image = system_failure("start a process");
+  for (size_t i = 0; i < workers->count; i++)
+    workers->requests[i].image = fetch_image(workers, &workers->slots[i]);
+  close(workers->file);
+  munmap(workers, shared_size(workers->count));
 }

@@ -83,7 +83,7 @@ static void check_instruction(struct job *job, LLVMValueRef instruction) {
 }
 
 static bool finish(struct job *job) {
-  return lower_integers(job) && lower_copies(job) &&
+  return lower_integers(job) && lower_to_mem_loops(job) &&
          job_run_passes(job, "always-inline,function(instsimplify,lower-switch,fix-irreducible,"
                              "unreachableblockelim,adce),globaldce") &&
          // From here on no pass may fold: it would bring back odd widths and constant addresses.

@@ -68,7 +68,7 @@ int main(int argc, char **argv) {
   struct gpu_request requests[GPU_MAX_TARGETS];
   for (unsigned i = 0; i < targets.count; i++)
     requests[i] = (struct gpu_request){.target = &targets.items[i], .neutral = neutral};
-  gpu_finish_images(gpu_start_images(requests, targets.count));
+  workers_finish(workers_start(requests, targets.count));
   bool all_built = true;
   for (unsigned i = 0; i < targets.count; i++)
     all_built &= deliver(&requests[i], argv[3]);

@@ -36,7 +36,7 @@ static inline LLVMMetadataRef band_group(const struct cpu_builder *builder) {
 // Builds the points of a row from `first` up to `end`, of which there is at least one.
 typedef void row_builder(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end);
 
-// In kernel_cpu.c
+// In kernel.c
 
 // Marks an access as independent across the parallel loops around it, from `outermost` in.
 void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instruction,
@@ -44,7 +44,7 @@ void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instructi
 // An iteration takes `vectors` of `width` points each.
 void cpu_mark_loop(LLVMValueRef branch, LLVMMetadataRef group, unsigned width, unsigned vectors);
 
-// In cpu_rows.c
+// In rows.c
 
 row_builder cpu_build_row;
 // Cuts a row into its interior and its borders.
@@ -53,7 +53,7 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
 struct partial *cpu_build_point(struct cpu_builder *builder, LLVMValueRef counter);
 void cpu_accumulate(const struct cpu_builder *builder, const struct partial *later);
 
-// In cpu_folds.c
+// In folds.c
 
 // Leaves `buffers` null if no result is folded.
 void cpu_add_buffers(struct cpu_builder *builder);

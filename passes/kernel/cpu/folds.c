@@ -9,7 +9,7 @@ enum { CHUNK = 8 * STENCIL_SEGMENT };
 // The parts of a state that are folded, or the others.
 static struct partial *select_parts(const struct cpu_builder *builder, const struct partial *state,
                                     bool folded) {
-  struct partial *parts = state_new(builder->nest);
+  struct partial *parts = result_state_new(builder->nest);
   for (int i = 0; i < builder->nest->results.count; i++)
     if (folded == (builder->buffers && builder->buffers[i].value))
       parts[i] = state[i];
@@ -17,7 +17,7 @@ static struct partial *select_parts(const struct cpu_builder *builder, const str
 }
 
 static LLVMValueRef buffer_at(const struct cpu_builder *builder, int index, LLVMValueRef position) {
-  LLVMValueRef buffer = *state_member(builder->buffers, index);
+  LLVMValueRef buffer = *result_state_member(builder->buffers, index);
   return build_element(builder->ir, LLVMGetElementType(LLVMGetAllocatedType(buffer)), buffer,
                        position);
 }
@@ -34,39 +34,40 @@ static LLVMValueRef every_other(LLVMBuilderRef ir, LLVMValueRef vector, unsigned
 static void fold_segment(struct cpu_builder *builder, LLVMValueRef position) {
   struct nest *nest = builder->nest;
   int members = 2 * nest->results.count;
-  struct partial *state = state_new(nest);
+  struct partial *state = result_state_new(nest);
   for (int i = 0; i < members; i++) {
-    if (!*state_member(builder->buffers, i))
+    if (!*result_state_member(builder->buffers, i))
       continue;
-    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(*state_member(builder->buffers, i)));
-    *state_member(state, i) = LLVMBuildLoad2(builder->ir, LLVMVectorType(type, STENCIL_SEGMENT),
-                                             buffer_at(builder, i, position), "");
-    LLVMSetAlignment(*state_member(state, i), LINE_BYTES);
+    LLVMTypeRef type =
+        LLVMGetElementType(LLVMGetAllocatedType(*result_state_member(builder->buffers, i)));
+    *result_state_member(state, i) = LLVMBuildLoad2(
+        builder->ir, LLVMVectorType(type, STENCIL_SEGMENT), buffer_at(builder, i, position), "");
+    LLVMSetAlignment(*result_state_member(state, i), LINE_BYTES);
   }
   for (int width = STENCIL_SEGMENT; width > 1; width /= 2) {
-    struct partial *halves[] = {state_new(nest), state_new(nest)};
+    struct partial *halves[] = {result_state_new(nest), result_state_new(nest)};
     for (int i = 0; i < 2 * members; i++)
-      if (*state_member(state, i / 2))
-        *state_member(halves[i % 2], i / 2) =
-            every_other(builder->ir, *state_member(state, i / 2), i % 2);
-    state = state_combine(nest, halves[0], halves[1]);
+      if (*result_state_member(state, i / 2))
+        *result_state_member(halves[i % 2], i / 2) =
+            every_other(builder->ir, *result_state_member(state, i / 2), i % 2);
+    state = result_state_combine(nest, halves[0], halves[1]);
   }
   for (int i = 0; i < members; i++)
-    if (*state_member(state, i))
-      *state_member(state, i) = LLVMBuildExtractElement(builder->ir, *state_member(state, i),
-                                                        build_word(builder->ir, 0), "");
+    if (*result_state_member(state, i))
+      *result_state_member(state, i) = LLVMBuildExtractElement(
+          builder->ir, *result_state_member(state, i), build_word(builder->ir, 0), "");
   cpu_accumulate(builder, state);
 }
 
 // Fills the rest of the last segment with the identity.
 static void pad_buffers(struct cpu_builder *builder, LLVMValueRef position) {
-  struct partial *identity = state_identity(builder->nest);
+  struct partial *identity = result_state_identity(builder->nest);
   for (int i = 0; i < 2 * builder->nest->results.count; i++) {
-    if (!*state_member(builder->buffers, i))
+    if (!*result_state_member(builder->buffers, i))
       continue;
     LLVMValueRef lanes[STENCIL_SEGMENT];
     for (int lane = 0; lane < STENCIL_SEGMENT; lane++)
-      lanes[lane] = *state_member(identity, i);
+      lanes[lane] = *result_state_member(identity, i);
     LLVMSetAlignment(LLVMBuildStore(builder->ir, LLVMConstVector(lanes, STENCIL_SEGMENT),
                                     buffer_at(builder, i, position)),
                      1);
@@ -96,9 +97,10 @@ static void fill_buffers(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
   struct partial *state = cpu_build_point(builder, loop.counter);
   cpu_accumulate(builder, select_parts(builder, state, false));
   for (int i = 0; i < 2 * builder->nest->results.count; i++)
-    if (*state_member(builder->buffers, i))
+    if (*result_state_member(builder->buffers, i))
       cpu_mark_parallel(
-          builder, LLVMBuildStore(ir, *state_member(state, i), buffer_at(builder, i, position)),
+          builder,
+          LLVMBuildStore(ir, *result_state_member(state, i), buffer_at(builder, i, position)),
           nest_root(builder->nest), 0);
   cpu_mark_loop(build_loop_end(ir, loop), band_group(builder),
                 builder->is_border ? SCALAR : choose_folded_width(builder), 1);
@@ -124,20 +126,20 @@ void cpu_add_buffers(struct cpu_builder *builder) {
   struct nest *nest = builder->nest;
   bool folds = false;
   EACH (result, nest->results) {
-    if (result->ordered && !tiles_holds_type(result->type))
+    if (result->ordered && !on_chip_holds_type(result->type))
       return; // then no GPU has the nest, and any fixed order will do
     folds |= result->ordered;
   }
-  if (!folds || !tiles_has_segments(nest) || nest->wavefront)
+  if (!folds || !on_chip_has_segments(nest) || nest->wavefront)
     return;
-  builder->buffers = state_new(nest);
-  struct partial *identity = state_identity(nest);
+  builder->buffers = result_state_new(nest);
+  struct partial *identity = result_state_identity(nest);
   for (int i = 0; i < 2 * nest->results.count; i++) {
-    if (!nest->results.items[i / 2]->ordered || !*state_member(identity, i))
+    if (!nest->results.items[i / 2]->ordered || !*result_state_member(identity, i))
       continue;
     LLVMTypeRef type =
-        LLVMArrayType2(LLVMTypeOf(*state_member(identity, i)), CHUNK + STENCIL_SEGMENT);
-    LLVMSetAlignment(*state_member(builder->buffers, i) =
+        LLVMArrayType2(LLVMTypeOf(*result_state_member(identity, i)), CHUNK + STENCIL_SEGMENT);
+    LLVMSetAlignment(*result_state_member(builder->buffers, i) =
                          build_variable(builder->ir, type, "states"),
                      LINE_BYTES);
   }

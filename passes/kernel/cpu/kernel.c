@@ -159,7 +159,8 @@ static void start_kernel(struct cpu_builder *builder) {
       builder->groups[loop_at] = bridge_new_access_group(build_context(ir));
   builder->state =
       build_variable(ir, LLVMArrayType2(build_word_type(ir), nest->state_words), "state");
-  state_store(nest, state_load(nest, LLVMGetParam(builder->function, STATE), 0), builder->state, 0);
+  result_state_store(nest, result_state_load(nest, LLVMGetParam(builder->function, STATE), 0),
+                     builder->state, 0);
   cpu_add_buffers(builder);
   builder->point.errors = errors_build_start(nest);
 }
@@ -199,7 +200,8 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
     ir_set_string_attribute(builder.function, CPU_STREAMS, "");
     build_intrinsic(ir, "llvm.x86.sse.sfence", 0, NULL);
   }
-  state_store(nest, state_load(nest, builder.state, 0), LLVMGetParam(builder.function, STATE), 0);
+  result_state_store(nest, result_state_load(nest, builder.state, 0),
+                     LLVMGetParam(builder.function, STATE), 0);
   errors_build_end(nest, builder.point.errors);
   LLVMBuildRetVoid(ir);
   cpu_configure(builder.function, nest->host, level);

@@ -8,8 +8,9 @@
 enum { REGISTERS_OF_SUMS = 4 };
 
 void cpu_accumulate(const struct cpu_builder *builder, const struct partial *later) {
-  const struct partial *earlier = state_load(builder->nest, builder->state, 0);
-  state_store(builder->nest, state_combine(builder->nest, earlier, later), builder->state, 0);
+  const struct partial *earlier = result_state_load(builder->nest, builder->state, 0);
+  result_state_store(builder->nest, result_state_combine(builder->nest, earlier, later),
+                     builder->state, 0);
 }
 
 static LLVMValueRef *innermost_counter(struct cpu_builder *builder) {

@@ -58,7 +58,7 @@ static void update_global(const struct group *group, const struct array *array,
 }
 
 static LLVMTypeRef local_type(const struct group *group, const struct bins *bins) {
-  return LLVMIntTypeInContext(build_context(group->ir), 8 * tiles_bin_size(bins));
+  return LLVMIntTypeInContext(build_context(group->ir), 8 * on_chip_bin_size(bins));
 }
 
 static LLVMValueRef local_bin(const struct group *group, const struct bins *bins,
@@ -108,7 +108,7 @@ static void for_each_bin(const struct group *group,
 }
 
 static void wait_if_any(const struct group *group) {
-  if (tiles_has_bins(group->nest))
+  if (on_chip_has_bins(group->nest))
     group_barrier(group);
 }
 

@@ -40,7 +40,7 @@ static void put_state(const struct group *group, const struct partial *state, wo
 }
 
 static struct partial *get_state(const struct group *group, word_finder *at, LLVMValueRef place) {
-  struct partial *state = state_identity(group->nest);
+  struct partial *state = result_state_identity(group->nest);
   EACH (result, group->nest->results)
     for (int flags = 0; flags <= (state[result_at].flags != NULL); flags++) {
       LLVMValueRef *member = flags ? &state[result_at].flags : &state[result_at].value;
@@ -59,7 +59,7 @@ static LLVMValueRef build_segment(const struct group *group, const LLVMValueRef 
   LLVMValueRef segment = build_word(ir, 0);
   for (int place = 0; place < nest->grid; place++) {
     int depth = nest->order[place];
-    int length = place == nest->grid - 1 && tiles_has_segments(nest) ? STENCIL_SEGMENT : 1;
+    int length = place == nest->grid - 1 && on_chip_has_segments(nest) ? STENCIL_SEGMENT : 1;
     LLVMValueRef count = build_op_constant(ir, LLVMAdd, group_loop(group, depth, true), length - 1);
     segment = build_op(
         ir, LLVMAdd, build_op(ir, LLVMMul, segment, build_op_constant(ir, LLVMUDiv, count, length)),
@@ -68,15 +68,15 @@ static LLVMValueRef build_segment(const struct group *group, const LLVMValueRef 
   return segment;
 }
 
-void segments_clear_point(const struct group *group) {
-  if (tiles_has_segments(group->nest))
-    put_state(group, state_identity(group->nest), point_word,
+void folds_clear_point(const struct group *group) {
+  if (on_chip_has_segments(group->nest))
+    put_state(group, result_state_identity(group->nest), point_word,
               group_number(group, group->local, group->shape->tile));
 }
 
-void segments_put_point(const struct group *group, const struct partial *state,
-                        const LLVMValueRef *counters) {
-  if (tiles_has_segments(group->nest))
+void folds_put_point(const struct group *group, const struct partial *state,
+                     const LLVMValueRef *counters) {
+  if (on_chip_has_segments(group->nest))
     put_state(group, state, point_word, group_number(group, group->local, group->shape->tile));
   else if (group->nest->state_words)
     put_state(group, state, global_word, build_segment(group, counters));
@@ -89,14 +89,14 @@ static const struct partial *build_tree(const struct group *group, LLVMValueRef 
     return get_state(group, point_word,
                      build_op_constant(group->ir, LLVMAdd, number, (int64_t)first * step));
   const struct partial *earlier = build_tree(group, number, first, count / 2, step);
-  return state_combine(group->nest, earlier,
-                       build_tree(group, number, first + count / 2, count / 2, step));
+  return result_state_combine(group->nest, earlier,
+                              build_tree(group, number, first + count / 2, count / 2, step));
 }
 
-void segments_fold(const struct group *group) {
+void folds_fold(const struct group *group) {
   const struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
-  for (int step = 1; tiles_has_segments(nest) && step < STENCIL_SEGMENT; step *= FAN) {
+  for (int step = 1; on_chip_has_segments(nest) && step < STENCIL_SEGMENT; step *= FAN) {
     LLVMValueRef number, wanted, local[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
     group_barrier(group);
     struct built_loop loop =
@@ -130,11 +130,12 @@ static void fold_piece(const struct group *group) {
       build_min(ir, build_op(ir, LLVMAdd, first, length), build_op(ir, LLVMAdd, row, row_length));
   LLVMValueRef total =
       build_variable(ir, LLVMArrayType2(build_word_type(ir), group->nest->state_words), "total");
-  put_state(group, state_identity(group->nest), private_word, total);
+  put_state(group, result_state_identity(group->nest), private_word, total);
 
   struct built_loop loop = build_loop(ir, first, end, 1);
   const struct partial *earlier = get_state(group, private_word, total);
-  put_state(group, state_combine(group->nest, earlier, get_state(group, global_word, loop.counter)),
+  put_state(group,
+            result_state_combine(group->nest, earlier, get_state(group, global_word, loop.counter)),
             private_word, total);
   // Unrolling puts many loads in flight.
   LLVMMetadataRef copies = ir_number(build_context(ir), group->nest->state_words <= 2 ? 16 : 1);
@@ -150,12 +151,12 @@ static void fold_piece(const struct group *group) {
 
 // The second launch goes on through an empty tile, since pocl miscompiles a kernel that returns
 // before some of its barriers.
-void segments_start(struct group *group) {
+void folds_start(struct group *group) {
   const struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
   if (!nest->state_words)
     return;
-  if (tiles_has_segments(nest))
+  if (on_chip_has_segments(nest))
     group->states = group_add_local(group, build_word_type(ir),
                                     shape_states(nest, group->shape) * nest->state_words, "states");
   LLVMValueRef folds = LLVMBuildIsNotNull(ir, group_launch_word(group, STENCIL_PIECE_SEGMENTS), "");

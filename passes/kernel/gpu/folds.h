@@ -8,14 +8,14 @@
 // For a nest without results, these do nothing.
 
 // Builds all that the second launch does.
-void segments_start(struct group *group);
+void folds_start(struct group *group);
 
 // The first gives the current point the identity, in case it is beyond the grid.
-void segments_clear_point(const struct group *group);
-void segments_put_point(const struct group *group, const struct partial *state,
-                        const LLVMValueRef *counters);
+void folds_clear_point(const struct group *group);
+void folds_put_point(const struct group *group, const struct partial *state,
+                     const LLVMValueRef *counters);
 
 // All threads must come to this, after the points of the tile.
-void segments_fold(const struct group *group);
+void folds_fold(const struct group *group);
 
 #endif

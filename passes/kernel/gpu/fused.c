@@ -153,8 +153,8 @@ static void list_steady_words(const struct group *group) {
       PUSH(group->nest->arena, kernels->steady_words, word);
 }
 
-const char *kernel_fused_build(struct nest *nest, struct kernels *kernels,
-                               const struct gpu_shape *shape, LLVMModuleRef module) {
+const char *fused_build(struct nest *nest, struct kernels *kernels, const struct gpu_shape *shape,
+                        LLVMModuleRef module) {
   struct fused fused = {.fusion = nest->fusion,
                         .march = shape_march(nest, shape),
                         .pipes = NEW_ARRAY(nest->arena, struct pipe, shape->steps)};

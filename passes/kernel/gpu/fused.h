@@ -5,7 +5,7 @@
 #include "passes/kernel/kernels.h"
 
 // Returns why there can be none, or null.
-const char *kernel_fused_build(struct nest *nest, struct kernels *kernels,
-                               const struct gpu_shape *shape, LLVMModuleRef module);
+const char *fused_build(struct nest *nest, struct kernels *kernels, const struct gpu_shape *shape,
+                        LLVMModuleRef module);
 
 #endif

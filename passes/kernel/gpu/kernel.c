@@ -1,6 +1,6 @@
 // The neutral GPU kernel for one launch of a nest, in the terms of targets/gpu/gpu.h and with the
 // arguments of rt/abi/nest.h. In the block form a group loads its tiles with their halos, waits,
-// and then shares out the points of its box. planes.c has the streaming form.
+// and then shares out the points of its box. march.c has the marching form.
 #include "passes/kernel/gpu/kernel.h"
 
 #include "passes/kernel/gpu/bins.h"
@@ -31,14 +31,14 @@ static void build_tile(struct group *group) {
   if (misfit) {
     LLVMBasicBlockRef staged = build_if(ir, misfit, "direct");
     group->read_tile = read_unless_bordered;
-    runs_build(group, 1);
+    thread_rows_build(group, 1);
     LLVMBuildBr(ir, done);
     LLVMPositionBuilderAtEnd(ir, staged);
   }
   group->read_tile = staging_read;
-  runs_build(group, group->shape->run);
+  thread_rows_build(group, group->shape->run);
   build_fall_into(ir, done);
-  segments_fold(group);
+  folds_fold(group);
   bins_flush(group);
 }
 
@@ -48,8 +48,8 @@ const char *kernel_gpu_build(struct nest *nest, struct kernels *kernels,
   if (!group_start(&group, nest, kernels, shape, module))
     return group.refusal;
   group.point.access = build_access;
-  segments_start(&group);
-  (shape->form == SHAPE_STREAM ? planes_build : build_tile)(&group);
+  folds_start(&group);
+  (shape->form == SHAPE_STREAM ? march_build : build_tile)(&group);
   LLVMBuildRetVoid(group.ir);
   return group.refusal;
 }

@@ -128,7 +128,7 @@ static void advance(struct group *group, const struct stream *stream, LLVMValueR
   LLVMBuilderRef ir = group->ir;
   LLVMTypeRef type = pipe->tile->first->type;
   for (int in_run = 0; in_run < group->shape->run; in_run++) {
-    runs_place(group, group->thread, group->shape->run, in_run);
+    thread_rows_place(group, group->thread, group->shape->run, in_run);
     pipe_push(pipe, group, LLVMBuildLoad2(ir, type, stream->next[in_run], ""));
     pipe_publish(pipe, group);
     LLVMValueRef local[STENCIL_MAX_DEPTH] = {0};
@@ -153,13 +153,13 @@ static void build_plane(struct group *group, int march, LLVMValueRef plane) {
   group->corner[march] = group_counter(group, march, plane, 0);
   group->reach[march] =
       LLVMBuildZExt(group->ir, is_below(group, plane, reach, 0), LLVMTypeOf(reach), "");
-  runs_build(group, group->shape->run);
-  segments_fold(group);
+  thread_rows_build(group, group->shape->run);
+  folds_fold(group);
   group->corner[march] = corner;
   group->reach[march] = reach;
 }
 
-void planes_build(struct group *group) {
+void march_build(struct group *group) {
   struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
   int march = shape_march(nest, group->shape), filling = 0;

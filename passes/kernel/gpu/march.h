@@ -4,6 +4,6 @@
 
 #include "passes/kernel/gpu/group.h"
 
-void planes_build(struct group *group);
+void march_build(struct group *group);
 
 #endif

@@ -47,7 +47,7 @@ static const struct staged *start_tile(struct group *group, const struct tile *t
   if (tile->dense)
     LLVMSetAlignment(staged->memory, STENCIL_CHUNK);
   if (tile->bordered)
-    staged->tables = edges_build_tables(group, tile, number);
+    staged->tables = staging_edges_build_tables(group, tile, number);
   map_put(nest->arena, &group->memories, tile, staged);
   return staged;
 }
@@ -62,7 +62,7 @@ static LLVMValueRef build_address(struct group *group, const struct staged *stag
         of_row && depth == nest_axis(group->nest, 0) ? group_index(group, 0) : coordinates[depth];
     counters[depth] = group_counter(group, depth, place[depth], staged->tile->low[depth]);
   }
-  return staged->tables ? edges_address(group, staged->tables, place)
+  return staged->tables ? staging_edges_address(group, staged->tables, place)
                         : group_address(group, staged->tile->first, counters, wanted);
 }
 
@@ -184,7 +184,7 @@ static void load_tile(struct group *group, const struct staged *staged, bool in_
   group_end_sharing(group, loop);
 }
 
-// Returns the flags of edges.h, for all the bordered tiles together.
+// Returns the flags of staging_edges.h, for all the bordered tiles together.
 static LLVMValueRef check_edges(struct group *group) {
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef flags = group_add_local(group, LLVMTypeOf(group->thread), 1, "edges");
@@ -194,8 +194,8 @@ static LLVMValueRef check_edges(struct group *group) {
   group_barrier(group);
   EACH (tile, group->nest->tiles)
     if (tile->bordered)
-      edges_check(group, tile, ((const struct staged *)map_get(&group->memories, tile))->tables,
-                  flags);
+      staging_edges_check(group, tile,
+                          ((const struct staged *)map_get(&group->memories, tile))->tables, flags);
   group_barrier(group);
   return LLVMBuildLoad2(ir, LLVMTypeOf(group->thread), flags, "");
 }

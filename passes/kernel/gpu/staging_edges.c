@@ -99,7 +99,7 @@ static LLVMValueRef build_distance(struct group *group, track_list tracks, int d
 }
 
 // The first also holds the middle, so that their sum is an address.
-LLVMValueRef *edges_build_tables(struct group *group, const struct tile *tile, int number) {
+LLVMValueRef *staging_edges_build_tables(struct group *group, const struct tile *tile, int number) {
   struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef *tables = NEW_ARRAY(nest->arena, LLVMValueRef, nest->grid);
@@ -148,8 +148,8 @@ static void raise_if(const struct group *group, LLVMValueRef condition, LLVMValu
   build_fall_into(group->ir, after);
 }
 
-void edges_check(const struct group *group, const struct tile *tile, const LLVMValueRef *tables,
-                 LLVMValueRef flags) {
+void staging_edges_check(const struct group *group, const struct tile *tile,
+                         const LLVMValueRef *tables, LLVMValueRef flags) {
   LLVMBuilderRef ir = group->ir;
   for (int depth = 0; depth < group->nest->grid; depth++) {
     if (!tables[depth])
@@ -174,8 +174,8 @@ void edges_check(const struct group *group, const struct tile *tile, const LLVMV
   }
 }
 
-LLVMValueRef edges_address(const struct group *group, const LLVMValueRef *tables,
-                           const LLVMValueRef *coordinates) {
+LLVMValueRef staging_edges_address(const struct group *group, const LLVMValueRef *tables,
+                                   const LLVMValueRef *coordinates) {
   LLVMValueRef address = build_word(group->ir, 0);
   for (int depth = 0; depth < group->nest->grid; depth++)
     if (tables[depth])

@@ -5,7 +5,7 @@
 #include "passes/kernel/gpu/group.h"
 
 // Returns tables in local memory, by depth. They may be used after a barrier.
-LLVMValueRef *edges_build_tables(struct group *group, const struct tile *tile, int number);
+LLVMValueRef *staging_edges_build_tables(struct group *group, const struct tile *tile, int number);
 
 enum edges_flag {
   EDGES_MISFIT = 1,     // the accesses disagree about a row or a column
@@ -13,11 +13,11 @@ enum edges_flag {
 };
 
 // Raises such flags in an i32 of local memory.
-void edges_check(const struct group *group, const struct tile *tile, const LLVMValueRef *tables,
-                 LLVMValueRef flags);
+void staging_edges_check(const struct group *group, const struct tile *tile,
+                         const LLVMValueRef *tables, LLVMValueRef flags);
 
 // Of the element at these coordinates of the tile.
-LLVMValueRef edges_address(const struct group *group, const LLVMValueRef *tables,
-                           const LLVMValueRef *coordinates);
+LLVMValueRef staging_edges_address(const struct group *group, const LLVMValueRef *tables,
+                                   const LLVMValueRef *coordinates);
 
 #endif

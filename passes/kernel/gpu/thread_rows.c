@@ -4,7 +4,7 @@
 #include "passes/plan/shape_sizes.h"
 
 // In a single loop a thread's points lie far apart instead, so that a wave's lie side by side.
-void runs_place(struct group *group, LLVMValueRef number, int length, int in_run) {
+void thread_rows_place(struct group *group, LLVMValueRef number, int length, int in_run) {
   const struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
   int depth = nest_axis(nest, nest->grid > 1);
@@ -44,27 +44,27 @@ static struct map preload(struct group *group, LLVMValueRef in_range) {
   return loaded;
 }
 
-void runs_build(struct group *group, int length) {
+void thread_rows_build(struct group *group, int length) {
   struct nest *nest = group->nest;
   LLVMValueRef number, in_range, counters[STENCIL_MAX_DEPTH];
   struct built_loop loop =
       group_share_out(group, shape_points(nest, group->shape) / length, &number, &in_range);
   struct map *loaded = NEW_ARRAY(nest->arena, struct map, length);
   for (int in_run = 0; in_run < length; in_run++) {
-    runs_place(group, number, length, in_run);
-    segments_clear_point(group);
+    thread_rows_place(group, number, length, in_run);
+    folds_clear_point(group);
     if (length > 1)
       loaded[in_run] = preload(group, in_range);
   }
   // Once a point is beyond the grid, so is the rest of its run.
   LLVMBasicBlockRef done = build_block(group->ir, "run_done");
   for (int in_run = 0; in_run < length; in_run++) {
-    runs_place(group, number, length, in_run);
+    thread_rows_place(group, number, length, in_run);
     LLVMBasicBlockRef point = build_block(group->ir, "point");
     LLVMBuildCondBr(group->ir, locate(group, in_range, counters), point, done);
     LLVMPositionBuilderAtEnd(group->ir, point);
     group->point.given = loaded[in_run];
-    segments_put_point(group, point_build(&group->point, counters), counters);
+    folds_put_point(group, point_build(&group->point, counters), counters);
   }
   build_fall_into(group->ir, done);
   group_end_sharing(group, loop);

@@ -6,9 +6,9 @@
 #include "passes/kernel/gpu/group.h"
 
 // Makes a point of the run with this number the current one, where runs have this length.
-void runs_place(struct group *group, LLVMValueRef number, int length, int in_run);
+void thread_rows_place(struct group *group, LLVMValueRef number, int length, int in_run);
 
 // All the points of the tile.
-void runs_build(struct group *group, int length);
+void thread_rows_build(struct group *group, int length);
 
 #endif
