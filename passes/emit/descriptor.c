@@ -171,7 +171,7 @@ static void emit_taps(struct emitter *emitter, const int *entries) {
   EACH (access, nest->accesses) {
     if (access == nest->fusion->store)
       SET_NUMBER(emitter, fused_store, entries[access_at]);
-    if (access->tile != nest->fusion->window)
+    if (access->window != nest->fusion->window)
       continue;
     struct stencil_tap tap = {.access = entries[access_at]};
     for (int axis = 0; axis < nest->grid; axis++)
@@ -347,7 +347,7 @@ static int64_t flags_of(const struct nest *nest) {
   EACH (loop, nest->loops)
     breaks |= loop->breaks;
   return (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
-         (nest->streamed ? STENCIL_STREAMS : 0) | (nest->assumes_rounding ? STENCIL_NEAREST : 0) |
+         (nest->bypassing ? STENCIL_STREAMS : 0) | (nest->assumes_rounding ? STENCIL_NEAREST : 0) |
          (breaks ? STENCIL_BREAKS : 0) | (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
          (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
          (errors_or_flags_are_read(nest) ? STENCIL_STATUS_IS_READ : 0);
@@ -393,7 +393,7 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   for (int level = 0; level < STENCIL_CPU_LEVELS; level++) {
     (&MEMBER(&emitter, kernels))[level] = declare(&emitter, prefix, kernels->by_level[level]);
     (&MEMBER(&emitter, streaming_kernels))[level] =
-        declare(&emitter, prefix, kernels->streaming[level]);
+        declare(&emitter, prefix, kernels->bypassing[level]);
   }
 
   unsigned count = sizeof emitter.members / sizeof *emitter.members;

@@ -126,13 +126,13 @@ static const char *print_sizes(struct nest *nest, const int64_t *sizes, int coun
   return text;
 }
 
-// Of one tile, or the largest of all.
-static const char *print_window(struct nest *nest, const struct tile *only) {
+// Of one window, or the largest of all.
+static const char *print_window(struct nest *nest, const struct window *only) {
   int64_t sizes[STENCIL_MAX_DEPTH] = {0};
-  EACH (tile, nest->tiles)
-    for (int depth = 0; depth < nest->grid && (!only || tile == only); depth++)
-      if (tile->high[depth] - tile->low[depth] >= sizes[depth])
-        sizes[depth] = tile->high[depth] - tile->low[depth] + 1;
+  EACH (window, nest->windows)
+    for (int depth = 0; depth < nest->grid && (!only || window == only); depth++)
+      if (window->high[depth] - window->low[depth] >= sizes[depth])
+        sizes[depth] = window->high[depth] - window->low[depth] + 1;
   return print_sizes(nest, sizes, nest->grid);
 }
 
@@ -148,7 +148,7 @@ static const char *print_shape(struct nest *nest, const struct gpu_shape *shape)
          shape->threads);
   if (shape->run > 1)
     APPEND(nest->arena, text, " with runs of %d points", shape->run);
-  if (shape->form == SHAPE_STREAM)
+  if (shape->form == SHAPE_MARCH)
     APPEND(nest->arena, text, ", planes streamed");
   return shape->steps > 1 ? arena_print(nest->arena, "%d steps fused in %s", shape->steps, text)
                           : text;
@@ -181,14 +181,14 @@ const char *print_plan(struct nest *nest) {
   const char *text = "  order:";
   for (int place = 0; place < nest->grid; place++)
     APPEND(nest->arena, text, " i%d", nest->order[place]);
-  APPEND(nest->arena, text, "%s\n", nest->streamed ? "\n  may stream its store" : "");
+  APPEND(nest->arena, text, "%s\n", nest->bypassing ? "\n  may stream its store" : "");
   if (nest->why_no_gpu)
     return APPEND(nest->arena, text, "  no GPU kernel: %s\n", nest->why_no_gpu);
   APPEND(nest->arena, text, "%s", print_shapes(nest, "  GPU: ", "\n"));
-  EACH (tile, nest->tiles)
+  EACH (window, nest->windows)
     APPEND(nest->arena, text, "  staged: array %d, window %s, %d accesses%s\n",
-           tile->first->array->index, print_window(nest, tile), tile->accesses,
-           tile->bordered ? ", bordered" : "");
+           window->first->array->index, print_window(nest, window), window->accesses,
+           window->bordered ? ", bordered" : "");
   EACH (array, nest->arrays)
     if (array->bins)
       APPEND(nest->arena, text, "  local bins: array %d, %" PRId64 " from %s\n", array->index,
@@ -203,7 +203,7 @@ static const char *counted(struct nest *nest, int count, const char *noun) {
 const char *print_summary(struct nest *nest) {
   const char *text =
       nest->wavefront ? "a wavefront over 2 loops" : counted(nest, nest->grid, "parallel loop");
-  if (nest->tiles.count)
+  if (nest->windows.count)
     APPEND(nest->arena, text, ", window %s", print_window(nest, NULL));
 
   if (nest->borders && nest->borders->stops.count)

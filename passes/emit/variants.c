@@ -47,14 +47,14 @@ static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
   for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++) {
     if (level != STENCIL_BASELINE && !gains_from(nest, level)) {
       kernels->by_level[level] = kernels->by_level[level - 1];
-      kernels->streaming[level] = kernels->streaming[level - 1];
+      kernels->bypassing[level] = kernels->bypassing[level - 1];
       continue;
     }
     const char *name = cpu_level_name(level);
     kernel_cpu_build(nest, kernels, name, level, false);
-    kernels->by_level[level] = kernels->streaming[level] = name;
-    if (nest->streamed && (level != STENCIL_BASELINE || cpu_host_has(nest->host, STENCIL_AVX2))) {
-      kernels->streaming[level] = name = arena_print(nest->arena, "%s_streaming", name);
+    kernels->by_level[level] = kernels->bypassing[level] = name;
+    if (nest->bypassing && (level != STENCIL_BASELINE || cpu_host_has(nest->host, STENCIL_AVX2))) {
+      kernels->bypassing[level] = name = arena_print(nest->arena, "%s_streaming", name);
       kernel_cpu_build(nest, kernels, name, level, true);
     }
   }

@@ -32,8 +32,8 @@ static bool is_loaded(LLVMValueRef value, int depth) {
   return false;
 }
 
-// Whether an element gets a value from memory, as a probe's trace does; that store may be queued.
-static bool records_probes(struct arena *arena, LLVMValueRef variable) {
+// Whether an element gets a value from memory, as a recording does; that store may be queued.
+static bool has_recordings(struct arena *arena, LLVMValueRef variable) {
   enum { DEPTH = 5 };
   LIST(struct {
     LLVMValueRef pointer;
@@ -61,7 +61,7 @@ bool effects_is_shared(struct effects *effects, LLVMValueRef pointer) {
   if (!map_get(&effects->variables, object))
     map_put(effects->arena, &effects->variables, object,
             &answers[ir_tag(object, OWN_MARK) < 0 &&
-                     (escapes(effects->arena, object) || records_probes(effects->arena, object))]);
+                     (escapes(effects->arena, object) || has_recordings(effects->arena, object))]);
   return *(bool *)map_get(&effects->variables, object);
 }
 

@@ -17,7 +17,7 @@ struct kernels {
   // Not yet optimised. Targets with the same shape share a module, and one without has none.
   LLVMModuleRef cpu, gpu[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
   // Names in the CPU module, or null.
-  const char *by_level[STENCIL_CPU_LEVELS], *streaming[STENCIL_CPU_LEVELS], *inspector, *combiner;
+  const char *by_level[STENCIL_CPU_LEVELS], *bypassing[STENCIL_CPU_LEVELS], *inspector, *combiner;
   const char *entries[STENCIL_GPU_ROLES];
   LIST(int32_t) steady_words; // of the fused kernel
 

@@ -115,15 +115,15 @@ struct access {
   LIST(struct subscript) subscripts;
   LIST(int) guards; // probes
 
-  int prefetch;      // the accesses that lead the way along one row share a number, from 1
-  struct tile *tile; // that holds it on a GPU, or null
-  int offsets[STENCIL_MAX_DEPTH]; // from the tile's first access, in points
+  int prefetch;          // the accesses that lead the way along one row share a number, from 1
+  struct window *window; // that holds it on a GPU, or null
+  int offsets[STENCIL_MAX_DEPTH]; // from the window's first access, in points
 };
 
 // A local-memory copy of what a group of GPU threads reads of an array.
-struct tile {
+struct window {
   struct access *first;
-  int low[STENCIL_MAX_DEPTH], high[STENCIL_MAX_DEPTH]; // the window of offsets
+  int low[STENCIL_MAX_DEPTH], high[STENCIL_MAX_DEPTH]; // the offsets
   uint32_t mask;                                       // the depths of the loops that it moves with
   bool bordered; // it has terms, so the offsets are a guess that each group checks
   bool dense;    // its rows have no gaps; if it is bordered, that is a guess too
@@ -133,7 +133,7 @@ struct tile {
 // A step reads `window` and makes `store`, of which the next step may read the same window.
 struct fusion {
   const struct access *store;
-  const struct tile *window;
+  const struct window *window;
   int centre[STENCIL_MAX_DEPTH]; // the offsets in the window that the store would have
   int below[STENCIL_MAX_DEPTH], above[STENCIL_MAX_DEPTH]; // how far it reaches from there
 };
@@ -142,7 +142,7 @@ struct fusion {
 // others marches along a loop, and takes a tile in each of as many planes as the runtime asks for.
 struct gpu_shape {
   int64_t tile[STENCIL_MAX_DEPTH];
-  enum { SHAPE_BLOCK, SHAPE_STREAM, SHAPE_FUSED } form;
+  enum { SHAPE_BLOCK, SHAPE_MARCH, SHAPE_FUSED } form;
   int threads; // zero if there is no such kernel
   int run;     // points that a thread takes together
   int steps, least_planes, local_bytes;
@@ -253,13 +253,13 @@ struct nest {
   // From plan.c
   int order[STENCIL_MAX_DEPTH];
   int64_t cpu_tile[STENCIL_MAX_DEPTH];
-  LIST(struct tile *) tiles;
+  LIST(struct window *) windows;
   const struct fusion *fusion; // or null
   struct gpu_shape shapes[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
   struct borders *borders; // or null
   const struct lanes *lanes;
-  struct access *streamed; // the store that may bypass the caches, or null
-  bool ordered;            // the order of the points, and how they are cut, matters
+  struct access *bypassing; // the store that may bypass the caches, or null
+  bool ordered;             // the order of the points, and how they are cut, matters
 
   // From verify_calls.c
   const char **output_names; // null for one that STENCIL_CHECK cannot compare

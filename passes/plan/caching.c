@@ -5,7 +5,7 @@
 #include "passes/plan/lanes.h"
 #include "passes/plan/on_chip.h"
 
-enum { NEAR_BYTES = 128, MOST_PREFETCHED = 128, MOST_NARROW_STREAMED = 4 };
+enum { NEAR_BYTES = 128, MOST_PREFETCHED = 128, MOST_NARROW_BYPASSING = 4 };
 
 static bool is_near(const struct form *distance) {
   return form_is_constant(distance) && form_constant_part(distance) > -NEAR_BYTES &&
@@ -96,12 +96,12 @@ static void choose_prefetches(struct nest *nest) {
 
 // One dense store to an array that nothing reads. A filter of narrow pixels would lose more on the
 // many single points before the start of a cache line than it could gain.
-static struct access *find_streamed(struct nest *nest) {
+static struct access *find_bypassing(struct nest *nest) {
   struct access *store = accesses_only_store(nest);
   if (nest->is_long || nest->results.count || nest->wavefront || nest->private_count ||
       nest->loops.count > nest->band)
     return NULL;
-  if (nest->lanes->bytes && nest->accesses.count > MOST_NARROW_STREAMED)
+  if (nest->lanes->bytes && nest->accesses.count > MOST_NARROW_BYPASSING)
     return NULL;
   if (!store || !store->always || store->array->is_read || !store->address ||
       accesses_is_computed(store) || !on_chip_holds_type(store->type))
@@ -115,6 +115,6 @@ static struct access *find_streamed(struct nest *nest) {
 }
 
 void caching_plan(struct nest *nest) {
-  nest->streamed = find_streamed(nest);
+  nest->bypassing = find_bypassing(nest);
   choose_prefetches(nest);
 }

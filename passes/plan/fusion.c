@@ -10,15 +10,16 @@ static bool is_swapped_by_host(const struct nest *nest, const struct array *arra
 }
 
 // How likely it is that a window reads what the step before stored. Zero if it cannot.
-static int rate_window(const struct nest *nest, const struct tile *tile,
+static int rate_window(const struct nest *nest, const struct window *window,
                        const struct access *store) {
-  const struct array *array = tile->first->array;
-  if (tile->bordered || tile->first->type != store->type || tile->mask != (1u << nest->grid) - 1 ||
+  const struct array *array = window->first->array;
+  if (window->bordered || window->first->type != store->type ||
+      window->mask != (1u << nest->grid) - 1 ||
       (array != store->array && (array->object_size || store->array->object_size)))
     return 0;
   int volume = 1;
   for (int depth = 0; depth < nest->grid; depth++)
-    volume *= tile->high[depth] - tile->low[depth] + 1;
+    volume *= window->high[depth] - window->low[depth] + 1;
   return array == store->array || is_swapped_by_host(nest, array) ? INT32_MAX : volume;
 }
 
@@ -26,7 +27,7 @@ static int positive(int value) {
   return value > 0 ? value : 0;
 }
 
-struct fusion *fusion_find(struct nest *nest, struct windows *windows) {
+struct fusion *fusion_find(struct nest *nest, struct window_search *search) {
   struct fusion found = {.store = accesses_only_store(nest)};
   const struct access *store = found.store;
   if (!store || !store->always || !on_chip_can_stage(nest, store) ||
@@ -35,19 +36,19 @@ struct fusion *fusion_find(struct nest *nest, struct windows *windows) {
       nest->clauses->tile.count)
     return NULL;
   int best = 0;
-  EACH (tile, nest->tiles)
-    if (rate_window(nest, tile, store) > best) {
-      best = rate_window(nest, tile, store);
-      found.window = tile;
+  EACH (window, nest->windows)
+    if (rate_window(nest, window, store) > best) {
+      best = rate_window(nest, window, store);
+      found.window = window;
     }
-  const struct tile *window = found.window;
+  const struct window *window = found.window;
   EACH (access, nest->accesses) // the runtime may not tell it from one of the window
     if (window && !access->is_write && access->array == window->first->array &&
-        access->tile != window)
+        access->window != window)
       window = NULL;
   if (!window)
     return NULL;
-  bool is_placed = windows_guess_twin(windows, window->first, store, found.centre);
+  bool is_placed = windows_guess_twin(search, window->first, store, found.centre);
   for (int depth = 0; depth < nest->grid; depth++) // the other half of a small array is no twin
     is_placed &= window->low[depth] - 1 <= found.centre[depth] &&
                  found.centre[depth] <= window->high[depth] + 1;

@@ -5,7 +5,7 @@
 
 #include "passes/plan/windows.h"
 
-// Needs the nest's tiles. Null if it cannot be fused.
-struct fusion *fusion_find(struct nest *nest, struct windows *windows);
+// Needs the nest's windows. Null if it cannot be fused.
+struct fusion *fusion_find(struct nest *nest, struct window_search *search);
 
 #endif

@@ -8,7 +8,7 @@ enum {
   MOST_BINS_BESIDE_RESULTS = 256,
   MOST_BIN_BYTES = 16 << 10,
   GUESSED_BINS = 1024,
-  // A bordered tile needs a second copy of the point, and a costly point gains little from one.
+  // A bordered window needs a second copy of the point, and a costly point gains little from one.
   MOST_COPIED_COST = 1200,
   MOST_COPIED_APPROX_COST = 300
 };
@@ -85,46 +85,46 @@ static void choose_bins(struct nest *nest) {
   }
 }
 
-static void add_to_tile(struct nest *nest, struct windows *windows, struct access *access) {
+static void add_to_window(struct nest *nest, struct window_search *search, struct access *access) {
   uint32_t mask = accesses_mask(nest, access);
   bool is_regular = accesses_is_regular(nest, access);
-  EACH (tile, nest->tiles)
-    if (!access->tile && tile->first->array == access->array && tile->first->type == access->type &&
-        tile->mask == mask &&
-        (tile->bordered ? windows_is_separable(nest, access) &&
-                              windows_guess_offsets(windows, tile->first, access)
-                        : is_regular && windows_prove_offsets(windows, tile->first, access)))
-      access->tile = tile;
-  if (!access->tile) {
+  EACH (window, nest->windows)
+    if (!access->window && window->first->array == access->array &&
+        window->first->type == access->type && window->mask == mask &&
+        (window->bordered ? windows_is_separable(nest, access) &&
+                                windows_guess_offsets(search, window->first, access)
+                          : is_regular && windows_prove_offsets(search, window->first, access)))
+      access->window = window;
+  if (!access->window) {
     memset(access->offsets, 0, sizeof access->offsets);
-    access->tile = NEW(nest->arena, struct tile);
-    *access->tile = (struct tile){.first = access,
-                                  .mask = mask,
-                                  .bordered = !is_regular,
-                                  .dense = windows_is_dense(windows, access)};
-    PUSH(nest->arena, nest->tiles, access->tile);
+    access->window = NEW(nest->arena, struct window);
+    *access->window = (struct window){.first = access,
+                                      .mask = mask,
+                                      .bordered = !is_regular,
+                                      .dense = windows_is_dense(search, access)};
+    PUSH(nest->arena, nest->windows, access->window);
   }
-  struct tile *tile = access->tile;
-  tile->accesses++;
+  struct window *window = access->window;
+  window->accesses++;
   for (int depth = 0; depth < nest->grid; depth++) {
     int offset = access->offsets[depth];
-    tile->low[depth] = offset < tile->low[depth] ? offset : tile->low[depth];
-    tile->high[depth] = offset > tile->high[depth] ? offset : tile->high[depth];
+    window->low[depth] = offset < window->low[depth] ? offset : window->low[depth];
+    window->high[depth] = offset > window->high[depth] ? offset : window->high[depth];
   }
 }
 
-// Keeps the tiles that have reuse, as far as they fit.
-static void choose_tiles(struct nest *nest) {
-  int found = nest->tiles.count;
-  nest->tiles.count = 0;
+// Keeps the windows that have reuse, as far as they fit.
+static void choose_windows(struct nest *nest) {
+  int found = nest->windows.count;
+  nest->windows.count = 0;
   for (int i = 0; i < found; i++) {
-    struct tile *tile = nest->tiles.items[nest->tiles.count++] = nest->tiles.items[i];
+    struct window *window = nest->windows.items[nest->windows.count++] = nest->windows.items[i];
     bool keeps =
-        memcmp(tile->low, tile->high, sizeof tile->low) != 0 && shape_search_has_room(nest);
-    nest->tiles.count -= !keeps;
+        memcmp(window->low, window->high, sizeof window->low) != 0 && shape_search_has_room(nest);
+    nest->windows.count -= !keeps;
     EACH (access, nest->accesses)
-      if (access->tile == tile) {
-        access->tile = keeps ? tile : NULL;
+      if (access->window == window) {
+        access->window = keeps ? window : NULL;
         access->frozen |= keeps;
       }
   }
@@ -132,13 +132,14 @@ static void choose_tiles(struct nest *nest) {
 
 // A window must be frozen. In an array that the nest also writes, as `u[t % 2]`, it is if it lies
 // apart from the stores and each point is sure to read it: or else the loops would not be parallel.
-static bool may_join_window(struct nest *nest, struct windows *windows, struct access *access) {
+static bool may_join_window(struct nest *nest, struct window_search *search,
+                            struct access *access) {
   if (access->is_write || !on_chip_can_stage(nest, access))
     return false;
   EACH (store, nest->accesses)
     if (store->is_write && store->array == access->array &&
         (!access->always || !accesses_is_regular(nest, access) ||
-         !accesses_is_regular(nest, store) || windows_prove_offsets(windows, store, access)))
+         !accesses_is_regular(nest, store) || windows_prove_offsets(search, store, access)))
       return false;
   return true;
 }
@@ -152,15 +153,15 @@ void on_chip_plan(struct nest *nest) {
   if (nest->why_no_gpu)
     return;
   choose_bins(nest);
-  // Bordered tiles come first, since the centre of their window often has no term.
-  struct windows *windows = windows_start(nest);
+  // Bordered windows come first, since their centre often has no term.
+  struct window_search *search = windows_start(nest);
   EACH (access, nest->accesses)
-    if (access->split.terms.count && may_join_window(nest, windows, access) &&
+    if (access->split.terms.count && may_join_window(nest, search, access) &&
         can_copy_point(nest) && windows_is_separable(nest, access))
-      add_to_tile(nest, windows, access);
+      add_to_window(nest, search, access);
   EACH (access, nest->accesses)
-    if (accesses_is_regular(nest, access) && may_join_window(nest, windows, access))
-      add_to_tile(nest, windows, access);
-  choose_tiles(nest);
-  nest->fusion = fusion_find(nest, windows);
+    if (accesses_is_regular(nest, access) && may_join_window(nest, search, access))
+      add_to_window(nest, search, access);
+  choose_windows(nest);
+  nest->fusion = fusion_find(nest, search);
 }

@@ -11,14 +11,15 @@ int pipe_count_sides(const struct nest *nest, const struct access *access, const
 }
 
 // The column that serves the most accesses.
-static const int *find_centre(const struct nest *nest, const struct tile *tile, int march) {
-  const int *centre = tile->first->offsets;
+static const int *find_centre(const struct nest *nest, const struct window *window, int march) {
+  const int *centre = window->first->offsets;
   int most = 0;
   EACH (candidate, nest->accesses) {
     int served = 0;
-    for (int i = 0; candidate->tile == tile && i < nest->accesses.count; i++) {
+    for (int i = 0; candidate->window == window && i < nest->accesses.count; i++) {
       const struct access *access = nest->accesses.items[i];
-      served += access->tile == tile && !pipe_count_sides(nest, access, candidate->offsets, march);
+      served +=
+          access->window == window && !pipe_count_sides(nest, access, candidate->offsets, march);
     }
     if (served > most) {
       most = served;
@@ -30,8 +31,9 @@ static const int *find_centre(const struct nest *nest, const struct tile *tile, 
 
 static void find_sides(const struct nest *nest, struct pipe *pipe) {
   EACH (access, nest->accesses) {
-    int sides =
-        access->tile == pipe->tile ? pipe_count_sides(nest, access, pipe->centre, pipe->march) : 0;
+    int sides = access->window == pipe->window
+                    ? pipe_count_sides(nest, access, pipe->centre, pipe->march)
+                    : 0;
     int plane = access->offsets[pipe->march] - pipe->centre[pipe->march];
     if (!sides)
       continue;
@@ -43,25 +45,25 @@ static void find_sides(const struct nest *nest, struct pipe *pipe) {
 }
 
 struct pipe pipe_plan(const struct nest *nest, const struct gpu_shape *shape,
-                      const struct tile *tile) {
+                      const struct window *window) {
   bool is_fused = shape->form == SHAPE_FUSED;
-  struct pipe pipe = {.tile = tile, .march = shape_march(nest, shape), .elements = 1};
+  struct pipe pipe = {.window = window, .march = shape_march(nest, shape), .elements = 1};
   int march = pipe.march;
-  memcpy(pipe.centre, is_fused ? nest->fusion->centre : find_centre(nest, tile, march),
+  memcpy(pipe.centre, is_fused ? nest->fusion->centre : find_centre(nest, window, march),
          sizeof pipe.centre);
   find_sides(nest, &pipe);
-  pipe.lead = is_fused ? nest->fusion->above[march] : tile->high[march] - pipe.centre[march];
+  pipe.lead = is_fused ? nest->fusion->above[march] : window->high[march] - pipe.centre[march];
   // All the steps share one barrier, so a step sees its neighbours' values a turn late.
   pipe.delay = is_fused;
   if (pipe.slots && pipe.lead < pipe.side_high + pipe.delay)
     pipe.lead = pipe.side_high + pipe.delay;
-  int oldest = pipe.lead + pipe.centre[march] - tile->low[march];
+  int oldest = pipe.lead + pipe.centre[march] - window->low[march];
   pipe.length = 1 + (is_fused && oldest < 2 * pipe.lead ? 2 * pipe.lead : oldest);
   for (int depth = 0; depth < nest->grid; depth++) {
     pipe.extents[depth] = depth == march ? 1
                           : is_fused     ? shape_fused_extent(nest, shape, depth)
-                                         : shape_extent(shape, tile, depth);
-    pipe.margin[depth] = is_fused || depth == march ? 0 : pipe.centre[depth] - tile->low[depth];
+                                         : shape_extent(shape, window, depth);
+    pipe.margin[depth] = is_fused || depth == march ? 0 : pipe.centre[depth] - window->low[depth];
     pipe.elements *= pipe.extents[depth];
   }
   return pipe;

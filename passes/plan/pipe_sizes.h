@@ -7,7 +7,7 @@
 #include "passes/nest/nest.h"
 
 struct pipe {
-  const struct tile *tile;
+  const struct window *window;
   int march;                     // the depth of the loop that it moves along
   int centre[STENCIL_MAX_DEPTH]; // the offsets of a point's own element
   // These count planes from the point's.
@@ -27,7 +27,7 @@ struct pipe {
 };
 
 struct pipe pipe_plan(const struct nest *nest, const struct gpu_shape *shape,
-                      const struct tile *tile);
+                      const struct window *window);
 // Along how many axes of a plane an access lies beside these offsets.
 int pipe_count_sides(const struct nest *nest, const struct access *access, const int *offsets,
                      int march);

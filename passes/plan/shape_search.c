@@ -31,15 +31,15 @@ static bool obeys_clause(const struct nest *nest) {
   return nest->clauses->tile.count && !on_chip_has_segments(nest);
 }
 
-// How many planes the tiles that can stream reach beyond their own.
-static int streamed_halo(const struct nest *nest) {
+// How many planes the windows that can march reach beyond their own.
+static int marching_halo(const struct nest *nest) {
   int halo = 0;
-  EACH (tile, nest->tiles) {
-    if (tile->bordered)
+  EACH (window, nest->windows) {
+    if (window->bordered)
       return 0;
-    int z = shape_can_stream(nest, tile) ? nest_axis(nest, 2) : STENCIL_NONE;
-    if (z != STENCIL_NONE && tile->high[z] - tile->low[z] > halo)
-      halo = tile->high[z] - tile->low[z];
+    int z = shape_can_march(nest, window) ? nest_axis(nest, 2) : STENCIL_NONE;
+    if (z != STENCIL_NONE && window->high[z] - window->low[z] > halo)
+      halo = window->high[z] - window->low[z];
   }
   return obeys_clause(nest) || on_chip_has_bins(nest) ? 0 : halo;
 }
@@ -48,9 +48,9 @@ static struct gpu_shape smallest_shape(const struct nest *nest) {
   // A group with one point for each thread is too short to pay for clearing and adding many bins.
   static const int64_t sizes[2][AXES][AXES] = {{{THREADS}, {32, 8}, {32, 4, 2}},
                                                {{4096}, {128, 32}, {32, 16, 8}}};
-  int halo = streamed_halo(nest), axes = halo ? 2 : nest->grid < AXES ? nest->grid : AXES;
+  int halo = marching_halo(nest), axes = halo ? 2 : nest->grid < AXES ? nest->grid : AXES;
   bool is_large = on_chip_has_bins(nest) && nest->loops.count == nest->grid;
-  struct gpu_shape shape = {.form = halo ? SHAPE_STREAM : SHAPE_BLOCK,
+  struct gpu_shape shape = {.form = halo ? SHAPE_MARCH : SHAPE_BLOCK,
                             .run = 1,
                             .steps = 1,
                             .least_planes = halo ? halo < 4 ? 16 : 32 : 0};
@@ -80,8 +80,8 @@ bool shape_search_has_room(const struct nest *nest) {
 // The bytes that a point loads, if all its neighbours share them; zero if none are loaded early.
 static int early_bytes(const struct nest *nest, const struct gpu_shape *shape) {
   int bytes = 0;
-  EACH (tile, nest->tiles)
-    bytes += shape_holds(nest, shape, tile) ? tile->first->size : 0;
+  EACH (window, nest->windows)
+    bytes += shape_holds(nest, shape, window) ? window->first->size : 0;
   EACH (access, nest->accesses)
     bytes += shape_preloads(nest, shape, access) ? access->size : 0;
   return bytes;
@@ -102,8 +102,8 @@ static void widen_to_wave(const struct nest *nest, struct gpu_shape *shape,
 static void lengthen_runs(const struct nest *nest, struct gpu_shape *shape,
                           const struct gpu_limits *limits, bool keeps_tile) {
   int depth = nest_axis(nest, nest->grid > 1), bytes = early_bytes(nest, shape);
-  // A streaming thread has loads in flight all the time, and so needs half as many.
-  int enough = shape->form == SHAPE_STREAM ? BYTES_IN_FLIGHT / 2 : BYTES_IN_FLIGHT;
+  // A marching thread has loads in flight all the time, and so needs half as many.
+  int enough = shape->form == SHAPE_MARCH ? BYTES_IN_FLIGHT / 2 : BYTES_IN_FLIGHT;
   while (bytes && shape->run * bytes < enough && shape->run < LONGEST_RUN &&
          nest->loops.count == nest->grid &&
          2 * shape->run * nest_point_cost(nest) <= MOST_UNROLLED_COST) {
@@ -120,8 +120,8 @@ static void lengthen_runs(const struct nest *nest, struct gpu_shape *shape,
 
 static double staged_bytes_per_point(const struct nest *nest, const struct gpu_shape *shape) {
   double bytes = 0;
-  EACH (tile, nest->tiles)
-    bytes += (double)shape_block_bytes(nest, shape, tile);
+  EACH (window, nest->windows)
+    bytes += (double)shape_block_bytes(nest, shape, window);
   return bytes / (double)shape_points(nest, shape);
 }
 

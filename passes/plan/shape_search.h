@@ -4,7 +4,7 @@
 
 #include "passes/nest/nest.h"
 
-// Whether every target has room for the nest's tiles and bins.
+// Whether every target has room for the nest's windows and bins.
 bool shape_search_has_room(const struct nest *nest);
 
 void shape_search_plan(struct nest *nest);

@@ -13,7 +13,7 @@ bool shape_equals(const struct gpu_shape *a, const struct gpu_shape *b) {
 int shape_march(const struct nest *nest, const struct gpu_shape *shape) {
   if (shape->form == SHAPE_BLOCK)
     return STENCIL_NONE;
-  return shape->form == SHAPE_STREAM ? nest_axis(nest, 2) : nest->order[0];
+  return shape->form == SHAPE_MARCH ? nest_axis(nest, 2) : nest->order[0];
 }
 
 int64_t shape_points(const struct nest *nest, const struct gpu_shape *shape) {
@@ -23,29 +23,30 @@ int64_t shape_points(const struct nest *nest, const struct gpu_shape *shape) {
   return points;
 }
 
-int64_t shape_extent(const struct gpu_shape *shape, const struct tile *tile, int depth) {
-  if (!(tile->mask >> depth & 1))
+int64_t shape_extent(const struct gpu_shape *shape, const struct window *window, int depth) {
+  if (!(window->mask >> depth & 1))
     return 1;
-  return shape->tile[depth] + tile->high[depth] - tile->low[depth];
+  return shape->tile[depth] + window->high[depth] - window->low[depth];
 }
 
 int64_t shape_chunks(const struct nest *nest, const struct gpu_shape *shape,
-                     const struct tile *tile) {
-  int64_t last = (shape_extent(shape, tile, nest_axis(nest, 0)) - 1) * tile->first->size;
-  return tile->dense ? (last + STENCIL_CHUNK - tile->first->size) / STENCIL_CHUNK + 1 : 0;
+                     const struct window *window) {
+  int64_t last = (shape_extent(shape, window, nest_axis(nest, 0)) - 1) * window->first->size;
+  return window->dense ? (last + STENCIL_CHUNK - window->first->size) / STENCIL_CHUNK + 1 : 0;
 }
 
-bool shape_can_stream(const struct nest *nest, const struct tile *tile) {
+bool shape_can_march(const struct nest *nest, const struct window *window) {
   bool moves = nest->grid >= WINDOW_AXES;
   for (int axis = 0; moves && axis < WINDOW_AXES; axis++)
-    moves = tile->mask >> nest_axis(nest, axis) & 1;
+    moves = window->mask >> nest_axis(nest, axis) & 1;
   return moves;
 }
 
-bool shape_holds(const struct nest *nest, const struct gpu_shape *shape, const struct tile *tile) {
-  return tile && (shape->form == SHAPE_BLOCK ||
-                  (shape->form == SHAPE_STREAM ? shape_can_stream(nest, tile)
-                                               : tile == nest->fusion->window));
+bool shape_holds(const struct nest *nest, const struct gpu_shape *shape,
+                 const struct window *window) {
+  return window && (shape->form == SHAPE_BLOCK ||
+                    (shape->form == SHAPE_MARCH ? shape_can_march(nest, window)
+                                                : window == nest->fusion->window));
 }
 
 int64_t shape_fused_extent(const struct nest *nest, const struct gpu_shape *shape, int depth) {
@@ -62,7 +63,7 @@ int64_t shape_states(const struct nest *nest, const struct gpu_shape *shape) {
 
 bool shape_preloads(const struct nest *nest, const struct gpu_shape *shape,
                     const struct access *access) {
-  if (access->is_write || !access->always || shape_holds(nest, shape, access->tile) ||
+  if (access->is_write || !access->always || shape_holds(nest, shape, access->window) ||
       !on_chip_can_stage(nest, access) || !accesses_is_regular(nest, access))
     return false;
   EACH (store, nest->accesses)
@@ -77,23 +78,23 @@ static int registers_for(const struct access *access) {
 }
 
 int64_t shape_block_bytes(const struct nest *nest, const struct gpu_shape *shape,
-                          const struct tile *tile) {
-  int64_t chunks = shape_chunks(nest, shape, tile), tables = 1;
-  int64_t bytes = chunks ? chunks * STENCIL_CHUNK : tile->first->size;
+                          const struct window *window) {
+  int64_t chunks = shape_chunks(nest, shape, window), tables = 1;
+  int64_t bytes = chunks ? chunks * STENCIL_CHUNK : window->first->size;
   for (int depth = 0; depth < nest->grid; depth++) {
-    bytes *= chunks && depth == nest_axis(nest, 0) ? 1 : shape_extent(shape, tile, depth);
-    tables += tile->mask >> depth & 1 ? shape_extent(shape, tile, depth) : 0;
+    bytes *= chunks && depth == nest_axis(nest, 0) ? 1 : shape_extent(shape, window, depth);
+    tables += window->mask >> depth & 1 ? shape_extent(shape, window, depth) : 0;
   }
-  return bytes + (tile->bordered ? tables * (int64_t)sizeof(int64_t) : 0);
+  return bytes + (window->bordered ? tables * (int64_t)sizeof(int64_t) : 0);
 }
 
 // For how many rows of global memory an access makes each fused step keep an address.
 static int count_fused_rows(const struct nest *nest, const struct access *access) {
-  const struct tile *tile = access->tile;
-  if (access->is_write || is_pointer(access->instruction) || tile == nest->fusion->window)
+  const struct window *window = access->window;
+  if (access->is_write || is_pointer(access->instruction) || window == nest->fusion->window)
     return 0;
   int march = nest->order[0];
-  return !tile ? 1 : tile->first == access ? tile->high[march] - tile->low[march] + 1 : 0;
+  return !window ? 1 : window->first == access ? window->high[march] - window->low[march] + 1 : 0;
 }
 
 int64_t shape_measure(const struct nest *nest, struct gpu_shape *shape) {
@@ -106,16 +107,16 @@ int64_t shape_measure(const struct nest *nest, struct gpu_shape *shape) {
       registers += (int64_t)shape->run * registers_for(access);
     else if (shape->form == SHAPE_FUSED)
       registers += 2 * (int64_t)shape->steps * count_fused_rows(nest, access);
-  EACH (tile, nest->tiles) {
+  EACH (window, nest->windows) {
     if (shape->form == SHAPE_BLOCK) {
-      bytes += shape_block_bytes(nest, shape, tile);
-    } else if (shape_holds(nest, shape, tile)) {
-      struct pipe pipe = pipe_plan(nest, shape, tile);
+      bytes += shape_block_bytes(nest, shape, window);
+    } else if (shape_holds(nest, shape, window)) {
+      struct pipe pipe = pipe_plan(nest, shape, window);
       int64_t halo = pipe.slots ? pipe.elements - (int64_t)shape->threads * shape->run : 0;
-      bytes += (int64_t)shape->steps * pipe.slots * pipe.elements * tile->first->size;
+      bytes += (int64_t)shape->steps * pipe.slots * pipe.elements * window->first->size;
       registers += ((int64_t)shape->steps * shape->run * (pipe.length - 1) +
                     2 * (int64_t)shape->run + (halo + shape->threads - 1) / shape->threads) *
-                   registers_for(tile->first);
+                   registers_for(window->first);
     }
   }
   shape->local_bytes = bytes < INT32_MAX ? (int)bytes : INT32_MAX;

@@ -10,17 +10,19 @@ bool shape_equals(const struct gpu_shape *a, const struct gpu_shape *b);
 int shape_march(const struct nest *nest, const struct gpu_shape *shape);
 int64_t shape_points(const struct nest *nest, const struct gpu_shape *shape);
 // The elements of a staged array along the loop at this depth, halo included.
-int64_t shape_extent(const struct gpu_shape *shape, const struct tile *tile, int depth);
-// A block tile whose rows are dense holds the aligned chunks that they lie in. Zero for any other.
+int64_t shape_extent(const struct gpu_shape *shape, const struct window *window, int depth);
+// A window of the block form whose rows are dense holds the aligned chunks that they lie in. Zero
+// for any other.
 int64_t shape_chunks(const struct nest *nest, const struct gpu_shape *shape,
-                     const struct tile *tile);
-// The local memory that a tile takes in the block form.
+                     const struct window *window);
+// The local memory that a window takes in the block form.
 int64_t shape_block_bytes(const struct nest *nest, const struct gpu_shape *shape,
-                          const struct tile *tile);
-// Whether a tile moves along all three axes. The streaming form keeps no others.
-bool shape_can_stream(const struct nest *nest, const struct tile *tile);
-// Whether a kernel of this shape keeps the tile, which may be null, on chip.
-bool shape_holds(const struct nest *nest, const struct gpu_shape *shape, const struct tile *tile);
+                          const struct window *window);
+// Whether a window moves along all three axes. The marching form keeps no others.
+bool shape_can_march(const struct nest *nest, const struct window *window);
+// Whether a kernel of this shape keeps the window, which may be null, on chip.
+bool shape_holds(const struct nest *nest, const struct gpu_shape *shape,
+                 const struct window *window);
 // The threads of a fused kernel along the loop at this depth: one for each point, and each step's
 // halo.
 int64_t shape_fused_extent(const struct nest *nest, const struct gpu_shape *shape, int depth);

@@ -14,7 +14,7 @@ struct gait {
   bool is_even; // along each of its axes, it takes the same step to the point as from it
 };
 
-struct windows {
+struct window_search {
   struct nest *nest;
   struct sample samples[SAMPLES];
   struct map gaits[SAMPLES]; // by access
@@ -31,15 +31,15 @@ static bool place_sample(struct sample *sample, bool in_middle) {
   return has_points;
 }
 
-struct windows *windows_start(struct nest *nest) {
-  struct windows *windows = NEW(nest->arena, struct windows);
-  windows->nest = nest;
+struct window_search *windows_start(struct nest *nest) {
+  struct window_search *search = NEW(nest->arena, struct window_search);
+  search->nest = nest;
   uint64_t seed = 0;
   for (int i = 0; i < SAMPLES; i++)
     do
-      windows->samples[i] = (struct sample){.nest = nest, .seed = ++seed, .follows_branches = true};
-    while (!place_sample(&windows->samples[i], i % 2 == 0) && seed < MOST_SEEDS);
-  return windows;
+      search->samples[i] = (struct sample){.nest = nest, .seed = ++seed, .follows_branches = true};
+    while (!place_sample(&search->samples[i], i % 2 == 0) && seed < MOST_SEEDS);
+  return search;
 }
 
 bool windows_is_separable(struct nest *nest, const struct access *access) {
@@ -113,9 +113,9 @@ static const struct form *keep_steps(struct nest *nest, const struct form *dista
 
 // A sample suggests the steps, and the forms then prove them, unless the two are only `twins`. The
 // steps through a table of rows come first.
-static bool find_offsets(struct windows *windows, const struct access *first,
+static bool find_offsets(struct window_search *search, const struct access *first,
                          const struct access *access, bool twins, int offsets[STENCIL_MAX_DEPTH]) {
-  struct nest *nest = windows->nest;
+  struct nest *nest = search->nest;
   const struct form *const *strides = access->split.strides;
   if (memcmp(first->split.strides, strides, sizeof access->split.strides) != 0 ||
       first->split.terms.count != access->split.terms.count)
@@ -125,19 +125,19 @@ static bool find_offsets(struct windows *windows, const struct access *first,
   EACH (term, access->split.terms) {
     const struct access *row = accesses_row_of(nest, term.value);
     in_table = accesses_mask(nest, row);
-    if (!find_offsets(windows, accesses_row_of(nest, first->split.terms.items->value), row, twins,
+    if (!find_offsets(search, accesses_row_of(nest, first->split.terms.items->value), row, twins,
                       offsets))
       return false;
   }
   const struct form *rest = form_add(&nest->forms, access->split.origin, -1, first->split.origin);
   int64_t sampled[STENCIL_MAX_DEPTH] = {0};
   for (int depth = 0; depth < nest->grid; depth++) {
-    sampled[depth] = in_table >> depth & 1 ? 0 : made_up_form(windows->samples, strides[depth]);
+    sampled[depth] = in_table >> depth & 1 ? 0 : made_up_form(search->samples, strides[depth]);
     rest = form_add(&nest->forms, rest, -offsets[depth], strides[depth]);
   }
   int steps[STENCIL_MAX_DEPTH];
   if (!find_steps(nest, sampled,
-                  made_up_form(windows->samples, twins ? keep_steps(nest, rest, strides) : rest),
+                  made_up_form(search->samples, twins ? keep_steps(nest, rest, strides) : rest),
                   steps))
     return false;
   for (int depth = 0; depth < nest->grid; depth++) {
@@ -147,14 +147,14 @@ static bool find_offsets(struct windows *windows, const struct access *first,
   return twins || is_zero(rest);
 }
 
-bool windows_prove_offsets(struct windows *windows, const struct access *first,
+bool windows_prove_offsets(struct window_search *search, const struct access *first,
                            struct access *access) {
-  return find_offsets(windows, first, access, false, access->offsets);
+  return find_offsets(search, first, access, false, access->offsets);
 }
 
-bool windows_guess_twin(struct windows *windows, const struct access *first,
+bool windows_guess_twin(struct window_search *search, const struct access *first,
                         const struct access *twin, int offsets[STENCIL_MAX_DEPTH]) {
-  return find_offsets(windows, first, twin, true, offsets);
+  return find_offsets(search, first, twin, true, offsets);
 }
 
 // At these offsets from the sample's point.
@@ -169,12 +169,13 @@ static uint64_t sample_address(struct sample *sample, const struct access *acces
   return address;
 }
 
-static const struct gait *gait_of(struct windows *windows, int index, const struct access *access) {
-  struct nest *nest = windows->nest;
-  struct gait *gait = map_get(&windows->gaits[index], access);
+static const struct gait *gait_of(struct window_search *search, int index,
+                                  const struct access *access) {
+  struct nest *nest = search->nest;
+  struct gait *gait = map_get(&search->gaits[index], access);
   if (gait)
     return gait;
-  struct sample *sample = &windows->samples[index];
+  struct sample *sample = &search->samples[index];
   int offsets[STENCIL_MAX_DEPTH] = {0};
   gait = NEW(nest->arena, struct gait);
   *gait = (struct gait){.address = sample_address(sample, access, offsets), .is_even = true};
@@ -187,30 +188,30 @@ static const struct gait *gait_of(struct windows *windows, int index, const stru
     gait->is_even &= stride && sample_address(sample, access, offsets) + stride == gait->address;
     gait->strides[depth] = (int64_t)stride;
   }
-  map_put(nest->arena, &windows->gaits[index], access, gait);
+  map_put(nest->arena, &search->gaits[index], access, gait);
   return gait;
 }
 
-bool windows_guess_offsets(struct windows *windows, const struct access *first,
+bool windows_guess_offsets(struct window_search *search, const struct access *first,
                            struct access *access) {
   for (int i = 0; i < SAMPLES; i++) {
-    const struct gait *a = gait_of(windows, i, first), *b = gait_of(windows, i, access);
+    const struct gait *a = gait_of(search, i, first), *b = gait_of(search, i, access);
     if (a->is_even && b->is_even && !memcmp(a->strides, b->strides, sizeof a->strides) &&
-        find_steps(windows->nest, a->strides, b->address - a->address, access->offsets) &&
-        sample_address(&windows->samples[i], first, access->offsets) == b->address)
+        find_steps(search->nest, a->strides, b->address - a->address, access->offsets) &&
+        sample_address(&search->samples[i], first, access->offsets) == b->address)
       return true;
   }
   return false;
 }
 
-bool windows_is_dense(struct windows *windows, const struct access *access) {
-  int x = nest_axis(windows->nest, 0);
+bool windows_is_dense(struct window_search *search, const struct access *access) {
+  int x = nest_axis(search->nest, 0);
   const struct form *stride = access->split.strides[x];
   if (access->split.terms.count == 0)
     return form_equals(stride, access->size);
-  for (int i = 0; i < SAMPLES && windows_is_separable(windows->nest, access); i++)
-    if (gait_of(windows, i, access)->is_even &&
-        gait_of(windows, i, access)->strides[x] == access->size)
+  for (int i = 0; i < SAMPLES && windows_is_separable(search->nest, access); i++)
+    if (gait_of(search, i, access)->is_even &&
+        gait_of(search, i, access)->strides[x] == access->size)
       return true;
   return false;
 }

@@ -98,7 +98,7 @@ static void prefetch(LLVMBuilderRef builder, LLVMValueRef access, unsigned size)
 
 // A prefetch would stop the vectoriser, and it cannot be told that its stores will be aligned. So
 // both are seen to afterwards, on the accesses that it has made vectors of.
-static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool streams) {
+static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool bypasses) {
   enum { MOST_PREFETCHES = 32 };
   LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block));
   LLVMValueRef seen[MOST_PREFETCHES];
@@ -107,7 +107,7 @@ static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool str
     if (!is_access(at) || LLVMGetTypeKind(ir_accessed_type(at)) != LLVMVectorTypeKind)
       continue;
     unsigned size = (unsigned)ir_size_of(module, ir_accessed_type(at));
-    if (streams && opcode_of(at) == LLVMStore && size >= 16 && !(size & (size - 1)) &&
+    if (bypasses && opcode_of(at) == LLVMStore && size >= 16 && !(size & (size - 1)) &&
         ir_metadata(at, "llvm.access.group")) {
       LLVMSetAlignment(at, size < LINE_BYTES ? size : LINE_BYTES);
       ir_set_tag(at, "nontemporal", 1);
@@ -131,7 +131,7 @@ static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const ch
     if (!LLVMIsDeclaration(function))
       LLVMSetVisibility(function, LLVMHiddenVisibility);
     EACH_BLOCK (block, function)
-      tune_block(builder, block, ir_has_mark(function, CPU_STREAMS));
+      tune_block(builder, block, ir_has_mark(function, CPU_BYPASSES));
   }
   LLVMDisposeBuilder(builder);
   return assembly_emit(machine, module, prefix);

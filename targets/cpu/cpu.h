@@ -7,9 +7,9 @@
 #include <llvm-c/Types.h>
 #include <stdbool.h>
 
-// Attributes of a kernel. In one that streams, the first store in a parallel loop starts a cache
-// line, and the next iterations store to the next elements.
-#define CPU_STREAMS "stencil-streams"
+// Attributes of a kernel. In one that bypasses the caches, the first store in a parallel loop
+// starts a cache line, and the next iterations store to the next elements.
+#define CPU_BYPASSES "stencil-streams"
 // Its calls of math.h may go to glibc's vector library.
 #define CPU_APPROX "stencil-approx"
 

@@ -15,13 +15,13 @@ struct cpu_builder {
   struct words *words;
   LLVMValueRef function;
   int vector_bytes;
-  bool streams;
+  bool bypasses;
   LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
   LLVMValueRef shifts[STENCIL_SHIFTS];
   LLVMMetadataRef *groups; // for each loop, or null; for the band, in its last loop's place
   LLVMValueRef state;      // words
   struct partial *buffers; // for the results that are folded
-  LLVMValueRef *streamed_address;
+  LLVMValueRef *bypass_address;
   const struct stretch *stretch; // the interior that is being built, or null
   bool is_border;                // where vectors gain nothing
   LLVMValueRef element;          // of a flat row, or null

@@ -108,8 +108,8 @@ static LLVMValueRef build_marked(struct cpu_builder *builder, const struct acces
                     access->array->private_index == STENCIL_NONE ? 0 : builder->nest->band);
   if (access->prefetch)
     cpu_mark_prefetch(copy, access->prefetch);
-  if (builder->streamed_address && access == builder->nest->streamed)
-    *builder->streamed_address = pointer;
+  if (builder->bypass_address && access == builder->nest->bypassing)
+    *builder->bypass_address = pointer;
   map_put(builder->nest->arena, &builder->copies, access, copy);
   return copy;
 }
@@ -166,7 +166,7 @@ static void start_kernel(struct cpu_builder *builder) {
 }
 
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                      enum stencil_cpu_level level, bool streams) {
+                      enum stencil_cpu_level level, bool bypasses) {
   LLVMBuilderRef ir = nest->builder;
   LLVMTypeRef pointer = build_pointer_type(ir);
   LLVMTypeRef types[PARAMETERS] = {pointer, pointer, pointer, pointer, pointer};
@@ -178,7 +178,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
       .nest = nest,
       .ir = ir,
       .words = &kernels->words,
-      .streams = streams,
+      .bypasses = bypasses,
       .vector_bytes = cpu_vector_bytes(nest->host, level),
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   point_start(&builder.point, nest, nest->band);
@@ -196,8 +196,8 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);
 
-  if (streams) {
-    ir_set_string_attribute(builder.function, CPU_STREAMS, "");
+  if (bypasses) {
+    ir_set_string_attribute(builder.function, CPU_BYPASSES, "");
     build_intrinsic(ir, "llvm.x86.sse.sfence", 0, NULL);
   }
   result_state_store(nest, result_state_load(nest, builder.state, 0),

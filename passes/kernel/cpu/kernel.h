@@ -5,6 +5,6 @@
 #include "passes/kernel/kernels.h"
 
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                      enum stencil_cpu_level level, bool streams);
+                      enum stencil_cpu_level level, bool bypasses);
 
 #endif

@@ -77,7 +77,7 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
     LLVMValueRef stop = LLVMBuildNSWAdd(ir, start, length, "");
     builder->stretch = side ? NULL : &stretch;
     builder->is_border =
-        side && (borders->bends_address || builder->streams || fewest_points(builder) > 1);
+        side && (borders->bends_address || builder->bypasses || fewest_points(builder) > 1);
     (side ? border : interior)(builder, start, stop);
     ir_add_incoming(start, stop, LLVMGetInsertBlock(ir));
     ir_add_incoming(taken, side ? build_op(ir, LLVMAdd, taken, length) : build_word(ir, 0),
@@ -172,7 +172,7 @@ static void build_widened_row(struct cpu_builder *builder, LLVMValueRef first, L
   }
 }
 
-// Only the aligned part of a streaming kernel may have its stores marked as parallel.
+// Only the aligned part of a bypassing kernel may have its stores marked as parallel.
 static void build_unmarked_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   LLVMMetadataRef group = band_group(builder);
   builder->groups[builder->nest->band - 1] = NULL;
@@ -181,19 +181,19 @@ static void build_unmarked_row(struct cpu_builder *builder, LLVMValueRef first, 
 }
 
 // Single points until the next store starts a cache line, and from there whole vectors.
-static void build_streaming_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+static void build_bypassing_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   LLVMBuilderRef ir = builder->ir;
   LLVMMetadataRef group = band_group(builder);
   LLVMValueRef pointer = NULL;
   builder->groups[builder->nest->band - 1] = NULL;
-  builder->streamed_address = &pointer;
+  builder->bypass_address = &pointer;
   struct built_loop loop = build_loop(ir, first, end, 1);
   cpu_build_point(builder, loop.counter);
   builder->groups[builder->nest->band - 1] = group;
-  builder->streamed_address = NULL;
+  builder->bypass_address = NULL;
 
   LLVMValueRef after =
-      build_op_constant(ir, LLVMAdd, build_to_word(ir, pointer), builder->nest->streamed->size);
+      build_op_constant(ir, LLVMAdd, build_to_word(ir, pointer), builder->nest->bypassing->size);
   LLVMValueRef aligned = build_compare(
       ir, LLVMIntEQ, build_op_constant(ir, LLVMAnd, after, LINE_BYTES - 1), build_word(ir, 0));
   loop.end = LLVMBuildSelect(ir, aligned, loop.counter, end, "");
@@ -208,8 +208,8 @@ static void build_streaming_row(struct cpu_builder *builder, LLVMValueRef first,
 void cpu_build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   if (builder->nest->lanes->widened.count)
     cpu_build_stretches(builder, first, end, build_widened_row, build_row);
-  else if (builder->streams)
-    cpu_build_stretches(builder, first, end, build_streaming_row, build_unmarked_row);
+  else if (builder->bypasses)
+    cpu_build_stretches(builder, first, end, build_bypassing_row, build_unmarked_row);
   else
     cpu_build_stretches(builder, first, end, build_whole_row, build_row);
 }

@@ -163,7 +163,7 @@ const char *fused_build(struct nest *nest, struct kernels *kernels, const struct
     return group->refusal;
   LLVMBuilderRef ir = group->ir;
   group->point.access = build_access;
-  group->read_tile = read_pipe;
+  group->read_window = read_pipe;
   fused.output = build_variable(ir, fused.fusion->store->type, "output");
   *fused.pipes = pipe_plan(nest, shape, fused.fusion->window);
   pipes_allocate(fused.pipes, shape->steps, group, "steps");

@@ -131,9 +131,9 @@ LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef in
                            offset);
 }
 
-LLVMValueRef group_extent(const struct group *group, const struct tile *tile, int depth) {
+LLVMValueRef group_extent(const struct group *group, const struct window *window, int depth) {
   return build_op_constant(group->ir, LLVMAdd, group->reach[depth],
-                           tile->high[depth] - tile->low[depth]);
+                           window->high[depth] - window->low[depth]);
 }
 
 LLVMValueRef group_offset(const struct group *group, const struct array *array,
@@ -149,8 +149,9 @@ LLVMValueRef group_buffer_at(const struct group *group, int buffer, LLVMValueRef
 LLVMValueRef group_access(struct point_builder *point, const struct access *access,
                           LLVMTypeRef type, LLVMValueRef stored) {
   struct group *group = (struct group *)point;
-  LLVMValueRef copy =
-      shape_holds(group->nest, group->shape, access->tile) ? group->read_tile(group, access) : NULL;
+  LLVMValueRef copy = shape_holds(group->nest, group->shape, access->window)
+                          ? group->read_window(group, access)
+                          : NULL;
   if (copy)
     return copy;
   LLVMValueRef pointer =

@@ -24,9 +24,9 @@ struct group {
   int in_run;        // the current point's place in its thread's run
   LLVMValueRef turn; // of a marching group: how many planes have entered it
 
-  // Gives what an access with a tile reads at the current point, or null for a global load.
-  LLVMValueRef (*read_tile)(struct group *, const struct access *);
-  struct map memories; // the local memory or the pipe of each tile, and of each set of bins
+  // Gives what an access with a window reads at the current point, or null for a global load.
+  LLVMValueRef (*read_window)(struct group *, const struct access *);
+  struct map memories; // the local memory or the pipe of each window, and of each set of bins
   LLVMValueRef states; // the local memory of the results
   const char *refusal;
 };
@@ -47,8 +47,8 @@ LLVMValueRef group_shift(const struct group *group, LLVMValueRef index, int64_t 
 LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef index,
                            int64_t offset);
 
-// How many elements of a tile the points of the grid read along a loop.
-LLVMValueRef group_extent(const struct group *group, const struct tile *tile, int depth);
+// How many elements of a window the points of the grid read along a loop.
+LLVMValueRef group_extent(const struct group *group, const struct window *window, int depth);
 
 // How far a host address is into the array's buffer.
 LLVMValueRef group_offset(const struct group *group, const struct array *array,

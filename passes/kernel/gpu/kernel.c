@@ -1,5 +1,5 @@
 // The neutral GPU kernel for one launch of a nest, in the terms of targets/gpu/gpu.h and with the
-// arguments of rt/abi/nest.h. In the block form a group loads its tiles with their halos, waits,
+// arguments of rt/abi/nest.h. In the block form a group loads its windows with their halos, waits,
 // and then shares out the points of its box. march.c has the marching form.
 #include "passes/kernel/gpu/kernel.h"
 
@@ -20,7 +20,7 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
 }
 
 static LLVMValueRef read_unless_bordered(struct group *group, const struct access *access) {
-  return access->tile->bordered ? NULL : staging_read(group, access);
+  return access->window->bordered ? NULL : staging_read(group, access);
 }
 
 static void build_tile(struct group *group) {
@@ -30,12 +30,12 @@ static void build_tile(struct group *group) {
   LLVMBasicBlockRef done = build_block(ir, "tile_done");
   if (misfit) {
     LLVMBasicBlockRef staged = build_if(ir, misfit, "direct");
-    group->read_tile = read_unless_bordered;
+    group->read_window = read_unless_bordered;
     thread_rows_build(group, 1);
     LLVMBuildBr(ir, done);
     LLVMPositionBuilderAtEnd(ir, staged);
   }
-  group->read_tile = staging_read;
+  group->read_window = staging_read;
   thread_rows_build(group, group->shape->run);
   build_fall_into(ir, done);
   folds_fold(group);
@@ -49,7 +49,7 @@ const char *kernel_gpu_build(struct nest *nest, struct kernels *kernels,
     return group.refusal;
   group.point.access = build_access;
   folds_start(&group);
-  (shape->form == SHAPE_STREAM ? march_build : build_tile)(&group);
+  (shape->form == SHAPE_MARCH ? march_build : build_tile)(&group);
   LLVMBuildRetVoid(group.ir);
   return group.refusal;
 }

@@ -15,14 +15,14 @@ struct halo_element {
   LLVMValueRef next; // a variable
 };
 
-struct stream {
+struct supply {
   struct pipe pipe;   // first, for `memories`
   LLVMValueRef *next; // variables, for each point of a run
   LIST(struct halo_element) halo;
 };
 
 static LLVMValueRef read_pipe(struct group *group, const struct access *access) {
-  return pipe_read(map_get(&group->memories, access->tile), group, access);
+  return pipe_read(map_get(&group->memories, access->window), group, access);
 }
 
 static LLVMValueRef is_below(const struct group *group, LLVMValueRef index, LLVMValueRef end,
@@ -70,7 +70,7 @@ static LLVMValueRef is_read(const struct group *group, const struct pipe *pipe,
     int depth = nest_axis(group->nest, axis);
     LLVMValueRef reach = group->reach[depth];
     near = build_op(ir, LLVMAnd, near,
-                    is_below(group, local[depth], group_extent(group, pipe->tile, depth), 0));
+                    is_below(group, local[depth], group_extent(group, pipe->window, depth), 0));
     abreast =
         build_op(ir, LLVMOr, abreast,
                  is_below(group, build_op_constant(ir, LLVMAdd, local[depth], -pipe->margin[depth]),
@@ -79,27 +79,27 @@ static LLVMValueRef is_read(const struct group *group, const struct pipe *pipe,
   return build_op(ir, LLVMAnd, near, abreast);
 }
 
-static struct stream *start_stream(struct group *group, const struct tile *tile, int number) {
+static struct supply *start_supply(struct group *group, const struct window *window, int number) {
   struct nest *nest = group->nest;
   const struct gpu_shape *shape = group->shape;
   LLVMBuilderRef ir = group->ir;
-  struct stream *stream = NEW(nest->arena, struct stream);
-  struct pipe *pipe = &stream->pipe;
-  *pipe = pipe_plan(nest, shape, tile);
+  struct supply *supply = NEW(nest->arena, struct supply);
+  struct pipe *pipe = &supply->pipe;
+  *pipe = pipe_plan(nest, shape, window);
   pipes_allocate(pipe, 1, group, arena_print(nest->arena, "planes%d", number));
-  map_put(nest->arena, &group->memories, tile, stream);
-  stream->next = NEW_ARRAY(nest->arena, LLVMValueRef, shape->run);
+  map_put(nest->arena, &group->memories, window, supply);
+  supply->next = NEW_ARRAY(nest->arena, LLVMValueRef, shape->run);
   for (int in_run = 0; in_run < shape->run; in_run++)
-    stream->next[in_run] = build_variable(ir, tile->first->type, "next");
+    supply->next[in_run] = build_variable(ir, window->first->type, "next");
   for (int64_t first = 0; pipe->slots && first < pipe->elements - shape_points(nest, shape);
        first += shape->threads) {
     struct halo_element element =
         find_in_halo(group, pipe, build_op_constant(ir, LLVMAdd, group->thread, first));
     element.wanted = build_op(ir, LLVMAnd, element.exists, is_read(group, pipe, element.local));
-    element.next = build_variable(ir, tile->first->type, "next_halo");
-    PUSH(nest->arena, stream->halo, element);
+    element.next = build_variable(ir, window->first->type, "next_halo");
+    PUSH(nest->arena, supply->halo, element);
   }
-  return stream;
+  return supply;
 }
 
 // Loads an element of the plane that is `high` ahead of `plane`, if a point reads that plane at
@@ -108,14 +108,14 @@ static void fetch(struct group *group, const struct pipe *pipe, const LLVMValueR
                   LLVMValueRef wanted, LLVMValueRef plane, int low, int high,
                   LLVMValueRef variable) {
   LLVMBuilderRef ir = group->ir;
-  const struct access *first = pipe->tile->first;
+  const struct access *first = pipe->window->first;
   LLVMValueRef counters[STENCIL_MAX_DEPTH];
   for (int depth = 0; depth < group->nest->grid; depth++)
     counters[depth] =
         depth == pipe->march
             ? group_counter(group, depth, plane, high + pipe->centre[depth])
             : group_counter(group, depth, local[depth] ? local[depth] : group_index(group, 0),
-                            pipe->tile->low[depth]);
+                            pipe->window->low[depth]);
   wanted = build_op(ir, LLVMAnd, wanted,
                     is_below(group, build_op_constant(ir, LLVMAdd, plane, high - low),
                              group->reach[pipe->march], high - low));
@@ -123,21 +123,21 @@ static void fetch(struct group *group, const struct pipe *pipe, const LLVMValueR
   LLVMBuildStore(ir, group_load(group, first->array, first->type, address, wanted), variable);
 }
 
-static void advance(struct group *group, const struct stream *stream, LLVMValueRef next_plane) {
-  const struct pipe *pipe = &stream->pipe;
+static void advance(struct group *group, const struct supply *supply, LLVMValueRef next_plane) {
+  const struct pipe *pipe = &supply->pipe;
   LLVMBuilderRef ir = group->ir;
-  LLVMTypeRef type = pipe->tile->first->type;
+  LLVMTypeRef type = pipe->window->first->type;
   for (int in_run = 0; in_run < group->shape->run; in_run++) {
     thread_rows_place(group, group->thread, group->shape->run, in_run);
-    pipe_push(pipe, group, LLVMBuildLoad2(ir, type, stream->next[in_run], ""));
+    pipe_push(pipe, group, LLVMBuildLoad2(ir, type, supply->next[in_run], ""));
     pipe_publish(pipe, group);
     LLVMValueRef local[STENCIL_MAX_DEPTH] = {0};
     for (int depth = 0; depth < group->nest->grid; depth++)
       local[depth] = build_op_constant(ir, LLVMAdd, group->local[depth], pipe->margin[depth]);
     fetch(group, pipe, local, is_read(group, pipe, local), next_plane,
-          pipe->lead + 1 - pipe->length, pipe->lead, stream->next[in_run]);
+          pipe->lead + 1 - pipe->length, pipe->lead, supply->next[in_run]);
   }
-  EACH (element, stream->halo) {
+  EACH (element, supply->halo) {
     LLVMBasicBlockRef after = build_if(ir, element.exists, "halo");
     LLVMBuildStore(ir, LLVMBuildLoad2(ir, type, element.next, ""),
                    pipe_newest_at(pipe, group, element.number));
@@ -163,19 +163,19 @@ void march_build(struct group *group) {
   struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
   int march = shape_march(nest, group->shape), filling = 0;
-  LIST(const struct stream *) streams = {0};
-  EACH (tile, nest->tiles)
-    if (shape_holds(nest, group->shape, tile))
-      PUSH(nest->arena, streams, start_stream(group, tile, tile_at));
-  EACH (stream, streams)
-    filling = stream->pipe.length > filling ? stream->pipe.length : filling;
-  group->read_tile = read_pipe;
+  LIST(const struct supply *) supplies = {0};
+  EACH (window, nest->windows)
+    if (shape_holds(nest, group->shape, window))
+      PUSH(nest->arena, supplies, start_supply(group, window, window_at));
+  EACH (supply, supplies)
+    filling = supply->pipe.length > filling ? supply->pipe.length : filling;
+  group->read_window = read_pipe;
 
   struct built_loop loop = build_loop(
       ir, group_index(group, 0), build_op_constant(ir, LLVMAdd, group->reach[march], filling), 1);
   group->turn = loop.counter;
-  EACH (stream, streams)
-    advance(group, stream, build_op_constant(ir, LLVMAdd, group->turn, 1 - filling));
+  EACH (supply, supplies)
+    advance(group, supply, build_op_constant(ir, LLVMAdd, group->turn, 1 - filling));
   group_barrier(group);
   build_plane(group, march, build_op_constant(ir, LLVMAdd, group->turn, -filling));
   build_loop_end(ir, loop);

@@ -1,7 +1,7 @@
 #include "passes/kernel/gpu/pipes.h"
 
 void pipes_allocate(struct pipe *pipes, int count, const struct group *group, const char *name) {
-  LLVMTypeRef type = pipes->tile->first->type;
+  LLVMTypeRef type = pipes->window->first->type;
   int variables = group->shape->run * pipes->length;
   pipes->series = count;
   if (pipes->slots)
@@ -20,7 +20,7 @@ static LLVMValueRef variable_of(const struct pipe *pipe, const struct group *gro
 }
 
 LLVMValueRef pipe_column(const struct pipe *pipe, const struct group *group, int age) {
-  return LLVMBuildLoad2(group->ir, pipe->tile->first->type, variable_of(pipe, group, age), "");
+  return LLVMBuildLoad2(group->ir, pipe->window->first->type, variable_of(pipe, group, age), "");
 }
 
 void pipe_push(const struct pipe *pipe, const struct group *group, LLVMValueRef value) {

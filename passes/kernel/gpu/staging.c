@@ -9,13 +9,13 @@
 enum { BATCH = 6, BATCH_OF_CHUNKS = 4, BATCH_AT_EDGES = 2 };
 
 struct staged {
-  const struct tile *tile;
+  const struct window *window;
   int64_t extents[STENCIL_MAX_DEPTH]; // of its memory, in elements
   LLVMValueRef memory;
   const LLVMValueRef *tables; // if it is bordered
 };
 
-// One way to load a tile.
+// One way to load a window.
 struct loading {
   const struct staged *staged;
   bool in_chunks;
@@ -25,34 +25,35 @@ struct loading {
   int64_t rows; // in a round, if it is whole rows; then a thread only adds to its address
 };
 
-static LLVMTypeRef chunk_part(const struct group *group, const struct tile *tile) {
-  return LLVMIntTypeInContext(build_context(group->ir), tile->first->size == 8 ? 64 : 32);
+static LLVMTypeRef chunk_part(const struct group *group, const struct window *window) {
+  return LLVMIntTypeInContext(build_context(group->ir), window->first->size == 8 ? 64 : 32);
 }
 
-static const struct staged *start_tile(struct group *group, const struct tile *tile, int number) {
+static const struct staged *start_window(struct group *group, const struct window *window,
+                                         int number) {
   struct nest *nest = group->nest;
   struct staged *staged = NEW(nest->arena, struct staged);
-  int64_t bytes = tile->first->size;
-  staged->tile = tile;
+  int64_t bytes = window->first->size;
+  staged->window = window;
   for (int depth = 0; depth < nest->grid; depth++) {
     staged->extents[depth] =
-        tile->dense && depth == nest_axis(nest, 0)
-            ? shape_chunks(nest, group->shape, tile) * STENCIL_CHUNK / tile->first->size
-            : shape_extent(group->shape, tile, depth);
+        window->dense && depth == nest_axis(nest, 0)
+            ? shape_chunks(nest, group->shape, window) * STENCIL_CHUNK / window->first->size
+            : shape_extent(group->shape, window, depth);
     bytes *= staged->extents[depth];
   }
-  LLVMTypeRef type = tile->dense ? chunk_part(group, tile) : tile->first->type;
+  LLVMTypeRef type = window->dense ? chunk_part(group, window) : window->first->type;
   staged->memory = group_add_local(group, type, bytes / ir_size_of(nest->module, type),
                                    arena_print(nest->arena, "tile%d", number));
-  if (tile->dense)
+  if (window->dense)
     LLVMSetAlignment(staged->memory, STENCIL_CHUNK);
-  if (tile->bordered)
-    staged->tables = staging_edges_build_tables(group, tile, number);
-  map_put(nest->arena, &group->memories, tile, staged);
+  if (window->bordered)
+    staged->tables = staging_edges_build_tables(group, window, number);
+  map_put(nest->arena, &group->memories, window, staged);
   return staged;
 }
 
-// Of the element at these coordinates of the tile, or of the first in its row.
+// Of the element at these coordinates of the window, or of the first in its row.
 static LLVMValueRef build_address(struct group *group, const struct staged *staged,
                                   const LLVMValueRef *coordinates, bool of_row,
                                   LLVMValueRef wanted) {
@@ -60,48 +61,49 @@ static LLVMValueRef build_address(struct group *group, const struct staged *stag
   for (int depth = 0; depth < group->nest->grid; depth++) {
     place[depth] =
         of_row && depth == nest_axis(group->nest, 0) ? group_index(group, 0) : coordinates[depth];
-    counters[depth] = group_counter(group, depth, place[depth], staged->tile->low[depth]);
+    counters[depth] = group_counter(group, depth, place[depth], staged->window->low[depth]);
   }
   return staged->tables ? staging_edges_address(group, staged->tables, place)
-                        : group_address(group, staged->tile->first, counters, wanted);
+                        : group_address(group, staged->window->first, counters, wanted);
 }
 
-static LLVMValueRef build_skew(const struct group *group, const struct tile *tile,
+static LLVMValueRef build_skew(const struct group *group, const struct window *window,
                                LLVMValueRef row) {
   return build_op_constant(group->ir, LLVMAnd,
                            LLVMBuildTrunc(group->ir, row, LLVMTypeOf(group->thread), ""),
-                           STENCIL_CHUNK - tile->first->size);
+                           STENCIL_CHUNK - window->first->size);
 }
 
-// Where the tile has the element at these coordinates.
+// Where the window has the element at these coordinates.
 static LLVMValueRef build_element_at(struct group *group, const struct staged *staged,
                                      const LLVMValueRef *coordinates) {
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef start = staged->memory, number = group_number(group, coordinates, staged->extents);
-  if (staged->tile->dense) {
+  if (staged->window->dense) {
     LLVMValueRef skew =
-        build_skew(group, staged->tile, build_address(group, staged, coordinates, true, NULL));
+        build_skew(group, staged->window, build_address(group, staged, coordinates, true, NULL));
     start =
         LLVMBuildInBoundsGEP2(ir, LLVMInt8TypeInContext(build_context(ir)), start, &skew, 1, "");
   }
-  return LLVMBuildInBoundsGEP2(ir, staged->tile->first->type, start, &number, 1, "");
+  return LLVMBuildInBoundsGEP2(ir, staged->window->first->type, start, &number, 1, "");
 }
 
 static struct loading plan_loading(const struct group *group, const struct staged *staged,
                                    bool in_chunks) {
   const struct nest *nest = group->nest;
-  const struct tile *tile = staged->tile;
+  const struct window *window = staged->window;
   int x = nest_axis(nest, 0);
-  struct loading loading = {staged, in_chunks, tile->first->type, .units = 1,
+  struct loading loading = {staged, in_chunks, window->first->type, .units = 1,
                             .round = group->shape->threads};
   for (int depth = 0; depth < nest->grid; depth++) {
-    loading.extents[depth] = in_chunks && depth == x ? shape_chunks(nest, group->shape, tile)
-                                                     : shape_extent(group->shape, tile, depth);
+    loading.extents[depth] = in_chunks && depth == x ? shape_chunks(nest, group->shape, window)
+                                                     : shape_extent(group->shape, window, depth);
     loading.units *= loading.extents[depth];
   }
   if (in_chunks)
-    loading.unit = LLVMVectorType(
-        chunk_part(group, tile), STENCIL_CHUNK / ir_size_of(nest->module, chunk_part(group, tile)));
+    loading.unit =
+        LLVMVectorType(chunk_part(group, window),
+                       STENCIL_CHUNK / ir_size_of(nest->module, chunk_part(group, window)));
   // Whole rows are worth leaving a few threads idle.
   int64_t row = loading.extents[x], rows = loading.round / row;
   if (!staged->tables && nest->grid > 1 && 8 * rows * row >= 7 * loading.round &&
@@ -115,24 +117,24 @@ static struct loading plan_loading(const struct group *group, const struct stage
 static LLVMValueRef load_unit(struct group *group, const struct loading *loading,
                               const LLVMValueRef *coordinates, LLVMValueRef wanted) {
   LLVMBuilderRef ir = group->ir;
-  const struct tile *tile = loading->staged->tile;
+  const struct window *window = loading->staged->window;
   int x = nest_axis(group->nest, 0);
   for (int depth = 0; depth < group->nest->grid; depth++)
-    if (tile->mask >> depth & 1 && !(loading->in_chunks && depth == x))
+    if (window->mask >> depth & 1 && !(loading->in_chunks && depth == x))
       wanted = build_op(
           ir, LLVMAnd, wanted,
-          build_compare(ir, LLVMIntULT, coordinates[depth], group_extent(group, tile, depth)));
+          build_compare(ir, LLVMIntULT, coordinates[depth], group_extent(group, window, depth)));
   LLVMValueRef address =
       build_address(group, loading->staged, coordinates, loading->in_chunks, wanted);
   if (loading->in_chunks) {
     LLVMValueRef start = build_op_constant(ir, LLVMMul, coordinates[x], STENCIL_CHUNK);
-    LLVMValueRef end =
-        build_op(ir, LLVMAdd, build_skew(group, tile, address),
-                 build_op_constant(ir, LLVMMul, group_extent(group, tile, x), tile->first->size));
+    LLVMValueRef end = build_op(
+        ir, LLVMAdd, build_skew(group, window, address),
+        build_op_constant(ir, LLVMMul, group_extent(group, window, x), window->first->size));
     wanted = build_op(ir, LLVMAnd, wanted, build_compare(ir, LLVMIntULT, start, end));
     address = build_op(ir, LLVMAdd, address, LLVMBuildZExt(ir, start, build_word_type(ir), ""));
   }
-  return group_load(group, tile->first->array, loading->unit, address, wanted);
+  return group_load(group, window->first->array, loading->unit, address, wanted);
 }
 
 static void store_unit(struct group *group, const struct loading *loading,
@@ -150,13 +152,13 @@ static void store_unit(struct group *group, const struct loading *loading,
                    (unsigned)ir_size_of(group->nest->module, loading->unit));
 }
 
-static void load_tile(struct group *group, const struct staged *staged, bool in_chunks) {
+static void load_window(struct group *group, const struct staged *staged, bool in_chunks) {
   LLVMBuilderRef ir = group->ir;
   struct loading loading = plan_loading(group, staged, in_chunks);
   int64_t rounds = (loading.units + loading.round - 1) / loading.round;
-  int64_t batches = (rounds - 1) / (in_chunks             ? BATCH_OF_CHUNKS
-                                    : staged->tile->dense ? BATCH_AT_EDGES
-                                                          : BATCH) +
+  int64_t batches = (rounds - 1) / (in_chunks               ? BATCH_OF_CHUNKS
+                                    : staged->window->dense ? BATCH_AT_EDGES
+                                                            : BATCH) +
                     1;
   int64_t batch = (rounds + batches - 1) / batches;
   LLVMValueRef units = group_index(group, loading.units);
@@ -184,7 +186,7 @@ static void load_tile(struct group *group, const struct staged *staged, bool in_
   group_end_sharing(group, loop);
 }
 
-// Returns the flags of staging_edges.h, for all the bordered tiles together.
+// Returns the flags of staging_edges.h, for all the bordered windows together.
 static LLVMValueRef check_edges(struct group *group) {
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef flags = group_add_local(group, LLVMTypeOf(group->thread), 1, "edges");
@@ -192,10 +194,10 @@ static LLVMValueRef check_edges(struct group *group) {
   LLVMBuildStore(ir, group_index(group, 0), flags);
   build_fall_into(ir, after);
   group_barrier(group);
-  EACH (tile, group->nest->tiles)
-    if (tile->bordered)
-      staging_edges_check(group, tile,
-                          ((const struct staged *)map_get(&group->memories, tile))->tables, flags);
+  EACH (window, group->nest->windows)
+    if (window->bordered)
+      staging_edges_check(
+          group, window, ((const struct staged *)map_get(&group->memories, window))->tables, flags);
   group_barrier(group);
   return LLVMBuildLoad2(ir, LLVMTypeOf(group->thread), flags, "");
 }
@@ -207,23 +209,23 @@ static LLVMValueRef has_flag(const struct group *group, LLVMValueRef flags, enum
 LLVMValueRef staging_load(struct group *group) {
   struct nest *nest = group->nest;
   bool any_bordered = false;
-  EACH (tile, nest->tiles)
-    any_bordered |= start_tile(group, tile, tile_at)->tables != NULL;
+  EACH (window, nest->windows)
+    any_bordered |= start_window(group, window, window_at)->tables != NULL;
   LLVMValueRef flags = any_bordered ? check_edges(group) : NULL;
-  EACH (tile, nest->tiles) {
-    const struct staged *staged = map_get(&group->memories, tile);
+  EACH (window, nest->windows) {
+    const struct staged *staged = map_get(&group->memories, window);
     LLVMBasicBlockRef loaded = build_block(group->ir, "loaded");
-    if (tile->bordered && tile->dense) {
+    if (window->bordered && window->dense) {
       LLVMBasicBlockRef whole =
           build_if(group->ir, has_flag(group, flags, EDGES_BROKEN_ROWS), "broken");
-      load_tile(group, staged, false);
+      load_window(group, staged, false);
       LLVMBuildBr(group->ir, loaded);
       LLVMPositionBuilderAtEnd(group->ir, whole);
     }
-    load_tile(group, staged, tile->dense);
+    load_window(group, staged, window->dense);
     build_fall_into(group->ir, loaded);
   }
-  if (nest->tiles.count)
+  if (nest->windows.count)
     group_barrier(group);
   return flags ? has_flag(group, flags, EDGES_MISFIT) : NULL;
 }
@@ -231,9 +233,9 @@ LLVMValueRef staging_load(struct group *group) {
 LLVMValueRef staging_read(struct group *group, const struct access *access) {
   LLVMValueRef coordinates[STENCIL_MAX_DEPTH];
   for (int depth = 0; depth < group->nest->grid; depth++)
-    coordinates[depth] =
-        group_shift(group, group->local[depth], access->offsets[depth] - access->tile->low[depth]);
+    coordinates[depth] = group_shift(group, group->local[depth],
+                                     access->offsets[depth] - access->window->low[depth]);
   return LLVMBuildLoad2(
       group->ir, access->type,
-      build_element_at(group, map_get(&group->memories, access->tile), coordinates), "");
+      build_element_at(group, map_get(&group->memories, access->window), coordinates), "");
 }

@@ -1,9 +1,9 @@
-// A tile without terms is its first access, continued into the halo. A bordered one cannot be:
+// A window without terms is its first access, continued into the halo. A bordered one cannot be:
 // `x > 0 ? x - 1 : 0`, `x` and `x < last ? x + 1 : x` are three functions, and each covers a
 // different end of the halo. But each address is a sum with one part for each axis. So the group
-// first makes a table for each axis, of the bytes that each row or column of the tile adds, taken
+// first makes a table for each axis, of the bytes that each row or column of the window adds, taken
 // from every access that reads there. If two of them disagree, as a clamp and a wrap do at the
-// edge, the tile is a misfit and the group reads global memory. Nothing rests on the planner's
+// edge, the window is a misfit and the group reads global memory. Nothing rests on the planner's
 // guess, and a border is resolved once for a row or column rather than once for an access.
 #include "passes/kernel/gpu/staging_edges.h"
 
@@ -13,7 +13,7 @@
 
 #define MISFIT INT64_MIN // in a table
 
-// What some accesses of a tile share along one axis. It is measured from its `anchor`, the value
+// What some accesses of a window share along one axis. It is measured from its `anchor`, the value
 // that it has where those accesses read the middle of the grid.
 struct track {
   const struct form *part;
@@ -49,8 +49,8 @@ static LLVMValueRef add_track(struct group *group, track_list *tracks, const str
     if (old.part == track.part && old.offset == track.offset)
       return old.anchor;
   LLVMValueRef middle = build_op_constant(group->ir, LLVMLShr, group_loop(group, depth, true), 1);
-  const struct tile *tile = access->tile;
-  int centre = (tile->low[depth] + tile->high[depth]) / 2;
+  const struct window *window = access->window;
+  int centre = (window->low[depth] + window->high[depth]) / 2;
   track.anchor = evaluate(group, track.part,
                           build_op_constant(group->ir, LLVMAdd, middle, centre - track.offset));
   PUSH(group->nest->arena, *tracks, track);
@@ -58,17 +58,17 @@ static LLVMValueRef add_track(struct group *group, track_list *tracks, const str
 }
 
 // Returns the address of the middle, and whether the accesses disagree about that.
-static LLVMValueRef find_tracks(struct group *group, const struct tile *tile, track_list *tracks,
-                                LLVMValueRef *differs) {
+static LLVMValueRef find_tracks(struct group *group, const struct window *window,
+                                track_list *tracks, LLVMValueRef *differs) {
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef middle = NULL;
   *differs = build_truth(ir, false);
   EACH (access, group->nest->accesses) {
-    if (access->tile != tile)
+    if (access->window != window)
       continue;
     LLVMValueRef address = evaluate(group, access->split.origin, NULL);
     for (int depth = 0; depth < group->nest->grid; depth++)
-      if (tile->mask >> depth & 1)
+      if (window->mask >> depth & 1)
         address = build_op(ir, LLVMAdd, address, add_track(group, &tracks[depth], access, depth));
     if (middle)
       *differs = build_op(ir, LLVMOr, *differs, build_compare(ir, LLVMIntNE, address, middle));
@@ -78,7 +78,7 @@ static LLVMValueRef find_tracks(struct group *group, const struct tile *tile, tr
   return middle;
 }
 
-// The distance from the middle of the tile's row or column at `place`, from the corner. Only the
+// The distance from the middle of the window's row or column at `place`, from the corner. Only the
 // points of this group have a say.
 static LLVMValueRef build_distance(struct group *group, track_list tracks, int depth,
                                    LLVMValueRef place, LLVMValueRef *differs) {
@@ -99,29 +99,30 @@ static LLVMValueRef build_distance(struct group *group, track_list tracks, int d
 }
 
 // The first also holds the middle, so that their sum is an address.
-LLVMValueRef *staging_edges_build_tables(struct group *group, const struct tile *tile, int number) {
+LLVMValueRef *staging_edges_build_tables(struct group *group, const struct window *window,
+                                         int number) {
   struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef *tables = NEW_ARRAY(nest->arena, LLVMValueRef, nest->grid);
   int64_t longest = 0;
   for (int depth = 0; depth < nest->grid; depth++)
-    if (shape_extent(group->shape, tile, depth) > longest)
-      longest = shape_extent(group->shape, tile, depth);
+    if (shape_extent(group->shape, window, depth) > longest)
+      longest = shape_extent(group->shape, window, depth);
 
   LLVMValueRef index, in_range, differs;
   track_list tracks[STENCIL_MAX_DEPTH] = {0};
   struct built_loop loop = group_share_out(group, longest, &index, &in_range);
   LLVMBasicBlockRef after = build_if(ir, in_range, "resolve");
-  LLVMValueRef start = find_tracks(group, tile, tracks, &differs);
+  LLVMValueRef start = find_tracks(group, window, tracks, &differs);
   for (int depth = 0; depth < nest->grid; depth++) {
-    if (!(tile->mask >> depth & 1))
+    if (!(window->mask >> depth & 1))
       continue;
-    int64_t extent = shape_extent(group->shape, tile, depth);
+    int64_t extent = shape_extent(group->shape, window, depth);
     tables[depth] = group_add_local(group, build_word_type(ir), extent,
                                     arena_print(nest->arena, "tile%d.axis%d", number, depth));
     LLVMBasicBlockRef next =
         build_if(ir, build_compare(ir, LLVMIntSLT, index, group_index(group, extent)), "axis");
-    LLVMValueRef place = build_op_constant(ir, LLVMAdd, index, tile->low[depth]);
+    LLVMValueRef place = build_op_constant(ir, LLVMAdd, index, window->low[depth]);
     LLVMValueRef entry =
         build_op(ir, LLVMAdd, start, build_distance(group, tracks[depth], depth, place, &differs));
     LLVMBuildStore(ir, LLVMBuildSelect(ir, differs, build_word(ir, MISFIT), entry, ""),
@@ -148,7 +149,7 @@ static void raise_if(const struct group *group, LLVMValueRef condition, LLVMValu
   build_fall_into(group->ir, after);
 }
 
-void staging_edges_check(const struct group *group, const struct tile *tile,
+void staging_edges_check(const struct group *group, const struct window *window,
                          const LLVMValueRef *tables, LLVMValueRef flags) {
   LLVMBuilderRef ir = group->ir;
   for (int depth = 0; depth < group->nest->grid; depth++) {
@@ -156,15 +157,15 @@ void staging_edges_check(const struct group *group, const struct tile *tile,
       continue;
     LLVMValueRef index, in_range;
     struct built_loop loop =
-        group_share_out(group, shape_extent(group->shape, tile, depth), &index, &in_range);
+        group_share_out(group, shape_extent(group->shape, window, depth), &index, &in_range);
     LLVMBasicBlockRef after = build_if(
-        ir, build_compare(ir, LLVMIntULT, index, group_extent(group, tile, depth)), "check");
+        ir, build_compare(ir, LLVMIntULT, index, group_extent(group, window, depth)), "check");
     LLVMValueRef entry = read_table(group, tables[depth], index);
     raise_if(group, build_compare(ir, LLVMIntEQ, entry, build_word(ir, MISFIT)), flags,
              EDGES_MISFIT);
-    if (tile->dense && depth == nest_axis(group->nest, 0)) {
+    if (window->dense && depth == nest_axis(group->nest, 0)) {
       LLVMValueRef bytes = build_op_constant(
-          ir, LLVMMul, LLVMBuildZExt(ir, index, build_word_type(ir), ""), tile->first->size);
+          ir, LLVMMul, LLVMBuildZExt(ir, index, build_word_type(ir), ""), window->first->size);
       LLVMValueRef dense =
           build_op(ir, LLVMAdd, read_table(group, tables[depth], group_index(group, 0)), bytes);
       raise_if(group, build_compare(ir, LLVMIntNE, entry, dense), flags, EDGES_BROKEN_ROWS);
