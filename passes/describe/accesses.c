@@ -39,13 +39,6 @@ struct access *accesses_only_store(const struct nest *nest) {
   return store;
 }
 
-int accesses_index(const struct nest *nest, const struct access *access) {
-  int index = 0;
-  while (nest->accesses.items[index] != access)
-    index++;
-  return index;
-}
-
 int64_t accesses_constant_stride(const struct access *access, int depth) {
   const struct form *stride = access->split.strides[depth];
   int64_t value = form_is_constant(stride) ? form_constant_part(stride) : 0;

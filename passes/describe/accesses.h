@@ -19,8 +19,6 @@ uint32_t accesses_strided(const struct access *access);
 // How many bytes, up or down, the loop at this depth moves it; zero if that is no constant.
 int64_t accesses_constant_stride(const struct access *access, int depth);
 
-// Its place in nest->accesses.
-int accesses_index(const struct nest *nest, const struct access *access);
 // Null unless the nest has exactly one.
 struct access *accesses_only_store(const struct nest *nest);
 

@@ -3,6 +3,7 @@
 #include "passes/describe/accesses.h"
 #include "passes/describe/dependence.h"
 #include "passes/describe/join_stores.h"
+#include "passes/describe/needed.h"
 #include "passes/describe/privates.h"
 #include "passes/describe/probes.h"
 #include "passes/describe/results.h"
@@ -236,12 +237,28 @@ static bool check_length(struct nest *nest) {
                 "its body is too long to compile in reasonable time; split it");
 }
 
+static void add_consequences(struct nest *nest) {
+  EACH (result, nest->results)
+    nest->ordered |= result->ordered;
+  EACH (array, nest->arrays)
+    nest->ordered |=
+        array->private_index != STENCIL_NONE && array->private_kind >= STENCIL_FLOAT_ADD;
+  EACH (access, nest->accesses)
+    EACH (term, access->split.terms)
+      access->array->has_rows |= term.is_row;
+  // These loads are made again at each point.
+  EACH (access, nest->accesses)
+    access->frozen |= access->loop->depth < nest->grid - 1;
+}
+
 bool describe(struct nest *nest) {
   nest->flow = flow_analyse(nest->body);
   nest->forms = (struct forms){.arena = nest->arena, .entry = LLVMGetEntryBasicBlock(nest->body)};
   if (!find_loops(nest) || !accesses_find(nest))
     return false;
   join_stores(nest);
+  EACH (access, nest->accesses)
+    access->index = access_at;
   find_markers(nest);
   errors_find(nest);
   if (!check_length(nest))
@@ -251,8 +268,7 @@ bool describe(struct nest *nest) {
       !probes_add_accesses(nest))
     return nest->wavefront = false;
   results_finish(nest);
-  // These loads are made again at each point.
-  EACH (access, nest->accesses)
-    access->frozen |= access->loop->depth < nest->grid - 1;
+  add_consequences(nest);
+  needed_find(nest);
   return !nest->wavefront || refuse_dependence(nest);
 }

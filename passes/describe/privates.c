@@ -120,8 +120,7 @@ static bool find_covers(struct nest *nest, access_list accesses, struct access *
                   accesses_always_from(nest, block, common->parent);
     if (write->split.terms.count || (!recurs && !(precedes && !(mask & shared))))
       continue;
-    PUSH(nest->arena, nest->covers,
-         {accesses_index(nest, read), accesses_index(nest, write), recurs});
+    PUSH(nest->arena, nest->covers, {read->index, write->index, recurs});
     plausible |= mask || is_zero(read->split.strides[read->loop->depth]);
   }
   return plausible;

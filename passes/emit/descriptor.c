@@ -121,8 +121,9 @@ static int add_access(struct emitter *emitter, const struct access *access) {
                      : STENCIL_NONE;
   entry.flags =
       (access->is_write ? STENCIL_WRITE : STENCIL_READ) | (access->always ? STENCIL_ALWAYS : 0) |
-      (access->frozen ? STENCIL_FROZEN : 0) | (access->covered ? STENCIL_COVERED : 0) |
-      (access->distinct ? STENCIL_DISTINCT : 0) | (access->speculated ? STENCIL_SPECULATED : 0);
+      (plan_for(nest, access)->frozen ? STENCIL_FROZEN : 0) |
+      (access->covered ? STENCIL_COVERED : 0) | (access->distinct ? STENCIL_DISTINCT : 0) |
+      (access->speculated ? STENCIL_SPECULATED : 0);
   if (nest->clauses->independent && has_computed_store(nest, access->array))
     entry.flags |= STENCIL_INDEPENDENT;
   // Two terms are the same value only if they are the same probe.
@@ -169,14 +170,14 @@ static void emit_taps(struct emitter *emitter, const int *entries) {
   struct nest *nest = emitter->nest;
   LIST(struct stencil_tap) taps = {0};
   EACH (access, nest->accesses) {
-    if (access == nest->fusion->store)
+    if (access == nest->plan->fusion->store)
       SET_NUMBER(emitter, fused_store, entries[access_at]);
-    if (access->window != nest->fusion->window)
+    if (plan_for(nest, access)->window != nest->plan->fusion->window)
       continue;
     struct stencil_tap tap = {.access = entries[access_at]};
     for (int axis = 0; axis < nest->grid; axis++)
-      tap.offsets[axis] =
-          access->offsets[nest_axis(nest, axis)] - nest->fusion->centre[nest_axis(nest, axis)];
+      tap.offsets[axis] = plan_for(nest, access)->offsets[plan_axis(nest, axis)] -
+                          nest->plan->fusion->centre[plan_axis(nest, axis)];
     PUSH(nest->arena, taps, tap);
   }
   SET_TABLE(emitter, taps, tap_count, taps);
@@ -198,7 +199,7 @@ static void emit_accesses(struct emitter *emitter) {
   EACH (cell, nest->cells)
     add_cell(emitter, cell);
   emit_probes(emitter, entries);
-  if (nest->fusion)
+  if (nest->plan->fusion)
     emit_taps(emitter, entries);
   LIST(struct stencil_cover) covers = {0};
   EACH (cover, nest->covers)
@@ -239,8 +240,8 @@ static void emit_loops(struct emitter *emitter) {
   SET_NUMBER(emitter, band, nest->band);
   SET_NUMBER(emitter, grid, nest->grid);
   for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++) {
-    (&MEMBER(emitter, order))[depth] = build_word(nest->builder, nest->order[depth]);
-    (&MEMBER(emitter, cpu_tile))[depth] = build_word(nest->builder, nest->cpu_tile[depth]);
+    (&MEMBER(emitter, order))[depth] = build_word(nest->builder, nest->plan->order[depth]);
+    (&MEMBER(emitter, cpu_tile))[depth] = build_word(nest->builder, nest->plan->cpu_tile[depth]);
   }
 }
 
@@ -280,12 +281,12 @@ static LLVMValueRef emit_shapes(const struct emitter *emitter, enum stencil_gpu_
   const struct nest *nest = emitter->nest;
   struct stencil_shape entries[STENCIL_IMAGE_KINDS];
   for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++) {
-    const struct gpu_shape *shape = &nest->shapes[role][kind];
+    const struct gpu_shape *shape = &nest->plan->shapes[role][kind];
     struct stencil_shape *entry = &entries[kind];
     *entry = (struct stencil_shape){shape->threads, {1, 1, 1}, STENCIL_NONE, shape->steps};
     for (int axis = 0; axis < 3 && axis < nest->grid; axis++) {
-      bool marches = nest_axis(nest, axis) == shape_march(nest, shape);
-      entry->tile[axis] = marches ? shape->least_planes : shape->tile[nest_axis(nest, axis)];
+      bool marches = plan_axis(nest, axis) == shape_march(nest, shape);
+      entry->tile[axis] = marches ? shape->least_planes : shape->tile[plan_axis(nest, axis)];
       entry->march = marches ? axis : entry->march;
     }
   }
@@ -315,7 +316,7 @@ static void emit_gpu_kernel(struct emitter *emitter, enum stencil_gpu_role role)
 
 static void emit_gpu_kernels(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
-  const char *why = nest->why_no_gpu;
+  const char *why = nest->plan->why_no_gpu;
   EACH (item, emitter->kernels->images)
     if (item.role == STENCIL_SWEEP && item.image.outcome != GPU_BUILT &&
         (!why || !strstr(why, item.image.reason)))
@@ -347,8 +348,9 @@ static int64_t flags_of(const struct nest *nest) {
   EACH (loop, nest->loops)
     breaks |= loop->breaks;
   return (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
-         (nest->bypassing ? STENCIL_STREAMS : 0) | (nest->assumes_rounding ? STENCIL_NEAREST : 0) |
-         (breaks ? STENCIL_BREAKS : 0) | (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
+         (nest->plan->bypassing ? STENCIL_STREAMS : 0) |
+         (nest->assumes_rounding ? STENCIL_NEAREST : 0) | (breaks ? STENCIL_BREAKS : 0) |
+         (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
          (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
          (errors_or_flags_are_read(nest) ? STENCIL_STATUS_IS_READ : 0);
 }

@@ -106,9 +106,9 @@ static void report(struct nest *nest, const struct kernels *kernels) {
       diagnose(nest, is_error ? DIAGNOSE_ERROR : DIAGNOSE_MISSED, "target", message);
     APPEND(nest->arena, said, "%s", message);
   }
-  if (nest->why_no_gpu && nest->options->targets.count)
+  if (nest->plan->why_no_gpu && nest->options->targets.count)
     diagnose(nest, DIAGNOSE_MISSED, "target",
-             arena_print(nest->arena, "this nest has no GPU kernel: %s", nest->why_no_gpu));
+             arena_print(nest->arena, "this nest has no GPU kernel: %s", nest->plan->why_no_gpu));
   diagnose(nest, DIAGNOSE_PASSED, "accelerated",
            arena_print(nest->arena, "nest accelerated for %s: %s", targets, print_summary(nest)));
 }
@@ -143,7 +143,7 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
 // Of the GPU kernels, those for the first target.
 static void print_kernels(struct nest *nest, const struct kernels *kernels) {
   printf("%s", print_module(nest->arena, kernels->cpu));
-  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++) {
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++) {
     LLVMModuleRef neutral = kernels->gpu[role][nest->options->targets.items->kind];
     printf("%s", neutral ? print_module(nest->arena, neutral) : "");
   }

@@ -84,7 +84,7 @@ static const char *print_access(struct nest *nest, const struct access *access) 
   if (access->array->private_index != STENCIL_NONE)
     APPEND(nest->arena, text, ", private (%s)", private_kinds[access->array->private_kind]);
   return APPEND(nest->arena, text, "%s%s\n", access->always ? "" : ", conditional",
-                access->frozen ? ", frozen" : "");
+                (nest->plan ? plan_for(nest, access)->frozen : access->frozen) ? ", frozen" : "");
 }
 
 const char *print_description(struct nest *nest) {
@@ -129,7 +129,7 @@ static const char *print_sizes(struct nest *nest, const int64_t *sizes, int coun
 // Of one window, or the largest of all.
 static const char *print_window(struct nest *nest, const struct window *only) {
   int64_t sizes[STENCIL_MAX_DEPTH] = {0};
-  EACH (window, nest->windows)
+  EACH (window, nest->plan->windows)
     for (int depth = 0; depth < nest->grid && (!only || window == only); depth++)
       if (window->high[depth] - window->low[depth] >= sizes[depth])
         sizes[depth] = window->high[depth] - window->low[depth] + 1;
@@ -160,12 +160,12 @@ static const char *print_shapes(struct nest *nest, const char *before, const cha
   const char *text = "";
   for (int role = 0; role < STENCIL_GPU_ROLES; role++)
     for (unsigned first = 0; first < targets->count; first++) {
-      const struct gpu_shape *shape = &nest->shapes[role][targets->items[first].kind];
+      const struct gpu_shape *shape = &nest->plan->shapes[role][targets->items[first].kind];
       const char *names = "";
       bool is_new = shape->threads;
       for (unsigned i = 0; is_new && i < targets->count; i++) {
         const char *name = gpu_target_name(&targets->items[i]);
-        if (!shape_equals(shape, &nest->shapes[role][targets->items[i].kind]) ||
+        if (!shape_equals(shape, &nest->plan->shapes[role][targets->items[i].kind]) ||
             strstr(names, name))
           continue;
         is_new = i >= first;
@@ -180,19 +180,19 @@ static const char *print_shapes(struct nest *nest, const char *before, const cha
 const char *print_plan(struct nest *nest) {
   const char *text = "  order:";
   for (int place = 0; place < nest->grid; place++)
-    APPEND(nest->arena, text, " i%d", nest->order[place]);
-  APPEND(nest->arena, text, "%s\n", nest->bypassing ? "\n  may stream its store" : "");
-  if (nest->why_no_gpu)
-    return APPEND(nest->arena, text, "  no GPU kernel: %s\n", nest->why_no_gpu);
+    APPEND(nest->arena, text, " i%d", nest->plan->order[place]);
+  APPEND(nest->arena, text, "%s\n", nest->plan->bypassing ? "\n  may stream its store" : "");
+  if (nest->plan->why_no_gpu)
+    return APPEND(nest->arena, text, "  no GPU kernel: %s\n", nest->plan->why_no_gpu);
   APPEND(nest->arena, text, "%s", print_shapes(nest, "  GPU: ", "\n"));
-  EACH (window, nest->windows)
+  EACH (window, nest->plan->windows)
     APPEND(nest->arena, text, "  staged: array %d, window %s, %d accesses%s\n",
            window->first->array->index, print_window(nest, window), window->accesses,
            window->bordered ? ", bordered" : "");
   EACH (array, nest->arrays)
-    if (array->bins)
+    if (plan_bins(nest, array))
       APPEND(nest->arena, text, "  local bins: array %d, %" PRId64 " from %s\n", array->index,
-             array->bins->count, print_form(nest, array->bins->origin));
+             plan_bins(nest, array)->count, print_form(nest, plan_bins(nest, array)->origin));
   return text;
 }
 
@@ -203,12 +203,12 @@ static const char *counted(struct nest *nest, int count, const char *noun) {
 const char *print_summary(struct nest *nest) {
   const char *text =
       nest->wavefront ? "a wavefront over 2 loops" : counted(nest, nest->grid, "parallel loop");
-  if (nest->windows.count)
+  if (nest->plan->windows.count)
     APPEND(nest->arena, text, ", window %s", print_window(nest, NULL));
 
-  if (nest->borders && nest->borders->stops.count)
+  if (nest->plan->borders && nest->plan->borders->stops.count)
     APPEND(nest->arena, text, ", border split from the interior");
-  if (!nest->why_no_gpu)
+  if (!nest->plan->why_no_gpu)
     APPEND(nest->arena, text, "%s", print_shapes(nest, "; ", ""));
   int subscripts = 0;
   EACH (access, nest->accesses)

@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_EMIT_PRINT_H
 #define STENCIL_PASSES_EMIT_PRINT_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
 // Several lines each.
 const char *print_description(struct nest *nest);

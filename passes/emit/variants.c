@@ -53,7 +53,8 @@ static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
     const char *name = cpu_level_name(level);
     kernel_cpu_build(nest, kernels, name, level, false);
     kernels->by_level[level] = kernels->bypassing[level] = name;
-    if (nest->bypassing && (level != STENCIL_BASELINE || cpu_host_has(nest->host, STENCIL_AVX2))) {
+    if (nest->plan->bypassing &&
+        (level != STENCIL_BASELINE || cpu_host_has(nest->host, STENCIL_AVX2))) {
       kernels->bypassing[level] = name = arena_print(nest->arena, "%s_streaming", name);
       kernel_cpu_build(nest, kernels, name, level, true);
     }
@@ -72,7 +73,7 @@ static const char *name_entry(const struct nest *nest) {
 // Returns why there can be no such kernel, or null.
 static const char *build_gpu_kernels(struct nest *nest, struct kernels *kernels,
                                      enum stencil_gpu_role role) {
-  const struct gpu_shape *shapes = nest->shapes[role];
+  const struct gpu_shape *shapes = nest->plan->shapes[role];
   LLVMModuleRef *modules = kernels->gpu[role];
   const char *why = NULL;
   for (int kind = 0; !why && kind < STENCIL_IMAGE_KINDS; kind++) {
@@ -94,14 +95,15 @@ void variants_build(struct nest *nest, struct kernels *kernels) {
   LLVMSetTarget(kernels->cpu, LLVMGetTarget(nest->module));
   build_cpu_kernels(nest, kernels);
   EACH (array, nest->arrays)
-    if (array->bins)
-      array->bins->word = words_for_form(&kernels->words, array->bins->origin);
+    if (plan_bins(nest, array))
+      plan_bins(nest, array)->word =
+          words_for_form(&kernels->words, plan_bins(nest, array)->origin);
   kernels->kernel_words = kernels->words.count;
 
   kernels->entries[STENCIL_SWEEP] = name_entry(nest);
   kernels->entries[STENCIL_FUSED] = arena_print(nest->arena, "%s_fused", name_entry(nest));
-  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++)
-    nest->why_no_gpu = build_gpu_kernels(nest, kernels, role);
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++)
+    nest->plan->why_no_gpu = build_gpu_kernels(nest, kernels, role);
 
   kernels->words.places = (struct map){0};
   if (nest->probes.count)
@@ -126,7 +128,7 @@ void variants_start_images(struct nest *nest, struct kernels *kernels) {
       .outcome = GPU_REFUSED,
       .reason = "it is too long to compile for each of the default chips; name the target"};
   const struct gpu_target_list *targets = &nest->options->targets;
-  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++)
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++)
     for (const struct gpu_target *target = targets->items; target < targets->items + targets->count;
          target++) {
       LLVMModuleRef module = kernels->gpu[role][target->kind];

@@ -3,7 +3,7 @@
 #ifndef STENCIL_PASSES_KERNEL_WORDS_H
 #define STENCIL_PASSES_KERNEL_WORDS_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
 struct word {
   LLVMValueRef value; // or null for a form

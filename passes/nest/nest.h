@@ -76,16 +76,6 @@ struct array {
   bool is_read, is_written, has_rows;
   int private_index; // or none
   enum stencil_private_kind private_kind;
-  struct bins *bins; // or null
-};
-
-// The part of a histogram that a group of GPU threads accumulates in local memory.
-struct bins {
-  const struct form *origin; // the address of the first
-  int64_t count;
-  LLVMTypeRef type;
-  int size;
-  int word; // that holds the origin
 };
 
 // A form, split by its variables.
@@ -102,6 +92,7 @@ struct subscript {
 };
 
 struct access {
+  int index;
   LLVMValueRef instruction; // a load or a store
   struct loop *loop;
   struct array *array;
@@ -114,38 +105,6 @@ struct access {
   struct split_form split;
   LIST(struct subscript) subscripts;
   LIST(int) guards; // probes
-
-  int prefetch;          // the accesses that lead the way along one row share a number, from 1
-  struct window *window; // that holds it on a GPU, or null
-  int offsets[STENCIL_MAX_DEPTH]; // from the window's first access, in points
-};
-
-// A local-memory copy of what a group of GPU threads reads of an array.
-struct window {
-  struct access *first;
-  int low[STENCIL_MAX_DEPTH], high[STENCIL_MAX_DEPTH]; // the offsets
-  uint32_t mask;                                       // the depths of the loops that it moves with
-  bool bordered; // it has terms, so the offsets are a guess that each group checks
-  bool dense;    // its rows have no gaps; if it is bordered, that is a guess too
-  int accesses;
-};
-
-// A step reads `window` and makes `store`, of which the next step may read the same window.
-struct fusion {
-  const struct access *store;
-  const struct window *window;
-  int centre[STENCIL_MAX_DEPTH]; // the offsets in the window that the store would have
-  int below[STENCIL_MAX_DEPTH], above[STENCIL_MAX_DEPTH]; // how far it reaches from there
-};
-
-// How a GPU kernel shares out the points. A group of the block form takes one tile. One of the
-// others marches along a loop, and takes a tile in each of as many planes as the runtime asks for.
-struct gpu_shape {
-  int64_t tile[STENCIL_MAX_DEPTH];
-  enum { SHAPE_BLOCK, SHAPE_MARCH, SHAPE_FUSED } form;
-  int threads; // zero if there is no such kernel
-  int run;     // points that a thread takes together
-  int steps, least_planes, local_bytes;
 };
 
 enum result_kind {
@@ -245,27 +204,15 @@ struct nest {
   struct map loop_by_flow, access_by_instruction, slices;
   struct map checked_asserts; // those that are hazards
   int private_count, state_words;
-  bool is_long;   // so it gets fewer variants of its CPU kernel, to save compile time
-  int band;       // how many loops, from the outermost, the kernels share out
-  int grid;       // the band on a GPU, which may add loops that are not rectangular
-  bool wavefront; // the band is two loops that are not parallel
+  bool is_long;      // so it gets fewer variants of its CPU kernel, to save compile time
+  int band;          // how many loops, from the outermost, the kernels share out
+  int grid;          // the band on a GPU, which may add loops that are not rectangular
+  bool wavefront;    // the band is two loops that are not parallel
+  bool ordered;      // the order of the points, and how they are cut, matters
+  struct map needed; // the instructions that a kernel must copy
 
-  // From plan.c
-  int order[STENCIL_MAX_DEPTH];
-  int64_t cpu_tile[STENCIL_MAX_DEPTH];
-  LIST(struct window *) windows;
-  const struct fusion *fusion; // or null
-  struct gpu_shape shapes[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
-  struct borders *borders; // or null
-  const struct lanes *lanes;
-  struct access *bypassing; // the store that may bypass the caches, or null
-  bool ordered;             // the order of the points, and how they are cut, matters
-
-  // From verify_calls.c
-  const char **output_names; // null for one that STENCIL_CHECK cannot compare
-
-  const char *why_no_gpu; // or null
-  struct map needed;      // the instructions that a kernel must copy
+  struct plan *plan;         // the one that is being made or built; see plan/plan.h
+  const char **output_names; // from verify_calls.c; null for one that STENCIL_CHECK cannot compare
 };
 
 // Whether the runtime learns how far the loop's counter goes.
@@ -275,11 +222,6 @@ static inline bool loop_has_extent(const struct loop *loop) {
 
 static inline struct loop *nest_root(const struct nest *nest) {
   return nest->loops.items[0];
-}
-
-// The depth of the loop along a GPU's axis x, y, z or beyond.
-static inline int nest_axis(const struct nest *nest, int axis) {
-  return nest->order[nest->grid - 1 - axis];
 }
 
 // Of one iteration of each loop.

@@ -404,7 +404,7 @@ struct borders *borders_find(struct nest *nest) {
       return NULL;
   struct finder *finder = NEW(nest->arena, struct finder);
   *finder = (struct finder){
-      .nest = nest, .depth = nest->order[nest->band - 1], .middle = borders_sample(nest)};
+      .nest = nest, .depth = nest->plan->order[nest->band - 1], .middle = borders_sample(nest)};
   EACH (access, nest->accesses)
     EACH (term, access->split.terms)
       if (access->address && term.value)

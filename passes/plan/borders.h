@@ -5,6 +5,7 @@
 #define STENCIL_PASSES_PLAN_BORDERS_H
 
 #include "passes/describe/made_up.h"
+#include "passes/plan/plan.h"
 
 // A stretch of a row ends before a - b, which rises by `slope` a point, reaches `threshold`. Either
 // may be null, for zero.

@@ -53,9 +53,9 @@ static struct access *find_foremost(struct nest *nest, const struct array *array
   struct access *foremost = NULL;
   bool is_computed = false;
   EACH (access, nest->accesses) {
-    const struct lane_access *plan = &nest->lanes->accesses[access_at];
+    const struct lane_access *plan = &nest->plan->lanes->accesses[access_at];
     if (access->array != array || !plan->has_step || plan->step <= 0 || plan->is_dead ||
-        (nest->lanes->channels > 1 && !plan->is_flat))
+        (nest->plan->lanes->channels > 1 && !plan->is_flat))
       continue;
     is_computed |= accesses_is_computed(access);
     if (!foremost ||
@@ -73,10 +73,10 @@ static void choose_prefetches(struct nest *nest) {
   EACH (array, nest->arrays)
     if ((foremost[array_at] = find_foremost(nest, array, &sample))) {
       PUSH(nest->arena, leaders, foremost[array_at]);
-      foremost[array_at]->prefetch = leaders.count;
+      plan_for(nest, foremost[array_at])->prefetch = leaders.count;
     }
   EACH (access, nest->accesses) {
-    int innermost = nest->order[access->loop->depth];
+    int innermost = nest->plan->order[access->loop->depth];
     const struct form *stride = access->split.strides[innermost];
     if (nest->accesses.count > MOST_PREFETCHED || !access->address || access->loop->children ||
         foremost[access->array->index] || !is_near(stride) || form_constant_part(stride) <= 0 ||
@@ -86,10 +86,10 @@ static void choose_prefetches(struct nest *nest) {
       continue;
     EACH (leader, leaders)
       if (is_near(form_add(&nest->forms, leader->address, -1, access->address)))
-        access->prefetch = leader->prefetch;
-    if (!access->prefetch) {
+        plan_for(nest, access)->prefetch = plan_for(nest, leader)->prefetch;
+    if (!plan_for(nest, access)->prefetch) {
       PUSH(nest->arena, leaders, access);
-      access->prefetch = leaders.count;
+      plan_for(nest, access)->prefetch = leaders.count;
     }
   }
 }
@@ -101,12 +101,12 @@ static struct access *find_bypassing(struct nest *nest) {
   if (nest->is_long || nest->results.count || nest->wavefront || nest->private_count ||
       nest->loops.count > nest->band)
     return NULL;
-  if (nest->lanes->bytes && nest->accesses.count > MOST_NARROW_BYPASSING)
+  if (nest->plan->lanes->bytes && nest->accesses.count > MOST_NARROW_BYPASSING)
     return NULL;
   if (!store || !store->always || store->array->is_read || !store->address ||
       accesses_is_computed(store) || !on_chip_holds_type(store->type))
     return NULL;
-  int innermost = nest->order[nest->band - 1];
+  int innermost = nest->plan->order[nest->band - 1];
   const struct form *stride = store->split.strides[innermost];
   struct access rows = *store;
   rows.split.strides[innermost] = form_constant(&nest->forms, 0);
@@ -115,6 +115,6 @@ static struct access *find_bypassing(struct nest *nest) {
 }
 
 void caching_plan(struct nest *nest) {
-  nest->bypassing = find_bypassing(nest);
+  nest->plan->bypassing = find_bypassing(nest);
   choose_prefetches(nest);
 }

@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_PLAN_CACHING_H
 #define STENCIL_PASSES_PLAN_CACHING_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
 // Needs the order of the loops.
 void caching_plan(struct nest *nest);

@@ -36,7 +36,7 @@ struct fusion *fusion_find(struct nest *nest, struct window_search *search) {
       nest->clauses->tile.count)
     return NULL;
   int best = 0;
-  EACH (window, nest->windows)
+  EACH (window, nest->plan->windows)
     if (rate_window(nest, window, store) > best) {
       best = rate_window(nest, window, store);
       found.window = window;
@@ -44,7 +44,7 @@ struct fusion *fusion_find(struct nest *nest, struct window_search *search) {
   const struct window *window = found.window;
   EACH (access, nest->accesses) // the runtime may not tell it from one of the window
     if (window && !access->is_write && access->array == window->first->array &&
-        access->window != window)
+        plan_for(nest, access)->window != window)
       window = NULL;
   if (!window)
     return NULL;

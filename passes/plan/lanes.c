@@ -20,11 +20,11 @@ struct planner {
 };
 
 const struct lane_access *lanes_of(const struct nest *nest, const struct access *access) {
-  return &nest->lanes->accesses[accesses_index(nest, access)];
+  return &nest->plan->lanes->accesses[access->index];
 }
 
 static struct lane_access *plan_of(const struct planner *planner, const struct access *access) {
-  return &planner->lanes->accesses[accesses_index(planner->nest, access)];
+  return &planner->lanes->accesses[access->index];
 }
 
 bool lanes_is_quotient(LLVMValueRef value) {
@@ -39,8 +39,8 @@ static bool moves(const struct planner *planner, LLVMValueRef value) {
 static enum truth truth_of(const struct planner *planner, LLVMValueRef test, int depth) {
   if (is_small_constant(test))
     return constant_of(test) != 0;
-  if (planner->nest->borders)
-    EACH (truth, planner->nest->borders->truths)
+  if (planner->nest->plan->borders)
+    EACH (truth, planner->nest->plan->borders->truths)
       if (truth.value == test)
         return truth.holds;
   LLVMOpcode opcode = opcode_of(test);
@@ -89,7 +89,7 @@ static bool find_step(const struct planner *planner, const struct access *access
     return false;
   uint64_t sum = (uint64_t)form_constant_part(stride);
   EACH (term, access->split.terms) {
-    const struct line *line = borders_line(planner->nest->borders, term.value);
+    const struct line *line = borders_line(planner->nest->plan->borders, term.value);
     if (moves(planner, term.value) && !(line && form_is_constant(term.factor)))
       return false;
     sum += line ? (uint64_t)line->slope * (uint64_t)form_constant_part(term.factor) : 0;
@@ -125,7 +125,7 @@ static void speculate(struct planner *planner, const struct access *load, struct
     const struct form *distance = form_add(&nest->forms, load->address, -1, other->address);
     int64_t bytes = made_up_form(sample, distance);
     if (!form_is_constant(distance) &&
-        !(nest->borders && can_locate(nest, load) && can_locate(nest, other)))
+        !(nest->plan->borders && can_locate(nest, load) && can_locate(nest, other)))
       continue;
     for (int side = 0; side < 2; side++)
       if (!sides[side].distance &&
@@ -138,7 +138,7 @@ static void speculate(struct planner *planner, const struct access *load, struct
   plan->offset = sides[0].bytes;
   for (int side = 0; plan->beside && side < 2; side++)
     if (!form_is_constant(sides[side].distance)) {
-      PUSH(nest->arena, nest->borders->gaps, sides[side]);
+      PUSH(nest->arena, nest->plan->borders->gaps, sides[side]);
       plan->only_inside = true;
     }
 }
@@ -273,11 +273,11 @@ static void plan_widening(struct planner *planner) {
   if (!nest->results.count && !nest->is_long)
     lanes->widened = widening_plan(nest);
   if (!lanes->widened.count) {
-    nest->borders = NULL;
+    nest->plan->borders = NULL;
     return;
   }
-  if (!nest->borders) // what is left of a row is taken as a border
-    nest->borders = NEW(nest->arena, struct borders);
+  if (!nest->plan->borders) // what is left of a row is taken as a border
+    nest->plan->borders = NEW(nest->arena, struct borders);
   lanes->bytes = 1;
   EACH (value, lanes->widened)
     if (opcode_of(value) == LLVMPHI &&
@@ -298,18 +298,19 @@ static void plan_vectorising(struct planner *planner) {
       speculate(planner, access, &sample);
   if (nest->results.count || !is_flat(planner))
     lanes->channels = 1;
-  else if (!nest->borders) // short rows are taken as a border
-    nest->borders = NEW(nest->arena, struct borders);
+  else if (!nest->plan->borders) // short rows are taken as a border
+    nest->plan->borders = NEW(nest->arena, struct borders);
   lanes->bytes = choose_bytes(planner);
   lanes->may_redo = lanes->bytes && !nest->results.count && may_redo(planner);
 }
 
 void lanes_plan(struct nest *nest) {
   struct lanes *lanes = NEW(nest->arena, struct lanes);
-  struct planner planner = {.nest = nest, .depth = nest->order[nest->band - 1], .lanes = lanes};
+  struct planner planner = {
+      .nest = nest, .depth = nest->plan->order[nest->band - 1], .lanes = lanes};
   lanes->accesses = NEW_ARRAY(nest->arena, struct lane_access, nest->accesses.count);
   lanes->channels = 1;
-  nest->lanes = lanes;
+  nest->plan->lanes = lanes;
   bool is_plain = !nest->wavefront && !nest->private_count && !nest->private_pointers.count;
   EACH (result, nest->results)
     is_plain &= result->kind != RESULT_FAILURE;

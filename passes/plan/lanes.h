@@ -3,7 +3,7 @@
 #ifndef STENCIL_PASSES_PLAN_LANES_H
 #define STENCIL_PASSES_PLAN_LANES_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
 // What becomes of an access.
 struct lane_access {

@@ -79,35 +79,35 @@ static void choose_bins(struct nest *nest) {
     if (bytes == 0 || bytes > MOST_BIN_BYTES ||
         (on_chip_has_segments(nest) && bins.count > MOST_BINS_BESIDE_RESULTS))
       continue;
-    array->bins = memcpy(NEW(nest->arena, struct bins), &bins, sizeof bins);
+    nest->plan->bins[array->index] = memcpy(NEW(nest->arena, struct bins), &bins, sizeof bins);
     if (!shape_search_has_room(nest))
-      array->bins = NULL;
+      nest->plan->bins[array->index] = NULL;
   }
 }
 
 static void add_to_window(struct nest *nest, struct window_search *search, struct access *access) {
   uint32_t mask = accesses_mask(nest, access);
   bool is_regular = accesses_is_regular(nest, access);
-  EACH (window, nest->windows)
-    if (!access->window && window->first->array == access->array &&
+  EACH (window, nest->plan->windows)
+    if (!plan_for(nest, access)->window && window->first->array == access->array &&
         window->first->type == access->type && window->mask == mask &&
         (window->bordered ? windows_is_separable(nest, access) &&
                                 windows_guess_offsets(search, window->first, access)
                           : is_regular && windows_prove_offsets(search, window->first, access)))
-      access->window = window;
-  if (!access->window) {
-    memset(access->offsets, 0, sizeof access->offsets);
-    access->window = NEW(nest->arena, struct window);
-    *access->window = (struct window){.first = access,
-                                      .mask = mask,
-                                      .bordered = !is_regular,
-                                      .dense = windows_is_dense(search, access)};
-    PUSH(nest->arena, nest->windows, access->window);
+      plan_for(nest, access)->window = window;
+  if (!plan_for(nest, access)->window) {
+    memset(plan_for(nest, access)->offsets, 0, sizeof plan_for(nest, access)->offsets);
+    plan_for(nest, access)->window = NEW(nest->arena, struct window);
+    *plan_for(nest, access)->window = (struct window){.first = access,
+                                                      .mask = mask,
+                                                      .bordered = !is_regular,
+                                                      .dense = windows_is_dense(search, access)};
+    PUSH(nest->arena, nest->plan->windows, plan_for(nest, access)->window);
   }
-  struct window *window = access->window;
+  struct window *window = plan_for(nest, access)->window;
   window->accesses++;
   for (int depth = 0; depth < nest->grid; depth++) {
-    int offset = access->offsets[depth];
+    int offset = plan_for(nest, access)->offsets[depth];
     window->low[depth] = offset < window->low[depth] ? offset : window->low[depth];
     window->high[depth] = offset > window->high[depth] ? offset : window->high[depth];
   }
@@ -115,17 +115,18 @@ static void add_to_window(struct nest *nest, struct window_search *search, struc
 
 // Keeps the windows that have reuse, as far as they fit.
 static void choose_windows(struct nest *nest) {
-  int found = nest->windows.count;
-  nest->windows.count = 0;
+  int found = nest->plan->windows.count;
+  nest->plan->windows.count = 0;
   for (int i = 0; i < found; i++) {
-    struct window *window = nest->windows.items[nest->windows.count++] = nest->windows.items[i];
+    struct window *window = nest->plan->windows.items[nest->plan->windows.count++] =
+        nest->plan->windows.items[i];
     bool keeps =
         memcmp(window->low, window->high, sizeof window->low) != 0 && shape_search_has_room(nest);
-    nest->windows.count -= !keeps;
+    nest->plan->windows.count -= !keeps;
     EACH (access, nest->accesses)
-      if (access->window == window) {
-        access->window = keeps ? window : NULL;
-        access->frozen |= keeps;
+      if (plan_for(nest, access)->window == window) {
+        plan_for(nest, access)->window = keeps ? window : NULL;
+        plan_for(nest, access)->frozen |= keeps;
       }
   }
 }
@@ -150,7 +151,7 @@ static bool can_copy_point(const struct nest *nest) {
 }
 
 void on_chip_plan(struct nest *nest) {
-  if (nest->why_no_gpu)
+  if (nest->plan->why_no_gpu)
     return;
   choose_bins(nest);
   // Bordered windows come first, since their centre often has no term.
@@ -163,5 +164,5 @@ void on_chip_plan(struct nest *nest) {
     if (accesses_is_regular(nest, access) && may_join_window(nest, search, access))
       add_to_window(nest, search, access);
   choose_windows(nest);
-  nest->fusion = fusion_find(nest, search);
+  nest->plan->fusion = fusion_find(nest, search);
 }

@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_PLAN_ON_CHIP_H
 #define STENCIL_PASSES_PLAN_ON_CHIP_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
 void on_chip_plan(struct nest *nest);
 
@@ -20,7 +20,7 @@ static inline int on_chip_bin_size(const struct bins *bins) {
 static inline bool on_chip_has_bins(const struct nest *nest) {
   bool any = false;
   EACH (array, nest->arrays)
-    any |= array->bins != NULL;
+    any |= plan_bins(nest, array) != NULL;
   return any;
 }
 

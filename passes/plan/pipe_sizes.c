@@ -6,24 +6,24 @@ int pipe_count_sides(const struct nest *nest, const struct access *access, const
                      int march) {
   int sides = 0;
   for (int depth = 0; depth < nest->grid; depth++)
-    sides += depth != march && access->offsets[depth] != offsets[depth];
+    sides += depth != march && plan_for(nest, access)->offsets[depth] != offsets[depth];
   return sides;
 }
 
 // The column that serves the most accesses.
 static const int *find_centre(const struct nest *nest, const struct window *window, int march) {
-  const int *centre = window->first->offsets;
+  const int *centre = plan_for(nest, window->first)->offsets;
   int most = 0;
   EACH (candidate, nest->accesses) {
     int served = 0;
-    for (int i = 0; candidate->window == window && i < nest->accesses.count; i++) {
+    for (int i = 0; plan_for(nest, candidate)->window == window && i < nest->accesses.count; i++) {
       const struct access *access = nest->accesses.items[i];
-      served +=
-          access->window == window && !pipe_count_sides(nest, access, candidate->offsets, march);
+      served += plan_for(nest, access)->window == window &&
+                !pipe_count_sides(nest, access, plan_for(nest, candidate)->offsets, march);
     }
     if (served > most) {
       most = served;
-      centre = candidate->offsets;
+      centre = plan_for(nest, candidate)->offsets;
     }
   }
   return centre;
@@ -31,10 +31,10 @@ static const int *find_centre(const struct nest *nest, const struct window *wind
 
 static void find_sides(const struct nest *nest, struct pipe *pipe) {
   EACH (access, nest->accesses) {
-    int sides = access->window == pipe->window
+    int sides = plan_for(nest, access)->window == pipe->window
                     ? pipe_count_sides(nest, access, pipe->centre, pipe->march)
                     : 0;
-    int plane = access->offsets[pipe->march] - pipe->centre[pipe->march];
+    int plane = plan_for(nest, access)->offsets[pipe->march] - pipe->centre[pipe->march];
     if (!sides)
       continue;
     pipe->side_low = pipe->slots && pipe->side_low < plane ? pipe->side_low : plane;
@@ -49,10 +49,11 @@ struct pipe pipe_plan(const struct nest *nest, const struct gpu_shape *shape,
   bool is_fused = shape->form == SHAPE_FUSED;
   struct pipe pipe = {.window = window, .march = shape_march(nest, shape), .elements = 1};
   int march = pipe.march;
-  memcpy(pipe.centre, is_fused ? nest->fusion->centre : find_centre(nest, window, march),
+  memcpy(pipe.centre, is_fused ? nest->plan->fusion->centre : find_centre(nest, window, march),
          sizeof pipe.centre);
   find_sides(nest, &pipe);
-  pipe.lead = is_fused ? nest->fusion->above[march] : window->high[march] - pipe.centre[march];
+  pipe.lead =
+      is_fused ? nest->plan->fusion->above[march] : window->high[march] - pipe.centre[march];
   // All the steps share one barrier, so a step sees its neighbours' values a turn late.
   pipe.delay = is_fused;
   if (pipe.slots && pipe.lead < pipe.side_high + pipe.delay)

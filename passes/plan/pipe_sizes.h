@@ -4,7 +4,7 @@
 #ifndef STENCIL_PASSES_PLAN_PIPE_SIZES_H
 #define STENCIL_PASSES_PLAN_PIPE_SIZES_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
 struct pipe {
   const struct window *window;

@@ -1,9 +1,85 @@
-// The fourth stage: chooses the order of the loops, the tiles, and what the kernels must copy.
+// The fourth stage: chooses the order of the loops, the tiles and all else that could be otherwise.
+// It builds no IR, and leaves the description as it is.
 #ifndef STENCIL_PASSES_PLAN_PLAN_H
 #define STENCIL_PASSES_PLAN_PLAN_H
 
 #include "passes/nest/nest.h"
 
+// A local-memory copy of what a group of GPU threads reads of an array.
+struct window {
+  struct access *first;
+  int low[STENCIL_MAX_DEPTH], high[STENCIL_MAX_DEPTH]; // the offsets
+  uint32_t mask;                                       // the depths of the loops that it moves with
+  bool bordered; // it has terms, so the offsets are a guess that each group checks
+  bool dense;    // its rows have no gaps; if it is bordered, that is a guess too
+  int accesses;
+};
+
+// A step reads `window` and makes `store`, of which the next step may read the same window.
+struct fusion {
+  const struct access *store;
+  const struct window *window;
+  int centre[STENCIL_MAX_DEPTH]; // the offsets in the window that the store would have
+  int below[STENCIL_MAX_DEPTH], above[STENCIL_MAX_DEPTH]; // how far it reaches from there
+};
+
+// How a GPU kernel shares out the points. A group of the block form takes one tile. One of the
+// others marches along a loop, and takes a tile in each of as many planes as the runtime asks for.
+struct gpu_shape {
+  int64_t tile[STENCIL_MAX_DEPTH];
+  enum { SHAPE_BLOCK, SHAPE_MARCH, SHAPE_FUSED } form;
+  int threads; // zero if there is no such kernel
+  int run;     // points that a thread takes together
+  int steps, least_planes, local_bytes;
+};
+
+// The part of a histogram that a group of GPU threads accumulates in local memory.
+struct bins {
+  const struct form *origin; // the address of the first
+  int64_t count;
+  LLVMTypeRef type;
+  int size;
+  int word; // that holds the origin
+};
+
+struct access_plan {
+  bool frozen;           // as described, or because this plan relies on it
+  int prefetch;          // the accesses that lead the way along one row share a number, from 1
+  struct window *window; // that holds it on a GPU, or null
+  int offsets[STENCIL_MAX_DEPTH]; // from the window's first access, in points
+};
+
+struct plan {
+  int order[STENCIL_MAX_DEPTH]; // the depths of the loops, outermost first
+  struct access_plan *accesses; // by their index
+
+  int64_t cpu_tile[STENCIL_MAX_DEPTH];
+  struct borders *borders; // or null
+  const struct lanes *lanes;
+  struct access *bypassing; // the store that may bypass the caches, or null
+
+  const char *why_no_gpu; // or null
+  LIST(struct window *) windows;
+  struct bins **bins;          // by the array's index, or null
+  const struct fusion *fusion; // or null
+  struct gpu_shape shapes[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
+};
+
+// Gives the nest a new plan.
 void plan(struct nest *nest);
+
+static inline struct access_plan *plan_for(const struct nest *nest, const struct access *access) {
+  return &nest->plan->accesses[access->index];
+}
+
+// Or null.
+static inline struct bins *plan_bins(const struct nest *nest, const struct array *array) {
+  return nest->plan->bins[array->index];
+}
+
+// The depth of the loop along a GPU's axis x, y, z or beyond.
+static inline int plan_axis(const struct nest *nest, int axis) {
+  return nest->plan->order[nest->grid - 1 - axis];
+}
 
 #endif

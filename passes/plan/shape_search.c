@@ -34,10 +34,10 @@ static bool obeys_clause(const struct nest *nest) {
 // How many planes the windows that can march reach beyond their own.
 static int marching_halo(const struct nest *nest) {
   int halo = 0;
-  EACH (window, nest->windows) {
+  EACH (window, nest->plan->windows) {
     if (window->bordered)
       return 0;
-    int z = shape_can_march(nest, window) ? nest_axis(nest, 2) : STENCIL_NONE;
+    int z = shape_can_march(nest, window) ? plan_axis(nest, 2) : STENCIL_NONE;
     if (z != STENCIL_NONE && window->high[z] - window->low[z] > halo)
       halo = window->high[z] - window->low[z];
   }
@@ -55,7 +55,7 @@ static struct gpu_shape smallest_shape(const struct nest *nest) {
                             .steps = 1,
                             .least_planes = halo ? halo < 4 ? 16 : 32 : 0};
   for (int axis = 0; axis < nest->grid; axis++) {
-    int depth = nest_axis(nest, axis);
+    int depth = plan_axis(nest, axis);
     int64_t size = axis < axes ? sizes[is_large][axes - 1][axis] : 1;
     if (on_chip_has_segments(nest)) // each row of the tile is whole segments
       size = (int64_t)(axis == 0 ? STENCIL_SEGMENT : 1) *
@@ -65,7 +65,7 @@ static struct gpu_shape smallest_shape(const struct nest *nest) {
     shape.tile[depth] = size < LARGEST_SIDE ? size : LARGEST_SIDE;
   }
   for (int place = 0; shape_points(nest, &shape) > MOST_POINTS; place = (place + 1) % nest->grid)
-    shape.tile[nest->order[place]] = (shape.tile[nest->order[place]] + 1) / 2;
+    shape.tile[nest->plan->order[place]] = (shape.tile[nest->plan->order[place]] + 1) / 2;
   int64_t points = shape_points(nest, &shape);
   shape.threads = points < THREADS ? (int)points : THREADS;
   return shape;
@@ -80,7 +80,7 @@ bool shape_search_has_room(const struct nest *nest) {
 // The bytes that a point loads, if all its neighbours share them; zero if none are loaded early.
 static int early_bytes(const struct nest *nest, const struct gpu_shape *shape) {
   int bytes = 0;
-  EACH (window, nest->windows)
+  EACH (window, nest->plan->windows)
     bytes += shape_holds(nest, shape, window) ? window->first->size : 0;
   EACH (access, nest->accesses)
     bytes += shape_preloads(nest, shape, access) ? access->size : 0;
@@ -91,17 +91,17 @@ static int early_bytes(const struct nest *nest, const struct gpu_shape *shape) {
 static void widen_to_wave(const struct nest *nest, struct gpu_shape *shape,
                           const struct gpu_limits *limits) {
   struct gpu_shape wider = *shape;
-  if (nest->grid == 1 || shape->tile[nest_axis(nest, 0)] >= limits->wave)
+  if (nest->grid == 1 || shape->tile[plan_axis(nest, 0)] >= limits->wave)
     return;
-  wider.tile[nest_axis(nest, 0)] *= 2;
-  wider.tile[nest_axis(nest, 1)] /= 2;
+  wider.tile[plan_axis(nest, 0)] *= 2;
+  wider.tile[plan_axis(nest, 1)] /= 2;
   if (fits(nest, &wider, limits))
     *shape = wider;
 }
 
 static void lengthen_runs(const struct nest *nest, struct gpu_shape *shape,
                           const struct gpu_limits *limits, bool keeps_tile) {
-  int depth = nest_axis(nest, nest->grid > 1), bytes = early_bytes(nest, shape);
+  int depth = plan_axis(nest, nest->grid > 1), bytes = early_bytes(nest, shape);
   // A marching thread has loads in flight all the time, and so needs half as many.
   int enough = shape->form == SHAPE_MARCH ? BYTES_IN_FLIGHT / 2 : BYTES_IN_FLIGHT;
   while (bytes && shape->run * bytes < enough && shape->run < LONGEST_RUN &&
@@ -120,7 +120,7 @@ static void lengthen_runs(const struct nest *nest, struct gpu_shape *shape,
 
 static double staged_bytes_per_point(const struct nest *nest, const struct gpu_shape *shape) {
   double bytes = 0;
-  EACH (window, nest->windows)
+  EACH (window, nest->plan->windows)
     bytes += (double)shape_block_bytes(nest, shape, window);
   return bytes / (double)shape_points(nest, shape);
 }
@@ -133,7 +133,7 @@ static void enlarge_block(const struct nest *nest, struct gpu_shape *shape,
     struct gpu_shape best = *shape;
     for (int axis = 0; axis < AXES && axis < nest->grid; axis++) {
       struct gpu_shape larger = *shape;
-      larger.tile[nest_axis(nest, axis)] *= 2;
+      larger.tile[plan_axis(nest, axis)] *= 2;
       if (fits(nest, &larger, limits) &&
           staged_bytes_per_point(nest, &larger) < staged_bytes_per_point(nest, &best))
         best = larger;
@@ -148,7 +148,7 @@ static void enlarge_block(const struct nest *nest, struct gpu_shape *shape,
 static void balance(const struct nest *nest, struct gpu_shape *shape,
                     const struct gpu_limits *limits) {
   struct gpu_shape turned = *shape;
-  int x = nest_axis(nest, 0), y = nest_axis(nest, nest->grid > 1);
+  int x = plan_axis(nest, 0), y = plan_axis(nest, nest->grid > 1);
   turned.tile[x] *= 2;
   turned.tile[y] /= 2;
   if (shape->tile[y] >= shape->tile[x] && x != y && fits(nest, &turned, limits))
@@ -172,8 +172,8 @@ static struct gpu_shape sweep_shape(const struct nest *nest, const struct gpu_li
 // A plane of threads has a halo for each step, which must leave most of it useful.
 static bool try_fusing(const struct nest *nest, struct gpu_shape *shape,
                        const struct gpu_limits *limits, int steps) {
-  const struct fusion *fusion = nest->fusion;
-  int side = nest->grid == 2 ? THREADS : 32, march = nest->order[0];
+  const struct fusion *fusion = nest->plan->fusion;
+  int side = nest->grid == 2 ? THREADS : 32, march = nest->plan->order[0];
   int halo = steps * (fusion->below[march] + fusion->above[march]);
   *shape = (struct gpu_shape){.form = SHAPE_FUSED,
                               .threads = nest->grid == 2 ? side : side * side,
@@ -193,7 +193,7 @@ static bool try_fusing(const struct nest *nest, struct gpu_shape *shape,
 // The number of steps is odd, so that the kernel reads one buffer and writes the other.
 static struct gpu_shape fused_shape(const struct nest *nest, const struct gpu_limits *limits) {
   struct gpu_shape shape;
-  for (int steps = MOST_STEPS; nest->fusion && steps > 1; steps -= 2)
+  for (int steps = MOST_STEPS; nest->plan->fusion && steps > 1; steps -= 2)
     if (try_fusing(nest, &shape, limits, steps))
       return shape;
   return (struct gpu_shape){0};
@@ -203,9 +203,9 @@ void shape_search_plan(struct nest *nest) {
   const struct gpu_target_list *targets = &nest->options->targets;
   for (unsigned i = 0; i < targets->count; i++) {
     enum stencil_image_kind kind = targets->items[i].kind;
-    if (nest->shapes[STENCIL_SWEEP][kind].threads)
+    if (nest->plan->shapes[STENCIL_SWEEP][kind].threads)
       continue;
-    nest->shapes[STENCIL_SWEEP][kind] = sweep_shape(nest, gpu_limits_of(&targets->items[i]));
-    nest->shapes[STENCIL_FUSED][kind] = fused_shape(nest, gpu_limits_of(&targets->items[i]));
+    nest->plan->shapes[STENCIL_SWEEP][kind] = sweep_shape(nest, gpu_limits_of(&targets->items[i]));
+    nest->plan->shapes[STENCIL_FUSED][kind] = fused_shape(nest, gpu_limits_of(&targets->items[i]));
   }
 }

@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_PLAN_SHAPE_SEARCH_H
 #define STENCIL_PASSES_PLAN_SHAPE_SEARCH_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
 // Whether every target has room for the nest's windows and bins.
 bool shape_search_has_room(const struct nest *nest);

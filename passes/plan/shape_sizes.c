@@ -13,7 +13,7 @@ bool shape_equals(const struct gpu_shape *a, const struct gpu_shape *b) {
 int shape_march(const struct nest *nest, const struct gpu_shape *shape) {
   if (shape->form == SHAPE_BLOCK)
     return STENCIL_NONE;
-  return shape->form == SHAPE_MARCH ? nest_axis(nest, 2) : nest->order[0];
+  return shape->form == SHAPE_MARCH ? plan_axis(nest, 2) : nest->plan->order[0];
 }
 
 int64_t shape_points(const struct nest *nest, const struct gpu_shape *shape) {
@@ -31,14 +31,14 @@ int64_t shape_extent(const struct gpu_shape *shape, const struct window *window,
 
 int64_t shape_chunks(const struct nest *nest, const struct gpu_shape *shape,
                      const struct window *window) {
-  int64_t last = (shape_extent(shape, window, nest_axis(nest, 0)) - 1) * window->first->size;
+  int64_t last = (shape_extent(shape, window, plan_axis(nest, 0)) - 1) * window->first->size;
   return window->dense ? (last + STENCIL_CHUNK - window->first->size) / STENCIL_CHUNK + 1 : 0;
 }
 
 bool shape_can_march(const struct nest *nest, const struct window *window) {
   bool moves = nest->grid >= WINDOW_AXES;
   for (int axis = 0; moves && axis < WINDOW_AXES; axis++)
-    moves = window->mask >> nest_axis(nest, axis) & 1;
+    moves = window->mask >> plan_axis(nest, axis) & 1;
   return moves;
 }
 
@@ -46,12 +46,12 @@ bool shape_holds(const struct nest *nest, const struct gpu_shape *shape,
                  const struct window *window) {
   return window && (shape->form == SHAPE_BLOCK ||
                     (shape->form == SHAPE_MARCH ? shape_can_march(nest, window)
-                                                : window == nest->fusion->window));
+                                                : window == nest->plan->fusion->window));
 }
 
 int64_t shape_fused_extent(const struct nest *nest, const struct gpu_shape *shape, int depth) {
-  const struct fusion *fusion = nest->fusion;
-  if (depth == nest->order[0])
+  const struct fusion *fusion = nest->plan->fusion;
+  if (depth == nest->plan->order[0])
     return 1;
   return shape->tile[depth] + (int64_t)shape->steps * (fusion->below[depth] + fusion->above[depth]);
 }
@@ -63,11 +63,12 @@ int64_t shape_states(const struct nest *nest, const struct gpu_shape *shape) {
 
 bool shape_preloads(const struct nest *nest, const struct gpu_shape *shape,
                     const struct access *access) {
-  if (access->is_write || !access->always || shape_holds(nest, shape, access->window) ||
+  if (access->is_write || !access->always ||
+      shape_holds(nest, shape, plan_for(nest, access)->window) ||
       !on_chip_can_stage(nest, access) || !accesses_is_regular(nest, access))
     return false;
   EACH (store, nest->accesses)
-    if (store->is_write && !access->frozen &&
+    if (store->is_write && !plan_for(nest, access)->frozen &&
         !flow_precedes(nest->flow, access->instruction, store->instruction))
       return false;
   return true;
@@ -82,7 +83,7 @@ int64_t shape_block_bytes(const struct nest *nest, const struct gpu_shape *shape
   int64_t chunks = shape_chunks(nest, shape, window), tables = 1;
   int64_t bytes = chunks ? chunks * STENCIL_CHUNK : window->first->size;
   for (int depth = 0; depth < nest->grid; depth++) {
-    bytes *= chunks && depth == nest_axis(nest, 0) ? 1 : shape_extent(shape, window, depth);
+    bytes *= chunks && depth == plan_axis(nest, 0) ? 1 : shape_extent(shape, window, depth);
     tables += window->mask >> depth & 1 ? shape_extent(shape, window, depth) : 0;
   }
   return bytes + (window->bordered ? tables * (int64_t)sizeof(int64_t) : 0);
@@ -90,10 +91,10 @@ int64_t shape_block_bytes(const struct nest *nest, const struct gpu_shape *shape
 
 // For how many rows of global memory an access makes each fused step keep an address.
 static int count_fused_rows(const struct nest *nest, const struct access *access) {
-  const struct window *window = access->window;
-  if (access->is_write || is_pointer(access->instruction) || window == nest->fusion->window)
+  const struct window *window = plan_for(nest, access)->window;
+  if (access->is_write || is_pointer(access->instruction) || window == nest->plan->fusion->window)
     return 0;
-  int march = nest->order[0];
+  int march = nest->plan->order[0];
   return !window ? 1 : window->first == access ? window->high[march] - window->low[march] + 1 : 0;
 }
 
@@ -101,13 +102,15 @@ int64_t shape_measure(const struct nest *nest, struct gpu_shape *shape) {
   int64_t bytes = shape_states(nest, shape) * nest->state_words * (int64_t)sizeof(int64_t);
   int64_t registers = 0;
   EACH (array, nest->arrays)
-    bytes += array->bins ? array->bins->count * on_chip_bin_size(array->bins) : 0;
+    bytes += plan_bins(nest, array)
+                 ? plan_bins(nest, array)->count * on_chip_bin_size(plan_bins(nest, array))
+                 : 0;
   EACH (access, nest->accesses)
     if (shape->run > 1 && shape_preloads(nest, shape, access))
       registers += (int64_t)shape->run * registers_for(access);
     else if (shape->form == SHAPE_FUSED)
       registers += 2 * (int64_t)shape->steps * count_fused_rows(nest, access);
-  EACH (window, nest->windows) {
+  EACH (window, nest->plan->windows) {
     if (shape->form == SHAPE_BLOCK) {
       bytes += shape_block_bytes(nest, shape, window);
     } else if (shape_holds(nest, shape, window)) {

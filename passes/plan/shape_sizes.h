@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_PLAN_SHAPE_SIZES_H
 #define STENCIL_PASSES_PLAN_SHAPE_SIZES_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
 bool shape_equals(const struct gpu_shape *a, const struct gpu_shape *b);
 

@@ -28,11 +28,11 @@ static bool is_steady(struct nest *nest, LLVMValueRef value, int depth) {
   struct slice slice = slice_of(nest, value);
   if (!slice.inspectable || slice.reads_memory || !(slice.mask >> (nest->band - 1) & 1))
     return true; // or its own operands will be found wanting
-  const struct line *line = borders_line(nest->borders, value);
+  const struct line *line = borders_line(nest->plan->borders, value);
   if (line || form_is_counter(value) || depth == MAX_RECURSION)
     return line && !line->slope;
-  for (int i = 0; nest->borders && i < nest->borders->truths.count; i++)
-    if (nest->borders->truths.items[i].value == value)
+  for (int i = 0; nest->plan->borders && i < nest->plan->borders->truths.count; i++)
+    if (nest->plan->borders->truths.items[i].value == value)
       return true;
   value_list sources = slice_sources(nest, value);
   EACH (source, sources)

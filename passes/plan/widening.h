@@ -2,7 +2,7 @@
 #ifndef STENCIL_PASSES_PLAN_WIDENING_H
 #define STENCIL_PASSES_PLAN_WIDENING_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
 // The values that differ between the lanes, each after its operands but for phis; and the stores.
 // Empty unless the points of a stretch take the same branches and their accesses lie side by side.

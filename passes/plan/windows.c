@@ -70,7 +70,7 @@ static bool find_steps(const struct nest *nest, const int64_t *strides, uint64_t
     int longest = STENCIL_NONE;
     double stride = 0;
     for (int place = nest->grid - 1; place >= 0 && place >= nest->grid - WINDOW_AXES; place--) {
-      int depth = nest->order[place];
+      int depth = nest->plan->order[place];
       double own = (double)strides[depth];
       if (!(done >> depth & 1) && own * own > stride * stride) {
         longest = depth;
@@ -149,7 +149,7 @@ static bool find_offsets(struct window_search *search, const struct access *firs
 
 bool windows_prove_offsets(struct window_search *search, const struct access *first,
                            struct access *access) {
-  return find_offsets(search, first, access, false, access->offsets);
+  return find_offsets(search, first, access, false, plan_for(search->nest, access)->offsets);
 }
 
 bool windows_guess_twin(struct window_search *search, const struct access *first,
@@ -197,15 +197,17 @@ bool windows_guess_offsets(struct window_search *search, const struct access *fi
   for (int i = 0; i < SAMPLES; i++) {
     const struct gait *a = gait_of(search, i, first), *b = gait_of(search, i, access);
     if (a->is_even && b->is_even && !memcmp(a->strides, b->strides, sizeof a->strides) &&
-        find_steps(search->nest, a->strides, b->address - a->address, access->offsets) &&
-        sample_address(&search->samples[i], first, access->offsets) == b->address)
+        find_steps(search->nest, a->strides, b->address - a->address,
+                   plan_for(search->nest, access)->offsets) &&
+        sample_address(&search->samples[i], first, plan_for(search->nest, access)->offsets) ==
+            b->address)
       return true;
   }
   return false;
 }
 
 bool windows_is_dense(struct window_search *search, const struct access *access) {
-  int x = nest_axis(search->nest, 0);
+  int x = plan_axis(search->nest, 0);
   const struct form *stride = access->split.strides[x];
   if (access->split.terms.count == 0)
     return form_equals(stride, access->size);

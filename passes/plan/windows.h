@@ -3,7 +3,7 @@
 #ifndef STENCIL_PASSES_PLAN_WINDOWS_H
 #define STENCIL_PASSES_PLAN_WINDOWS_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
 enum { WINDOW_AXES = 3 }; // the innermost loops of the grid, along which a window may extend
 

@@ -78,7 +78,7 @@ static void pad_buffers(struct cpu_builder *builder, LLVMValueRef position) {
 // of a plain sweep over floats.
 static unsigned choose_folded_width(const struct cpu_builder *builder) {
   struct nest *nest = builder->nest;
-  int widest = 0, innermost = nest->order[nest->band - 1];
+  int widest = 0, innermost = nest->plan->order[nest->band - 1];
   EACH (access, nest->accesses) {
     if (!(accesses_mask(nest, access) >> innermost & 1))
       continue;

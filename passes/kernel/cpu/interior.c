@@ -95,15 +95,16 @@ static struct stretch measure(struct point_builder *point, const LLVMValueRef *c
   LLVMBuilderRef ir = nest->builder;
   struct measurer measurer = {.evaluator = {.given = give}, .point = point, .counters = counters};
   evaluator_start(&measurer.evaluator, nest);
-  struct stretch stretch = {counters[nest->order[nest->band - 1]], build_truth(ir, true), most,
-                            NEW_ARRAY(nest->arena, LLVMValueRef, nest->borders->lines.count)};
-  EACH (presumption, nest->borders->presumptions)
+  struct stretch stretch = {counters[nest->plan->order[nest->band - 1]], build_truth(ir, true),
+                            most,
+                            NEW_ARRAY(nest->arena, LLVMValueRef, nest->plan->borders->lines.count)};
+  EACH (presumption, nest->plan->borders->presumptions)
     stretch.is_interior =
         build_op(ir, LLVMAnd, stretch.is_interior, build_presumption(&measurer, &presumption));
-  EACH (stop, nest->borders->stops)
+  EACH (stop, nest->plan->borders->stops)
     stretch.length =
         build_intrinsic(ir, "llvm.umin", VALUES(stretch.length, build_distance(&measurer, &stop)));
-  EACH (line, nest->borders->lines) {
+  EACH (line, nest->plan->borders->lines) {
     LLVMValueRef start = stretch.starts[line_at] = widen(
         &measurer, line.value, line.slope ? build_word_type(ir) : LLVMTypeOf(line.value), true);
     if (line.tie)
@@ -111,7 +112,7 @@ static struct stretch measure(struct point_builder *point, const LLVMValueRef *c
                     build_op(ir, LLVMSub, start, build_anchor(ir, &stretch, &line, line_at)),
                     line.offset);
   }
-  EACH (gap, nest->borders->gaps)
+  EACH (gap, nest->plan->borders->gaps)
     require_equal(ir, &stretch, build_form(&measurer, gap.distance), gap.bytes);
   return stretch;
 }
@@ -121,7 +122,7 @@ static struct stretch measure_within(struct point_builder *point, LLVMValueRef *
                                      LLVMValueRef most, int depth) {
   struct nest *nest = point->nest;
   LLVMBuilderRef ir = nest->builder;
-  if (depth == nest->loops.count || !nest->borders->stops.count)
+  if (depth == nest->loops.count || !nest->plan->borders->stops.count)
     return measure(point, counters, most);
   struct measurer measurer = {.evaluator = {.given = give}, .point = point, .counters = counters};
   evaluator_start(&measurer.evaluator, nest);
@@ -162,7 +163,7 @@ LLVMValueRef interior_is_apart(struct point_builder *point, const LLVMValueRef *
   }) spans[2] = {0};
   EACH (access, nest->accesses) {
     const struct lane_access *plan = lanes_of(nest, access);
-    if (plan->is_dead || access->frozen)
+    if (plan->is_dead || plan_for(nest, access)->frozen)
       continue;
     LLVMValueRef moved = build_op_constant(ir, LLVMMul, skipped, plan->step);
     PUSH(nest->arena, spans[access->is_write],
@@ -185,7 +186,7 @@ void interior_enter(struct point_builder *point, const struct stretch *stretch,
                     LLVMValueRef counter) {
   struct nest *nest = point->nest;
   LLVMBuilderRef ir = nest->builder;
-  EACH (line, nest->borders->lines) {
+  EACH (line, nest->plan->borders->lines) {
     LLVMValueRef value = stretch->starts[line_at];
     if (line.slope) {
       LLVMValueRef moved = LLVMBuildNSWMul(ir, LLVMBuildNSWSub(ir, counter, stretch->first, ""),
@@ -199,6 +200,6 @@ void interior_enter(struct point_builder *point, const struct stretch *stretch,
     }
     map_put(nest->arena, &point->given, line.value, value);
   }
-  EACH (truth, nest->borders->truths)
+  EACH (truth, nest->plan->borders->truths)
     map_put(nest->arena, &point->given, truth.value, build_truth(ir, truth.holds));
 }

@@ -94,7 +94,7 @@ static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct acce
 // stays the same. That costs shuffles, and hides the range of a pixel.
 static bool may_hoist(struct nest *nest, const struct access *access) {
   return access->loop->depth != nest->band - 1 || nest->loops.count > nest->band ||
-         !(accesses_mask(nest, access) >> nest->order[nest->band - 1] & 1);
+         !(accesses_mask(nest, access) >> nest->plan->order[nest->band - 1] & 1);
 }
 
 static LLVMValueRef build_marked(struct cpu_builder *builder, const struct access *access,
@@ -102,13 +102,13 @@ static LLVMValueRef build_marked(struct cpu_builder *builder, const struct acces
   LLVMValueRef copy = stored ? LLVMBuildStore(builder->ir, stored, pointer)
                              : LLVMBuildLoad2(builder->ir, type, pointer, "");
   LLVMSetAlignment(copy, LLVMGetAlignment(access->instruction));
-  if (access->frozen && !stored && may_hoist(builder->nest, access))
+  if (plan_for(builder->nest, access)->frozen && !stored && may_hoist(builder->nest, access))
     ir_set_node(copy, "invariant.load", NULL, 0);
   cpu_mark_parallel(builder, copy, access->loop,
                     access->array->private_index == STENCIL_NONE ? 0 : builder->nest->band);
-  if (access->prefetch)
-    cpu_mark_prefetch(copy, access->prefetch);
-  if (builder->bypass_address && access == builder->nest->bypassing)
+  if (plan_for(builder->nest, access)->prefetch)
+    cpu_mark_prefetch(copy, plan_for(builder->nest, access)->prefetch);
+  if (builder->bypass_address && access == builder->nest->plan->bypassing)
     *builder->bypass_address = pointer;
   map_put(builder->nest->arena, &builder->copies, access, copy);
   return copy;
@@ -134,7 +134,7 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
     pointer = build_moved(ir, pointer,
                           LLVMBuildNSWMul(ir, builder->element, build_word(ir, access->size), ""));
   EACH (later, nest->accesses) {
-    plan = &nest->lanes->accesses[later_at];
+    plan = &nest->plan->lanes->accesses[later_at];
     if (plan->beside != access || !is_early(builder, plan))
       continue;
     LLVMValueRef load = build_marked(
@@ -185,9 +185,9 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
   start_kernel(&builder);
 
   struct built_loop loops[STENCIL_MAX_DEPTH];
-  int outer = nest->band - 1, innermost = nest->order[outer];
+  int outer = nest->band - 1, innermost = nest->plan->order[outer];
   for (int place = 0; place < outer; place++) {
-    int depth = nest->order[place];
+    int depth = nest->plan->order[place];
     loops[place] = build_loop(ir, builder.first[depth], builder.end[depth], 1);
     builder.counters[depth] = loops[place].counter;
   }

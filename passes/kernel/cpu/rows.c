@@ -14,7 +14,7 @@ void cpu_accumulate(const struct cpu_builder *builder, const struct partial *lat
 }
 
 static LLVMValueRef *innermost_counter(struct cpu_builder *builder) {
-  return &builder->counters[builder->nest->order[builder->nest->band - 1]];
+  return &builder->counters[builder->nest->plan->order[builder->nest->band - 1]];
 }
 
 // A short body takes a whole cache line an iteration, and so needs half as many prefetches.
@@ -36,7 +36,7 @@ struct partial *cpu_build_point(struct cpu_builder *builder, LLVMValueRef counte
 
 // Of an interior stretch. A widened one is a multiple of that.
 static int fewest_points(const struct cpu_builder *builder) {
-  const struct lanes *lanes = builder->nest->lanes;
+  const struct lanes *lanes = builder->nest->plan->lanes;
   if (lanes->widened.count)
     return builder->vector_bytes / lanes->bytes / REGISTERS_OF_SUMS;
   return lanes->channels > 1 ? FEWEST_FLAT : 1;
@@ -47,7 +47,7 @@ static int fewest_points(const struct cpu_builder *builder) {
 void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
                          row_builder *interior, row_builder *border) {
   LLVMBuilderRef ir = builder->ir;
-  const struct borders *borders = builder->nest->borders;
+  const struct borders *borders = builder->nest->plan->borders;
   if (!borders) {
     interior(builder, first, end);
     return;
@@ -66,7 +66,7 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
   stretch.is_interior = build_op(
       ir, LLVMAnd, stretch.is_interior,
       build_compare(ir, LLVMIntSGE, stretch.length, build_word(ir, fewest_points(builder))));
-  if (builder->nest->lanes->widened.count)
+  if (builder->nest->plan->lanes->widened.count)
     stretch.length = build_op_constant(ir, LLVMAnd, stretch.length, -fewest_points(builder));
   LLVMBuildCondBr(ir, stretch.is_interior, sides[0], sides[1]);
 
@@ -90,10 +90,10 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
 }
 
 static unsigned choose_width(const struct cpu_builder *builder) {
-  int bytes = builder->nest->lanes->bytes;
+  int bytes = builder->nest->plan->lanes->bytes;
   if (builder->is_border)
     return SCALAR;
-  return bytes && (builder->stretch || !builder->nest->borders)
+  return bytes && (builder->stretch || !builder->nest->plan->borders)
              ? (unsigned)(builder->vector_bytes / bytes)
              : ANY_WIDTH;
 }
@@ -117,7 +117,7 @@ static void build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValue
 // instead, for one vector that ends where the row does.
 static void build_whole_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   LLVMBuilderRef ir = builder->ir;
-  const struct lanes *lanes = builder->nest->lanes;
+  const struct lanes *lanes = builder->nest->plan->lanes;
   LLVMValueRef points = LLVMBuildNSWSub(ir, end, first, ""),
                flat = lanes->channels > 1 ? first : NULL;
   *innermost_counter(builder) = first;
@@ -192,8 +192,8 @@ static void build_bypassing_row(struct cpu_builder *builder, LLVMValueRef first,
   builder->groups[builder->nest->band - 1] = group;
   builder->bypass_address = NULL;
 
-  LLVMValueRef after =
-      build_op_constant(ir, LLVMAdd, build_to_word(ir, pointer), builder->nest->bypassing->size);
+  LLVMValueRef after = build_op_constant(ir, LLVMAdd, build_to_word(ir, pointer),
+                                         builder->nest->plan->bypassing->size);
   LLVMValueRef aligned = build_compare(
       ir, LLVMIntEQ, build_op_constant(ir, LLVMAnd, after, LINE_BYTES - 1), build_word(ir, 0));
   loop.end = LLVMBuildSelect(ir, aligned, loop.counter, end, "");
@@ -206,7 +206,7 @@ static void build_bypassing_row(struct cpu_builder *builder, LLVMValueRef first,
 }
 
 void cpu_build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
-  if (builder->nest->lanes->widened.count)
+  if (builder->nest->plan->lanes->widened.count)
     cpu_build_stretches(builder, first, end, build_widened_row, build_row);
   else if (builder->bypasses)
     cpu_build_stretches(builder, first, end, build_bypassing_row, build_unmarked_row);

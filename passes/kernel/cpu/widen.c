@@ -69,7 +69,7 @@ void widen_point(struct point_builder *point, const struct map *accesses, unsign
   struct widener widener = {.ir = nest->builder, .width = width};
   LLVMBasicBlockRef here = LLVMGetInsertBlock(widener.ir);
   value_list phis = {0};
-  EACH (value, nest->lanes->widened) {
+  EACH (value, nest->plan->lanes->widened) {
     const struct access *access = nest_access(nest, value);
     if (ir_calls(value, ERROR_MARKER)) {
       build_before(widener.ir, terminator_of(map_get(&point->ends, block_of(value))));

@@ -74,7 +74,7 @@ static LLVMValueRef build_origin(const struct group *group, const struct bins *b
 void bins_update(const struct group *group, const struct array *array, LLVMValueRef address,
                  LLVMValueRef value) {
   LLVMBuilderRef ir = group->ir;
-  const struct bins *bins = array->bins;
+  const struct bins *bins = plan_bins(group->nest, array);
   if (!bins) {
     update_global(group, array, address, value);
     return;
@@ -96,10 +96,11 @@ static void for_each_bin(const struct group *group,
                          void (*visit)(const struct group *, const struct array *,
                                        LLVMValueRef index)) {
   EACH (array, group->nest->arrays) {
-    if (!array->bins)
+    if (!plan_bins(group->nest, array))
       continue;
     LLVMValueRef index, in_range;
-    struct built_loop loop = group_share_out(group, array->bins->count, &index, &in_range);
+    struct built_loop loop =
+        group_share_out(group, plan_bins(group->nest, array)->count, &index, &in_range);
     LLVMBasicBlockRef after = build_if(group->ir, in_range, "bin");
     visit(group, array, index);
     build_fall_into(group->ir, after);
@@ -113,16 +114,17 @@ static void wait_if_any(const struct group *group) {
 }
 
 static void clear_bin(const struct group *group, const struct array *array, LLVMValueRef index) {
-  LLVMBuildStore(group->ir, bins_identity(array, local_type(group, array->bins)),
-                 local_bin(group, array->bins, index));
+  LLVMBuildStore(group->ir, bins_identity(array, local_type(group, plan_bins(group->nest, array))),
+                 local_bin(group, plan_bins(group->nest, array), index));
 }
 
 void bins_clear(struct group *group) {
   struct arena *arena = group->nest->arena;
   EACH (array, group->nest->arrays)
-    if (array->bins)
-      map_put(arena, &group->memories, array->bins,
-              group_add_local(group, local_type(group, array->bins), array->bins->count,
+    if (plan_bins(group->nest, array))
+      map_put(arena, &group->memories, plan_bins(group->nest, array),
+              group_add_local(group, local_type(group, plan_bins(group->nest, array)),
+                              plan_bins(group->nest, array)->count,
                               arena_print(arena, "bins%d", array->index)));
   for_each_bin(group, clear_bin);
   wait_if_any(group);
@@ -131,7 +133,7 @@ void bins_clear(struct group *group) {
 // A bin that has changed was updated by a point, so it lies within the buffer.
 static void flush_bin(const struct group *group, const struct array *array, LLVMValueRef index) {
   LLVMBuilderRef ir = group->ir;
-  const struct bins *bins = array->bins;
+  const struct bins *bins = plan_bins(group->nest, array);
   LLVMValueRef value = LLVMBuildTruncOrBitCast(
       ir, LLVMBuildLoad2(ir, local_type(group, bins), local_bin(group, bins, index), ""),
       bins->type, "");

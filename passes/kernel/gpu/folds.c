@@ -58,7 +58,7 @@ static LLVMValueRef build_segment(const struct group *group, const LLVMValueRef 
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef segment = build_word(ir, 0);
   for (int place = 0; place < nest->grid; place++) {
-    int depth = nest->order[place];
+    int depth = nest->plan->order[place];
     int length = place == nest->grid - 1 && on_chip_has_segments(nest) ? STENCIL_SEGMENT : 1;
     LLVMValueRef count = build_op_constant(ir, LLVMAdd, group_loop(group, depth, true), length - 1);
     segment = build_op(

@@ -45,7 +45,7 @@ static LLVMValueRef is_in_cone(const struct fused *fused, int step, bool or_bord
   int64_t later_steps = group->shape->steps - step;
   LLVMValueRef inside = build_truth(ir, true);
   for (int axis = 0; axis < group->nest->grid; axis++) {
-    int depth = nest_axis(group->nest, axis);
+    int depth = plan_axis(group->nest, axis);
     int64_t below = fused->fusion->below[depth], above = fused->fusion->above[depth];
     LLVMValueRef corner = group->corner[depth];
     LLVMValueRef reach = LLVMBuildZExt(ir, group->reach[depth], build_word_type(ir), "");
@@ -75,7 +75,7 @@ static LLVMValueRef build_address(const struct fused *fused, int word) {
   const struct group *group = &fused->group;
   LLVMValueRef address = group_launch_word(group, word);
   for (int axis = 0; axis < group->nest->grid; axis++) {
-    int depth = nest_axis(group->nest, axis);
+    int depth = plan_axis(group->nest, axis);
     address =
         build_op(group->ir, LLVMAdd, address,
                  build_op(group->ir, LLVMMul, group_counter(group, depth, fused->place[depth], 0),
@@ -155,7 +155,7 @@ static void list_steady_words(const struct group *group) {
 
 const char *fused_build(struct nest *nest, struct kernels *kernels, const struct gpu_shape *shape,
                         LLVMModuleRef module) {
-  struct fused fused = {.fusion = nest->fusion,
+  struct fused fused = {.fusion = nest->plan->fusion,
                         .march = shape_march(nest, shape),
                         .pipes = NEW_ARRAY(nest->arena, struct pipe, shape->steps)};
   struct group *group = &fused.group;

@@ -46,7 +46,7 @@ static void find_box(struct group *group) {
   const struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
   for (int axis = 0; axis < nest->grid; axis++) {
-    int depth = nest_axis(nest, axis);
+    int depth = plan_axis(nest, axis);
     LLVMValueRef size = depth == shape_march(nest, group->shape)
                             ? group_launch_word(group, STENCIL_PLANES)
                             : build_word(ir, group->shape->tile[depth]);
@@ -149,7 +149,7 @@ LLVMValueRef group_buffer_at(const struct group *group, int buffer, LLVMValueRef
 LLVMValueRef group_access(struct point_builder *point, const struct access *access,
                           LLVMTypeRef type, LLVMValueRef stored) {
   struct group *group = (struct group *)point;
-  LLVMValueRef copy = shape_holds(group->nest, group->shape, access->window)
+  LLVMValueRef copy = shape_holds(group->nest, group->shape, plan_for(group->nest, access)->window)
                           ? group->read_window(group, access)
                           : NULL;
   if (copy)
@@ -233,7 +233,7 @@ void group_barrier(const struct group *group) {
 void group_coordinates(const struct group *group, LLVMValueRef number, const int64_t *extents,
                        LLVMValueRef *coordinates) {
   for (int axis = 0; axis < group->nest->grid; axis++) {
-    int depth = nest_axis(group->nest, axis);
+    int depth = plan_axis(group->nest, axis);
     coordinates[depth] = build_op_constant(group->ir, LLVMURem, number, extents[depth]);
     number = build_op_constant(group->ir, LLVMUDiv, number, extents[depth]);
   }
@@ -245,7 +245,7 @@ LLVMValueRef group_number(const struct group *group, const LLVMValueRef *coordin
   LLVMValueRef number = group_index(group, 0);
   int64_t scale = 1, shift = 0;
   for (int axis = 0; axis < group->nest->grid; axis++) {
-    int depth = nest_axis(group->nest, axis);
+    int depth = plan_axis(group->nest, axis);
     if (extents[depth] == 1)
       continue;
     number = LLVMBuildNSWAdd(ir, number,

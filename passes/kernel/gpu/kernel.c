@@ -20,7 +20,7 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
 }
 
 static LLVMValueRef read_unless_bordered(struct group *group, const struct access *access) {
-  return access->window->bordered ? NULL : staging_read(group, access);
+  return plan_for(group->nest, access)->window->bordered ? NULL : staging_read(group, access);
 }
 
 static void build_tile(struct group *group) {

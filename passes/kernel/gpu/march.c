@@ -22,7 +22,7 @@ struct supply {
 };
 
 static LLVMValueRef read_pipe(struct group *group, const struct access *access) {
-  return pipe_read(map_get(&group->memories, access->window), group, access);
+  return pipe_read(map_get(&group->memories, plan_for(group->nest, access)->window), group, access);
 }
 
 static LLVMValueRef is_below(const struct group *group, LLVMValueRef index, LLVMValueRef end,
@@ -42,7 +42,7 @@ static struct halo_element find_in_halo(const struct group *group, const struct 
                                         LLVMValueRef index) {
   LLVMBuilderRef ir = group->ir;
   const int64_t *tile = group->shape->tile;
-  int x = nest_axis(group->nest, 0), y = nest_axis(group->nest, 1);
+  int x = plan_axis(group->nest, 0), y = plan_axis(group->nest, 1);
   int64_t width = pipe->extents[x], ends = width > tile[x] ? width - tile[x] : 1;
   int64_t in_rows = width * (pipe->extents[y] - tile[y]);
   LLVMValueRef is_in_row = is_below(group, index, group_index(group, in_rows), 0);
@@ -67,7 +67,7 @@ static LLVMValueRef is_read(const struct group *group, const struct pipe *pipe,
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef near = build_truth(ir, true), abreast = build_truth(ir, pipe->has_corners);
   for (int axis = 0; axis < 2; axis++) {
-    int depth = nest_axis(group->nest, axis);
+    int depth = plan_axis(group->nest, axis);
     LLVMValueRef reach = group->reach[depth];
     near = build_op(ir, LLVMAnd, near,
                     is_below(group, local[depth], group_extent(group, pipe->window, depth), 0));
@@ -164,7 +164,7 @@ void march_build(struct group *group) {
   LLVMBuilderRef ir = group->ir;
   int march = shape_march(nest, group->shape), filling = 0;
   LIST(const struct supply *) supplies = {0};
-  EACH (window, nest->windows)
+  EACH (window, nest->plan->windows)
     if (shape_holds(nest, group->shape, window))
       PUSH(nest->arena, supplies, start_supply(group, window, window_at));
   EACH (supply, supplies)

@@ -64,11 +64,11 @@ void pipe_publish(const struct pipe *pipe, const struct group *group) {
 
 LLVMValueRef pipe_read(const struct pipe *pipe, const struct group *group,
                        const struct access *access) {
-  int plane = access->offsets[pipe->march] - pipe->centre[pipe->march];
+  int plane = plan_for(group->nest, access)->offsets[pipe->march] - pipe->centre[pipe->march];
   if (!pipe_count_sides(group->nest, access, pipe->centre, pipe->march))
     return pipe_column(pipe, group, pipe->lead - plane);
   return LLVMBuildLoad2(group->ir, access->type,
                         ring_at(pipe, group, pipe->delay + pipe->side_high - plane,
-                                build_number(pipe, group, access->offsets)),
+                                build_number(pipe, group, plan_for(group->nest, access)->offsets)),
                         "");
 }

@@ -37,7 +37,7 @@ static const struct staged *start_window(struct group *group, const struct windo
   staged->window = window;
   for (int depth = 0; depth < nest->grid; depth++) {
     staged->extents[depth] =
-        window->dense && depth == nest_axis(nest, 0)
+        window->dense && depth == plan_axis(nest, 0)
             ? shape_chunks(nest, group->shape, window) * STENCIL_CHUNK / window->first->size
             : shape_extent(group->shape, window, depth);
     bytes *= staged->extents[depth];
@@ -60,7 +60,7 @@ static LLVMValueRef build_address(struct group *group, const struct staged *stag
   LLVMValueRef place[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
   for (int depth = 0; depth < group->nest->grid; depth++) {
     place[depth] =
-        of_row && depth == nest_axis(group->nest, 0) ? group_index(group, 0) : coordinates[depth];
+        of_row && depth == plan_axis(group->nest, 0) ? group_index(group, 0) : coordinates[depth];
     counters[depth] = group_counter(group, depth, place[depth], staged->window->low[depth]);
   }
   return staged->tables ? staging_edges_address(group, staged->tables, place)
@@ -92,7 +92,7 @@ static struct loading plan_loading(const struct group *group, const struct stage
                                    bool in_chunks) {
   const struct nest *nest = group->nest;
   const struct window *window = staged->window;
-  int x = nest_axis(nest, 0);
+  int x = plan_axis(nest, 0);
   struct loading loading = {staged, in_chunks, window->first->type, .units = 1,
                             .round = group->shape->threads};
   for (int depth = 0; depth < nest->grid; depth++) {
@@ -107,7 +107,7 @@ static struct loading plan_loading(const struct group *group, const struct stage
   // Whole rows are worth leaving a few threads idle.
   int64_t row = loading.extents[x], rows = loading.round / row;
   if (!staged->tables && nest->grid > 1 && 8 * rows * row >= 7 * loading.round &&
-      loading.units == row * loading.extents[nest_axis(nest, 1)]) {
+      loading.units == row * loading.extents[plan_axis(nest, 1)]) {
     loading.rows = rows;
     loading.round = rows * row;
   }
@@ -118,7 +118,7 @@ static LLVMValueRef load_unit(struct group *group, const struct loading *loading
                               const LLVMValueRef *coordinates, LLVMValueRef wanted) {
   LLVMBuilderRef ir = group->ir;
   const struct window *window = loading->staged->window;
-  int x = nest_axis(group->nest, 0);
+  int x = plan_axis(group->nest, 0);
   for (int depth = 0; depth < group->nest->grid; depth++)
     if (window->mask >> depth & 1 && !(loading->in_chunks && depth == x))
       wanted = build_op(
@@ -173,7 +173,7 @@ static void load_window(struct group *group, const struct staged *staged, bool i
     exists[i] = build_op(ir, LLVMAnd, works, build_compare(ir, LLVMIntULT, number, units));
     group_coordinates(group, loading.rows ? first : number, loading.extents, coordinates[i]);
     if (loading.rows) {
-      LLVMValueRef *row = &coordinates[i][nest_axis(group->nest, 1)];
+      LLVMValueRef *row = &coordinates[i][plan_axis(group->nest, 1)];
       *row = build_op_constant(ir, LLVMAdd, *row, i * loading.rows);
     }
     values[i] = load_unit(group, &loading, coordinates[i], exists[i]);
@@ -194,7 +194,7 @@ static LLVMValueRef check_edges(struct group *group) {
   LLVMBuildStore(ir, group_index(group, 0), flags);
   build_fall_into(ir, after);
   group_barrier(group);
-  EACH (window, group->nest->windows)
+  EACH (window, group->nest->plan->windows)
     if (window->bordered)
       staging_edges_check(
           group, window, ((const struct staged *)map_get(&group->memories, window))->tables, flags);
@@ -209,10 +209,10 @@ static LLVMValueRef has_flag(const struct group *group, LLVMValueRef flags, enum
 LLVMValueRef staging_load(struct group *group) {
   struct nest *nest = group->nest;
   bool any_bordered = false;
-  EACH (window, nest->windows)
+  EACH (window, nest->plan->windows)
     any_bordered |= start_window(group, window, window_at)->tables != NULL;
   LLVMValueRef flags = any_bordered ? check_edges(group) : NULL;
-  EACH (window, nest->windows) {
+  EACH (window, nest->plan->windows) {
     const struct staged *staged = map_get(&group->memories, window);
     LLVMBasicBlockRef loaded = build_block(group->ir, "loaded");
     if (window->bordered && window->dense) {
@@ -225,7 +225,7 @@ LLVMValueRef staging_load(struct group *group) {
     load_window(group, staged, window->dense);
     build_fall_into(group->ir, loaded);
   }
-  if (nest->windows.count)
+  if (nest->plan->windows.count)
     group_barrier(group);
   return flags ? has_flag(group, flags, EDGES_MISFIT) : NULL;
 }
@@ -234,8 +234,11 @@ LLVMValueRef staging_read(struct group *group, const struct access *access) {
   LLVMValueRef coordinates[STENCIL_MAX_DEPTH];
   for (int depth = 0; depth < group->nest->grid; depth++)
     coordinates[depth] = group_shift(group, group->local[depth],
-                                     access->offsets[depth] - access->window->low[depth]);
+                                     plan_for(group->nest, access)->offsets[depth] -
+                                         plan_for(group->nest, access)->window->low[depth]);
   return LLVMBuildLoad2(
       group->ir, access->type,
-      build_element_at(group, map_get(&group->memories, access->window), coordinates), "");
+      build_element_at(group, map_get(&group->memories, plan_for(group->nest, access)->window),
+                       coordinates),
+      "");
 }

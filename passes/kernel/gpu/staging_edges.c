@@ -44,12 +44,13 @@ static LLVMValueRef evaluate(struct group *group, const struct form *form, LLVMV
 
 static LLVMValueRef add_track(struct group *group, track_list *tracks, const struct access *access,
                               int depth) {
-  struct track track = {windows_part(group->nest, access, depth), access->offsets[depth], NULL};
+  struct track track = {windows_part(group->nest, access, depth),
+                        plan_for(group->nest, access)->offsets[depth], NULL};
   EACH (old, *tracks)
     if (old.part == track.part && old.offset == track.offset)
       return old.anchor;
   LLVMValueRef middle = build_op_constant(group->ir, LLVMLShr, group_loop(group, depth, true), 1);
-  const struct window *window = access->window;
+  const struct window *window = plan_for(group->nest, access)->window;
   int centre = (window->low[depth] + window->high[depth]) / 2;
   track.anchor = evaluate(group, track.part,
                           build_op_constant(group->ir, LLVMAdd, middle, centre - track.offset));
@@ -64,7 +65,7 @@ static LLVMValueRef find_tracks(struct group *group, const struct window *window
   LLVMValueRef middle = NULL;
   *differs = build_truth(ir, false);
   EACH (access, group->nest->accesses) {
-    if (access->window != window)
+    if (plan_for(group->nest, access)->window != window)
       continue;
     LLVMValueRef address = evaluate(group, access->split.origin, NULL);
     for (int depth = 0; depth < group->nest->grid; depth++)
@@ -163,7 +164,7 @@ void staging_edges_check(const struct group *group, const struct window *window,
     LLVMValueRef entry = read_table(group, tables[depth], index);
     raise_if(group, build_compare(ir, LLVMIntEQ, entry, build_word(ir, MISFIT)), flags,
              EDGES_MISFIT);
-    if (window->dense && depth == nest_axis(group->nest, 0)) {
+    if (window->dense && depth == plan_axis(group->nest, 0)) {
       LLVMValueRef bytes = build_op_constant(
           ir, LLVMMul, LLVMBuildZExt(ir, index, build_word_type(ir), ""), window->first->size);
       LLVMValueRef dense =

@@ -7,7 +7,7 @@
 void thread_rows_place(struct group *group, LLVMValueRef number, int length, int in_run) {
   const struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
-  int depth = nest_axis(nest, nest->grid > 1);
+  int depth = plan_axis(nest, nest->grid > 1);
   int64_t runs[STENCIL_MAX_DEPTH];
   memcpy(runs, group->shape->tile, sizeof runs);
   runs[depth] /= length;
