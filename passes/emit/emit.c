@@ -5,7 +5,6 @@
 #include "passes/emit/site.h"
 #include "passes/emit/variants.h"
 #include "passes/kernel/cpu/narrow.h"
-#include "passes/plan/plan.h"
 #include "passes/support/bridge.h"
 #include "targets/cpu/assembly.h"
 #include "targets/cpu/cpu.h"
@@ -20,13 +19,6 @@
 static void diagnose(const struct nest *nest, enum diagnostic_kind kind, const char *name,
                      const char *message) {
   bridge_diagnose(kind, nest->host, nest->location, name, message);
-}
-
-static const char *print_module(struct arena *arena, LLVMModuleRef module) {
-  char *text = LLVMPrintModuleToString(module);
-  const char *copy = arena_print(arena, "%s", text);
-  LLVMDisposeMessage(text);
-  return copy;
 }
 
 static void make_directories(char *path) {
@@ -140,42 +132,14 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
   return prefix;
 }
 
-// Of the GPU kernels, those for the first target.
-static void print_kernels(struct nest *nest, const struct kernels *kernels) {
-  printf("%s", print_module(nest->arena, kernels->cpu));
-  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++) {
-    LLVMModuleRef neutral = kernels->gpu[role][nest->options->targets.items->kind];
-    printf("%s", neutral ? print_module(nest->arena, neutral) : "");
-  }
-}
-
-LLVMValueRef emit_nest(struct nest *nest, bool quiet) {
-  enum stage last = nest->options->last_stage;
-  if (last != STAGE_DESCRIBE)
-    plan(nest);
-  if (last <= STAGE_PLAN) {
-    printf("%s%s", print_description(nest), last == STAGE_PLAN ? print_plan(nest) : "");
-    return NULL;
-  }
-
-  struct kernels kernels;
-  LLVMValueRef launcher = NULL;
-  variants_build(nest, &kernels);
-  const char *prefix = NULL;
-  if (last == STAGE_KERNELS) {
-    print_kernels(nest, &kernels);
-  } else {
-    variants_start_images(nest, &kernels);
-    prefix = embed_kernels(nest, &kernels);
-    variants_finish_images(&kernels);
-  }
-  if (prefix) {
-    launcher = site_build(nest, &kernels, descriptor_emit(nest, &kernels, prefix));
-    if (!quiet)
-      report(nest, &kernels);
-  }
+void emit(struct nest *nest, struct kernels *kernels, bool quiet) {
+  variants_start_images(nest, kernels);
+  const char *prefix = embed_kernels(nest, kernels);
+  variants_finish_images(kernels);
+  if (prefix)
+    site_build(nest, kernels, descriptor_emit(nest, kernels, prefix));
+  if (prefix && !quiet)
+    report(nest, kernels);
   if (!quiet && nest->options->dump_directory)
-    dump(nest, &kernels);
-  variants_free(&kernels);
-  return launcher;
+    dump(nest, kernels);
 }

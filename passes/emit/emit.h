@@ -1,12 +1,10 @@
-// Takes an accepted nest through the stages after its description.
+// The last stage of a nest: adds its kernels, its descriptor and its launcher to the module.
 #ifndef STENCIL_PASSES_EMIT_EMIT_H
 #define STENCIL_PASSES_EMIT_EMIT_H
 
-#include "passes/nest/nest.h"
+#include "passes/kernel/kernels.h"
 
-// Adds the nest's kernels and its descriptor to the module. Returns the
-// launcher for site_insert, or null if the pipeline stops earlier or an error was reported. A
-// `quiet` nest is a second copy of one, and gets no remark or dump.
-LLVMValueRef emit_nest(struct nest *nest, bool quiet);
+// There is no launcher if a fault was reported. A `quiet` nest gets no remark or dump.
+void emit(struct nest *nest, struct kernels *kernels, bool quiet);
 
 #endif

@@ -5,6 +5,7 @@
 #include "passes/plan/shape_sizes.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static const char *print_form(struct nest *nest, const struct form *form);
 
@@ -222,4 +223,33 @@ const char *print_summary(struct nest *nest) {
   if (nest->probes.count)
     APPEND(nest->arena, text, ", inspection of %s", counted(nest, nest->probes.count, "value"));
   return text;
+}
+
+const char *print_module(struct arena *arena, LLVMModuleRef module) {
+  char *text = LLVMPrintModuleToString(module);
+  const char *copy = arena_print(arena, "%s", text);
+  LLVMDisposeMessage(text);
+  return copy;
+}
+
+// Of the GPU kernels, those for the first target.
+static void print_kernels(struct nest *nest, const struct kernels *kernels) {
+  printf("%s", print_module(nest->arena, kernels->cpu));
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++) {
+    LLVMModuleRef neutral = kernels->gpu[role][nest->options->targets.items->kind];
+    printf("%s", neutral ? print_module(nest->arena, neutral) : "");
+  }
+}
+
+void print_stage(struct nest *nest, const struct kernels *kernels) {
+  enum stage last = nest->options->last_stage;
+  if (last == STAGE_KERNELS) {
+    print_kernels(nest, kernels);
+  } else if (last >= STAGE_DESCRIBE) {
+    printf("%s%s", print_description(nest), last == STAGE_PLAN ? print_plan(nest) : "");
+  } else {
+    char *text = LLVMPrintValueToString(nest->body);
+    puts(text);
+    LLVMDisposeMessage(text);
+  }
 }

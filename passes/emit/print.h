@@ -2,13 +2,17 @@
 #ifndef STENCIL_PASSES_EMIT_PRINT_H
 #define STENCIL_PASSES_EMIT_PRINT_H
 
-#include "passes/plan/plan.h"
+#include "passes/kernel/kernels.h"
 
 // Several lines each.
 const char *print_description(struct nest *nest);
 const char *print_plan(struct nest *nest);
+const char *print_module(struct arena *arena, LLVMModuleRef module);
 
 // One sentence.
 const char *print_summary(struct nest *nest);
+
+// What the last stage has made, to the standard output, if the pipeline stops early.
+void print_stage(struct nest *nest, const struct kernels *kernels);
 
 #endif

@@ -3,6 +3,7 @@
 #include "passes/describe/slice.h"
 #include "passes/emit/verify_calls.h"
 #include "passes/host/effects.h"
+#include "passes/host/host.h"
 #include "passes/host/sync_calls.h"
 #include "passes/kernel/evaluator.h"
 #include "passes/kernel/result_state.h"
@@ -273,7 +274,7 @@ static void start_launcher(struct launcher *launcher) {
                LLVMGetParam(launcher->function, i));
 }
 
-LLVMValueRef site_build(struct nest *nest, const struct kernels *kernels, LLVMValueRef descriptor) {
+void site_build(struct nest *nest, const struct kernels *kernels, LLVMValueRef descriptor) {
   LLVMBuilderRef ir = nest->builder;
   struct launcher launcher = {.evaluator = {.given = give,
                                             .is_sure = is_sure,
@@ -299,10 +300,13 @@ LLVMValueRef site_build(struct nest *nest, const struct kernels *kernels, LLVMVa
   verify_name_outputs(nest);
   hand_over(&launcher, kernels->words.count, outcome);
   LLVMBuildRet(ir, outcome);
-  return launcher.function;
+  nest->launcher = launcher.function;
 }
 
-void site_insert(const struct nest *nest, LLVMValueRef launcher) {
+void site_insert(const struct nest *nest) {
+  LLVMValueRef launcher = nest->launcher;
+  if (!launcher)
+    return;
   LLVMBuilderRef ir = nest->builder;
   LLVMBasicBlockRef original = bridge_split_block(terminator_of(nest->host_preheader));
   LLVMInstructionEraseFromParent(terminator_of(nest->host_preheader));
@@ -339,4 +343,7 @@ void site_insert(const struct nest *nest, LLVMValueRef launcher) {
   EACH (phi, nest->outputs)
     verify_build_output(ir, outcome, nest->output_names[phi_at], phi);
   verify_build_finish(ir, outcome);
+  EACH (block, nest->host_blocks)
+    EACH_INSTRUCTION (instruction, block)
+      ir_set_tag(instruction, ORIGINAL_TAG, 1);
 }

@@ -5,13 +5,13 @@
 
 #include "passes/kernel/kernels.h"
 
-// Builds the function that computes the words, calls the runtime and hands the results over. It
+// Builds the launcher, which computes the words, calls the runtime and hands the results over. It
 // takes the nest's inputs, then the values of the `if` and `device` clauses, then a pointer for
 // each output; and returns an enum stencil_outcome or a token.
-LLVMValueRef site_build(struct nest *nest, const struct kernels *kernels, LLVMValueRef descriptor);
+void site_build(struct nest *nest, const struct kernels *kernels, LLVMValueRef descriptor);
 
-// Calls it before the original loop, which then runs only if the launch did not.
-void site_insert(const struct nest *nest, LLVMValueRef launcher);
+// Calls it, if there is one, before the original loop, which then runs only if the launch did not.
+void site_insert(const struct nest *nest);
 
 // Of a variable of the runtime that another thread may set.
 LLVMValueRef site_load_setting(LLVMBuilderRef ir, const char *name);

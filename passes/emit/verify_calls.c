@@ -196,10 +196,14 @@ static void announce(struct arena *arena, LLVMBuilderRef ir, LLVMValueRef begin,
   }
 }
 
-void verify_announce_regions(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function) {
-  value_list instructions = ir_instructions(arena, function);
-  EACH (store, instructions)
-    if (opcode_of(store) == LLVMStore && ir_calls(operand(store, 0), MARKER_BEGIN) &&
-        ir_tag(store, ORIGINAL_TAG) < 0)
-      announce(arena, builder, operand(store, 0), store);
+void verify_announce_regions(struct arena *arena, LLVMModuleRef module, LLVMBuilderRef builder) {
+  if (!LLVMGetNamedGlobal(module, STENCIL_PREFIX "pending"))
+    return;
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
+    value_list instructions = ir_instructions(arena, at);
+    EACH (store, instructions)
+      if (opcode_of(store) == LLVMStore && ir_calls(operand(store, 0), MARKER_BEGIN) &&
+          ir_tag(store, ORIGINAL_TAG) < 0)
+        announce(arena, builder, operand(store, 0), store);
+  }
 }

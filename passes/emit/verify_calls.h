@@ -18,7 +18,8 @@ void verify_build_output(LLVMBuilderRef ir, LLVMValueRef outcome, const char *na
 void verify_build_rewind(LLVMBuilderRef ir, LLVMValueRef outcome);
 void verify_build_finish(LLVMBuilderRef ir, LLVMValueRef outcome);
 
-// Tells the runtime where each region of a function begins and ends. Its markers stay.
-void verify_announce_regions(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function);
+// Tells the runtime where each region begins and ends, if the module has host code that waits for
+// it. The markers stay.
+void verify_announce_regions(struct arena *arena, LLVMModuleRef module, LLVMBuilderRef builder);
 
 #endif

@@ -170,6 +170,7 @@ struct nest {
   const struct clauses *clauses;
   LLVMMetadataRef location;
   struct refusal refusal;
+  block_list host_blocks; // of the original loop, once the nest is accepted
 
   // From outline.c
   LLVMValueRef body;
@@ -211,8 +212,11 @@ struct nest {
   bool ordered;      // the order of the points, and how they are cut, matters
   struct map needed; // the instructions that a kernel must copy
 
-  struct plan *plan;         // the one that is being made or built; see plan/plan.h
-  const char **output_names; // from verify_calls.c; null for one that STENCIL_CHECK cannot compare
+  struct plan *plan; // the one that is being made or built; see plan/plan.h
+
+  // From site.c
+  LLVMValueRef launcher;     // or null
+  const char **output_names; // null for one that STENCIL_CHECK cannot compare
 };
 
 // Whether the runtime learns how far the loop's counter goes.

@@ -1,6 +1,7 @@
 #include "passes/nest/region.h"
 
 #include "passes/nest/refusal.h"
+#include "passes/support/counters.h"
 #include "passes/support/marker.h"
 
 static int64_t constant_argument(LLVMValueRef begin, int index) {
@@ -95,12 +96,25 @@ bool region_is_in(LLVMValueRef function) {
   return false;
 }
 
-void region_remove_markers(struct arena *arena, LLVMValueRef function) {
+static void remove_calls(struct arena *arena, LLVMValueRef function) {
   value_list instructions = ir_instructions(arena, function);
   EACH (call, instructions) {
     if (ir_calls(call, MARKER_BEGIN))
       ir_replace(call, LLVMConstNull(LLVMTypeOf(call)));
     else if (ir_calls(call, MARKER_END))
       LLVMInstructionEraseFromParent(call);
+  }
+}
+
+void region_remove_markers(struct arena *arena, LLVMModuleRef module) {
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    remove_calls(arena, at);
+  for (LLVMValueRef function = LLVMGetFirstFunction(module), next; function; function = next) {
+    next = LLVMGetNextFunction(function);
+    const char *name = ir_name(function);
+    if (!LLVMGetFirstUse(function) && LLVMIsDeclaration(function) &&
+        (!strncmp(name, MARKER_PREFIX, strlen(MARKER_PREFIX)) || !strcmp(name, MARKER_BEGIN) ||
+         !strcmp(name, MARKER_END)))
+      LLVMDeleteFunction(function);
   }
 }

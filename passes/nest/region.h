@@ -31,7 +31,8 @@ struct region_map region_find_all(struct arena *arena, const struct flow *flow);
 // calls, even once that is inlined. Either argument may be null.
 const struct clauses *region_clauses_at(const struct region *region, LLVMMetadataRef location);
 
-void region_remove_markers(struct arena *arena, LLVMValueRef function);
+// Those of the regions, and what is left of those that normalising has declared.
+void region_remove_markers(struct arena *arena, LLVMModuleRef module);
 
 // Whether the pragma behind this call has a clause of its own.
 bool region_has_clauses(LLVMValueRef begin);

@@ -1,0 +1,337 @@
+// Tries each loop of a region from the outermost in. It is outlined, so that a refusal leaves no
+// trace; normalised before any optimisation, which would turn loads into carried values; and
+// described. A loop that is refused hands over to the loops and the calls inside it.
+#include "passes/search.h"
+
+#include "passes/describe/describe.h"
+#include "passes/host/host.h"
+#include "passes/normalise/depth.h"
+#include "passes/normalise/normalise.h"
+#include "passes/normalise/outline.h"
+#include "passes/support/branches.h"
+#include "passes/support/marker.h"
+
+enum {
+  DEEPEST_LOOPS = 32,   // as written; unrolling may bring a nest within STENCIL_MAX_DEPTH
+  DEEPEST_CALLS = 10000 // between a region and its loops
+};
+
+// A function whose loops are looked at: one with a region, or a copy of one that a region calls.
+// The copy is what the region calls from then on, so the function's other callers are not affected.
+struct unit {
+  LLVMValueRef function;
+  const char *name;
+  bool is_copy, visited;
+  struct flow *flow;
+  struct region_map regions;
+  struct finding *finding;
+};
+
+// What a part of a unit came to.
+struct finding {
+  bool has_nest;
+  struct refusal refusal; // of the first of its innermost loops that is no nest
+};
+
+struct redirect {
+  LLVMValueRef call;
+  struct unit *copy;
+};
+
+struct searcher {
+  struct arena *arena;
+  struct search *search;
+  LIST(struct unit *) units;
+  struct map originals, copies; // units, by the user's function
+  struct map findings;          // by region
+  struct depths depths;
+  int calls_entered;
+  LIST(struct redirect) redirects;
+};
+
+static struct unit *add_unit(struct searcher *searcher, LLVMValueRef function, const char *name) {
+  // A variable that changes after setjmp must stay in memory, as it would without the plugin.
+  if (!bridge_calls_setjmp(function))
+    bridge_run_passes(function, "sroa<modify-cfg>");
+  branches_thread_cleanups(function);
+  bridge_run_passes(function, "simplifycfg,loop-simplify,lcssa");
+  struct unit *unit = NEW(searcher->arena, struct unit);
+  *unit = (struct unit){.function = function,
+                        .name = name,
+                        .flow = flow_analyse(function),
+                        .finding = NEW(searcher->arena, struct finding)};
+  unit->regions = region_find_all(searcher->arena, unit->flow);
+  EACH (region, unit->regions.regions)
+    map_put(searcher->arena, &searcher->findings, region, NEW(searcher->arena, struct finding));
+  PUSH(searcher->arena, searcher->units, unit);
+  return unit;
+}
+
+// An inner loop may well be sequential by nature; then the obstacle of the loop around it says
+// more.
+static bool is_about_order(struct refusal refusal) {
+  return strstr("dependence carried-value uncounted early-exit too-large inner-clauses",
+                refusal.name);
+}
+
+static void add_finding(struct finding *sum, struct finding part) {
+  sum->has_nest |= part.has_nest;
+  if (!sum->refusal.name ||
+      (part.refusal.name && is_about_order(sum->refusal) && !is_about_order(part.refusal)))
+    sum->refusal = part.refusal;
+}
+
+static void credit_regions(struct searcher *searcher, const struct region *region,
+                           struct finding finding) {
+  for (; region; region = region->parent)
+    add_finding(map_get(&searcher->findings, region), finding);
+}
+
+static const struct region *region_of(const struct unit *unit, struct flow_loop *loop) {
+  LLVMBasicBlockRef before = flow_preheader(loop) ? flow_preheader(loop) : flow_header(loop);
+  return map_get(&unit->regions.innermost, terminator_of(before));
+}
+
+void search_release(struct nest *nest) {
+  if (nest->flow)
+    flow_free(nest->flow);
+  EACH (call, nest->failures)
+    LLVMDeleteInstruction(call);
+  if (nest->body)
+    LLVMDeleteFunction(nest->body);
+}
+
+static bool analyse(struct nest *nest, const struct unit *unit, struct flow_loop *loop) {
+  enum stage last = nest->options->last_stage;
+  return outline(nest, unit->flow, loop) && (last < STAGE_NORMALISE || normalise(nest)) &&
+         (last < STAGE_DESCRIBE || describe(nest));
+}
+
+// Analyses a refused loop again, without some of what the build has added to it.
+static bool would_accept(struct nest *nest, struct nest bare, const struct unit *unit,
+                         struct flow_loop *loop) {
+  bool accepted = analyse(&bare, unit, loop) || bare.wavefront;
+  nest->refusal = bare.refusal;
+  search_release(&bare);
+  return accepted;
+}
+
+static void find_true_cause(struct nest *nest, struct nest bare, const struct unit *unit,
+                            struct flow_loop *loop) {
+  bare.ignores_traps = true;
+  if (nest->has_traps && would_accept(nest, bare, unit, loop)) {
+    refuse(nest, "sanitizer", NULL,
+           "a check of -fsanitize or -ftrapv cannot be made before the loop runs, as of an int "
+           "that it updates; use an unsigned type, drop -ftrapv, or give the function "
+           "__attribute__((no_sanitize(\"undefined\")))");
+    return;
+  }
+  bare.ignores_counts = true;
+  if (nest->has_counts && would_accept(nest, bare, unit, loop))
+    refuse(nest, "coverage", NULL,
+           "its coverage counts cannot be kept exact, as of the branch that finds a new maximum; "
+           "use fmax or fmin, or give the function "
+           "__attribute__((no_profile_instrument_function))");
+}
+
+static void accept(struct searcher *searcher, const struct unit *unit, struct flow_loop *loop,
+                   struct nest *nest, bool quiet) {
+  EACH (inner, unit->regions.regions)
+    if (flow_contains(loop, block_of(inner->begin)))
+      credit_regions(searcher, inner, (struct finding){.has_nest = true});
+  for (int i = 0; i < flow_block_count(unit->flow); i++)
+    if (flow_contains(loop, flow_block(unit->flow, i)))
+      PUSH(searcher->arena, nest->host_blocks, flow_block(unit->flow, i));
+  struct search *search = searcher->search;
+  PUSH(searcher->arena, search->found, {nest, quiet, search->complaints});
+  search->complaints = (complaint_list){0};
+}
+
+static void complain(struct searcher *searcher, enum diagnostic_kind kind, const struct unit *unit,
+                     const char *what, struct refusal refusal) {
+  refusal.message =
+      arena_print(searcher->arena, "%s: %s [%s]", what, refusal.message, refusal.name);
+  PUSH(searcher->arena, searcher->search->complaints, {kind, unit->function, refusal});
+}
+
+static bool has_parallel_loop(const struct nest *nest) {
+  EACH (loop, nest->loops)
+    if (loop->parallel)
+      return true;
+  return false;
+}
+
+static struct finding visit_scope(struct searcher *searcher, struct unit *unit,
+                                  struct flow_loop *scope);
+
+static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
+                                 struct flow_loop *loop) {
+  const struct region *region = region_of(unit, loop);
+  if (!region && !unit->is_copy)
+    return visit_scope(searcher, unit, loop);
+  bool quiet = region && unit->is_copy;
+
+  struct nest *nest = NEW(searcher->arena, struct nest);
+  *nest = (struct nest){.arena = searcher->arena,
+                        .options = searcher->search->options,
+                        .module = searcher->search->module,
+                        .builder = searcher->search->builder,
+                        .host = unit->function,
+                        .host_name = unit->name,
+                        .clauses = region_clauses_at(region, flow_location(loop)),
+                        .location = flow_location(loop)};
+  const struct nest fresh = *nest;
+  struct finding finding = {.has_nest = depth_of_loop(&searcher->depths, unit->function, loop) >
+                                                DEEPEST_LOOPS
+                                            ? refuse_depth(nest)
+                                            : analyse(nest, unit, loop)};
+  if (!finding.has_nest && !nest->wavefront)
+    find_true_cause(nest, fresh, unit, loop);
+  bool accepted = finding.has_nest || (nest->wavefront && !has_parallel_loop(nest));
+  if (!accepted) {
+    finding = visit_scope(searcher, unit, loop);
+    accepted = nest->wavefront && !finding.has_nest;
+  }
+  if (accepted) {
+    accept(searcher, unit, loop, nest, quiet);
+    finding = (struct finding){.has_nest = true};
+  } else {
+    if (!quiet)
+      complain(searcher, DIAGNOSE_MISSED, unit, "this loop stays on the host",
+               (struct refusal){nest->refusal.name, nest->refusal.message, nest->location});
+    add_finding(&finding, (struct finding){.refusal = nest->refusal});
+    search_release(nest);
+  }
+  credit_regions(searcher, region, finding);
+  return finding;
+}
+
+static struct finding visit_unit(struct searcher *searcher, struct unit *unit) {
+  if (!unit->visited) {
+    unit->visited = true;
+    *unit->finding = visit_scope(searcher, unit, NULL);
+  }
+  return *unit->finding;
+}
+
+static bool calls_this_file(LLVMValueRef instruction) {
+  LLVMValueRef callee = ir_callee(instruction);
+  return callee && !LLVMIsDeclaration(callee) && !bridge_is_interposable(callee);
+}
+
+// Whether a function has a loop or a call that only a caller's region would bring in.
+static bool has_work_outside_regions(LLVMValueRef function, const struct unit *unit) {
+  struct flow *flow = flow_analyse(function);
+  bool found = false;
+  for (int i = 0; i < flow_block_count(flow); i++) {
+    struct flow_loop *loop = flow_loop_of(flow, flow_block(flow, i));
+    found |= loop && !(unit && region_of(unit, loop));
+    EACH_INSTRUCTION (instruction, flow_block(flow, i))
+      found |=
+          calls_this_file(instruction) && !(unit && map_get(&unit->regions.innermost, instruction));
+  }
+  flow_free(flow);
+  return found;
+}
+
+static struct finding visit_call(struct searcher *searcher, LLVMValueRef call) {
+  LLVMValueRef callee = ir_callee(call);
+  if (searcher->calls_entered == DEEPEST_CALLS) {
+    const char *message =
+        arena_print(searcher->arena, "its calls nest more than %d deep; put the pragma further in",
+                    DEEPEST_CALLS);
+    return (struct finding){.refusal = {"too-large", message, LLVMInstructionGetDebugLoc(call)}};
+  }
+  struct unit *original = map_get(&searcher->originals, callee);
+  struct unit *copy = map_get(&searcher->copies, callee);
+  LLVMValueRef clone = !copy && has_work_outside_regions(callee, original)
+                           ? host_copy(searcher->arena, callee)
+                           : NULL;
+  if (clone) {
+    copy = add_unit(searcher, clone, ir_name(callee));
+    copy->is_copy = true;
+    map_put(searcher->arena, &searcher->copies, callee, copy);
+  }
+  if (copy)
+    PUSH(searcher->arena, searcher->redirects, {call, copy});
+  if (!copy && !original)
+    return (struct finding){0};
+  searcher->calls_entered++;
+  struct finding finding = visit_unit(searcher, copy ? copy : original);
+  searcher->calls_entered--;
+  return finding;
+}
+
+// The loops and the calls directly within a loop, or for null within the unit.
+static struct finding visit_scope(struct searcher *searcher, struct unit *unit,
+                                  struct flow_loop *scope) {
+  struct finding sum = {0};
+  for (int i = 0; i < flow_block_count(unit->flow); i++) {
+    LLVMBasicBlockRef block = flow_block(unit->flow, i);
+    struct flow_loop *loop = flow_loop_of(unit->flow, block);
+    if (loop && loop != scope && flow_header(loop) == block && flow_parent(loop) == scope)
+      add_finding(&sum, visit_loop(searcher, unit, loop));
+    if (loop != scope)
+      continue;
+    EACH_INSTRUCTION (call, block) {
+      const struct region *region = map_get(&unit->regions.innermost, call);
+      if (!calls_this_file(call) || (!region && !unit->is_copy))
+        continue;
+      struct finding finding = visit_call(searcher, call);
+      credit_regions(searcher, region, finding);
+      add_finding(&sum, finding);
+    }
+  }
+  return sum;
+}
+
+static void warn_of_idle_regions(struct searcher *searcher, const struct unit *unit) {
+  LLVMMetadataRef last = NULL;
+  EACH (region, unit->regions.regions) {
+    const struct finding *finding = map_get(&searcher->findings, region);
+    struct refusal refusal = finding->refusal;
+    if (!refusal.name)
+      refusal = (struct refusal){"no-loop",
+                                 "it has no loop, and calls no function of this file that has one",
+                                 LLVMInstructionGetDebugLoc(region->begin)};
+    bool keeps_data = constant_of(operand(region->begin, MARKER_FLAGS)) & MARKER_HAS_DATA;
+    if (finding->has_nest || keeps_data || (last && refusal.location == last))
+      continue;
+    last = refusal.location;
+    complain(searcher, searcher->search->options->strict ? DIAGNOSE_ERROR : DIAGNOSE_WARNING, unit,
+             "this region is not accelerated", refusal);
+  }
+}
+
+void search_describe_all(struct search *search) {
+  struct searcher *searcher = search->searcher = NEW(&search->arena, struct searcher);
+  *searcher = (struct searcher){
+      .arena = &search->arena, .search = search, .depths = {.arena = &search->arena}};
+  for (LLVMValueRef function = LLVMGetFirstFunction(search->module); function;
+       function = LLVMGetNextFunction(function))
+    if (region_is_in(function))
+      map_put(searcher->arena, &searcher->originals, function,
+              add_unit(searcher, function, ir_name(function)));
+  EACH (unit, searcher->units)
+    if (!unit->is_copy) {
+      visit_unit(searcher, unit);
+      warn_of_idle_regions(searcher, unit);
+    }
+  EACH (unit, searcher->units)
+    flow_free(unit->flow);
+}
+
+void search_report(complaint_list complaints) {
+  EACH (complaint, complaints)
+    bridge_diagnose(complaint.kind, complaint.function, complaint.refusal.location,
+                    complaint.refusal.name, complaint.refusal.message);
+}
+
+void search_settle_copies(const struct search *search) {
+  EACH (redirect, search->searcher->redirects)
+    if (search->options->last_stage == STAGE_LAUNCH && redirect.copy->finding->has_nest)
+      bridge_redirect_call(redirect.call, redirect.copy->function);
+  EACH (unit, search->searcher->units)
+    if (unit->is_copy && !LLVMGetFirstUse(unit->function))
+      LLVMDeleteFunction(unit->function);
+}

@@ -1,0 +1,41 @@
+// Finds and describes the nests of a module's regions, and of the functions that those call.
+#ifndef STENCIL_PASSES_SEARCH_H
+#define STENCIL_PASSES_SEARCH_H
+
+#include "passes/nest/nest.h"
+#include "passes/support/bridge.h"
+
+// Of a loop that is refused, or of a region that has no nest.
+struct complaint {
+  enum diagnostic_kind kind;
+  LLVMValueRef function;
+  struct refusal refusal;
+};
+typedef LIST(struct complaint) complaint_list;
+
+struct found {
+  struct nest *nest;
+  bool quiet;                // it is a second copy of a nest, and gets no remark or dump
+  complaint_list complaints; // since the nest before
+};
+
+// The caller gives the first three members, and leaves the others zeroed.
+struct search {
+  LLVMModuleRef module;
+  const struct pipeline_options *options;
+  LLVMBuilderRef builder;
+  struct arena arena;
+  LIST(struct found) found;
+  complaint_list complaints; // since the last nest
+  struct searcher *searcher;
+};
+
+// Adds a body to the module for each nest, and a copy of each function in which it looks for one.
+void search_describe_all(struct search *search);
+void search_report(complaint_list complaints);
+// Deletes the body. What the nest says of its host stays valid.
+void search_release(struct nest *nest);
+// Makes the regions call the copies that have nests, and deletes the others.
+void search_settle_copies(const struct search *search);
+
+#endif
