@@ -29,7 +29,7 @@ def call(
         return subprocess.run(
             command,
             cwd=directory,
-            env=inherited | dict(variables or {}),
+            env=inherited | {"STENCIL_VALIDATE": "1"} | dict(variables or {}),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

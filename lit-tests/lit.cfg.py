@@ -17,6 +17,7 @@ config.test_source_root = os.path.join(config.source_root, "lit-tests")
 config.test_exec_root = os.path.join(config.build_root, "lit-tests")
 
 config.environment["PATH"] = config.llvm_tools + os.pathsep + os.environ["PATH"]
+config.environment["STENCIL_VALIDATE"] = "1"
 for name in ("HOME", "OCL_ICD_VENDORS", "POCL_CACHE_DIR"):
     if name in os.environ:
         config.environment[name] = os.environ[name]

@@ -38,6 +38,7 @@ bool add_pass(PassBuilder &builder, StringRef name, ModulePassManager &passes) {
                          &pass.options.targets, error))
     return false;
   pass.options.widest = STENCIL_AVX512;
+  pass.options.validates = true;
   pass.options.last_stage = static_cast<stage>(found - stages);
   passes.addPass(StencilPass(pass));
   return true;

@@ -9,6 +9,7 @@
 #include "passes/emit/verify_calls.h"
 #include "passes/host/directives.h"
 #include "passes/host/host.h"
+#include "passes/nest/validate.h"
 #include "passes/normalise/crossings.h"
 #include "passes/normalise/unwinding.h"
 #include "passes/plan/plan.h"
@@ -29,6 +30,9 @@ static void run_stages(void *context) {
   unwinding_prune(arena, module);
   // No site is inserted before all are described: a host may be copied into a nest as its callee.
   search_describe_all(search);
+  EACH (found, search->found)
+    if (last >= STAGE_DESCRIBE)
+      validate_description(found.nest);
   EACH (found, search->found)
     if (last >= STAGE_PLAN)
       plan(found.nest);

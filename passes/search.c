@@ -5,6 +5,7 @@
 
 #include "passes/describe/describe.h"
 #include "passes/host/host.h"
+#include "passes/nest/validate.h"
 #include "passes/normalise/depth.h"
 #include "passes/normalise/normalise.h"
 #include "passes/normalise/outline.h"
@@ -103,7 +104,8 @@ void search_release(struct nest *nest) {
 
 static bool analyse(struct nest *nest, const struct unit *unit, struct flow_loop *loop) {
   enum stage last = nest->options->last_stage;
-  return outline(nest, unit->flow, loop) && (last < STAGE_NORMALISE || normalise(nest)) &&
+  return outline(nest, unit->flow, loop) && validate_outlined(nest) &&
+         (last < STAGE_NORMALISE || (normalise(nest) && validate_normalised(nest))) &&
          (last < STAGE_DESCRIBE || describe(nest));
 }
 

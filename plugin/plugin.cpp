@@ -243,6 +243,7 @@ private:
     // GNU as refuses a line table beside the one that it makes.
     pipeline.lines = !options.DisableIntegratedAS &&
                      options.getDebugInfo() > llvm::codegenoptions::LocTrackingOnly;
+    pipeline.validates = std::getenv("STENCIL_VALIDATE") != nullptr; // for developers
     pipeline.last_stage = STAGE_LAUNCH;
     pipeline.plain = plain ? &*plain : nullptr;
     pipeline.source = &speller;

@@ -1,6 +1,7 @@
 #include "passes/plan/plan.h"
 
 #include "passes/describe/accesses.h"
+#include "passes/nest/validate.h"
 #include "passes/plan/borders.h"
 #include "passes/plan/caching.h"
 #include "passes/plan/lanes.h"
@@ -69,6 +70,25 @@ static const char *find_why_no_gpu(struct nest *nest) {
   return NULL;
 }
 
+static void validate_plan(const struct nest *nest) {
+  uint32_t depths = 0;
+  for (int place = 0; place < nest->band; place++) {
+    depths |= 1u << nest->plan->order[place];
+    REQUIRE(!nest->ordered || nest->plan->order[place] == place, "an ordered nest keeps its order");
+  }
+  REQUIRE(depths == (1u << nest->band) - 1, "the order has each loop of the band");
+  EACH (access, nest->accesses) {
+    const struct access_plan *planned = plan_for(nest, access);
+    const struct window *window = planned->window;
+    REQUIRE(planned->frozen || !(access->frozen || window),
+            "a plan thaws nothing, and a window is frozen");
+    for (int depth = 0; window && depth < nest->grid; depth++)
+      REQUIRE(window->low[depth] <= planned->offsets[depth] &&
+                  planned->offsets[depth] <= window->high[depth],
+              "an access lies within its window");
+  }
+}
+
 void plan(struct nest *nest) {
   nest->plan = NEW(nest->arena, struct plan);
   nest->plan->accesses = NEW_ARRAY(nest->arena, struct access_plan, nest->accesses.count);
@@ -85,4 +105,6 @@ void plan(struct nest *nest) {
   on_chip_plan(nest);
   if (!nest->plan->why_no_gpu)
     shape_search_plan(nest);
+  if (nest->options->validates)
+    validate_plan(nest);
 }

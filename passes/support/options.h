@@ -40,7 +40,8 @@ struct pipeline_options {
   enum stencil_cpu_level widest; // of the CPU kernels
   const char *dump_directory;    // or null
   bool strict;
-  bool lines; // whether kernels get line tables
+  bool lines;     // whether kernels get line tables
+  bool validates; // each nest after each stage, as in nest/validate.h
   enum stage last_stage;
   const struct plain_pipeline *plain; // see forecast.h
 
