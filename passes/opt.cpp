@@ -37,7 +37,7 @@ bool add_pass(PassBuilder &builder, StringRef name, ModulePassManager &passes) {
       !target_list_parse(targets.consume_back(">") ? targets.str().c_str() : nullptr,
                          &pass.options.targets, error))
     return false;
-  pass.options.widest = STENCIL_AVX512;
+  pass.options.widest = static_cast<stencil_cpu_level>(STENCIL_CPU_LEVELS - 1);
   pass.options.validates = true;
   pass.options.last_stage = static_cast<stage>(found - stages);
   passes.addPass(StencilPass(pass));

@@ -1,4 +1,4 @@
-// A conditional store needs a mask on the CPU, which is slow before AVX-512, and a snapshot on a
+// A conditional store needs a mask on the CPU, which is slow on most, and a snapshot on a
 // GPU. LLVM sinks stores only if the arms make them in the same order and it can tell them apart.
 // Here the order is free, and the runtime checks that what changed places does not overlap.
 #include "passes/describe/join_stores.h"

@@ -1,6 +1,6 @@
-// The compiler and the program both run on x86-64, so tables without pointers are filled in as the
-// structs of rt/abi/nest.h and emitted as bytes. In the two structs with pointers every member is a
-// word, placed by offsetof. Either way the layout has one source.
+// The compiler and the program run on one architecture, so tables without pointers are filled in as
+// the structs of rt/abi/nest.h and emitted as bytes. In the two structs with pointers every member
+// is a word, placed by offsetof. Either way the layout has one source.
 #include "passes/emit/descriptor.h"
 
 #include "passes/describe/accesses.h"

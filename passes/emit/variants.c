@@ -38,7 +38,7 @@ static LLVMValueRef build_combiner(struct nest *nest, LLVMModuleRef module, cons
 // Whether a level needs a kernel of its own, rather than that of the level below.
 static bool gains_from(const struct nest *nest, enum stencil_cpu_level level) {
   bool has_vectors = !nest->wavefront || nest->loops.count > nest->band;
-  bool is_too_slow_to_build = nest->is_long && level == STENCIL_AVX512;
+  bool is_too_slow_to_build = nest->is_long && arch.levels[level].is_slow_to_build;
   return level <= nest->options->widest && has_vectors && !is_too_slow_to_build &&
          !cpu_host_has(nest->host, level);
 }
@@ -50,11 +50,10 @@ static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
       kernels->bypassing[level] = kernels->bypassing[level - 1];
       continue;
     }
-    const char *name = cpu_level_name(level);
+    const char *name = arch.levels[level].name;
     kernel_cpu_build(nest, kernels, name, level, false);
     kernels->by_level[level] = kernels->bypassing[level] = name;
-    if (nest->plan->bypassing &&
-        (level != STENCIL_BASELINE || cpu_host_has(nest->host, STENCIL_AVX2))) {
+    if (nest->plan->bypassing && cpu_level_of(nest->host, level)->gains_by_bypassing) {
       kernels->bypassing[level] = name = arena_print(nest->arena, "%s_streaming", name);
       kernel_cpu_build(nest, kernels, name, level, true);
     }

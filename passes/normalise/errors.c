@@ -5,6 +5,7 @@
 
 #include "passes/normalise/maths.h"
 #include "passes/support/bridge.h"
+#include "targets/arch/arch.h"
 #include "targets/ir/maths_table.h"
 
 #include <errno.h>
@@ -67,7 +68,7 @@ void errors_find(struct nest *nest) {
 
 static const char errno_readers[] = " __errno_location perror ";
 static const char flag_readers[] =
-    " fetestexcept fegetexceptflag fegetenv feholdexcept feupdateenv llvm.x86.sse.stmxcsr ";
+    " fetestexcept fegetexceptflag fegetenv feholdexcept feupdateenv ";
 
 static bool file_calls(const struct nest *nest, const char *names) {
   for (const char *name = names + 1; *name; name += strcspn(name, " ") + 1) {
@@ -83,7 +84,8 @@ bool errors_are_read(const struct nest *nest) {
 }
 
 bool errors_or_flags_are_read(const struct nest *nest) {
-  return errors_are_read(nest) || file_calls(nest, flag_readers);
+  return errors_are_read(nest) ||
+         file_calls(nest, arena_print(nest->arena, "%s%s ", flag_readers, arch.flags_reader));
 }
 
 bool errors_is_inquiry(LLVMValueRef call) {

@@ -1,6 +1,7 @@
 #include "passes/normalise/maths.h"
 
 #include "passes/normalise/errors.h"
+#include "targets/arch/arch.h"
 #include "targets/ir/maths_table.h"
 
 #define REWRITTEN_TAG "stencil.maths"
@@ -104,22 +105,14 @@ static bool replace_with_intrinsic(struct nest *nest, LLVMValueRef call, const c
   return true;
 }
 
-static bool host_has(struct nest *nest, const char *feature) {
-  const char *features = ir_string_attribute(nest->host, "target-features");
-  return strstr(arena_print(nest->arena, "%s,", features), feature);
-}
-
 // A kernel may have FMA where the host has none, and every GPU has. So the choice that
 // llvm.fmuladd leaves to the back end is made here, as the host's back end would make it.
 static void resolve_multiply_add(struct nest *nest, LLVMValueRef call) {
   LLVMTypeRef type = LLVMTypeOf(call);
   LLVMTypeKind kind =
       LLVMGetTypeKind(kind_of(call) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
-  bool fuses = kind == LLVMHalfTypeKind
-                   ? host_has(nest, "+avx512fp16,")
-                   : (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind) &&
-                         (host_has(nest, "+fma,") || host_has(nest, "+fma4,"));
-  if (fuses) {
+  const char *features = ir_string_attribute(nest->host, "target-features");
+  if (arch.fuses(arena_print(nest->arena, "%s,", features), kind)) {
     replace_with_intrinsic(nest, call, "llvm.fma", 3);
     return;
   }

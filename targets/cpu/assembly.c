@@ -1,5 +1,6 @@
 #include "targets/cpu/assembly.h"
 
+#include "targets/arch/arch.h"
 #include "targets/cpu/dwarf.h"
 
 #include <ctype.h>
@@ -9,16 +10,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TRIPLE "x86_64-pc-linux-gnu"
 #define GUARD ".ifndef .L%sguard\n"
-#define OPENING GUARD ".L%sguard = 1\n.att_syntax\n"
+#define OPENING GUARD ".L%sguard = 1\n%s\n"
 
 LLVMTargetMachineRef assembly_machine(void) {
   LLVMTargetRef target;
-  if (LLVMGetTargetFromTriple(TRIPLE, &target, NULL))
+  if (LLVMGetTargetFromTriple(arch.triple, &target, NULL))
     return NULL;
-  return LLVMCreateTargetMachine(target, TRIPLE, "x86-64", "", LLVMCodeGenLevelAggressive,
-                                 LLVMRelocPIC, LLVMCodeModelDefault);
+  return LLVMCreateTargetMachine(target, arch.triple, arch.processor, "",
+                                 LLVMCodeGenLevelAggressive, LLVMRelocPIC, LLVMCodeModelDefault);
 }
 
 static void rename_global(LLVMValueRef global, const char *before, const char *after) {
@@ -121,7 +121,7 @@ char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const ch
     const char *line = resolved, *end = line + strlen(line);
     // The guard is for LTO, which joins the assembly of many modules. Under -masm=intel the text
     // itself switches back, and so leaves the syntax as the compiler expects it.
-    fprintf(out, OPENING, prefix, prefix);
+    fprintf(out, OPENING, prefix, prefix, arch.syntax);
     for (const char *next; line < end; line = next) {
       next = memchr(line, '\n', (size_t)(end - line));
       next = next ? next + 1 : end;
@@ -157,8 +157,9 @@ void assembly_embed(LLVMModuleRef module, const char *text) {
 }
 
 void assembly_embed_once(LLVMModuleRef module, const char *prefix, const char *text) {
-  char guarded[sizeof OPENING + 2 * strlen(prefix) + strlen(text) + sizeof ".endif\n"];
-  snprintf(guarded, sizeof guarded, OPENING "%s.endif\n", prefix, prefix, text);
+  char guarded[sizeof OPENING + 2 * strlen(prefix) + strlen(arch.syntax) + strlen(text) +
+               sizeof ".endif\n"];
+  snprintf(guarded, sizeof guarded, OPENING "%s.endif\n", prefix, prefix, arch.syntax, text);
   assembly_embed(module, guarded);
 }
 

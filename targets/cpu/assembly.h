@@ -7,7 +7,7 @@
 #include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
 
-// For position-independent x86-64 code; null if LLVM lacks that target.
+// For position-independent code; null if LLVM lacks that target.
 LLVMTargetMachineRef assembly_machine(void);
 
 // Compiles a module to text, from malloc, that any number of objects of one link may hold: every

@@ -13,27 +13,13 @@
 
 enum { PREFETCH_BYTES = 512 };
 
-// rt/base/machine.c tests for the same features.
-#define AVX2 ",+popcnt,+sse4.2,+avx,+avx2,+fma,+f16c,+bmi,+bmi2"
-#define AVX512 AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl"
-
-static const struct level {
-  const char *name, *sign, *features, *tuning, *vector_bits;
-} levels[STENCIL_CPU_LEVELS] = {{"baseline", "", "", NULL, NULL},
-                                {"avx2", "+avx2", AVX2, "x86-64-v3", "256"},
-                                {"avx512", "+avx512vl", AVX512, "x86-64-v4", "512"}};
-
-const char *cpu_level_name(enum stencil_cpu_level level) {
-  return levels[level].name;
-}
-
 static const char *host_features(LLVMValueRef host) {
   return ir_has_mark(host, "target-features") ? ir_string_attribute(host, "target-features")
-                                              : "+sse2";
+                                              : arch.features;
 }
 
 bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level) {
-  return strstr(host_features(host), levels[level].sign);
+  return strstr(host_features(host), arch.levels[level].sign);
 }
 
 static enum stencil_cpu_level level_with_host(LLVMValueRef host, enum stencil_cpu_level level) {
@@ -42,21 +28,23 @@ static enum stencil_cpu_level level_with_host(LLVMValueRef host, enum stencil_cp
   return level;
 }
 
-int cpu_vector_bytes(LLVMValueRef host, enum stencil_cpu_level level) {
-  return 16 << level_with_host(host, level);
+const struct arch_level *cpu_level_of(LLVMValueRef host, enum stencil_cpu_level level) {
+  return &arch.levels[level_with_host(host, level)];
 }
 
 void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_level level) {
-  char features[strlen(host_features(host)) + sizeof AVX512];
-  snprintf(features, sizeof features, "%s%s", host_features(host), levels[level].features);
+  char features[strlen(host_features(host)) + strlen(arch.levels[level].features) + 1];
+  snprintf(features, sizeof features, "%s%s", host_features(host), arch.levels[level].features);
   ir_set_string_attribute(function, "target-features", features);
   level = level_with_host(host, level);
   if (ir_has_mark(function, CPU_APPROX))
     libmvec_offer(function, level);
-  if (levels[level].tuning) {
-    ir_set_string_attribute(function, "tune-cpu", levels[level].tuning);
-    ir_set_string_attribute(function, "prefer-vector-width", levels[level].vector_bits);
-    ir_set_string_attribute(function, "min-legal-vector-width", levels[level].vector_bits);
+  if (arch.levels[level].tuning) {
+    char bits[16];
+    snprintf(bits, sizeof bits, "%d", 8 * arch.levels[level].vector_bytes);
+    ir_set_string_attribute(function, "tune-cpu", arch.levels[level].tuning);
+    ir_set_string_attribute(function, "prefer-vector-width", bits);
+    ir_set_string_attribute(function, "min-legal-vector-width", bits);
   }
   ir_add_attribute(function, "uwtable", 2); // for debuggers and profilers
 }

@@ -2,7 +2,7 @@
 #ifndef STENCIL_TARGETS_CPU_CPU_H
 #define STENCIL_TARGETS_CPU_CPU_H
 
-#include "rt/abi/nest.h"
+#include "targets/arch/arch.h"
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
@@ -15,13 +15,11 @@
 
 enum { LINE_BYTES = 64 }; // of a cache
 
-const char *cpu_level_name(enum stencil_cpu_level level);
-
 // Whether the user's function is compiled for this level anyway.
 bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level);
 
-// The size of a vector in a kernel of this level.
-int cpu_vector_bytes(LLVMValueRef host, enum stencil_cpu_level level);
+// What a kernel of this level may use: more, if the user's function is compiled for more.
+const struct arch_level *cpu_level_of(LLVMValueRef host, enum stencil_cpu_level level);
 
 // Lets `function` use all that `host` may, and the level's instructions.
 void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_level level);

@@ -3,6 +3,7 @@
 // would become an intrinsic and lose that list.
 #include "targets/cpu/libmvec.h"
 
+#include "targets/arch/arch.h"
 #include "targets/ir/ir.h"
 #include "targets/ir/maths_table.h"
 
@@ -40,7 +41,6 @@ static void keep(LLVMModuleRef module, LLVMValueRef function) {
 }
 
 static void offer(LLVMModuleRef module, LLVMValueRef call, enum stencil_cpu_level level) {
-  static const char letters[STENCIL_CPU_LEVELS] = {'b', 'd', 'e'}; // of the x86-64 vector ABI
   static const char attribute[] = "vector-function-abi-variant";
   const char *name = ir_callee_name(call);
   LLVMTypeRef type = LLVMTypeOf(call);
@@ -55,9 +55,10 @@ static void offer(LLVMModuleRef module, LLVMValueRef call, enum stencil_cpu_leve
   int used = 0;
   snprintf(scalar, sizeof scalar, DISGUISE "%s", name);
   for (enum stencil_cpu_level width = 0; width <= level; width++) {
-    unsigned lanes = (single ? 4u : 2u) << width;
+    unsigned lanes = arch.levels[width].vector_bytes / (single ? sizeof(float) : sizeof(double));
     const char *vectors = arity == 1 ? "v" : "vv";
-    snprintf(variant, sizeof variant, "_ZGV%cN%u%s_%s", letters[width], lanes, vectors, name);
+    snprintf(variant, sizeof variant, "_ZGV%cN%u%s_%s", arch.levels[width].vector_abi, lanes,
+             vectors, name);
     if (!LLVMGetNamedFunction(module, variant))
       keep(module, declare_pure(module, variant, LLVMVectorType(type, lanes), arity));
     used += snprintf(list + used, sizeof list - (size_t)used, "%s_ZGV_LLVM_N%u%s_%s(%s)",

@@ -11,8 +11,8 @@
 //   void NEUTRAL_BARRIER(), which is convergent and orders local memory
 //   any LLVM intrinsic, and the functions of math.h by their C names
 //
-// Every result must have the bits that x86-64 gives, subnormals included. Only where the kernel has
-// the attribute NEUTRAL_APPROX may inexact functions come from a device library.
+// Every result must have the bits that the CPU gives, subnormals included. Only where the kernel
+// has the attribute NEUTRAL_APPROX may inexact functions come from a device library.
 #ifndef STENCIL_TARGETS_GPU_GPU_H
 #define STENCIL_TARGETS_GPU_GPU_H
 

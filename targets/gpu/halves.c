@@ -1,4 +1,4 @@
-// x86-64 computes on a `_Float16` by converting it to `float` and rounding the result back. The
+// The CPU computes on a `_Float16` by converting it to `float` and rounding the result back. The
 // conversions here are the exact library's: OpenCL devices need not have halves, and AMDGPU folds
 // its own conversions into the neighbouring multiplication.
 #include "targets/gpu/job_builder.h"

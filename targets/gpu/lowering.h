@@ -16,7 +16,7 @@ bool lower_complex(struct job *job);
 // Splits operations on vectors into operations on their elements.
 bool lower_vectors(struct job *job);
 
-// Computes on `float` instead of `half`, as x86-64 does. A half is then only moved or bitcast.
+// Computes on `float` instead of `half`, as the CPU does. A half is then only moved or bitcast.
 bool lower_halves(struct job *job);
 
 // Leaves only calls that every target does exactly, calls of the exact library and, under `approx`,

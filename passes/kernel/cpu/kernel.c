@@ -179,7 +179,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
       .ir = ir,
       .words = &kernels->words,
       .bypasses = bypasses,
-      .vector_bytes = cpu_vector_bytes(nest->host, level),
+      .vector_bytes = cpu_level_of(nest->host, level)->vector_bytes,
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   point_start(&builder.point, nest, nest->band);
   start_kernel(&builder);
@@ -198,7 +198,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
 
   if (bypasses) {
     ir_set_string_attribute(builder.function, CPU_BYPASSES, "");
-    build_intrinsic(ir, "llvm.x86.sse.sfence", 0, NULL);
+    build_intrinsic(ir, arch.store_fence, 0, NULL);
   }
   result_state_store(nest, result_state_load(nest, builder.state, 0),
                      LLVMGetParam(builder.function, STATE), 0);

@@ -10,6 +10,7 @@
 #include "passes/support/bridge.h"
 #include "passes/support/flow.h"
 #include "passes/support/lists.h"
+#include "targets/arch/arch.h"
 
 enum { BYTE = 8, SHORT = 16, WORD = 64, ALL_BITS = 1 << 16, MAX_RECURSION = 64 };
 
@@ -191,13 +192,12 @@ static unsigned try_exact(struct narrower *narrower, struct node *node, unsigned
     as_unsigned &= fits(range, width, false);
   }
   node->is_negative = !as_unsigned;
-  // SSE2 orders unsigned bytes and signed shorts, and it packs from signed ones.
-  node->is_signed =
-      as_unsigned ? as_signed && is_order && width > BYTE : is_signed_operation(node->value);
+  node->is_signed = as_unsigned ? as_signed && is_order && width >= arch.narrowest_signed_order
+                                : is_signed_operation(node->value);
   return as_unsigned || (as_signed && (is_order || node->is_signed)) ? width : 0;
 }
 
-// The processor cannot multiply bytes.
+// A division by a constant becomes a product.
 static unsigned try_width(struct narrower *narrower, struct node *node, unsigned width) {
   LLVMValueRef value = node->value;
   switch (opcode_of(value)) {
@@ -210,7 +210,7 @@ static unsigned try_width(struct narrower *narrower, struct node *node, unsigned
   case LLVMPHI:
     return try_modular(narrower, node, width);
   case LLVMMul:
-    return width > BYTE ? try_modular(narrower, node, width) : 0;
+    return width >= arch.narrowest_product ? try_modular(narrower, node, width) : 0;
   case LLVMShl:
     return (uint64_t)amount_of(value) < width ? try_modular(narrower, node, width) : 0;
   case LLVMLShr:
@@ -223,7 +223,9 @@ static unsigned try_width(struct narrower *narrower, struct node *node, unsigned
   case LLVMSDiv:
   case LLVMURem:
   case LLVMSRem:
-    return width > BYTE && amount_of(value) > 0 ? try_exact(narrower, node, width, 2, false) : 0;
+    return width >= arch.narrowest_product && amount_of(value) > 0
+               ? try_exact(narrower, node, width, 2, false)
+               : 0;
   case LLVMICmp:
     return try_exact(narrower, node, width, 2, true);
   default:

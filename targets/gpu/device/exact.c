@@ -106,7 +106,7 @@ real EXPORT(round)(real x) {
   return BUILTIN(fabs)(x - whole) >= (real)0.5 ? whole + BUILTIN(copysign)(1, x) : whole;
 }
 
-// Out of range, x86-64 gives the least integer.
+// Out of range, the CPU gives the least integer.
 static int64_t to_long(real whole) {
   return BUILTIN(fabs)(whole) < (real)0x1p63 ? (int64_t)whole : INT64_MIN;
 }

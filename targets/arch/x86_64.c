@@ -1,0 +1,32 @@
+// The GPU kernels also follow x86-64 where C leaves the bits open: see gpu/halves.c, and to_long in
+// gpu/device/exact.c.
+#include "targets/arch/arch.h"
+
+#include <string.h>
+
+// The runtime tests for the same features.
+#define AVX2 ",+popcnt,+sse4.2,+avx,+avx2,+fma,+f16c,+bmi,+bmi2"
+#define AVX512 AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl"
+
+static bool fuses(const char *features, LLVMTypeKind kind) {
+  if (kind == LLVMHalfTypeKind)
+    return strstr(features, "+avx512fp16,");
+  return (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind) &&
+         (strstr(features, "+fma,") || strstr(features, "+fma4,"));
+}
+
+const struct arch arch = {
+    .triple = "x86_64-pc-linux-gnu",
+    .processor = "x86-64",
+    .features = "+sse2",
+    .syntax = ".att_syntax",
+    .levels = {{"baseline", "", "", NULL, 16, 'b', false, false},
+               {"avx2", "+avx2", AVX2, "x86-64-v3", 32, 'd', true, false},
+               {"avx512", "+avx512vl", AVX512, "x86-64-v4", 64, 'e', true, true}},
+    .store_fence = "llvm.x86.sse.sfence",
+    .flags_reader = "llvm.x86.sse.stmxcsr",
+    .narrowest_product = 16,
+    // SSE2 orders unsigned bytes and signed shorts, and it packs from signed ones.
+    .narrowest_signed_order = 16,
+    .fuses = fuses,
+};
