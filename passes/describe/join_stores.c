@@ -1,5 +1,5 @@
-// A conditional store needs a mask on the CPU, which is slow on most, and a snapshot on a
-// GPU. LLVM sinks stores only if the arms make them in the same order and it can tell them apart.
+// A conditional store needs a mask, which is slow on most CPUs, and a snapshot on a GPU.
+// LLVM sinks stores only if the arms make them in the same order and it can tell them apart.
 // Here the order is free, and the runtime checks that what changed places does not overlap.
 #include "passes/describe/join_stores.h"
 

@@ -1,5 +1,5 @@
-// Emits a nest's launch site, in two steps: no host may change while other loops are still
-// analysed.
+// Emits a nest's launch site, in two steps: no host may change while other nests are still
+// built.
 #ifndef STENCIL_PASSES_EMIT_SITE_H
 #define STENCIL_PASSES_EMIT_SITE_H
 

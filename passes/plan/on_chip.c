@@ -86,28 +86,29 @@ static void choose_bins(struct nest *nest) {
 }
 
 static void add_to_window(struct nest *nest, struct window_search *search, struct access *access) {
+  struct access_plan *planned = plan_for(nest, access);
   uint32_t mask = accesses_mask(nest, access);
   bool is_regular = accesses_is_regular(nest, access);
   EACH (window, nest->plan->windows)
-    if (!plan_for(nest, access)->window && window->first->array == access->array &&
+    if (!planned->window && window->first->array == access->array &&
         window->first->type == access->type && window->mask == mask &&
         (window->bordered ? windows_is_separable(nest, access) &&
                                 windows_guess_offsets(search, window->first, access)
                           : is_regular && windows_prove_offsets(search, window->first, access)))
-      plan_for(nest, access)->window = window;
-  if (!plan_for(nest, access)->window) {
-    memset(plan_for(nest, access)->offsets, 0, sizeof plan_for(nest, access)->offsets);
-    plan_for(nest, access)->window = NEW(nest->arena, struct window);
-    *plan_for(nest, access)->window = (struct window){.first = access,
-                                                      .mask = mask,
-                                                      .bordered = !is_regular,
-                                                      .dense = windows_is_dense(search, access)};
-    PUSH(nest->arena, nest->plan->windows, plan_for(nest, access)->window);
+      planned->window = window;
+  if (!planned->window) {
+    memset(planned->offsets, 0, sizeof planned->offsets);
+    planned->window = NEW(nest->arena, struct window);
+    *planned->window = (struct window){.first = access,
+                                       .mask = mask,
+                                       .bordered = !is_regular,
+                                       .dense = windows_is_dense(search, access)};
+    PUSH(nest->arena, nest->plan->windows, planned->window);
   }
-  struct window *window = plan_for(nest, access)->window;
+  struct window *window = planned->window;
   window->accesses++;
   for (int depth = 0; depth < nest->grid; depth++) {
-    int offset = plan_for(nest, access)->offsets[depth];
+    int offset = planned->offsets[depth];
     window->low[depth] = offset < window->low[depth] ? offset : window->low[depth];
     window->high[depth] = offset > window->high[depth] ? offset : window->high[depth];
   }
