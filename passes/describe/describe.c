@@ -1,13 +1,15 @@
+#include "passes/describe/describe.h"
+
 #include "passes/describe/accesses.h"
 #include "passes/describe/dependence.h"
 #include "passes/describe/join_stores.h"
+#include "passes/describe/needed.h"
 #include "passes/describe/privates.h"
 #include "passes/describe/probes.h"
 #include "passes/describe/results.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
-#include "passes/stages.h"
 #include "passes/support/bridge.h"
 #include "passes/support/counters.h"
 
@@ -111,8 +113,9 @@ static bool can_repeat(const struct nest *nest, const struct loop *loop) {
     if (nest_loop_of(nest, block) == loop)
       EACH_INSTRUCTION (instruction, block) {
         const struct access *access = nest_access(nest, instruction);
-        bool is_pure_call = calls_marker(instruction) || (maths_is_call(instruction) &&
-                                                          kind_of(instruction) != LLVMVoidTypeKind);
+        bool is_pure_call =
+            inline_is_marker(instruction) ||
+            (maths_is_call(instruction) && kind_of(instruction) != LLVMVoidTypeKind);
         if (access ? access->array->is_written
                    : opcode_of(instruction) == LLVMAlloca ||
                          (bridge_touches_memory(instruction) && !is_pure_call))
@@ -234,12 +237,28 @@ static bool check_length(struct nest *nest) {
                 "its body is too long to compile in reasonable time; split it");
 }
 
+static void add_consequences(struct nest *nest) {
+  EACH (result, nest->results)
+    nest->ordered |= result->ordered;
+  EACH (array, nest->arrays)
+    nest->ordered |=
+        array->private_index != STENCIL_NONE && array->private_kind >= STENCIL_FLOAT_ADD;
+  EACH (access, nest->accesses)
+    EACH (term, access->split.terms)
+      access->array->has_rows |= term.is_row;
+  // These loads are made again at each point.
+  EACH (access, nest->accesses)
+    access->frozen |= access->loop->depth < nest->grid - 1;
+}
+
 bool describe(struct nest *nest) {
   nest->flow = flow_analyse(nest->body);
   nest->forms = (struct forms){.arena = nest->arena, .entry = LLVMGetEntryBasicBlock(nest->body)};
   if (!find_loops(nest) || !accesses_find(nest))
     return false;
-  joins_merge_stores(nest);
+  join_stores(nest);
+  EACH (access, nest->accesses)
+    access->index = access_at;
   find_markers(nest);
   errors_find(nest);
   if (!check_length(nest))
@@ -249,8 +268,7 @@ bool describe(struct nest *nest) {
       !probes_add_accesses(nest))
     return nest->wavefront = false;
   results_finish(nest);
-  // These loads are made again at each point.
-  EACH (access, nest->accesses)
-    access->frozen |= access->loop->depth < nest->grid - 1;
+  add_consequences(nest);
+  needed_find(nest);
   return !nest->wavefront || refuse_dependence(nest);
 }

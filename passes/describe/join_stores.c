@@ -1,5 +1,5 @@
-// A conditional store needs a mask on the CPU, which is slow before AVX-512, and a snapshot on a
-// GPU. LLVM sinks stores only if the arms make them in the same order and it can tell them apart.
+// A conditional store needs a mask, which is slow on most CPUs, and a snapshot on a GPU.
+// LLVM sinks stores only if the arms make them in the same order and it can tell them apart.
 // Here the order is free, and the runtime checks that what changed places does not overlap.
 #include "passes/describe/join_stores.h"
 
@@ -107,7 +107,7 @@ static void merge_at(struct nest *nest, LLVMBasicBlockRef join) {
   }
 }
 
-void joins_merge_stores(struct nest *nest) {
+void join_stores(struct nest *nest) {
   for (int i = 0; i < flow_block_count(nest->flow); i++)
     merge_at(nest, flow_block(nest->flow, i));
 }

@@ -3,8 +3,8 @@
 #include "passes/emit/descriptor.h"
 #include "passes/emit/print.h"
 #include "passes/emit/site.h"
+#include "passes/emit/variants.h"
 #include "passes/kernel/cpu/narrow.h"
-#include "passes/stages.h"
 #include "passes/support/bridge.h"
 #include "targets/cpu/assembly.h"
 #include "targets/cpu/cpu.h"
@@ -16,20 +16,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-__asm__(".pushsection .rodata\nruntime_assembly:\n.incbin \"" RUNTIME_ASSEMBLY
-        "\"\n.byte 0\n.popsection");
-extern __attribute__((visibility("hidden"))) const char runtime_assembly[];
-
 static void diagnose(const struct nest *nest, enum diagnostic_kind kind, const char *name,
                      const char *message) {
   bridge_diagnose(kind, nest->host, nest->location, name, message);
-}
-
-static const char *print_module(struct arena *arena, LLVMModuleRef module) {
-  char *text = LLVMPrintModuleToString(module);
-  const char *copy = arena_print(arena, "%s", text);
-  LLVMDisposeMessage(text);
-  return copy;
 }
 
 static void make_directories(char *path) {
@@ -73,7 +62,7 @@ static void dump(struct nest *nest, const struct kernels *kernels) {
       dump_text(nest, "cpu.ll", print_module(nest->arena, kernels->cpu));
   struct map dumped = {0};
   EACH (item, kernels->images) {
-    const char *role = item.role == STENCIL_FUSED ? "fused." : "", *chip = item.target->chip;
+    const char *role = item.role == STENCIL_FUSED ? "fused." : "", *chip = item.target->chip->name;
     LLVMModuleRef neutral = kernels->gpu[item.role][item.target->kind];
     bool is_first = !item_at || kernels->images.items[item_at - 1].role != item.role;
     if (going && !map_get(&dumped, neutral))
@@ -109,16 +98,11 @@ static void report(struct nest *nest, const struct kernels *kernels) {
       diagnose(nest, is_error ? DIAGNOSE_ERROR : DIAGNOSE_MISSED, "target", message);
     APPEND(nest->arena, said, "%s", message);
   }
-  if (nest->why_no_gpu && nest->options->targets.count)
+  if (nest->plan->why_no_gpu && nest->options->targets.count)
     diagnose(nest, DIAGNOSE_MISSED, "target",
-             arena_print(nest->arena, "this nest has no GPU kernel: %s", nest->why_no_gpu));
+             arena_print(nest->arena, "this nest has no GPU kernel: %s", nest->plan->why_no_gpu));
   diagnose(nest, DIAGNOSE_PASSED, "accelerated",
            arena_print(nest->arena, "nest accelerated for %s: %s", targets, print_summary(nest)));
-}
-
-void emit_runtime(LLVMModuleRef module) {
-  if (!assembly_is_embedded(module, STENCIL_PREFIX))
-    assembly_embed(module, runtime_assembly);
 }
 
 // Kernels are named for their contents, so that equal ones, in one object or in many, are one.
@@ -139,7 +123,6 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
                            error));
       prefix = NULL;
     } else {
-      emit_runtime(nest->module);
       assembly_embed(nest->module, text);
     }
     free(text);
@@ -149,42 +132,14 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
   return prefix;
 }
 
-// Of the GPU kernels, those for the first target.
-static void print_kernels(struct nest *nest, const struct kernels *kernels) {
-  printf("%s", print_module(nest->arena, kernels->cpu));
-  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++) {
-    LLVMModuleRef neutral = kernels->gpu[role][nest->options->targets.items->kind];
-    printf("%s", neutral ? print_module(nest->arena, neutral) : "");
-  }
-}
-
-LLVMValueRef emit_nest(struct nest *nest, bool quiet) {
-  enum stage last = nest->options->last_stage;
-  if (last != STAGE_DESCRIBE)
-    plan(nest);
-  if (last <= STAGE_PLAN) {
-    printf("%s%s", print_description(nest), last == STAGE_PLAN ? print_plan(nest) : "");
-    return NULL;
-  }
-
-  struct kernels kernels;
-  LLVMValueRef launcher = NULL;
-  kernels_build(nest, &kernels);
-  const char *prefix = NULL;
-  if (last == STAGE_KERNELS) {
-    print_kernels(nest, &kernels);
-  } else {
-    kernels_start_images(nest, &kernels);
-    prefix = embed_kernels(nest, &kernels);
-    kernels_finish_images(&kernels);
-  }
-  if (prefix) {
-    launcher = launch_build(nest, &kernels, descriptor_emit(nest, &kernels, prefix));
-    if (!quiet)
-      report(nest, &kernels);
-  }
+void emit(struct nest *nest, struct kernels *kernels, bool quiet) {
+  variants_start_images(nest, kernels);
+  const char *prefix = embed_kernels(nest, kernels);
+  variants_finish_images(kernels);
+  if (prefix)
+    site_build(nest, kernels, descriptor_emit(nest, kernels, prefix));
+  if (prefix && !quiet)
+    report(nest, kernels);
   if (!quiet && nest->options->dump_directory)
-    dump(nest, &kernels);
-  kernels_free(&kernels);
-  return launcher;
+    dump(nest, kernels);
 }

@@ -5,6 +5,7 @@
 #include "passes/plan/shape_sizes.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 static const char *print_form(struct nest *nest, const struct form *form);
 
@@ -84,7 +85,7 @@ static const char *print_access(struct nest *nest, const struct access *access) 
   if (access->array->private_index != STENCIL_NONE)
     APPEND(nest->arena, text, ", private (%s)", private_kinds[access->array->private_kind]);
   return APPEND(nest->arena, text, "%s%s\n", access->always ? "" : ", conditional",
-                access->frozen ? ", frozen" : "");
+                (nest->plan ? plan_for(nest, access)->frozen : access->frozen) ? ", frozen" : "");
 }
 
 const char *print_description(struct nest *nest) {
@@ -126,13 +127,13 @@ static const char *print_sizes(struct nest *nest, const int64_t *sizes, int coun
   return text;
 }
 
-// Of one tile, or the largest of all.
-static const char *print_window(struct nest *nest, const struct tile *only) {
+// Of one window, or the largest of all.
+static const char *print_window(struct nest *nest, const struct window *only) {
   int64_t sizes[STENCIL_MAX_DEPTH] = {0};
-  EACH (tile, nest->tiles)
-    for (int depth = 0; depth < nest->grid && (!only || tile == only); depth++)
-      if (tile->high[depth] - tile->low[depth] >= sizes[depth])
-        sizes[depth] = tile->high[depth] - tile->low[depth] + 1;
+  EACH (window, nest->plan->windows)
+    for (int depth = 0; depth < nest->grid && (!only || window == only); depth++)
+      if (window->high[depth] - window->low[depth] >= sizes[depth])
+        sizes[depth] = window->high[depth] - window->low[depth] + 1;
   return print_sizes(nest, sizes, nest->grid);
 }
 
@@ -148,7 +149,7 @@ static const char *print_shape(struct nest *nest, const struct gpu_shape *shape)
          shape->threads);
   if (shape->run > 1)
     APPEND(nest->arena, text, " with runs of %d points", shape->run);
-  if (shape->form == SHAPE_STREAM)
+  if (shape->form == SHAPE_MARCH)
     APPEND(nest->arena, text, ", planes streamed");
   return shape->steps > 1 ? arena_print(nest->arena, "%d steps fused in %s", shape->steps, text)
                           : text;
@@ -160,12 +161,12 @@ static const char *print_shapes(struct nest *nest, const char *before, const cha
   const char *text = "";
   for (int role = 0; role < STENCIL_GPU_ROLES; role++)
     for (unsigned first = 0; first < targets->count; first++) {
-      const struct gpu_shape *shape = &nest->shapes[role][targets->items[first].kind];
+      const struct gpu_shape *shape = &nest->plan->shapes[role][targets->items[first].kind];
       const char *names = "";
       bool is_new = shape->threads;
       for (unsigned i = 0; is_new && i < targets->count; i++) {
         const char *name = gpu_target_name(&targets->items[i]);
-        if (!shapes_are_equal(shape, &nest->shapes[role][targets->items[i].kind]) ||
+        if (!shape_equals(shape, &nest->plan->shapes[role][targets->items[i].kind]) ||
             strstr(names, name))
           continue;
         is_new = i >= first;
@@ -180,19 +181,19 @@ static const char *print_shapes(struct nest *nest, const char *before, const cha
 const char *print_plan(struct nest *nest) {
   const char *text = "  order:";
   for (int place = 0; place < nest->grid; place++)
-    APPEND(nest->arena, text, " i%d", nest->order[place]);
-  APPEND(nest->arena, text, "%s\n", nest->streamed ? "\n  may stream its store" : "");
-  if (nest->why_no_gpu)
-    return APPEND(nest->arena, text, "  no GPU kernel: %s\n", nest->why_no_gpu);
+    APPEND(nest->arena, text, " i%d", nest->plan->order[place]);
+  APPEND(nest->arena, text, "%s\n", nest->plan->bypassing ? "\n  may stream its store" : "");
+  if (nest->plan->why_no_gpu)
+    return APPEND(nest->arena, text, "  no GPU kernel: %s\n", nest->plan->why_no_gpu);
   APPEND(nest->arena, text, "%s", print_shapes(nest, "  GPU: ", "\n"));
-  EACH (tile, nest->tiles)
+  EACH (window, nest->plan->windows)
     APPEND(nest->arena, text, "  staged: array %d, window %s, %d accesses%s\n",
-           tile->first->array->index, print_window(nest, tile), tile->accesses,
-           tile->bordered ? ", bordered" : "");
+           window->first->array->index, print_window(nest, window), window->accesses,
+           window->bordered ? ", bordered" : "");
   EACH (array, nest->arrays)
-    if (array->bins)
+    if (plan_bins(nest, array))
       APPEND(nest->arena, text, "  local bins: array %d, %" PRId64 " from %s\n", array->index,
-             array->bins->count, print_form(nest, array->bins->origin));
+             plan_bins(nest, array)->count, print_form(nest, plan_bins(nest, array)->origin));
   return text;
 }
 
@@ -203,12 +204,12 @@ static const char *counted(struct nest *nest, int count, const char *noun) {
 const char *print_summary(struct nest *nest) {
   const char *text =
       nest->wavefront ? "a wavefront over 2 loops" : counted(nest, nest->grid, "parallel loop");
-  if (nest->tiles.count)
+  if (nest->plan->windows.count)
     APPEND(nest->arena, text, ", window %s", print_window(nest, NULL));
 
-  if (nest->borders && nest->borders->stops.count)
+  if (nest->plan->borders && nest->plan->borders->stops.count)
     APPEND(nest->arena, text, ", border split from the interior");
-  if (!nest->why_no_gpu)
+  if (!nest->plan->why_no_gpu)
     APPEND(nest->arena, text, "%s", print_shapes(nest, "; ", ""));
   int subscripts = 0;
   EACH (access, nest->accesses)
@@ -222,4 +223,33 @@ const char *print_summary(struct nest *nest) {
   if (nest->probes.count)
     APPEND(nest->arena, text, ", inspection of %s", counted(nest, nest->probes.count, "value"));
   return text;
+}
+
+const char *print_module(struct arena *arena, LLVMModuleRef module) {
+  char *text = LLVMPrintModuleToString(module);
+  const char *copy = arena_print(arena, "%s", text);
+  LLVMDisposeMessage(text);
+  return copy;
+}
+
+// Of the GPU kernels, those for the first target.
+static void print_kernels(struct nest *nest, const struct kernels *kernels) {
+  printf("%s", print_module(nest->arena, kernels->cpu));
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++) {
+    LLVMModuleRef neutral = kernels->gpu[role][nest->options->targets.items->kind];
+    printf("%s", neutral ? print_module(nest->arena, neutral) : "");
+  }
+}
+
+void print_stage(struct nest *nest, const struct kernels *kernels) {
+  enum stage last = nest->options->last_stage;
+  if (last == STAGE_KERNELS) {
+    print_kernels(nest, kernels);
+  } else if (last >= STAGE_DESCRIBE) {
+    printf("%s%s", print_description(nest), last == STAGE_PLAN ? print_plan(nest) : "");
+  } else {
+    char *text = LLVMPrintValueToString(nest->body);
+    puts(text);
+    LLVMDisposeMessage(text);
+  }
 }

@@ -1,5 +1,9 @@
-#include "passes/kernel/kernels.h"
+#include "passes/emit/variants.h"
 
+#include "passes/kernel/cpu/kernel.h"
+#include "passes/kernel/gpu/fused.h"
+#include "passes/kernel/gpu/kernel.h"
+#include "passes/kernel/inspector.h"
 #include "passes/kernel/result_state.h"
 #include "passes/plan/shape_sizes.h"
 #include "targets/cpu/cpu.h"
@@ -22,9 +26,11 @@ static LLVMValueRef build_combiner(struct nest *nest, LLVMModuleRef module, cons
   LLVMValueRef function =
       build_new_function(nest->builder, module, name, NULL, 2, (LLVMTypeRef[]){pointer, pointer});
   LLVMValueRef earlier = LLVMGetParam(function, 0);
-  const struct partial *first = state_load(nest, earlier, 0);
-  state_store(nest, state_combine(nest, first, state_load(nest, LLVMGetParam(function, 1), 0)),
-              earlier, 0);
+  const struct partial *first = result_state_load(nest, earlier, 0);
+  result_state_store(
+      nest,
+      result_state_combine(nest, first, result_state_load(nest, LLVMGetParam(function, 1), 0)),
+      earlier, 0);
   LLVMBuildRetVoid(nest->builder);
   return function;
 }
@@ -32,7 +38,7 @@ static LLVMValueRef build_combiner(struct nest *nest, LLVMModuleRef module, cons
 // Whether a level needs a kernel of its own, rather than that of the level below.
 static bool gains_from(const struct nest *nest, enum stencil_cpu_level level) {
   bool has_vectors = !nest->wavefront || nest->loops.count > nest->band;
-  bool is_too_slow_to_build = nest->is_long && level == STENCIL_AVX512;
+  bool is_too_slow_to_build = nest->is_long && arch.levels[level].is_slow_to_build;
   return level <= nest->options->widest && has_vectors && !is_too_slow_to_build &&
          !cpu_host_has(nest->host, level);
 }
@@ -41,14 +47,14 @@ static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
   for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++) {
     if (level != STENCIL_BASELINE && !gains_from(nest, level)) {
       kernels->by_level[level] = kernels->by_level[level - 1];
-      kernels->streaming[level] = kernels->streaming[level - 1];
+      kernels->bypassing[level] = kernels->bypassing[level - 1];
       continue;
     }
-    const char *name = cpu_level_name(level);
+    const char *name = arch.levels[level].name;
     kernel_cpu_build(nest, kernels, name, level, false);
-    kernels->by_level[level] = kernels->streaming[level] = name;
-    if (nest->streamed && (level != STENCIL_BASELINE || cpu_host_has(nest->host, STENCIL_AVX2))) {
-      kernels->streaming[level] = name = arena_print(nest->arena, "%s_streaming", name);
+    kernels->by_level[level] = kernels->bypassing[level] = name;
+    if (nest->plan->bypassing && cpu_level_of(nest->host, level)->gains_by_bypassing) {
+      kernels->bypassing[level] = name = arena_print(nest->arena, "%s_streaming", name);
       kernel_cpu_build(nest, kernels, name, level, true);
     }
   }
@@ -66,36 +72,37 @@ static const char *name_entry(const struct nest *nest) {
 // Returns why there can be no such kernel, or null.
 static const char *build_gpu_kernels(struct nest *nest, struct kernels *kernels,
                                      enum stencil_gpu_role role) {
-  const struct gpu_shape *shapes = nest->shapes[role];
+  const struct gpu_shape *shapes = nest->plan->shapes[role];
   LLVMModuleRef *modules = kernels->gpu[role];
   const char *why = NULL;
   for (int kind = 0; !why && kind < STENCIL_IMAGE_KINDS; kind++) {
     if (!shapes[kind].threads)
       continue;
     int same = 0;
-    while (!shapes_are_equal(&shapes[same], &shapes[kind]))
+    while (!shape_equals(&shapes[same], &shapes[kind]))
       same++;
     modules[kind] = same < kind ? modules[same] : new_module(nest, "gpu");
     if (same == kind)
-      why = (role == STENCIL_FUSED ? kernel_fused_build
-                                   : kernel_gpu_build)(nest, kernels, &shapes[kind], modules[kind]);
+      why = (role == STENCIL_FUSED ? fused_build : kernel_gpu_build)(nest, kernels, &shapes[kind],
+                                                                     modules[kind]);
   }
   return why;
 }
 
-void kernels_build(struct nest *nest, struct kernels *kernels) {
+void variants_build(struct nest *nest, struct kernels *kernels) {
   *kernels = (struct kernels){.words = {.nest = nest}, .cpu = new_module(nest, "cpu")};
   LLVMSetTarget(kernels->cpu, LLVMGetTarget(nest->module));
   build_cpu_kernels(nest, kernels);
   EACH (array, nest->arrays)
-    if (array->bins)
-      array->bins->word = words_for_form(&kernels->words, array->bins->origin);
+    if (plan_bins(nest, array))
+      plan_bins(nest, array)->word =
+          words_for_form(&kernels->words, plan_bins(nest, array)->origin);
   kernels->kernel_words = kernels->words.count;
 
   kernels->entries[STENCIL_SWEEP] = name_entry(nest);
   kernels->entries[STENCIL_FUSED] = arena_print(nest->arena, "%s_fused", name_entry(nest));
-  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++)
-    nest->why_no_gpu = build_gpu_kernels(nest, kernels, role);
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++)
+    nest->plan->why_no_gpu = build_gpu_kernels(nest, kernels, role);
 
   kernels->words.places = (struct map){0};
   if (nest->probes.count)
@@ -107,20 +114,20 @@ void kernels_build(struct nest *nest, struct kernels *kernels) {
                   STENCIL_BASELINE);
 }
 
-LLVMModuleRef kernels_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
-                                 enum stencil_image_kind kind) {
+LLVMModuleRef variants_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
+                                  enum stencil_image_kind kind) {
   for (enum stencil_image_kind earlier = 0; earlier < kind; earlier++)
     if (kernels->gpu[role][earlier] == kernels->gpu[role][kind])
       return NULL;
   return kernels->gpu[role][kind];
 }
 
-void kernels_start_images(struct nest *nest, struct kernels *kernels) {
+void variants_start_images(struct nest *nest, struct kernels *kernels) {
   static const struct gpu_image too_long = {
       .outcome = GPU_REFUSED,
       .reason = "it is too long to compile for each of the default chips; name the target"};
   const struct gpu_target_list *targets = &nest->options->targets;
-  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->why_no_gpu; role++)
+  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++)
     for (const struct gpu_target *target = targets->items; target < targets->items + targets->count;
          target++) {
       LLVMModuleRef module = kernels->gpu[role][target->kind];
@@ -129,11 +136,11 @@ void kernels_start_images(struct nest *nest, struct kernels *kernels) {
       if (module && (!nest->is_long || target->named || target->kind != STENCIL_HSACO))
         PUSH(nest->arena, kernels->requests, {.target = target, .neutral = module});
     }
-  kernels->batch = gpu_start_images(kernels->requests.items, kernels->requests.count);
+  kernels->workers = workers_start(kernels->requests.items, kernels->requests.count);
 }
 
-void kernels_finish_images(struct kernels *kernels) {
-  gpu_finish_images(kernels->batch);
+void variants_finish_images(struct kernels *kernels) {
+  workers_finish(kernels->workers);
   EACH (request, kernels->requests)
     EACH (item, kernels->images)
       if (item.target == request.target &&
@@ -141,11 +148,11 @@ void kernels_finish_images(struct kernels *kernels) {
         kernels->images.items[item_at].image = request.image;
 }
 
-void kernels_free(struct kernels *kernels) {
+void variants_free(struct kernels *kernels) {
   EACH (item, kernels->images)
     free(item.image.bytes);
   LLVMDisposeModule(kernels->cpu);
   for (int role = 0; role < STENCIL_GPU_ROLES; role++)
     for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
-      LLVMDisposeModule(kernels_own_module(kernels, role, kind));
+      LLVMDisposeModule(variants_own_module(kernels, role, kind));
 }

@@ -1,11 +1,11 @@
 #include "passes/host/effects.h"
 
-#include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
 #include "passes/support/bridge.h"
+#include "passes/support/callees.h"
 #include "passes/support/flow.h"
 #include "passes/support/marker.h"
-#include "targets/ir/maths_table.h"
+#include "rt/abi/nest.h"
 
 static bool escapes(struct arena *arena, LLVMValueRef variable) {
   value_list pointers = {0};
@@ -32,8 +32,8 @@ static bool is_loaded(LLVMValueRef value, int depth) {
   return false;
 }
 
-// Whether an element gets a value from memory, as a probe's trace does; that store may be queued.
-static bool records_probes(struct arena *arena, LLVMValueRef variable) {
+// Whether an element gets a value from memory, as a recording does; that store may be queued.
+static bool has_recordings(struct arena *arena, LLVMValueRef variable) {
   enum { DEPTH = 5 };
   LIST(struct {
     LLVMValueRef pointer;
@@ -61,31 +61,12 @@ bool effects_is_shared(struct effects *effects, LLVMValueRef pointer) {
   if (!map_get(&effects->variables, object))
     map_put(effects->arena, &effects->variables, object,
             &answers[ir_tag(object, OWN_MARK) < 0 &&
-                     (escapes(effects->arena, object) || records_probes(effects->arena, object))]);
+                     (escapes(effects->arena, object) || has_recordings(effects->arena, object))]);
   return *(bool *)map_get(&effects->variables, object);
 }
 
 static bool is_ordinary(LLVMValueRef pointer) {
   return LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == 0;
-}
-
-bool effects_is_count(LLVMValueRef instruction) {
-  if (!is_access(instruction) && opcode_of(instruction) != LLVMAtomicRMW)
-    return false;
-  const char *name =
-      ir_name(bridge_underlying_object(operand(instruction, opcode_of(instruction) == LLVMStore)));
-  return strstr(name, "__llvm_gcov_ctr") == name || strstr(name, "__profc_") == name;
-}
-
-bool effects_is_library_copy(LLVMValueRef call) {
-  const char *name = ir_callee_name(call);
-  return opcode_of(call) == LLVMCall &&
-         is_listed(" memcpy memmove memset __memcpy_chk __memmove_chk __memset_chk ", name,
-                   strlen(name)) &&
-         LLVMIsDeclaration(ir_callee(call)) && is_pointer(call) &&
-         LLVMGetNumArgOperands(call) == (*name == '_' ? 4u : 3u) && is_pointer(operand(call, 0)) &&
-         (strstr(name, "set") ? is_integer : is_pointer)(operand(call, 1)) &&
-         is_integer(operand(call, 2));
 }
 
 static bool has_pointer_argument(LLVMValueRef call) {
@@ -109,11 +90,11 @@ static enum effect effect_of_call(LLVMValueRef call) {
                    (LLVMIsAMemSetInst(call) || is_ordinary(operand(call, 1)))
                ? EFFECT_COPY
                : EFFECT_OPAQUE;
-  if (effects_is_library_copy(call))
+  if (callees_is_library_copy(call))
     return EFFECT_COPY;
   if (bridge_touches_memory(call) && maths_only_computes(call) && !has_pointer_argument(call))
     return EFFECT_LIBRARY;
-  return !bridge_touches_memory(call) || calls_is_hint(call) || ir_calls(call, "llvm.lifetime") ||
+  return !bridge_touches_memory(call) || callees_is_hint(call) || ir_calls(call, "llvm.lifetime") ||
                  ir_calls(call, "llvm.stacksave") || ir_calls(call, "llvm.stackrestore") ||
                  bridge_only_rounds(call)
              ? EFFECT_NONE

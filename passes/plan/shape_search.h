@@ -2,11 +2,11 @@
 #ifndef STENCIL_PASSES_PLAN_SHAPE_SEARCH_H
 #define STENCIL_PASSES_PLAN_SHAPE_SEARCH_H
 
-#include "passes/nest/nest.h"
+#include "passes/plan/plan.h"
 
-// Whether every target has room for the nest's tiles and bins.
-bool shaping_has_room(const struct nest *nest);
+// Whether every target has room for the nest's windows and bins.
+bool shape_search_has_room(const struct nest *nest);
 
-void shaping_plan(struct nest *nest);
+void shape_search_plan(struct nest *nest);
 
 #endif

@@ -13,27 +13,13 @@
 
 enum { PREFETCH_BYTES = 512 };
 
-// rt/base/machine.c tests for the same features.
-#define AVX2 ",+popcnt,+sse4.2,+avx,+avx2,+fma,+f16c,+bmi,+bmi2"
-#define AVX512 AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl"
-
-static const struct level {
-  const char *name, *sign, *features, *tuning, *vector_bits;
-} levels[STENCIL_CPU_LEVELS] = {{"baseline", "", "", NULL, NULL},
-                                {"avx2", "+avx2", AVX2, "x86-64-v3", "256"},
-                                {"avx512", "+avx512vl", AVX512, "x86-64-v4", "512"}};
-
-const char *cpu_level_name(enum stencil_cpu_level level) {
-  return levels[level].name;
-}
-
 static const char *host_features(LLVMValueRef host) {
   return ir_has_mark(host, "target-features") ? ir_string_attribute(host, "target-features")
-                                              : "+sse2";
+                                              : arch.features;
 }
 
 bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level) {
-  return strstr(host_features(host), levels[level].sign);
+  return strstr(host_features(host), arch.levels[level].sign);
 }
 
 static enum stencil_cpu_level level_with_host(LLVMValueRef host, enum stencil_cpu_level level) {
@@ -42,21 +28,23 @@ static enum stencil_cpu_level level_with_host(LLVMValueRef host, enum stencil_cp
   return level;
 }
 
-int cpu_vector_bytes(LLVMValueRef host, enum stencil_cpu_level level) {
-  return 16 << level_with_host(host, level);
+const struct arch_level *cpu_level_of(LLVMValueRef host, enum stencil_cpu_level level) {
+  return &arch.levels[level_with_host(host, level)];
 }
 
 void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_level level) {
-  char features[strlen(host_features(host)) + sizeof AVX512];
-  snprintf(features, sizeof features, "%s%s", host_features(host), levels[level].features);
+  char features[strlen(host_features(host)) + strlen(arch.levels[level].features) + 1];
+  snprintf(features, sizeof features, "%s%s", host_features(host), arch.levels[level].features);
   ir_set_string_attribute(function, "target-features", features);
   level = level_with_host(host, level);
   if (ir_has_mark(function, CPU_APPROX))
     libmvec_offer(function, level);
-  if (levels[level].tuning) {
-    ir_set_string_attribute(function, "tune-cpu", levels[level].tuning);
-    ir_set_string_attribute(function, "prefer-vector-width", levels[level].vector_bits);
-    ir_set_string_attribute(function, "min-legal-vector-width", levels[level].vector_bits);
+  if (arch.levels[level].tuning) {
+    char bits[16];
+    snprintf(bits, sizeof bits, "%d", 8 * arch.levels[level].vector_bytes);
+    ir_set_string_attribute(function, "tune-cpu", arch.levels[level].tuning);
+    ir_set_string_attribute(function, "prefer-vector-width", bits);
+    ir_set_string_attribute(function, "min-legal-vector-width", bits);
   }
   ir_add_attribute(function, "uwtable", 2); // for debuggers and profilers
 }
@@ -98,7 +86,7 @@ static void prefetch(LLVMBuilderRef builder, LLVMValueRef access, unsigned size)
 
 // A prefetch would stop the vectoriser, and it cannot be told that its stores will be aligned. So
 // both are seen to afterwards, on the accesses that it has made vectors of.
-static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool streams) {
+static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool bypasses) {
   enum { MOST_PREFETCHES = 32 };
   LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block));
   LLVMValueRef seen[MOST_PREFETCHES];
@@ -107,7 +95,7 @@ static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool str
     if (!is_access(at) || LLVMGetTypeKind(ir_accessed_type(at)) != LLVMVectorTypeKind)
       continue;
     unsigned size = (unsigned)ir_size_of(module, ir_accessed_type(at));
-    if (streams && opcode_of(at) == LLVMStore && size >= 16 && !(size & (size - 1)) &&
+    if (bypasses && opcode_of(at) == LLVMStore && size >= 16 && !(size & (size - 1)) &&
         ir_metadata(at, "llvm.access.group")) {
       LLVMSetAlignment(at, size < LINE_BYTES ? size : LINE_BYTES);
       ir_set_tag(at, "nontemporal", 1);
@@ -131,7 +119,7 @@ static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const ch
     if (!LLVMIsDeclaration(function))
       LLVMSetVisibility(function, LLVMHiddenVisibility);
     EACH_BLOCK (block, function)
-      tune_block(builder, block, ir_has_mark(function, CPU_STREAMS));
+      tune_block(builder, block, ir_has_mark(function, CPU_BYPASSES));
   }
   LLVMDisposeBuilder(builder);
   return assembly_emit(machine, module, prefix);

@@ -11,8 +11,8 @@
 //   void NEUTRAL_BARRIER(), which is convergent and orders local memory
 //   any LLVM intrinsic, and the functions of math.h by their C names
 //
-// Every result must have the bits that x86-64 gives, subnormals included. Only where the kernel has
-// the attribute NEUTRAL_APPROX may inexact functions come from a device library.
+// Every result must have the bits that the CPU gives, subnormals included. Only where the kernel
+// has the attribute NEUTRAL_APPROX may inexact functions come from a device library.
 #ifndef STENCIL_TARGETS_GPU_GPU_H
 #define STENCIL_TARGETS_GPU_GPU_H
 
@@ -33,22 +33,19 @@ extern "C" {
 #define NEUTRAL_APPROX "stencil-approx"
 
 enum { NEUTRAL_GLOBAL_SPACE = 1, NEUTRAL_LOCAL_SPACE = 3 };
-enum { GPU_MAX_TARGETS = 32, GPU_MESSAGE_SIZE = 256 };
+enum { GPU_MESSAGE_SIZE = 256 };
+
+struct chip {
+  const char *name, *features; // the name is "sm_50", "gfx942", or "" for any
+  bool is_default;
+};
 
 struct gpu_target {
   enum stencil_image_kind kind;
-  char chip[32]; // "sm_50", "gfx942", or "" for SPIR-V
-  bool named;    // by the user, so that missing tools are an error
+  const struct backend *backend;
+  const struct chip *chip;
+  bool named; // by the user, so that missing tools are an error
 };
-
-struct gpu_target_list {
-  unsigned count;
-  struct gpu_target items[GPU_MAX_TARGETS];
-};
-
-// Reads the value of the `targets` flag; null gives the default list.
-bool gpu_parse_targets(const char *text, struct gpu_target_list *list,
-                       char error[GPU_MESSAGE_SIZE]);
 
 // "nvptx", "amdgpu" or "spirv", and "ptx", "hsaco" or "spv".
 const char *gpu_target_name(const struct gpu_target *target);
@@ -73,11 +70,11 @@ struct gpu_request {
   struct gpu_image image; // the answer
 };
 
-// Starts to build the images in other processes. The caller may do other work until it finishes the
-// batch, but must leave the requests and their modules as they are. Whatever a kernel holds, there
+// Starts to build the images in other processes. The caller may do other work until it finishes
+// them, but must leave the requests and their modules as they are. Whatever a kernel holds, there
 // is no diagnostic and no abort.
-struct gpu_batch *gpu_start_images(struct gpu_request *requests, size_t count);
-void gpu_finish_images(struct gpu_batch *batch);
+struct workers *workers_start(struct gpu_request *requests, size_t count);
+void workers_finish(struct workers *workers);
 
 #ifdef __cplusplus
 }

@@ -16,7 +16,7 @@ bool lower_complex(struct job *job);
 // Splits operations on vectors into operations on their elements.
 bool lower_vectors(struct job *job);
 
-// Computes on `float` instead of `half`, as x86-64 does. A half is then only moved or bitcast.
+// Computes on `float` instead of `half`, as the CPU does. A half is then only moved or bitcast.
 bool lower_halves(struct job *job);
 
 // Leaves only calls that every target does exactly, calls of the exact library and, under `approx`,
@@ -44,7 +44,7 @@ bool lower_integers(struct job *job);
 bool is_integer_intrinsic(LLVMValueRef call);
 
 // Turns `memcpy`, `memmove` and `memset` into loops.
-bool lower_copies(struct job *job);
+bool lower_to_mem_loops(struct job *job);
 bool is_copy_intrinsic(LLVMValueRef call);
 
 // Holds integers of odd widths, halves and pointers that are used as data in ordinary integers.

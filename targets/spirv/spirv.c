@@ -83,7 +83,7 @@ static void check_instruction(struct job *job, LLVMValueRef instruction) {
 }
 
 static bool finish(struct job *job) {
-  return lower_integers(job) && lower_copies(job) &&
+  return lower_integers(job) && lower_to_mem_loops(job) &&
          job_run_passes(job, "always-inline,function(instsimplify,lower-switch,fix-irreducible,"
                              "unreachableblockelim,adce),globaldce") &&
          // From here on no pass may fold: it would bring back odd widths and constant addresses.
@@ -98,6 +98,10 @@ const struct backend spirv_backend = {
     .extension = "spv",
     .triple = "spirv64v1.2-unknown-unknown",
     .chips = chips,
+    .is_portable = true,
+    // LLVM keeps the labels of a function in a static table, by address, so a second module in
+    // one process may get the first one's.
+    .is_single_use = true,
     .level = LLVMCodeGenLevelNone,
     .kernel_convention = LLVMSPIRKERNELCallConv,
     .function_convention = LLVMSPIRFUNCCallConv,

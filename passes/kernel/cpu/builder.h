@@ -2,8 +2,8 @@
 #ifndef STENCIL_PASSES_KERNEL_CPU_BUILDER_H
 #define STENCIL_PASSES_KERNEL_CPU_BUILDER_H
 
-#include "passes/kernel/kernels.h"
 #include "passes/kernel/point.h"
+#include "passes/kernel/words.h"
 #include "targets/cpu/cpu.h"
 
 enum { ANY_WIDTH = 0, SCALAR = 1 };
@@ -15,13 +15,13 @@ struct cpu_builder {
   struct words *words;
   LLVMValueRef function;
   int vector_bytes;
-  bool streams;
+  bool bypasses;
   LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
   LLVMValueRef shifts[STENCIL_SHIFTS];
   LLVMMetadataRef *groups; // for each loop, or null; for the band, in its last loop's place
   LLVMValueRef state;      // words
   struct partial *buffers; // for the results that are folded
-  LLVMValueRef *streamed_address;
+  LLVMValueRef *bypass_address;
   const struct stretch *stretch; // the interior that is being built, or null
   bool is_border;                // where vectors gain nothing
   LLVMValueRef element;          // of a flat row, or null
@@ -36,7 +36,7 @@ static inline LLVMMetadataRef band_group(const struct cpu_builder *builder) {
 // Builds the points of a row from `first` up to `end`, of which there is at least one.
 typedef void row_builder(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end);
 
-// In kernel_cpu.c
+// In kernel.c
 
 // Marks an access as independent across the parallel loops around it, from `outermost` in.
 void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instruction,
@@ -44,7 +44,7 @@ void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instructi
 // An iteration takes `vectors` of `width` points each.
 void cpu_mark_loop(LLVMValueRef branch, LLVMMetadataRef group, unsigned width, unsigned vectors);
 
-// In cpu_rows.c
+// In rows.c
 
 row_builder cpu_build_row;
 // Cuts a row into its interior and its borders.
@@ -53,7 +53,7 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
 struct partial *cpu_build_point(struct cpu_builder *builder, LLVMValueRef counter);
 void cpu_accumulate(const struct cpu_builder *builder, const struct partial *later);
 
-// In cpu_folds.c
+// In folds.c
 
 // Leaves `buffers` null if no result is folded.
 void cpu_add_buffers(struct cpu_builder *builder);

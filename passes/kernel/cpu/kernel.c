@@ -1,6 +1,8 @@
 // The CPU kernel: the band's loops, in the planned order, around one point. The runtime has checked
 // that the points are independent, so the accesses are marked parallel and LLVM vectorises without
 // checks of its own.
+#include "passes/kernel/cpu/kernel.h"
+
 #include "passes/describe/accesses.h"
 #include "passes/kernel/cpu/builder.h"
 #include "passes/normalise/errors.h"
@@ -92,7 +94,7 @@ static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct acce
 // stays the same. That costs shuffles, and hides the range of a pixel.
 static bool may_hoist(struct nest *nest, const struct access *access) {
   return access->loop->depth != nest->band - 1 || nest->loops.count > nest->band ||
-         !(accesses_mask(nest, access) >> nest->order[nest->band - 1] & 1);
+         !(accesses_mask(nest, access) >> nest->plan->order[nest->band - 1] & 1);
 }
 
 static LLVMValueRef build_marked(struct cpu_builder *builder, const struct access *access,
@@ -100,14 +102,14 @@ static LLVMValueRef build_marked(struct cpu_builder *builder, const struct acces
   LLVMValueRef copy = stored ? LLVMBuildStore(builder->ir, stored, pointer)
                              : LLVMBuildLoad2(builder->ir, type, pointer, "");
   LLVMSetAlignment(copy, LLVMGetAlignment(access->instruction));
-  if (access->frozen && !stored && may_hoist(builder->nest, access))
+  if (plan_for(builder->nest, access)->frozen && !stored && may_hoist(builder->nest, access))
     ir_set_node(copy, "invariant.load", NULL, 0);
   cpu_mark_parallel(builder, copy, access->loop,
                     access->array->private_index == STENCIL_NONE ? 0 : builder->nest->band);
-  if (access->prefetch)
-    cpu_mark_prefetch(copy, access->prefetch);
-  if (builder->streamed_address && access == builder->nest->streamed)
-    *builder->streamed_address = pointer;
+  if (plan_for(builder->nest, access)->prefetch)
+    cpu_mark_prefetch(copy, plan_for(builder->nest, access)->prefetch);
+  if (builder->bypass_address && access == builder->nest->plan->bypassing)
+    *builder->bypass_address = pointer;
   map_put(builder->nest->arena, &builder->copies, access, copy);
   return copy;
 }
@@ -132,7 +134,7 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
     pointer = build_moved(ir, pointer,
                           LLVMBuildNSWMul(ir, builder->element, build_word(ir, access->size), ""));
   EACH (later, nest->accesses) {
-    plan = &nest->lanes->accesses[later_at];
+    plan = &nest->plan->lanes->accesses[later_at];
     if (plan->beside != access || !is_early(builder, plan))
       continue;
     LLVMValueRef load = build_marked(
@@ -157,13 +159,14 @@ static void start_kernel(struct cpu_builder *builder) {
       builder->groups[loop_at] = bridge_new_access_group(build_context(ir));
   builder->state =
       build_variable(ir, LLVMArrayType2(build_word_type(ir), nest->state_words), "state");
-  state_store(nest, state_load(nest, LLVMGetParam(builder->function, STATE), 0), builder->state, 0);
+  result_state_store(nest, result_state_load(nest, LLVMGetParam(builder->function, STATE), 0),
+                     builder->state, 0);
   cpu_add_buffers(builder);
   builder->point.errors = errors_build_start(nest);
 }
 
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                      enum stencil_cpu_level level, bool streams) {
+                      enum stencil_cpu_level level, bool bypasses) {
   LLVMBuilderRef ir = nest->builder;
   LLVMTypeRef pointer = build_pointer_type(ir);
   LLVMTypeRef types[PARAMETERS] = {pointer, pointer, pointer, pointer, pointer};
@@ -175,16 +178,16 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
       .nest = nest,
       .ir = ir,
       .words = &kernels->words,
-      .streams = streams,
-      .vector_bytes = cpu_vector_bytes(nest->host, level),
+      .bypasses = bypasses,
+      .vector_bytes = cpu_level_of(nest->host, level)->vector_bytes,
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   point_start(&builder.point, nest, nest->band);
   start_kernel(&builder);
 
   struct built_loop loops[STENCIL_MAX_DEPTH];
-  int outer = nest->band - 1, innermost = nest->order[outer];
+  int outer = nest->band - 1, innermost = nest->plan->order[outer];
   for (int place = 0; place < outer; place++) {
-    int depth = nest->order[place];
+    int depth = nest->plan->order[place];
     loops[place] = build_loop(ir, builder.first[depth], builder.end[depth], 1);
     builder.counters[depth] = loops[place].counter;
   }
@@ -193,11 +196,12 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);
 
-  if (streams) {
-    ir_set_string_attribute(builder.function, CPU_STREAMS, "");
-    build_intrinsic(ir, "llvm.x86.sse.sfence", 0, NULL);
+  if (bypasses) {
+    ir_set_string_attribute(builder.function, CPU_BYPASSES, "");
+    build_intrinsic(ir, arch.store_fence, 0, NULL);
   }
-  state_store(nest, state_load(nest, builder.state, 0), LLVMGetParam(builder.function, STATE), 0);
+  result_state_store(nest, result_state_load(nest, builder.state, 0),
+                     LLVMGetParam(builder.function, STATE), 0);
   errors_build_end(nest, builder.point.errors);
   LLVMBuildRetVoid(ir);
   cpu_configure(builder.function, nest->host, level);

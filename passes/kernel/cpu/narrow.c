@@ -6,9 +6,11 @@
 // looks through that extension.
 #include "passes/kernel/cpu/narrow.h"
 
+#include "passes/plan/lanes.h"
 #include "passes/support/bridge.h"
 #include "passes/support/flow.h"
 #include "passes/support/lists.h"
+#include "targets/arch/arch.h"
 
 enum { BYTE = 8, SHORT = 16, WORD = 64, ALL_BITS = 1 << 16, MAX_RECURSION = 64 };
 
@@ -190,13 +192,12 @@ static unsigned try_exact(struct narrower *narrower, struct node *node, unsigned
     as_unsigned &= fits(range, width, false);
   }
   node->is_negative = !as_unsigned;
-  // SSE2 orders unsigned bytes and signed shorts, and it packs from signed ones.
-  node->is_signed =
-      as_unsigned ? as_signed && is_order && width > BYTE : is_signed_operation(node->value);
+  node->is_signed = as_unsigned ? as_signed && is_order && width >= arch.narrowest_signed_order
+                                : is_signed_operation(node->value);
   return as_unsigned || (as_signed && (is_order || node->is_signed)) ? width : 0;
 }
 
-// The processor cannot multiply bytes.
+// A division by a constant becomes a product.
 static unsigned try_width(struct narrower *narrower, struct node *node, unsigned width) {
   LLVMValueRef value = node->value;
   switch (opcode_of(value)) {
@@ -209,7 +210,7 @@ static unsigned try_width(struct narrower *narrower, struct node *node, unsigned
   case LLVMPHI:
     return try_modular(narrower, node, width);
   case LLVMMul:
-    return width > BYTE ? try_modular(narrower, node, width) : 0;
+    return width >= arch.narrowest_product ? try_modular(narrower, node, width) : 0;
   case LLVMShl:
     return (uint64_t)amount_of(value) < width ? try_modular(narrower, node, width) : 0;
   case LLVMLShr:
@@ -222,7 +223,9 @@ static unsigned try_width(struct narrower *narrower, struct node *node, unsigned
   case LLVMSDiv:
   case LLVMURem:
   case LLVMSRem:
-    return width > BYTE && amount_of(value) > 0 ? try_exact(narrower, node, width, 2, false) : 0;
+    return width >= arch.narrowest_product && amount_of(value) > 0
+               ? try_exact(narrower, node, width, 2, false)
+               : 0;
   case LLVMICmp:
     return try_exact(narrower, node, width, 2, true);
   default:
@@ -312,11 +315,6 @@ static LLVMValueRef build_narrow(struct narrower *narrower, const struct node *n
   }
 }
 
-bool narrow_is_quotient(LLVMValueRef value) {
-  return (opcode_of(value) == LLVMSDiv || opcode_of(value) == LLVMUDiv) && is_integer(value) &&
-         bits_of(value) == 32 && !LLVMIsAConstant(operand(value, 1));
-}
-
 // A quotient that is no integer is at least one part in |a| from the next, so no rounding gets
 // there.
 LLVMValueRef narrow_build_quotient(LLVMBuilderRef ir, LLVMOpcode opcode, LLVMValueRef a,
@@ -364,7 +362,7 @@ void narrow(LLVMValueRef kernel) {
   for (int i = narrower.nodes.count - 1; i >= 0; i--)
     choose_width(&narrower, narrower.nodes.items[i]);
   EACH (node, narrower.nodes)
-    if (narrow_is_quotient(node->value) && !node->is_carried)
+    if (lanes_is_quotient(node->value) && !node->is_carried)
       choose_real(&narrower, node);
   EACH (node, narrower.nodes)
     if (node->width || node->real)

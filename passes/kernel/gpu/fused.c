@@ -9,6 +9,8 @@
 // place a step passes on what the step before last had, and the first step takes the target's.
 // The same rule carries the result through the steps that a launch does not want, which are even
 // in number. No point runs on anything but the values that it has in the original loop.
+#include "passes/kernel/gpu/fused.h"
+
 #include "passes/kernel/gpu/pipes.h"
 #include "passes/plan/shape_sizes.h"
 #include "passes/support/bridge.h"
@@ -43,7 +45,7 @@ static LLVMValueRef is_in_cone(const struct fused *fused, int step, bool or_bord
   int64_t later_steps = group->shape->steps - step;
   LLVMValueRef inside = build_truth(ir, true);
   for (int axis = 0; axis < group->nest->grid; axis++) {
-    int depth = nest_axis(group->nest, axis);
+    int depth = plan_axis(group->nest, axis);
     int64_t below = fused->fusion->below[depth], above = fused->fusion->above[depth];
     LLVMValueRef corner = group->corner[depth];
     LLVMValueRef reach = LLVMBuildZExt(ir, group->reach[depth], build_word_type(ir), "");
@@ -73,7 +75,7 @@ static LLVMValueRef build_address(const struct fused *fused, int word) {
   const struct group *group = &fused->group;
   LLVMValueRef address = group_launch_word(group, word);
   for (int axis = 0; axis < group->nest->grid; axis++) {
-    int depth = nest_axis(group->nest, axis);
+    int depth = plan_axis(group->nest, axis);
     address =
         build_op(group->ir, LLVMAdd, address,
                  build_op(group->ir, LLVMMul, group_counter(group, depth, fused->place[depth], 0),
@@ -151,9 +153,9 @@ static void list_steady_words(const struct group *group) {
       PUSH(group->nest->arena, kernels->steady_words, word);
 }
 
-const char *kernel_fused_build(struct nest *nest, struct kernels *kernels,
-                               const struct gpu_shape *shape, LLVMModuleRef module) {
-  struct fused fused = {.fusion = nest->fusion,
+const char *fused_build(struct nest *nest, struct kernels *kernels, const struct gpu_shape *shape,
+                        LLVMModuleRef module) {
+  struct fused fused = {.fusion = nest->plan->fusion,
                         .march = shape_march(nest, shape),
                         .pipes = NEW_ARRAY(nest->arena, struct pipe, shape->steps)};
   struct group *group = &fused.group;
@@ -161,7 +163,7 @@ const char *kernel_fused_build(struct nest *nest, struct kernels *kernels,
     return group->refusal;
   LLVMBuilderRef ir = group->ir;
   group->point.access = build_access;
-  group->read_tile = read_pipe;
+  group->read_window = read_pipe;
   fused.output = build_variable(ir, fused.fusion->store->type, "output");
   *fused.pipes = pipe_plan(nest, shape, fused.fusion->window);
   pipes_allocate(fused.pipes, shape->steps, group, "steps");
