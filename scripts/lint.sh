@@ -75,6 +75,7 @@ lint() {
     lit-tests/examples/*/Inputs/*.py lit-tests/{docs,gpu}/Inputs/*.py \
     lit-tests/rt/{devices,programs}/Inputs/*.py
   check shellcheck shellcheck --external-sources "${shell[@]}"
+  check layers python3 -m scripts.layers "$build"
   check clang-tidy tidy_files "$build" "${units[@]}"
   ((${#failed[@]} == 0)) || die "These checks failed: ${failed[*]}"
   say "All checks passed."
