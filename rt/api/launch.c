@@ -41,7 +41,7 @@ static int64_t fall_back(const struct stencil_nest *nest, int64_t points, int64_
 
 void launch_finish(int64_t token) {
   if (token & STENCIL_DONE) {
-    check_finish(token);
+    verify_finish(token);
     return;
   }
   struct report_row *row = (struct report_row *)pointer_to(token);
@@ -140,11 +140,11 @@ static const char *run(struct launch *launch, struct device *device, struct entr
   if (device->kind == DEVICE_AUTO && launch->nest->flags & STENCIL_STATUS_IS_READ)
     launch->choice = "its file reads errno or the floating-point flags, which a GPU does not keep";
   else if (device->kind == DEVICE_AUTO)
-    device = auto_choose(launch, device);
+    device = stays_choose(launch, device);
   if (device->kind == DEVICE_GPU) {
     if (run_on_gpu(launch, device))
       return device->name;
-    auto_note_refusal(launch);
+    stays_note_refusal(launch);
   }
   if (!resident_is_empty())
     resident_sync_launch(launch);
@@ -164,11 +164,11 @@ static struct device *choose_device(const char *clause) {
 // Under STENCIL_CHECK. Sets `outcome` if the launch has run.
 static const char *run_verified(struct launch *launch, struct device *device, int64_t *outcome) {
   pending_release(STENCIL_EVERYTHING);
-  struct check *check = check_begin(launch);
+  struct verification *check = verify_begin(launch);
   if (!check)
     return NULL;
   const char *ran_on = run(launch, device, NULL);
-  *outcome = check_launched(check, launch, ran_on);
+  *outcome = verify_launched(check, launch, ran_on);
   pending_release(STENCIL_EVERYTHING);
   return ran_on;
 }

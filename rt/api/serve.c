@@ -45,10 +45,10 @@ static int64_t dispatch(const struct request *request) {
     launch_finish(a[0].number);
     break;
   case REWIND:
-    check_rewind(a[0].number);
+    verify_rewind(a[0].number);
     break;
   case RESULT:
-    check_result(a[0].number, a[1].constant, a[2].number, a[3].constant);
+    verify_result(a[0].number, a[1].constant, a[2].number, a[3].constant);
     break;
   case BEGIN:
     return disable_begin(a[0].constant, a[1].number, a[2].number, a[3].number);

@@ -17,7 +17,7 @@ bool pending_is_stale(void) {
 }
 
 void pending_update(void) {
-  __stencil_v2_pending = pending_is_stale() || auto_is_watching() || watch_is_on();
+  __stencil_v2_pending = pending_is_stale() || stays_is_watching() || watch_is_on();
 }
 
 void pending_sync(const struct ranges *ranges, bool writes) {

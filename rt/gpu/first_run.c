@@ -58,7 +58,7 @@ static void take_back(void) {
 static bool begin(struct trial *trial) {
   struct device *device = trial->device;
   pthread_rwlock_wrlock(&device->turn);
-  auto_excuse_transfers(true);
+  stays_excuse_transfers(true);
   const char *obstacle = device_obstacle(device);
   if (obstacle)
     return driver_fail(&trial->error, "%s", obstacle);
@@ -81,7 +81,7 @@ static void end(struct trial *trial, const struct grid_kernel *kernel, enum verd
             "without it: %s\n",
             nest->file, nest->line, trial->device->name, trial->error.text);
   }
-  auto_excuse_transfers(false);
+  stays_excuse_transfers(false);
   pthread_rwlock_unlock(&trial->device->turn);
 }
 
@@ -108,8 +108,8 @@ static enum verdict run_on_both(struct trial *trial, const int64_t *states, bool
   return VERDICT_NONE;
 }
 
-bool trial_of_sweep(struct launch *launch, struct device *device,
-                    const struct grid_kernel *kernel) {
+bool first_run_of_sweep(struct launch *launch, struct device *device,
+                        const struct grid_kernel *kernel) {
   struct trial trial = {.launch = launch, .device = device};
   enum verdict verdict = VERDICT_NONE;
   int64_t *states = NULL;
@@ -138,8 +138,8 @@ bool trial_of_sweep(struct launch *launch, struct device *device,
 
 // The fused kernel goes on from the last step's source, and overwrites only that step's target. The
 // sweep kernel then makes the step again.
-void trial_of_steps(struct launch *launch, const struct grid_kernel *sweep,
-                    struct untried_steps *steps) {
+void first_run_of_steps(struct launch *launch, const struct grid_kernel *sweep,
+                        struct untried_steps *steps) {
   struct trial trial = {.launch = launch, .device = steps->last.device};
   enum verdict verdict = VERDICT_NONE;
   if (begin(&trial)) {

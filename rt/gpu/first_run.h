@@ -6,10 +6,11 @@
 #include "rt/gpu/steps.h"
 
 // Does what gpu_run does.
-bool trial_of_sweep(struct launch *launch, struct device *device, const struct grid_kernel *kernel);
+bool first_run_of_sweep(struct launch *launch, struct device *device,
+                        const struct grid_kernel *kernel);
 
 // After `launch` has been held as the last of these steps. Changes no data.
-void trial_of_steps(struct launch *launch, const struct grid_kernel *sweep,
-                    struct untried_steps *steps);
+void first_run_of_steps(struct launch *launch, const struct grid_kernel *sweep,
+                        struct untried_steps *steps);
 
 #endif

@@ -27,27 +27,27 @@ static double smaller(double a, double b) {
   return a < b ? a : b;
 }
 
-double cost_on_cpu(const struct demand *demand, int threads) {
+double ledger_cost_on_cpu(const struct demand *demand, int threads) {
   double busy =
       larger(1, smaller(smaller(threads, demand->points), demand->work / work_to_wake_a_thread));
   return larger(demand->work / (busy * thread_work),
                 demand->bytes / smaller(busy * thread_bytes, most_cpu_bytes));
 }
 
-double cost_on_gpu(const struct demand *demand, int units, int double_ratio) {
+double ledger_cost_on_gpu(const struct demand *demand, int units, int double_ratio) {
   double slowdown = demand->has_doubles ? larger(1, double_ratio / hidden_double_ratio) : 1;
   double rate = smaller(units * unit_work / slowdown, larger(demand->points, 1) * point_work);
   return launch_time + (demand->has_results ? round_trip_time : 0) +
          larger(demand->work / rate, demand->bytes / (units * unit_bytes));
 }
 
-double cost_of_transfer(double bytes) {
+double ledger_cost_of_transfer(double bytes) {
   return bytes > 0 ? round_trip_time + bytes / link_bytes : 0;
 }
 
-bool cost_enter(struct ledger *ledger, double gain, double bytes, double start_up) {
+bool ledger_enter(struct ledger *ledger, double gain, double bytes, double start_up) {
   // There and back, with a margin.
-  ledger->stake = larger(ledger->stake, 3 * cost_of_transfer(bytes) + least_saving / 20);
+  ledger->stake = larger(ledger->stake, 3 * ledger_cost_of_transfer(bytes) + least_saving / 20);
   ledger->balance += gain;
   // Each retreat shows that the model flatters this chain, and doubles the proof that it needs.
   bool changes = ledger->on_gpu
@@ -64,7 +64,7 @@ bool cost_enter(struct ledger *ledger, double gain, double bytes, double start_u
   return ledger->on_gpu;
 }
 
-void cost_restart(struct ledger *ledger) {
+void ledger_restart(struct ledger *ledger) {
   if (!ledger->on_gpu)
     *ledger = (struct ledger){.balance = larger(ledger->balance, 0), .retreats = ledger->retreats};
 }

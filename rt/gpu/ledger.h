@@ -13,10 +13,10 @@ struct demand {
   bool has_doubles;
 };
 
-double cost_on_cpu(const struct demand *demand, int threads);
+double ledger_cost_on_cpu(const struct demand *demand, int threads);
 // With its data already there. For the other two see struct driver_traits.
-double cost_on_gpu(const struct demand *demand, int units, int double_ratio);
-double cost_of_transfer(double bytes);
+double ledger_cost_on_gpu(const struct demand *demand, int units, int double_ratio);
+double ledger_cost_of_transfer(double bytes);
 
 // The account of one chain of launches, over all its runs. It starts as zeros, on the CPU.
 struct ledger {
@@ -28,9 +28,9 @@ struct ledger {
 
 // Enters a launch that saves `gain` on a GPU, where the chain then holds `bytes`. Returns whether
 // the chain belongs there. `start_up` is what remains to be paid for opening the device.
-bool cost_enter(struct ledger *ledger, double gain, double bytes, double start_up);
+bool ledger_enter(struct ledger *ledger, double gain, double bytes, double start_up);
 
 // Begins another run of the chain.
-void cost_restart(struct ledger *ledger);
+void ledger_restart(struct ledger *ledger);
 
 #endif

@@ -60,7 +60,7 @@ static struct ranges widen(struct buffer *buffer, struct range touch, bool write
 }
 
 void resident_sync(const struct ranges *ranges, bool writes) {
-  auto_note_touch(ranges, writes);
+  stays_note_touch(ranges, writes);
   struct buffer *buffer = find_affected(ranges, writes);
   if (!buffer)
     return;
@@ -104,7 +104,7 @@ static bool is_all_kept(const struct buffer *buffer, const struct ranges *kept) 
 }
 
 void resident_release(const struct ranges *kept) {
-  auto_note_release(kept);
+  stays_note_release(kept);
   struct buffer *buffer = buffers;
   while (buffer && is_all_kept(buffer, kept))
     buffer = buffer->next;

@@ -21,7 +21,7 @@ static bool run_kernel(struct launch *launch, struct device *device,
     cpu_fold_states(launch, states, sweep_pieces(launch).count);
   struct untried_steps steps;
   if (steps_take_untried(&steps))
-    trial_of_steps(launch, kernel, &steps);
+    first_run_of_steps(launch, kernel, &steps);
   return true;
 }
 
@@ -40,6 +40,6 @@ bool gpu_run(struct launch *launch, struct device *device) {
   struct driver_error error;
   return !grid_load(launch->nest, STENCIL_SWEEP, device, &kernel, &error)
              ? launch_refuse(launch, "%s%s%s", error.text, *why ? "; " : "", why)
-         : grid_needs_trial(launch, &kernel) ? trial_of_sweep(launch, device, &kernel)
+         : grid_needs_trial(launch, &kernel) ? first_run_of_sweep(launch, device, &kernel)
                                              : run_kernel(launch, device, &kernel);
 }

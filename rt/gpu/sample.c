@@ -53,7 +53,7 @@ static bool open_sample(struct sample *sample) {
       view_part(view, launch, view->access, sample->first, sample->end);
   }
   int64_t size;
-  if (!check_list_writes(part, &sample->sure, &sample->bytes, &(bool){false}) ||
+  if (!verify_list_writes(part, &sample->sure, &sample->bytes, &(bool){false}) ||
       !(sample->before = snapshot_allocate(&sample->bytes, 3, &size)))
     return false;
   sample->wanted = sample->before + size;

@@ -63,7 +63,7 @@ static void start_chain(const struct stencil_nest *head) {
     chains.heads[at = chains.count++ % CHAINS] = head;
     chains.ledgers[at] = (struct ledger){0};
   }
-  cost_restart(chains.ledger = &chains.ledgers[at]);
+  ledger_restart(chains.ledger = &chains.ledgers[at]);
 }
 
 static void drop_shadow(void) {
@@ -92,8 +92,8 @@ static double add_to(struct ranges *set, const struct traffic *traffic) {
 static double move_to_shadow(struct traffic (*arrays)[2], int64_t count) {
   double time = 0;
   for (int64_t i = 0; i < count; i++) {
-    time += cost_of_transfer(add_to(&chains.valid, &arrays[i][0]));
-    time += cost_of_transfer(add_to(&chains.newer, &arrays[i][1]));
+    time += ledger_cost_of_transfer(add_to(&chains.valid, &arrays[i][0]));
+    time += ledger_cost_of_transfer(add_to(&chains.newer, &arrays[i][1]));
     add_to(&chains.valid, &arrays[i][1]);
   }
   return time;
@@ -164,12 +164,12 @@ static const char *decide(const struct launch *launch, bool *moves) {
   signals_hold();
   struct traffic arrays[nest->array_count + 1][2];
   int64_t bytes = traffic_list(launch, arrays);
-  double recall = has_chain() ? cost_of_transfer(bytes_held(arrays, nest->array_count)) : 0;
+  double recall = has_chain() ? ledger_cost_of_transfer(bytes_held(arrays, nest->array_count)) : 0;
   struct demand demand = {(double)launch->work, (double)launch_points(launch), (double)bytes,
                           nest->state_words != 0, has_doubles(nest)};
-  double on_cpu = cost_on_cpu(&demand, settings.threads);
+  double on_cpu = ledger_cost_on_cpu(&demand, settings.threads);
   struct driver_traits traits = gpu ? gpu->traits : (struct driver_traits){.units = GUESSED_UNITS};
-  double gain = on_cpu - cost_on_gpu(&demand, traits.units, traits.double_ratio);
+  double gain = on_cpu - ledger_cost_on_gpu(&demand, traits.units, traits.double_ratio);
   chains.touches = 0;
   if (!kinds || gain + recall <= 0) {
     if (chains.valid.count)
@@ -182,7 +182,7 @@ static const char *decide(const struct launch *launch, bool *moves) {
   chains.last_gain = gain;
   chains.patience = max64(chains.patience, LEAST_PATIENCE + (int64_t)(on_cpu / time_per_question));
   double transfers = chains.ledger->on_gpu ? 0 : move_to_shadow(arrays, nest->array_count);
-  if (!cost_enter(chains.ledger, gain - transfers, size_of_chain(bytes), start_up_left()))
+  if (!ledger_enter(chains.ledger, gain - transfers, size_of_chain(bytes), start_up_left()))
     return chains.ledger->balance > 0 ? "a GPU would not yet have repaid its start"
                                       : "a GPU would lose more on transfers than it gains";
   drop_shadow();
@@ -191,7 +191,7 @@ static const char *decide(const struct launch *launch, bool *moves) {
   return gain > 0 ? "a GPU is expected to finish first" : "its data is on the GPU";
 }
 
-struct device *auto_choose(struct launch *launch, struct device *host) {
+struct device *stays_choose(struct launch *launch, struct device *host) {
   bool moves = false;
   launch->choice = decide(launch, &moves);
   if (moves)
@@ -204,27 +204,27 @@ static void charge_gpu(double time) {
     chains.ledger->balance -= time;
 }
 
-void auto_note_refusal(const struct launch *launch) {
+void stays_note_refusal(const struct launch *launch) {
   if (launch->choice)
     charge_gpu(chains.last_gain + refusal_time);
 }
 
-void auto_note_transfer(int64_t bytes) {
+void stays_note_transfer(int64_t bytes) {
   if (!chains.excuses_transfers)
-    charge_gpu(cost_of_transfer((double)bytes));
+    charge_gpu(ledger_cost_of_transfer((double)bytes));
 }
 
-void auto_excuse_transfers(bool on) {
+void stays_excuse_transfers(bool on) {
   chains.excuses_transfers = on;
 }
 
-bool auto_is_watching(void) {
+bool stays_is_watching(void) {
   if (chains.valid.count && --chains.patience < 0)
     drop_shadow();
   return chains.valid.count;
 }
 
-void auto_note_touch(const struct ranges *ranges, bool writes) {
+void stays_note_touch(const struct ranges *ranges, bool writes) {
   if (!has_chain())
     return;
   int64_t bytes = 0;
@@ -233,7 +233,7 @@ void auto_note_touch(const struct ranges *ranges, bool writes) {
                           ranges->items[i].high);
   chains.ledger->balance -= touch_time;
   if (bytes && chains.touches++ < TOUCHES_CHARGED)
-    chains.ledger->balance -= cost_of_transfer((double)bytes);
+    chains.ledger->balance -= ledger_cost_of_transfer((double)bytes);
 }
 
 static void keep_only(struct ranges *set, const struct ranges *kept) {
@@ -245,7 +245,7 @@ static void keep_only(struct ranges *set, const struct ranges *kept) {
     ranges_free(set);
 }
 
-void auto_note_release(const struct ranges *kept) {
+void stays_note_release(const struct ranges *kept) {
   if (!chains.valid.count)
     return;
   signals_hold();

@@ -8,16 +8,16 @@
 #include "rt/site/launch.h"
 
 // A GPU for a checked launch, whose views are then tight; or else `host`. Sets its `choice`.
-struct device *auto_choose(struct launch *launch, struct device *host);
+struct device *stays_choose(struct launch *launch, struct device *host);
 // A GPU has turned the launch down.
-void auto_note_refusal(const struct launch *launch);
+void stays_note_refusal(const struct launch *launch);
 
 // Whether it must be told of host code's accesses and releases. Asking wears its patience.
-bool auto_is_watching(void);
-void auto_note_touch(const struct ranges *ranges, bool writes);
-void auto_note_release(const struct ranges *kept);
-void auto_note_transfer(int64_t bytes);
+bool stays_is_watching(void);
+void stays_note_touch(const struct ranges *ranges, bool writes);
+void stays_note_release(const struct ranges *kept);
+void stays_note_transfer(int64_t bytes);
 // While this is on, transfers are no sign of what the chain costs.
-void auto_excuse_transfers(bool on);
+void stays_excuse_transfers(bool on);
 
 #endif

@@ -30,7 +30,7 @@ static bool copy(const struct transfer *transfer, int64_t low, char *host,
   int64_t bytes = (int64_t)(shape.width * shape.rows * shape.planes);
   shape.to_device = transfer->precious != NULL;
   report_transfer(shape.to_device ? bytes : 0, shape.to_device ? 0 : bytes);
-  auto_note_transfer(bytes);
+  stays_note_transfer(bytes);
   if (shape.rows > 1)
     return DEVICE_CALL(device, copy_rectangle, transfer->memory, offset, host, &shape,
                        transfer->error);

@@ -179,12 +179,12 @@ static bool may_be_large(const struct launch *launch) {
        view++)
     if (view_is_kernels(view))
       bytes += view_cached_bytes(view);
-  return !shape_fits_cache(settings_hardware(), bytes);
+  return !tile_sizes_fit_cache(settings_hardware(), bytes);
 }
 
 static bool is_large(const struct launch *launch) {
   struct link link = {.views = launch->views, .view_count = (int)launch->nest->access_count};
-  return !shape_fits_cache(settings_hardware(), chain_footprint(&link, 1));
+  return !tile_sizes_fit_cache(settings_hardware(), chain_footprint(&link, 1));
 }
 
 // Its time must be known well enough that a handler need not wait for long.
@@ -241,7 +241,7 @@ bool queue_move(int64_t to, int64_t from, int64_t size) {
       (conflicts(to, to + size, true) || conflicts(from, from + size, false))) {
     signals_hold();
     return add_host_entry(entry_of_move(to, from, size),
-                          !shape_fits_cache(settings_hardware(), 2 * size));
+                          !tile_sizes_fit_cache(settings_hardware(), 2 * size));
   }
   queue_sync(to, to + size, true);
   queue_sync(from, from + size, false);
@@ -253,7 +253,7 @@ bool queue_fill(int64_t to, int byte, int64_t size) {
   if (conflicts(to, to + size, true)) {
     signals_hold();
     return add_host_entry(entry_of_fill(to, byte, size),
-                          !shape_fits_cache(settings_hardware(), size));
+                          !tile_sizes_fit_cache(settings_hardware(), size));
   }
   spend_patience(1);
   return false;

@@ -165,9 +165,9 @@ void report_write(void) {
   for (const struct report_row *row = record.rows; row; row = row->next)
     wanted |= row->launches != 0;
   if (wanted && is_table())
-    record_write_table(stderr);
+    table_write_text(stderr);
   else if (wanted && *settings.report)
-    output_write("report", settings.report, record_write_json);
+    output_write("report", settings.report, table_write_json);
   if (wanted && settings.trace)
     output_write("trace", settings.trace, trace_write);
   if (locked)

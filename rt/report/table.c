@@ -46,7 +46,7 @@ static void write_line(FILE *out, const struct report_row *row, struct widths wi
 }
 
 // The rows stay in their order, since other threads may still be launching.
-void record_write_table(FILE *out) {
+void table_write_text(FILE *out) {
   struct widths widths = {sizeof "stencil: nest", sizeof "function"};
   for (const struct report_row *row = record.rows; row; row = row->next) {
     widths.place =
@@ -87,7 +87,7 @@ static void write_totals(FILE *out, const struct gpu_totals *gpu) {
           output_decimal(transfer, gpu->transfer_nanoseconds, 9));
 }
 
-void record_write_json(FILE *out) {
+void table_write_json(FILE *out) {
   const char *separator = "";
   fputs("{\"nests\": [", out);
   for (const struct report_row *row = record.rows; row; row = row->next) {

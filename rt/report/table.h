@@ -31,7 +31,7 @@ extern struct record {
 } record;
 
 // These need the shared lock.
-void record_write_table(FILE *out);
-void record_write_json(FILE *out);
+void table_write_text(FILE *out);
+void table_write_json(FILE *out);
 
 #endif

@@ -79,10 +79,10 @@ static int find_grid(struct schedule *schedule, struct hardware hardware) {
     if (chain->links[i].work >= link->work / LIGHT &&
         chain->projections[i].sides[AXIS_MINOR].count == 1)
       schedule->counts[AXIS_MINOR] = 1;
-  if (schedule->counts[AXIS_MAJOR] == 1 || shape_fits_cache(hardware, chain_footprint(link, 1)))
+  if (schedule->counts[AXIS_MAJOR] == 1 || tile_sizes_fit_cache(hardware, chain_footprint(link, 1)))
     return STENCIL_NONE;
-  schedule->shape = shape_choose(hardware, schedule->counts, chain_footprint(link, end - sweep),
-                                 chain->count - sweep, tile);
+  schedule->shape = tile_sizes_choose(
+      hardware, schedule->counts, chain_footprint(link, end - sweep), chain->count - sweep, tile);
   return sweep;
 }
 

@@ -16,7 +16,7 @@ struct schedule {
   const struct chain *chain;
   int first, end;       // its links
   int64_t counts[AXES]; // of its grid
-  struct shape shape;
+  struct tile_sizes shape;
   struct runs parts[AXES];
 };
 

@@ -12,7 +12,7 @@ enum {
   LARGEST_POINT = 256 // bytes in all arrays; more is taken for a row of a plane
 };
 
-bool shape_fits_cache(struct hardware hardware, int64_t bytes) {
+bool tile_sizes_fit_cache(struct hardware hardware, int64_t bytes) {
   return bytes <= hardware.level2_bytes * hardware.threads + hardware.level3_bytes / 2;
 }
 
@@ -28,7 +28,7 @@ static int64_t most_trapezoids(int64_t count, int64_t skew) {
   return max64(1, count / (3 * skew));
 }
 
-static void share_among_threads(struct shape *shape, int threads, const int64_t *counts) {
+static void share_among_threads(struct tile_sizes *shape, int threads, const int64_t *counts) {
   int64_t majors, minors;
   for (;; shape->skew = max64(shape->skew * 3 / 4, LEAST_SKEW)) {
     majors = most_trapezoids(counts[AXIS_MAJOR], shape->skew);
@@ -67,8 +67,8 @@ static int64_t working_set(struct hardware hardware) {
   return max64(hardware.level2_bytes * 3 / 4, share);
 }
 
-struct shape shape_choose(struct hardware hardware, const int64_t *counts, int64_t bytes, int links,
-                          const int64_t *tile) {
+struct tile_sizes tile_sizes_choose(struct hardware hardware, const int64_t *counts, int64_t bytes,
+                                    int links, const int64_t *tile) {
   int64_t cell = divide_up(bytes, counts[AXIS_MAJOR] * counts[AXIS_MINOR]);
   int64_t cells = working_set(hardware) / cell, height = 1, width = 1, skew;
   if (counts[AXIS_MINOR] == 1) {
@@ -87,9 +87,9 @@ struct shape shape_choose(struct hardware hardware, const int64_t *counts, int64
   }
   height = tile[AXIS_MAJOR] ? tile[AXIS_MAJOR] : height;
   width = tile[AXIS_MINOR] ? tile[AXIS_MINOR] : max64(width, 1);
-  struct shape shape = {.tiles = {(int)min64(divide_up(counts[AXIS_MAJOR], height), 1 << 30),
-                                  (int)min64(divide_up(counts[AXIS_MINOR], width), 1 << 16)},
-                        .skew = max64(skew, LEAST_SKEW)};
+  struct tile_sizes shape = {.tiles = {(int)min64(divide_up(counts[AXIS_MAJOR], height), 1 << 30),
+                                       (int)min64(divide_up(counts[AXIS_MINOR], width), 1 << 16)},
+                             .skew = max64(skew, LEAST_SKEW)};
   share_among_threads(&shape, hardware.threads, counts);
   return shape;
 }

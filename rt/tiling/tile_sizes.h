@@ -5,17 +5,17 @@
 #include "rt/base/machine.h"
 #include "rt/tiling/chain.h"
 
-struct shape {
+struct tile_sizes {
   int trapezoids[AXES], tiles[AXES]; // along the whole axis
   int64_t skew;                      // how many indices a tile may lean over
 };
 
 // Whether data of this size would stay in the caches without any tiling.
-bool shape_fits_cache(struct hardware hardware, int64_t bytes);
+bool tile_sizes_fit_cache(struct hardware hardware, int64_t bytes);
 
 // For a grid of `counts` indices that takes `bytes` in all, and a chain of `links`. A count of one
 // leaves the axis whole. `tile` has the user's sizes, or zeros.
-struct shape shape_choose(struct hardware hardware, const int64_t *counts, int64_t bytes, int links,
-                          const int64_t *tile);
+struct tile_sizes tile_sizes_choose(struct hardware hardware, const int64_t *counts, int64_t bytes,
+                                    int links, const int64_t *tile);
 
 #endif

@@ -137,7 +137,7 @@ static void rehearse(struct rehearsal *rehearsal) {
   snapshot_take(rehearsal->bytes, &rehearsal->stage, rehearsal->initial);
   run_slabs(rehearsal, 0, 0, rows, rows, rehearsal->final);
   take_back(rehearsal, rehearsal->final);
-  for (int depth = 0; check_is_vouched_for(launch) && !is_wavefront && depth < launch->nest->band;
+  for (int depth = 0; verify_is_vouched_for(launch) && !is_wavefront && depth < launch->nest->band;
        depth++)
     for (int64_t width = 1; width < launch->counts[depth]; width *= 2)
       run_halves(rehearsal, depth, width);
@@ -174,12 +174,12 @@ bool rehearsal_run(struct launch *launch, struct ranges *bytes, struct ranges *c
   int64_t frame = (int64_t)(uintptr_t)__builtin_frame_address(0), size;
   ranges_remove_all(bytes, RANGES_OF(frame - BELOW_STACK, frame));
   rehearsal.state = cpu_new_states(launch, 1);
-  rehearsal.initial = snapshot_allocate(bytes, check_is_vouched_for(launch) ? 4 : 2, &size);
+  rehearsal.initial = snapshot_allocate(bytes, verify_is_vouched_for(launch) ? 4 : 2, &size);
   ready = ready && rehearsal.state && rehearsal.initial;
   if (ready) {
     rehearsal.final = rehearsal.initial + size;
     rehearsal.half = rehearsal.final + size;
-    rehearsal.other = check_is_vouched_for(launch) ? rehearsal.half + size : NULL;
+    rehearsal.other = verify_is_vouched_for(launch) ? rehearsal.half + size : NULL;
     rehearse(&rehearsal);
     snapshot_list_changes(launch, bytes, rehearsal.initial, rehearsal.final, changed);
   }

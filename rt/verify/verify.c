@@ -18,7 +18,7 @@
 
 #define LARGEST_GUESS ((int64_t)1 << 36)
 
-struct check {
+struct verification {
   struct launch launch; // once it has run; its words follow the results
   const char *device;
   struct ranges bytes;
@@ -38,7 +38,7 @@ void check_fail(const struct stencil_nest *nest, const char *format, ...) {
                 message);
 }
 
-bool check_is_vouched_for(const struct launch *launch) {
+bool verify_is_vouched_for(const struct launch *launch) {
   for (int i = 0; i < launch->nest->access_count; i++)
     if (view_has(&launch->views[i], STENCIL_INDEPENDENT))
       return true;
@@ -57,8 +57,8 @@ static void add_readable(struct launch *launch, const struct ranges *bytes, stru
   ranges_free(&readable);
 }
 
-bool check_list_writes(struct launch *launch, struct ranges *sure, struct ranges *possible,
-                       bool *is_guess) {
+bool verify_list_writes(struct launch *launch, struct ranges *sure, struct ranges *possible,
+                        bool *is_guess) {
   for (const struct view *view = launch->views; view < launch->views + launch->nest->access_count;
        view++) {
     if (view->empty || !view_has(view, STENCIL_WRITE))
@@ -81,7 +81,7 @@ bool check_list_writes(struct launch *launch, struct ranges *sure, struct ranges
   return true;
 }
 
-static void free_check(struct check *check) {
+static void free_check(struct verification *check) {
   legality_release(&check->launch);
   ranges_free(&check->bytes);
   free(check->before);
@@ -90,8 +90,8 @@ static void free_check(struct check *check) {
 
 static bool find_writes(struct launch *launch, struct ranges *bytes) {
   struct ranges possible = {0}, changed = {0};
-  bool is_guess = check_is_vouched_for(launch);
-  bool found = check_list_writes(launch, bytes, &possible, &is_guess) &&
+  bool is_guess = verify_is_vouched_for(launch);
+  bool found = verify_list_writes(launch, bytes, &possible, &is_guess) &&
                (!is_guess || rehearsal_run(launch, &possible, &changed));
   ranges_add_all(bytes, &changed);
   ranges_free(&possible);
@@ -99,12 +99,13 @@ static bool find_writes(struct launch *launch, struct ranges *bytes) {
   return found;
 }
 
-struct check *check_begin(struct launch *launch) {
+struct verification *verify_begin(struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
   if (watch_is_on())
     culprit_learn_names(launch);
-  struct check *check = calloc(1, sizeof *check + (size_t)nest->state_first * sizeof(int64_t) +
-                                      (size_t)nest->output_count * sizeof *check->results);
+  struct verification *check =
+      calloc(1, sizeof *check + (size_t)nest->state_first * sizeof(int64_t) +
+                    (size_t)nest->output_count * sizeof *check->results);
   int64_t size;
   if (check && find_writes(launch, &check->bytes) &&
       (check->before = snapshot_allocate(&check->bytes, 2, &size))) {
@@ -119,11 +120,11 @@ struct check *check_begin(struct launch *launch) {
   return NULL;
 }
 
-static struct check *check_of(int64_t token) {
-  return (struct check *)pointer_to(token - STENCIL_DONE);
+static struct verification *check_of(int64_t token) {
+  return (struct verification *)pointer_to(token - STENCIL_DONE);
 }
 
-int64_t check_launched(struct check *check, struct launch *launch, const char *device) {
+int64_t verify_launched(struct verification *check, struct launch *launch, const char *device) {
   if (!device) {
     free_check(check);
     return STENCIL_RUN_ORIGINAL;
@@ -133,14 +134,14 @@ int64_t check_launched(struct check *check, struct launch *launch, const char *d
   return (int64_t)(uintptr_t)check + STENCIL_DONE;
 }
 
-void check_rewind(int64_t token) {
-  struct check *check = check_of(token);
+void verify_rewind(int64_t token) {
+  struct verification *check = check_of(token);
   snapshot_take(&check->bytes, NULL, check->after);
   snapshot_restore(&check->bytes, NULL, check->before, check->after);
   check->is_rewound = true;
 }
 
-static void fail(const struct check *check, const char *place, struct element element,
+static void fail(const struct verification *check, const char *place, struct element element,
                  const void *ours, const void *original) {
   char first[ELEMENT_TEXT], second[ELEMENT_TEXT];
   check_fail(check->launch.nest, "%s is %s on %s, but %s after the original loop", place,
@@ -148,8 +149,8 @@ static void fail(const struct check *check, const char *place, struct element el
              element_print(element, original, second));
 }
 
-void check_result(int64_t token, const char *name, enum stencil_type type, const int64_t *value) {
-  struct check *check = check_of(token);
+void verify_result(int64_t token, const char *name, enum stencil_type type, const int64_t *value) {
+  struct verification *check = check_of(token);
   struct element element = {.size = sizeof *check->results, .type = type};
   if (!check->is_rewound) {
     memcpy(check->results[check->results_taken++], value, sizeof *check->results);
@@ -160,8 +161,8 @@ void check_result(int64_t token, const char *name, enum stencil_type type, const
     fail(check, name, element, ours, value);
 }
 
-void check_finish(int64_t token) {
-  struct check *check = check_of(token);
+void verify_finish(int64_t token) {
+  struct verification *check = check_of(token);
   struct launch *launch = &check->launch;
   snapshot_take(&check->bytes, NULL, check->before);
   struct differences found = {.launch = launch, &check->bytes, check->after, check->before};

@@ -5,28 +5,28 @@
 #include "rt/base/ranges.h"
 #include "rt/site/launch.h"
 
-struct check;
+struct verification;
 
 // Nothing may be pending at the first of these, nor after the second.
 
 // Before a legal launch runs. If it cannot be checked, this refuses it and returns null.
-struct check *check_begin(struct launch *launch);
+struct verification *verify_begin(struct launch *launch);
 // After it has run on `device`, or not at all if that is null. Takes the launch over, and returns
 // the token for its site, or STENCIL_RUN_ORIGINAL.
-int64_t check_launched(struct check *check, struct launch *launch, const char *device);
+int64_t verify_launched(struct verification *check, struct launch *launch, const char *device);
 
 // These take that token, as rt/abi/nest.h describes. `value` is two words.
-void check_rewind(int64_t token);
-void check_result(int64_t token, const char *name, enum stencil_type type, const int64_t *value);
-void check_finish(int64_t token);
+void verify_rewind(int64_t token);
+void verify_result(int64_t token, const char *name, enum stencil_type type, const int64_t *value);
+void verify_finish(int64_t token);
 
 // Adds the bytes that a launch writes for certain, and those that its kernel may write, and sets
 // `is_guess` if those are more. Refuses the launch if they are too many to list.
-bool check_list_writes(struct launch *launch, struct ranges *sure, struct ranges *possible,
-                       bool *is_guess);
+bool verify_list_writes(struct launch *launch, struct ranges *sure, struct ranges *possible,
+                        bool *is_guess);
 
 // Whether only an `independent` clause says that some points of the launch do not collide.
-bool check_is_vouched_for(const struct launch *launch);
+bool verify_is_vouched_for(const struct launch *launch);
 
 // Ends the program.
 __attribute__((noreturn)) void check_fail(const struct stencil_nest *nest, const char *format, ...);
