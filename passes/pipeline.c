@@ -16,6 +16,7 @@
 #include "passes/search.h"
 #include "passes/support/marker.h"
 #include "passes/support/stack.h"
+#include "targets/cpu/cpu.h"
 
 #include <stdio.h>
 
@@ -64,6 +65,7 @@ static void run_stages(void *context) {
   region_remove_markers(arena, module);
   // Only now is it known what the module needs of the runtime.
   emit_runtime(module);
+  cpu_restore_syntax(module);
 }
 
 bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) {

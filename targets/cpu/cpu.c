@@ -152,3 +152,19 @@ char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
   LLVMContextDispose(context);
   return text;
 }
+
+// What LLVM writes for an empty module is the directive for the syntax that it was asked for.
+void cpu_restore_syntax(LLVMModuleRef module) {
+  size_t size;
+  const char *embedded = LLVMGetModuleInlineAsm(module, &size);
+  LLVMTargetMachineRef machine = size && strstr(embedded, arch.syntax) ? assembly_machine() : NULL;
+  if (!machine)
+    return;
+  LLVMModuleRef empty = LLVMModuleCreateWithNameInContext("", LLVMGetModuleContext(module));
+  char *text = assembly_emit(machine, empty, "__stencil_syntax_");
+  if (text)
+    assembly_embed(module, text);
+  free(text);
+  LLVMDisposeModule(empty);
+  LLVMDisposeTargetMachine(machine);
+}

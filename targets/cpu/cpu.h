@@ -32,4 +32,7 @@ void cpu_mark_prefetch(LLVMValueRef access, int number);
 char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
                   void (*prepare)(LLVMValueRef function), char **error);
 
+// After all assembly is embedded: goes back to the syntax of the user's code, as of -masm=intel.
+void cpu_restore_syntax(LLVMModuleRef module);
+
 #endif
