@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# A folder's own files come after its subfolders. Those on one line, with `|`, do not see each other.
+# A folder's own files come after its subfolders. Those joined by `|` do not see each other.
 ORDER = {
     "rt": "abi base site report access legality cpu data tiling queue verify driver gpu choice api",
     "targets": "ir arch cpu gpu nvptx|amdgpu|spirv .",
@@ -66,7 +66,7 @@ def wrong_includes(root: Path) -> Iterator[str]:
 
 def objects_of(root: Path, build: Path) -> dict[Path, str]:
     """The source of each."""
-    objects = {}
+    objects: dict[Path, str] = {}
     for file in sources_of(root):
         part, rest = file.split("/", 1)
         made = [*build.glob(f"{part}/CMakeFiles/*/{rest}.o")]

@@ -20,9 +20,10 @@ __attribute__((disable_sanitizer_instrumentation)) void affinity_note_start(void
 }
 
 static bool openmp_binds(void) {
-  static const char names[] = "OMP_PROC_BIND\0OMP_PLACES\0GOMP_CPU_AFFINITY\0KMP_AFFINITY\0";
-  for (const char *name = names; *name; name += strlen(name) + 1) {
-    const char *value = getenv(name);
+  static const char names[][sizeof "GOMP_CPU_AFFINITY"] = {"OMP_PROC_BIND", "OMP_PLACES",
+                                                           "GOMP_CPU_AFFINITY", "KMP_AFFINITY"};
+  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    const char *value = getenv(names[i]);
     if (value && *value)
       return strcasecmp(value, "false") != 0;
   }

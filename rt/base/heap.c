@@ -27,9 +27,9 @@ void *heap_calloc(size_t count, size_t size) {
 
 void *heap_realloc(void *memory, size_t size) {
   heap_lock();
-  memory = realloc(memory, size);
+  void *moved = realloc(memory, size);
   heap_unlock();
-  return memory;
+  return moved;
 }
 
 void heap_free(void *memory) {

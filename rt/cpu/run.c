@@ -73,7 +73,7 @@ void cpu_run_box(const struct launch *launch, stencil_kernel *kernel, const int6
     return;
   }
   static const int64_t ones[STENCIL_MAX_DEPTH] = {1, 1, 1, 1, 1, 1, 1, 1};
-  int64_t from[STENCIL_MAX_DEPTH], to[STENCIL_MAX_DEPTH];
+  int64_t from[STENCIL_MAX_DEPTH] = {0}, to[STENCIL_MAX_DEPTH];
   memcpy(from, first, (size_t)band * sizeof *first);
   do {
     for (int depth = 0; depth < band; depth++)

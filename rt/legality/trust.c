@@ -8,10 +8,11 @@
 
 // glibc's, and Intel's and AMD's replacements for its libm.
 static bool is_c_library(const char *path) {
-  static const char starts[] = "libm.\0libm-\0libc.\0libc-\0libimf.\0libalm.\0libamdlibm.\0";
+  static const char starts[][sizeof "libamdlibm."] = {"libm.",   "libm-",   "libc.",      "libc-",
+                                                      "libimf.", "libalm.", "libamdlibm."};
   const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-  for (const char *start = starts; *start; start += strlen(start) + 1)
-    if (strncmp(name, start, strlen(start)) == 0)
+  for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+    if (strncmp(name, starts[i], strlen(starts[i])) == 0)
       return true;
   return false;
 }

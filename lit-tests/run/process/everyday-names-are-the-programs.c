@@ -1,8 +1,8 @@
 // ISO C leaves the names of POSIX to a program, and some are everyday words. The runtime calls none
 // of those.
 //
-// RUN: %{in-new-folder}
-// RUN: %{for-opencl} -fno-builtin %s -o app
+// RUN: rm -rf %t && mkdir %t && cd %t
+// RUN: %{stencil} -fplugin-arg-stencil-targets=spirv -O2 -Wall -Werror -fno-builtin %s -o app
 // RUN: env STENCIL_THREADS=2 STENCIL_REPORT=report.json STENCIL_TRACE=/dev/null ./app
 // RUN: FileCheck %s --input-file report.json
 // CHECK: "function": "main", "device": "cpu", "launches": 1,
