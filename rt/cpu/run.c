@@ -73,7 +73,7 @@ void cpu_run_box(const struct launch *launch, stencil_kernel *kernel, const int6
     return;
   }
   static const int64_t ones[STENCIL_MAX_DEPTH] = {1, 1, 1, 1, 1, 1, 1, 1};
-  int64_t from[STENCIL_MAX_DEPTH] = {0}, to[STENCIL_MAX_DEPTH];
+  int64_t from[STENCIL_MAX_DEPTH], to[STENCIL_MAX_DEPTH];
   memcpy(from, first, (size_t)band * sizeof *first);
   do {
     for (int depth = 0; depth < band; depth++)
@@ -117,7 +117,7 @@ static void run_piece(void *context, int thread, int64_t piece) {
   const struct job *job = context;
   const struct stencil_nest *nest = job->launch->nest;
   int64_t first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], shifts[STENCIL_SHIFTS] = {0};
-  int64_t tile_first[STENCIL_MAX_DEPTH], tile_end[STENCIL_MAX_DEPTH];
+  int64_t tile_first[STENCIL_MAX_DEPTH], tile_end[STENCIL_MAX_DEPTH] = {0};
   pieces_box(&job->pieces, job->launch, piece, first, end);
   int64_t slot = piece - job->first_piece;
   private_begin_piece(&job->copies, nest, thread, slot, piece == job->pieces.count - 1, shifts);
