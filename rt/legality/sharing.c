@@ -3,8 +3,10 @@
 #include "rt/access/inspect.h"
 #include "rt/access/view.h"
 #include "rt/base/maps.h"
+#include "rt/base/pages.h"
 #include "rt/base/ranges.h"
 #include "rt/base/signals.h"
+#include "rt/base/stack.h"
 
 #include <stdlib.h>
 
@@ -22,20 +24,36 @@ static __thread struct {
 
 enum { KNOWN = sizeof known.hulls / sizeof *known.hulls };
 
+// Other mappings lie between the heap and the stack.
 static bool is_ordinary(struct range hull) {
-  return maps_is_ordinary(hull.low) && maps_is_ordinary(hull.high - 1);
+  return maps_is_ordinary(hull.low) && maps_is_ordinary(hull.high - 1) &&
+         stack_is_own(pointer_to(hull.low)) == stack_is_own(pointer_to(hull.high - 1));
+}
+
+static struct range common(struct range a, struct range b) {
+  return (struct range){max64(a.low, b.low), min64(a.high, b.high)};
+}
+
+static bool is_empty(struct range range) {
+  return range.low >= range.high;
+}
+
+static bool is_known(struct range part) {
+  if (!known.hold || known.hold != signals_hold_number())
+    known.count = 0;
+  known.hold = signals_hold_number();
+  for (unsigned i = 0; i < known.count && i < KNOWN; i++)
+    if (known.hulls[i].low <= part.low && part.high <= known.hulls[i].high)
+      return true;
+  return false;
 }
 
 // `part` is of one array, which lies in one mapping or in several of a kind, but for the parts of
 // a page at its ends.
 static bool may_be_shared(struct range part) {
   int64_t middle = part.low + (part.high - part.low) / 2;
-  if (!known.hold || known.hold != signals_hold_number())
-    known.count = 0;
-  known.hold = signals_hold_number();
-  for (unsigned i = 0; i < known.count && i < KNOWN; i++)
-    if (known.hulls[i].low <= middle && middle < known.hulls[i].high)
-      return false;
+  if (is_known((struct range){middle, middle + 1}))
+    return false;
   if (maps_may_be_shared(middle))
     return true;
   known.hulls[known.count++ % KNOWN] = part;
@@ -46,16 +64,42 @@ static bool byte_may_be_shared(int64_t address) {
   return may_be_shared((struct range){address, address + 1});
 }
 
+static bool spares(void *hull, const struct mapping *mapping, const char *name) {
+  (void)name;
+  return !mapping->is_shared ||
+         is_empty(common(*(struct range *)hull, (struct range){mapping->low, mapping->high}));
+}
+
+static bool any_part_may_be_shared(struct range hull) {
+  signals_hold();
+  if (is_known(hull))
+    return false;
+  if (!maps_read(spares, &hull))
+    return true;
+  known.hulls[known.count++ % KNOWN] = hull;
+  return false;
+}
+
 static struct range hull_of(const struct view *view) {
   return (struct range){view->low, view->high};
 }
 
+// Rows that are mapped one by one may be evenly spaced too, but each then starts a page.
+static bool is_one_block(const struct summary *rows, const struct box *box) {
+  int64_t bits = rows->origin;
+  for (int depth = 0; depth < box->depth; depth++)
+    bits |= rows->slopes[depth];
+  return rows->affine && bits % PAGE_BYTES;
+}
+
+// Any one of scattered rows may have a mapping of its own.
 static bool rows_may_be_shared(struct launch *launch, const struct view *view, int probe) {
   struct box box = view_whole_box(launch, view->access->loop);
   const struct summary *rows = view_summary(launch, probe, &box);
+  if (!is_one_block(rows, &box) && !is_ordinary(hull_of(view)))
+    return any_part_may_be_shared(hull_of(view));
   return byte_may_be_shared(view->low) || byte_may_be_shared(view->high - 1) ||
-         (rows->affine ? byte_may_be_shared(rows->origin)
-                       : byte_may_be_shared(rows->low) || byte_may_be_shared(rows->high));
+         byte_may_be_shared(rows->affine ? rows->origin : rows->low);
 }
 
 // The hull of a triangle or of a guarded access may reach far beyond its array. So the pointers
@@ -117,14 +161,6 @@ static bool add_file(void *context, const struct mapping *mapping, const char *n
 #define EACH_FILE(each, files)                                                                     \
   for (const struct mapping *(each) = (files)->items; (each) < (files)->items + (files)->count;    \
        (each)++)
-
-static struct range common(struct range a, struct range b) {
-  return (struct range){max64(a.low, b.low), min64(a.high, b.high)};
-}
-
-static bool is_empty(struct range range) {
-  return range.low >= range.high;
-}
 
 // The addresses in `other` of those bytes of `hull` that lie in `own`.
 static struct range twin_of(struct range hull, const struct mapping *own,

@@ -22,6 +22,11 @@ KERNEL void window(int n, int low, int high, float *out, const float *in) {
   for (int i = 0; i < n; i++) /* serial: a second mapping */
     if (i >= low && i < high) out[i - low] = in[i - low] + 1;
 }
+KERNEL void by_rows(int count, int n, float **out, const float *in) {
+#pragma stencil
+  for (int i = 0; i < count; i++) /* serial: a second mapping */
+    for (int j = 0; j < n; j++) out[i][j] = in[j] + i;
+}
 KERNEL void apart(int n, float *out, const float *in) {
 #pragma stencil
   for (int i = 0; i < n; i++) out[i] = 2 * in[i]; /* parallel */
@@ -64,6 +69,14 @@ int main(void) {
     AFTER(window(40 * n, 9 * n, 10 * n - 2, ring + 2, in), ring, n);
     AFTER(apart(n / 2, ring, in + n / 2), ring, n);
     AFTER(forced(n, a, b, in, ring), a, n);
+    // Only one row is shared, and it is neither the first, the last nor half way.
+    float *sheet = mmap(0, 9 * n * sizeof(float), writable, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    float *rows[] = {sheet, map(sheet + 2 * n, n, writable, file), sheet + 3 * n, sheet + 8 * n};
+    AFTER(by_rows(opaque(4), n - 2, (rows[1] += 2, rows), in), ring, n);
+    float *even[9];
+    for (int i = 0; i < 9; i++) even[i] = sheet + i * n;
+    AFTER(by_rows(opaque(9), n - 2, even, in + 1), ring, n);
+    munmap(sheet, 9 * n * sizeof(float));
     munmap(ring, 2 * n * sizeof(float));
     AFTER(from_a_file(n, a, b, in), a, n);
 
