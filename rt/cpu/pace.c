@@ -34,12 +34,7 @@ int64_t pace_of_copy(int64_t bytes) {
 }
 
 void pace_learn(const struct launch *launch, int64_t nanoseconds) {
-  struct site *site = site_if_known(launch->nest);
-  if (!site) {
-    shared_lock();
-    site = site_of(launch->nest);
-    shared_unlock();
-  }
+  struct site *site = site_find(launch->nest);
   if (site)
     site->nanoseconds_per_work = (double)nanoseconds / work_of(launch);
 }

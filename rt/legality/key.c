@@ -155,9 +155,7 @@ void key_store(const struct launch *launch, const struct key *key, bool legal) {
   memcpy(verdict->words, key->words, key_bytes);
   memcpy(verdict->words + key->count, launch->summaries, summary_bytes(launch));
 
-  shared_lock();
-  verdict->site = site_of(launch->nest);
-  shared_unlock();
+  verdict->site = site_find(launch->nest);
   verdict->next = verdicts;
   verdicts = verdict;
   forget_oldest(MAX_VERDICTS);

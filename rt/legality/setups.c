@@ -114,9 +114,8 @@ static void keep(const struct launch *launch, struct ranges *tables) {
   size_t key_bytes = (size_t)key_words(nest) * sizeof(int64_t);
   size_t bytes = sizeof(struct setup) + key_bytes + legality_bytes(nest);
   uint64_t hash = hash_of(nest, launch->words);
-  shared_lock();
-  const struct site *site = site_of(nest);
-  shared_unlock();
+  signals_hold();
+  const struct site *site = site_find(nest);
   struct setup *setup = site && has_table() ? malloc(bytes) : NULL;
   if (!setup) {
     ranges_free(tables);

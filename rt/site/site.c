@@ -39,6 +39,16 @@ struct site *site_of(const struct stencil_nest *nest) {
   return site;
 }
 
+struct site *site_find(const struct stencil_nest *nest) {
+  struct site *site = site_if_known(nest);
+  if (site)
+    return site;
+  shared_lock();
+  site = site_of(nest);
+  shared_unlock();
+  return site;
+}
+
 // It is not freed, so that its address stands for no other nest.
 void site_orphan(uintptr_t low, uintptr_t high) {
   shared_lock();

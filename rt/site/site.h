@@ -25,6 +25,9 @@ bool shared_lock_or_give_up(void);
 // Needs the lock. Null if there is no memory.
 struct site *site_of(const struct stencil_nest *nest);
 
+// The same, for a caller without the lock.
+struct site *site_find(const struct stencil_nest *nest);
+
 // Needs none.
 static inline struct site *site_if_known(const struct stencil_nest *nest) {
   return __atomic_load_n(nest->site, __ATOMIC_ACQUIRE);
