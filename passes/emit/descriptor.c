@@ -296,7 +296,7 @@ static LLVMValueRef emit_shapes(const struct emitter *emitter, enum stencil_gpu_
 static void emit_gpu_kernel(struct emitter *emitter, enum stencil_gpu_role role) {
   struct nest *nest = emitter->nest;
   value_list words = {0};
-  _Static_assert(sizeof(struct stencil_image) == 4 * sizeof(int64_t), "four words, in this order");
+  _Static_assert(sizeof(struct stencil_image) == 5 * sizeof(int64_t), "five words, in this order");
   EACH (item, emitter->kernels->images) {
     if (item.role != role || item.image.outcome != GPU_BUILT)
       continue;
@@ -304,12 +304,13 @@ static void emit_gpu_kernel(struct emitter *emitter, enum stencil_gpu_role role)
     PUSH(nest->arena, words, emit_string(emitter, item.target->chip->name));
     PUSH(nest->arena, words, emit_bytes(emitter, item.image.bytes, item.image.size));
     PUSH(nest->arena, words, build_word(nest->builder, (int64_t)item.image.size));
+    PUSH(nest->arena, words, build_word(nest->builder, item.image.arithmetic));
   }
   if (!words.count)
     return;
   MEMBER(emitter, gpu[role].images) = ir_add_table(
       nest->module, LLVMConstStructInContext(emitter->context, words.items, words.count, false));
-  SET_NUMBER(emitter, gpu[role].image_count, words.count / 4);
+  SET_NUMBER(emitter, gpu[role].image_count, words.count / 5);
   MEMBER(emitter, gpu[role].entry) = emit_string(emitter, emitter->kernels->entries[role]);
   MEMBER(emitter, gpu[role].shapes) = emit_shapes(emitter, role);
 }

@@ -28,12 +28,21 @@ enum {
 enum stencil_image_kind { STENCIL_PTX, STENCIL_HSACO, STENCIL_SPIRV };
 enum { STENCIL_IMAGE_KINDS = 3 };
 
+// The kinds of arithmetic that a device may lack or do inexactly. Merely moving a float is none.
+enum stencil_arithmetic {
+  STENCIL_USES_HALVES = 1,
+  STENCIL_USES_FLOATS = 2,
+  STENCIL_USES_DOUBLES = 4,
+  STENCIL_USES_FLOAT_DIVISION = 8, // or square roots
+};
+
 // A GPU kernel for one chip. The bytes are aligned to 16, and PTX is followed by a zero.
 struct stencil_image {
   int64_t kind;
   const char *chip; // "sm_50", "gfx942", "gfx11-generic", or "" for SPIR-V
   const unsigned char *bytes;
   int64_t size;
+  int64_t arithmetic; // of SPIR-V: enum stencil_arithmetic
 };
 
 // Groups are one-dimensional. Axes x, y and z are the last loops in the nest's `order`; a launch

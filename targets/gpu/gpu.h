@@ -61,6 +61,7 @@ struct gpu_image {
   enum gpu_outcome outcome;
   char *bytes; // from malloc, for the caller to free; PTX is followed by a zero not in `size`
   size_t size;
+  int64_t arithmetic;            // as in struct stencil_image
   char reason[GPU_MESSAGE_SIZE]; // unless built: a clause for a remark, "it uses long double"
 };
 
