@@ -1,7 +1,7 @@
 add_executable(embed-runtime emit/tools/embed_runtime.c)
 target_link_libraries(embed-runtime PRIVATE stencil-targets LLVM)
 
-set(runtime ${CMAKE_CURRENT_BINARY_DIR}/runtime.s)
+set(runtime ${CMAKE_CURRENT_BINARY_DIR}/runtime.parts)
 add_custom_command(
   OUTPUT ${runtime}
   COMMAND embed-runtime ${PROJECT_BINARY_DIR}/rt/runtime.bc ${runtime}

@@ -58,13 +58,13 @@ static void run_stages(void *context) {
     site_insert(found.nest);
   search_settle_copies(search);
   directives_lower(arena, module, search->builder);
+  unsigned parts = runtime_choose_parts(arena, module, search->options);
   if (last == STAGE_LAUNCH) {
     host_instrument(arena, module, search->builder);
     verify_announce_regions(arena, module, search->builder);
   }
   region_remove_markers(arena, module);
-  // Only now is it known what the module needs of the runtime.
-  emit_runtime(module);
+  runtime_embed(arena, module, parts);
   cpu_restore_syntax(module);
 }
 

@@ -34,7 +34,7 @@ namespace {
 
 struct Flags {
   gpu_target_list targets = {};
-  stencil_cpu_level widest = STENCIL_AVX512;
+  stencil_cpu_level widest = STENCIL_WIDEST;
   std::string dump_directory;
   bool strict = false;
 };

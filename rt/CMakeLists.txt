@@ -2,15 +2,15 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.c)
 foreach(source ${sources})
   string(REPLACE / . name ${source})
-  # Every program carries all of it, so only what a launch spends its time in is built for speed.
-  set(level -Os)
-  if(source MATCHES "^(access|cpu|tiling|queue|legality|base/(ranges|sets|share|threads))")
-    set(level -O2)
+  # Programs carry it, so only what repeated launches spend their time in is built for speed.
+  set(level -Oz)
+  if(source MATCHES "^(access/inspect|tiling/labels|legality/setups)")
+    set(level -Os)
   endif()
   add_custom_command(
     OUTPUT ${name}.bc
     COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${CMAKE_C_COMPILER} -std=gnu11 -Wall -Wextra ${level}
-            -fno-unroll-loops -march=x86-64 -fPIC -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR} -MD -MF
+            -fno-unroll-loops -fPIC -D_GNU_SOURCE -I${PROJECT_SOURCE_DIR} -MD -MF
             ${name}.d -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc
     DEPENDS ${source}
     DEPFILE ${name}.d

@@ -1,5 +1,5 @@
 // The compiler and the program run on one architecture, so tables without pointers are filled in as
-// the structs of rt/abi/nest.h and emitted as bytes. In the two structs with pointers every member
+// the structs of rt/abi/nest.h and emitted as bytes. In the structs with pointers every member
 // is a word, placed by offsetof. Either way the layout has one source.
 #include "passes/emit/descriptor.h"
 
@@ -18,6 +18,7 @@ struct emitter {
   struct kernels *kernels;
   LLVMContextRef context;
   LIST(struct stencil_access) accesses;
+  int *entries; // the index in that table of each access
   LIST(char) text;
   LLVMValueRef members[sizeof(struct stencil_nest) / sizeof(int64_t)];
 };
@@ -34,6 +35,14 @@ struct emitter {
 static LLVMValueRef emit_bytes(const struct emitter *emitter, const void *bytes, size_t size) {
   return ir_add_table(emitter->nest->module,
                       LLVMConstStringInContext2(emitter->context, size ? bytes : "", size, false));
+}
+
+// Those that are null become zeros.
+static LLVMValueRef emit_words(const struct emitter *emitter, LLVMValueRef *words, unsigned count) {
+  for (unsigned i = 0; i < count; i++)
+    words[i] = words[i] ? words[i] : LLVMConstNull(build_pointer_type(emitter->nest->builder));
+  return ir_add_table(emitter->nest->module,
+                      LLVMConstStructInContext(emitter->context, words, count, false));
 }
 
 static LLVMValueRef emit_string(const struct emitter *emitter, const char *string) {
@@ -147,8 +156,7 @@ static void add_cell(struct emitter *emitter, LLVMValueRef marker) {
   add_entry(emitter, entry, marker, false);
 }
 
-// `entries` has the index in the table of each access.
-static void emit_probes(struct emitter *emitter, const int *entries) {
+static void emit_probes(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
   LIST(struct stencil_probe) probes = {0};
   LIST(int32_t) sources = {0};
@@ -157,7 +165,7 @@ static void emit_probes(struct emitter *emitter, const int *entries) {
     EACH (access, nest->accesses)
       EACH (load, probe.loads)
         if (load == access) {
-          PUSH(nest->arena, sources, entries[access_at]);
+          PUSH(nest->arena, sources, emitter->entries[access_at]);
           break;
         }
     PUSH(nest->arena, probes, {probe.mask, first, sources.count - first});
@@ -166,27 +174,9 @@ static void emit_probes(struct emitter *emitter, const int *entries) {
   MEMBER(emitter, sources) = emit_bytes(emitter, sources.items, sizeof(int32_t) * sources.count);
 }
 
-static void emit_taps(struct emitter *emitter, const int *entries) {
-  struct nest *nest = emitter->nest;
-  LIST(struct stencil_tap) taps = {0};
-  EACH (access, nest->accesses) {
-    if (access == nest->plan->fusion->store)
-      SET_NUMBER(emitter, fused_store, entries[access_at]);
-    if (plan_for(nest, access)->window != nest->plan->fusion->window)
-      continue;
-    struct stencil_tap tap = {.access = entries[access_at]};
-    for (int axis = 0; axis < nest->grid; axis++)
-      tap.offsets[axis] = plan_for(nest, access)->offsets[plan_axis(nest, axis)] -
-                          nest->plan->fusion->centre[plan_axis(nest, axis)];
-    PUSH(nest->arena, taps, tap);
-  }
-  SET_TABLE(emitter, taps, tap_count, taps);
-  SET_TABLE(emitter, steady_words, steady_count, emitter->kernels->steady_words);
-}
-
 static void emit_accesses(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
-  int *entries = NEW_ARRAY(nest->arena, int, nest->accesses.count);
+  int *entries = emitter->entries = NEW_ARRAY(nest->arena, int, nest->accesses.count);
   LIST(struct stencil_private) privates = {
       NEW_ARRAY(nest->arena, struct stencil_private, nest->private_count), nest->private_count};
   EACH (access, nest->accesses) {
@@ -198,9 +188,7 @@ static void emit_accesses(struct emitter *emitter) {
   }
   EACH (cell, nest->cells)
     add_cell(emitter, cell);
-  emit_probes(emitter, entries);
-  if (nest->plan->fusion)
-    emit_taps(emitter, entries);
+  emit_probes(emitter);
   LIST(struct stencil_cover) covers = {0};
   EACH (cover, nest->covers)
     PUSH(nest->arena, covers, {entries[cover.read], entries[cover.write], cover.same_loop});
@@ -293,7 +281,43 @@ static LLVMValueRef emit_shapes(const struct emitter *emitter, enum stencil_gpu_
   return emit_bytes(emitter, entries, sizeof entries);
 }
 
-static void emit_gpu_kernel(struct emitter *emitter, enum stencil_gpu_role role) {
+enum { VARIANT_WORDS = sizeof(struct stencil_variant) / sizeof(int64_t) };
+#define OF(variant, name) (variant)[offsetof(struct stencil_variant, name) / sizeof(int64_t)]
+
+// Its words are valid until the next is added.
+static LLVMValueRef *add_variant(struct nest *nest, value_list *words, int64_t flags, int level) {
+  for (int i = 0; i < VARIANT_WORDS; i++)
+    PUSH(nest->arena, *words, NULL);
+  LLVMValueRef *variant = words->items + words->count - VARIANT_WORDS;
+  OF(variant, flags) = build_word(nest->builder, flags);
+  OF(variant, level) = build_word(nest->builder, level);
+  return variant;
+}
+
+static void emit_link(struct emitter *emitter, LLVMValueRef *variant) {
+  struct nest *nest = emitter->nest;
+  const struct fusion *fusion = nest->plan->fusion;
+  const struct kernels *kernels = emitter->kernels;
+  LIST(struct stencil_tap) taps = {0};
+  EACH (access, nest->accesses) {
+    if (plan_for(nest, access)->window != fusion->window)
+      continue;
+    struct stencil_tap tap = {.access = emitter->entries[access_at]};
+    for (int axis = 0; axis < nest->grid; axis++)
+      tap.offsets[axis] = plan_for(nest, access)->offsets[plan_axis(nest, axis)] -
+                          fusion->centre[plan_axis(nest, axis)];
+    PUSH(nest->arena, taps, tap);
+  }
+  OF(variant, store) = build_word(nest->builder, emitter->entries[fusion->store->index]);
+  OF(variant, taps) = emit_bytes(emitter, taps.items, sizeof *taps.items * taps.count);
+  OF(variant, tap_count) = build_word(nest->builder, taps.count);
+  OF(variant, steady_words) = emit_bytes(emitter, kernels->steady_words.items,
+                                         sizeof(int32_t) * kernels->steady_words.count);
+  OF(variant, steady_count) = build_word(nest->builder, kernels->steady_words.count);
+}
+
+static void emit_gpu_variant(struct emitter *emitter, value_list *variants,
+                             enum stencil_gpu_role role) {
   struct nest *nest = emitter->nest;
   value_list words = {0};
   _Static_assert(sizeof(struct stencil_image) == 5 * sizeof(int64_t), "five words, in this order");
@@ -308,14 +332,18 @@ static void emit_gpu_kernel(struct emitter *emitter, enum stencil_gpu_role role)
   }
   if (!words.count)
     return;
-  MEMBER(emitter, gpu[role].images) = ir_add_table(
-      nest->module, LLVMConstStructInContext(emitter->context, words.items, words.count, false));
-  SET_NUMBER(emitter, gpu[role].image_count, words.count / 5);
-  MEMBER(emitter, gpu[role].entry) = emit_string(emitter, emitter->kernels->entries[role]);
-  MEMBER(emitter, gpu[role].shapes) = emit_shapes(emitter, role);
+  LLVMValueRef *variant =
+      add_variant(nest, variants, STENCIL_ON_GPU | (role == STENCIL_FUSED ? STENCIL_FUSES : 0),
+                  STENCIL_BASELINE);
+  OF(variant, images) = emit_words(emitter, words.items, words.count);
+  OF(variant, image_count) = build_word(nest->builder, words.count / 5);
+  OF(variant, entry) = emit_string(emitter, emitter->kernels->entries[role]);
+  OF(variant, shapes) = emit_shapes(emitter, role);
+  if (role == STENCIL_FUSED)
+    emit_link(emitter, variant);
 }
 
-static void emit_gpu_kernels(struct emitter *emitter) {
+static void emit_variants(struct emitter *emitter, const char *prefix) {
   struct nest *nest = emitter->nest;
   const char *why = nest->plan->why_no_gpu;
   EACH (item, emitter->kernels->images)
@@ -324,8 +352,14 @@ static void emit_gpu_kernels(struct emitter *emitter) {
       APPEND(nest->arena, why, "%sthere is no %s kernel, as %s", why ? "; " : "",
              gpu_target_name(item.target), item.image.reason);
   MEMBER(emitter, why_no_image) = emit_string(emitter, why ? why : "");
+  value_list words = {0};
   for (int role = 0; role < STENCIL_GPU_ROLES; role++)
-    emit_gpu_kernel(emitter, role);
+    emit_gpu_variant(emitter, &words, role);
+  EACH (item, emitter->kernels->cpu_variants)
+    OF(add_variant(nest, &words, item.flags, item.level), kernel) =
+        declare(emitter, prefix, item.name);
+  MEMBER(emitter, variants) = emit_words(emitter, words.items, words.count);
+  SET_NUMBER(emitter, variant_count, words.count / VARIANT_WORDS);
 }
 
 static bool needs_deep_stack(const struct nest *nest) {
@@ -349,7 +383,6 @@ static int64_t flags_of(const struct nest *nest) {
   EACH (loop, nest->loops)
     breaks |= loop->breaks;
   return (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
-         (nest->plan->bypassing ? STENCIL_STREAMS : 0) |
          (nest->assumes_rounding ? STENCIL_NEAREST : 0) | (breaks ? STENCIL_BREAKS : 0) |
          (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
          (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
@@ -362,9 +395,7 @@ static void emit_functions(struct emitter *emitter) {
   EACH (name, nest->trusted)
     PUSH(nest->arena, records, trust_record(nest->arena, nest->module, name));
   if (records.count)
-    MEMBER(emitter, functions) =
-        ir_add_table(nest->module, LLVMConstStructInContext(emitter->context, records.items,
-                                                            records.count, false));
+    MEMBER(emitter, functions) = emit_words(emitter, records.items, records.count);
   SET_NUMBER(emitter, function_count, records.count);
 }
 
@@ -385,7 +416,7 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   emit_accesses(&emitter);
   emit_identity(&emitter);
   emit_functions(&emitter);
-  emit_gpu_kernels(&emitter);
+  emit_variants(&emitter, prefix);
   MEMBER(&emitter, text) = emit_bytes(&emitter, emitter.text.items, emitter.text.count);
 
   SET_NUMBER(&emitter, kernel_words, kernels->kernel_words);
@@ -393,17 +424,9 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   SET_NUMBER(&emitter, state_first, kernels->words.count);
   MEMBER(&emitter, inspect) = declare(&emitter, prefix, kernels->inspector);
   MEMBER(&emitter, combine) = declare(&emitter, prefix, kernels->combiner);
-  for (int level = 0; level < STENCIL_CPU_LEVELS; level++) {
-    (&MEMBER(&emitter, kernels))[level] = declare(&emitter, prefix, kernels->by_level[level]);
-    (&MEMBER(&emitter, streaming_kernels))[level] =
-        declare(&emitter, prefix, kernels->bypassing[level]);
-  }
 
-  unsigned count = sizeof emitter.members / sizeof *emitter.members;
-  for (unsigned i = 0; i < count; i++)
-    emitter.members[i] = emitter.members[i] ? emitter.members[i] : LLVMConstNull(pointer);
-  LLVMValueRef descriptor = ir_add_table(
-      nest->module, LLVMConstStructInContext(emitter.context, emitter.members, count, false));
+  LLVMValueRef descriptor =
+      emit_words(&emitter, emitter.members, sizeof emitter.members / sizeof *emitter.members);
   LLVMSetValueName2(descriptor, "stencil.nest", strlen("stencil.nest"));
   return descriptor;
 }

@@ -2,9 +2,17 @@
 #ifndef STENCIL_PASSES_EMIT_RUNTIME_H
 #define STENCIL_PASSES_EMIT_RUNTIME_H
 
+#include "passes/support/arena.h"
+#include "passes/support/options.h"
+
 #include <llvm-c/Types.h>
 
-// Adds it to a module that names any of its symbols, unless it is there already.
-void emit_runtime(LLVMModuleRef module);
+// A bit for each part of rt/abi/parts.h that the module needs. Its sites and directives must be in
+// place, and its host code not yet instrumented.
+unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
+                              const struct pipeline_options *options);
+
+// Adds them to a module that names any of the runtime's symbols, and gives those their version.
+void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts);
 
 #endif

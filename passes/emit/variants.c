@@ -45,16 +45,14 @@ static bool gains_from(const struct nest *nest, enum stencil_cpu_level level) {
 
 static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
   for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++) {
-    if (level != STENCIL_BASELINE && !gains_from(nest, level)) {
-      kernels->by_level[level] = kernels->by_level[level - 1];
-      kernels->bypassing[level] = kernels->bypassing[level - 1];
+    if (level != STENCIL_BASELINE && !gains_from(nest, level))
       continue;
-    }
     const char *name = arch.levels[level].name;
     kernel_cpu_build(nest, kernels, name, level, false);
-    kernels->by_level[level] = kernels->bypassing[level] = name;
+    PUSH(nest->arena, kernels->cpu_variants, {name, 0, level});
     if (nest->plan->bypassing && cpu_level_of(nest->host, level)->gains_by_bypassing) {
-      kernels->bypassing[level] = name = arena_print(nest->arena, "%s_streaming", name);
+      name = arena_print(nest->arena, "%s_streaming", name);
+      PUSH(nest->arena, kernels->cpu_variants, {name, STENCIL_BYPASSES, level});
       kernel_cpu_build(nest, kernels, name, level, true);
     }
   }

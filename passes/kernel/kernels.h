@@ -10,14 +10,19 @@ struct kernel_image {
   struct gpu_image image;
 };
 
+struct cpu_variant {
+  const char *name; // in the CPU module
+  int flags, level; // as in struct stencil_variant
+};
+
 struct kernels {
   struct words words;
   int kernel_words, inspector_words;
 
   // Not yet optimised. Targets with the same shape share a module, and one without has none.
   LLVMModuleRef cpu, gpu[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
-  // Names in the CPU module, or null.
-  const char *by_level[STENCIL_CPU_LEVELS], *bypassing[STENCIL_CPU_LEVELS], *inspector, *combiner;
+  LIST(struct cpu_variant) cpu_variants;
+  const char *inspector, *combiner; // names in the CPU module, or null
   const char *entries[STENCIL_GPU_ROLES];
   LIST(int32_t) steady_words; // of the fused kernel
 

@@ -1,4 +1,4 @@
-// What the data directives call. The rule of rt/abi/nest.h about STENCIL_PREFIX holds here too.
+// What the data directives call.
 //
 // A directive's sections are `count` words, one section after another. They are passed as
 // arguments, since a store of host code could itself be queued.
@@ -34,11 +34,11 @@ struct stencil_token {
 
 // Around the statement of `data`, `scratch` or `host`. `own_frame` says that no setjmp is called
 // from the token's frame, so that a longjmp which leaves the statement also leaves that frame.
-void __stencil_v2_open(struct stencil_token *token, int64_t directive, int64_t own_frame,
-                       int64_t count, ...);
-void __stencil_v2_close(struct stencil_token *token);
+void __stencil_runtime_open(struct stencil_token *token, int64_t directive, int64_t own_frame,
+                            int64_t count, ...);
+void __stencil_runtime_close(struct stencil_token *token);
 
 // `enter data`, `exit data`, or a `host` that ends at once.
-void __stencil_v2_directive(int64_t directive, int64_t count, ...);
+void __stencil_runtime_directive(int64_t directive, int64_t count, ...);
 
 #endif

@@ -2,14 +2,16 @@
 //
 // What is known at compile time is in a constant stencil_nest. What is known only at a launch is in
 // an array of 64-bit words that the launch site fills in; a member marked "word" is an index into
-// it. Objects of different releases link together because each carries the runtime that it needs:
-// any change to this file, or to what the runtime does with it, needs a new STENCIL_PREFIX.
+// it. Objects of different versions link together because each carries the runtime that it needs.
 #ifndef STENCIL_RT_ABI_NEST_H
 #define STENCIL_RT_ABI_NEST_H
 
+#include "rt/abi/parts.h"
+
 #include <stdint.h>
 
-#define STENCIL_PREFIX "__stencil_v2_"
+// In an object, "runtime" is replaced by "v" and six digits of a hash of the runtime.
+#define STENCIL_PREFIX "__stencil_runtime_"
 
 enum {
   STENCIL_MAX_DEPTH = 8,
@@ -79,13 +81,6 @@ enum stencil_launch_word {
 };
 
 enum stencil_gpu_role { STENCIL_SWEEP, STENCIL_FUSED, STENCIL_GPU_ROLES };
-
-struct stencil_gpu_kernel {
-  const struct stencil_image *images;
-  int64_t image_count;
-  const char *entry;
-  const struct stencil_shape *shapes; // by the kind of image
-};
 
 // The fused kernel assumes that this access reads the source, so many points away along each axis.
 struct stencil_tap {
@@ -211,12 +206,35 @@ typedef void stencil_kernel(const int64_t *words, const int64_t *first, const in
 // Combines the state of later points into that of earlier ones.
 typedef void stencil_combiner(int64_t *earlier, const int64_t *later);
 
-enum stencil_cpu_level { STENCIL_BASELINE, STENCIL_AVX2, STENCIL_AVX512, STENCIL_CPU_LEVELS };
+// Each has wider vectors than the one before. The architecture names them.
+enum stencil_cpu_level { STENCIL_BASELINE, STENCIL_WIDE, STENCIL_WIDEST, STENCIL_CPU_LEVELS };
+
+enum stencil_variant_flag {
+  STENCIL_ON_GPU = 1,
+  STENCIL_BYPASSES = 2, // its stores bypass the caches
+  STENCIL_FUSES = 4     // it makes several launches in one
+};
+
+// One way to run a nest, other than its original loop. Every member has 64 bits.
+struct stencil_variant {
+  int64_t flags, level;
+  stencil_kernel *kernel; // on the CPU
+
+  const struct stencil_image *images; // on a GPU; at least one
+  int64_t image_count;
+  const char *entry;
+  const struct stencil_shape *shapes; // by the kind of image
+
+  // The link that it assumes between the launches that it fuses: the taps of each read what access
+  // `store` of the one before has written, and these words do not change.
+  const struct stencil_tap *taps;
+  const int32_t *steady_words;
+  int64_t tap_count, steady_count, store;
+};
 
 enum stencil_nest_flag {
   STENCIL_WAVEFRONT = 1,
   STENCIL_ORDERED = 2, // the results depend on how the points are split, or on their order
-  STENCIL_STREAMS = 4, // there are streaming kernels
   STENCIL_NEAREST = 8, // unlike the original loop, the kernels assume the default rounding
   STENCIL_BREAKS = 16, // an inner loop may end before its count
   STENCIL_DEEP = 32,   // its local arrays are large, or their size is not known
@@ -270,18 +288,10 @@ struct stencil_nest {
 
   stencil_inspector *inspect;
   stencil_combiner *combine;
-  stencil_kernel *kernels[STENCIL_CPU_LEVELS];
-  stencil_kernel *streaming_kernels[STENCIL_CPU_LEVELS]; // their stores bypass the caches
-
-  struct stencil_gpu_kernel gpu[STENCIL_GPU_ROLES];
+  const struct stencil_variant *variants; // those with equal flags by rising level
+  int64_t variant_count;
   const char *why_no_image;
   int64_t grid; // how many loops a GPU shares out, at least `band`
-
-  // For the fused kernel: the access that writes the target, and the words that may not change
-  // from step to step.
-  const struct stencil_tap *taps;
-  const int32_t *steady_words;
-  int64_t tap_count, steady_count, fused_store;
 };
 
 // A launch site returns one of these, or a token: run the original loop, then pass it to `finish`.
@@ -298,47 +308,48 @@ enum stencil_skip {
 };
 
 // Work is counted in instructions of the original loop. Below this a site need not call at all.
-extern int64_t __stencil_v2_least_work;
+extern int64_t __stencil_runtime_least_work;
 
 // `clause` is the value of the `device` clause, or null.
-int64_t __stencil_v2_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
-                            const char *clause);
-int64_t __stencil_v2_skip(const struct stencil_nest *nest, int64_t why);
-void __stencil_v2_finish(int64_t token);
-void __stencil_v2_rewind(int64_t token);
-void __stencil_v2_result(int64_t token, const char *name, int64_t type, int64_t low, int64_t high);
+int64_t __stencil_runtime_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
+                                 const char *clause);
+int64_t __stencil_runtime_skip(const struct stencil_nest *nest, int64_t why);
+void __stencil_runtime_finish(int64_t token);
+void __stencil_runtime_rewind(int64_t token);
+void __stencil_runtime_result(int64_t token, const char *name, int64_t type, int64_t low,
+                              int64_t high);
 
 // Unless this is zero, a region calls `begin` with the lines from its pragma to its statement; and
 // if that gives true, `end`. They are for STENCIL_DISABLE.
-extern int64_t __stencil_v2_may_disable;
-int64_t __stencil_v2_begin(const char *file, int64_t first_line, int64_t last_line);
-void __stencil_v2_end(int64_t answer);
+extern int64_t __stencil_runtime_may_disable;
+int64_t __stencil_runtime_begin(const char *file, int64_t first_line, int64_t last_line);
+void __stencil_runtime_end(int64_t answer);
 
 // Whether loading these bytes would not fault.
-int32_t __stencil_v2_readable(int64_t address, int64_t size);
+int32_t __stencil_runtime_readable(int64_t address, int64_t size);
 
 // Whether a site may do the nest's invariant arithmetic: no floating-point trap is unmasked, and
 // its functions are the library's.
-int32_t __stencil_v2_may_compute(const struct stencil_nest *nest);
+int32_t __stencil_runtime_may_compute(const struct stencil_nest *nest);
 // Sets errno, and returns what it was.
-int32_t __stencil_v2_swap_errno(int32_t value);
+int32_t __stencil_runtime_swap_errno(int32_t value);
 
 // Not zero while this thread has queued launches or data on a GPU. Only then need host code make
 // the calls below. Signals may then be held, so it must make one often, and release in the end.
-extern __thread int64_t __stencil_v2_pending;
+extern __thread int64_t __stencil_runtime_pending;
 
 // The host is about to read these bytes, or to write them.
-void __stencil_v2_touch(const void *address, int64_t size, int64_t writes);
+void __stencil_runtime_touch(const void *address, int64_t size, int64_t writes);
 
 // The host is about to call this function, which touches no memory if it is the library's.
-void __stencil_v2_call(struct stencil_function *function);
+void __stencil_runtime_call(struct stencil_function *function);
 
 enum stencil_release {
   STENCIL_UNPROMISED, // what no `data` section holds, and what an open `host` statement names
   STENCIL_EVERYTHING
 };
 // Runs the queue, copies back, and forgets the devices' copies.
-void __stencil_v2_release(int64_t what);
+void __stencil_runtime_release(int64_t what);
 
 // A store of host code, with the loads that only it needs; none is larger than a word. Its words
 // are the address of the store, those of the loads, and then the other values that it uses.
@@ -350,8 +361,8 @@ struct stencil_store {
 };
 
 // Each of these does its work at once, or queues it.
-void __stencil_v2_store(const struct stencil_store *store, ...); // the words follow
-void __stencil_v2_move(void *to, const void *from, int64_t size);
-void __stencil_v2_fill(void *to, int64_t byte, int64_t size);
+void __stencil_runtime_store(const struct stencil_store *store, ...); // the words follow
+void __stencil_runtime_move(void *to, const void *from, int64_t size);
+void __stencil_runtime_fill(void *to, int64_t byte, int64_t size);
 
 #endif

@@ -1,6 +1,6 @@
 // No symbol is sure to be visible between libraries, so each copy has ELF notes that give the
-// distance to a function: one named for the release, to its leader's `join`, and one to `answer`.
-// Every release must keep the second, and that function's type, as they are.
+// distance to a function: one named for the version, to its leader's `join`, and one to `answer`.
+// Every version must keep the second, and that function's type, as they are.
 #include "rt/api/copies.h"
 
 #include "rt/abi/nest.h"
@@ -45,7 +45,7 @@ struct search {
   // Returns whether the search is over.
   bool (*visit)(struct search *search, uintptr_t function);
   struct follower *follower;
-  int count;
+  int least_parts, count;
   uintptr_t found[MOST_RIVALS];
 };
 
@@ -76,15 +76,15 @@ static int read_object(struct dl_phdr_info *object, size_t size, void *search) {
 
 // No library is unmapped during a search.
 static bool try_leader(struct search *search, uintptr_t function) {
-  return ((leader_joiner *)function)(search->follower);
+  return ((leader_joiner *)function)(search->follower, search->least_parts);
 }
 
 void copies_find_leader(struct follower *follower) {
-  dl_iterate_phdr(
-      read_object,
-      &(struct search){.name = STENCIL_PREFIX, .visit = try_leader, .follower = follower});
+  struct search search = {.name = STENCIL_PREFIX, .visit = try_leader, .follower = follower};
+  for (search.least_parts = STENCIL_PARTS; !follower->leader && search.least_parts--;)
+    dl_iterate_phdr(read_object, &search);
   if (!follower->leader) // the link has dropped the notes
-    __stencil_v2_join(follower);
+    __stencil_runtime_join(follower, 0);
 }
 
 // The dynamic linker calls this when it relocates, before any library's constructor.
@@ -92,16 +92,16 @@ static void (*resolve_load(void))(void) {
   affinity_note_start();
   return exports_follow;
 }
-HIDDEN __attribute__((ifunc("resolve_load"))) void __stencil_v2_load(void);
+HIDDEN __attribute__((ifunc("resolve_load"))) void __stencil_runtime_load(void);
 
 void __cxa_finalize(void *library);
 extern HIDDEN void *__dso_handle;
 
-HIDDEN void __stencil_v2_start_unloading(void) {
+HIDDEN void __stencil_runtime_start_unloading(void) {
   process_start_unloading();
 }
 
-HIDDEN void __stencil_v2_unload(void) {
+HIDDEN void __stencil_runtime_unload(void) {
   if (process_is_exiting()) {
     process_make_last_calls();
     return;
@@ -112,11 +112,11 @@ HIDDEN void __stencil_v2_unload(void) {
 }
 
 static void release_everything(void) {
-  __stencil_v2_release(STENCIL_EVERYTHING);
+  __stencil_runtime_release(STENCIL_EVERYTHING);
 }
 
 // Returns null if this copy has served no call.
-HIDDEN releaser *__stencil_v2_answer(void) {
+HIDDEN releaser *__stencil_runtime_answer(void) {
   if (!in_use)
     return NULL;
   has_rivals = true;
@@ -124,7 +124,8 @@ HIDDEN releaser *__stencil_v2_answer(void) {
 }
 
 static bool ask_rival(struct search *search, uintptr_t function) {
-  releaser *release = function == (uintptr_t)__stencil_v2_answer ? NULL : ((answerer *)function)();
+  releaser *release =
+      function == (uintptr_t)__stencil_runtime_answer ? NULL : ((answerer *)function)();
   if (release && search->count < MOST_RIVALS)
     search->found[search->count++] = (uintptr_t)release;
   return false;

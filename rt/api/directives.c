@@ -5,30 +5,34 @@
 #include "rt/data/promise.h"
 #include "rt/verify/watch.h"
 
+bool directives_are_linked(void) {
+  return true;
+}
+
 static void release(void) {
-  if (__stencil_v2_pending)
-    pending_release(STENCIL_UNPROMISED);
+  if (__stencil_runtime_pending)
+    sync_release(STENCIL_UNPROMISED);
 }
 
 static void sync_table(const struct ranges *pointers) {
-  if (__stencil_v2_pending)
-    pending_sync(pointers, false);
+  if (__stencil_runtime_pending)
+    sync_ranges(pointers, false);
 }
 
 // After the `data` sections have changed.
 static void renew_watch(void) {
   watch_renew();
-  pending_update();
+  sync_update();
 }
 
 // A nest within a `host` statement may upload a whole array while a non-blocking call still fills a
 // part of it. So the device's copy of that part is stale at the statement's end.
 static void end(struct promise *promise) {
   enum stencil_directive directive = promise_directive(promise);
-  if (__stencil_v2_pending && directive == STENCIL_HOST_WRITE)
-    pending_sync(promise_ranges(promise), true);
-  if (__stencil_v2_pending && directive == STENCIL_SCRATCH_DATA)
-    pending_discard(promise_ranges(promise));
+  if (__stencil_runtime_pending && directive == STENCIL_HOST_WRITE)
+    sync_ranges(promise_ranges(promise), true);
+  if (__stencil_runtime_pending && directive == STENCIL_SCRATCH_DATA)
+    sync_discard(promise_ranges(promise));
   bool shows = watch_is_on() && is_host(directive);
   if (shows)
     watch_seen(promise_ranges(promise));
@@ -58,9 +62,8 @@ void directives_open(struct stencil_token *token, enum stencil_directive directi
   struct promise *promise = promise_open(token, directive, sections);
   if (directive == STENCIL_DATA)
     renew_watch();
-  if (__stencil_v2_pending && is_host(directive))
-    pending_sync(promise ? promise_ranges(promise) : ALL_ADDRESSES,
-                 directive == STENCIL_HOST_WRITE);
+  if (__stencil_runtime_pending && is_host(directive))
+    sync_ranges(promise ? promise_ranges(promise) : ALL_ADDRESSES, directive == STENCIL_HOST_WRITE);
   if (watch_is_on() && is_host(directive))
     watch_send_away();
 }
@@ -69,8 +72,8 @@ void directives_close(struct stencil_token *token) {
   struct promise *promise = promise_find(token);
   if (promise)
     end(promise);
-  else if (__stencil_v2_pending)
-    pending_sync(ALL_ADDRESSES, true);
+  else if (__stencil_runtime_pending)
+    sync_ranges(ALL_ADDRESSES, true);
   jump_unwatch(token);
 }
 
@@ -83,7 +86,7 @@ void directives_alone(enum stencil_directive directive, struct sections sections
     promise_exit(sections);
     renew_watch();
     release();
-  } else if (__stencil_v2_pending) {
-    pending_sync(ALL_ADDRESSES, true);
+  } else if (__stencil_runtime_pending) {
+    sync_ranges(ALL_ADDRESSES, true);
   }
 }

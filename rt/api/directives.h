@@ -3,13 +3,17 @@
 #define STENCIL_RT_API_DIRECTIVES_H
 
 #include "rt/abi/directives.h"
+#include "rt/abi/parts.h"
 #include "rt/data/section.h"
 
+PART(directives) bool directives_are_linked(void);
+
+PART(directives)
 void directives_open(struct stencil_token *token, enum stencil_directive directive,
                      void (*left)(void *token), struct sections sections);
 // `left` must call this. It is null if a longjmp may go unnoticed.
-void directives_jump(struct stencil_token *token);
-void directives_close(struct stencil_token *token);
-void directives_alone(enum stencil_directive directive, struct sections sections);
+PART(directives) void directives_jump(struct stencil_token *token);
+PART(directives) void directives_close(struct stencil_token *token);
+PART(directives) void directives_alone(enum stencil_directive directive, struct sections sections);
 
 #endif

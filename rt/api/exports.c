@@ -21,9 +21,9 @@ static void set_if_changed(int64_t *variable, int64_t value) {
 }
 
 static void update(int64_t least_work, int64_t may_disable, int64_t pending) {
-  set_if_changed(&__stencil_v2_least_work, least_work);
-  set_if_changed(&__stencil_v2_may_disable, may_disable);
-  __stencil_v2_pending = pending;
+  set_if_changed(&__stencil_runtime_least_work, least_work);
+  set_if_changed(&__stencil_runtime_may_disable, may_disable);
+  __stencil_runtime_pending = pending;
 }
 
 static struct follower self = {.update = update};
@@ -92,75 +92,76 @@ void exports_leave(void) {
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the launch writes the words
-int64_t __stencil_v2_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
-                            const char *clause) {
+int64_t __stencil_runtime_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,
+                                 const char *clause) {
   return ASK(LAUNCH, {.constant = nest}, {.pointer = words}, {work}, {.constant = clause});
 }
 
-int64_t __stencil_v2_skip(const struct stencil_nest *nest, int64_t why) {
+int64_t __stencil_runtime_skip(const struct stencil_nest *nest, int64_t why) {
   return ASK(SKIP, {.constant = nest}, {why});
 }
 
-void __stencil_v2_finish(int64_t token) {
+void __stencil_runtime_finish(int64_t token) {
   ASK(FINISH, {token});
 }
 
-void __stencil_v2_rewind(int64_t token) {
+void __stencil_runtime_rewind(int64_t token) {
   ASK(REWIND, {token});
 }
 
-void __stencil_v2_result(int64_t token, const char *name, int64_t type, int64_t low, int64_t high) {
+void __stencil_runtime_result(int64_t token, const char *name, int64_t type, int64_t low,
+                              int64_t high) {
   ASK(RESULT, {token}, {.constant = name}, {type}, {.constant = (int64_t[]){low, high}});
 }
 
-int64_t __stencil_v2_begin(const char *file, int64_t first_line, int64_t last_line) {
+int64_t __stencil_runtime_begin(const char *file, int64_t first_line, int64_t last_line) {
   return ASK(BEGIN, {.constant = file}, {first_line}, {last_line},
              {.pointer = __builtin_frame_address(0)});
 }
 
-void __stencil_v2_end(int64_t answer) {
+void __stencil_runtime_end(int64_t answer) {
   ASK(END, {answer});
 }
 
-int32_t __stencil_v2_readable(int64_t address, int64_t size) {
+int32_t __stencil_runtime_readable(int64_t address, int64_t size) {
   return pages_readable(NULL, address, size);
 }
 
-void __stencil_v2_call(struct stencil_function *function) {
+void __stencil_runtime_call(struct stencil_function *function) {
   ASK(CALL, {.pointer = function});
 }
 
-int32_t __stencil_v2_may_compute(const struct stencil_nest *nest) {
+int32_t __stencil_runtime_may_compute(const struct stencil_nest *nest) {
   for (int64_t i = 0; i < nest->function_count; i++) {
     const int64_t *verdict = &nest->functions[i]->verdict;
     if (__atomic_load_n(verdict, __ATOMIC_RELAXED) == STENCIL_UNJUDGED)
-      __stencil_v2_call(nest->functions[i]);
+      __stencil_runtime_call(nest->functions[i]);
     if (__atomic_load_n(verdict, __ATOMIC_RELAXED) != STENCIL_LIBRARYS)
       return false;
   }
   return !float_modes_trap(float_modes_now());
 }
 
-int32_t __stencil_v2_swap_errno(int32_t value) {
+int32_t __stencil_runtime_swap_errno(int32_t value) {
   int32_t old = errno;
   errno = value;
   return old;
 }
 
-void __stencil_v2_touch(const void *address, int64_t size, int64_t writes) {
+void __stencil_runtime_touch(const void *address, int64_t size, int64_t writes) {
   ASK(TOUCH, {.constant = address}, {(int64_t)((uintptr_t)address + (uint64_t)size)}, {writes});
 }
 
-void __stencil_v2_release(int64_t what) {
+void __stencil_runtime_release(int64_t what) {
   ASK(RELEASE, {what});
 }
 
-void __stencil_v2_move(void *to, const void *from, int64_t size) {
+void __stencil_runtime_move(void *to, const void *from, int64_t size) {
   if (!ASK(COPY, {.pointer = to}, {.constant = &(int64_t){(int64_t)(uintptr_t)from}}, {0}, {size}))
     memmove(to, from, (size_t)size);
 }
 
-void __stencil_v2_fill(void *to, int64_t byte, int64_t size) {
+void __stencil_runtime_fill(void *to, int64_t byte, int64_t size) {
   if (!ASK(COPY, {.pointer = to}, {0}, {byte}, {size}))
     memset(to, (int)byte, (size_t)size);
 }
@@ -174,7 +175,7 @@ void __stencil_v2_fill(void *to, int64_t byte, int64_t size) {
     words[i] = va_arg(arguments, int64_t);                                                         \
   va_end(arguments)
 
-void __stencil_v2_store(const struct stencil_store *store, ...) {
+void __stencil_runtime_store(const struct stencil_store *store, ...) {
   READ_WORDS(store, store->word_count);
   if (!ASK(STORE, {.constant = store}, {.constant = words}))
     store->run(words);
@@ -185,18 +186,18 @@ static void leave_by_jump(void *token) {
   ASK(JUMP, {.pointer = token});
 }
 
-void __stencil_v2_open(struct stencil_token *token, int64_t directive, int64_t own_frame,
-                       int64_t count, ...) {
+void __stencil_runtime_open(struct stencil_token *token, int64_t directive, int64_t own_frame,
+                            int64_t count, ...) {
   READ_WORDS(count, count);
   ASK(OPEN, {.pointer = token}, {directive}, {.function = own_frame ? leave_by_jump : NULL},
       {.constant = words}, {count});
 }
 
-void __stencil_v2_close(struct stencil_token *token) {
+void __stencil_runtime_close(struct stencil_token *token) {
   ASK(CLOSE, {.pointer = token});
 }
 
-void __stencil_v2_directive(int64_t directive, int64_t count, ...) {
+void __stencil_runtime_directive(int64_t directive, int64_t count, ...) {
   READ_WORDS(count, count);
   ASK(DIRECTIVE, {directive}, {.constant = words}, {count});
 }

@@ -5,10 +5,10 @@
 #include "rt/base/signals.h"
 #include "rt/base/status.h"
 #include "rt/base/threads.h"
-#include "rt/gpu/buffer.h"
-#include "rt/gpu/steps.h"
+#include "rt/gpu/resident.h"
 #include "rt/queue/queue.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 enum user { NOBODY, OWNER, OTHER };
@@ -16,10 +16,9 @@ enum user { NOBODY, OWNER, OTHER };
 static __thread struct keeper {
   struct keeper *next;
   _Atomic enum user user;
-  atomic_bool has_work; // as of its last request; or else no other thread looks
-  struct queue **queue; // null unless it is listed
-  struct buffer **buffers;
-  struct run **steps;
+  atomic_bool has_work;    // as of its last request; or else no other thread looks
+  struct queue **queue;    // null unless it is listed
+  struct buffer **buffers; // null if the program has no GPU kernels
 } self;
 
 static struct keeper *keepers;
@@ -44,24 +43,34 @@ static void unlist(void) {
   pthread_mutex_unlock(&lock);
 }
 
+bool keepers_are_linked(void) {
+  return true;
+}
+
 void keepers_enter(void) {
   if (self.has_work)
     take(&self, OWNER);
 }
 
 void keepers_leave(void) {
-  bool has_work = pending_is_stale();
+  bool has_work = sync_is_stale();
   if (has_work != self.has_work)
     self.has_work = has_work;
   if (self.user == OWNER)
     atomic_store_explicit(&self.user, NOBODY, memory_order_release);
   if (has_work && !self.queue) {
     pthread_mutex_lock(&lock);
-    self = (struct keeper){keepers, NOBODY, true, queue_of_thread(), &buffers, steps_of_thread()};
+    self = (struct keeper){keepers, NOBODY, true, queue_of_thread(), resident_of_thread()};
     keepers = &self;
     pthread_mutex_unlock(&lock);
     threads_call_at_end(unlist);
   }
+}
+
+static void swap_buffers(const struct keeper *keeper) {
+  struct buffer **own = resident_of_thread(), *first = own ? *own : NULL;
+  if (own)
+    *own = *keeper->buffers, *keeper->buffers = first;
 }
 
 void keepers_release(bool also_gpus) {
@@ -71,14 +80,12 @@ void keepers_release(bool also_gpus) {
     if (keeper == &self)
       continue;
     take(keeper, OTHER);
-    if (keeper->has_work)
+    if (keeper->has_work) {
+      swap_buffers(keeper);
       queue_drain_other(keeper->queue);
-    if (keeper->has_work && also_gpus) {
-      buffers = *keeper->buffers;
-      *steps_of_thread() = *keeper->steps;
-      *keeper->buffers = NULL;
-      *keeper->steps = NULL;
-      pending_release(STENCIL_EVERYTHING);
+      if (also_gpus)
+        sync_release(STENCIL_EVERYTHING);
+      swap_buffers(keeper);
     }
     keeper->user = NOBODY;
   }

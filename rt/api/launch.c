@@ -10,11 +10,10 @@
 #include "rt/base/stack.h"
 #include "rt/base/status.h"
 #include "rt/choice/disable.h"
+#include "rt/choice/names.h"
 #include "rt/cpu/pace.h"
 #include "rt/cpu/run.h"
-#include "rt/gpu/device.h"
-#include "rt/gpu/resident.h"
-#include "rt/gpu/run.h"
+#include "rt/gpu/launch.h"
 #include "rt/gpu/stays.h"
 #include "rt/legality/legality.h"
 #include "rt/legality/sanitizers.h"
@@ -72,23 +71,10 @@ int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why) {
   return fall_back(nest, 0, report_own_nanoseconds(), launch.reason);
 }
 
-static void sync_sources(struct launch *launch, int probe) {
-  const struct stencil_nest *nest = launch->nest;
-  for (int i = 0; i < nest->probes[probe].source_count; i++) {
-    const struct stencil_access *access =
-        &nest->accesses[nest->sources[nest->probes[probe].first_source + i]];
-    struct box box = view_whole_box(launch, access->loop);
-    struct view view;
-    view_build(&view, launch, access, &box, VIEW_ROUGH);
-    if (!view.empty)
-      pending_sync(RANGES_OF(view.low, view.high), false);
-  }
-}
-
 static bool may_launch(struct launch *launch, const struct device *device, const void *frame) {
   if (device->kind == DEVICE_SERIAL)
     return launch_refuse(launch, "the device is serial");
-  if (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK && !__stencil_v2_pending)
+  if (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK && !__stencil_runtime_pending)
     return launch_refuse(launch, "too little work to gain from a launch");
   if (!may_compute(launch))
     return false;
@@ -100,7 +86,7 @@ static bool may_launch(struct launch *launch, const struct device *device, const
   if (launch->nest->flags & STENCIL_DEEP && !stack_deepen(stack_depth_for(frame)))
     return launch_refuse(launch, "there is no memory for a stack that holds its local arrays");
   enum precision precision = device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH;
-  return setups_check(launch, precision, resident_has_newer) && sharing_allows(launch) &&
+  return setups_check(launch, precision, sync_is_rewritten) && sharing_allows(launch) &&
          sanitizers_allow(launch);
 }
 
@@ -120,16 +106,14 @@ static bool run_on_cpu(struct launch *launch) {
   return done;
 }
 
-static bool run_on_gpu(struct launch *launch, struct device *device) {
-  signals_hold();
-  if (pace_estimate(launch) > PACE_BRIEF)
-    signals_survey();
-  queue_sync_launch(launch);
-  report_charge(launch->nest, device->name);
-  if (!gpu_run(launch, device))
+static bool run_on_gpu(struct launch *launch, struct device *device, struct entry **queued) {
+  const char *why = launch->nest->why_no_image;
+  if (!device->driver)
+    return launch_refuse(launch, "%s", *why ? why : "the program has no driver for that GPU");
+  if (!gpu_launch(launch, device, queued))
     return false;
-  if (!sharing_may_wait(launch))
-    pending_release(STENCIL_EVERYTHING);
+  if (!(queued && *queued))
+    sync_unless_it_may_wait(launch);
   return true;
 }
 
@@ -140,14 +124,10 @@ static const char *run(struct launch *launch, struct device *device, struct entr
   if (device->kind == DEVICE_AUTO && launch->nest->flags & STENCIL_STATUS_IS_READ)
     launch->choice = "its file reads errno or the floating-point flags, which a GPU does not keep";
   else if (device->kind == DEVICE_AUTO)
-    device = stays_choose(launch, device);
-  if (device->kind == DEVICE_GPU) {
-    if (run_on_gpu(launch, device))
-      return device->name;
-    stays_note_refusal(launch);
-  }
-  if (!resident_is_empty())
-    resident_sync_launch(launch);
+    device = stays_choose(launch);
+  if (device && device->kind == DEVICE_GPU && run_on_gpu(launch, device, queued))
+    return device->name;
+  sync_launch(launch);
   return (queued && (*queued = queue_launch(launch))) || run_on_cpu(launch) ? "cpu" : NULL;
 }
 
@@ -156,26 +136,26 @@ static struct device *choose_device(const char *clause) {
   struct device *device = start_device;
   if (clause && *clause && device->kind != DEVICE_SERIAL) {
     signals_hold();
-    device = device_choose(clause, "a device clause");
+    device = names_choose(clause, "a device clause");
   }
-  return device->kind == DEVICE_AUTO && settings.check ? device_choose("cpu", "") : device;
+  return device->kind == DEVICE_AUTO && settings.check ? names_choose("cpu", "") : device;
 }
 
 // Under STENCIL_CHECK. Sets `outcome` if the launch has run.
 static const char *run_verified(struct launch *launch, struct device *device, int64_t *outcome) {
-  pending_release(STENCIL_EVERYTHING);
+  sync_release(STENCIL_EVERYTHING);
   struct verification *check = verify_begin(launch);
   if (!check)
     return NULL;
   const char *ran_on = run(launch, device, NULL);
   *outcome = verify_launched(check, launch, ran_on);
-  pending_release(STENCIL_EVERYTHING);
+  sync_release(STENCIL_EVERYTHING);
   return ran_on;
 }
 
 // All that could make a repeat go another way is in the setup's words, or has held signals.
 static void note_for_repeats(const struct launch *launch) {
-  struct setup *setup = launch->whole && !launch->asked_system && !__stencil_v2_may_disable
+  struct setup *setup = launch->whole && !launch->asked_system && !__stencil_runtime_may_disable
                             ? setups_find(launch->nest, launch->words)
                             : NULL;
   if (setup && !setup->tables.count) {
@@ -186,7 +166,7 @@ static void note_for_repeats(const struct launch *launch) {
 
 bool launch_again(const struct stencil_nest *nest, const int64_t *words) {
   static const int64_t origin[STENCIL_MAX_DEPTH];
-  const struct setup *setup = __stencil_v2_pending ? NULL : setups_find(nest, words);
+  const struct setup *setup = __stencil_runtime_pending ? NULL : setups_find(nest, words);
   if (!setup || !setup->kernel || !float_modes_equal(setup->modes, float_modes_now()) ||
       !stack_has_room())
     return false;
@@ -219,9 +199,9 @@ static int64_t check_and_run(struct launch *launch, const char *clause, const vo
                                         : run(launch, device, &queued);
   note_for_repeats(launch);
   legality_release(launch);
-  pending_update();
-  if (!ran_on && __stencil_v2_pending)
-    pending_release(STENCIL_EVERYTHING);
+  sync_update();
+  if (!ran_on && __stencil_runtime_pending)
+    sync_release(STENCIL_EVERYTHING);
   if (!ran_on)
     return fall_back(launch->nest, launch_points(launch), started, launch->reason);
   if (settings.report)
@@ -229,15 +209,16 @@ static int64_t check_and_run(struct launch *launch, const char *clause, const vo
   return outcome;
 }
 
-int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t work,
-                    const char *clause, const void *frame) {
+// Only a launch pays for this frame.
+__attribute__((noinline)) int64_t launch_nest(const struct stencil_nest *nest, int64_t *words,
+                                              int64_t work, const char *clause, const void *frame) {
   if (leader_is_retiring()) {
-    pending_release(STENCIL_EVERYTHING);
+    sync_release(STENCIL_EVERYTHING);
     return STENCIL_RUN_ORIGINAL;
   }
   start_runtime();
-  pending_update();
-  if (settings.report || settings.check || __stencil_v2_pending)
+  sync_update();
+  if (settings.report || settings.check || __stencil_runtime_pending)
     signals_hold();
   _Alignas(max_align_t) char room[ROOM_BYTES];
   struct launch launch = {.nest = nest,
@@ -246,6 +227,6 @@ int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t wor
                           .turn = status_next_turn(),
                           .room = room,
                           .room_bytes = settings.check ? 0 : sizeof room,
-                          .before_probe = __stencil_v2_pending ? sync_sources : NULL};
+                          .before_probe = __stencil_runtime_pending ? sync_sources : NULL};
   return check_and_run(&launch, clause, frame);
 }

@@ -1,5 +1,6 @@
 #include "rt/api/leader.h"
 
+#include "rt/api/directives.h"
 #include "rt/api/keepers.h"
 #include "rt/api/serve.h"
 #include "rt/api/sync.h"
@@ -10,6 +11,7 @@
 #include "rt/base/status.h"
 #include "rt/base/threads.h"
 #include "rt/gpu/device.h"
+#include "rt/gpu/vendors.h"
 #include "rt/report/report.h"
 #include "rt/site/site.h"
 
@@ -26,10 +28,20 @@ bool leader_is_retiring(void) {
   return is_retiring;
 }
 
-bool __stencil_v2_join(struct follower *follower) {
+static int count_parts(void) {
+  int count = keepers_are_linked() + directives_are_linked();
+  for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
+    count += vendors_driver(kind) != NULL;
+  return count;
+}
+
+bool __stencil_runtime_join(struct follower *follower, int least_parts) {
+  static bool leads;
   pthread_mutex_lock(&lock);
-  bool joins = !is_retiring || process_has_address(follower);
+  bool joins =
+      (!is_retiring || process_has_address(follower)) && (leads || count_parts() >= least_parts);
   if (joins && !follower->leader) {
+    leads = true;
     self.is_permanent = process_is_program();
     if (!process_has_address(follower)) {
       follower->next = followers;
@@ -42,9 +54,9 @@ bool __stencil_v2_join(struct follower *follower) {
 }
 
 static void inform(const struct follower *follower) {
-  follower->update(__atomic_load_n(&__stencil_v2_least_work, __ATOMIC_RELAXED),
-                   __atomic_load_n(&__stencil_v2_may_disable, __ATOMIC_RELAXED),
-                   __stencil_v2_pending);
+  follower->update(__atomic_load_n(&__stencil_runtime_least_work, __ATOMIC_RELAXED),
+                   __atomic_load_n(&__stencil_runtime_may_disable, __ATOMIC_RELAXED),
+                   __stencil_runtime_pending);
 }
 
 // A follower that wrongly thinks something pending asks, and learns better.
@@ -63,7 +75,7 @@ void leader_inform(const struct follower *follower, bool all) {
 // Under `data`, its launches may still wait. At exit their arrays may be gone.
 void leader_dismiss(struct follower *follower, uintptr_t low, uintptr_t high) {
   if (!process_is_exiting()) {
-    pending_drain();
+    sync_drain();
     keepers_leave();
     keepers_release(false);
     keepers_enter();
@@ -98,7 +110,7 @@ static void send_followers_away(void) {
 
 static void finish_work(void *unused) {
   (void)unused;
-  pending_release(STENCIL_EVERYTHING);
+  sync_release(STENCIL_EVERYTHING);
   keepers_release(true);
   process_make_last_calls();
   device_close_all();

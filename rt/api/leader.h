@@ -4,9 +4,10 @@
 
 #include "rt/api/request.h"
 
-// Becomes the follower's leader, or returns false if it is retiring. Signals must be blocked.
-typedef bool leader_joiner(struct follower *follower);
-__attribute__((visibility("hidden"))) leader_joiner __stencil_v2_join;
+// Becomes the follower's leader, unless it is retiring, or leads none yet and has too few of the
+// optional parts. Signals must be blocked.
+typedef bool leader_joiner(struct follower *follower, int least_parts);
+__attribute__((visibility("hidden"))) leader_joiner __stencil_runtime_join;
 
 bool leader_is_own(const struct leader *leader);
 

@@ -1,5 +1,5 @@
 // Each call of compiled code is a request to one function, so that the libraries of a process can
-// share a runtime although each has a copy. The first copy that was loaded is the *leader*, and
+// share a runtime although each has a copy. One copy is the *leader*, and
 // serves all of them, its *followers*. Only the variables that compiled code tests exist in each,
 // and are kept in step.
 #ifndef STENCIL_RT_API_REQUEST_H

@@ -24,17 +24,17 @@ static int64_t dispatch(const struct request *request) {
   case LAUNCH:
     return launch_nest(a[0].constant, a[1].pointer, a[2].number, a[3].constant, a);
   case TOUCH:
-    pending_sync(RANGES_OF(a[0].number, a[1].number), a[2].number);
+    sync_ranges(RANGES_OF(a[0].number, a[1].number), a[2].number);
     break;
   case CALL:
-    pending_call(a[0].pointer);
+    sync_call(a[0].pointer);
     break;
   case STORE:
-    return pending_store(a[0].constant, a[1].constant);
+    return sync_store(a[0].constant, a[1].constant);
   case COPY:
-    return pending_copy(a[0].number, a[1].constant, (unsigned char)a[2].number, a[3].number);
+    return sync_copy(a[0].number, a[1].constant, (unsigned char)a[2].number, a[3].number);
   case RELEASE:
-    pending_release(a[0].number);
+    sync_release(a[0].number);
     break;
   case JUMP:
     directives_jump(a[0].pointer);
@@ -75,30 +75,32 @@ static int64_t dispatch(const struct request *request) {
 // Signals stay held while memory is behind the program. Unseen code must have them as it expects,
 // though, even under `data`, whose promise then covers the handlers too.
 static bool keeps_hold(enum service service, bool was_held) {
-  if (!signals_hold_number() || !pending_is_stale())
+  if (!signals_hold_number() || !sync_is_stale())
     return false;
   if (leader_is_retiring()) {
-    pending_release(STENCIL_EVERYTHING);
+    sync_release(STENCIL_EVERYTHING);
     return false;
   }
   if (service == RELEASE || service == JUMP || (service > LAST_IN_REGION && !was_held))
     return false;
   if (!queue_is_overdue() && !signals_are_due())
     return true;
-  pending_drain();
-  pending_release(STENCIL_UNPROMISED);
+  sync_drain();
+  sync_release(STENCIL_UNPROMISED);
   return false;
 }
 
 static void answer(void *context) {
   struct request *request = context;
-  bool was_pending = __stencil_v2_pending, was_held = signals_hold_number();
+  bool was_pending = __stencil_runtime_pending, was_held = signals_hold_number();
   copies_greet_rivals();
   keepers_enter();
   request->answer = dispatch(request);
+  if (!keepers_are_linked())
+    __stencil_runtime_pending = 0;
   request->holds = keeps_hold(request->service, was_held);
   keepers_leave();
-  leader_inform(request->from, !was_pending && __stencil_v2_pending);
+  leader_inform(request->from, !was_pending && __stencil_runtime_pending);
 }
 
 void serve(struct request *request) {
@@ -132,7 +134,7 @@ static void abandon_launch(void *token) {
 void serve_pause(struct launch *launch, void (*abandon)(void *context), void *context) {
   if (!signals_survey())
     return;
-  pending_release(STENCIL_UNPROMISED);
+  sync_release(STENCIL_UNPROMISED);
   struct paused paused = {.launch = launch, .abandon = abandon, .context = context};
   jump_watch(&paused.token, abandon_launch);
   keepers_leave();

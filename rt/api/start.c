@@ -9,7 +9,7 @@
 #include "rt/base/signals.h"
 #include "rt/base/threads.h"
 #include "rt/choice/disable.h"
-#include "rt/gpu/device.h"
+#include "rt/choice/names.h"
 #include "rt/gpu/resident.h"
 #include "rt/report/report.h"
 #include "rt/site/site.h"
@@ -40,7 +40,7 @@ static void start(void) {
   if (!handles_fork)
     pthread_atfork(shared_lock_for_fork, shared_unlock, start_child);
   handles_fork = true;
-  start_device = device_choose(settings.device, "STENCIL_DEVICE");
+  start_device = names_choose(settings.device, "STENCIL_DEVICE");
   bool sees_all = settings_check();
   sees_all |= disable_is_on();
   if (settings.report) {
@@ -48,7 +48,7 @@ static void start(void) {
     process_call_last(write_report);
   } else if (!sees_all &&
              (start_device->kind == DEVICE_AUTO || start_device->kind == DEVICE_SERIAL)) {
-    __atomic_store_n(&__stencil_v2_least_work,
+    __atomic_store_n(&__stencil_runtime_least_work,
                      start_device->kind == DEVICE_AUTO ? LEAST_WORK : INT64_MAX, __ATOMIC_RELAXED);
   }
 }

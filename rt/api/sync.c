@@ -1,4 +1,4 @@
-// What is queued is current on the host, and stale on every GPU; so each can be settled alone.
+// The queue lies above the buffers, so the host drains first and fetches second.
 #include "rt/api/sync.h"
 
 #include "rt/api/copies.h"
@@ -12,71 +12,109 @@
 #include "rt/queue/queue.h"
 #include "rt/verify/watch.h"
 
-bool pending_is_stale(void) {
-  return !queue_is_empty() || !resident_is_empty();
+static bool is_on_gpu(void) {
+  return resident_has_buffers() || queue_is_on_gpu();
 }
 
-void pending_update(void) {
-  __stencil_v2_pending = pending_is_stale() || stays_is_watching() || watch_is_on();
+bool sync_is_stale(void) {
+  return queue_has_entries() || resident_has_buffers();
 }
 
-void pending_sync(const struct ranges *ranges, bool writes) {
+void sync_update(void) {
+  __stencil_runtime_pending = sync_is_stale() || stays_is_watching() || watch_is_on();
+}
+
+void sync_ranges(const struct ranges *ranges, bool writes) {
   watch_allow(ranges);
-  for (int64_t i = 0; i < ranges->count && !queue_is_empty(); i++)
+  for (int64_t i = 0; i < ranges->count && queue_has_entries(); i++)
     queue_sync(ranges->items[i].low, ranges->items[i].high, writes);
   resident_sync(ranges, writes);
-  pending_update();
+  sync_update();
 }
 
-void pending_drain(void) {
+void sync_sources(struct launch *launch, int probe) {
+  const struct stencil_nest *nest = launch->nest;
+  for (int i = 0; i < nest->probes[probe].source_count; i++) {
+    const struct stencil_access *access =
+        &nest->accesses[nest->sources[nest->probes[probe].first_source + i]];
+    struct box box = view_whole_box(launch, access->loop);
+    struct view view;
+    view_build(&view, launch, access, &box, VIEW_ROUGH);
+    if (!view.empty)
+      sync_ranges(RANGES_OF(view.low, view.high), false);
+  }
+}
+
+// What the CPU's queue touches is current on the host, and stale on every GPU.
+void sync_launch(const struct launch *launch) {
+  if (queue_is_on_gpu())
+    queue_sync_launch(launch);
+  if (resident_has_buffers())
+    resident_sync_launch(launch);
+}
+
+void sync_unless_it_may_wait(struct launch *launch) {
+  if (!sharing_may_wait(launch))
+    sync_release(STENCIL_EVERYTHING);
+}
+
+bool sync_is_rewritten(const struct ranges *ranges) {
+  return queue_writes_any(ranges) || resident_has_newer(ranges);
+}
+
+void sync_drain(void) {
   queue_sync(0, INT64_MAX, true);
-  pending_update();
+  sync_update();
 }
 
-void pending_discard(const struct ranges *ranges) {
+void sync_discard(const struct ranges *ranges) {
+  if (queue_is_on_gpu())
+    sync_drain();
   queue_discard(ranges);
   resident_discard(ranges);
-  pending_update();
+  sync_update();
 }
 
-void pending_release(enum stencil_release what) {
+void sync_release(enum stencil_release what) {
   const struct promises *promises = promise_all();
   const struct ranges *kept =
       what == STENCIL_EVERYTHING || copies_have_rivals() ? &(struct ranges){0} : &promises->kept;
   queue_release(kept);
   resident_release(kept);
-  pending_sync(&promises->host_reads, false);
-  pending_sync(&promises->host_writes, true);
+  sync_ranges(&promises->host_reads, false);
+  sync_ranges(&promises->host_writes, true);
   if (watch_is_on() && kept->count)
     watch_send_away();
   else
     watch_allow(ALL_ADDRESSES);
 }
 
-bool pending_store(const struct stencil_store *store, const int64_t *words) {
-  for (int64_t i = store->load_count; i >= 0 && (!resident_is_empty() || watch_is_on()); i--) {
+bool sync_store(const struct stencil_store *store, const int64_t *words) {
+  for (int64_t i = store->load_count; i >= 0 && (is_on_gpu() || watch_is_on()); i--) {
     const struct ranges *bytes = RANGES_OF(words[i], words[i] + store->sizes[i]);
     watch_allow(bytes);
+    if (queue_is_on_gpu())
+      queue_sync(bytes->items->low, bytes->items->high, i == 0);
     resident_sync(bytes, i == 0);
   }
   bool queued = queue_store(store, words);
-  pending_update();
+  sync_update();
   return queued;
 }
 
-void pending_call(struct stencil_function *function) {
+void sync_call(struct stencil_function *function) {
   if (!trust_function(function))
-    pending_release(STENCIL_EVERYTHING);
-  else if (!queue_is_empty())
+    sync_release(STENCIL_EVERYTHING);
+  else if (queue_has_entries())
     status_hide_errno();
 }
 
-bool pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size) {
+bool sync_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size) {
   int64_t source = from ? *from : 0, source_end = from ? source + size : 0;
   bool done = size <= 0;
   watch_allow(RANGES_OF(source, source_end));
   watch_allow(RANGES_OF(to, to + size));
-  if (!done && !resident_is_empty()) {
+  if (!done && is_on_gpu()) {
     queue_sync(source, source_end, false);
     queue_sync(to, to + size, true);
     done = sharing_may_defer(to, to + size) &&
@@ -87,6 +125,6 @@ bool pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t s
     }
   }
   done = done || (from ? queue_move(to, source, size) : queue_fill(to, byte, size));
-  pending_update();
+  sync_update();
   return done;
 }

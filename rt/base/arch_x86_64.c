@@ -20,8 +20,8 @@ enum stencil_cpu_level arch_cpu_level(void) {
     return STENCIL_BASELINE;
   if (!has_all(saved, SAVES_ZMM) ||
       !has_all(b, bit_AVX512F | bit_AVX512DQ | bit_AVX512CD | bit_AVX512BW | bit_AVX512VL))
-    return STENCIL_AVX2;
-  return STENCIL_AVX512;
+    return STENCIL_WIDE;
+  return STENCIL_WIDEST;
 }
 
 // Its frame lets a debugger find the way back.

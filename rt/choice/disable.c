@@ -55,7 +55,7 @@ static void read_list(void) {
   const char *text = settings_variable("STENCIL_DISABLE");
   item_count = 0; // a child that was forked during this runs it again
   if (!text) {
-    __atomic_store_n(&__stencil_v2_may_disable, 0, __ATOMIC_RELAXED);
+    __atomic_store_n(&__stencil_runtime_may_disable, 0, __ATOMIC_RELAXED);
     return;
   }
   do {

@@ -12,6 +12,7 @@
 #include "rt/cpu/pieces.h"
 #include "rt/cpu/private.h"
 #include "rt/cpu/wavefront.h"
+#include "rt/site/variants.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -152,14 +153,17 @@ static void choose_tile(struct job *job) {
 
 // Stores that bypass the caches save reading each line first, but lose if it would be found there
 // again; so only where what the launch writes cannot stay in the last cache.
-bool cpu_may_stream(const struct launch *launch) {
+stencil_kernel *cpu_kernel(const struct launch *launch, bool may_bypass) {
   enum { SHORTEST_ROW = 256 };
   const struct stencil_nest *nest = launch->nest;
+  const struct stencil_variant *variant = may_bypass ? variants_find(nest, STENCIL_BYPASSES) : NULL;
   int64_t written = 0;
-  for (int i = 0; (nest->flags & STENCIL_STREAMS) && i < nest->access_count; i++)
+  for (int i = 0; variant && i < nest->access_count; i++)
     written += view_has(&launch->views[i], STENCIL_WRITE) ? nest->accesses[i].size : 0;
   return written && launch_points(launch) > settings.level3_bytes / written &&
-         launch->counts[nest->order[nest->band - 1]] >= SHORTEST_ROW;
+                 launch->counts[nest->order[nest->band - 1]] >= SHORTEST_ROW
+             ? variant->kernel
+             : variants_plain(nest);
 }
 
 // A small launch on one thread takes its points in order, as the original loop would. So a handler
@@ -222,8 +226,7 @@ bool cpu_run(struct launch *launch) {
   int threads = cpu_threads(launch);
   struct job job;
   job.launch = launch;
-  job.kernel =
-      (cpu_may_stream(launch) ? nest->streaming_kernels : nest->kernels)[settings.cpu_level];
+  job.kernel = cpu_kernel(launch, true);
   job.pieces = pieces_cut(launch, threads);
   job.first_piece = 0;
   job.states = NULL;

@@ -7,8 +7,8 @@
 // Fails, having changed nothing, only for want of memory. See `pause` in struct launch.
 bool cpu_run(struct launch *launch);
 
-// Whether its stores had better bypass the caches.
-bool cpu_may_stream(const struct launch *launch);
+// Its stores bypass the caches only if they may, and that is better.
+stencil_kernel *cpu_kernel(const struct launch *launch, bool may_bypass);
 
 // How many threads the launch's work is worth.
 int cpu_threads(const struct launch *launch);

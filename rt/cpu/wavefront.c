@@ -4,12 +4,12 @@
 #include "rt/cpu/wavefront.h"
 
 #include "rt/base/heap.h"
-#include "rt/base/settings.h"
 #include "rt/base/share.h"
 #include "rt/base/signals.h"
 #include "rt/base/threads.h"
 #include "rt/cpu/pace.h"
 #include "rt/cpu/run.h"
+#include "rt/site/variants.h"
 
 #include <stdatomic.h>
 
@@ -31,7 +31,7 @@ static void run_strip(void *context, int thread, int64_t strip) {
   struct job *job = context;
   const struct launch *launch = job->launch;
   const struct stencil_nest *nest = launch->nest;
-  stencil_kernel *kernel = nest->kernels[settings.cpu_level];
+  stencil_kernel *kernel = variants_plain(nest);
   int64_t top = strip * job->height, bottom = min64(top + job->height, launch->counts[0]);
   int64_t columns = launch->counts[1], above = strip ? 0 : INT64_MAX;
   int64_t last_tile = (columns - 1 + launch->skew * (bottom - 1)) / job->width;

@@ -147,8 +147,12 @@ static struct ranges sum_of(enum stencil_directive directive) {
   return is_host(directive) && (sum->failed || state.lost_a_host) ? all_addresses : sum->ranges;
 }
 
-const struct promises *promise_all(void) {
+PART(directives) static void sum_all(void) {
   state.all = (struct promises){sum_of(STENCIL_DATA), sum_of(STENCIL_HOST_READ),
                                 sum_of(STENCIL_HOST_WRITE)};
+}
+
+const struct promises *promise_all(void) {
+  sum_all();
   return &state.all;
 }

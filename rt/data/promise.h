@@ -6,6 +6,7 @@
 #define STENCIL_RT_DATA_PROMISE_H
 
 #include "rt/abi/directives.h"
+#include "rt/abi/parts.h"
 #include "rt/base/ranges.h"
 #include "rt/data/section.h"
 

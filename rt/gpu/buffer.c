@@ -35,7 +35,6 @@ static void unlink_buffer(const struct buffer *buffer) {
 void buffer_free_memory(struct device *device, void *memory) {
   if (!memory || !device->handle)
     return;
-  steps_flush();
   pthread_mutex_lock(&device->lock);
   device->driver->release(device->handle, memory);
   pthread_mutex_unlock(&device->lock);

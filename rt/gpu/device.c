@@ -3,6 +3,7 @@
 #include "rt/base/ranks.h"
 #include "rt/base/reserve.h"
 #include "rt/base/settings.h"
+#include "rt/gpu/vendors.h"
 #include "rt/site/site.h"
 
 #include <fcntl.h>
@@ -11,13 +12,6 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-
-enum { MAX_LIST = 16, MAX_INDEX = 9999, BY_RANK = -1 };
-
-static struct device host_devices[] = {{.kind = DEVICE_AUTO, .name = "auto"},
-                                       {.kind = DEVICE_SERIAL, .name = "serial"},
-                                       {.kind = DEVICE_CPU, .name = "cpu"}};
-static const struct driver *const drivers[] = {&cuda_driver, &hip_driver, &opencl_driver};
 
 // Every GPU that was asked for, present or not.
 static struct gpu {
@@ -29,54 +23,6 @@ static struct gpu {
 static pthread_mutex_t gpus_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool forked;
 static _Atomic bool is_ending;
-
-struct choice {
-  struct device *host;
-  const struct driver *driver;
-  int index;
-};
-
-static bool is_word(const char *text, size_t length, const char *word) {
-  return strlen(word) == length && strncmp(text, word, length) == 0;
-}
-
-// name = "auto" | "serial" | "cpu" | driver [":" number]
-static bool parse_name(const char *text, size_t length, struct choice *choice) {
-  const char *colon = memchr(text, ':', length), *end = text + length;
-  *choice = (struct choice){.index = colon ? 0 : BY_RANK};
-  for (size_t i = 0; i < sizeof host_devices / sizeof *host_devices; i++)
-    if (is_word(text, length, host_devices[i].name))
-      choice->host = &host_devices[i];
-  for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++)
-    if (is_word(text, colon ? (size_t)(colon - text) : length, drivers[i]->name))
-      choice->driver = drivers[i];
-  for (const char *digit = colon ? colon + 1 : end; digit < end; digit++) {
-    if (*digit < '0' || *digit > '9' || choice->index > MAX_INDEX / 10)
-      return false;
-    choice->index = 10 * choice->index + (*digit - '0');
-  }
-  return choice->host || (choice->driver && colon != end - 1);
-}
-
-// list = name {"," name}
-static int parse_list(const char *list, const char *source, struct choice *choices) {
-  int count = 0;
-  for (const char *text = list;; text++) {
-    text += strspn(text, " ");
-    size_t length = strcspn(text, ","), trimmed = length;
-    while (trimmed && text[trimmed - 1] == ' ')
-      trimmed--;
-    if (count == MAX_LIST)
-      settings_fail("%s names more than %d devices", source, MAX_LIST);
-    if (!parse_name(text, trimmed, &choices[count++]))
-      settings_fail("%s has the unknown device '%.*s'; use auto, serial, cpu, cuda[:N], hip[:N] or "
-                    "opencl[:N]",
-                    source, (int)trimmed, text);
-    text += length;
-    if (!*text)
-      return count;
-  }
-}
 
 // Another thread may be stuck in a call, or exit may have been called under the lock.
 void device_finish_all(void) {
@@ -157,15 +103,17 @@ static struct gpu *find_gpu(const struct driver *driver, int index) {
 
 int device_kinds_present(void) {
   int kinds = 0;
-  for (size_t i = 0; i < sizeof drivers / sizeof *drivers && !forked; i++)
-    for (const char *sign = drivers[i]->signs; *sign; sign += strlen(sign) + 1)
-      kinds |= (faccessat(AT_FDCWD, sign, F_OK, 0) == 0) << drivers[i]->kind;
+  for (int kind = 0; kind < STENCIL_IMAGE_KINDS && !forked; kind++) {
+    const struct driver *driver = vendors_driver(kind);
+    for (const char *sign = driver ? driver->signs : ""; *sign; sign += strlen(sign) + 1)
+      kinds |= (faccessat(AT_FDCWD, sign, F_OK, 0) == 0) << kind;
+  }
   return kinds;
 }
 
 struct device *device_open_fast(int kinds, bool *too_risky) {
-  for (size_t i = 0; i < sizeof drivers / sizeof *drivers; i++) {
-    struct gpu *gpu = kinds >> drivers[i]->kind & 1 ? find_gpu(drivers[i], BY_RANK) : NULL;
+  for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++) {
+    struct gpu *gpu = kinds >> kind & 1 ? find_gpu(vendors_driver(kind), BY_RANK) : NULL;
     if (!gpu || gpu->device.traits.units == 0)
       continue;
     if (!gpu->device.traits.aborts_on_fault)
@@ -175,22 +123,12 @@ struct device *device_open_fast(int kinds, bool *too_risky) {
   return NULL;
 }
 
-struct device *device_choose(const char *list, const char *source) {
-  struct choice choices[MAX_LIST];
-  int count = parse_list(list, source, choices);
-  char why[800];
-  size_t used = 0;
-  for (int i = 0; i < count; i++) {
-    if (choices[i].host)
-      return choices[i].host;
-    struct gpu *gpu = find_gpu(choices[i].driver, choices[i].index);
-    if (gpu->device.handle || forked || gpu->error.host_is_full)
-      return &gpu->device;
-    if (used < sizeof why)
-      used +=
-          (size_t)snprintf(why + used, sizeof why - used, "%s%s", i ? "; " : "", gpu->error.text);
-  }
-  settings_fail("%s is '%s', but no such device is present: %s", source, list, why);
+struct device *device_find(enum stencil_image_kind kind, int index, const char **why) {
+  const struct driver *driver = vendors_driver(kind);
+  struct gpu *gpu = driver ? find_gpu(driver, index) : NULL;
+  if (gpu)
+    *why = gpu->error.text;
+  return gpu && (gpu->device.handle || forked || gpu->error.host_is_full) ? &gpu->device : NULL;
 }
 
 const char *device_obstacle(const struct device *device) {

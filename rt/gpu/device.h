@@ -1,4 +1,4 @@
-// Finds the device that STENCIL_DEVICE or a `device` clause names.
+// The devices, and the GPUs that have been opened.
 #ifndef STENCIL_RT_GPU_DEVICE_H
 #define STENCIL_RT_GPU_DEVICE_H
 
@@ -13,7 +13,7 @@ struct loaded_kernel {
   struct loaded_kernel *next, *next_of_device; // the first list is that of its site
   struct site *site;
   const struct device *device;
-  enum stencil_gpu_role role;
+  const struct stencil_variant *variant;
   void *handle; // null if the device does not take it
   struct driver_error error;
   _Atomic bool is_proven;
@@ -21,9 +21,9 @@ struct loaded_kernel {
 
 struct device {
   enum device_kind kind;
-  char name[24]; // as in the report: "cpu", "cuda:0"
-  const struct driver *driver;
-  void *handle; // may be null
+  char name[24];               // as in the report: "cpu", "cuda:0"
+  const struct driver *driver; // of a GPU, unless the program lacks it
+  void *handle;                // may be null
   struct driver_traits traits;
   pthread_mutex_t lock; // held for each call of the driver
   struct loaded_kernel *kernels;
@@ -31,9 +31,10 @@ struct device {
   _Atomic bool is_left;  // for good, since it failed one
 };
 
-// The first device of the list that is present. Ends the program, with a message that starts with
-// `source`, if none is or if a name is unknown.
-struct device *device_choose(const char *list, const char *source);
+enum { BY_RANK = -1 };
+
+// The GPU with this number, or null if it is not present. Sets `why` unless the driver is lacking.
+PART(gpu) struct device *device_find(enum stencil_image_kind kind, int index, const char **why);
 
 // A bit for each kind of image for which the machine may have a GPU. Opens no driver.
 int device_kinds_present(void);
@@ -42,17 +43,17 @@ int device_kinds_present(void);
 struct device *device_open_fast(int kinds, bool *too_risky);
 
 // Waits for the work in flight on every GPU. This also happens at exit.
-void device_finish_all(void);
+PART(gpu) void device_finish_all(void);
 
 // Waits for every GPU, and frees all that the drivers and these records hold, so that the runtime
 // can be unloaded. Data that only a GPU has is lost, so release it first. No thread may be using a
 // GPU, every device that was chosen is gone afterwards, and the nests' sites must still exist.
-void device_close_all(void);
+PART(gpu) void device_close_all(void);
 
 // Why a GPU that was chosen can take no launch, or null.
 const char *device_obstacle(const struct device *device);
 
 // In the child of a fork, which may not use a GPU.
-void device_forget(void);
+PART(gpu) void device_forget(void);
 
 #endif

@@ -11,7 +11,6 @@
 #include "rt/gpu/buffer.h"
 #include "rt/gpu/sample.h"
 #include "rt/gpu/stays.h"
-#include "rt/gpu/sweep.h"
 #include "rt/gpu/transfer.h"
 
 #include <inttypes.h>
@@ -35,7 +34,6 @@ static bool is_alone(struct device *device) {
 }
 
 static void fetch_all(void) {
-  steps_flush();
   for (struct buffer *buffer = buffers; buffer; buffer = buffer->next)
     buffer_fetch(buffer, ALL_ADDRESSES);
 }
@@ -108,19 +106,23 @@ static enum verdict run_on_both(struct trial *trial, const int64_t *states, bool
   return VERDICT_NONE;
 }
 
-bool first_run_of_sweep(struct launch *launch, struct device *device,
-                        const struct grid_kernel *kernel) {
+bool first_run(struct launch *launch, struct device *device, const struct grid_kernel *kernel,
+               const struct fused_steps *steps) {
   struct trial trial = {.launch = launch, .device = device};
   enum verdict verdict = VERDICT_NONE;
   int64_t *states = NULL;
   bool done = false;
   if (begin(&trial)) {
-    verdict = await_launch(&trial, sweep_run(launch, device, kernel, &states, &trial.error));
-  } else { // so that two threads do not keep each other from their trials
+    verdict = await_launch(&trial, sweep_run(launch, device, kernel, steps, &states, &trial.error));
+  } else if (!steps) { // so that two threads do not keep each other from their trials
     fetch_all();
     free_buffers(device);
   }
-  if (verdict == VERDICT_GOOD) {
+  if (verdict == VERDICT_GOOD && steps) {
+    verdict = sample_against_steps(launch, device, steps, &trial.error);
+    if (!(done = verdict == VERDICT_GOOD))
+      take_back();
+  } else if (verdict == VERDICT_GOOD) {
     verdict = sample_against_rehearsal(launch, device, states, &trial.error);
     done = verdict == VERDICT_GOOD;
     if (done && states) {
@@ -134,22 +136,4 @@ bool first_run_of_sweep(struct launch *launch, struct device *device,
   launch_free(launch, states);
   end(&trial, kernel, verdict);
   return done || launch_refuse(launch, "%s", trial.error.text);
-}
-
-// The fused kernel goes on from the last step's source, and overwrites only that step's target. The
-// sweep kernel then makes the step again.
-void first_run_of_steps(struct launch *launch, const struct grid_kernel *sweep,
-                        struct untried_steps *steps) {
-  struct trial trial = {.launch = launch, .device = steps->last.device};
-  enum verdict verdict = VERDICT_NONE;
-  if (begin(&trial)) {
-    grid_launch_words(&steps->last)[STENCIL_STEPS] = steps->count;
-    verdict = await_launch(&trial, grid_launch(&steps->last, &steps->fused, &trial.error));
-    if (verdict == VERDICT_GOOD)
-      verdict = sample_against_steps(launch, steps, &trial.error);
-    if (verdict != VERDICT_BAD &&
-        await_launch(&trial, grid_launch(&steps->last, sweep, &trial.error)) != VERDICT_GOOD)
-      verdict = VERDICT_BAD;
-  }
-  end(&trial, &steps->fused, verdict);
 }

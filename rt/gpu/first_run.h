@@ -3,14 +3,10 @@
 #ifndef STENCIL_RT_GPU_FIRST_RUN_H
 #define STENCIL_RT_GPU_FIRST_RUN_H
 
-#include "rt/gpu/steps.h"
+#include "rt/gpu/sweep.h"
 
-// Does what gpu_run does.
-bool first_run_of_sweep(struct launch *launch, struct device *device,
-                        const struct grid_kernel *kernel);
-
-// After `launch` has been held as the last of these steps. Changes no data.
-void first_run_of_steps(struct launch *launch, const struct grid_kernel *sweep,
-                        struct untried_steps *steps);
+// Does what gpu_run_steps does.
+bool first_run(struct launch *launch, struct device *device, const struct grid_kernel *kernel,
+               const struct fused_steps *steps);
 
 #endif

@@ -10,12 +10,12 @@
 enum { THREADS_PER_UNIT = 4096, LEAST_UNITS = 8, MOST_PLANES = 512 };
 
 // Needs the device's lock.
-static struct loaded_kernel *load(const struct stencil_nest *nest, enum stencil_gpu_role role,
-                                  struct device *device) {
+static struct loaded_kernel *load(const struct stencil_nest *nest,
+                                  const struct stencil_variant *variant, struct device *device) {
   shared_lock();
   struct site *site = site_of(nest);
   struct loaded_kernel *loaded = site ? site->kernels : NULL;
-  while (loaded && (loaded->device != device || loaded->role != role))
+  while (loaded && (loaded->device != device || loaded->variant != variant))
     loaded = loaded->next;
   bool is_new = !loaded && site && (loaded = calloc(1, sizeof *loaded));
   if (is_new) {
@@ -23,26 +23,26 @@ static struct loaded_kernel *load(const struct stencil_nest *nest, enum stencil_
                                      .next_of_device = device->kernels,
                                      .site = site,
                                      .device = device,
-                                     .role = role};
+                                     .variant = variant};
     device->kernels = site->kernels = loaded;
   }
   shared_unlock();
 
-  const struct stencil_gpu_kernel *kernel = &nest->gpu[role];
   if (is_new)
-    loaded->handle = device->driver->load(
-        device->handle, kernel->images, (size_t)kernel->image_count, kernel->entry, &loaded->error);
+    loaded->handle =
+        device->driver->load(device->handle, variant->images, (size_t)variant->image_count,
+                             variant->entry, &loaded->error);
   return loaded;
 }
 
-bool grid_load(const struct stencil_nest *nest, enum stencil_gpu_role role, struct device *device,
-               struct grid_kernel *kernel, struct driver_error *error) {
+bool grid_load(const struct stencil_nest *nest, const struct stencil_variant *variant,
+               struct device *device, struct grid_kernel *kernel, struct driver_error *error) {
   pthread_mutex_lock(&device->lock);
-  struct loaded_kernel *loaded = load(nest, role, device);
+  struct loaded_kernel *loaded = load(nest, variant, device);
   pthread_mutex_unlock(&device->lock);
   if (!loaded || !loaded->handle)
     return driver_fail(error, "%s", loaded ? loaded->error.text : "out of memory");
-  *kernel = (struct grid_kernel){loaded->handle, nest->gpu[role].shapes[device->driver->kind],
+  *kernel = (struct grid_kernel){loaded->handle, variant->shapes[device->driver->kind],
                                  &loaded->is_proven};
   return true;
 }

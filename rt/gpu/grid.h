@@ -16,8 +16,7 @@ static inline bool grid_needs_trial(const struct launch *launch, const struct gr
   return launch->choice && !*kernel->is_proven;
 }
 
-// The arguments of a launch, as in rt/abi/nest.h. It holds nothing of the nest, whose library may
-// be closed.
+// The arguments of a launch, as in rt/abi/nest.h.
 struct grid_call {
   struct device *device;
   int64_t loops, order[STENCIL_MAX_DEPTH], counts[STENCIL_MAX_DEPTH];
@@ -31,8 +30,8 @@ static inline int64_t *grid_launch_words(struct grid_call *call) {
 }
 
 // A kernel is loaded once for each device, even if that fails.
-bool grid_load(const struct stencil_nest *nest, enum stencil_gpu_role role, struct device *device,
-               struct grid_kernel *kernel, struct driver_error *error);
+bool grid_load(const struct stencil_nest *nest, const struct stencil_variant *variant,
+               struct device *device, struct grid_kernel *kernel, struct driver_error *error);
 
 // One launch of the driver for each part of the grid that it can take.
 bool grid_launch(struct grid_call *call, const struct grid_kernel *kernel,

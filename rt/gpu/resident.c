@@ -19,8 +19,12 @@ enum {
   LEAST_NEW_BUFFER = 1 << 12
 };
 
-bool resident_is_empty(void) {
-  return !buffers;
+bool resident_has_buffers(void) {
+  return buffers;
+}
+
+struct buffer **resident_of_thread(void) {
+  return &buffers;
 }
 
 bool resident_has_newer(const struct ranges *ranges) {

@@ -4,32 +4,30 @@
 #include "rt/base/signals.h"
 #include "rt/cpu/run.h"
 #include "rt/gpu/first_run.h"
-#include "rt/gpu/steps.h"
-#include "rt/gpu/sweep.h"
+#include "rt/site/variants.h"
 
 static bool run_kernel(struct launch *launch, struct device *device,
-                       const struct grid_kernel *kernel) {
+                       const struct grid_kernel *kernel, const struct fused_steps *steps) {
   int64_t *states = NULL;
   struct driver_error error;
   pthread_rwlock_rdlock(&device->turn);
   const char *why = device_obstacle(device); // another thread's trial may just have failed
-  bool done = !why && sweep_run(launch, device, kernel, &states, &error);
+  bool done = !why && sweep_run(launch, device, kernel, steps, &states, &error);
   pthread_rwlock_unlock(&device->turn);
   if (!done)
     return launch_refuse(launch, "%s", why ? why : error.text);
   if (states)
     cpu_fold_states(launch, states, sweep_pieces(launch).count);
-  struct untried_steps steps;
-  if (steps_take_untried(&steps))
-    first_run_of_steps(launch, kernel, &steps);
   return true;
 }
 
-bool gpu_run(struct launch *launch, struct device *device) {
+bool gpu_run_steps(struct launch *launch, struct device *device, const struct fused_steps *steps) {
+  const struct stencil_variant *variant =
+      variants_find(launch->nest, STENCIL_ON_GPU | (steps ? STENCIL_FUSES : 0));
   const char *obstacle = device_obstacle(device);
   if (obstacle)
     return launch_refuse(launch, "%s", obstacle);
-  if (launch->nest->gpu[STENCIL_SWEEP].image_count == 0)
+  if (!variant)
     return launch_refuse(launch, "%s", launch->nest->why_no_image);
   if (!float_modes_equal(float_modes_now(), float_modes_default))
     return launch_refuse(launch, "the floating-point modes are not the default ones");
@@ -38,8 +36,12 @@ bool gpu_run(struct launch *launch, struct device *device) {
   const char *why = launch->nest->why_no_image;
   struct grid_kernel kernel;
   struct driver_error error;
-  return !grid_load(launch->nest, STENCIL_SWEEP, device, &kernel, &error)
+  return !grid_load(launch->nest, variant, device, &kernel, &error)
              ? launch_refuse(launch, "%s%s%s", error.text, *why ? "; " : "", why)
-         : grid_needs_trial(launch, &kernel) ? first_run_of_sweep(launch, device, &kernel)
-                                             : run_kernel(launch, device, &kernel);
+         : grid_needs_trial(launch, &kernel) ? first_run(launch, device, &kernel, steps)
+                                             : run_kernel(launch, device, &kernel, steps);
+}
+
+bool gpu_run(struct launch *launch, struct device *device) {
+  return gpu_run_steps(launch, device, NULL);
 }

@@ -3,12 +3,12 @@
 // kernel is seen to change: the others may be another piece's, or another thread's.
 #include "rt/gpu/sample.h"
 
-#include "rt/base/settings.h"
 #include "rt/driver/library.h"
 #include "rt/gpu/buffer.h"
-#include "rt/gpu/sweep.h"
 #include "rt/gpu/transfer.h"
 #include "rt/legality/covers.h"
+#include "rt/queue/match.h"
+#include "rt/site/variants.h"
 #include "rt/verify/leeway.h"
 #include "rt/verify/rehearsal.h"
 #include "rt/verify/verify.h"
@@ -24,7 +24,7 @@ struct sample {
   struct device *device;
   struct driver_error *error;
   const int64_t *states;
-  struct untried_steps *steps;
+  const struct fused_steps *steps;
 
   int64_t piece, first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH];
   struct launch part;          // with the views of the piece
@@ -222,19 +222,21 @@ static bool find_cone(const struct sample *sample, int64_t *first, int64_t *end,
                       struct ranges *stored) {
   struct launch *launch = sample->launch;
   const struct stencil_nest *nest = launch->nest;
+  const struct stencil_variant *fused = variants_find(nest, STENCIL_ON_GPU | STENCIL_FUSES);
   for (int axis = 0; axis < nest->grid; axis++) {
     int64_t depth = nest->order[nest->grid - 1 - axis], reach = 0;
-    for (const struct stencil_tap *tap = nest->taps; tap < nest->taps + nest->tap_count; tap++)
+    for (const struct stencil_tap *tap = fused->taps; tap < fused->taps + fused->tap_count; tap++)
       reach = max64(reach, abs64(tap->offsets[axis]) * sample->steps->count);
     first[depth] = max64(sample->first[depth] - reach, 0);
     end[depth] = min64(sample->end[depth] + reach, launch->counts[depth]);
   }
   struct view view;
-  view_part(&view, launch, &nest->accesses[nest->fused_store], first, end);
+  view_part(&view, launch, &nest->accesses[fused->store], first, end);
   struct pattern pattern = pattern_of_view(launch, &view, VIEW_TIGHT);
   pattern_list(&pattern, ALL_ADDRESSES, stored);
-  const int64_t *words = grid_launch_words(&sample->steps->last);
-  int64_t shift = words[STENCIL_SOURCE] - words[STENCIL_TARGET];
+  struct match match;
+  match_step(launch, fused, &match);
+  int64_t shift = match.source - match.target;
   pattern.low += shift, pattern.high += shift, pattern.start += shift;
   pattern_list(&pattern, ALL_ADDRESSES, stored);
   return pattern.exact;
@@ -243,7 +245,7 @@ static bool find_cone(const struct sample *sample, int64_t *first, int64_t *end,
 // The steps run in place and are taken back, which is safe as they store only to bytes that the
 // loop itself does. At the cone's rim they read stale values, whose effect never reaches the piece.
 static enum verdict judge_by_steps(struct sample *sample) {
-  const struct untried_steps *steps = sample->steps;
+  const struct fused_steps *steps = sample->steps;
   int64_t first[STENCIL_MAX_DEPTH] = {0}, end[STENCIL_MAX_DEPTH] = {0}, size, no_state;
   struct ranges stored = {0};
   char *saved =
@@ -251,8 +253,8 @@ static enum verdict judge_by_steps(struct sample *sample) {
   if (saved) {
     snapshot_take(&stored, NULL, saved);
     for (int64_t step = 0; step < steps->count; step++)
-      sample->launch->nest->kernels[settings.cpu_level](
-          step % 2 ? steps->other.words : steps->last.words, first, end, &no_state, no_shifts);
+      variants_plain(sample->launch->nest)((step % 2 ? steps->next : sample->launch)->words, first,
+                                           end, &no_state, no_shifts);
     snapshot_take(&sample->bytes, NULL, sample->wanted);
     snapshot_take(&stored, NULL, saved + size);
     snapshot_restore(&stored, NULL, saved, saved + size);
@@ -263,9 +265,8 @@ static enum verdict judge_by_steps(struct sample *sample) {
   return verdict;
 }
 
-enum verdict sample_against_steps(struct launch *launch, struct untried_steps *steps,
-                                  struct driver_error *error) {
-  struct sample sample = {
-      .launch = launch, .device = steps->last.device, .error = error, .steps = steps};
+enum verdict sample_against_steps(struct launch *launch, struct device *device,
+                                  const struct fused_steps *steps, struct driver_error *error) {
+  struct sample sample = {.launch = launch, .device = device, .error = error, .steps = steps};
   return judge_pieces(&sample, judge_by_steps);
 }

@@ -2,7 +2,7 @@
 #ifndef STENCIL_RT_GPU_SAMPLE_H
 #define STENCIL_RT_GPU_SAMPLE_H
 
-#include "rt/gpu/steps.h"
+#include "rt/gpu/sweep.h"
 
 // There is none if the comparison cannot be made. For any but a good one, `error` says why.
 enum verdict { VERDICT_GOOD, VERDICT_BAD, VERDICT_NONE };
@@ -16,7 +16,7 @@ enum verdict sample_against_host(struct launch *launch, struct device *device,
                                  const int64_t *results, struct driver_error *error);
 
 // The fused kernel has made the steps, starting with `launch`, whose source the host has.
-enum verdict sample_against_steps(struct launch *launch, struct untried_steps *steps,
-                                  struct driver_error *error);
+enum verdict sample_against_steps(struct launch *launch, struct device *device,
+                                  const struct fused_steps *steps, struct driver_error *error);
 
 #endif

@@ -12,6 +12,7 @@
 #include "rt/gpu/buffer.h"
 #include "rt/gpu/ledger.h"
 #include "rt/legality/legality.h"
+#include "rt/site/variants.h"
 
 #include <stdatomic.h>
 
@@ -46,8 +47,9 @@ static int find_kinds(const struct stencil_nest *nest) {
   int unknown = UNKNOWN, kinds = 0;
   if (usable_kinds == UNKNOWN)
     atomic_compare_exchange_strong(&usable_kinds, &unknown, device_kinds_present());
-  for (int i = 0; usable_kinds && i < nest->gpu[STENCIL_SWEEP].image_count; i++)
-    kinds |= 1 << nest->gpu[STENCIL_SWEEP].images[i].kind;
+  const struct stencil_variant *sweep = usable_kinds ? variants_find(nest, STENCIL_ON_GPU) : NULL;
+  for (int i = 0; sweep && i < sweep->image_count; i++)
+    kinds |= 1 << sweep->images[i].kind;
   return kinds & usable_kinds;
 }
 
@@ -191,12 +193,12 @@ static const char *decide(const struct launch *launch, bool *moves) {
   return gain > 0 ? "a GPU is expected to finish first" : "its data is on the GPU";
 }
 
-struct device *stays_choose(struct launch *launch, struct device *host) {
+struct device *stays_choose(struct launch *launch) {
   bool moves = false;
   launch->choice = decide(launch, &moves);
   if (moves)
     legality_tighten(launch);
-  return moves ? gpu : host;
+  return moves ? gpu : NULL;
 }
 
 static void charge_gpu(double time) {

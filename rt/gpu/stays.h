@@ -7,13 +7,13 @@
 #include "rt/gpu/device.h"
 #include "rt/site/launch.h"
 
-// A GPU for a checked launch, whose views are then tight; or else `host`. Sets its `choice`.
-struct device *stays_choose(struct launch *launch, struct device *host);
+// A GPU for a checked launch, whose views are then tight; or else null. Sets its `choice`.
+PART(gpu) struct device *stays_choose(struct launch *launch);
 // A GPU has turned the launch down.
 void stays_note_refusal(const struct launch *launch);
 
 // Whether it must be told of host code's accesses and releases. Asking wears its patience.
-bool stays_is_watching(void);
+PART(gpu) bool stays_is_watching(void);
 void stays_note_touch(const struct ranges *ranges, bool writes);
 void stays_note_release(const struct ranges *kept);
 void stays_note_transfer(int64_t bytes);

@@ -4,10 +4,11 @@
 #include "rt/driver/library.h"
 #include "rt/gpu/fetch_ahead.h"
 #include "rt/gpu/operands.h"
-#include "rt/gpu/steps.h"
 #include "rt/gpu/transfer.h"
 #include "rt/legality/setups.h"
+#include "rt/queue/match.h"
 #include "rt/report/report.h"
+#include "rt/site/variants.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,8 @@ static int64_t touched_bytes(const struct view *view) {
 static bool describe(struct launch *launch, struct operands *operands, struct range *arrays) {
   // A driver's compiler leaves hundreds of megabytes of heap between rows that are allocated later.
   enum { SPARSEST = 16, SPARE_BYTES = 1 << 30 };
-  __int128 allowed = SPARE_BYTES;
+  __int128 allowed = SPARE_BYTES + ranges_bytes(&operands->windows, INT64_MIN, INT64_MAX);
+  memset(arrays, 0, (size_t)launch->nest->array_count * sizeof *arrays);
   for (int i = 0; i < launch->nest->access_count; i++) {
     const struct view *view = &launch->views[i];
     if (!view_is_kernels(view))
@@ -121,23 +123,38 @@ static bool run_with_results(struct launch *launch, struct operands *operands,
   return true;
 }
 
+static void fill_steps(struct grid_call *call, const struct launch *launch, int64_t count) {
+  int64_t *words = grid_launch_words(call);
+  struct match match;
+  match_step(launch, variants_find(launch->nest, STENCIL_ON_GPU | STENCIL_FUSES), &match);
+  words[STENCIL_STEPS] = count;
+  words[STENCIL_SOURCE] = match.source;
+  words[STENCIL_TARGET] = match.target;
+  memcpy(words + STENCIL_STRIDES, match.strides, sizeof match.strides);
+}
+
 bool sweep_run(struct launch *launch, struct device *device, const struct grid_kernel *kernel,
-               int64_t **states, struct driver_error *error) {
+               const struct fused_steps *steps, int64_t **states, struct driver_error *error) {
   struct grid_call call;
   struct range arrays[STENCIL_MAX_ARGUMENTS / 3]; // each takes three arguments
-  memset(arrays, 0, (size_t)launch->nest->array_count * sizeof *arrays);
   struct operands operands = {
       .device = device,
-      .items = malloc((size_t)(launch->nest->access_count + 1) * sizeof *operands.items)};
+      .items = malloc((size_t)(2 * launch->nest->access_count + 1) * sizeof *operands.items)};
   if (!operands.items)
     return driver_fail(error, "the host has no memory for its transfers");
-  bool done = describe(launch, &operands, arrays);
+  // Fused steps also read the border of their target.
+  bool done = !steps || describe(steps->next, &operands, arrays);
+  for (int i = 0; i < operands.count; i++)
+    operands.items[i].writes = false;
+  done = done && describe(launch, &operands, arrays);
   operands.scratch_size = operands.windows.count ? 0 : LEAST_SCRATCH;
   if (done && launch->nest->state_words) {
     done = run_with_results(launch, &operands, arrays, kernel, &call, states);
   } else if (done && (done = operands_prepare(&operands))) {
     fill_call(&call, launch, &operands, arrays);
-    done = steps_launch(launch, &call, kernel, &operands.error);
+    if (steps)
+      fill_steps(&call, launch, steps->count);
+    done = grid_launch(&call, kernel, &operands.error);
   }
   operands_finish(&operands, done);
   if (done && buffers)

@@ -1,4 +1,4 @@
-// Runs a launch's sweep kernel on a GPU: its data there, the kernel, and its results back.
+// Runs a launch's kernel on a GPU: its data there, the kernel, and its results back.
 #ifndef STENCIL_RT_GPU_SWEEP_H
 #define STENCIL_RT_GPU_SWEEP_H
 
@@ -8,8 +8,15 @@
 // The pieces for each of which the device gives a state of the results.
 struct pieces sweep_pieces(const struct launch *launch);
 
-// If the nest has results, `states` gets those states, for the caller to fold or to free.
+// For the fused kernel: how many steps it makes, and the launch that is the second of them.
+struct fused_steps {
+  struct launch *next;
+  int64_t count;
+};
+
+// If the nest has results, `states` gets those states, for the caller to fold or to free. `steps`
+// is null but for the fused kernel.
 bool sweep_run(struct launch *launch, struct device *device, const struct grid_kernel *kernel,
-               int64_t **states, struct driver_error *error);
+               const struct fused_steps *steps, int64_t **states, struct driver_error *error);
 
 #endif

@@ -4,12 +4,10 @@
 
 #include "rt/base/sets.h"
 #include "rt/gpu/device.h"
-#include "rt/gpu/steps.h"
 
 // Calls a function of a device's driver that returns a value, under the device's lock.
 #define DEVICE_CALL(device, function, ...)                                                         \
   ({                                                                                               \
-    steps_flush();                                                                                 \
     pthread_mutex_lock(&(device)->lock);                                                           \
     __auto_type result = (device)->driver->function((device)->handle, __VA_ARGS__);                \
     pthread_mutex_unlock(&(device)->lock);                                                         \

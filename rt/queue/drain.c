@@ -41,8 +41,9 @@ static bool writes_for_later(const struct schedule *schedule, int index) {
 static void choose_kernels(const struct batch *batch) {
   for (int i = batch->schedule.first; i < batch->schedule.end; i++) {
     struct entry *entry = batch->entries[i];
-    if (entry->kind == ENTRY_LAUNCH)
-      entry->streams = cpu_may_stream(entry->launch) && writes_for_later(&batch->schedule, i);
+    stencil_kernel *best = entry->kind == ENTRY_LAUNCH ? cpu_kernel(entry->launch, true) : NULL;
+    if (best && best != entry->kernel && writes_for_later(&batch->schedule, i))
+      entry->kernel = best;
   }
 }
 

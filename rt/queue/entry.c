@@ -1,7 +1,6 @@
 #include "rt/queue/entry.h"
 
 #include "rt/access/inspect.h"
-#include "rt/base/settings.h"
 #include "rt/base/status.h"
 #include "rt/cpu/pace.h"
 #include "rt/cpu/run.h"
@@ -37,6 +36,7 @@ struct entry *entry_of_launch(struct launch *launch) {
                               (int)nest->access_count, launch->work,   nest->cpu_tile};
   entry->bytes += nest->access_count * (int64_t)sizeof *launch->views;
   entry->nanoseconds = pace_estimate(launch);
+  entry->kernel = cpu_kernel(launch, false);
   launch_move(entry->launch, launch, entry->words);
   return entry;
 }
@@ -149,10 +149,7 @@ void entry_run_box(const struct entry *entry, const int64_t *first, const int64_
   int64_t no_state;
   switch (entry->kind) {
   case ENTRY_LAUNCH:
-    cpu_run_box(entry->launch,
-                (entry->streams ? entry->launch->nest->streaming_kernels
-                                : entry->launch->nest->kernels)[settings.cpu_level],
-                first, end, &no_state, shifts);
+    cpu_run_box(entry->launch, entry->kernel, first, end, &no_state, shifts);
     break;
   case ENTRY_STORE:
     status_before_code();

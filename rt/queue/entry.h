@@ -13,7 +13,7 @@ struct entry {
     struct {
       struct launch *launch;
       struct report_row *row;
-      bool streams;            // its tiles may store past the caches
+      stencil_kernel *kernel;  // for its tiles
       struct course **courses; // for each probe, if any has one
     };
     struct {

@@ -29,6 +29,8 @@ struct queue {
   int64_t bytes, patience, nanoseconds;
   size_t stack_depth; // that its kernels may need
   bool overlaps;      // a launch was made within a `host` statement, to run before its next call
+  void *device;       // null for the CPU
+  queue_runner *run;
   struct float_modes modes;
   struct ranges reads, writes;
   struct ranges dead; // since the last entry
@@ -37,8 +39,16 @@ struct queue {
 
 static __thread struct queue *queue; // null while it is empty
 
-bool queue_is_empty(void) {
-  return !queue;
+bool queue_has_entries(void) {
+  return queue;
+}
+
+bool queue_is_on_gpu(void) {
+  return queue && queue->device;
+}
+
+bool queue_writes_any(const struct ranges *ranges) {
+  return queue && ranges_meet_any(&queue->writes, ranges);
 }
 
 // Each is taken to have been as much quicker or slower than expected as all together. One drain
@@ -61,7 +71,10 @@ static void drain_all(void) {
   int64_t started = clock_now();
   struct float_modes current = float_modes_now();
   float_modes_restore(full->modes);
-  drain(full->entries, full->count, &full->dead);
+  if (full->device)
+    full->run(full->entries, full->count, 0, full->device);
+  else
+    drain(full->entries, full->count, &full->dead);
   float_modes_restore(current);
   if (full->nanoseconds >= PACE_TIMED)
     learn_pace(full, clock_now() - started);
@@ -152,7 +165,8 @@ static bool may_defer(const struct entry *entry) {
 }
 
 static bool add_host_entry(struct entry *entry, bool is_large) {
-  if (entry && may_defer(entry) && add_footprint(entry->link.views, entry->link.view_count)) {
+  if (entry && !queue->device && may_defer(entry) &&
+      add_footprint(entry->link.views, entry->link.view_count)) {
     append(entry, is_large);
     return true;
   }
@@ -197,18 +211,7 @@ static bool is_within_host(void) {
   return promises->host_reads.count || promises->host_writes.count;
 }
 
-struct entry *queue_launch(struct launch *launch) {
-  if (!queue && !(can_wait(launch) && may_be_large(launch)))
-    return NULL;
-  signals_hold();
-  make_room();
-  view_narrow_all(launch);
-  bool large = may_be_large(launch) && is_large(launch);
-  if (!can_wait(launch) || !(large || launch_conflicts(launch)) || !sharing_may_wait(launch) ||
-      keeps_handlers_waiting(launch)) {
-    queue_sync_launch(launch);
-    return NULL;
-  }
+static struct entry *add_launch(struct launch *launch, bool is_large) {
   struct entry *entry = add_footprint(launch->views, (int)launch->nest->access_count)
                             ? entry_of_launch(launch)
                             : NULL;
@@ -216,9 +219,49 @@ struct entry *queue_launch(struct launch *launch) {
     drain_all();
     return NULL;
   }
-  append(entry, large);
+  append(entry, is_large);
   queue->overlaps = is_within_host();
   return entry;
+}
+
+const struct entry *queue_last_on(const void *device) {
+  return queue && queue->device == device ? queue->entries[queue->count - 1] : NULL;
+}
+
+struct entry *queue_on_device(struct launch *launch, void *device, queue_runner *run, int most) {
+  if (queue && queue->device != device)
+    return NULL;
+  struct entry *entry = add_launch(launch, true);
+  if (!entry)
+    return NULL;
+  queue->device = device;
+  queue->run = run;
+  queue->bytes = queue->nanoseconds = 0;
+  if (queue->count < most)
+    return entry;
+  struct queue *own = queue;
+  queue = NULL;
+  run(own->entries, own->count, 1, device);
+  for (int i = 0; i < own->count - 1; i++)
+    entry_free(own->entries[i]);
+  own->count = 1;
+  queue = own;
+  return own->entries[0] = entry;
+}
+
+struct entry *queue_launch(struct launch *launch) {
+  if (!queue && !(can_wait(launch) && may_be_large(launch)))
+    return NULL;
+  signals_hold();
+  make_room();
+  view_narrow_all(launch);
+  bool large = may_be_large(launch) && is_large(launch);
+  if (queue_is_on_gpu() || !can_wait(launch) || !(large || launch_conflicts(launch)) ||
+      !sharing_may_wait(launch) || keeps_handlers_waiting(launch)) {
+    queue_sync_launch(launch);
+    return NULL;
+  }
+  return add_launch(launch, large);
 }
 
 bool queue_store(const struct stencil_store *store, const int64_t *words) {

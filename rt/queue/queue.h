@@ -1,20 +1,31 @@
-// This thread's launches that wait to run on the CPU, so that they can be tiled together.
+// This thread's launches that wait for one device, so that they can be tiled or fused.
 //
-// A launch that is too large for the caches opens the queue. After that, anything that must follow
-// a queued entry is queued too, and anything else that is small runs at once.
+// On the CPU, a launch that is too large for the caches opens the queue. After that, anything that
+// must follow a queued entry is queued too, and anything else that is small runs at once. A GPU's
+// queue holds only launches, and no more than one variant can take, lest the card idle.
 #ifndef STENCIL_RT_QUEUE_QUEUE_H
 #define STENCIL_RT_QUEUE_QUEUE_H
 
 #include "rt/base/ranges.h"
 #include "rt/queue/entry.h"
 
-bool queue_is_empty(void);
+PART(queue) bool queue_has_entries(void);
+bool queue_is_on_gpu(void);
+// Whether an entry writes any of these bytes.
+bool queue_writes_any(const struct ranges *ranges);
 
 // Each of these queues its work, or else returns null or false once it may run at once.
-struct entry *queue_launch(struct launch *launch);
+PART(queue) struct entry *queue_launch(struct launch *launch);
 bool queue_store(const struct stencil_store *store, const int64_t *words);
 bool queue_move(int64_t to, int64_t from, int64_t size);
 bool queue_fill(int64_t to, int byte, int64_t size);
+
+// Runs all entries but the last `kept`, for which what the others leave may be stale.
+typedef void queue_runner(struct entry *const *entries, int count, int kept, void *device);
+// The same for a GPU, whose runner is called once the queue has `most` entries.
+struct entry *queue_on_device(struct launch *launch, void *device, queue_runner *run, int most);
+// Or null.
+const struct entry *queue_last_on(const void *device);
 
 // Drains if an entry writes these bytes, or reads bytes that are about to be written.
 void queue_sync(int64_t low, int64_t high, bool writes);
@@ -29,7 +40,7 @@ void queue_discard(const struct ranges *ranges);
 void queue_release(const struct ranges *kept);
 
 // Whether it holds as much work as a signal handler may wait for, and the program has one.
-bool queue_is_overdue(void);
+PART(queue) bool queue_is_overdue(void);
 
 // Lets a thread whose own queue is empty run that of another, which must be outside the runtime.
 struct queue **queue_of_thread(void);

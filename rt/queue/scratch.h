@@ -21,11 +21,12 @@ struct scratch {
 };
 
 // Finds the arrays that lie in `dead` and that the kernels can be pointed away from.
+PART(directives)
 void scratch_plan(struct scratch *scratch, const struct schedule *schedule,
                   struct entry *const *entries, const struct ranges *dead);
-void scratch_free(struct scratch *scratch);
+PART(directives) void scratch_free(struct scratch *scratch);
 
 // Runs a task of the first phase. False, with nothing run, for want of memory.
-bool scratch_run_task(const struct scratch *scratch, int task);
+PART(directives) bool scratch_run_task(const struct scratch *scratch, int task);
 
 #endif

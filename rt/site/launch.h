@@ -15,7 +15,6 @@ struct launch {
   int64_t *words;
   int64_t work;
   bool may_decline; // under `auto`, where the original loop runs if it is expected to be faster
-  struct page_cache pages;
   // Makes current what a probe reads, before its first run. May be null.
   void (*before_probe)(struct launch *launch, int probe);
   // If it is to pause for signal handlers, when it has done some first part of its points; or null.
@@ -42,6 +41,7 @@ struct launch {
   int64_t bytes;      // read and written, if there is to be a report
   const char *choice; // why `auto` chose the CPU or a GPU, or null
   char reason[320];   // why it does not run where it was meant to
+  struct page_cache pages;
 };
 
 static const int64_t no_shifts[STENCIL_SHIFTS];

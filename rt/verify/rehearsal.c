@@ -10,6 +10,7 @@
 #include "rt/base/settings.h"
 #include "rt/cpu/run.h"
 #include "rt/legality/covers.h"
+#include "rt/site/variants.h"
 #include "rt/verify/leeway.h"
 #include "rt/verify/verify.h"
 
@@ -88,8 +89,7 @@ static void run_slabs(struct rehearsal *rehearsal, int depth, int64_t start, int
   memcpy(end, launch->counts, (size_t)launch->nest->band * sizeof *end);
   for (first[depth] = start; first[depth] < launch->counts[depth]; first[depth] += pitch) {
     end[depth] = min64(first[depth] + width, launch->counts[depth]);
-    launch->nest->kernels[settings.cpu_level](launch->words, first, end, rehearsal->state,
-                                              rehearsal->shifts);
+    variants_plain(launch->nest)(launch->words, first, end, rehearsal->state, rehearsal->shifts);
   }
   snapshot_take(rehearsal->bytes, &rehearsal->stage, snapshot);
 }
@@ -199,7 +199,7 @@ bool rehearsal_run_aside(struct launch *part, const struct ranges *bytes, const 
         rehearsal.copies[i] || !ranges_meet(bytes, windows->items[i].low, windows->items[i].high);
   if (ready) {
     snapshot_take(bytes, &rehearsal.stage, before);
-    part->nest->kernels[settings.cpu_level](part->words, first, end, state, rehearsal.shifts);
+    variants_plain(part->nest)(part->words, first, end, state, rehearsal.shifts);
     snapshot_take(bytes, &rehearsal.stage, after);
   }
   close_stage(&rehearsal);

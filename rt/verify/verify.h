@@ -10,15 +10,17 @@ struct verification;
 // Nothing may be pending at the first of these, nor after the second.
 
 // Before a legal launch runs. If it cannot be checked, this refuses it and returns null.
-struct verification *verify_begin(struct launch *launch);
+PART(verify) struct verification *verify_begin(struct launch *launch);
 // After it has run on `device`, or not at all if that is null. Takes the launch over, and returns
 // the token for its site, or STENCIL_RUN_ORIGINAL.
+PART(verify)
 int64_t verify_launched(struct verification *check, struct launch *launch, const char *device);
 
 // These take that token, as rt/abi/nest.h describes. `value` is two words.
-void verify_rewind(int64_t token);
+PART(verify) void verify_rewind(int64_t token);
+PART(verify)
 void verify_result(int64_t token, const char *name, enum stencil_type type, const int64_t *value);
-void verify_finish(int64_t token);
+PART(verify) void verify_finish(int64_t token);
 
 // Adds the bytes that a launch writes for certain, and those that its kernel may write, and sets
 // `is_guess` if those are more. Refuses the launch if they are too many to list.

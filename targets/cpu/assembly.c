@@ -37,15 +37,19 @@ static bool is_local(LLVMValueRef global) {
          LLVMGetLinkage(global) == LLVMPrivateLinkage;
 }
 
-static void join_group(LLVMValueRef global, const char *prefix) {
-  if (LLVMIsDeclaration(global))
-    return;
+void assembly_add_prefix(LLVMValueRef global, const char *prefix) {
   size_t length;
   const char *name = LLVMGetValueName2(global, &length);
   if (length < strlen(prefix) || strncmp(name, prefix, strlen(prefix)) != 0)
     rename_global(global, prefix, "");
+}
+
+static void join_group(LLVMValueRef global, const char *prefix, const char *group) {
+  if (LLVMIsDeclaration(global))
+    return;
+  assembly_add_prefix(global, prefix);
   LLVMSetLinkage(global, is_local(global) ? LLVMInternalLinkage : LLVMWeakAnyLinkage);
-  LLVMSetComdat(global, LLVMGetOrInsertComdat(LLVMGetGlobalParent(global), prefix));
+  LLVMSetComdat(global, LLVMGetOrInsertComdat(LLVMGetGlobalParent(global), group));
 }
 
 // The object will claim -fcf-protection and -fstack-clash-protection for all its code if the user
@@ -72,7 +76,8 @@ static bool is_directive(const char *line, const char *directive) {
 }
 
 // The compiler's own labels, such as .LBB0_1, would clash with those of the user's code.
-static void write_line(FILE *out, const char *line, const char *end, const char *prefix) {
+static void write_line(FILE *out, const char *line, const char *end, const char *prefix,
+                       const char *group) {
   if (is_directive(line, ".file") || is_directive(line, ".ident") ||
       is_directive(line, ".section\t\".note.GNU-stack\""))
     return;
@@ -94,15 +99,16 @@ static void write_line(FILE *out, const char *line, const char *end, const char 
   for (const char *at = line; at < end; at++) {
     fputc(*at, out);
     if (!is_string && at > line && at[-1] == '.' && at[0] == 'L')
-      fputs(prefix, out);
+      fputs(group, out);
   }
 }
 
-char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix) {
+char *assembly_emit_group(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix,
+                          const char *group) {
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
-    join_group(at, prefix);
+    join_group(at, prefix, group);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
-    join_group(at, prefix);
+    join_group(at, prefix, group);
   for (LLVMValueRef at = LLVMGetFirstGlobalIFunc(module); at; at = LLVMGetNextGlobalIFunc(at))
     LLVMSetLinkage(at, LLVMInternalLinkage);
   harden(module);
@@ -121,11 +127,11 @@ char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const ch
     const char *line = resolved, *end = line + strlen(line);
     // The guard is for LTO, which joins the assembly of many modules. Under -masm=intel the text
     // itself switches back, and so leaves the syntax as the compiler expects it.
-    fprintf(out, OPENING, prefix, prefix, arch.syntax);
+    fprintf(out, OPENING, group, group, arch.syntax);
     for (const char *next; line < end; line = next) {
       next = memchr(line, '\n', (size_t)(end - line));
       next = next ? next + 1 : end;
-      write_line(out, line, next, prefix);
+      write_line(out, line, next, prefix, group);
     }
     fputs(".text\n.endif\n", out);
     fclose(out);

@@ -2,12 +2,12 @@
 // RUN: %{stencil} -O2 -S -emit-llvm -o - %s | FileCheck %s --implicit-check-not=__stencil_directive
 
 // CHECK-LABEL: define {{.*}} @twice(
-// CHECK: call {{.*}} @__stencil_v2_open(
+// CHECK: call {{.*}} @__stencil_v{{[0-9]+}}_open(
 // CHECK: load double
-// CHECK: call {{.*}} @__stencil_v2_close(
-// CHECK: call {{.*}} @__stencil_v2_open(
+// CHECK: call {{.*}} @__stencil_v{{[0-9]+}}_close(
+// CHECK: call {{.*}} @__stencil_v{{[0-9]+}}_open(
 // CHECK: load double
-// CHECK: call {{.*}} @__stencil_v2_close(
+// CHECK: call {{.*}} @__stencil_v{{[0-9]+}}_close(
 double twice(const double *restrict a) {
   double first;
 #pragma stencil host

@@ -1,27 +1,165 @@
-// A tool of the build: turns the runtime's bitcode into the assembly that every object carries.
+// A tool of the build: cuts the runtime's bitcode into the parts of rt/abi/parts.h, and compiles
+// each to the assembly that objects carry. It writes the versioned prefix and then the parts, each
+// followed by a zero.
 //
-//   usage: embed-runtime RUNTIME.bc OUTPUT.s
+//   usage: embed-runtime RUNTIME.bc OUTPUT
+#include "passes/support/lists.h"
 #include "rt/abi/nest.h"
 #include "targets/cpu/assembly.h"
+#include "targets/ir/ir.h"
 
 #include <llvm-c/BitReader.h>
-#include <llvm-c/Core.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-// Entry points are hidden too. A library that was bound to another's would keep that from being
-// unloaded.
-static void hide(LLVMValueRef global) {
-  size_t length;
-  const char *name = LLVMGetValueName2(global, &length);
-  if (LLVMIsDeclaration(global))
+#define NAME(name, needed) #name,
+#define NEEDED(name, needed) PART_##needed,
+static const char *const names[] = {STENCIL_EACH_PART(NAME)};
+static const int needed[] = {STENCIL_EACH_PART(NEEDED)};
+
+static struct global {
+  LLVMValueRef value;
+  int part; // none while nothing is known to use it
+  bool is_entry, is_shared;
+} globals[1 << 13];
+static int global_count;
+
+#define EACH_GLOBAL(each)                                                                          \
+  for (struct global * (each) = globals; (each) < globals + global_count; (each)++)
+
+// The last part that both need.
+static int common_part(int a, int b) {
+  return a == b ? a : a > b ? common_part(needed[a], b) : common_part(a, needed[b]);
+}
+
+static void claim_contents(const struct global *global);
+
+static void claim(LLVMValueRef value, int part) {
+  if (!LLVMIsAGlobalValue(value)) {
+    for (int i = 0; LLVMIsAConstant(value) && i < LLVMGetNumOperands(value); i++)
+      claim(operand(value, i), part);
     return;
-  if (strncmp(name, STENCIL_PREFIX, strlen(STENCIL_PREFIX)) == 0)
-    LLVMSetVisibility(global, LLVMHiddenVisibility);
-  else
-    LLVMSetLinkage(global, LLVMInternalLinkage);
+  }
+  EACH_GLOBAL(global) {
+    if (global->value != value || global->part == part)
+      continue;
+    int old = global->part;
+    global->is_shared |= old != STENCIL_NONE;
+    if (!global->is_entry)
+      global->part = old == STENCIL_NONE ? part : common_part(old, part);
+    if (global->part != old)
+      claim_contents(global);
+  }
+}
+
+static void claim_contents(const struct global *global) {
+  if (!LLVMIsAFunction(global->value)) {
+    claim(operand(global->value, 0), global->part);
+    return;
+  }
+  EACH_BLOCK (block, global->value)
+    EACH_INSTRUCTION (instruction, block)
+      for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
+        claim(operand(instruction, i), global->part);
+}
+
+static void add_global(LLVMValueRef value) {
+  if (LLVMIsDeclaration(value))
+    return;
+  const char *section = LLVMGetSection(value);
+  bool is_exported = !strncmp(ir_name(value), STENCIL_PREFIX, strlen(STENCIL_PREFIX));
+  int part = is_exported ? PART_core : STENCIL_NONE;
+  for (int i = 0; section && i < STENCIL_PARTS; i++)
+    part = !strcmp(section + strlen(STENCIL_PART_SECTION), names[i]) ? i : part;
+  globals[global_count++] = (struct global){value, part, part != STENCIL_NONE, is_exported};
+  assembly_add_prefix(value, STENCIL_PREFIX);
+}
+
+// All are hidden. A library that was bound to another's would keep that from being unloaded.
+static void keep_only(LLVMModuleRef module, int part, const char *section) {
+  EACH_GLOBAL(global) {
+    const char *name = ir_name(global->value);
+    LLVMValueRef function = LLVMGetNamedFunction(module, name);
+    LLVMValueRef copy = function ? function : LLVMGetNamedGlobal(module, name);
+    bool is_own = global->part == part;
+    LLVMSetLinkage(copy, !is_own             ? LLVMAvailableExternallyLinkage
+                         : global->is_shared ? LLVMExternalLinkage
+                                             : LLVMInternalLinkage);
+    if (!is_own || global->is_shared)
+      LLVMSetVisibility(copy, LLVMHiddenVisibility);
+    if (function && is_own)
+      LLVMSetSection(function, section);
+    // Profiles should still show where the time goes, and large frames must stay apart.
+    if (function && ir_count_instructions(function) > 100 &&
+        !ir_has_attribute(function, "alwaysinline"))
+      ir_add_attribute(function, "noinline", 0);
+  }
+  if (part == PART_core)
+    return;
+  LLVMSetModuleInlineAsm2(module, "", 0);
+  for (LLVMValueRef at; (at = LLVMGetFirstGlobalIFunc(module));)
+    LLVMEraseGlobalIFunc(at);
+}
+
+// The declaration of a way into a part that a program with `part` may lack, or null.
+static LLVMValueRef optional_entry(LLVMModuleRef module, const struct global *global, int part) {
+  return global->is_entry && global->part > PART_verify &&
+                 common_part(global->part, part) != global->part
+             ? LLVMGetNamedFunction(module, ir_name(global->value))
+             : NULL;
+}
+
+// Anew, since LLVM would go on taking the old declaration's address to be near.
+static void make_weak(LLVMValueRef old, const char *name) {
+  LLVMSetValueName2(old, "", 0);
+  LLVMValueRef weak = LLVMAddFunction(LLVMGetGlobalParent(old), name, LLVMGlobalGetValueType(old));
+  LLVMSetLinkage(weak, LLVMExternalWeakLinkage);
+  LLVMSetVisibility(weak, LLVMHiddenVisibility);
+  LLVMSetFunctionCallConv(weak, LLVMGetFunctionCallConv(old));
+  LLVMReplaceAllUsesWith(old, weak);
+  LLVMDeleteFunction(old);
+}
+
+static void guard_calls(LLVMModuleRef module, int part) {
+  LLVMContextRef context = LLVMGetModuleContext(module);
+  LLVMBuilderRef ir = LLVMCreateBuilderInContext(context);
+  LLVMTypeRef word = LLVMInt64TypeInContext(context);
+  char name[32];
+  snprintf(name, sizeof name, "%s_finds_nothing", names[part]);
+  LLVMValueRef nothing = LLVMAddFunction(module, name, LLVMFunctionType(word, NULL, 0, false));
+  LLVMSetLinkage(nothing, LLVMInternalLinkage);
+  LLVMPositionBuilderAtEnd(ir, LLVMAppendBasicBlockInContext(context, nothing, ""));
+  LLVMBuildRet(ir, LLVMConstNull(word));
+  EACH_GLOBAL(global) {
+    LLVMValueRef entry = optional_entry(module, global, part);
+    for (LLVMUseRef use = entry ? LLVMGetFirstUse(entry) : NULL, next; use; use = next) {
+      next = LLVMGetNextUse(use);
+      LLVMValueRef call = LLVMGetUser(use);
+      if (ir_callee(call) != entry)
+        continue;
+      LLVMPositionBuilderBefore(ir, call);
+      LLVMSetOperand(call, (unsigned)LLVMGetNumOperands(call) - 1,
+                     LLVMBuildSelect(ir, LLVMBuildIsNull(ir, entry, ""), nothing, entry, ""));
+    }
+  }
+  LLVMDisposeBuilder(ir);
+}
+
+static char *compile(LLVMModuleRef module, int part) {
+  LLVMTargetMachineRef machine = assembly_machine();
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  char section[64], group[64];
+  snprintf(section, sizeof section, STENCIL_PART_SECTION "%s", names[part]);
+  snprintf(group, sizeof group, STENCIL_PREFIX "%s", part == PART_core ? "" : names[part]);
+  keep_only(module, part, section);
+  LLVMCantFail(LLVMRunPasses(module, "elim-avail-extern,globaldce", machine, options));
+  EACH_GLOBAL(global)
+  if (optional_entry(module, global, part))
+    make_weak(optional_entry(module, global, part), ir_name(global->value));
+  LLVMCantFail(LLVMRunPasses(module, "lto<Oz>", machine, options));
+  guard_calls(module, part);
+  return assembly_emit_group(machine, module, STENCIL_PREFIX, group);
 }
 
 static int fail(const char *what, const char *file) {
@@ -31,7 +169,7 @@ static int fail(const char *what, const char *file) {
 
 int main(int argc, char **argv) {
   if (argc != 3)
-    return fail("run without", "RUNTIME.bc and OUTPUT.s");
+    return fail("run without", "RUNTIME.bc and OUTPUT");
   LLVMInitializeNativeTarget();
   LLVMInitializeNativeAsmPrinter();
   LLVMInitializeNativeAsmParser();
@@ -43,14 +181,26 @@ int main(int argc, char **argv) {
     return fail("read", argv[1]);
 
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
-    hide(at);
+    add_global(at);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
-    hide(at);
-  LLVMTargetMachineRef machine = assembly_machine();
-  LLVMConsumeError(LLVMRunPasses(module, "globaldce", machine, LLVMCreatePassBuilderOptions()));
-  char *text = assembly_emit(machine, module, STENCIL_PREFIX);
-  FILE *out = text ? fopen(argv[2], "w") : NULL;
-  bool written = out && fputs(text, out) >= 0;
-  free(text);
+    add_global(at);
+  for (LLVMValueRef at = LLVMGetFirstGlobalIFunc(module); at; at = LLVMGetNextGlobalIFunc(at))
+    claim(LLVMGetGlobalIFuncResolver(at), PART_core);
+  EACH_GLOBAL(global)
+  if (global->is_entry) {
+    global->is_shared = true;
+    claim_contents(global);
+  }
+
+  uint64_t hash = 0;
+  for (size_t i = 0; i < LLVMGetBufferSize(bitcode); i++)
+    hash = hash_mix(hash, (unsigned char)LLVMGetBufferStart(bitcode)[i]);
+  FILE *out = fopen(argv[2], "w");
+  bool written = out && fprintf(out, "__stencil_v%06d_%c", (int)(hash % 1000000), 0) > 0;
+  for (int part = 0; written && part < STENCIL_PARTS; part++) {
+    char *text = compile(LLVMCloneModule(module), part);
+    written = text && fwrite(text, strlen(text) + 1, 1, out);
+    free(text);
+  }
   return out && fclose(out) == 0 && written ? EXIT_SUCCESS : fail("write", argv[2]);
 }

@@ -73,8 +73,7 @@ static bool streams(int64_t cache_bytes) {
   static double grid[16][1024];
   NEST(16, 1024);
   ACCESS(WRITE, 0, grid, 8, sizeof *grid, 8);
-  model.nest.flags |= STENCIL_STREAMS;
-  model.nest.streaming_kernels[STENCIL_BASELINE] = note_chosen;
+  model_variant(STENCIL_BYPASSES)->kernel = note_chosen;
   settings.level3_bytes = cache_bytes;
   chosen = false;
   assert_true(model_check(VIEW_ROUGH) && cpu_run(&model.launch));
@@ -92,7 +91,10 @@ TEST(the_kernel_is_that_of_the_level_asked_for_unless_the_processor_lacks_it) {
     setenv("STENCIL_VECTORS", names[level], true);
     settings_read();
     NEST(4);
-    model.nest.kernels[min64(level, arch_cpu_level())] = note_chosen;
+    for (int i = 1; i < STENCIL_CPU_LEVELS; i++)
+      model.variants[model.nest.variant_count++] =
+          (struct stencil_variant){.level = i, .kernel = model.variants->kernel};
+    model.variants[min64(level, arch_cpu_level())].kernel = note_chosen;
     chosen = false;
     assert_true(model_check(VIEW_ROUGH) && cpu_run(&model.launch));
     assert_true(chosen);

@@ -141,7 +141,7 @@ static bool launch(void *device, void *kernel, const struct driver_launch *call,
   CHECK(kernel == device && driver_prepare_launch(call, arguments, error));
   CHECK(call->buffer_count == (size_t)(nest->array_count + (nest->state_words != 0)));
   const int64_t *words = arrays + 2 * nest->array_count;
-  const struct stencil_shape *shape = nest->gpu[STENCIL_SWEEP].shapes;
+  const struct stencil_shape *shape = model_variant(STENCIL_ON_GPU)->shapes;
   CHECK(call->words + call->word_count == words + STENCIL_LAUNCH_WORDS);
   CHECK(memcmp(call->words, model.words, (size_t)nest->kernel_words * sizeof(int64_t)) == 0);
   if (!starts(error))
@@ -187,8 +187,12 @@ void fake_gpu_add_image(void) {
                                                 {1, {2, 3, 1}, STENCIL_NONE, 1},
                                                 {1, {3, 1, 2}, STENCIL_NONE, 1},
                                                 {1, {2, 1, 2}, 2, 1}};
-  model.nest.gpu[STENCIL_SWEEP] =
-      (struct stencil_gpu_kernel){&image, 1, "", &shapes[between(0, model.nest.grid < 3 ? 2 : 3)]};
+  *model_variant(STENCIL_ON_GPU) =
+      (struct stencil_variant){.flags = STENCIL_ON_GPU,
+                               .images = &image,
+                               .image_count = 1,
+                               .entry = "",
+                               .shapes = &shapes[between(0, model.nest.grid < 3 ? 2 : 3)]};
 }
 
 void fake_gpu_start(void) {
@@ -225,7 +229,7 @@ void fake_gpu_release(void) {
   fake_gpu.spares_downloads = true;
   resident_release(&(struct ranges){0});
   fake_gpu.spares_downloads = spared;
-  CHECK(fake_gpu.buffers == 0 && resident_is_empty());
+  CHECK(fake_gpu.buffers == 0 && !resident_has_buffers());
 }
 
 bool fake_gpu_run(void) {

@@ -53,7 +53,7 @@ TEST(an_axis_with_too_many_groups_is_split) {
       model_start(counts);
       fake_gpu_start();
       static const struct stencil_shape shape = {1, {2, 2, 2}, STENCIL_NONE, 1};
-      model.nest.gpu[STENCIL_SWEEP].shapes = &shape;
+      model_variant(STENCIL_ON_GPU)->shapes = &shape;
       assert_int_equal(visit_grid(), 1 + extra);
     }
 }
@@ -144,7 +144,7 @@ TEST(a_kernel_is_loaded_once_even_if_that_fails) {
 TEST(a_nest_without_an_image_says_why_and_leaves_the_device_alone) {
   NEST(4);
   fake_gpu_start();
-  model.nest.gpu[STENCIL_SWEEP].image_count = 0;
+  model.nest.variant_count = 1;
   model.nest.why_no_image = "it calls exp";
   assert_false(fake_gpu_run());
   assert_string_equal(model.launch.reason, "it calls exp");

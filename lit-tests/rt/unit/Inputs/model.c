@@ -93,9 +93,17 @@ void model_shuffle_order(void) {
   }
 }
 
+struct stencil_variant *model_variant(int64_t flags) {
+  model.nest.variants = model.variants;
+  for (int i = 0; i < model.nest.variant_count; i++)
+    if (model.variants[i].flags == flags)
+      return &model.variants[i];
+  model.variants[model.nest.variant_count].flags = flags;
+  return &model.variants[model.nest.variant_count++];
+}
+
 void model_set_kernel(stencil_kernel *kernel) {
-  for (int level = 0; level < STENCIL_CPU_LEVELS; level++)
-    model.nest.kernels[level] = kernel;
+  model_variant(0)->kernel = kernel;
 }
 
 void model_set_results(stencil_combiner *combine, int64_t identity) {

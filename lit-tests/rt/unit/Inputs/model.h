@@ -10,6 +10,7 @@
 enum {
   MODEL_PARTS = 32, // the most loops, accesses or probes
   MODEL_WORDS = 512,
+  MODEL_VARIANTS = 4,
   MODEL_ARENA_BYTES = 1 << 14,
   READ = STENCIL_READ | STENCIL_ALWAYS,
   WRITE = STENCIL_WRITE | STENCIL_ALWAYS
@@ -21,6 +22,7 @@ typedef int64_t probe_function(const int64_t *counters, int64_t parameter);
 extern struct model {
   struct stencil_nest nest;
   struct launch launch;
+  struct stencil_variant variants[MODEL_VARIANTS];
   struct stencil_loop loops[MODEL_PARTS];
   struct stencil_access accesses[MODEL_PARTS];
   struct stencil_probe probes[MODEL_PARTS];
@@ -45,6 +47,8 @@ void model_start(const int64_t *counts);
 void model_make_wavefront(void);
 void model_shuffle_order(void);
 void model_set_kernel(stencil_kernel *kernel);
+// Finds the variant of the baseline with these flags, or adds it.
+struct stencil_variant *model_variant(int64_t flags);
 // Gives the nest one word of results, in model_result().
 void model_set_results(stencil_combiner *combine, int64_t identity);
 int64_t *model_result(void);

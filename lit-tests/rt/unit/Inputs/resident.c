@@ -446,7 +446,7 @@ TEST(a_full_device_evicts_what_has_been_idle_for_longest) {
   fake_gpu_add_image();
   assert_false(fake_gpu_launch(&fake_gpu.device));
   assert_string_equal(model.launch.reason, "the device is out of memory");
-  assert_true(resident_is_empty());
+  assert_false(resident_has_buffers());
 }
 
 static void expect_loss(void (*action)(void)) {

@@ -17,37 +17,54 @@ static void mark(char *map, const struct ranges *ranges, char letter) {
       map[i] = ranges_hold(ranges, (int64_t)&memory[i], (int64_t)&memory[i + 1]) ? letter : '?';
 }
 
-void pending_sync(const struct ranges *ranges, bool writes) {
+void sync_ranges(const struct ranges *ranges, bool writes) {
   mark(synchronised, ranges, writes ? 'w' : 'r');
 }
 
-void pending_discard(const struct ranges *ranges) {
+void sync_discard(const struct ranges *ranges) {
   mark(discarded, ranges, 'd');
 }
 
-void pending_release(enum stencil_release what) {
+void sync_release(enum stencil_release what) {
   (void)what;
   full_releases += promise_all()->kept.count == 0;
 }
 
-void pending_update(void) {}
+void sync_update(void) {}
 
-void pending_drain(void) {}
+void sync_drain(void) {}
 
-bool pending_is_stale(void) {
+void sync_sources(struct launch *launch, int probe) {
+  (void)launch, (void)probe;
+}
+
+void sync_launch(const struct launch *launch) {
+  (void)launch;
+}
+
+void sync_unless_it_may_wait(struct launch *launch) {
+  (void)launch;
+}
+
+bool sync_is_rewritten(const struct ranges *ranges) {
+  (void)ranges;
   return false;
 }
 
-void pending_call(struct stencil_function *function) {
+bool sync_is_stale(void) {
+  return false;
+}
+
+void sync_call(struct stencil_function *function) {
   (void)function;
 }
 
-bool pending_store(const struct stencil_store *store, const int64_t *words) {
+bool sync_store(const struct stencil_store *store, const int64_t *words) {
   (void)store, (void)words;
   return false;
 }
 
-bool pending_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size) {
+bool sync_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size) {
   (void)to, (void)from, (void)byte, (void)size;
   return false;
 }

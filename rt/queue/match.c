@@ -1,0 +1,84 @@
+#include "rt/queue/match.h"
+
+#include "rt/access/overlap.h"
+
+#include <string.h>
+
+static bool is_plain(const struct view *view) {
+  return !view->wild && view->spread_count == 0;
+}
+
+// Whether the taps read one array, of the store's strides, in which no two elements that are used
+// have one address: or else a row's halo could be the end of the row before.
+static bool find_source(const struct launch *launch, const struct stencil_variant *fused,
+                        const struct view *store, struct match *match) {
+  const struct stencil_nest *nest = launch->nest;
+  int64_t low[3] = {0}, high[3] = {0}, source = 0;
+  for (const struct stencil_tap *tap = fused->taps; tap < fused->taps + fused->tap_count; tap++) {
+    const struct view *view = &launch->views[tap->access];
+    int64_t own = view->base;
+    if (view->empty)
+      continue;
+    for (int axis = 0; axis < nest->grid; axis++) {
+      int64_t depth = nest->order[nest->grid - 1 - axis];
+      if (!is_plain(view) || view->strides[depth] != store->strides[depth])
+        return false;
+      own -= tap->offsets[axis] * view->strides[depth];
+      low[axis] = min64(low[axis], view->box.spans[depth].first + tap->offsets[axis]);
+      high[axis] = max64(high[axis], view->box.spans[depth].last + tap->offsets[axis]);
+    }
+    if (source && own != source)
+      return false;
+    source = own;
+  }
+  int64_t size = store->access->size, reach = size;
+  for (int axis = 0; axis < nest->grid; axis++) {
+    int64_t depth = nest->order[nest->grid - 1 - axis], stride = store->strides[depth];
+    if (abs64(stride) < reach || stride % size)
+      return false;
+    reach = abs64(stride) * (max64(high[axis], launch->counts[depth] - 1) - low[axis] + 1);
+    match->strides[axis] = stride;
+  }
+  match->source = source;
+  match->target = store->base;
+  return source && (source | store->base) % size == 0;
+}
+
+static bool is_tap(const struct stencil_variant *fused, int access) {
+  for (int64_t i = 0; i < fused->tap_count; i++)
+    if (fused->taps[i].access == access)
+      return true;
+  return false;
+}
+
+bool match_step(const struct launch *launch, const struct stencil_variant *fused,
+                struct match *match) {
+  *match = (struct match){0};
+  const struct stencil_nest *nest = launch->nest;
+  const struct view *store = &launch->views[fused->store];
+  if (store->empty || !is_plain(store) || !find_source(launch, fused, store, match))
+    return false;
+  struct view source = *store;
+  source.base = match->source;
+  source.low += source.base - store->base;
+  source.high += source.base - store->base;
+  for (int i = 0; i < nest->access_count; i++) {
+    const struct view *view = &launch->views[i];
+    if (view_is_kernels(view) && view_has(view, STENCIL_READ) &&
+        (overlap_anywhere(view, store) || (!is_tap(fused, i) && overlap_anywhere(view, &source))))
+      return false;
+  }
+  return !overlap_anywhere(&source, store);
+}
+
+bool match_mirrors(const struct launch *a, const struct launch *b,
+                   const struct stencil_variant *fused) {
+  struct match first, second;
+  bool same = a->nest == b->nest && match_step(a, fused, &first) && match_step(b, fused, &second) &&
+              first.source == second.target && first.target == second.source &&
+              !memcmp(first.strides, second.strides, sizeof first.strides) &&
+              !memcmp(a->counts, b->counts, (size_t)a->nest->grid * sizeof *a->counts);
+  for (int64_t i = 0; same && i < fused->steady_count; i++)
+    same = a->words[fused->steady_words[i]] == b->words[fused->steady_words[i]];
+  return same;
+}

@@ -1,0 +1,20 @@
+// Tests on the real addresses whether launches have the link that a fused variant assumes.
+#ifndef STENCIL_RT_QUEUE_MATCH_H
+#define STENCIL_RT_QUEUE_MATCH_H
+
+#include "rt/site/launch.h"
+
+// Where a step's two arrays have their first point, and their strides along the axes.
+struct match {
+  int64_t source, target, strides[3];
+};
+
+// Whether this launch, and one that stores where it reads, meet only through the taps.
+bool match_step(const struct launch *launch, const struct stencil_variant *fused,
+                struct match *match);
+
+// Whether two such steps are the same but for their arrays, which they swap.
+bool match_mirrors(const struct launch *a, const struct launch *b,
+                   const struct stencil_variant *fused);
+
+#endif
