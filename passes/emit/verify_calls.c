@@ -5,13 +5,15 @@
 #include "passes/host/host.h"
 #include "passes/normalise/maths.h"
 #include "passes/support/marker.h"
+#include "targets/arch/arch.h"
 
 static bool is_vector(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
 }
 
 enum stencil_type verify_type(LLVMTypeRef type) {
-  switch (LLVMGetTypeKind(is_vector(type) ? LLVMGetElementType(type) : type)) {
+  LLVMTypeKind kind = LLVMGetTypeKind(is_vector(type) ? LLVMGetElementType(type) : type);
+  switch (kind) {
   case LLVMHalfTypeKind:
     return STENCIL_HALF;
   case LLVMBFloatTypeKind:
@@ -20,12 +22,10 @@ enum stencil_type verify_type(LLVMTypeRef type) {
     return STENCIL_FLOAT;
   case LLVMDoubleTypeKind:
     return STENCIL_DOUBLE;
-  case LLVMX86_FP80TypeKind:
-    return STENCIL_EXTENDED;
   case LLVMFP128TypeKind:
     return STENCIL_QUAD;
   default:
-    return STENCIL_INTEGER;
+    return kind == arch.long_double ? STENCIL_EXTENDED : STENCIL_INTEGER;
   }
 }
 

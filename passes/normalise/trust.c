@@ -2,6 +2,7 @@
 
 #include "passes/normalise/maths.h"
 #include "passes/support/callees.h"
+#include "targets/arch/arch.h"
 #include "targets/cpu/assembly.h"
 #include "targets/ir/maths_table.h"
 
@@ -15,9 +16,9 @@ static const char *name_of_operation(struct arena *arena, LLVMValueRef instructi
     return NULL;
   LLVMTypeKind kind = kind_of(operand(instruction, 0));
   return arena_print(arena, "%s%s", name,
-                     kind == LLVMDoubleTypeKind     ? ""
-                     : kind == LLVMX86_FP80TypeKind ? "l"
-                                                    : "f");
+                     kind == LLVMDoubleTypeKind ? ""
+                     : kind == arch.long_double ? "l"
+                                                : "f");
 }
 
 // A name with two underscores is not the program's to define.

@@ -24,6 +24,7 @@ struct arch {
   const char *features; // of a function that names none
   const char *syntax;   // the directive for that of LLVM's assembly
   struct arch_level levels[STENCIL_CPU_LEVELS];
+  LLVMTypeKind long_double;
 
   // Intrinsics: one orders the stores that bypass the caches, and one reads the exception flags.
   const char *store_fence, *flags_reader;

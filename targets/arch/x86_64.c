@@ -23,6 +23,7 @@ const struct arch arch = {
     .levels = {{"baseline", "", "", NULL, 16, 'b', false, false},
                {"avx2", "+avx2", AVX2, "x86-64-v3", 32, 'd', true, false},
                {"avx512", "+avx512vl", AVX512, "x86-64-v4", 64, 'e', true, true}},
+    .long_double = LLVMX86_FP80TypeKind,
     .store_fence = "llvm.x86.sse.sfence",
     .flags_reader = "llvm.x86.sse.stmxcsr",
     .narrowest_product = 16,

@@ -1,4 +1,5 @@
 // The allow-list. What is not named here never reaches a back end.
+#include "targets/arch/arch.h"
 #include "targets/gpu/job_builder.h"
 #include "targets/gpu/lowering.h"
 
@@ -24,6 +25,8 @@ static bool check_members(struct job *job, LLVMTypeRef type) {
 }
 
 static bool check_type(struct job *job, LLVMTypeRef type) {
+  if (is_kind(type, arch.long_double))
+    return job_refuse(job, "it uses long double");
   switch (LLVMGetTypeKind(type)) {
   case LLVMVoidTypeKind:
   case LLVMLabelTypeKind:
@@ -44,8 +47,6 @@ static bool check_type(struct job *job, LLVMTypeRef type) {
     return check_type(job, LLVMGetElementType(type));
   case LLVMStructTypeKind:
     return check_members(job, type);
-  case LLVMX86_FP80TypeKind:
-    return job_refuse(job, "it uses long double");
   case LLVMFP128TypeKind:
     return job_refuse(job, "it uses __float128");
   case LLVMBFloatTypeKind:
