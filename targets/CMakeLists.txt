@@ -10,9 +10,9 @@ foreach(width 32 64)
   set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/exact${width}.bc)
   add_custom_command(
     OUTPUT ${bitcode}
-    COMMAND ${CMAKE_C_COMPILER} --target=x86_64-linux-gnu -std=c11 -Wall -Wextra -ffreestanding
-            -ffp-contract=off -fno-math-errno -O1 -Xclang -disable-llvm-passes -Xclang
-            -disable-lifetime-markers -DWIDTH=${width} -emit-llvm -c ${exact} -o ${bitcode}
+    COMMAND ${CMAKE_C_COMPILER} -std=c11 -Wall -Wextra -ffreestanding -ffp-contract=off
+            -fno-math-errno -O1 -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers
+            -DWIDTH=${width} -emit-llvm -c ${exact} -o ${bitcode}
     DEPENDS ${exact}
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     VERBATIM)

@@ -14,64 +14,48 @@ static const struct backend *const backends[] = {
     [STENCIL_SPIRV] = &spirv_backend,
 };
 
-enum { BACKEND_COUNT = sizeof backends / sizeof *backends };
-
 static bool spells(const char *text, size_t length, const char *word) {
   return strlen(word) == length && memcmp(text, word, length) == 0;
 }
 
-static const struct chip *find_chip(const struct backend *backend, const char *text,
-                                    size_t length) {
-  for (const struct chip *chip = backend->chips; chip->name; chip++)
-    if (spells(text, length, chip->name))
-      return chip;
-  return NULL;
-}
-
-static bool add_chip(struct gpu_target_list *list, enum stencil_image_kind kind,
-                     const struct chip *chip, char error[GPU_MESSAGE_SIZE]) {
+static bool add_target(struct gpu_target_list *list, struct gpu_target target,
+                       char error[GPU_MESSAGE_SIZE]) {
   for (unsigned i = 0; i < list->count; i++)
-    if (list->items[i].chip == chip)
+    if (list->items[i].chip == target.chip)
       return true;
   if (list->count == GPU_MAX_TARGETS) {
     snprintf(error, GPU_MESSAGE_SIZE, "more than %d chips are named", GPU_MAX_TARGETS);
     return false;
   }
-  list->items[list->count++] =
-      (struct gpu_target){.kind = kind, .backend = backends[kind], .chip = chip};
+  list->items[list->count++] = target;
   return true;
 }
 
-static bool add_default_chips(struct gpu_target_list *list, enum stencil_image_kind kind,
-                              char error[GPU_MESSAGE_SIZE]) {
-  for (const struct chip *chip = backends[kind]->chips; chip->name; chip++)
-    if (chip->is_default && !add_chip(list, kind, chip, error))
-      return false;
-  return true;
+// Adds the chip that is named after the colon at `text`, or the default ones if `length` is zero.
+static bool add_chips(struct gpu_target_list *list, struct gpu_target target, const char *text,
+                      int length, char error[GPU_MESSAGE_SIZE]) {
+  const struct chip *chips = target.backend->chips, *example = &chips[!*chips->name];
+  bool found = false;
+  for (target.chip = chips; target.chip->name; target.chip++)
+    if (length ? length > 1 && spells(text + 1, length - 1, target.chip->name)
+               : target.chip->is_default) {
+      if (!add_target(list, target, error))
+        return false;
+      found = true;
+    }
+  if (!found)
+    snprintf(error, GPU_MESSAGE_SIZE, "unknown %s chip '%.*s'; expected one such as '%s'",
+             target.backend->name, length - 1, text + 1, example->name);
+  return found;
 }
 
-static bool add_named_chip(struct gpu_target_list *list, enum stencil_image_kind kind,
-                           const char *text, int length, char error[GPU_MESSAGE_SIZE]) {
-  const struct backend *backend = backends[kind];
-  const struct chip *chip = find_chip(backend, text, length), *example = backend->chips;
-  if (chip && length)
-    return add_chip(list, kind, chip, error);
-  example += !*example->name;
-  snprintf(error, GPU_MESSAGE_SIZE, "unknown %s chip '%.*s'; expected one such as '%s'",
-           backend->name, length, text, example->name);
-  return false;
-}
-
-static bool parse_target(struct gpu_target_list *list, const char *text, int length,
+static bool parse_target(struct gpu_target_list *list, const char *text, int length, bool named,
                          char error[GPU_MESSAGE_SIZE]) {
   int name_length = strcspn(text, ":,");
-  for (enum stencil_image_kind kind = STENCIL_PTX; kind < BACKEND_COUNT; kind++) {
-    if (!spells(text, name_length, backends[kind]->name))
-      continue;
-    if (name_length == length)
-      return add_default_chips(list, kind, error);
-    return add_named_chip(list, kind, text + name_length + 1, length - name_length - 1, error);
-  }
+  for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
+    if (spells(text, name_length, backends[kind]->name))
+      return add_chips(list, (struct gpu_target){kind, backends[kind], .named = named},
+                       text + name_length, length - name_length, error);
   if (spells(text, length, "none"))
     snprintf(error, GPU_MESSAGE_SIZE, "'none' cannot be combined with other targets");
   else
@@ -88,13 +72,10 @@ bool target_list_parse(const char *text, struct gpu_target_list *list,
     return true;
   for (const char *at = text ? text : "nvptx,amdgpu,spirv";; at++) {
     int length = strcspn(at, ",");
-    if (!parse_target(list, at, length, error))
+    if (!parse_target(list, at, length, text != NULL, error))
       return false;
     at += length;
     if (!*at)
-      break;
+      return true;
   }
-  for (unsigned i = 0; i < list->count; i++)
-    list->items[i].named = text != NULL;
-  return true;
 }

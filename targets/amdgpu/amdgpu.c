@@ -3,12 +3,9 @@
 // Without fast-math flags the back end keeps subnormals, rounds division and square roots
 // correctly, and fuses nothing.
 #include "targets/amdgpu/lld.h"
-#include "targets/gpu/job_builder.h"
 #include "targets/gpu/lowering.h"
 
 #include <stdio.h>
-
-enum { TABLE_SPACE = 4, PRIVATE_SPACE = 5 };
 
 #define DEFAULT(name) {name, "", true}
 #define CHIP(name) {name, "", false}
@@ -30,20 +27,6 @@ static const struct chip chips[] = {
     {NULL, NULL, false},
 };
 // clang-format on
-
-static LLVMValueRef read_id(struct job *job, const char *name, unsigned axis) {
-  char intrinsic[48];
-  snprintf(intrinsic, sizeof intrinsic, "llvm.amdgcn.%s.id.%c", name, "xyz"[axis]);
-  return emit_call(job, intrinsic, job->i32, NULL, 0);
-}
-
-static LLVMValueRef local_id(struct job *job, unsigned axis) {
-  return read_id(job, "workitem", axis);
-}
-
-static LLVMValueRef group_id(struct job *job, unsigned axis) {
-  return read_id(job, "workgroup", axis);
-}
 
 // The instruction itself orders no memory.
 static void barrier(struct job *job) {
@@ -100,8 +83,7 @@ static bool finish(struct job *job) {
   ir_set_string_attribute(job->kernel, "uniform-work-group-size", "true");
   LLVMSetVisibility(job->kernel, LLVMProtectedVisibility);
   set_code_object_version(job);
-  return job_visit(job, mark_atomic) && assign_spaces(job, TABLE_SPACE, PRIVATE_SPACE) &&
-         job_run_passes(job, "default<O2>") && job_visit(job, guard_division) &&
+  return job_visit(job, mark_atomic) && place_and_optimise(job) && job_visit(job, guard_division) &&
          job_emit(job, LLVMObjectFile) && link_with_lld(job);
 }
 
@@ -112,16 +94,17 @@ const struct backend amdgpu_backend = {
     .chips = chips,
     .level = LLVMCodeGenLevelDefault,
     .kernel_convention = LLVMAMDGPUKERNELCallConv,
-    .function_convention = LLVMCCallConv,
     .lines = LINES_TABLES,
+    .table_space = 4,
+    .private_space = 5,
     .max_integer_width = 128,
     .max_tile_bytes = 64 << 10,
     .max_table_bytes = 1 << 20,
     .max_instructions = 5000,
     .libclc = "amdgcn-amd-amdhsa.bc",
     .atomic_scope = "agent",
-    .local_id = local_id,
-    .group_id = group_id,
+    .local_id = "llvm.amdgcn.workitem.id.",
+    .group_id = "llvm.amdgcn.workgroup.id.",
     .barrier = barrier,
     .finish = finish,
 };

@@ -11,102 +11,72 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-struct files {
-  char directory[PATH_MAX - 16], input[PATH_MAX], output[PATH_MAX], log[PATH_MAX];
-};
-
-static bool make_directory(struct job *job, struct files *files) {
-  const char *parent = getenv("TMPDIR");
-  if (!parent || !*parent)
-    parent = P_tmpdir;
-  snprintf(files->directory, sizeof files->directory, "%s/stencil-XXXXXX", parent);
-  if (!mkdtemp(files->directory))
-    return job_lacks_tool(job, "ld.lld needs a directory in %s: %s", parent, strerror(errno));
-  snprintf(files->input, sizeof files->input, "%s/kernel.o", files->directory);
-  snprintf(files->output, sizeof files->output, "%s/kernel.hsaco", files->directory);
-  snprintf(files->log, sizeof files->log, "%s/log", files->directory);
-  return true;
-}
-
-static void remove_directory(const struct files *files) {
-  unlink(files->input);
-  unlink(files->output);
-  unlink(files->log);
-  rmdir(files->directory);
-}
+static const char *const files[] = {"kernel.o", "kernel.hsaco", "log"};
+enum { INPUT, OUTPUT, LOG, FILES };
 
 static bool write_input(struct job *job, const char *path) {
   FILE *file = fopen(path, "wbe");
-  bool written = file && fwrite(job->image.bytes, job->image.size, 1, file) == 1;
+  bool written =
+      file && fwrite(LLVMGetBufferStart(job->output), LLVMGetBufferSize(job->output), 1, file) == 1;
   if (file && fclose(file) != 0)
     written = false;
   return written || job_lacks_tool(job, "ld.lld's input cannot be written: %s", strerror(errno));
 }
 
 // Returns 0 or an error number.
-static int spawn(const char *program, struct files *files, pid_t *child) {
+static int spawn(const char *program, char paths[FILES][PATH_MAX], pid_t *child) {
   char *arguments[] = {"ld.lld",     "-shared", "--no-undefined", "--threads=1",
-                       files->input, "-o",      files->output,    NULL};
+                       paths[INPUT], "-o",      paths[OUTPUT],    NULL};
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, files->log, O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, paths[LOG], O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   int error = posix_spawnp(child, program, &actions, NULL, arguments, environ);
   posix_spawn_file_actions_destroy(&actions);
   return error;
 }
 
-static bool start_linker(struct job *job, struct files *files, pid_t *child) {
-  static const char *const programs[] = {LLVM_TOOLS "/ld.lld", "ld.lld-22", "ld.lld"};
+static bool start_linker(struct job *job, char paths[FILES][PATH_MAX], pid_t *child) {
   const char *chosen = getenv("STENCIL_LLD");
   if (chosen && *chosen) {
-    int error = spawn(chosen, files, child);
+    int error = spawn(chosen, paths, child);
     return !error ||
            job_lacks_tool(job, "STENCIL_LLD=%s cannot be run: %s", chosen, strerror(error));
   }
-  for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
-    if (spawn(programs[i], files, child) == 0)
-      return true;
-  return job_lacks_tool(job, "ld.lld is not installed (package lld-22)");
+  return spawn(LLVM_TOOLS "/ld.lld", paths, child) == 0 || spawn("ld.lld-22", paths, child) == 0 ||
+         spawn("ld.lld", paths, child) == 0 ||
+         job_lacks_tool(job, "ld.lld is not installed (package lld-22)");
 }
 
 // Where SIGCHLD is ignored there is no status to collect, and the output alone tells.
-static bool exits_cleanly(pid_t child) {
+static void collect_output(struct job *job, const char *directory, pid_t child) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  return status == 0;
-}
-
-static LLVMMemoryBufferRef read_file(const char *path) {
-  LLVMMemoryBufferRef contents = NULL;
-  char *message;
-  if (LLVMCreateMemoryBufferWithContentsOfFile(path, &contents, &message))
-    LLVMDisposeMessage(message);
-  return contents;
-}
-
-static bool collect_output(struct job *job, const struct files *files, pid_t child) {
-  LLVMMemoryBufferRef contents = exits_cleanly(child) ? read_file(files->output) : NULL;
-  if (contents) {
-    job_set_image(job, LLVMGetBufferStart(contents), LLVMGetBufferSize(contents));
-  } else {
-    contents = read_file(files->log);
-    job_lacks_tool(job, "ld.lld failed: %s",
-                   contents && LLVMGetBufferSize(contents) ? LLVMGetBufferStart(contents)
-                                                           : "it gave no reason");
-  }
-  LLVMDisposeMemoryBuffer(contents);
-  return job_ok(job);
+  LLVMDisposeMemoryBuffer(job->output);
+  if ((job->output = status == 0 ? read_file(directory, files[OUTPUT]) : NULL))
+    return;
+  LLVMMemoryBufferRef log = read_file(directory, files[LOG]);
+  job_lacks_tool(job, "ld.lld failed: %s",
+                 log && LLVMGetBufferSize(log) ? LLVMGetBufferStart(log) : "it gave no reason");
+  LLVMDisposeMemoryBuffer(log);
 }
 
 bool link_with_lld(struct job *job) {
-  struct files files;
-  if (!make_directory(job, &files))
-    return false;
+  const char *parent = getenv("TMPDIR");
+  if (!parent || !*parent)
+    parent = P_tmpdir;
+  char directory[PATH_MAX - 16], paths[FILES][PATH_MAX];
+  snprintf(directory, sizeof directory, "%s/stencil-XXXXXX", parent);
+  if (!mkdtemp(directory))
+    return job_lacks_tool(job, "ld.lld needs a directory in %s: %s", parent, strerror(errno));
+  for (int i = 0; i < FILES; i++)
+    snprintf(paths[i], PATH_MAX, "%s/%s", directory, files[i]);
   pid_t child = 0;
-  bool linked = write_input(job, files.input) && start_linker(job, &files, &child) &&
-                collect_output(job, &files, child);
-  remove_directory(&files);
-  return linked;
+  if (write_input(job, paths[INPUT]) && start_linker(job, paths, &child))
+    collect_output(job, directory, child);
+  for (int i = 0; i < FILES; i++)
+    unlink(paths[i]);
+  rmdir(directory);
+  return job_ok(job);
 }

@@ -3,7 +3,7 @@
 
 #include "targets/gpu/job.h"
 
-// Replaces the job's image, an ELF object, with the shared object that ld.lld makes of it.
+// Replaces the job's output, an ELF object, with the shared object that ld.lld makes of it.
 bool link_with_lld(struct job *job);
 
 #endif

@@ -32,6 +32,10 @@ struct arch {
   // In bits: the narrowest lanes that can be multiplied, and that are better ordered as signed.
   unsigned narrowest_product, narrowest_signed_order;
 
+  // Where C leaves the result open, a GPU copies the host's: that of lrint and lround out of range,
+  // and FP_ILOGB0 and FP_ILOGBNAN.
+  int64_t long_below, long_above, long_of_nan, ilogb_of_zero, ilogb_of_nan;
+
   // Whether llvm.fmuladd of this type rounds once. Each feature is followed by a comma.
   bool (*fuses)(const char *features, LLVMTypeKind kind);
 };

@@ -1,5 +1,3 @@
-// The GPU kernels also follow x86-64 where C leaves the bits open: see gpu/halves.c, and to_long in
-// gpu/device/exact.c.
 #include "targets/arch/arch.h"
 
 #include <string.h>
@@ -29,5 +27,10 @@ const struct arch arch = {
     .narrowest_product = 16,
     // SSE2 orders unsigned bytes and signed shorts, and it packs from signed ones.
     .narrowest_signed_order = 16,
+    .long_below = INT64_MIN,
+    .long_above = INT64_MIN,
+    .long_of_nan = INT64_MIN,
+    .ilogb_of_zero = INT32_MIN,
+    .ilogb_of_nan = INT32_MIN,
     .fuses = fuses,
 };

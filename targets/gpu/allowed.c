@@ -1,6 +1,5 @@
 // The allow-list. What is not named here never reaches a back end.
 #include "targets/arch/arch.h"
-#include "targets/gpu/job_builder.h"
 #include "targets/gpu/lowering.h"
 
 #include <inttypes.h>
@@ -169,25 +168,11 @@ static bool check_operation(struct job *job, LLVMValueRef instruction) {
   case LLVMPHI:
   case LLVMSelect:
   case LLVMFreeze:
-  case LLVMAdd:
-  case LLVMSub:
-  case LLVMMul:
-  case LLVMShl:
-  case LLVMLShr:
-  case LLVMAShr:
-  case LLVMAnd:
-  case LLVMOr:
-  case LLVMXor:
   case LLVMICmp:
   case LLVMTrunc:
   case LLVMZExt:
   case LLVMSExt:
   case LLVMFNeg:
-  case LLVMFAdd:
-  case LLVMFSub:
-  case LLVMFMul:
-  case LLVMFDiv:
-  case LLVMFRem:
   case LLVMFCmp:
   case LLVMFPTrunc:
   case LLVMFPExt:
@@ -233,7 +218,8 @@ static bool check_operation(struct job *job, LLVMValueRef instruction) {
   case LLVMShuffleVector:
     return job_refuse(job, "it has a vector operation that cannot be split into elements");
   default:
-    return job_refuse(job, "it has an instruction that no GPU has");
+    return LLVMIsABinaryOperator(instruction) ||
+           job_refuse(job, "it has an instruction that no GPU has");
   }
 }
 

@@ -3,16 +3,13 @@
 // A back end that meets something it cannot select ends the process, and one that can may round
 // differently from the host. So the kernel is first reduced to a small language that all targets
 // compute exactly, and whatever does not fit that language is refused.
-#include "targets/gpu/job_builder.h"
 #include "targets/gpu/lowering.h"
-#include "targets/ir/fast_math.h"
 
 #include <ctype.h>
-#include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/Comdat.h>
-#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MAX_GROUP_SIZE = 1024 };
@@ -38,18 +35,6 @@ static void start_job(struct job *job) {
   job->f64 = LLVMDoubleTypeInContext(context);
 }
 
-static void end_job(struct job *job) {
-  if (!job_ok(job)) {
-    free(job->image.bytes);
-    job->image.bytes = NULL;
-    job->image.size = 0;
-  }
-  LLVMDisposeBuilder(job->builder);
-  LLVMDisposeModule(job->module);
-  LLVMDisposeTargetMachine(job->machine);
-  LLVMContextDispose(job->context);
-}
-
 // The SPIR-V back end keeps a module's state in the machine, so machines are never reused.
 static bool create_machine(struct job *job) {
   const struct backend *backend = job->backend;
@@ -63,11 +48,7 @@ static bool create_machine(struct job *job) {
 }
 
 static bool copy_module(struct job *job, LLVMModuleRef neutral) {
-  char *message = NULL;
-  if (LLVMVerifyModule(neutral, LLVMReturnStatusAction, &message))
-    job_refuse(job, "its kernel is malformed: %s", message);
-  LLVMDisposeMessage(message);
-  if (!job_ok(job))
+  if (!job_verify(job, neutral, "kernel"))
     return false;
   LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(neutral);
   if (LLVMParseBitcodeInContext2(job->context, bitcode, &job->module))
@@ -128,25 +109,21 @@ static bool find_kernel(struct job *job) {
 
 // Fast-math flags and accuracy bounds would let each target choose other bits. Two buffers may be
 // the same, and one buffer may hold several types, so alias information goes too.
-static void remove_licences(struct job *job, LLVMValueRef instruction) {
-  (void)job;
+static void remove_licences(LLVMValueRef instruction) {
   clear_fast_math_flags(instruction);
   static const char *const kinds[] = {"fpmath", "tbaa", "tbaa.struct", "alias.scope", "noalias"};
   for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
     ir_set_metadata(instruction, kinds[i], NULL);
 }
 
-static void remove_hint(struct job *job, LLVMValueRef instruction) {
+static void remove_hints(struct job *job, LLVMValueRef instruction) {
   (void)job;
-  static const char *const hints[] = {"llvm.assume",       "llvm.prefetch",
-                                      "llvm.fake.use",     "llvm.lifetime.start",
-                                      "llvm.lifetime.end", "llvm.experimental.noalias.scope.decl"};
-  for (size_t i = 0; i < sizeof hints / sizeof *hints; i++) {
-    if (calls_intrinsic(instruction, hints[i])) {
-      ir_replace(instruction, NULL);
-      return;
-    }
-  }
+  if (calls_one_of(
+          instruction,
+          " assume prefetch fake.use lifetime.start lifetime.end experimental.noalias.scope.decl "))
+    ir_replace(instruction, NULL);
+  else
+    remove_licences(instruction);
 }
 
 static bool forget_host(struct job *job) {
@@ -165,18 +142,25 @@ static bool forget_host(struct job *job) {
   LLVMValueRef barrier = LLVMGetNamedFunction(job->module, NEUTRAL_BARRIER);
   if (barrier)
     ir_add_attribute(barrier, "convergent", 0);
-  return job_visit(job, remove_licences) && job_visit(job, remove_hint) &&
+  return job_visit(job, remove_hints) &&
          job_run_passes(job, "function(lower-expect,lower-constant-intrinsics)");
 }
 
-static void lower_id(struct job *job, LLVMValueRef call,
-                     LLVMValueRef (*id)(struct job *job, unsigned axis)) {
+static LLVMValueRef read_id(struct job *job, const char *name, LLVMValueRef axis) {
+  if (strncmp(name, "llvm.", strlen("llvm.")) != 0)
+    return emit_resize(job, emit_opencl_call(job, name, job->i64, &axis, 1), job->i32);
+  char intrinsic[48];
+  snprintf(intrinsic, sizeof intrinsic, "%s%c", name, "xyz"[constant_of(axis)]);
+  return emit_call(job, intrinsic, job->i32, NULL, 0);
+}
+
+static void lower_id(struct job *job, LLVMValueRef call, const char *name) {
   LLVMValueRef axis = operand(call, 0);
   if (LLVMGetCalledFunctionType(call) != LLVMFunctionType(job->i32, &job->i32, 1, false) ||
       !LLVMIsAConstantInt(axis) || LLVMConstIntGetZExtValue(axis) > 2)
     job_refuse(job, "it calls %s without a constant axis", ir_callee_name(call));
   else
-    ir_replace(call, id(job, LLVMConstIntGetZExtValue(axis)));
+    ir_replace(call, read_id(job, name, axis));
 }
 
 static void lower_group_operation(struct job *job, LLVMValueRef instruction) {
@@ -224,7 +208,7 @@ static bool simplify(struct job *job) {
 
 // A target that the user did not ask for must not hold up the build.
 static bool check_length(struct job *job) {
-  size_t count = job_count_instructions(job), limit = job->backend->max_instructions;
+  size_t count = count_instructions(job->kernel), limit = job->backend->max_instructions;
   return count <= limit || job->target->named ||
          job_refuse(job,
                     "its %zu instructions would be slow to compile; naming '%s' in "
@@ -235,18 +219,25 @@ static bool check_length(struct job *job) {
 static bool build_image(struct job *job, LLVMModuleRef neutral) {
   return create_machine(job) && copy_module(job, neutral) && find_kernel(job) && forget_host(job) &&
          // Dead code, and vectors or pairs that only pass a struct, are no reason to refuse.
-         simplify(job) && lower_complex(job) && lower_vectors(job) && check_allowed(job) &&
+         link_complex_products(job) && simplify(job) && lower_vectors(job) && check_allowed(job) &&
          // Halves become calls on floats, which become calls of the libraries.
-         lower_halves(job) && lower_maths(job) && link_exact_library(job) && simplify(job) &&
+         job_visit(job, lower_halves) && job_visit(job, lower_maths) && link_exact_library(job) &&
+         simplify(job) &&
          // libclc is written for the target, so it comes after all that is neutral.
          retarget(job) && link_libclc(job) && check_length(job) && job->backend->finish(job);
 }
 
-struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral) {
+struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral,
+                           LLVMMemoryBufferRef *output) {
   struct job job = {.target = target, .backend = target->backend, .image.outcome = GPU_BUILT};
   start_job(&job);
-  build_image(&job, neutral);
-  end_job(&job);
+  if (build_image(&job, neutral))
+    job.image.size = LLVMGetBufferSize(job.output);
+  *output = job.output;
+  LLVMDisposeBuilder(job.builder);
+  LLVMDisposeModule(job.module);
+  LLVMDisposeTargetMachine(job.machine);
+  LLVMContextDispose(job.context);
   return job.image;
 }
 

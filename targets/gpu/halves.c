@@ -1,7 +1,7 @@
-// The CPU computes on a `_Float16` by converting it to `float` and rounding the result back. The
-// conversions here are the exact library's: OpenCL devices need not have halves, and AMDGPU folds
-// its own conversions into the neighbouring multiplication.
-#include "targets/gpu/job_builder.h"
+// A `_Float16` is computed on by converting it to `float` and rounding the result back. A float has
+// over twice its digits, so that gives IEEE's bits, whether or not the host computes so too. The
+// conversions are the exact library's: OpenCL devices need not have halves, and AMDGPU folds its
+// own conversions into the neighbouring multiplication.
 #include "targets/gpu/lowering.h"
 
 static bool is_half(LLVMValueRef value) {
@@ -29,22 +29,16 @@ static LLVMValueRef classify(struct job *job, LLVMValueRef call) {
 
 // These round once, or so that rounding twice is harmless.
 static LLVMValueRef call_on_floats(struct job *job, LLVMValueRef call) {
-  static const char *const names[] = {
-      "llvm.fabs",       "llvm.copysign",   "llvm.sqrt",    "llvm.floor",
-      "llvm.ceil",       "llvm.trunc",      "llvm.rint",    "llvm.nearbyint",
-      "llvm.round",      "llvm.roundeven",  "llvm.minnum",  "llvm.maxnum",
-      "llvm.minimumnum", "llvm.maximumnum", "llvm.minimum", "llvm.maximum"};
-  for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-    if (!calls_intrinsic(call, names[i]))
-      continue;
-    LLVMValueRef arguments[MAX_CALL_ARGUMENTS] = {extend(job, operand(call, 0))};
-    unsigned count = LLVMGetNumArgOperands(call);
-    if (count == 2)
-      arguments[1] = extend(job, operand(call, 1));
-    return emit_intrinsic(job, names[i], arguments, count);
+  if (!calls_one_of(call, " fabs copysign sqrt floor ceil trunc rint nearbyint round roundeven "
+                          "minnum maxnum minimumnum maximumnum minimum maximum ")) {
+    job_refuse(job, "it calls '%s' on _Float16", ir_callee_name(call));
+    return NULL;
   }
-  job_refuse(job, "it calls '%s' on _Float16", ir_callee_name(call));
-  return NULL;
+  LLVMValueRef arguments[MAX_CALL_ARGUMENTS] = {extend(job, operand(call, 0))};
+  unsigned count = LLVMGetNumArgOperands(call);
+  if (count == 2)
+    arguments[1] = extend(job, operand(call, 1));
+  return emit_intrinsic(job, called_intrinsic(call), arguments, count);
 }
 
 // The instruction's value, before any rounding to half; null if it does not compute.
@@ -84,15 +78,11 @@ static LLVMValueRef compute(struct job *job, LLVMValueRef instruction) {
   }
 }
 
-static void lower_half(struct job *job, LLVMValueRef instruction) {
+void lower_halves(struct job *job, LLVMValueRef instruction) {
   if (LLVMGetNumOperands(instruction) == 0 ||
       !(is_half(instruction) || is_half(operand(instruction, 0))))
     return;
   LLVMValueRef value = compute(job, instruction);
   if (value)
     ir_replace(instruction, is_half(instruction) ? round_to_half(job, value) : value);
-}
-
-bool lower_halves(struct job *job) {
-  return job_visit(job, lower_half);
 }

@@ -1,65 +1,11 @@
 // Integer intrinsics as plain arithmetic, for any width up to 64.
-#include "targets/gpu/job_builder.h"
 #include "targets/gpu/lowering.h"
 
-enum operation {
-  ABS,
-  PICK,
-  ORDER,
-  POPULATION,
-  LEADING_ZEROS,
-  TRAILING_ZEROS,
-  SWAP_BYTES,
-  REVERSE_BITS,
-  FUNNEL_LEFT,
-  FUNNEL_RIGHT,
-  CHECKED,
-  SATURATING
-};
-
-struct intrinsic {
-  const char *name;
-  enum operation operation;
-  bool is_signed;
-  int detail; // the predicate of PICK, or the opcode of CHECKED and SATURATING
-};
-
-static const struct intrinsic intrinsics[] = {
-    {"llvm.abs", ABS, true, 0},
-    {"llvm.smin", PICK, true, LLVMIntSLT},
-    {"llvm.smax", PICK, true, LLVMIntSGT},
-    {"llvm.umin", PICK, false, LLVMIntULT},
-    {"llvm.umax", PICK, false, LLVMIntUGT},
-    {"llvm.scmp", ORDER, true, 0},
-    {"llvm.ucmp", ORDER, false, 0},
-    {"llvm.ctpop", POPULATION, false, 0},
-    {"llvm.ctlz", LEADING_ZEROS, false, 0},
-    {"llvm.cttz", TRAILING_ZEROS, false, 0},
-    {"llvm.bswap", SWAP_BYTES, false, 0},
-    {"llvm.bitreverse", REVERSE_BITS, false, 0},
-    {"llvm.fshl", FUNNEL_LEFT, false, 0},
-    {"llvm.fshr", FUNNEL_RIGHT, false, 0},
-    {"llvm.sadd.with.overflow", CHECKED, true, LLVMAdd},
-    {"llvm.uadd.with.overflow", CHECKED, false, LLVMAdd},
-    {"llvm.ssub.with.overflow", CHECKED, true, LLVMSub},
-    {"llvm.usub.with.overflow", CHECKED, false, LLVMSub},
-    {"llvm.smul.with.overflow", CHECKED, true, LLVMMul},
-    {"llvm.umul.with.overflow", CHECKED, false, LLVMMul},
-    {"llvm.sadd.sat", SATURATING, true, LLVMAdd},
-    {"llvm.uadd.sat", SATURATING, false, LLVMAdd},
-    {"llvm.ssub.sat", SATURATING, true, LLVMSub},
-    {"llvm.usub.sat", SATURATING, false, LLVMSub},
-};
-
-static const struct intrinsic *find_intrinsic(LLVMValueRef call) {
-  for (size_t i = 0; i < sizeof intrinsics / sizeof *intrinsics; i++)
-    if (calls_intrinsic(call, intrinsics[i].name))
-      return &intrinsics[i];
-  return NULL;
-}
-
 bool is_integer_intrinsic(LLVMValueRef call) {
-  return find_intrinsic(call);
+  return calls_one_of(
+      call, " abs smin smax umin umax scmp ucmp ctpop ctlz cttz bswap bitreverse fshl fshr"
+            " sadd.with.overflow ssub.with.overflow smul.with.overflow sadd.sat ssub.sat"
+            " uadd.with.overflow usub.with.overflow umul.with.overflow uadd.sat usub.sat ");
 }
 
 static LLVMValueRef is_negative(struct job *job, LLVMValueRef a) {
@@ -141,70 +87,57 @@ static LLVMValueRef product_exceeds(struct job *job, LLVMValueRef a, LLVMValueRe
                  emit_compare(job, LLVMIntUGT, b, emit_op(job, LLVMUDiv, limit, divisor)));
 }
 
-static LLVMValueRef overflows(struct job *job, const struct intrinsic *intrinsic, LLVMValueRef a,
+static LLVMValueRef overflows(struct job *job, LLVMOpcode opcode, bool is_signed, LLVMValueRef a,
                               LLVMValueRef b, LLVMValueRef result) {
-  LLVMOpcode opcode = intrinsic->detail;
-  if (opcode == LLVMMul && !intrinsic->is_signed)
+  if (opcode == LLVMMul && !is_signed)
     return product_exceeds(job, a, b, constant_like(a, UINT64_MAX));
   if (opcode == LLVMMul) {
     LLVMValueRef limit = signed_limit(job, a, is_negative(job, emit_op(job, LLVMXor, a, b)));
     a = magnitude(job, a);
     return product_exceeds(job, a, magnitude(job, b), limit);
   }
-  if (!intrinsic->is_signed)
+  if (!is_signed)
     return emit_compare(job, opcode == LLVMAdd ? LLVMIntULT : LLVMIntUGT, result, a);
   // The result lies on the wrong side of `a`.
   LLVMValueRef moved = emit_compare(job, opcode == LLVMAdd ? LLVMIntSLT : LLVMIntSGT, result, a);
   return emit_op(job, LLVMXor, moved, is_negative(job, b));
 }
 
-static LLVMValueRef arithmetic(struct job *job, const struct intrinsic *intrinsic, LLVMValueRef a,
-                               LLVMValueRef b, LLVMTypeRef type) {
-  LLVMValueRef result = emit_op(job, intrinsic->detail, a, b);
-  LLVMValueRef overflow = overflows(job, intrinsic, a, b, result);
-  if (intrinsic->operation == CHECKED)
+// For the intrinsics whose name starts with an "s" or a "u": "smin", "uadd.sat".
+static LLVMValueRef arithmetic(struct job *job, const char *name, LLVMValueRef a, LLVMValueRef b,
+                               LLVMTypeRef type) {
+  bool is_signed = *name == 's';
+  if (strstr(name, "min"))
+    return emit_select(job, emit_compare(job, is_signed ? LLVMIntSLT : LLVMIntULT, a, b), a, b);
+  if (strstr(name, "max"))
+    return emit_select(job, emit_compare(job, is_signed ? LLVMIntSGT : LLVMIntUGT, a, b), a, b);
+  if (strstr(name, "cmp"))
+    return order(job, is_signed, a, b, type);
+  LLVMOpcode opcode = strstr(name, "add") ? LLVMAdd : strstr(name, "sub") ? LLVMSub : LLVMMul;
+  LLVMValueRef result = emit_op(job, opcode, a, b);
+  LLVMValueRef overflow = overflows(job, opcode, is_signed, a, b, result);
+  if (!strstr(name, "sat"))
     return emit_pair(job, type, result, overflow);
-  LLVMValueRef limit = intrinsic->is_signed
-                           ? signed_limit(job, a, is_negative(job, a))
-                           : constant_like(a, intrinsic->detail == LLVMAdd ? UINT64_MAX : 0);
+  LLVMValueRef limit = is_signed ? signed_limit(job, a, is_negative(job, a))
+                                 : constant_like(a, opcode == LLVMAdd ? UINT64_MAX : 0);
   return emit_select(job, overflow, limit, result);
 }
 
-static LLVMValueRef expand(struct job *job, const struct intrinsic *intrinsic, LLVMValueRef call) {
+void lower_integers(struct job *job, LLVMValueRef instruction) {
+  if (!is_integer_intrinsic(instruction))
+    return;
+  const char *name = called_intrinsic(instruction) + strlen("llvm.");
   // The callee is the last operand, so there are always two.
-  LLVMValueRef a = operand(call, 0), b = operand(call, 1);
-  switch (intrinsic->operation) {
-  case ABS:
-    return magnitude(job, a);
-  case PICK:
-    return emit_select(job, emit_compare(job, intrinsic->detail, a, b), a, b);
-  case ORDER:
-    return order(job, intrinsic->is_signed, a, b, LLVMTypeOf(call));
-  case POPULATION:
-    return population(job, a);
-  case LEADING_ZEROS:
-    return leading_zeros(job, a);
-  case TRAILING_ZEROS:
-    return trailing_zeros(job, a);
-  case SWAP_BYTES:
-    return reverse(job, a, 8);
-  case REVERSE_BITS:
-    return reverse(job, a, 1);
-  case FUNNEL_LEFT:
-    return funnel(job, LLVMShl, a, b, operand(call, 2));
-  case FUNNEL_RIGHT:
-    return funnel(job, LLVMLShr, b, a, operand(call, 2));
-  default:
-    return arithmetic(job, intrinsic, a, b, LLVMTypeOf(call));
-  }
-}
-
-static void lower_call(struct job *job, LLVMValueRef instruction) {
-  const struct intrinsic *intrinsic = find_intrinsic(instruction);
-  if (intrinsic)
-    ir_replace(instruction, expand(job, intrinsic, instruction));
-}
-
-bool lower_integers(struct job *job) {
-  return job_visit(job, lower_call);
+  LLVMValueRef a = operand(instruction, 0), b = operand(instruction, 1);
+  LLVMValueRef value = !strcmp(name, "abs")          ? magnitude(job, a)
+                       : !strcmp(name, "ctpop")      ? population(job, a)
+                       : !strcmp(name, "ctlz")       ? leading_zeros(job, a)
+                       : !strcmp(name, "cttz")       ? trailing_zeros(job, a)
+                       : !strcmp(name, "bswap")      ? reverse(job, a, 8)
+                       : !strcmp(name, "bitreverse") ? reverse(job, a, 1)
+                       : !strcmp(name, "fshl") ? funnel(job, LLVMShl, a, b, operand(instruction, 2))
+                       : !strcmp(name, "fshr")
+                           ? funnel(job, LLVMLShr, b, a, operand(instruction, 2))
+                           : arithmetic(job, name, a, b, LLVMTypeOf(instruction));
+  ir_replace(instruction, value);
 }

@@ -19,7 +19,8 @@ struct job {
   LLVMTypeRef i1, i8, i16, i32, i64, f32, f64;
   unsigned group_size[3];
   bool approx;
-  struct gpu_image image; // its outcome is GPU_BUILT until something fails
+  struct gpu_image image; // without its bytes; its outcome is GPU_BUILT until something fails
+  LLVMMemoryBufferRef output;
 };
 
 struct backend {
@@ -28,28 +29,32 @@ struct backend {
   bool is_portable;         // its images are for any chip, so LLVM is told of none
   bool is_single_use;       // a process can build only one of its images
   LLVMCodeGenOptLevel level;
-  LLVMCallConv kernel_convention, function_convention;
+  LLVMCallConv kernel_convention, function_convention; // zero is C's
   enum lines_kind lines;
+  unsigned table_space, private_space;
   unsigned max_integer_width;
   uint64_t max_tile_bytes, max_table_bytes;
   size_t max_instructions;  // about a second of compile time for each chip
   const char *libclc;       // the file that has OpenCL's functions; null if the driver has them
   const char *atomic_scope; // LLVM's name for all groups of one device
+  // Each is an intrinsic, less the letter of the axis, or a function of OpenCL that takes the axis.
+  const char *local_id, *group_id;
 
-  // These build at the builder's position.
-  LLVMValueRef (*local_id)(struct job *job, unsigned axis);
-  LLVMValueRef (*group_id)(struct job *job, unsigned axis);
-  void (*barrier)(struct job *job);
-  // Places private variables and tables, optimises, and leaves the image in the job.
+  void (*barrier)(struct job *job); // builds at the builder's position
+  // Places private variables and tables, optimises, and leaves the image in `output`.
   bool (*finish)(struct job *job);
 };
 
-// The whole way, in this process, which a back end may end.
-struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral);
+// The whole way, in this process, which a back end may end. A built image's bytes are in `output`,
+// for the caller to dispose of.
+struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral,
+                           LLVMMemoryBufferRef *output);
 
-// Both return false. The first failure is the one that is reported.
-__attribute__((format(printf, 2, 3))) bool job_refuse(struct job *job, const char *format, ...);
-__attribute__((format(printf, 2, 3))) bool job_lacks_tool(struct job *job, const char *format, ...);
+// Returns false. The first failure is the one that is reported.
+__attribute__((format(printf, 3, 4))) bool job_fail(struct job *job, enum gpu_outcome outcome,
+                                                    const char *format, ...);
+#define job_refuse(job, ...) job_fail(job, GPU_REFUSED, __VA_ARGS__)
+#define job_lacks_tool(job, ...) job_fail(job, GPU_TOOLS_MISSING, __VA_ARGS__)
 
 static inline bool job_ok(const struct job *job) {
   return job->image.outcome == GPU_BUILT;
@@ -59,13 +64,16 @@ static inline bool job_ok(const struct job *job) {
 // the job fails. A visitor may erase only the instruction that it is given.
 bool job_visit(struct job *job, void (*visit)(struct job *job, LLVMValueRef instruction));
 
-size_t job_count_instructions(const struct job *job);
+// `what` is for the reason: "kernel".
+bool job_verify(struct job *job, LLVMModuleRef module, const char *what);
 
 // Runs a pipeline as `opt` spells it. Without a triple the module is optimised for no target.
 bool job_run_passes(struct job *job, const char *pipeline);
 
-// Verifies the module and makes the back end's output the job's image.
+// Verifies the module and leaves the back end's code in `output`.
 bool job_emit(struct job *job, LLVMCodeGenFileType type);
-bool job_set_image(struct job *job, const char *bytes, size_t size);
+
+// The contents of a file, or null.
+LLVMMemoryBufferRef read_file(const char *directory, const char *name);
 
 #endif

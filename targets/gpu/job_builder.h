@@ -3,7 +3,9 @@
 #define STENCIL_TARGETS_GPU_JOB_BUILDER_H
 
 #include "targets/gpu/job.h"
+#include "targets/ir/bindings.h"
 #include "targets/ir/ir.h"
+#include "targets/ir/maths_table.h"
 
 enum { MAX_CALL_ARGUMENTS = 4 };
 
@@ -23,14 +25,15 @@ static inline uint64_t size_of(const struct job *job, LLVMTypeRef type) {
   return LLVMABISizeOfType(LLVMGetModuleDataLayout(job->module), type);
 }
 
-static inline unsigned intrinsic_id(const char *name) {
-  return LLVMLookupIntrinsicID(name, strlen(name));
-}
-
 // `name` has no type suffix: "llvm.abs".
 static inline bool calls_intrinsic(LLVMValueRef instruction, const char *name) {
-  return strncmp(ir_callee_name(instruction), name, strlen(name)) == 0 &&
-         LLVMGetIntrinsicID(LLVMGetCalledValue(instruction)) == intrinsic_id(name);
+  return strcmp(called_intrinsic(instruction), name) == 0;
+}
+
+// The same for any of a list, which has spaces around each name and no "llvm.": " abs smin ".
+static inline bool calls_one_of(LLVMValueRef instruction, const char *list) {
+  const char *name = strchr(called_intrinsic(instruction), '.');
+  return name && is_listed(list, name + 1, strlen(name + 1));
 }
 
 // The low bits of `value`, in the type of `like`.
@@ -105,7 +108,8 @@ static inline LLVMValueRef emit_opencl_call(struct job *job, const char *name, L
 static inline LLVMValueRef emit_intrinsic(struct job *job, const char *name,
                                           LLVMValueRef *arguments, unsigned count) {
   LLVMTypeRef type = LLVMTypeOf(arguments[0]);
-  LLVMValueRef function = LLVMGetIntrinsicDeclaration(job->module, intrinsic_id(name), &type, 1);
+  LLVMValueRef function =
+      LLVMGetIntrinsicDeclaration(job->module, LLVMLookupIntrinsicID(name, strlen(name)), &type, 1);
   return LLVMBuildCall2(job->builder, LLVMGlobalGetValueType(function), function, arguments, count,
                         "");
 }

@@ -1,5 +1,5 @@
 // Inlines functions from bitcode libraries: our exact one, which is embedded, and libclc.
-#include "targets/gpu/job_builder.h"
+#include "targets/arch/arch.h"
 #include "targets/gpu/lowering.h"
 
 #include <llvm-c/BitReader.h>
@@ -18,22 +18,6 @@
 
 EMBED(exact_float, "exact32.bc");
 EMBED(exact_double, "exact64.bc");
-
-void remove_function_attributes(LLVMValueRef function) {
-  unsigned count = LLVMGetAttributeCountAtIndex(function, LLVMAttributeFunctionIndex);
-  LLVMAttributeRef attributes[count + 1];
-  LLVMGetAttributesAtIndex(function, LLVMAttributeFunctionIndex, attributes);
-  for (unsigned i = 0; i < count; i++) {
-    if (LLVMIsStringAttribute(attributes[i])) {
-      unsigned length;
-      const char *name = LLVMGetStringAttributeKind(attributes[i], &length);
-      LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, length);
-    } else {
-      LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                     LLVMGetEnumAttributeKind(attributes[i]));
-    }
-  }
-}
 
 // Links what `module` declares from `bitcode`, and frees that. Only the needed bodies are parsed.
 static bool link_needed(LLVMModuleRef module, LLVMMemoryBufferRef bitcode) {
@@ -92,25 +76,34 @@ static bool link_from_memory(struct job *job, const char *bitcode, size_t size) 
   return link_needed(job->module, LLVMCreateMemoryBufferWithMemoryRange(bitcode, size, "", false));
 }
 
-bool link_exact_library(struct job *job) {
-  if (!find_undefined(job, EXACT_PREFIX))
+// The library declares these constants, and the optimiser folds them.
+static void define_host_result(struct job *job, const char *name, int64_t value) {
+  LLVMValueRef global = LLVMGetNamedGlobal(job->module, name);
+  if (global)
+    LLVMSetInitializer(global, LLVMConstInt(job->i64, value, true));
+}
+
+static bool link_exact(struct job *job, const char *prefix) {
+  if (!find_undefined(job, prefix))
     return true;
   if (!link_from_memory(job, exact_float, exact_float_end - exact_float) ||
-      !link_from_memory(job, exact_double, exact_double_end - exact_double) ||
-      find_undefined(job, EXACT_PREFIX))
+      !link_from_memory(job, exact_double, exact_double_end - exact_double))
     return job_refuse(job, "the exact library does not link");
+  define_host_result(job, "__stencil_long_below", arch.long_below);
+  define_host_result(job, "__stencil_long_above", arch.long_above);
+  define_host_result(job, "__stencil_long_of_nan", arch.long_of_nan);
+  define_host_result(job, "__stencil_ilogb_of_zero", arch.ilogb_of_zero);
+  define_host_result(job, "__stencil_ilogb_of_nan", arch.ilogb_of_nan);
   return inline_linked(job);
 }
 
-static LLVMMemoryBufferRef read_library(const char *directory, const char *file) {
-  char *path, *message = NULL;
-  LLVMMemoryBufferRef contents = NULL;
-  if (asprintf(&path, "%s/%s", directory, file) < 0)
-    return NULL;
-  if (LLVMCreateMemoryBufferWithContentsOfFile(path, &contents, &message))
-    LLVMDisposeMessage(message);
-  free(path);
-  return contents;
+bool link_complex_products(struct job *job) {
+  return link_exact(job, "__mul");
+}
+
+bool link_exact_library(struct job *job) {
+  return link_exact(job, EXACT_PREFIX) &&
+         (!find_undefined(job, EXACT_PREFIX) || job_refuse(job, "the exact library does not link"));
 }
 
 static LLVMMemoryBufferRef find_libclc(const char *file) {
@@ -118,10 +111,10 @@ static LLVMMemoryBufferRef find_libclc(const char *file) {
                                             "/usr/lib64/clc", "/usr/share/clc"};
   const char *chosen = getenv("STENCIL_LIBCLC");
   if (chosen && *chosen)
-    return read_library(chosen, file);
+    return read_file(chosen, file);
   LLVMMemoryBufferRef contents = NULL;
   for (size_t i = 0; !contents && i < sizeof directories / sizeof *directories; i++)
-    contents = read_library(directories[i], file);
+    contents = read_file(directories[i], file);
   return contents;
 }
 

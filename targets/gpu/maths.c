@@ -3,9 +3,7 @@
 // A few are one exact instruction everywhere. The other exact ones come from our own library, since
 // the back ends' expansions (`frem`, `llvm.minimum`) are not exact. The rest differ from the host's
 // libm in their last bits, so they need `approx`, and are called by their OpenCL C names.
-#include "targets/gpu/job_builder.h"
 #include "targets/gpu/lowering.h"
-#include "targets/ir/maths_table.h"
 
 #include <stdio.h>
 
@@ -162,7 +160,7 @@ static bool is_lowered_elsewhere(LLVMValueRef call) {
          is_exact_function(LLVMGetCalledValue(call));
 }
 
-static void lower_instruction(struct job *job, LLVMValueRef instruction) {
+void lower_maths(struct job *job, LLVMValueRef instruction) {
   if (opcode_of(instruction) == LLVMFRem) {
     LLVMValueRef arguments[] = {operand(instruction, 0), operand(instruction, 1)};
     ir_replace(instruction, call_named(job, "fmod", arguments));
@@ -170,8 +168,4 @@ static void lower_instruction(struct job *job, LLVMValueRef instruction) {
              !lower_function(job, instruction)) {
     job_refuse(job, "it calls '%s', which this target does not have", ir_callee_name(instruction));
   }
-}
-
-bool lower_maths(struct job *job) {
-  return job_visit(job, lower_instruction);
 }

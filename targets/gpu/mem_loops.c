@@ -1,15 +1,13 @@
 // `memcpy`, `memmove` and `memset` as loops over the widest integer that their alignment allows.
 // Each loop is built in a function of its own, for the caller to inline.
-#include "targets/gpu/job_builder.h"
 #include "targets/gpu/lowering.h"
 
 static bool is_fill(LLVMValueRef call) {
-  return calls_intrinsic(call, "llvm.memset") || calls_intrinsic(call, "llvm.memset.inline");
+  return calls_one_of(call, " memset memset.inline ");
 }
 
 bool is_copy_intrinsic(LLVMValueRef call) {
-  return is_fill(call) || calls_intrinsic(call, "llvm.memcpy") ||
-         calls_intrinsic(call, "llvm.memcpy.inline") || calls_intrinsic(call, "llvm.memmove");
+  return is_fill(call) || calls_one_of(call, " memcpy memcpy.inline memmove ");
 }
 
 static unsigned step_of(LLVMValueRef call) {
@@ -64,7 +62,7 @@ static void build_loop(struct job *job, LLVMValueRef function, LLVMValueRef call
   LLVMBuildRetVoid(builder);
 }
 
-static void lower_copy(struct job *job, LLVMValueRef call) {
+void lower_to_mem_loop(struct job *job, LLVMValueRef call) {
   if (!is_copy_intrinsic(call))
     return;
   LLVMValueRef function = LLVMAddFunction(job->module, "", LLVMGetCalledFunctionType(call));
@@ -77,8 +75,4 @@ static void lower_copy(struct job *job, LLVMValueRef call) {
                  MAX_CALL_ARGUMENTS, "");
   build_loop(job, function, call);
   ir_replace(call, NULL);
-}
-
-bool lower_to_mem_loops(struct job *job) {
-  return job_visit(job, lower_copy);
 }

@@ -1,6 +1,5 @@
 // Where space 0 is generic, an object can move to its own space behind a cast. The optimiser then
 // removes the casts wherever an access can reach only one space.
-#include "targets/gpu/job_builder.h"
 #include "targets/gpu/lowering.h"
 
 static void move_table(struct job *job, LLVMValueRef table, unsigned space) {
@@ -24,13 +23,14 @@ static void move_private(struct job *job, LLVMValueRef variable) {
   ir_replace(variable, LLVMBuildAddrSpaceCast(job->builder, moved, LLVMTypeOf(variable), ""));
 }
 
-bool assign_spaces(struct job *job, unsigned table_space, unsigned private_space) {
+bool place_and_optimise(struct job *job) {
   for (LLVMValueRef at = LLVMGetFirstGlobal(job->module), next; at; at = next) {
     next = LLVMGetNextGlobal(at);
     if (space_of(at) == 0)
-      move_table(job, at, table_space);
+      move_table(job, at, job->backend->table_space);
     else
       LLVMSetLinkage(at, LLVMInternalLinkage);
   }
-  return private_space == 0 || job_visit(job, move_private);
+  return (job->backend->private_space == 0 || job_visit(job, move_private)) &&
+         job_run_passes(job, "default<O2>");
 }

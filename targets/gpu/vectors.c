@@ -1,6 +1,5 @@
 // LLVM's scalarizer splits all but reductions and the casts between a vector and a scalar, which
 // the host's calling convention leaves behind for small structs. Those are done by elements first.
-#include "targets/gpu/job_builder.h"
 #include "targets/gpu/lowering.h"
 
 static LLVMTypeRef integer_like(struct job *job, LLVMTypeRef type) {

@@ -56,12 +56,14 @@ static void serve(struct workers *workers, size_t index) {
   const struct gpu_request *request = &workers->requests[index];
   struct slot *slot = &workers->slots[index];
   image_in_progress = &slot->image;
-  struct gpu_image image = job_build(request->target, request->neutral);
+  LLVMMemoryBufferRef output;
+  struct gpu_image image = job_build(request->target, request->neutral, &output);
   slot->offset = atomic_fetch_add(&workers->file_size, image.size);
   errno = ENOSPC;
-  bool stored = pwrite(workers->file, image.bytes, image.size, slot->offset) == (ssize_t)image.size;
+  bool stored = !image.size || pwrite(workers->file, LLVMGetBufferStart(output), image.size,
+                                      slot->offset) == (ssize_t)image.size;
   slot->image = stored ? image : system_failure("store an image");
-  free(image.bytes);
+  LLVMDisposeMemoryBuffer(output);
 }
 
 static _Noreturn void work(struct workers *workers) {

@@ -77,7 +77,7 @@ const struct maths_function maths_functions[] = {
 // clang-format on
 
 bool is_listed(const char *list, const char *name, size_t length) {
-  char word[32];
+  char word[48];
   return length && snprintf(word, sizeof word, " %.*s ", (int)length, name) < (int)sizeof word &&
          strstr(list, word);
 }

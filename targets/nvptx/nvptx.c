@@ -2,13 +2,11 @@
 //
 // Without fast-math flags the back end gives each floating-point instruction the `.rn` suffix,
 // which forbids the driver to fuse it, and never `.ftz` or `.approx`.
-#include "targets/gpu/job_builder.h"
 #include "targets/gpu/lowering.h"
 
 #include <stdio.h>
 
-// Tables go to global memory: the constant bank holds 64 KiB, and serialises differing addresses.
-enum { TABLE_SPACE = 1, PRIVATE_SPACE = 0, MAX_GROUP_DEPTH = 64 };
+enum { MAX_GROUP_DEPTH = 64 };
 
 // Each has the oldest version of PTX that knows it, so that old drivers take the image.
 static const struct chip chips[] = {
@@ -21,20 +19,6 @@ static const struct chip chips[] = {
     {"sm_103", "+ptx88", false}, {"sm_110", "+ptx90", false}, {"sm_120", "+ptx87", false},
     {"sm_121", "+ptx88", false}, {NULL, NULL, false},
 };
-
-static LLVMValueRef read_register(struct job *job, const char *name, unsigned axis) {
-  char intrinsic[48];
-  snprintf(intrinsic, sizeof intrinsic, "llvm.nvvm.read.ptx.sreg.%s.%c", name, "xyz"[axis]);
-  return emit_call(job, intrinsic, job->i32, NULL, 0);
-}
-
-static LLVMValueRef local_id(struct job *job, unsigned axis) {
-  return read_register(job, "tid", axis);
-}
-
-static LLVMValueRef group_id(struct job *job, unsigned axis) {
-  return read_register(job, "ctaid", axis);
-}
 
 static void barrier(struct job *job) {
   LLVMValueRef number = LLVMConstNull(job->i32);
@@ -49,8 +33,7 @@ static bool finish(struct job *job) {
   char text[40];
   snprintf(text, sizeof text, "%u,%u,%u", size[0], size[1], size[2]);
   ir_set_string_attribute(job->kernel, "nvvm.reqntid", text);
-  return assign_spaces(job, TABLE_SPACE, PRIVATE_SPACE) && job_run_passes(job, "default<O2>") &&
-         job_emit(job, LLVMAssemblyFile);
+  return place_and_optimise(job) && job_emit(job, LLVMAssemblyFile);
 }
 
 const struct backend nvptx_backend = {
@@ -60,16 +43,18 @@ const struct backend nvptx_backend = {
     .chips = chips,
     .level = LLVMCodeGenLevelDefault,
     .kernel_convention = LLVMPTXKernelCallConv,
-    .function_convention = LLVMCCallConv,
     .lines = LINES_DIRECTIVES, // tables would mark the PTX as `debug`, which ptxas optimises less
+    // Tables go to global memory: the constant bank holds 64 KiB, and serialises differing
+    // addresses.
+    .table_space = 1,
     .max_integer_width = 128,
     .max_tile_bytes = 48 << 10,
     .max_table_bytes = 1 << 20,
     .max_instructions = 15000,
     .libclc = "nvptx64--.bc",
     .atomic_scope = "device",
-    .local_id = local_id,
-    .group_id = group_id,
+    .local_id = "llvm.nvvm.read.ptx.sreg.tid.",
+    .group_id = "llvm.nvvm.read.ptx.sreg.ctaid.",
     .barrier = barrier,
     .finish = finish,
 };

@@ -5,8 +5,7 @@
 // After `use_carriers` a pointer is a chain of offsets from a buffer, a variable or an integer. An
 // integer in space 0 always means private memory, so a table whose address is used as data is
 // copied there. Freezes keep the builder from folding addresses into constant expressions.
-#include "targets/gpu/job_builder.h"
-#include "targets/gpu/lowering.h"
+#include "targets/spirv/spirv.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,27 +14,6 @@ enum { MAX_COPIED_TABLE_BYTES = 4096 };
 
 static LLVMValueRef add(struct job *job, LLVMValueRef a, LLVMValueRef b) {
   return LLVMIsNull(a) ? b : LLVMIsNull(b) ? a : emit_op(job, LLVMAdd, a, b);
-}
-
-static LLVMValueRef bytes_of_offset(struct job *job, LLVMValueRef offset) {
-  LLVMTypeRef type = LLVMGetGEPSourceElementType(offset);
-  LLVMValueRef bytes = LLVMConstNull(job->i64);
-  for (int i = 1; i < LLVMGetNumOperands(offset); i++) {
-    LLVMValueRef index = operand(offset, i), term;
-    if (i > 1 && is_kind(type, LLVMStructTypeKind)) {
-      unsigned member = LLVMConstIntGetZExtValue(index);
-      term = constant_like(bytes,
-                           LLVMOffsetOfElement(LLVMGetModuleDataLayout(job->module), type, member));
-      type = LLVMStructGetTypeAtIndex(type, member);
-    } else {
-      type = i > 1 ? LLVMGetElementType(type) : type;
-      term = LLVMBuildIntCast2(job->builder, index, job->i64, true, "");
-      if (size_of(job, type) != 1)
-        term = emit_op_constant(job, LLVMMul, term, size_of(job, type));
-    }
-    bytes = add(job, bytes, term);
-  }
-  return bytes;
 }
 
 struct address {
@@ -49,7 +27,7 @@ static struct address resolve(struct job *job, LLVMValueRef pointer) {
          (LLVMIsAConstantExpr(pointer) && LLVMGetConstOpcode(pointer) == LLVMAddrSpaceCast);
        pointer = operand(pointer, 0))
     if (is_offset(pointer))
-      bytes = add(job, bytes, bytes_of_offset(job, pointer));
+      bytes = add(job, bytes, build_bytes_of_offset(job->builder, job->module, pointer));
   if (LLVMIsAIntToPtrInst(pointer) || LLVMIsAConstantExpr(pointer)) {
     bytes = add(job, emit_resize(job, operand(pointer, 0), job->i64), bytes);
     pointer = NULL;
@@ -178,7 +156,7 @@ static void copy_to_private(struct job *job, LLVMValueRef table) {
 }
 
 // pocl shares a tile between groups unless its name starts with the kernel's and a dot.
-static void flatten_global(struct job *job, LLVMValueRef global, unsigned table_space) {
+static void flatten_global(struct job *job, LLVMValueRef global) {
   bool is_tile = space_of(global) == NEUTRAL_LOCAL_SPACE;
   LLVMTypeRef type = LLVMGlobalGetValueType(global);
   unsigned alignment = alignment_of(job, global, type);
@@ -187,8 +165,8 @@ static void flatten_global(struct job *job, LLVMValueRef global, unsigned table_
   snprintf(name, sizeof name, "%s.%s", ir_name(job->kernel), is_tile ? "tile" : "table");
   LLVMSetValueName2(global, "", 0);
 
-  LLVMValueRef flat = LLVMAddGlobalInAddressSpace(job->module, type, name,
-                                                  is_tile ? NEUTRAL_LOCAL_SPACE : table_space);
+  LLVMValueRef flat = LLVMAddGlobalInAddressSpace(
+      job->module, type, name, is_tile ? NEUTRAL_LOCAL_SPACE : job->backend->table_space);
   LLVMSetLinkage(flat, LLVMInternalLinkage);
   LLVMSetAlignment(flat, alignment);
   LLVMSetGlobalConstant(flat, !is_tile);
@@ -200,12 +178,12 @@ static void flatten_global(struct job *job, LLVMValueRef global, unsigned table_
   LLVMDeleteGlobal(global);
 }
 
-bool flatten_addresses(struct job *job, unsigned table_space) {
+bool flatten_addresses(struct job *job) {
   job_visit(job, flatten_private);
   // New globals are appended, so this meets only the old ones.
   for (LLVMValueRef at = LLVMGetLastGlobal(job->module), previous; at; at = previous) {
     previous = LLVMGetPreviousGlobal(at);
-    flatten_global(job, at, table_space);
+    flatten_global(job, at);
   }
   return job_visit(job, flatten_use);
 }

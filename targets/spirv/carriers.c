@@ -4,8 +4,7 @@
 // Each instruction is rewritten on its own: it reads carriers through casts, and its result is cast
 // back to the old type. Afterwards every cast to an odd integer or a half feeds only casts that
 // undo it, and these pairs are removed. The bits of a carrier above the value's width are zero.
-#include "targets/gpu/job_builder.h"
-#include "targets/gpu/lowering.h"
+#include "targets/spirv/spirv.h"
 
 static bool is_odd(LLVMTypeRef type) {
   if (!is_kind(type, LLVMIntegerTypeKind))
@@ -120,18 +119,12 @@ static void carry_store(struct job *job, LLVMValueRef store) {
   ir_replace(store, NULL);
 }
 
-static bool compares_signed(LLVMValueRef comparison) {
-  LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
-  return predicate == LLVMIntSLT || predicate == LLVMIntSLE || predicate == LLVMIntSGT ||
-         predicate == LLVMIntSGE;
-}
-
 static LLVMValueRef carry(struct job *job, LLVMValueRef instruction) {
   LLVMOpcode opcode = opcode_of(instruction);
   LLVMTypeRef carrier = carrier_of(job, LLVMTypeOf(instruction));
   bool is_signed = opcode == LLVMSDiv || opcode == LLVMSRem || opcode == LLVMAShr ||
                    opcode == LLVMSExt || opcode == LLVMSIToFP ||
-                   (opcode == LLVMICmp && compares_signed(instruction));
+                   (opcode == LLVMICmp && LLVMGetICmpPredicate(instruction) >= LLVMIntSGT);
   if (opcode == LLVMPHI)
     return carry_phi(job, instruction);
   if (opcode == LLVMLoad)

@@ -3,27 +3,13 @@
 // LLVM's back end miscompiles integers of odd widths, aborts on many intrinsics, and has to guess
 // the type behind each pointer. It is therefore given only scalars of ordinary widths, branches,
 // and byte offsets, and the kernel is checked once more for that just before emission.
-#include "targets/gpu/job_builder.h"
-#include "targets/gpu/lowering.h"
+#include "targets/spirv/spirv.h"
 
-enum { TABLE_SPACE = 2, CLK_LOCAL_MEM_FENCE = 1 };
+enum { CLK_LOCAL_MEM_FENCE = 1 };
 
 // A name only chooses the shapes of the tiles, as in limits.c.
 static const struct chip chips[] = {
     {"", "", true}, {"nvidia", "", false}, {"amd", "", false}, {NULL, NULL, false}};
-
-static LLVMValueRef read_id(struct job *job, const char *function, unsigned axis) {
-  LLVMValueRef argument = LLVMConstInt(job->i32, axis, false);
-  return emit_resize(job, emit_opencl_call(job, function, job->i64, &argument, 1), job->i32);
-}
-
-static LLVMValueRef local_id(struct job *job, unsigned axis) {
-  return read_id(job, "_Z12get_local_idj", axis);
-}
-
-static LLVMValueRef group_id(struct job *job, unsigned axis) {
-  return read_id(job, "_Z12get_group_idj", axis);
-}
 
 static void barrier(struct job *job) {
   LLVMValueRef flags = LLVMConstInt(job->i32, CLK_LOCAL_MEM_FENCE, false);
@@ -82,15 +68,21 @@ static void check_instruction(struct job *job, LLVMValueRef instruction) {
     check_value(job, operand(instruction, i));
 }
 
-static bool finish(struct job *job) {
-  return lower_integers(job) && lower_to_mem_loops(job) &&
+static bool lower(struct job *job) {
+  return job_visit(job, lower_integers) && job_visit(job, lower_to_mem_loop) &&
          job_run_passes(job, "always-inline,function(instsimplify,lower-switch,fix-irreducible,"
                              "unreachableblockelim,adce),globaldce") &&
          // From here on no pass may fold: it would bring back odd widths and constant addresses.
-         use_carriers(job) && flatten_addresses(job, TABLE_SPACE) &&
+         use_carriers(job) && flatten_addresses(job) &&
          job_run_passes(job, "function(dce),globaldce") && job_visit(job, remove_undefined) &&
-         job_visit(job, separate_resizes) && job_visit(job, check_instruction) &&
-         job_emit(job, LLVMObjectFile);
+         job_visit(job, separate_resizes) && job_visit(job, check_instruction);
+}
+
+static bool finish(struct job *job) {
+  if (!lower(job))
+    return false;
+  job->image.arithmetic = spirv_arithmetic(job->kernel);
+  return job_emit(job, LLVMObjectFile);
 }
 
 const struct backend spirv_backend = {
@@ -106,13 +98,14 @@ const struct backend spirv_backend = {
     .kernel_convention = LLVMSPIRKERNELCallConv,
     .function_convention = LLVMSPIRFUNCCallConv,
     .lines = LINES_NONE, // the back end writes no OpLine
+    .table_space = 2,
     .max_integer_width = 64,
     .max_tile_bytes = 64 << 10,  // the driver checks the device's own limit
     .max_table_bytes = 64 << 10, // what OpenCL guarantees
     .max_instructions = 60000,
     .atomic_scope = "device",
-    .local_id = local_id,
-    .group_id = group_id,
+    .local_id = "_Z12get_local_idj",
+    .group_id = "_Z12get_group_idj",
     .barrier = barrier,
     .finish = finish,
 };

@@ -2,7 +2,10 @@
 //
 // TARGETS is the value of the `targets` flag, or "default". Each image goes to
 // PREFIX[.chip].extension and each outcome to stdout.
+// If $ARITHMETIC is set, each outcome is followed by the image's kinds of arithmetic.
+// With "arithmetic" for TARGETS it only prints those of the function named PREFIX.
 // The status is 1 unless every image was built, and 2 for bad arguments.
+#include "targets/spirv/spirv.h"
 #include "targets/target_list.h"
 
 #include <llvm-c/Core.h>
@@ -39,6 +42,8 @@ static bool deliver(const struct gpu_request *request, const char *prefix) {
       die("the PTX is not followed by a zero");
     write_image(prefix, target, &image);
     puts("built");
+    if (getenv("ARITHMETIC"))
+      printf("arithmetic %d\n", (int)image.arithmetic);
   } else {
     printf("%s: %s\n", image.outcome == GPU_REFUSED ? "refused" : "tools missing", image.reason);
   }
@@ -50,8 +55,10 @@ int main(int argc, char **argv) {
   if (argc != 4)
     die("usage: build-image TARGETS KERNEL.ll PREFIX");
   char error[GPU_MESSAGE_SIZE], *message;
-  struct gpu_target_list targets;
-  if (!target_list_parse(strcmp(argv[1], "default") == 0 ? NULL : argv[1], &targets, error))
+  struct gpu_target_list targets = {0};
+  bool only_arithmetic = strcmp(argv[1], "arithmetic") == 0;
+  if (!only_arithmetic &&
+      !target_list_parse(strcmp(argv[1], "default") == 0 ? NULL : argv[1], &targets, error))
     die(error);
 
   LLVMInitializeAllTargetInfos();
@@ -64,6 +71,8 @@ int main(int argc, char **argv) {
   if (LLVMCreateMemoryBufferWithContentsOfFile(argv[2], &text, &message) ||
       LLVMParseIRInContext2(context, text, &neutral, &message))
     die(message);
+  if (only_arithmetic)
+    printf("%d\n", (int)spirv_arithmetic(LLVMGetNamedFunction(neutral, argv[3])));
 
   struct gpu_request requests[GPU_MAX_TARGETS];
   for (unsigned i = 0; i < targets.count; i++)

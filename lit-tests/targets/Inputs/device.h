@@ -27,7 +27,7 @@ static inline void run_on_device(const char *path, const char *entry, struct dri
   static _Alignas(16) unsigned char bytes[MAX_IMAGE_SIZE];
   FILE *file = fopen(path, "rb");
   require(file, "cannot read the image");
-  struct stencil_image image = {STENCIL_SPIRV, "", bytes, fread(bytes, 1, sizeof bytes, file)};
+  struct stencil_image image = {STENCIL_SPIRV, "", bytes, fread(bytes, 1, sizeof bytes, file), 0};
   fclose(file);
 
   const struct driver *driver = &opencl_driver;

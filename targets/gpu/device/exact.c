@@ -7,21 +7,29 @@
 
 #if WIDTH == 32
 typedef float real;
+typedef float _Complex pair;
 typedef uint32_t word;
 enum { FRACTION_BITS = 23, BIAS = 127 };
 #define EXPORT(name) __stencil_exact_##name##f
 #define BUILTIN(name) __builtin_##name##f
+#define COMPLEX_PRODUCT __mulsc3
 #else
 typedef double real;
+typedef double _Complex pair;
 typedef uint64_t word;
 enum { FRACTION_BITS = 52, BIAS = 1023 };
 #define EXPORT(name) __stencil_exact_##name
 #define BUILTIN(name) __builtin_##name
+#define COMPLEX_PRODUCT __muldc3
 #endif
 
 #define SIGN ((word)1 << (8 * sizeof(word) - 1))
 #define HIDDEN_BIT ((word)1 << FRACTION_BITS)
 #define INFINITE (SIGN - HIDDEN_BIT)
+
+// What the host gives where C leaves the result open. They come from `struct arch`.
+extern const int64_t __stencil_long_below, __stencil_long_above, __stencil_long_of_nan,
+    __stencil_ilogb_of_zero, __stencil_ilogb_of_nan;
 
 union number {
   real value;
@@ -83,22 +91,15 @@ static real recovered(real part, real other) {
   return is_infinite(part, other) || is_nan(part) ? unit_or_zero(part) : part;
 }
 
-// A part of (a + bi)(c + di).
-static real product_part(real a, real b, real c, real d, bool imaginary) {
+// (a + bi)(c + di). Clang multiplies in line, and calls this only where both parts come out as NaN.
+pair COMPLEX_PRODUCT(real a, real b, real c, real d) {
   real ac = a * c, bd = b * d, ad = a * d, bc = b * c, x = ac - bd, y = ad + bc;
   if (!is_nan(x) || !is_nan(y) ||
       !(is_infinite(a, b) || is_infinite(c, d) || is_infinite(ac, bd) || is_infinite(ad, bc)))
-    return imaginary ? y : x;
+    return __builtin_complex(x, y);
   real p = recovered(a, b), q = recovered(b, a), r = recovered(c, d), s = recovered(d, c);
-  return from_bits(INFINITE) * (imaginary ? p * s + q * r : p * r - q * s);
-}
-
-real EXPORT(product_real)(real a, real b, real c, real d) {
-  return product_part(a, b, c, d, false);
-}
-
-real EXPORT(product_imaginary)(real a, real b, real c, real d) {
-  return product_part(a, b, c, d, true);
+  real infinity = from_bits(INFINITE);
+  return __builtin_complex(infinity * (p * r - q * s), infinity * (p * s + q * r));
 }
 
 real EXPORT(round)(real x) {
@@ -106,9 +107,12 @@ real EXPORT(round)(real x) {
   return BUILTIN(fabs)(x - whole) >= (real)0.5 ? whole + BUILTIN(copysign)(1, x) : whole;
 }
 
-// Out of range, the CPU gives the least integer.
 static int64_t to_long(real whole) {
-  return BUILTIN(fabs)(whole) < (real)0x1p63 ? (int64_t)whole : INT64_MIN;
+  if (BUILTIN(fabs)(whole) < (real)0x1p63)
+    return (int64_t)whole;
+  return is_nan(whole) ? __stencil_long_of_nan
+         : whole < 0   ? __stencil_long_below
+                       : __stencil_long_above;
 }
 
 int64_t EXPORT(lrint)(real x) {
@@ -176,7 +180,7 @@ real EXPORT(frexp)(real x, int *exponent) {
 
 int EXPORT(ilogb)(real x) {
   if (x == 0 || is_nan(x))
-    return INT32_MIN;
+    return (int)(x == 0 ? __stencil_ilogb_of_zero : __stencil_ilogb_of_nan);
   if (!is_finite(x))
     return INT32_MAX;
   int exponent;

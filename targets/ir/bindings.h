@@ -1,0 +1,25 @@
+// What the GPU targets need of LLVM, and its C interface lacks.
+#ifndef STENCIL_TARGETS_IR_BINDINGS_H
+#define STENCIL_TARGETS_IR_BINDINGS_H
+
+#include <llvm-c/Types.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// For any instruction. LLVMSetFastMathFlags can only add flags.
+void clear_fast_math_flags(LLVMValueRef instruction);
+// Removes what a function says of the machine and the options that it was compiled for.
+void remove_function_attributes(LLVMValueRef function);
+// The intrinsic that an instruction calls, without its types: "llvm.abs". For any other, "".
+const char *called_intrinsic(LLVMValueRef instruction);
+unsigned count_instructions(LLVMValueRef function);
+// Builds the bytes that a getelementptr, be it an instruction or a constant, adds to its pointer.
+LLVMValueRef build_bytes_of_offset(LLVMBuilderRef builder, LLVMModuleRef module,
+                                   LLVMValueRef offset);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
