@@ -1,11 +1,4 @@
-// Opens a vendor's library and shields the program from it.
-//
-// Such a library treats the process as its own: pocl's compiler takes over fifteen signals and the
-// alternate stack, and any driver's threads could receive signals that are meant for the program.
-// This happens while a device is opened, so that is when signals are blocked and then put back.
 #include "rt/driver/library.h"
-
-#include "rt/base/signals.h"
 
 #include <dlfcn.h>
 #include <stdarg.h>
@@ -38,7 +31,9 @@ static void *open_file(const char *files, struct driver_error *error) {
 }
 
 // The library is never closed, since its constructors may have started threads.
-static bool find_functions(struct library *library, struct driver_error *error) {
+bool library_open(struct library *library, struct driver_error *error) {
+  if (library->handle)
+    return true;
   void *handle = open_file(library->files, error);
   if (!handle)
     return false;
@@ -54,39 +49,14 @@ static bool find_functions(struct library *library, struct driver_error *error) 
   return true;
 }
 
-struct signal_state {
-  sigset_t mask;
-  stack_t stack;
-  struct sigaction actions[NSIG];
-};
-
-static void save_and_block_signals(struct signal_state *saved) {
-  signals_block(&saved->mask);
-  sigaltstack(NULL, &saved->stack);
-  for (int number = 1; number < NSIG; number++)
-    sigaction(number, NULL, &saved->actions[number]);
-}
-
-static void restore_signals(const struct signal_state *saved) {
-  for (int number = 1; number < NSIG; number++) {
-    struct sigaction now;
-    if (sigaction(number, NULL, &now) == 0 && now.sa_handler != saved->actions[number].sa_handler)
-      sigaction(number, &saved->actions[number], NULL);
-  }
-  sigaltstack(&saved->stack, NULL);
-  pthread_sigmask(SIG_SETMASK, &saved->mask, NULL);
-}
-
-void *library_open_device(struct library *library, void *(*open)(int, struct driver_error *),
-                          int index, struct driver_error *error) {
-  struct signal_state signals;
-  save_and_block_signals(&signals);
-  struct float_modes modes = float_modes_reset();
-  void *device = library->handle || find_functions(library, error) ? open(index, error) : NULL;
-  dlerror(); // the program's next call must not find our failures
-  float_modes_restore(modes);
-  restore_signals(&signals);
-  return device;
+bool library_check(int status, const void *slot, const struct library *library,
+                   struct driver_error *error) {
+  if (status == 0)
+    return true;
+  const char *name = library->names;
+  for (const char *at = library->functions; at != slot; at += sizeof(void *))
+    name = next_name(name);
+  return driver_call_failed(error, name, status, library->explain(status));
 }
 
 bool driver_prepare_launch(const struct driver_launch *launch,

@@ -1,12 +1,8 @@
-// What the drivers share: opening a vendor's library, keeping it from changing the caller's
-// process, and wording errors.
+// What the drivers share: opening a vendor's library, calling it, and wording errors.
 #ifndef STENCIL_RT_DRIVER_LIBRARY_H
 #define STENCIL_RT_DRIVER_LIBRARY_H
 
-#include "rt/base/arch.h" // a vendor's code runs in the default ones
 #include "rt/driver/driver.h"
-
-#include <signal.h>
 
 // A driver lists its functions once, as F(result, name, parameters...), and expands the list with
 // these to get a struct of pointers and the names that fill it.
@@ -17,15 +13,20 @@
 struct library {
   const char *files; // in order of preference
   const char *names;
-  void *functions; // one pointer for each of `names`
-  void *handle;    // set once all of them are found
+  void *functions;                    // one pointer for each of `names`
+  const char *(*explain)(int status); // may give null
+  void *handle;                       // set once all of the functions are found
 };
 
-// Fills in the library's functions, unless that is done, and returns `open(index, error)`. Threads
-// started meanwhile take no asynchronous signals, and signal handlers installed meanwhile are
-// taken out again.
-void *library_open_device(struct library *library, void *(*open)(int, struct driver_error *),
-                          int index, struct driver_error *error);
+// Fills in the library's functions, unless that is done.
+bool library_open(struct library *library, struct driver_error *error);
+
+// Calls one of `functions`, and returns whether its status is zero. If not, it words the error.
+#define LIBRARY_CALL(library, error, function, ...)                                                \
+  library_check((function)(__VA_ARGS__), (void *)&(function), library, error)
+// The same for a call that is made already. `slot` is the function's place in `functions`.
+bool library_check(int status, const void *slot, const struct library *library,
+                   struct driver_error *error);
 
 enum { DRIVER_MAX_ARGUMENTS = STENCIL_MAX_ARGUMENTS };
 

@@ -1,11 +1,9 @@
 // Runs SPIR-V kernels through the OpenCL loader.
 //
-// OpenCL lets a device flush subnormal floats and divide them inexactly, so a kernel is scanned for
-// the arithmetic it does and refused where that would not give the host's bits. A command can also
+// OpenCL lets a device flush subnormal floats and divide them inexactly, so a kernel is refused
+// where the arithmetic that its image records would not give the host's bits. A command can also
 // be accepted and fail later (pocl links a kernel at its first launch). `clFinish` does not report
 // that, so each command has its own event.
-#include "rt/driver/library.h"
-#include "rt/driver/spirv.h"
 #include "rt/driver/stream.h"
 #include "rt/report/report.h"
 
@@ -13,7 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Every OpenCL object is a pointer.
+// Every OpenCL object is a pointer. A command ends with the events before it, and its own.
+#define EVENTS uint32_t, void *const *, void **
+#define RUN void *, void *, uint32_t, size_t, size_t, void *
+#define RECTANGLE                                                                                  \
+  void *, void *, uint32_t, const size_t *, const size_t *, const size_t *, size_t, size_t,        \
+      size_t, size_t, void *
 #define OPENCL_FUNCTIONS(F)                                                                        \
   F(int, clGetPlatformIDs, uint32_t, void **, uint32_t *)                                          \
   F(int, clGetDeviceIDs, void *, uint64_t, uint32_t, void **, uint32_t *)                          \
@@ -32,24 +35,16 @@
   F(int, clReleaseKernel, void *)                                                                  \
   F(void *, clCreateBuffer, void *, uint64_t, size_t, void *, int *)                               \
   F(int, clReleaseMemObject, void *)                                                               \
-  F(int, clEnqueueWriteBuffer, void *, void *, uint32_t, size_t, size_t, const void *, uint32_t,   \
-    void *const *, void **)                                                                        \
-  F(int, clEnqueueReadBuffer, void *, void *, uint32_t, size_t, size_t, void *, uint32_t,          \
-    void *const *, void **)                                                                        \
-  F(int, clEnqueueWriteBufferRect, void *, void *, uint32_t, const size_t *, const size_t *,       \
-    const size_t *, size_t, size_t, size_t, size_t, const void *, uint32_t, void *const *,         \
-    void **)                                                                                       \
-  F(int, clEnqueueReadBufferRect, void *, void *, uint32_t, const size_t *, const size_t *,        \
-    const size_t *, size_t, size_t, size_t, size_t, void *, uint32_t, void *const *, void **)      \
-  F(int, clEnqueueCopyBuffer, void *, void *, void *, size_t, size_t, size_t, uint32_t,            \
-    void *const *, void **)                                                                        \
-  F(int, clEnqueueFillBuffer, void *, void *, const void *, size_t, size_t, size_t, uint32_t,      \
-    void *const *, void **)                                                                        \
+  F(int, clEnqueueWriteBuffer, RUN, EVENTS)                                                        \
+  F(int, clEnqueueReadBuffer, RUN, EVENTS)                                                         \
+  F(int, clEnqueueWriteBufferRect, RECTANGLE, EVENTS)                                              \
+  F(int, clEnqueueReadBufferRect, RECTANGLE, EVENTS)                                               \
+  F(int, clEnqueueCopyBuffer, void *, void *, void *, size_t, size_t, size_t, EVENTS)              \
+  F(int, clEnqueueFillBuffer, void *, void *, const void *, size_t, size_t, size_t, EVENTS)        \
   F(int, clEnqueueNDRangeKernel, void *, void *, uint32_t, const size_t *, const size_t *,         \
-    const size_t *, uint32_t, void *const *, void **)                                              \
-  F(void *, clEnqueueMapBuffer, void *, void *, uint32_t, uint64_t, size_t, size_t, uint32_t,      \
-    void *const *, void **, int *)                                                                 \
-  F(int, clEnqueueUnmapMemObject, void *, void *, void *, uint32_t, void *const *, void **)        \
+    const size_t *, EVENTS)                                                                        \
+  F(void *, clEnqueueMapBuffer, void *, void *, uint32_t, uint64_t, size_t, size_t, EVENTS, int *) \
+  F(int, clEnqueueUnmapMemObject, void *, void *, void *, EVENTS)                                  \
   F(int, clFinish, void *)                                                                         \
   F(int, clFlush, void *)                                                                          \
   F(int, clGetEventProfilingInfo, void *, uint32_t, size_t, void *, size_t *)                      \
@@ -60,14 +55,10 @@ static struct {
   OPENCL_FUNCTIONS(LIBRARY_POINTER)
 } opencl;
 
-static struct library library = {
-    .files = "libOpenCL.so.1\0libOpenCL.so\0",
-    .names = OPENCL_FUNCTIONS(LIBRARY_NAME),
-    .functions = &opencl,
-};
-
 #define CL_DEVICE_TYPE_ALL 0xffffffff
 enum {
+  SPIRV_MAGIC = 0x07230203,
+  SPIRV_HEADER_WORDS = 5,
   CL_MEM_OBJECT_ALLOCATION_FAILURE = -4,
   CL_OUT_OF_RESOURCES = -5,
   CL_OUT_OF_HOST_MEMORY = -6,
@@ -111,10 +102,9 @@ struct opencl_device {
   void *platform, *id, *context, *queue;
   void *staging; // a buffer that stays mapped
   create_program_function *create_program;
-  struct float_modes caller_modes;
 };
 
-static const char *describe(int status) {
+static const char *explain(int status) {
   switch (status) {
   case CL_MEM_OBJECT_ALLOCATION_FAILURE:
   case CL_OUT_OF_HOST_MEMORY:
@@ -133,11 +123,18 @@ static const char *describe(int status) {
   }
 }
 
-static bool check(const char *call, int status, struct driver_error *error) {
-  return status == 0 || driver_call_failed(error, call, status, describe(status));
-}
+static struct library library = {
+    .files = "libOpenCL.so.1\0libOpenCL.so\0",
+    .names = OPENCL_FUNCTIONS(LIBRARY_NAME),
+    .functions = &opencl,
+    .explain = explain,
+};
 
-#define CALL(error, name, ...) check(#name, opencl.name(__VA_ARGS__), error)
+#define CALL(error, name, ...) LIBRARY_CALL(&library, error, opencl.name, __VA_ARGS__)
+// The same for a function that returns an object, and stores the caller's `status`.
+#define CREATE(object, error, name, ...)                                                           \
+  ((object) = opencl.name(__VA_ARGS__, &status),                                                   \
+   library_check(status, (void *)&opencl.name, &library, error))
 
 // An integer property of any width, or 0 if the device does not have it.
 static uint64_t device_number(const struct opencl_device *device, uint32_t property) {
@@ -208,15 +205,25 @@ static bool divides_exactly(const struct opencl_device *device) {
   return device_number(device, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
 }
 
-static bool check_arithmetic(const struct opencl_device *device, const struct stencil_image *image,
+static bool check_arithmetic(const struct opencl_device *device, int64_t uses,
                              struct driver_error *error) {
-  struct arithmetic uses = {0};
-  return spirv_scan(image, &uses, error) &&
-         (!uses.halves || check_type(device, CL_DEVICE_HALF_FP_CONFIG, "_Float16", error)) &&
-         (!uses.floats || check_type(device, CL_DEVICE_SINGLE_FP_CONFIG, "float", error)) &&
-         (!uses.doubles || check_type(device, CL_DEVICE_DOUBLE_FP_CONFIG, "double", error)) &&
-         (!uses.float_division_or_sqrt || divides_exactly(device) ||
+  return (!(uses & STENCIL_USES_HALVES) ||
+          check_type(device, CL_DEVICE_HALF_FP_CONFIG, "_Float16", error)) &&
+         (!(uses & STENCIL_USES_FLOATS) ||
+          check_type(device, CL_DEVICE_SINGLE_FP_CONFIG, "float", error)) &&
+         (!(uses & STENCIL_USES_DOUBLES) ||
+          check_type(device, CL_DEVICE_DOUBLE_FP_CONFIG, "double", error)) &&
+         (!(uses & STENCIL_USES_FLOAT_DIVISION) || divides_exactly(device) ||
           driver_fail(error, "the device does not round float division and sqrt correctly"));
+}
+
+// A vendor's compiler may abort on a module that is cut short. Each instruction states its length.
+static bool check_whole(const uint32_t *words, size_t count, struct driver_error *error) {
+  size_t at = SPIRV_HEADER_WORDS;
+  while (at < count && words[at] >> 16)
+    at += words[at] >> 16;
+  return (at == count && at > SPIRV_HEADER_WORDS && *words == SPIRV_MAGIC) ||
+         driver_fail(error, "the SPIR-V image is damaged");
 }
 
 static bool check_group_size(const struct opencl_device *device, void *kernel, const size_t size[3],
@@ -258,53 +265,42 @@ static bool build_program(const struct opencl_device *device, void *program,
   return false;
 }
 
-static void *build_kernel(const struct opencl_device *device, const void *spirv, size_t size,
-                          const char *entry, struct driver_error *error) {
+static bool build_kernel(const struct opencl_device *device, void **kernel, const void *spirv,
+                         size_t size, const char *entry, struct driver_error *error) {
   int status;
-  void *program = device->create_program(device->context, spirv, size, &status), *kernel = NULL;
-  if (!check("clCreateProgramWithIL", status, error))
-    return NULL;
-  if (build_program(device, program, error)) {
-    kernel = opencl.clCreateKernel(program, entry, &status);
-    if (check("clCreateKernel", status, error) && !check_resources(device, kernel, error)) {
-      opencl.clReleaseKernel(kernel);
-      kernel = NULL;
-    }
-  }
+  void *program = device->create_program(device->context, spirv, size, &status);
+  if (status != 0)
+    return driver_call_failed(error, "clCreateProgramWithIL", status, explain(status));
+  bool done = build_program(device, program, error) &&
+              CREATE(*kernel, error, clCreateKernel, program, entry);
+  if (done && !(done = check_resources(device, *kernel, error)))
+    opencl.clReleaseKernel(*kernel);
   opencl.clReleaseProgram(program); // the kernel keeps it alive
-  return kernel;
+  return done;
 }
 
-static void *load(void *device, const struct stencil_image *images, size_t image_count,
-                  const char *entry, struct driver_error *error) {
+static bool load(void *device, struct stream_kernel *kernel, const struct stencil_image *images,
+                 size_t image_count, const char *entry, struct driver_error *error) {
   for (const struct stencil_image *image = images; image_count--; image++)
     if (image->kind == STENCIL_SPIRV)
-      return check_arithmetic(device, image, error)
-                 ? build_kernel(device, image->bytes, (size_t)image->size, entry, error)
-                 : NULL;
-  driver_fail(error, "the nest has no SPIR-V image");
-  return NULL;
+      return check_whole((const uint32_t *)image->bytes, (size_t)image->size / sizeof(uint32_t),
+                         error) &&
+             check_arithmetic(device, image->arithmetic, error) &&
+             build_kernel(device, &kernel->function, image->bytes, (size_t)image->size, entry,
+                          error);
+  return driver_fail(error, "the nest has no SPIR-V image");
 }
 
-static void unload(void *kernel) {
-  opencl.clReleaseKernel(kernel);
+static void unload(void *device, struct stream_kernel *kernel) {
+  (void)device;
+  opencl.clReleaseKernel(kernel->function);
 }
 
-static bool enter(void *device, struct driver_error *error) {
-  (void)error;
-  ((struct opencl_device *)device)->caller_modes = float_modes_reset();
-  return true;
-}
-
-static void leave(void *device) {
-  float_modes_restore(((struct opencl_device *)device)->caller_modes);
-}
-
-static void *allocate(void *opaque, size_t size, struct driver_error *error) {
-  struct opencl_device *device = opaque;
+static void *allocate(void *device, size_t size, struct driver_error *error) {
   int status;
-  void *buffer = opencl.clCreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, &status);
-  return check("clCreateBuffer", status, error) ? buffer : NULL;
+  void *context = ((struct opencl_device *)device)->context, *buffer;
+  return CREATE(buffer, error, clCreateBuffer, context, CL_MEM_READ_WRITE, size, NULL) ? buffer
+                                                                                       : NULL;
 }
 
 static void release(void *device, void *buffer) {
@@ -339,17 +335,6 @@ static void unpin(void *opaque, void *mapped) {
   release(device, device->staging);
 }
 
-static bool enqueue_rows(void *queue, const struct command *command, void **event,
-                         struct driver_error *error) {
-  const size_t there[3] = {command->offset}, here[3] = {0},
-               region[3] = {command->width, command->rows, 1};
-  return command->kind == COMMAND_UPLOAD
-             ? CALL(error, clEnqueueWriteBufferRect, queue, command->memory, false, there, here,
-                    region, command->pitch, 0, command->width, 0, command->staged, 0, NULL, event)
-             : CALL(error, clEnqueueReadBufferRect, queue, command->memory, false, there, here,
-                    region, command->pitch, 0, command->width, 0, command->staged, 0, NULL, event);
-}
-
 static bool enqueue_kernel(const struct opencl_device *device, const struct command *command,
                            void **event, struct driver_error *error) {
   const struct driver_launch *launch = command->launch;
@@ -369,25 +354,24 @@ static bool enqueue(const struct opencl_device *device, const struct command *co
                     struct driver_error *error) {
   void *queue = device->queue, *memory = command->memory;
   size_t offset = command->offset, width = command->width;
-  if (command->rows > 1)
-    return enqueue_rows(queue, command, event, error);
-  switch (command->kind) {
-  case COMMAND_UPLOAD:
-    return CALL(error, clEnqueueWriteBuffer, queue, memory, false, offset, width, command->staged,
-                0, NULL, event);
-  case COMMAND_DOWNLOAD:
-    return CALL(error, clEnqueueReadBuffer, queue, memory, false, offset, width, command->staged, 0,
-                NULL, event);
-  case COMMAND_COPY:
+  bool up = command->kind == COMMAND_UPLOAD;
+  if (command->kind == COMMAND_LAUNCH)
+    return enqueue_kernel(device, command, event, error);
+  if (command->kind == COMMAND_COPY)
     return CALL(error, clEnqueueCopyBuffer, queue, command->source, memory, command->source_offset,
                 offset, width, 0, NULL, event);
-  case COMMAND_FILL:
+  if (command->kind == COMMAND_FILL)
     return CALL(error, clEnqueueFillBuffer, queue, memory, &command->byte, 1, offset, width, 0,
                 NULL, event);
-  case COMMAND_LAUNCH:
-    break;
-  }
-  return enqueue_kernel(device, command, event, error);
+  if (command->rows <= 1)
+    return LIBRARY_CALL(&library, error,
+                        *(up ? &opencl.clEnqueueWriteBuffer : &opencl.clEnqueueReadBuffer), queue,
+                        memory, false, offset, width, command->staged, 0, NULL, event);
+  const size_t there[3] = {offset}, here[3] = {0}, region[3] = {width, command->rows, 1};
+  return LIBRARY_CALL(&library, error,
+                      *(up ? &opencl.clEnqueueWriteBufferRect : &opencl.clEnqueueReadBufferRect),
+                      queue, memory, false, there, here, region, command->pitch, 0, width, 0,
+                      command->staged, 0, NULL, event);
 }
 
 // Without the flush a device need not start before the wait, which flushes too.
@@ -418,31 +402,12 @@ static bool retire(void *device, struct ticket *ticket, struct driver_error *err
   return done;
 }
 
-static void close_stream(void *opaque) {
+static void detach(void *opaque) {
   struct opencl_device *device = opaque;
   if (device->queue)
     opencl.clReleaseCommandQueue(device->queue);
   if (device->context)
     opencl.clReleaseContext(device->context);
-}
-
-static const struct vendor vendor = {.enter = enter,
-                                     .leave = leave,
-                                     .load = load,
-                                     .unload = unload,
-                                     .allocate = allocate,
-                                     .release = release,
-                                     .pin = pin,
-                                     .unpin = unpin,
-                                     .submit = submit,
-                                     .await = await,
-                                     .retire = retire,
-                                     .close = close_stream};
-
-static bool run_now(struct opencl_device *device, const struct command *command,
-                    struct driver_error *error) {
-  struct ticket ticket = {.command = *command};
-  return submit(device, &ticket, error) && retire(device, &ticket, error);
 }
 
 // Runs `kernel void probe(global uint *p) { *p = 1; }`. This turns away a device that computes
@@ -469,63 +434,60 @@ static bool probe(struct opencl_device *device, struct driver_error *error) {
   };
   // clang-format on
   static uint32_t value; // a read that failed may yet happen
-  void *kernel = build_kernel(device, spirv, sizeof spirv, "probe", error);
-  void *buffer = kernel ? allocate(device, sizeof value, error) : NULL, *argument = &buffer;
-  struct driver_launch grid = {.groups = {1, 1, 1}, .group_size = {1, 1, 1}, .buffer_count = 1};
-  struct command launch = {
-      .kind = COMMAND_LAUNCH, .kernel = kernel, .launch = &grid, .arguments = &argument};
-  struct command write = {
-      .kind = COMMAND_UPLOAD, .memory = buffer, .width = sizeof value, .staged = (char *)&value};
-  struct command read = write;
-  read.kind = COMMAND_DOWNLOAD;
+  void *kernel = NULL;
+  if (!build_kernel(device, &kernel, spirv, sizeof spirv, "probe", error))
+    return false;
+  void *buffer = allocate(device, sizeof value, error), *argument = &buffer;
+  static const struct driver_launch grid = {
+      .groups = {1, 1, 1}, .group_size = {1, 1, 1}, .buffer_count = 1};
+  static const enum command_kind steps[] = {COMMAND_UPLOAD, COMMAND_LAUNCH, COMMAND_DOWNLOAD};
+  struct ticket ticket = {.command = {.memory = buffer,
+                                      .width = sizeof value,
+                                      .staged = (char *)&value,
+                                      .kernel = kernel,
+                                      .launch = &grid,
+                                      .arguments = &argument}};
   value = 0;
-  bool works = buffer && run_now(device, &write, error) && run_now(device, &launch, error) &&
-               run_now(device, &read, error) &&
-               (value == 1 || driver_fail(error, "the device ran a kernel and computed nothing"));
+  bool works = buffer;
+  for (size_t i = 0; works && i < sizeof steps / sizeof *steps; i++) {
+    ticket.command.kind = steps[i];
+    works = submit(device, &ticket, error) && retire(device, &ticket, error);
+  }
   if (buffer)
     release(device, buffer);
-  if (kernel)
-    unload(kernel);
-  return works;
+  opencl.clReleaseKernel(kernel);
+  return works &&
+         (value == 1 || driver_fail(error, "the device ran a kernel and computed nothing"));
 }
 
 static bool create_queue(struct opencl_device *device, struct driver_error *error) {
   intptr_t properties[] = {CL_CONTEXT_PLATFORM, (intptr_t)device->platform, 0};
   int status;
-  device->context = opencl.clCreateContext(properties, 1, &device->id, NULL, NULL, &status);
-  if (!check("clCreateContext", status, error))
-    return false;
-  device->queue = opencl.clCreateCommandQueue(
-      device->context, device->id, report_clock() ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
-  return check("clCreateCommandQueue", status, error);
+  return CREATE(device->context, error, clCreateContext, properties, 1, &device->id, NULL, NULL) &&
+         CREATE(device->queue, error, clCreateCommandQueue, device->context, device->id,
+                report_clock() ? CL_QUEUE_PROFILING_ENABLE : 0);
 }
 
-// Compute units differ in size by vendor, and OpenCL tells nothing of bandwidth. So any GPU with
-// memory of its own counts as a modest one.
-static void measure(struct opencl_device *device) {
+static bool open_device(void *opaque, int index, struct driver_error *error) {
+  struct opencl_device *device = opaque;
+  if (!find_device(device, index, error) || !create_queue(device, error) || !probe(device, error))
+    return false;
+  // Compute units differ in size by vendor, and OpenCL tells nothing of bandwidth. So any GPU with
+  // memory of its own counts as a modest one.
   enum { MODEST_UNITS = 32 };
   bool is_discrete = device_number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU &&
                      !device_number(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
-  device->common.vendor = &vendor;
   device->common.traits.units = is_discrete ? MODEST_UNITS : 0;
   device->common.memory_bytes = device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
-}
-
-static void *open_device(int index, struct driver_error *error) {
-  struct opencl_device *device = driver_calloc(sizeof *device, error);
-  if (!device)
-    return NULL;
-  if (find_device(device, index, error) && create_queue(device, error) && probe(device, error)) {
-    measure(device);
-    return device;
-  }
-  close_stream(device);
-  free(device);
-  return NULL;
+  return true;
 }
 
 static void *opencl_open(int index, struct driver_error *error) {
-  return library_open_device(&library, open_device, index, error);
+  static const struct stream_calls calls = {unload, allocate, release, pin, unpin,
+                                            submit, await,    retire,  NULL};
+  static const struct vendor vendor = {
+      &library, sizeof(struct opencl_device), &calls, open_device, load, .detach = detach};
+  return stream_open(&vendor, index, error);
 }
 
 const struct driver opencl_driver = {

@@ -4,7 +4,6 @@
 // chunk while the device moves another, or still runs kernels.
 #include "rt/base/settings.h"
 #include "rt/base/share.h"
-#include "rt/driver/library.h"
 #include "rt/driver/stream.h"
 #include "rt/report/report.h"
 
@@ -54,7 +53,7 @@ bool pinned_prepare(struct stream *stream, struct driver_error *error) {
     return driver_fail_for_memory(error);
   madvise(pages, STREAM_STAGING, MADV_DONTFORK);
   madvise(pages, STREAM_STAGING, MADV_HUGEPAGE);
-  stream->staging = stream->vendor->pin(stream, pages, STREAM_STAGING);
+  stream->staging = stream->vendor->calls->pin(stream, pages, STREAM_STAGING);
   if (!(stream->staging_is_mapped = stream->staging == pages))
     munmap(pages, STREAM_STAGING);
   return true;
@@ -64,7 +63,7 @@ bool pinned_prepare(struct stream *stream, struct driver_error *error) {
 void pinned_close(struct stream *stream, bool entered) {
   if (!stream->staging || !entered)
     return;
-  stream->vendor->unpin(stream, stream->staging);
+  stream->vendor->calls->unpin(stream, stream->staging);
   if (stream->staging_is_mapped)
     munmap(stream->staging, STREAM_STAGING);
 }

@@ -1,7 +1,6 @@
 // Allocating or freeing a device's memory takes up to milliseconds and may wait for all its work.
 // So a released block is kept for the next request of about its size. It is reused at once, even if
 // commands on it are in flight: those of its new owner come after them.
-#include "rt/driver/library.h"
 #include "rt/driver/stream.h"
 
 #include <stdlib.h>
@@ -31,7 +30,7 @@ static void trim(struct stream *stream, size_t allowed) {
     if (!stream_enter(stream, &ignored))
       return;
     if (stream_drain(stream, &ignored))
-      stream->vendor->release(stream, block->memory);
+      stream->vendor->calls->release(stream, block->memory);
     stream_leave(stream, true);
     *link = block->next;
     free(block);
@@ -50,7 +49,7 @@ static void *allocate(struct stream *stream, size_t size, struct driver_error *e
   if (!stream_enter(stream, error))
     return NULL;
   void *memory =
-      pinned_prepare(stream, error) ? stream->vendor->allocate(stream, size, error) : NULL;
+      pinned_prepare(stream, error) ? stream->vendor->calls->allocate(stream, size, error) : NULL;
   stream_leave(stream, true);
   return memory;
 }
@@ -111,6 +110,6 @@ void pool_close(struct stream *stream, bool entered) {
   for (struct block *block; (block = stream->blocks); free(block)) {
     stream->blocks = block->next;
     if (entered)
-      stream->vendor->release(stream, block->memory);
+      stream->vendor->calls->release(stream, block->memory);
   }
 }

@@ -9,36 +9,71 @@
 #include "rt/driver/stream.h"
 
 #include "rt/base/signals.h"
-#include "rt/driver/library.h"
 #include "rt/report/report.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 // A mark costs about a microsecond.
 enum { COMMANDS_PER_MARK = 16, LEAST_MARKED_BYTES = 1 << 17 };
 
-struct stream_kernel {
-  struct stream_kernel *next;
-  void *kernel;
-  struct report_row *account;
-  bool has_run;
-};
+static void set_caller_aside(struct caller *caller) {
+  signals_block(&caller->signals);
+  caller->modes = float_modes_reset();
+}
 
-static bool enter(struct stream *stream, struct driver_error *error) {
-  signals_block(&stream->caller_signals);
-  if (stream->vendor->enter(stream, error))
-    return true;
-  pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
-  return false;
+static void restore_caller(const struct caller *caller) {
+  float_modes_restore(caller->modes);
+  pthread_sigmask(SIG_SETMASK, &caller->signals, NULL);
+}
+
+// A vendor's library treats the process as its own: pocl's compiler takes over fifteen signals and
+// the alternate stack, and any driver's threads could receive signals that are meant for the
+// program. This happens while a device is opened, so signals are blocked and then put back.
+void *stream_open(const struct vendor *vendor, int index, struct driver_error *error) {
+  struct stream *stream = NULL;
+  struct caller caller;
+  set_caller_aside(&caller);
+  stack_t stack;
+  struct sigaction actions[NSIG], now;
+  sigaltstack(NULL, &stack);
+  for (int number = 1; number < NSIG; number++)
+    sigaction(number, NULL, &actions[number]);
+
+  if (library_open(vendor->library, error) &&
+      (stream = driver_calloc(vendor->device_size, error))) {
+    stream->vendor = vendor;
+    if (!vendor->open(stream, index, error)) {
+      if (vendor->detach)
+        vendor->detach(stream);
+      free(stream);
+      stream = NULL;
+    }
+  }
+
+  dlerror(); // the program's next call must not find our failures
+  for (int number = 1; number < NSIG; number++)
+    if (sigaction(number, NULL, &now) == 0 && now.sa_handler != actions[number].sa_handler)
+      sigaction(number, &actions[number], NULL);
+  sigaltstack(&stack, NULL);
+  restore_caller(&caller);
+  return stream;
 }
 
 bool stream_enter(struct stream *stream, struct driver_error *error) {
-  return *stream->loss.text ? driver_fail(error, "%s", stream->loss.text) : enter(stream, error);
+  if (*stream->loss.text)
+    return driver_fail(error, "%s", stream->loss.text);
+  set_caller_aside(&stream->caller);
+  if (!stream->vendor->enter || stream->vendor->enter(stream, error))
+    return true;
+  restore_caller(&stream->caller);
+  return false;
 }
 
 bool stream_leave(struct stream *stream, bool done) {
-  stream->vendor->leave(stream);
-  pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
+  if (stream->vendor->leave)
+    stream->vendor->leave(stream);
+  restore_caller(&stream->caller);
   return done;
 }
 
@@ -64,15 +99,15 @@ static bool retire_some(struct stream *stream, struct driver_error *error) {
   while (last + 1 < stream->issued && !ticket_at(stream, last)->marked)
     last++;
   int64_t started = report_clock();
-  pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
-  bool done = stream->vendor->await(stream, ticket_at(stream, last), error);
-  signals_block(&stream->caller_signals);
+  pthread_sigmask(SIG_SETMASK, &stream->caller.signals, NULL);
+  bool done = stream->vendor->calls->await(stream, ticket_at(stream, last), error);
+  signals_block(&stream->caller.signals);
   report_wait(started);
   while (stream->retired <= last) {
     struct ticket *ticket = ticket_at(stream, stream->retired++);
     int64_t on_host = ticket->nanoseconds;
     struct driver_error ignored;
-    done &= stream->vendor->retire(stream, ticket, done ? error : &ignored);
+    done &= stream->vendor->calls->retire(stream, ticket, done ? error : &ignored);
     if (done && ticket->command.kind == COMMAND_DOWNLOAD)
       on_host = pinned_copy(&ticket->command);
     // The host's part of a transfer overlaps the device's.
@@ -110,7 +145,7 @@ bool stream_submit(struct stream *stream, const struct command *command,
   ticket->timed = ticket->submitted;
   ticket->marked = ticket->timed || stream->issued - stream->last_mark >= COMMANDS_PER_MARK ||
                    (command->staged && command->width * command->rows >= LEAST_MARKED_BYTES);
-  if (!stream->vendor->submit(stream, ticket, error))
+  if (!stream->vendor->calls->submit(stream, ticket, error))
     return false;
   if (ticket->marked)
     stream->last_mark = stream->issued;
@@ -145,14 +180,16 @@ void *stream_load(void *device, const struct stencil_image *images, size_t image
                   const char *entry, struct driver_error *error) {
   struct stream *stream = device;
   struct stream_kernel *loaded = driver_calloc(sizeof *loaded, error);
-  if (loaded && stream_enter(stream, error)) {
+  if (!loaded)
+    return NULL;
+  if (stream_enter(stream, error) &&
+      stream_leave(stream,
+                   stream->vendor->load(stream, loaded, images, image_count, entry, error))) {
     loaded->account = report_account;
-    loaded->kernel = stream->vendor->load(stream, images, image_count, entry, error);
-    if (stream_leave(stream, loaded->kernel)) {
-      loaded->next = stream->kernels;
-      return stream->kernels = loaded;
-    }
+    loaded->next = stream->kernels;
+    return stream->kernels = loaded;
   }
+  free(loaded->code);
   free(loaded);
   return NULL;
 }
@@ -165,7 +202,7 @@ bool stream_launch(void *device, void *kernel, const struct driver_launch *launc
   if (!driver_prepare_launch(launch, arguments, error) || !stream_enter(stream, error))
     return false;
   struct command command = {
-      .kind = COMMAND_LAUNCH, .kernel = loaded->kernel, .launch = launch, .arguments = arguments};
+      .kind = COMMAND_LAUNCH, .kernel = loaded->function, .launch = launch, .arguments = arguments};
   bool alone = !loaded->has_run || stream->has_fresh_memory;
   bool done = (!alone || stream_drain(stream, error)) && stream_submit(stream, &command, error);
   if (done) // a launch may be held back until another nest has its turn
@@ -190,8 +227,8 @@ static void abandon_commands(struct stream *stream) {
   while (stream->retired < stream->issued) {
     struct ticket *ticket = ticket_at(stream, stream->retired++);
     ticket->timed = false;
-    stream->vendor->await(stream, ticket, &ignored);
-    stream->vendor->retire(stream, ticket, &ignored);
+    stream->vendor->calls->await(stream, ticket, &ignored);
+    stream->vendor->calls->retire(stream, ticket, &ignored);
   }
 }
 
@@ -199,27 +236,26 @@ static void abandon_commands(struct stream *stream) {
 void stream_close(void *device) {
   struct stream *stream = device;
   const struct vendor *vendor = stream->vendor;
-  bool entered = enter(stream, &(struct driver_error){0});
+  set_caller_aside(&stream->caller);
+  bool entered = !vendor->enter || vendor->enter(stream, &(struct driver_error){0});
   if (entered)
     abandon_commands(stream);
   for (struct stream_kernel *loaded; (loaded = stream->kernels); free(loaded)) {
     stream->kernels = loaded->next;
-    if (entered)
-      vendor->unload(loaded->kernel);
+    if (entered) {
+      vendor->calls->unload(stream, loaded);
+      free(loaded->code);
+    }
   }
   pool_close(stream, entered);
   pinned_close(stream, entered);
-  if (entered) {
-    vendor->close(stream);
-    stream_leave(stream, true);
-  }
-  if (vendor->detach) {
-    signals_block(&stream->caller_signals);
-    struct float_modes modes = float_modes_reset();
+  if (entered && vendor->calls->close)
+    vendor->calls->close(stream);
+  if (entered && vendor->leave)
+    vendor->leave(stream);
+  if (vendor->detach)
     vendor->detach(stream);
-    float_modes_restore(modes);
-    pthread_sigmask(SIG_SETMASK, &stream->caller_signals, NULL);
-  }
+  restore_caller(&stream->caller);
   free(device);
 }
 

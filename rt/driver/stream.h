@@ -3,7 +3,8 @@
 #ifndef STENCIL_RT_DRIVER_STREAM_H
 #define STENCIL_RT_DRIVER_STREAM_H
 
-#include "rt/driver/driver.h"
+#include "rt/base/arch.h"
+#include "rt/driver/library.h"
 
 #include <signal.h>
 
@@ -21,7 +22,7 @@ struct command {
   size_t source_offset;
   unsigned char byte; // of a fill
 
-  void *kernel;
+  void *kernel;                       // the vendor's function
   const struct driver_launch *launch; // these two last only until it is submitted
   void **arguments;
 };
@@ -38,13 +39,17 @@ struct ticket {
   uint64_t staging_end;
 };
 
-// All of these but `enter` and `detach` are called between `enter` and `leave`.
-struct vendor {
-  bool (*enter)(void *device, struct driver_error *error);
-  void (*leave)(void *device);
-  void *(*load)(void *device, const struct stencil_image *images, size_t image_count,
-                const char *entry, struct driver_error *error);
-  void (*unload)(void *kernel);
+struct stream_kernel {
+  void *function, *module; // the vendor's
+  void *code;              // from malloc, or null; it is freed once the kernel is unloaded
+  struct stream_kernel *next;
+  struct report_row *account;
+  bool has_run;
+};
+
+// These are called between a vendor's `enter` and `leave`.
+struct stream_calls {
+  void (*unload)(void *device, struct stream_kernel *kernel);
   void *(*allocate)(void *device, size_t size, struct driver_error *error);
   void (*release)(void *device, void *memory);
   // Returns these pages, or as many others, if possible locked for the device's direct access.
@@ -55,22 +60,39 @@ struct vendor {
   bool (*await)(void *device, const struct ticket *ticket, struct driver_error *error);
   // Called once for each command, in order, after an `await` that covers it.
   bool (*retire)(void *device, struct ticket *ticket, struct driver_error *error);
-  // Frees the events and the stream, once all else is freed.
+  // Frees the events and the stream, once all else is freed. May be null.
   void (*close)(void *device);
-  // Called last, after `leave`, if the vendor has a context to let go of. May be null.
+};
+
+// All of a vendor's code runs in the default floating-point modes.
+struct vendor {
+  struct library *library;
+  size_t device_size;
+  const struct stream_calls *calls;
+  bool (*open)(void *device, int index, struct driver_error *error); // the device starts as zeros
+  // Called between `enter` and `leave`.
+  bool (*load)(void *device, struct stream_kernel *kernel, const struct stencil_image *images,
+               size_t image_count, const char *entry, struct driver_error *error);
+  // The rest may be null. These two make the device the thread's current one, and undo that.
+  bool (*enter)(void *device, struct driver_error *error);
+  void (*leave)(void *device);
+  // Lets go of the context, if there is one. Called last, even if `open` has failed.
   void (*detach)(void *device);
 };
 
 enum { STREAM_TICKETS = 64, STREAM_STAGING = 16 << 20 };
 
-// A driver's device starts with this. `open` sets the first group of members.
+// A driver's device starts with this. The vendor's `open` sets the first group of members.
 struct stream {
-  const struct vendor *vendor;
   size_t memory_bytes;
   struct driver_traits traits;
   bool faults_stick; // after one, the vendor fails every call
 
-  sigset_t caller_signals;
+  const struct vendor *vendor;
+  struct caller {
+    sigset_t signals;
+    struct float_modes modes;
+  } caller;
   uint64_t issued, retired; // counts of commands
   uint64_t last_mark;
   int64_t busy_until; // when the last timed command ended, by estimate
@@ -85,6 +107,9 @@ struct stream {
   struct driver_error loss; // its text is empty until the device is lost
 };
 
+// The `open` of struct driver, for this vendor.
+void *stream_open(const struct vendor *vendor, int index, struct driver_error *error);
+
 // `enter` fails if the device is lost, and `leave` returns `done`. Between them signals are blocked
 // but during a wait, since any other call of a vendor may start a thread.
 bool stream_enter(struct stream *stream, struct driver_error *error);
@@ -95,32 +120,6 @@ bool stream_submit(struct stream *stream, const struct command *command,
                    struct driver_error *error);
 bool stream_retire_oldest(struct stream *stream, struct driver_error *error);
 bool stream_drain(struct stream *stream, struct driver_error *error);
-
-// A `submit` for the vendors whose events are recorded on a stream, and not given by each command.
-// `record` makes the event if it is null.
-static inline bool stream_enqueue_between_events(void *on, struct ticket *ticket,
-                                                 bool (*enqueue)(void *on, const struct command *,
-                                                                 struct driver_error *),
-                                                 bool (*record)(void *on, void **event, bool timed),
-                                                 struct driver_error *error) {
-  bool has_start = ticket->timed && record(on, &ticket->start, true);
-  if (!enqueue(on, &ticket->command, error))
-    return false;
-  ticket->marked = ticket->marked && record(on, &ticket->end, ticket->timed);
-  ticket->timed = has_start && ticket->marked;
-  return true;
-}
-
-// For the `close` of the same vendors.
-static inline void stream_destroy_events(struct stream *stream, int (*destroy)(void *event)) {
-  for (struct ticket *ticket = stream->tickets; ticket < stream->tickets + STREAM_TICKETS;
-       ticket++) {
-    if (ticket->start)
-      destroy(ticket->start);
-    if (ticket->end)
-      destroy(ticket->end);
-  }
-}
 
 // Makes the staging, unless that is done. It precedes any buffer, so that no download can lack it.
 bool pinned_prepare(struct stream *stream, struct driver_error *error);

@@ -46,7 +46,7 @@ static struct stencil_image make_code_object(const char *name) {
     chip++;
   Elf64_Ehdr *header = malloc(sizeof *header);
   *header = (Elf64_Ehdr){.e_ident[EI_ABIVERSION] = chip->abi, .e_flags = chip->flags};
-  return (struct stencil_image){STENCIL_HSACO, name, (unsigned char *)header, sizeof *header};
+  return (struct stencil_image){STENCIL_HSACO, name, (unsigned char *)header, sizeof *header, 0};
 }
 
 struct stencil_image make_image(const char *name) {
@@ -54,14 +54,15 @@ struct stencil_image make_image(const char *name) {
     return make_code_object(name);
   if (!strstr(name, ".spv"))
     return (struct stencil_image){STENCIL_PTX, name, (unsigned char *)strdup(name),
-                                  (int64_t)strlen(name) + 1};
+                                  (int64_t)strlen(name) + 1, 0};
   enum { LIMIT = 1 << 20 };
   unsigned char *bytes = malloc(LIMIT);
   FILE *file = fopen(name, "rb");
   assert(bytes && file);
   size_t size = fread(bytes, 1, LIMIT, file);
   fclose(file);
-  return (struct stencil_image){STENCIL_SPIRV, "", realloc(bytes, size), (int64_t)size};
+  return (struct stencil_image){STENCIL_SPIRV, "", realloc(bytes, size), (int64_t)size,
+                                number_in("ARITHMETIC", 0)};
 }
 
 // AddressSanitizer would change the limit on core files, which HIP looks at.
