@@ -1,5 +1,3 @@
-// The GPU kernels also follow x86-64 where C leaves the bits open: see gpu/halves.c, and to_long in
-// gpu/device/exact.c.
 #include "targets/arch/arch.h"
 
 #include <string.h>
@@ -23,10 +21,16 @@ const struct arch arch = {
     .levels = {{"baseline", "", "", NULL, 16, 'b', false, false},
                {"avx2", "+avx2", AVX2, "x86-64-v3", 32, 'd', true, false},
                {"avx512", "+avx512vl", AVX512, "x86-64-v4", 64, 'e', true, true}},
+    .long_double = LLVMX86_FP80TypeKind,
     .store_fence = "llvm.x86.sse.sfence",
     .flags_reader = "llvm.x86.sse.stmxcsr",
     .narrowest_product = 16,
     // SSE2 orders unsigned bytes and signed shorts, and it packs from signed ones.
     .narrowest_signed_order = 16,
+    .long_below = INT64_MIN,
+    .long_above = INT64_MIN,
+    .long_of_nan = INT64_MIN,
+    .ilogb_of_zero = INT32_MIN,
+    .ilogb_of_nan = INT32_MIN,
     .fuses = fuses,
 };
