@@ -22,7 +22,8 @@ class Block:
 
 
 def all_pages(root: Path) -> list[Path]:
-    return [root / "README.md", *sorted([*root.glob("docs/*.md"), *root.glob("*/README.md")])]
+    patterns = ["README.md", "docs/*.md", "*/README.md", "lit-tests/*/README.md"]
+    return [page for pattern in patterns for page in sorted(root.glob(pattern))]
 
 
 def blocks_of(page: Path) -> list[Block]:

@@ -1,4 +1,4 @@
-"""Runs the fenced blocks of pages, as docs/testing.md describes.
+"""Runs the fenced blocks of pages, as lit-tests/docs/README.md describes.
 
 usage: samples.py BUILD FEATURES [page ...]
 
@@ -149,7 +149,7 @@ class Reader:
         elif block.language == "json":
             json.loads(text)
         elif block.language != "text":
-            raise SampleError("this block needs a language or a mark: see docs/testing.md")
+            raise SampleError("this block needs a language or a mark: see lit-tests/docs/README.md")
 
 
 def follow_page(page: Path, build: Path, features: list[str]) -> bool:
