@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import subprocess
 import tempfile
 import time
@@ -12,18 +11,21 @@ from pathlib import Path
 from typing import Literal
 
 from bench.openmp import with_directives, with_pragma_on_nests
-from scripts.output import relative_difference
 from scripts.report import Row, read_report
+from scripts.runs import (
+    RunError,
+    differing_lines,
+    only_rounding_differs,
+    relative_difference,
+    succeed,
+)
 
 ROOT = Path(__file__).resolve().parents[1]
 KERNELS = ROOT / "bench" / "kernels"
 EXAMPLES = ROOT / "examples"
 REDUCTION_TOLERANCE = 1e-9
 PEER_TOLERANCE = 1e-3  # they fuse multiply-adds, also in single precision and in residuals
-
-
-class BenchError(Exception):
-    """A build failed, or computed something else, so its time would mean nothing."""
+BenchError = RunError  # a build failed, or computed something else, so its time would mean nothing
 
 
 @dataclass(frozen=True)
@@ -99,12 +101,12 @@ def check_lines(job: Job, want: list[str], got: list[str]) -> None:
         )
     if not want or len(want) != len(got):
         raise BenchError(f"{job.name} printed {len(got)} lines, and the plain build {len(want)}")
-    for a, b in zip(want, got, strict=True):
+    for _, a, b in differing_lines(want, got):
         if job.build.ours:
-            agree = a.startswith("~") and relative_difference(a, b) <= REDUCTION_TOLERANCE
+            agree = only_rounding_differs(a, b, REDUCTION_TOLERANCE)
         else:
             agree = relative_difference(a, b) <= PEER_TOLERANCE
-        if a != b and not agree:
+        if not agree:
             raise BenchError(f"{job.name} printed {b!r}, and the plain build {a!r}")
 
 
@@ -130,11 +132,8 @@ class Harness:
             source = output.with_suffix(".c")
             source.write_text(text)
         plugin = [f"-fplugin={self.plugin}"] if build.ours else []
-        command = [*build.command, *plugin, *includes, str(source), *flags, "-o", str(output)]
         start = time.perf_counter()
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
-        if result.returncode:
-            raise BenchError(f"{shlex.join(command)} failed:\n{result.stderr}")
+        succeed([*build.command, *plugin, *includes, source, *flags, "-o", output])
         return time.perf_counter() - start
 
     def jobs(

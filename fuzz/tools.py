@@ -2,43 +2,25 @@
 
 import os
 import re
-import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
-TIME_LIMIT_SECONDS = 600  # only a deadlock takes so long, even on a busy machine
+from scripts import runs
+from scripts.runs import Result
+from scripts.runs import spelled as spelled
+
 PLUGIN_FAULT = re.compile(r".*(fault in the plugin|back end failed|kernel is malformed).*")
-Result = subprocess.CompletedProcess[str]
-
-
-class FaultError(Exception):
-    """A fault that has been found. Shrinking looks for others of the same `kind`."""
-
-    def __init__(self, kind: str, detail: str) -> None:
-        super().__init__(f"{kind}: {detail.strip()}")
-        self.kind = kind
+FaultError = runs.RunError  # shrinking looks for others of the same `kind`
 
 
 def call(
-    command: Sequence[str | Path],
+    command: runs.Command,
     variables: Mapping[str, str] | None = None,
     directory: Path | None = None,
 ) -> Result:
     inherited = {name: value for name, value in os.environ.items() if "STENCIL_" not in name}
-    try:
-        return subprocess.run(
-            command,
-            cwd=directory,
-            env=inherited | {"STENCIL_VALIDATE": "1"} | dict(variables or {}),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="backslashreplace",
-            timeout=TIME_LIMIT_SECONDS,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        raise FaultError("a hang", f"{command[0]} ran for {TIME_LIMIT_SECONDS} s") from None
+    environment = {**inherited, "STENCIL_VALIDATE": "1", **(variables or {})}
+    return runs.call(command, environment, directory)
 
 
 def run_briefly(program: Path, variables: Mapping[str, str]) -> Result:
@@ -47,7 +29,7 @@ def run_briefly(program: Path, variables: Mapping[str, str]) -> Result:
     return call(["prlimit", f"--cpu={seconds}", program], variables)
 
 
-def succeed(kind: str, command: Sequence[str | Path]) -> Result:
+def succeed(kind: str, command: runs.Command) -> Result:
     result = call(command)
     if result.returncode:
         lines = [
@@ -71,10 +53,6 @@ def build_with_plugin(plugin: Path, *arguments: str | Path) -> str:
     return diagnostics
 
 
-def spelled(variables: Mapping[str, str]) -> str:
-    return " ".join(f"{name}={value}" for name, value in variables.items())
-
-
 def require_same_status(want: Result, got: Result, variables: Mapping[str, str]) -> None:
     if got.returncode != want.returncode:
         detail = f"exit status {got.returncode}\n{got.stderr[-2000:]}"
@@ -83,7 +61,7 @@ def require_same_status(want: Result, got: Result, variables: Mapping[str, str])
 
 def require_same(want: Result, got: Result, variables: Mapping[str, str]) -> None:
     require_same_status(want, got, variables)
-    if got.stdout != want.stdout:
-        pairs = zip([*want.stdout.split("\n"), None], [*got.stdout.split("\n"), None], strict=False)
-        detail = next(f"{b!r} in place of {a!r}" for a, b in pairs if a != b)
-        raise FaultError(f"the output differs with {spelled(variables)}", detail)
+    for _, a, b in runs.differing_lines(want.stdout.split("\n"), got.stdout.split("\n")):
+        raise FaultError(
+            f"the output differs with {spelled(variables)}", f"{b!r} in place of {a!r}"
+        )

@@ -16,19 +16,28 @@ import subprocess
 import sys
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import zip_longest
 from pathlib import Path
 
 from bench.openmp import with_pragma_on_nests
-from scripts.output import relative_difference
-from scripts.report import Row, read_report
-from scripts.scratch import Inputs, Outcome, nearby_entries, run_in
+from scripts.nearby import nearby_entries
+from scripts.report import Row
+from scripts.runs import (
+    NO_LINE,
+    Inputs,
+    Outcome,
+    RunError,
+    call,
+    differing_files,
+    differing_lines,
+    relative_difference,
+    run_in,
+)
 
 HEAT = Path(__file__).resolve().parents[1] / "examples" / "heat.c"
 SMALL_PLATE = ["900", "600", "400"]
 MOST_LINES_SHOWN = 8
 CLAUSE_TOLERANCE = 1e-3
-NO_LINE = "<end of output>"
+VARIES = "what also changes between two runs without the plugin"
 
 PRAGMA = re.compile(r"^\s*#\s*pragma\s+stencil\b.*", re.MULTILINE)
 INEXACT_CLAUSE = re.compile(r"\b(reduction|approx)\b")
@@ -39,10 +48,6 @@ TIMING_WORD = re.compile(
     r"tim(e|ing)|elapsed|took|wall|cpu|clock|speed|flop|lups|/s\b|(\b|\d)[mun]?s(ec(ond)?s?)?\b",
     re.IGNORECASE,
 )
-
-
-class DemoError(Exception):
-    """The demo cannot go on."""
 
 
 @dataclass
@@ -127,10 +132,7 @@ class Demo:
 
     @cached_property
     def pragmas(self) -> list[str]:
-        text = subprocess.run(
-            [*self.command, "-E", "-w", "-Qunused-arguments"], capture_output=True, check=False
-        ).stdout
-        return PRAGMA.findall(text.decode(errors="replace"))
+        return PRAGMA.findall(call([*self.command, "-E", "-w", "-Qunused-arguments"]).stdout)
 
     @cached_property
     def waives_exactness(self) -> bool:
@@ -154,28 +156,28 @@ class Demo:
         self.home.mkdir()
         print(f"\nBuilding {shown(self.source)} without and with the plugin:")
         if not self.compile("-Wno-unknown-pragmas", self.plain_program):
-            raise DemoError(
+            raise RunError(
                 "It does not build even without the plugin. "
                 "Other source files and flags such as -I, -D and -l go after the file's name."
             )
         if not os.access(self.plain_program, os.X_OK):
-            raise DemoError("These flags make no program to run.")
+            raise RunError("These flags make no program to run.")
         if not self.pragmas:
-            raise DemoError(
+            raise RunError(
                 "There is nothing to accelerate: put `#pragma stencil` on the line before a loop."
             )
         if not self.compile(f"-fplugin={shown(self.plugin)}", self.our_program):
-            raise DemoError("It builds without the plugin but not with it; see the error above.")
+            raise RunError("It builds without the plugin but not with it; see the error above.")
 
-    def excuse(self, index: int, want: str, got: str) -> str | None:
+    def excuse(self, number: int, want: str, got: str) -> str | None:
         """Why a line of output may differ, if it may."""
         difference = relative_difference(want, got)
         if self.waives_exactness and difference <= CLAUSE_TOLERANCE:
             return "rounding, which `reduction` and `approx` allow"
         if self.reads_clock and difference < math.inf and TIMING_WORD.search(want):
             return "lines that look like timings"
-        if want != NO_LINE and self.plain_again.lines[index : index + 1] != [want]:
-            return "what also changes between two runs without the plugin"
+        if want != NO_LINE and self.plain_again.lines[number - 1 : number] != [want]:
+            return VARIES
         return None
 
     def differences(self, ours: Outcome) -> Differences:
@@ -186,16 +188,12 @@ class Demo:
 
         if ours.status != self.plain.status:
             record(None, f"it ended with {ending(ours.status)}, not {ending(self.plain.status)}")
-        pairs = zip_longest(self.plain.lines, ours.lines, fillvalue=NO_LINE)
-        for index, (want, got) in enumerate(pairs):
-            if want != got:
-                entry = f"line {index + 1:<4} without: {want}\n{'':9} with:    {got}"
-                record(self.excuse(index, want, got), entry)
-        for name in sorted(self.plain.files.keys() | ours.files.keys()):
-            if self.plain.files.get(name) != ours.files.get(name):
-                varies = self.plain.files.get(name) != self.plain_again.files.get(name)
-                excuse = "what also changes between two runs without the plugin"
-                record(excuse if varies else None, f"the file {name}")
+        for number, want, got in differing_lines(self.plain.lines, ours.lines):
+            entry = f"line {number:<4} without: {want}\n{'':9} with:    {got}"
+            record(self.excuse(number, want, got), entry)
+        for name in differing_files(self.plain, ours):
+            varies = name in differing_files(self.plain, self.plain_again)
+            record(VARIES if varies else None, f"the file {name}")
         return found
 
     def show_plain_run(self) -> None:
@@ -228,8 +226,7 @@ class Demo:
     def show_run(self, device: str) -> bool:
         """Runs the plugin's build on a device, and tells whether all was well."""
         name = re.sub(r"\W", "-", device)
-        report = self.runs / f"on-{name}.json"
-        variables = {"STENCIL_DEVICE": device, "STENCIL_REPORT": str(report)}
+        variables = {"STENCIL_DEVICE": device}
         limit = 120 + 30 * self.plain.seconds
         print(f"\nWith the plugin, STENCIL_DEVICE={device}:", end=" ", flush=True)
         ours = run_in(self.runs / f"on-{name}", self.our_program, self.inputs, variables, limit)
@@ -242,10 +239,10 @@ class Demo:
             print(
                 "    pocl runs the GPU kernel on the CPU: it shows the results, not a GPU's speed."
             )
-        rows = read_report(report)
+        rows = ours.report.rows if ours.report else []
         show_nests(rows)
         if self.plain.status and not rows:
-            raise DemoError(
+            raise RunError(
                 "The program fails before any nest has run. Its arguments go after `--`; it finds "
                 "copies of the files under the current directory and beside its source."
             )
@@ -284,7 +281,7 @@ class HeatDemo(Demo):
         print("\nWith the pragma on the inner nest instead, as for OpenMP:", end=" ", flush=True)
         command = ["clang-22", "-O2", f"-fplugin={self.plugin}", str(source), "-lm"]
         if subprocess.call([*command, "-o", program], stdin=subprocess.DEVNULL):
-            raise DemoError("It does not build that way; see the error above.")
+            raise RunError("It does not build that way; see the error above.")
         nest = run_in(self.runs / "on-nest", program, self.inputs, {"STENCIL_DEVICE": "cpu"})
         print(f"{nest.seconds:.2f} s, {self.plain.seconds / nest.seconds:.2f}x the speed")
         print(
@@ -307,7 +304,7 @@ def main() -> int:
     demo = (Demo if words else HeatDemo)(Path(build).resolve(), source, words[1:split], inputs)
     try:
         return 0 if demo.run() else 1
-    except DemoError as error:
+    except RunError as error:
         print(f"\n{error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -9,7 +9,7 @@ from pathlib import Path
 class Row:
     """The launches of one nest on one device."""
 
-    file: str
+    file: str  # its base name
     line: int
     function: str
     device: str
@@ -17,19 +17,37 @@ class Row:
     points: int
     seconds: float
     reason: str | None
-    tiled: int | None = None  # the launches that ran in a tiled chain, if the report says
+    tiled: int  # the launches that ran together with others
 
     @property
     def place(self) -> str:
-        return f"{Path(self.file).name}:{self.line}"
+        return f"{self.file}:{self.line}"
+
+    @property
+    def kind(self) -> str:
+        """The device without its number."""
+        return self.device.split(":")[0]
+
+
+@dataclass(frozen=True)
+class Report:
+    rows: list[Row]  # in source order
+    bytes_crossed: int
+
+
+def load_report(path: Path) -> Report | None:
+    """There is none if the program launched no nest or ended abnormally."""
+    if not path.exists() or not path.stat().st_size:
+        return None
+    report = json.loads(path.read_text())
+    nests = (nest | {"file": Path(nest["file"]).name} for nest in report["nests"])
+    rows = (Row(*(nest[field.name] for field in fields(Row))) for nest in nests if nest["launches"])
+    return Report(
+        sorted(rows, key=lambda row: (row.file, row.line)),
+        report["bytes_to_device"] + report["bytes_to_host"],
+    )
 
 
 def read_report(path: Path) -> list[Row]:
-    """The rows in source order; none if the program launched no nest or ended abnormally."""
-    if not path.exists():
-        return []
-    rows = [
-        Row(**{field.name: nest[field.name] for field in fields(Row) if field.name in nest})
-        for nest in json.loads(path.read_text())["nests"]
-    ]
-    return sorted(rows, key=lambda row: (row.file, row.line))
+    report = load_report(path)
+    return report.rows if report else []

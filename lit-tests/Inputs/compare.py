@@ -21,29 +21,23 @@ validated, and any warning fails the test. Comments in the source say what else 
 """
 
 import argparse
-import json
-import math
 import os
 import re
 import shlex
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
-from itertools import zip_longest
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[2]))
-from scripts.images import find_invalid_image
+from scripts import runs
+from scripts.images import IMAGE_SUFFIXES, find_invalid_image
+from scripts.report import Report, Row
+from scripts.runs import Outcome, succeed
+from scripts.runs import RunError as CheckError
 
 INPUTS = Path(__file__).resolve().parent
-TIME_LIMIT_SECONDS = 300
 TINY_CACHES = "2K,16K"
-IMAGE_SUFFIXES = {"nvptx": ".ptx", "amdgpu": ".hsaco", "spirv": ".spv"}
-
-
-class CheckError(Exception):
-    """Something that the test requires does not hold."""
 
 
 @dataclass(frozen=True)
@@ -66,72 +60,10 @@ class Setting:
         variables = {"STENCIL_DEVICE": self.device, "STENCIL_THREADS": str(self.threads)}
         return variables | ({"STENCIL_CACHES": self.caches} if self.caches else {})
 
-    def __str__(self) -> str:
-        return " ".join(f"{name}={value}" for name, value in self.variables().items())
-
 
 TILING = Setting("cpu", 3, TINY_CACHES)
 # A report makes even the smallest nest ask the runtime, so this run goes without one.
 UNREPORTED = Setting("auto", 3, TINY_CACHES)
-
-
-@dataclass(frozen=True)
-class Row:
-    """One row of the STENCIL_REPORT file."""
-
-    file: str
-    line: int
-    device: str
-    reason: str
-    launches: int
-    tiled: int
-
-    def __str__(self) -> str:
-        return f"{self.device} ({self.reason})" if self.reason else self.device
-
-
-@dataclass(frozen=True)
-class Report:
-    rows: list[Row]
-    bytes_crossed: int
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """All that one run of a program leaves behind."""
-
-    status: int
-    lines: list[str]
-    errors: str
-    files: dict[Path, bytes]
-    report: Report | None
-
-
-def call(
-    command: list[str | Path], cwd: Path | None = None, **variables: str
-) -> subprocess.CompletedProcess[str]:
-    try:
-        return subprocess.run(
-            command,
-            cwd=cwd,
-            env=os.environ | variables,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="surrogateescape",
-            timeout=TIME_LIMIT_SECONDS,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        raise CheckError(f"{command[0]} did not end in {TIME_LIMIT_SECONDS} s") from None
-
-
-def succeed(command: list[str | Path]) -> subprocess.CompletedProcess[str]:
-    result = call(command)
-    if result.returncode:
-        words = shlex.join(map(str, command))
-        raise CheckError(f"exit status {result.returncode} from {words}\n{result.stderr}")
-    return result
 
 
 def read_markers(source: Path) -> list[Marker]:
@@ -184,80 +116,40 @@ def require_images(dump: Path, source: Path, line: int, suffixes: set[str]) -> N
         raise CheckError(f"line {line}: the nest has no {' or '.join(sorted(missing))} image")
 
 
-def read_report(path: Path) -> Report | None:
-    if not path.exists() or not path.stat().st_size:  # as after a crash
-        return None
-    report = json.loads(path.read_text())
-    rows = [
-        Row(
-            file=Path(row["file"]).name,
-            line=row["line"],
-            device=row["device"].split(":")[0],
-            reason=row["reason"] or "",
-            launches=row["launches"],
-            tiled=row["tiled"],
-        )
-        for row in report["nests"]
-        if row["launches"]
-    ]
-    return Report(rows, report["bytes_to_device"] + report["bytes_to_host"])
-
-
 def run(program: Path, arguments: list[str], setting: Setting | None = None) -> Outcome:
     """Runs a program in an empty directory of its own."""
     directory = Path(tempfile.mkdtemp(dir=program.parent))
-    report = directory.with_suffix(".json")
     variables = setting.variables() if setting else {}
-    variables["STENCIL_REPORT"] = "0" if setting == UNREPORTED else str(report)
-    result = call([program, *arguments], directory, **variables)
-    written = (path for path in directory.rglob("*") if path.is_file())
-    return Outcome(
-        status=result.returncode,
-        lines=result.stdout.split("\n"),
-        errors=result.stderr,
-        files={path.relative_to(directory): path.read_bytes() for path in written},
-        report=read_report(report),
-    )
-
-
-def words_agree(want: str, got: str, tolerance: float) -> bool:
-    try:
-        return want == got or math.isclose(float(want), float(got), rel_tol=tolerance)
-    except ValueError:
-        return False
-
-
-def lines_agree(want: str, got: str, tolerance: float) -> bool:
-    if want == got:
-        return True
-    if not (tolerance and want.startswith("~") and got.startswith("~")):
-        return False
-    pairs = zip_longest(want[1:].split(), got[1:].split(), fillvalue="")
-    return all(words_agree(a, b, tolerance) for a, b in pairs)
+    if setting == UNREPORTED:
+        variables["STENCIL_REPORT"] = "0"
+    limit = runs.TIME_LIMIT_SECONDS
+    outcome = runs.run_in(directory, program, runs.Inputs(arguments), variables, limit)
+    if outcome.status is None:
+        raise CheckError(f"{program} did not end in {limit} s")
+    return outcome
 
 
 def check_outcome(want: Outcome, got: Outcome, tolerance: float, reference: str) -> None:
     if got.status != want.status:
         raise CheckError(f"exit status {got.status}; {reference} has {want.status}\n{got.errors}")
-    pairs = zip_longest(want.lines, got.lines, fillvalue="<end of output>")
-    for number, (a, b) in enumerate(pairs, 1):
-        if not lines_agree(a, b, tolerance):
+    for number, a, b in runs.differing_lines(want.lines, got.lines):
+        if not runs.only_rounding_differs(a, b, tolerance):
             raise CheckError(f"output line {number} is {b!r}; {reference} has {a!r}")
-    for path in sorted(want.files.keys() | got.files.keys()):
-        if want.files.get(path) != got.files.get(path):
-            raise CheckError(f"the file {path} differs from that of {reference}")
+    if files := runs.differing_files(want, got):
+        raise CheckError(f"the file {files[0]} differs from that of {reference}")
 
 
 def check_placement(marker: Marker, rows: list[Row], device: str) -> None:
     if marker.kind == "serial":
-        holds = any(r.device == "serial" and re.search(marker.pattern, r.reason) for r in rows)
+        holds = any(r.kind == "serial" and re.search(marker.pattern, r.reason or "") for r in rows)
         wanted = f"serial with a reason like /{marker.pattern}/"
     else:
         allowed = {device, "cpu"} if marker.kind == "threads" else {device}
-        holds = bool(rows) and all(row.device in allowed for row in rows)
+        holds = bool(rows) and all(row.kind in allowed for row in rows)
         wanted = " or ".join(sorted(allowed))
     if not holds:
-        ran_on = ", ".join(map(str, rows)) or "nothing"
+        places = (f"{row.kind} ({row.reason})" if row.reason else row.kind for row in rows)
+        ran_on = ", ".join(places) or "nothing"
         raise CheckError(f"line {marker.line}: the nest ran on {ran_on}; wanted {wanted}")
     if marker.kind == "fused" and device == "opencl" and not any(row.tiled for row in rows):
         raise CheckError(f"line {marker.line}: no launch was fused")
@@ -350,6 +242,7 @@ class Comparison:
 
         first = None
         for setting in self.settings():
+            name = runs.spelled(setting.variables())
             try:
                 got = run(self.ours, arguments, setting)
                 check_outcome(want, got, self.options.tolerance, "the plain build")
@@ -359,8 +252,8 @@ class Comparison:
                     if not self.options.approx:
                         check_outcome(first, got, 0, "one cpu thread")
             except CheckError as error:
-                raise CheckError(f"with {setting}: {error}") from None
-            print(f"agrees: {setting}")
+                raise CheckError(f"with {name}: {error}") from None
+            print(f"agrees: {name}")
 
 
 def parse_arguments(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
