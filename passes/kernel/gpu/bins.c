@@ -92,63 +92,47 @@ void bins_update(const struct group *group, const struct array *array, LLVMValue
   build_fall_into(ir, after);
 }
 
-static void for_each_bin(const struct group *group,
-                         void (*visit)(const struct group *, const struct array *,
-                                       LLVMValueRef index)) {
+void bins_clear(struct group *group) {
+  struct arena *arena = group->nest->arena;
   EACH (array, group->nest->arrays) {
-    if (!plan_bins(group->nest, array))
+    const struct bins *bins = plan_bins(group->nest, array);
+    if (!bins)
       continue;
-    LLVMValueRef index, in_range;
-    struct built_loop loop =
-        group_share_out(group, plan_bins(group->nest, array)->count, &index, &in_range);
-    LLVMBasicBlockRef after = build_if(group->ir, in_range, "bin");
-    visit(group, array, index);
+    LLVMTypeRef type = local_type(group, bins);
+    map_put(arena, &group->memories, bins,
+            group_add_local(group, type, bins->count, arena_print(arena, "bins%d", array->index)));
+    struct sharing share = group_share_out(group, bins->count);
+    LLVMBasicBlockRef after = build_if(group->ir, share.in_range, "bin");
+    LLVMBuildStore(group->ir, bins_identity(array, type), local_bin(group, bins, share.number));
     build_fall_into(group->ir, after);
-    group_end_sharing(group, loop);
+    group_end_sharing(group, share.loop);
   }
-}
-
-static void wait_if_any(const struct group *group) {
   if (on_chip_has_bins(group->nest))
     group_barrier(group);
 }
 
-static void clear_bin(const struct group *group, const struct array *array, LLVMValueRef index) {
-  LLVMBuildStore(group->ir, bins_identity(array, local_type(group, plan_bins(group->nest, array))),
-                 local_bin(group, plan_bins(group->nest, array), index));
-}
-
-void bins_clear(struct group *group) {
-  struct arena *arena = group->nest->arena;
-  EACH (array, group->nest->arrays)
-    if (plan_bins(group->nest, array))
-      map_put(arena, &group->memories, plan_bins(group->nest, array),
-              group_add_local(group, local_type(group, plan_bins(group->nest, array)),
-                              plan_bins(group->nest, array)->count,
-                              arena_print(arena, "bins%d", array->index)));
-  for_each_bin(group, clear_bin);
-  wait_if_any(group);
-}
-
 // A bin that has changed was updated by a point, so it lies within the buffer.
-static void flush_bin(const struct group *group, const struct array *array, LLVMValueRef index) {
-  LLVMBuilderRef ir = group->ir;
-  const struct bins *bins = plan_bins(group->nest, array);
-  LLVMValueRef value = LLVMBuildTruncOrBitCast(
-      ir, LLVMBuildLoad2(ir, local_type(group, bins), local_bin(group, bins, index), ""),
-      bins->type, "");
-  LLVMBasicBlockRef after =
-      build_if(ir, build_compare(ir, LLVMIntNE, value, bins_identity(array, bins->type)), "flush");
-  update_global(
-      group, array,
-      build_op(ir, LLVMAdd, build_origin(group, bins),
-               build_op_constant(ir, LLVMMul, LLVMBuildZExt(ir, index, build_word_type(ir), ""),
-                                 bins->size)),
-      value);
-  build_fall_into(ir, after);
-}
-
 void bins_flush(const struct group *group) {
-  wait_if_any(group);
-  for_each_bin(group, flush_bin);
+  LLVMBuilderRef ir = group->ir;
+  if (on_chip_has_bins(group->nest))
+    group_barrier(group);
+  EACH (array, group->nest->arrays) {
+    const struct bins *bins = plan_bins(group->nest, array);
+    if (!bins)
+      continue;
+    struct sharing share = group_share_out(group, bins->count);
+    LLVMBasicBlockRef after = build_if(ir, share.in_range, "bin");
+    LLVMValueRef bin = local_bin(group, bins, share.number);
+    LLVMValueRef value = LLVMBuildLoad2(ir, local_type(group, bins), bin, "");
+    value = LLVMBuildTruncOrBitCast(ir, value, bins->type, "");
+    LLVMBasicBlockRef flushed = build_if(
+        ir, build_compare(ir, LLVMIntNE, value, bins_identity(array, bins->type)), "flush");
+    LLVMValueRef origin = build_origin(group, bins);
+    LLVMValueRef offset =
+        build_op_constant(ir, LLVMMul, build_to_word(ir, share.number), bins->size);
+    update_global(group, array, build_op(ir, LLVMAdd, origin, offset), value);
+    build_fall_into(ir, flushed);
+    build_fall_into(ir, after);
+    group_end_sharing(group, share.loop);
+  }
 }

@@ -97,17 +97,13 @@ void folds_fold(const struct group *group) {
   const struct nest *nest = group->nest;
   LLVMBuilderRef ir = group->ir;
   for (int step = 1; on_chip_has_segments(nest) && step < STENCIL_SEGMENT; step *= FAN) {
-    LLVMValueRef number, wanted, local[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
+    LLVMValueRef local[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
     group_barrier(group);
-    struct built_loop loop =
-        group_share_out(group, shape_points(nest, group->shape) / FAN / step, &number, &wanted);
-    number = build_op_constant(ir, LLVMMul, number, (int64_t)FAN * step);
+    struct sharing share = group_share_out(group, shape_points(nest, group->shape) / FAN / step);
+    LLVMValueRef number = build_op_constant(ir, LLVMMul, share.number, (int64_t)FAN * step);
     group_coordinates(group, number, group->shape->tile, local);
-    for (int depth = 0; step > 1 && depth < nest->grid; depth++) {
-      counters[depth] = group_counter(group, depth, local[depth], 0);
-      wanted = build_op(ir, LLVMAnd, wanted,
-                        build_compare(ir, LLVMIntULT, local[depth], group->reach[depth]));
-    }
+    LLVMValueRef wanted =
+        step > 1 ? group_locate(group, local, share.in_range, counters) : share.in_range;
     LLVMBasicBlockRef after = build_if(ir, wanted, "combine");
     const struct partial *state = build_tree(group, number, 0, FAN, step);
     if (step > 1)
@@ -115,7 +111,7 @@ void folds_fold(const struct group *group) {
     else
       put_state(group, state, point_word, number);
     build_fall_into(ir, after);
-    group_end_sharing(group, loop);
+    group_end_sharing(group, share.loop);
   }
 }
 
@@ -165,6 +161,5 @@ void folds_start(struct group *group) {
   fold_piece(group);
   build_fall_into(ir, after);
   for (int depth = 0; depth < nest->grid; depth++)
-    group->reach[depth] =
-        LLVMBuildSelect(ir, folds, group_index(group, 0), group->reach[depth], "");
+    group->reach[depth] = LLVMBuildSelect(ir, folds, build_int(ir, 0), group->reach[depth], "");
 }

@@ -41,14 +41,14 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
 static LLVMValueRef is_in_cone(const struct fused *fused, int step, bool or_border) {
   const struct group *group = &fused->group;
   LLVMBuilderRef ir = group->ir;
-  LLVMTypeRef index = LLVMTypeOf(group->thread);
+  LLVMTypeRef index = build_int_type(ir);
   int64_t later_steps = group->shape->steps - step;
   LLVMValueRef inside = build_truth(ir, true);
   for (int axis = 0; axis < group->nest->grid; axis++) {
     int depth = plan_axis(group->nest, axis);
     int64_t below = fused->fusion->below[depth], above = fused->fusion->above[depth];
     LLVMValueRef corner = group->corner[depth];
-    LLVMValueRef reach = LLVMBuildZExt(ir, group->reach[depth], build_word_type(ir), "");
+    LLVMValueRef reach = build_to_word(ir, group->reach[depth]);
     LLVMValueRef left = build_op(ir, LLVMSub, group_loop(group, depth, true), corner);
     LLVMValueRef before = build_min(ir, build_word(ir, later_steps * below),
                                     build_op_constant(ir, LLVMAdd, corner, or_border * below));
@@ -76,10 +76,9 @@ static LLVMValueRef build_address(const struct fused *fused, int word) {
   LLVMValueRef address = group_launch_word(group, word);
   for (int axis = 0; axis < group->nest->grid; axis++) {
     int depth = plan_axis(group->nest, axis);
-    address =
-        build_op(group->ir, LLVMAdd, address,
-                 build_op(group->ir, LLVMMul, group_counter(group, depth, fused->place[depth], 0),
-                          group_launch_word(group, STENCIL_STRIDES + axis)));
+    LLVMValueRef counter = group_counter(group, depth, fused->place[depth], 0);
+    LLVMValueRef stride = group_launch_word(group, STENCIL_STRIDES + axis);
+    address = build_op(group->ir, LLVMAdd, address, build_op(group->ir, LLVMMul, counter, stride));
   }
   return address;
 }
@@ -107,10 +106,9 @@ static LLVMValueRef build_step(struct fused *fused, int step, LLVMValueRef other
   LLVMBuilderRef ir = group->ir;
   go_to_plane(fused, step, 0);
   LLVMBuildStore(ir, otherwise, fused->output);
-  LLVMValueRef is_wanted = build_compare(
-      ir, LLVMIntSGE,
-      LLVMBuildTrunc(ir, group_launch_word(group, STENCIL_STEPS), LLVMTypeOf(group->thread), ""),
-      group_index(group, step));
+  LLVMValueRef steps =
+      build_from_word(ir, group_launch_word(group, STENCIL_STEPS), build_int_type(ir));
+  LLVMValueRef is_wanted = build_compare(ir, LLVMIntSGE, steps, build_int(ir, step));
   LLVMBasicBlockRef after =
       build_if(ir, build_op(ir, LLVMAnd, is_wanted, is_in_cone(fused, step, false)), "step");
   LLVMValueRef counters[STENCIL_MAX_DEPTH];
@@ -136,10 +134,8 @@ static void build_turn(struct fused *fused) {
   }
   const struct array *target = fused->fusion->store->array;
   LLVMBasicBlockRef after = build_if(ir, is_in_cone(fused, steps, false), "store");
-  LLVMBuildStore(
-      ir, value,
-      group_buffer_at(group, target->index,
-                      group_offset(group, target, build_address(fused, STENCIL_TARGET))));
+  LLVMValueRef offset = group_offset(group, target, build_address(fused, STENCIL_TARGET));
+  LLVMBuildStore(ir, value, group_buffer_at(group, target->index, offset));
   build_fall_into(ir, after);
 }
 
@@ -173,9 +169,8 @@ const char *fused_build(struct nest *nest, struct kernels *kernels, const struct
                                            (int64_t)-shape->steps * fused.fusion->below[depth]);
 
   int filling = 1 + shape->steps * (fused.fusion->below[fused.march] + fused.pipes->lead);
-  struct built_loop loop =
-      build_loop(ir, group_index(group, 0),
-                 build_op_constant(ir, LLVMAdd, group->reach[fused.march], filling), 1);
+  struct built_loop loop = build_loop(
+      ir, build_int(ir, 0), build_op_constant(ir, LLVMAdd, group->reach[fused.march], filling), 1);
   group->turn = loop.counter;
   build_turn(&fused);
   group_barrier(group);

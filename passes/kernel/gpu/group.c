@@ -24,18 +24,13 @@ static LLVMValueRef take_invariant(struct point_builder *point, LLVMValueRef val
   return LLVMBuildBitCast(group->ir, words, type, "");
 }
 
-LLVMValueRef group_index(const struct group *group, int64_t value) {
-  return build_int(group->ir, value);
-}
-
 static LLVMValueRef build_id(const struct group *group, const char *name, int axis) {
-  LLVMValueRef number = group_index(group, axis);
+  LLVMValueRef number = build_int(group->ir, axis);
   return build_call(group->ir, name, LLVMTypeOf(number), 1, &number);
 }
 
 LLVMValueRef group_id(const struct group *group, int axis) {
-  return LLVMBuildZExt(group->ir, build_id(group, NEUTRAL_GROUP_ID, axis),
-                       build_word_type(group->ir), "");
+  return build_to_word(group->ir, build_id(group, NEUTRAL_GROUP_ID, axis));
 }
 
 static int first_launch_word(const struct group *group) {
@@ -55,8 +50,7 @@ static void find_box(struct group *group) {
       corner = build_op(ir, LLVMAdd, corner, build_op(ir, LLVMMul, group_id(group, axis), size));
     LLVMValueRef left = build_op(ir, LLVMSub, group_loop(group, depth, true), corner);
     group->corner[depth] = corner;
-    group->reach[depth] =
-        LLVMBuildTrunc(ir, build_min(ir, left, size), LLVMTypeOf(group->thread), "");
+    group->reach[depth] = build_from_word(ir, build_min(ir, left, size), build_int_type(ir));
   }
 }
 
@@ -119,7 +113,7 @@ static LLVMValueRef peel_constant(LLVMValueRef index, int64_t scale, int64_t *co
 
 LLVMValueRef group_shift(const struct group *group, LLVMValueRef index, int64_t offset) {
   index = peel_constant(index, 1, &offset);
-  return LLVMBuildNSWAdd(group->ir, index, group_index(group, offset), "");
+  return LLVMBuildNSWAdd(group->ir, index, build_int(group->ir, offset), "");
 }
 
 LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef index,
@@ -178,9 +172,8 @@ static LLVMValueRef value_at(void *context, LLVMValueRef value) {
     return place->counters[nest_loop_of(group->nest, block_of(value))->depth];
   const struct access *row = accesses_row_of(group->nest, value);
   LLVMValueRef entry = group_address(group, row, place->counters, place->wanted);
-  return LLVMBuildFreeze(
-      group->ir, group_load(group, row->array, build_word_type(group->ir), entry, place->wanted),
-      "");
+  entry = group_load(group, row->array, build_word_type(group->ir), entry, place->wanted);
+  return LLVMBuildFreeze(group->ir, entry, "");
 }
 
 LLVMValueRef group_address(struct group *group, const struct access *access,
@@ -222,7 +215,7 @@ LLVMValueRef group_add_local(const struct group *group, LLVMTypeRef type, int64_
 
 LLVMValueRef group_local_at(const struct group *group, LLVMValueRef memory, LLVMValueRef index) {
   return LLVMBuildInBoundsGEP2(group->ir, LLVMGlobalGetValueType(memory), memory,
-                               (LLVMValueRef[]){group_index(group, 0), index}, 2, "");
+                               (LLVMValueRef[]){build_int(group->ir, 0), index}, 2, "");
 }
 
 void group_barrier(const struct group *group) {
@@ -242,34 +235,40 @@ void group_coordinates(const struct group *group, LLVMValueRef number, const int
 LLVMValueRef group_number(const struct group *group, const LLVMValueRef *coordinates,
                           const int64_t *extents) {
   LLVMBuilderRef ir = group->ir;
-  LLVMValueRef number = group_index(group, 0);
+  LLVMValueRef number = build_int(ir, 0);
   int64_t scale = 1, shift = 0;
   for (int axis = 0; axis < group->nest->grid; axis++) {
     int depth = plan_axis(group->nest, axis);
     if (extents[depth] == 1)
       continue;
-    number = LLVMBuildNSWAdd(ir, number,
-                             LLVMBuildNSWMul(ir, peel_constant(coordinates[depth], scale, &shift),
-                                             group_index(group, scale), ""),
-                             "");
+    LLVMValueRef index = peel_constant(coordinates[depth], scale, &shift);
+    number = LLVMBuildNSWAdd(ir, number, LLVMBuildNSWMul(ir, index, build_int(ir, scale), ""), "");
     scale *= extents[depth];
   }
-  return LLVMBuildNSWAdd(ir, number, group_index(group, shift), "");
+  return LLVMBuildNSWAdd(ir, number, build_int(ir, shift), "");
 }
 
-struct built_loop group_share_out(const struct group *group, int64_t count, LLVMValueRef *number,
-                                  LLVMValueRef *in_range) {
+LLVMValueRef group_locate(const struct group *group, const LLVMValueRef *local, LLVMValueRef wanted,
+                          LLVMValueRef *counters) {
   LLVMBuilderRef ir = group->ir;
-  struct built_loop loop = {0};
-  *number = group->thread;
-  if (count > group->shape->threads) {
-    loop = build_loop(ir, group_index(group, 0), group_index(group, count), group->shape->threads);
-    *number = LLVMBuildNSWAdd(ir, loop.counter, group->thread, "");
+  for (int depth = 0; depth < group->nest->grid; depth++) {
+    counters[depth] = group_counter(group, depth, local[depth], 0);
+    wanted = build_op(ir, LLVMAnd, wanted,
+                      build_compare(ir, LLVMIntULT, local[depth], group->reach[depth]));
   }
-  *in_range = count % group->shape->threads
-                  ? build_compare(ir, LLVMIntULT, *number, group_index(group, count))
-                  : build_truth(ir, true);
-  return loop;
+  return wanted;
+}
+
+struct sharing group_share_out(const struct group *group, int64_t count) {
+  LLVMBuilderRef ir = group->ir;
+  struct sharing share = {.number = group->thread, .in_range = build_truth(ir, true)};
+  if (count > group->shape->threads) {
+    share.loop = build_loop(ir, build_int(ir, 0), build_int(ir, count), group->shape->threads);
+    share.number = LLVMBuildNSWAdd(ir, share.loop.counter, group->thread, "");
+  }
+  if (count % group->shape->threads)
+    share.in_range = build_compare(ir, LLVMIntULT, share.number, build_int(ir, count));
+  return share;
 }
 
 void group_end_sharing(const struct group *group, struct built_loop loop) {

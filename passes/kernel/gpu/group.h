@@ -41,7 +41,6 @@ LLVMValueRef group_word(const struct group *group, int index);
 LLVMValueRef group_loop(const struct group *group, int depth, bool count);
 LLVMValueRef group_launch_word(const struct group *group, int index);
 LLVMValueRef group_id(const struct group *group, int axis);
-LLVMValueRef group_index(const struct group *group, int64_t value);
 LLVMValueRef group_shift(const struct group *group, LLVMValueRef index, int64_t offset);
 // The counter of the point at this index, plus a constant, from the corner.
 LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef index,
@@ -76,10 +75,17 @@ void group_coordinates(const struct group *group, LLVMValueRef number, const int
 // The reverse. An extent of one counts for nothing.
 LLVMValueRef group_number(const struct group *group, const LLVMValueRef *coordinates,
                           const int64_t *extents);
+// Gives the counters of the point at these indices. Returns whether it is wanted and in the grid.
+LLVMValueRef group_locate(const struct group *group, const LLVMValueRef *local, LLVMValueRef wanted,
+                          LLVMValueRef *counters);
+
+struct sharing {
+  LLVMValueRef number, in_range;
+  struct built_loop loop; // if there are more numbers than threads
+};
 // Opens code that the group's threads run once for each number below `count`, and for some more
 // that are not `in_range`.
-struct built_loop group_share_out(const struct group *group, int64_t count, LLVMValueRef *number,
-                                  LLVMValueRef *in_range);
+struct sharing group_share_out(const struct group *group, int64_t count);
 void group_end_sharing(const struct group *group, struct built_loop loop);
 
 #endif

@@ -33,7 +33,7 @@ static LLVMValueRef is_below(const struct group *group, LLVMValueRef index, LLVM
 
 // Steps over the `gap` coordinates from `start` on.
 static LLVMValueRef skip(const struct group *group, LLVMValueRef index, int start, int64_t gap) {
-  return LLVMBuildSelect(group->ir, is_below(group, index, group_index(group, start), 0), index,
+  return LLVMBuildSelect(group->ir, is_below(group, index, build_int(group->ir, start), 0), index,
                          build_op_constant(group->ir, LLVMAdd, index, gap), "");
 }
 
@@ -45,10 +45,10 @@ static struct halo_element find_in_halo(const struct group *group, const struct 
   int x = plan_axis(group->nest, 0), y = plan_axis(group->nest, 1);
   int64_t width = pipe->extents[x], ends = width > tile[x] ? width - tile[x] : 1;
   int64_t in_rows = width * (pipe->extents[y] - tile[y]);
-  LLVMValueRef is_in_row = is_below(group, index, group_index(group, in_rows), 0);
+  LLVMValueRef is_in_row = is_below(group, index, build_int(ir, in_rows), 0);
   LLVMValueRef rest = build_op_constant(ir, LLVMAdd, index, -in_rows);
   struct halo_element element = {
-      .exists = is_below(group, index, group_index(group, pipe->elements), -tile[x] * tile[y])};
+      .exists = is_below(group, index, build_int(ir, pipe->elements), -tile[x] * tile[y])};
   element.local[x] = LLVMBuildSelect(
       ir, is_in_row, build_op_constant(ir, LLVMURem, index, width),
       skip(group, build_op_constant(ir, LLVMURem, rest, ends), pipe->margin[x], tile[x]), "");
@@ -68,13 +68,10 @@ static LLVMValueRef is_read(const struct group *group, const struct pipe *pipe,
   LLVMValueRef near = build_truth(ir, true), abreast = build_truth(ir, pipe->has_corners);
   for (int axis = 0; axis < 2; axis++) {
     int depth = plan_axis(group->nest, axis);
-    LLVMValueRef reach = group->reach[depth];
-    near = build_op(ir, LLVMAnd, near,
-                    is_below(group, local[depth], group_extent(group, pipe->window, depth), 0));
-    abreast =
-        build_op(ir, LLVMOr, abreast,
-                 is_below(group, build_op_constant(ir, LLVMAdd, local[depth], -pipe->margin[depth]),
-                          reach, 0));
+    LLVMValueRef extent = group_extent(group, pipe->window, depth);
+    near = build_op(ir, LLVMAnd, near, is_below(group, local[depth], extent, 0));
+    LLVMValueRef point = build_op_constant(ir, LLVMAdd, local[depth], -pipe->margin[depth]);
+    abreast = build_op(ir, LLVMOr, abreast, is_below(group, point, group->reach[depth], 0));
   }
   return build_op(ir, LLVMAnd, near, abreast);
 }
@@ -114,7 +111,7 @@ static void fetch(struct group *group, const struct pipe *pipe, const LLVMValueR
     counters[depth] =
         depth == pipe->march
             ? group_counter(group, depth, plane, high + pipe->centre[depth])
-            : group_counter(group, depth, local[depth] ? local[depth] : group_index(group, 0),
+            : group_counter(group, depth, local[depth] ? local[depth] : build_int(ir, 0),
                             pipe->window->low[depth]);
   wanted = build_op(ir, LLVMAnd, wanted,
                     is_below(group, build_op_constant(ir, LLVMAdd, plane, high - low),
@@ -140,7 +137,7 @@ static void advance(struct group *group, const struct supply *supply, LLVMValueR
   EACH (element, supply->halo) {
     LLVMBasicBlockRef after = build_if(ir, element.exists, "halo");
     LLVMBuildStore(ir, LLVMBuildLoad2(ir, type, element.next, ""),
-                   pipe_newest_at(pipe, group, element.number));
+                   pipe_ring_at(pipe, group, 0, element.number));
     build_fall_into(ir, after);
     fetch(group, pipe, element.local, element.wanted, next_plane, pipe->side_low, pipe->side_high,
           element.next);
@@ -172,7 +169,7 @@ void march_build(struct group *group) {
   group->read_window = read_pipe;
 
   struct built_loop loop = build_loop(
-      ir, group_index(group, 0), build_op_constant(ir, LLVMAdd, group->reach[march], filling), 1);
+      ir, build_int(ir, 0), build_op_constant(ir, LLVMAdd, group->reach[march], filling), 1);
   group->turn = loop.counter;
   EACH (supply, supplies)
     advance(group, supply, build_op_constant(ir, LLVMAdd, group->turn, 1 - filling));

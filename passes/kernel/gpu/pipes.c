@@ -29,21 +29,15 @@ void pipe_push(const struct pipe *pipe, const struct group *group, LLVMValueRef 
                    variable_of(pipe, group, age));
 }
 
-static LLVMValueRef ring_at(const struct pipe *pipe, const struct group *group, int turns_ago,
-                            LLVMValueRef number) {
+LLVMValueRef pipe_ring_at(const struct pipe *pipe, const struct group *group, int turns_ago,
+                          LLVMValueRef number) {
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef turn = build_op_constant(ir, LLVMAdd, group->turn, pipe->slots - turns_ago);
   LLVMValueRef slot = build_op_constant(ir, LLVMURem, turn, pipe->slots);
   LLVMValueRef start = build_op_constant(ir, LLVMMul, slot, pipe->elements * pipe->series);
   LLVMValueRef index = LLVMBuildNSWAdd(ir, start, number, "");
-  return group_local_at(
-      group, pipe->ring,
-      LLVMBuildNSWAdd(ir, index, group_index(group, pipe->place * pipe->elements), ""));
-}
-
-LLVMValueRef pipe_newest_at(const struct pipe *pipe, const struct group *group,
-                            LLVMValueRef number) {
-  return ring_at(pipe, group, 0, number);
+  index = LLVMBuildNSWAdd(ir, index, build_int(ir, pipe->place * pipe->elements), "");
+  return group_local_at(group, pipe->ring, index);
 }
 
 // Of the element at these offsets from the current point.
@@ -59,16 +53,16 @@ static LLVMValueRef build_number(const struct pipe *pipe, const struct group *gr
 void pipe_publish(const struct pipe *pipe, const struct group *group) {
   if (pipe->slots)
     LLVMBuildStore(group->ir, pipe_column(pipe, group, pipe->lead - pipe->side_high - pipe->delay),
-                   pipe_newest_at(pipe, group, build_number(pipe, group, pipe->centre)));
+                   pipe_ring_at(pipe, group, 0, build_number(pipe, group, pipe->centre)));
 }
 
 LLVMValueRef pipe_read(const struct pipe *pipe, const struct group *group,
                        const struct access *access) {
-  int plane = plan_for(group->nest, access)->offsets[pipe->march] - pipe->centre[pipe->march];
+  const int *offsets = plan_for(group->nest, access)->offsets;
+  int plane = offsets[pipe->march] - pipe->centre[pipe->march];
   if (!pipe_count_sides(group->nest, access, pipe->centre, pipe->march))
     return pipe_column(pipe, group, pipe->lead - plane);
-  return LLVMBuildLoad2(group->ir, access->type,
-                        ring_at(pipe, group, pipe->delay + pipe->side_high - plane,
-                                build_number(pipe, group, plan_for(group->nest, access)->offsets)),
-                        "");
+  LLVMValueRef element = pipe_ring_at(pipe, group, pipe->delay + pipe->side_high - plane,
+                                      build_number(pipe, group, offsets));
+  return LLVMBuildLoad2(group->ir, access->type, element, "");
 }

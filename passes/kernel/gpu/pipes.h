@@ -16,8 +16,8 @@ void pipe_publish(const struct pipe *pipe, const struct group *group);
 LLVMValueRef pipe_read(const struct pipe *pipe, const struct group *group,
                        const struct access *access);
 
-// The element with this number in the slot that is filled in this turn.
-LLVMValueRef pipe_newest_at(const struct pipe *pipe, const struct group *group,
-                            LLVMValueRef number);
+// The element with this number in the slot that was filled so many turns ago.
+LLVMValueRef pipe_ring_at(const struct pipe *pipe, const struct group *group, int turns_ago,
+                          LLVMValueRef number);
 
 #endif

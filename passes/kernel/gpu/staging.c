@@ -60,7 +60,7 @@ static LLVMValueRef build_address(struct group *group, const struct staged *stag
   LLVMValueRef place[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
   for (int depth = 0; depth < group->nest->grid; depth++) {
     place[depth] =
-        of_row && depth == plan_axis(group->nest, 0) ? group_index(group, 0) : coordinates[depth];
+        of_row && depth == plan_axis(group->nest, 0) ? build_int(group->ir, 0) : coordinates[depth];
     counters[depth] = group_counter(group, depth, place[depth], staged->window->low[depth]);
   }
   return staged->tables ? staging_edges_address(group, staged->tables, place)
@@ -69,9 +69,8 @@ static LLVMValueRef build_address(struct group *group, const struct staged *stag
 
 static LLVMValueRef build_skew(const struct group *group, const struct window *window,
                                LLVMValueRef row) {
-  return build_op_constant(group->ir, LLVMAnd,
-                           LLVMBuildTrunc(group->ir, row, LLVMTypeOf(group->thread), ""),
-                           STENCIL_CHUNK - window->first->size);
+  LLVMValueRef low = build_from_word(group->ir, row, build_int_type(group->ir));
+  return build_op_constant(group->ir, LLVMAnd, low, STENCIL_CHUNK - window->first->size);
 }
 
 // Where the window has the element at these coordinates.
@@ -82,10 +81,9 @@ static LLVMValueRef build_element_at(struct group *group, const struct staged *s
   if (staged->window->dense) {
     LLVMValueRef skew =
         build_skew(group, staged->window, build_address(group, staged, coordinates, true, NULL));
-    start =
-        LLVMBuildInBoundsGEP2(ir, LLVMInt8TypeInContext(build_context(ir)), start, &skew, 1, "");
+    start = build_element(ir, LLVMInt8TypeInContext(build_context(ir)), start, skew);
   }
-  return LLVMBuildInBoundsGEP2(ir, staged->window->first->type, start, &number, 1, "");
+  return build_element(ir, staged->window->first->type, start, number);
 }
 
 static struct loading plan_loading(const struct group *group, const struct staged *staged,
@@ -100,10 +98,9 @@ static struct loading plan_loading(const struct group *group, const struct stage
                                                      : shape_extent(group->shape, window, depth);
     loading.units *= loading.extents[depth];
   }
+  LLVMTypeRef part = chunk_part(group, window);
   if (in_chunks)
-    loading.unit =
-        LLVMVectorType(chunk_part(group, window),
-                       STENCIL_CHUNK / ir_size_of(nest->module, chunk_part(group, window)));
+    loading.unit = LLVMVectorType(part, STENCIL_CHUNK / ir_size_of(nest->module, part));
   // Whole rows are worth leaving a few threads idle.
   int64_t row = loading.extents[x], rows = loading.round / row;
   if (!staged->tables && nest->grid > 1 && 8 * rows * row >= 7 * loading.round &&
@@ -132,7 +129,7 @@ static LLVMValueRef load_unit(struct group *group, const struct loading *loading
         ir, LLVMAdd, build_skew(group, window, address),
         build_op_constant(ir, LLVMMul, group_extent(group, window, x), window->first->size));
     wanted = build_op(ir, LLVMAnd, wanted, build_compare(ir, LLVMIntULT, start, end));
-    address = build_op(ir, LLVMAdd, address, LLVMBuildZExt(ir, start, build_word_type(ir), ""));
+    address = build_op(ir, LLVMAdd, address, build_to_word(ir, start));
   }
   return group_load(group, window->first->array, loading->unit, address, wanted);
 }
@@ -143,8 +140,8 @@ static void store_unit(struct group *group, const struct loading *loading,
   if (loading->in_chunks) {
     LLVMValueRef number = group_number(group, coordinates, loading->extents);
     LLVMValueRef offset = build_op_constant(group->ir, LLVMMul, number, STENCIL_CHUNK);
-    place = LLVMBuildInBoundsGEP2(group->ir, LLVMInt8TypeInContext(build_context(group->ir)),
-                                  loading->staged->memory, &offset, 1, "");
+    place = build_element(group->ir, LLVMInt8TypeInContext(build_context(group->ir)),
+                          loading->staged->memory, offset);
   } else {
     place = build_element_at(group, loading->staged, coordinates);
   }
@@ -156,17 +153,13 @@ static void load_window(struct group *group, const struct staged *staged, bool i
   LLVMBuilderRef ir = group->ir;
   struct loading loading = plan_loading(group, staged, in_chunks);
   int64_t rounds = (loading.units + loading.round - 1) / loading.round;
-  int64_t batches = (rounds - 1) / (in_chunks               ? BATCH_OF_CHUNKS
-                                    : staged->window->dense ? BATCH_AT_EDGES
-                                                            : BATCH) +
-                    1;
-  int64_t batch = (rounds + batches - 1) / batches;
-  LLVMValueRef units = group_index(group, loading.units);
-  struct built_loop loop = build_loop(ir, group_index(group, 0), units, batch * loading.round);
+  int most = in_chunks ? BATCH_OF_CHUNKS : staged->window->dense ? BATCH_AT_EDGES : BATCH;
+  int64_t batches = (rounds + most - 1) / most, batch = (rounds + batches - 1) / batches;
+  LLVMValueRef units = build_int(ir, loading.units);
+  struct built_loop loop = build_loop(ir, build_int(ir, 0), units, batch * loading.round);
   LLVMValueRef first =
       batches > 1 ? build_op(ir, LLVMAdd, loop.counter, group->thread) : group->thread;
-  LLVMValueRef works =
-      build_compare(ir, LLVMIntULT, group->thread, group_index(group, loading.round));
+  LLVMValueRef works = build_compare(ir, LLVMIntULT, group->thread, build_int(ir, loading.round));
   LLVMValueRef coordinates[BATCH][STENCIL_MAX_DEPTH], exists[BATCH], values[BATCH];
   for (int64_t i = 0; i < batch; i++) {
     LLVMValueRef number = build_op_constant(ir, LLVMAdd, first, i * loading.round);
@@ -189,9 +182,9 @@ static void load_window(struct group *group, const struct staged *staged, bool i
 // Returns the flags of staging_edges.h, for all the bordered windows together.
 static LLVMValueRef check_edges(struct group *group) {
   LLVMBuilderRef ir = group->ir;
-  LLVMValueRef flags = group_add_local(group, LLVMTypeOf(group->thread), 1, "edges");
+  LLVMValueRef flags = group_add_local(group, build_int_type(ir), 1, "edges");
   LLVMBasicBlockRef after = build_if(ir, LLVMBuildIsNull(ir, group->thread, ""), "clear");
-  LLVMBuildStore(ir, group_index(group, 0), flags);
+  LLVMBuildStore(ir, build_int(ir, 0), flags);
   build_fall_into(ir, after);
   group_barrier(group);
   EACH (window, group->nest->plan->windows)
@@ -199,7 +192,7 @@ static LLVMValueRef check_edges(struct group *group) {
       staging_edges_check(
           group, window, ((const struct staged *)map_get(&group->memories, window))->tables, flags);
   group_barrier(group);
-  return LLVMBuildLoad2(ir, LLVMTypeOf(group->thread), flags, "");
+  return LLVMBuildLoad2(ir, build_int_type(ir), flags, "");
 }
 
 static LLVMValueRef has_flag(const struct group *group, LLVMValueRef flags, enum edges_flag flag) {
@@ -231,14 +224,11 @@ LLVMValueRef staging_load(struct group *group) {
 }
 
 LLVMValueRef staging_read(struct group *group, const struct access *access) {
-  LLVMValueRef coordinates[STENCIL_MAX_DEPTH];
+  const struct window *window = plan_for(group->nest, access)->window;
+  const int *offsets = plan_for(group->nest, access)->offsets;
+  LLVMValueRef place[STENCIL_MAX_DEPTH];
   for (int depth = 0; depth < group->nest->grid; depth++)
-    coordinates[depth] = group_shift(group, group->local[depth],
-                                     plan_for(group->nest, access)->offsets[depth] -
-                                         plan_for(group->nest, access)->window->low[depth]);
-  return LLVMBuildLoad2(
-      group->ir, access->type,
-      build_element_at(group, map_get(&group->memories, plan_for(group->nest, access)->window),
-                       coordinates),
-      "");
+    place[depth] = group_shift(group, group->local[depth], offsets[depth] - window->low[depth]);
+  LLVMValueRef element = build_element_at(group, map_get(&group->memories, window), place);
+  return LLVMBuildLoad2(group->ir, access->type, element, "");
 }

@@ -44,14 +44,13 @@ static LLVMValueRef evaluate(struct group *group, const struct form *form, LLVMV
 
 static LLVMValueRef add_track(struct group *group, track_list *tracks, const struct access *access,
                               int depth) {
-  struct track track = {windows_part(group->nest, access, depth),
-                        plan_for(group->nest, access)->offsets[depth], NULL};
+  const struct access_plan *planned = plan_for(group->nest, access);
+  struct track track = {windows_part(group->nest, access, depth), planned->offsets[depth], NULL};
   EACH (old, *tracks)
     if (old.part == track.part && old.offset == track.offset)
       return old.anchor;
   LLVMValueRef middle = build_op_constant(group->ir, LLVMLShr, group_loop(group, depth, true), 1);
-  const struct window *window = plan_for(group->nest, access)->window;
-  int centre = (window->low[depth] + window->high[depth]) / 2;
+  int centre = (planned->window->low[depth] + planned->window->high[depth]) / 2;
   track.anchor = evaluate(group, track.part,
                           build_op_constant(group->ir, LLVMAdd, middle, centre - track.offset));
   PUSH(group->nest->arena, *tracks, track);
@@ -110,10 +109,10 @@ LLVMValueRef *staging_edges_build_tables(struct group *group, const struct windo
     if (shape_extent(group->shape, window, depth) > longest)
       longest = shape_extent(group->shape, window, depth);
 
-  LLVMValueRef index, in_range, differs;
   track_list tracks[STENCIL_MAX_DEPTH] = {0};
-  struct built_loop loop = group_share_out(group, longest, &index, &in_range);
-  LLVMBasicBlockRef after = build_if(ir, in_range, "resolve");
+  struct sharing share = group_share_out(group, longest);
+  LLVMBasicBlockRef after = build_if(ir, share.in_range, "resolve");
+  LLVMValueRef index = share.number, differs;
   LLVMValueRef start = find_tracks(group, window, tracks, &differs);
   for (int depth = 0; depth < nest->grid; depth++) {
     if (!(window->mask >> depth & 1))
@@ -122,7 +121,7 @@ LLVMValueRef *staging_edges_build_tables(struct group *group, const struct windo
     tables[depth] = group_add_local(group, build_word_type(ir), extent,
                                     arena_print(nest->arena, "tile%d.axis%d", number, depth));
     LLVMBasicBlockRef next =
-        build_if(ir, build_compare(ir, LLVMIntSLT, index, group_index(group, extent)), "axis");
+        build_if(ir, build_compare(ir, LLVMIntSLT, index, build_int(ir, extent)), "axis");
     LLVMValueRef place = build_op_constant(ir, LLVMAdd, index, window->low[depth]);
     LLVMValueRef entry =
         build_op(ir, LLVMAdd, start, build_distance(group, tracks[depth], depth, place, &differs));
@@ -133,7 +132,7 @@ LLVMValueRef *staging_edges_build_tables(struct group *group, const struct windo
     differs = build_truth(ir, false);
   }
   build_fall_into(ir, after);
-  group_end_sharing(group, loop);
+  group_end_sharing(group, share.loop);
   return tables;
 }
 
@@ -145,7 +144,7 @@ static LLVMValueRef read_table(const struct group *group, LLVMValueRef table, LL
 static void raise_if(const struct group *group, LLVMValueRef condition, LLVMValueRef flags,
                      int flag) {
   LLVMBasicBlockRef after = build_if(group->ir, condition, "raise");
-  LLVMBuildAtomicRMW(group->ir, LLVMAtomicRMWBinOpOr, flags, group_index(group, flag),
+  LLVMBuildAtomicRMW(group->ir, LLVMAtomicRMWBinOpOr, flags, build_int(group->ir, flag),
                      LLVMAtomicOrderingMonotonic, false);
   build_fall_into(group->ir, after);
 }
@@ -156,23 +155,22 @@ void staging_edges_check(const struct group *group, const struct window *window,
   for (int depth = 0; depth < group->nest->grid; depth++) {
     if (!tables[depth])
       continue;
-    LLVMValueRef index, in_range;
-    struct built_loop loop =
-        group_share_out(group, shape_extent(group->shape, window, depth), &index, &in_range);
+    struct sharing share = group_share_out(group, shape_extent(group->shape, window, depth));
+    LLVMValueRef index = share.number;
     LLVMBasicBlockRef after = build_if(
         ir, build_compare(ir, LLVMIntULT, index, group_extent(group, window, depth)), "check");
     LLVMValueRef entry = read_table(group, tables[depth], index);
     raise_if(group, build_compare(ir, LLVMIntEQ, entry, build_word(ir, MISFIT)), flags,
              EDGES_MISFIT);
     if (window->dense && depth == plan_axis(group->nest, 0)) {
-      LLVMValueRef bytes = build_op_constant(
-          ir, LLVMMul, LLVMBuildZExt(ir, index, build_word_type(ir), ""), window->first->size);
+      LLVMValueRef bytes =
+          build_op_constant(ir, LLVMMul, build_to_word(ir, index), window->first->size);
       LLVMValueRef dense =
-          build_op(ir, LLVMAdd, read_table(group, tables[depth], group_index(group, 0)), bytes);
+          build_op(ir, LLVMAdd, read_table(group, tables[depth], build_int(ir, 0)), bytes);
       raise_if(group, build_compare(ir, LLVMIntNE, entry, dense), flags, EDGES_BROKEN_ROWS);
     }
     build_fall_into(ir, after);
-    group_end_sharing(group, loop);
+    group_end_sharing(group, share.loop);
   }
 }
 

@@ -13,29 +13,17 @@ void thread_rows_place(struct group *group, LLVMValueRef number, int length, int
   runs[depth] /= length;
   group_coordinates(group, number, runs, group->local);
   LLVMValueRef *along = &group->local[depth];
-  *along =
-      nest->grid > 1
-          ? build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMMul, *along, length), in_run)
-          : build_op_constant(ir, LLVMAdd, *along, in_run * runs[depth]);
+  if (nest->grid > 1)
+    *along = build_op_constant(ir, LLVMMul, *along, length);
+  *along = build_op_constant(ir, LLVMAdd, *along, in_run * (nest->grid > 1 ? 1 : runs[depth]));
   group->in_run = in_run;
-}
-
-// Gives the current point's counters, and returns whether it is in the grid.
-static LLVMValueRef locate(const struct group *group, LLVMValueRef in_range,
-                           LLVMValueRef *counters) {
-  for (int depth = 0; depth < group->nest->grid; depth++) {
-    counters[depth] = group_counter(group, depth, group->local[depth], 0);
-    in_range =
-        build_op(group->ir, LLVMAnd, in_range,
-                 build_compare(group->ir, LLVMIntULT, group->local[depth], group->reach[depth]));
-  }
-  return in_range;
 }
 
 static struct map preload(struct group *group, LLVMValueRef in_range) {
   struct nest *nest = group->nest;
   struct map loaded = {0};
-  LLVMValueRef counters[STENCIL_MAX_DEPTH], in_grid = locate(group, in_range, counters);
+  LLVMValueRef counters[STENCIL_MAX_DEPTH];
+  LLVMValueRef in_grid = group_locate(group, group->local, in_range, counters);
   EACH (access, nest->accesses)
     if (shape_preloads(nest, group->shape, access))
       map_put(nest->arena, &loaded, access->instruction,
@@ -46,26 +34,26 @@ static struct map preload(struct group *group, LLVMValueRef in_range) {
 
 void thread_rows_build(struct group *group, int length) {
   struct nest *nest = group->nest;
-  LLVMValueRef number, in_range, counters[STENCIL_MAX_DEPTH];
-  struct built_loop loop =
-      group_share_out(group, shape_points(nest, group->shape) / length, &number, &in_range);
+  LLVMValueRef counters[STENCIL_MAX_DEPTH];
+  struct sharing share = group_share_out(group, shape_points(nest, group->shape) / length);
   struct map *loaded = NEW_ARRAY(nest->arena, struct map, length);
   for (int in_run = 0; in_run < length; in_run++) {
-    thread_rows_place(group, number, length, in_run);
+    thread_rows_place(group, share.number, length, in_run);
     folds_clear_point(group);
     if (length > 1)
-      loaded[in_run] = preload(group, in_range);
+      loaded[in_run] = preload(group, share.in_range);
   }
   // Once a point is beyond the grid, so is the rest of its run.
   LLVMBasicBlockRef done = build_block(group->ir, "run_done");
   for (int in_run = 0; in_run < length; in_run++) {
-    thread_rows_place(group, number, length, in_run);
+    thread_rows_place(group, share.number, length, in_run);
     LLVMBasicBlockRef point = build_block(group->ir, "point");
-    LLVMBuildCondBr(group->ir, locate(group, in_range, counters), point, done);
+    LLVMValueRef in_grid = group_locate(group, group->local, share.in_range, counters);
+    LLVMBuildCondBr(group->ir, in_grid, point, done);
     LLVMPositionBuilderAtEnd(group->ir, point);
     group->point.given = loaded[in_run];
     folds_put_point(group, point_build(&group->point, counters), counters);
   }
   build_fall_into(group->ir, done);
-  group_end_sharing(group, loop);
+  group_end_sharing(group, share.loop);
 }
