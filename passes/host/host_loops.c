@@ -40,17 +40,15 @@ static bool always_calls_runtime(struct instrumenter *instrumenter, const struct
 }
 
 // Returns whether the loop is too long for a twin; then it is no longer host code.
-static bool release_if_long(struct instrumenter *instrumenter, struct host *host, block_list blocks,
-                            LLVMBasicBlockRef preheader, value_list *entries) {
+static bool drop_if_long(struct arena *arena, struct host *host, block_list blocks) {
   value_list instructions = {0};
   EACH (block, blocks)
     EACH_INSTRUCTION (instruction, block)
-      PUSH(instrumenter->arena, instructions, instruction);
+      PUSH(arena, instructions, instruction);
   if (instructions.count <= LONGEST_TWIN)
     return false;
   EACH (instruction, instructions)
-    map_put(instrumenter->arena, &host->is_code, instruction, NULL);
-  PUSH(instrumenter->arena, *entries, terminator_of(preheader));
+    map_put(arena, &host->is_code, instruction, NULL);
   return true;
 }
 
@@ -72,8 +70,9 @@ void host_loops_add_twins(struct instrumenter *instrumenter, struct host *host) 
     block_list blocks = quiet_blocks(instrumenter, host, flow, loop);
     EACH (block, blocks)
       map_put(instrumenter->arena, &taken, block, block);
-    if (blocks.count &&
-        !release_if_long(instrumenter, host, blocks, flow_preheader(loop), &entries))
+    if (drop_if_long(instrumenter->arena, host, blocks))
+      PUSH(instrumenter->arena, entries, terminator_of(flow_preheader(loop)));
+    else if (blocks.count)
       PUSH(instrumenter->arena, loops, blocks);
   }
   flow_free(flow);

@@ -116,14 +116,13 @@ static void add_to_window(struct nest *nest, struct window_search *search, struc
 
 // Keeps the windows that have reuse, as far as they fit.
 static void choose_windows(struct nest *nest) {
-  int found = nest->plan->windows.count;
-  nest->plan->windows.count = 0;
-  for (int i = 0; i < found; i++) {
-    struct window *window = nest->plan->windows.items[nest->plan->windows.count++] =
-        nest->plan->windows.items[i];
+  typeof(nest->plan->windows) found = nest->plan->windows, *kept = &nest->plan->windows;
+  kept->count = 0;
+  EACH (window, found) {
+    kept->items[kept->count++] = window;
     bool keeps =
         memcmp(window->low, window->high, sizeof window->low) != 0 && shape_search_has_room(nest);
-    nest->plan->windows.count -= !keeps;
+    kept->count -= !keeps;
     EACH (access, nest->accesses)
       if (plan_for(nest, access)->window == window) {
         plan_for(nest, access)->window = keeps ? window : NULL;
@@ -146,20 +145,16 @@ static bool may_join_window(struct nest *nest, struct window_search *search,
   return true;
 }
 
-static bool can_copy_point(const struct nest *nest) {
-  return nest_point_cost(nest) <=
-         (nest->clauses->approx ? MOST_COPIED_APPROX_COST : MOST_COPIED_COST);
-}
-
 void on_chip_plan(struct nest *nest) {
   if (nest->plan->why_no_gpu)
     return;
   choose_bins(nest);
+  int most_cost = nest->clauses->approx ? MOST_COPIED_APPROX_COST : MOST_COPIED_COST;
   // Bordered windows come first, since their centre often has no term.
   struct window_search *search = windows_start(nest);
   EACH (access, nest->accesses)
     if (access->split.terms.count && may_join_window(nest, search, access) &&
-        can_copy_point(nest) && windows_is_separable(nest, access))
+        nest_point_cost(nest) <= most_cost && windows_is_separable(nest, access))
       add_to_window(nest, search, access);
   EACH (access, nest->accesses)
     if (accesses_is_regular(nest, access) && may_join_window(nest, search, access))

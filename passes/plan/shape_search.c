@@ -87,16 +87,14 @@ static int early_bytes(const struct nest *nest, const struct gpu_shape *shape) {
   return bytes;
 }
 
-// Makes each wave one row of the tile.
-static void widen_to_wave(const struct nest *nest, struct gpu_shape *shape,
-                          const struct gpu_limits *limits) {
-  struct gpu_shape wider = *shape;
-  if (nest->grid == 1 || shape->tile[plan_axis(nest, 0)] >= limits->wave)
-    return;
-  wider.tile[plan_axis(nest, 0)] *= 2;
-  wider.tile[plan_axis(nest, 1)] /= 2;
-  if (fits(nest, &wider, limits))
-    *shape = wider;
+// Makes a tile twice as wide and half as tall, if that fits.
+static void turn(const struct nest *nest, struct gpu_shape *shape,
+                 const struct gpu_limits *limits) {
+  struct gpu_shape turned = *shape;
+  turned.tile[plan_axis(nest, 0)] *= 2;
+  turned.tile[plan_axis(nest, nest->grid > 1)] /= 2;
+  if (nest->grid > 1 && fits(nest, &turned, limits))
+    *shape = turned;
 }
 
 static void lengthen_runs(const struct nest *nest, struct gpu_shape *shape,
@@ -144,26 +142,17 @@ static void enlarge_block(const struct nest *nest, struct gpu_shape *shape,
   }
 }
 
-// Rows of 256 bytes and more waste little at their ends, so a tile that has grown tall turns.
-static void balance(const struct nest *nest, struct gpu_shape *shape,
-                    const struct gpu_limits *limits) {
-  struct gpu_shape turned = *shape;
-  int x = plan_axis(nest, 0), y = plan_axis(nest, nest->grid > 1);
-  turned.tile[x] *= 2;
-  turned.tile[y] /= 2;
-  if (shape->tile[y] >= shape->tile[x] && x != y && fits(nest, &turned, limits))
-    *shape = turned;
-}
-
 static struct gpu_shape sweep_shape(const struct nest *nest, const struct gpu_limits *limits) {
   struct gpu_shape shape = smallest_shape(nest);
   bool keeps_tile = obeys_clause(nest) || shape_points(nest, &shape) > shape.threads;
-  if (!keeps_tile)
-    widen_to_wave(nest, &shape, limits);
+  int x = plan_axis(nest, 0), y = plan_axis(nest, nest->grid > 1);
+  if (!keeps_tile && shape.tile[x] < limits->wave) // each wave becomes one row
+    turn(nest, &shape, limits);
   lengthen_runs(nest, &shape, limits, keeps_tile);
   if (!keeps_tile && shape.form == SHAPE_BLOCK) {
     enlarge_block(nest, &shape, limits);
-    balance(nest, &shape, limits);
+    if (shape.tile[y] >= shape.tile[x]) // rows of 256 bytes and more waste little at their ends
+      turn(nest, &shape, limits);
   }
   shape_measure(nest, &shape);
   return shape;

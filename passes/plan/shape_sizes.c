@@ -49,13 +49,6 @@ bool shape_holds(const struct nest *nest, const struct gpu_shape *shape,
                                                 : window == nest->plan->fusion->window));
 }
 
-int64_t shape_fused_extent(const struct nest *nest, const struct gpu_shape *shape, int depth) {
-  const struct fusion *fusion = nest->plan->fusion;
-  if (depth == nest->plan->order[0])
-    return 1;
-  return shape->tile[depth] + (int64_t)shape->steps * (fusion->below[depth] + fusion->above[depth]);
-}
-
 // One state in nine is padding, so that threads which each read eight meet in no bank.
 int64_t shape_states(const struct nest *nest, const struct gpu_shape *shape) {
   return on_chip_has_segments(nest) ? shape_points(nest, shape) / 8 * 9 : 0;
@@ -102,9 +95,8 @@ int64_t shape_measure(const struct nest *nest, struct gpu_shape *shape) {
   int64_t bytes = shape_states(nest, shape) * nest->state_words * (int64_t)sizeof(int64_t);
   int64_t registers = 0;
   EACH (array, nest->arrays)
-    bytes += plan_bins(nest, array)
-                 ? plan_bins(nest, array)->count * on_chip_bin_size(plan_bins(nest, array))
-                 : 0;
+    if (plan_bins(nest, array))
+      bytes += plan_bins(nest, array)->count * on_chip_bin_size(plan_bins(nest, array));
   EACH (access, nest->accesses)
     if (shape->run > 1 && shape_preloads(nest, shape, access))
       registers += (int64_t)shape->run * registers_for(access);

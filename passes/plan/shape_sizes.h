@@ -23,9 +23,6 @@ bool shape_can_march(const struct nest *nest, const struct window *window);
 // Whether a kernel of this shape keeps the window, which may be null, on chip.
 bool shape_holds(const struct nest *nest, const struct gpu_shape *shape,
                  const struct window *window);
-// The threads of a fused kernel along the loop at this depth: one for each point, and each step's
-// halo.
-int64_t shape_fused_extent(const struct nest *nest, const struct gpu_shape *shape, int depth);
 // How many states of results a group keeps in local memory.
 int64_t shape_states(const struct nest *nest, const struct gpu_shape *shape);
 

@@ -194,13 +194,12 @@ static const struct gait *gait_of(struct window_search *search, int index,
 
 bool windows_guess_offsets(struct window_search *search, const struct access *first,
                            struct access *access) {
+  int *offsets = plan_for(search->nest, access)->offsets;
   for (int i = 0; i < SAMPLES; i++) {
     const struct gait *a = gait_of(search, i, first), *b = gait_of(search, i, access);
     if (a->is_even && b->is_even && !memcmp(a->strides, b->strides, sizeof a->strides) &&
-        find_steps(search->nest, a->strides, b->address - a->address,
-                   plan_for(search->nest, access)->offsets) &&
-        sample_address(&search->samples[i], first, plan_for(search->nest, access)->offsets) ==
-            b->address)
+        find_steps(search->nest, a->strides, b->address - a->address, offsets) &&
+        sample_address(&search->samples[i], first, offsets) == b->address)
       return true;
   }
   return false;
