@@ -110,12 +110,12 @@ static LLVMValueRef optional_entry(LLVMModuleRef module, const struct global *gl
              : NULL;
 }
 
-// Anew, since LLVM would go on taking the old declaration's address to be near.
+// Anew, since LLVM would go on taking the old declaration's address to be near. It is not hidden,
+// since gold gives a missing hidden symbol the program's load address.
 static void make_weak(LLVMValueRef old, const char *name) {
   LLVMSetValueName2(old, "", 0);
   LLVMValueRef weak = LLVMAddFunction(LLVMGetGlobalParent(old), name, LLVMGlobalGetValueType(old));
   LLVMSetLinkage(weak, LLVMExternalWeakLinkage);
-  LLVMSetVisibility(weak, LLVMHiddenVisibility);
   LLVMSetFunctionCallConv(weak, LLVMGetFunctionCallConv(old));
   LLVMReplaceAllUsesWith(old, weak);
   LLVMDeleteFunction(old);
