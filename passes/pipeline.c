@@ -54,11 +54,14 @@ static void run_stages(void *context) {
   search_report(search->complaints);
 
   // The host code learns to wait for the sites and the directives, so those must be in place.
-  EACH (found, search->found)
+  bool has_probes = false;
+  EACH (found, search->found) {
     site_insert(found.nest);
+    has_probes |= found.nest->probes.count != 0;
+  }
   search_settle_copies(search);
   directives_lower(arena, module, search->builder);
-  unsigned parts = runtime_choose_parts(arena, module, search->options);
+  unsigned parts = runtime_choose_parts(arena, module, search->options, has_probes);
   if (last == STAGE_LAUNCH) {
     host_instrument(arena, module, search->builder);
     verify_announce_regions(arena, module, search->builder);

@@ -265,11 +265,11 @@ static LLVMValueRef declare(const struct emitter *emitter, const char *prefix, c
   return function;
 }
 
-static LLVMValueRef emit_shapes(const struct emitter *emitter, enum stencil_gpu_role role) {
+static LLVMValueRef emit_shapes(const struct emitter *emitter, enum gpu_variant which) {
   const struct nest *nest = emitter->nest;
   struct stencil_shape entries[STENCIL_IMAGE_KINDS];
   for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++) {
-    const struct gpu_shape *shape = &nest->plan->shapes[role][kind];
+    const struct gpu_shape *shape = &nest->plan->shapes[which][kind];
     struct stencil_shape *entry = &entries[kind];
     *entry = (struct stencil_shape){shape->threads, {1, 1, 1}, STENCIL_NONE, shape->steps};
     for (int axis = 0; axis < 3 && axis < nest->grid; axis++) {
@@ -317,12 +317,12 @@ static void emit_link(struct emitter *emitter, LLVMValueRef *variant) {
 }
 
 static void emit_gpu_variant(struct emitter *emitter, value_list *variants,
-                             enum stencil_gpu_role role) {
+                             enum gpu_variant which) {
   struct nest *nest = emitter->nest;
   value_list words = {0};
   _Static_assert(sizeof(struct stencil_image) == 5 * sizeof(int64_t), "five words, in this order");
   EACH (item, emitter->kernels->images) {
-    if (item.role != role || item.image.outcome != GPU_BUILT)
+    if (item.which != which || item.image.outcome != GPU_BUILT)
       continue;
     PUSH(nest->arena, words, build_word(nest->builder, item.target->kind));
     PUSH(nest->arena, words, emit_string(emitter, item.target->chip->name));
@@ -332,14 +332,13 @@ static void emit_gpu_variant(struct emitter *emitter, value_list *variants,
   }
   if (!words.count)
     return;
-  LLVMValueRef *variant =
-      add_variant(nest, variants, STENCIL_ON_GPU | (role == STENCIL_FUSED ? STENCIL_FUSES : 0),
-                  STENCIL_BASELINE);
+  LLVMValueRef *variant = add_variant(
+      nest, variants, STENCIL_ON_GPU | (which == GPU_FUSED ? STENCIL_FUSES : 0), STENCIL_BASELINE);
   OF(variant, images) = emit_words(emitter, words.items, words.count);
   OF(variant, image_count) = build_word(nest->builder, words.count / 5);
-  OF(variant, entry) = emit_string(emitter, emitter->kernels->entries[role]);
-  OF(variant, shapes) = emit_shapes(emitter, role);
-  if (role == STENCIL_FUSED)
+  OF(variant, entry) = emit_string(emitter, emitter->kernels->entries[which]);
+  OF(variant, shapes) = emit_shapes(emitter, which);
+  if (which == GPU_FUSED)
     emit_link(emitter, variant);
 }
 
@@ -347,14 +346,14 @@ static void emit_variants(struct emitter *emitter, const char *prefix) {
   struct nest *nest = emitter->nest;
   const char *why = nest->plan->why_no_gpu;
   EACH (item, emitter->kernels->images)
-    if (item.role == STENCIL_SWEEP && item.image.outcome != GPU_BUILT &&
+    if (item.which == GPU_SWEEP && item.image.outcome != GPU_BUILT &&
         (!why || !strstr(why, item.image.reason)))
       APPEND(nest->arena, why, "%sthere is no %s kernel, as %s", why ? "; " : "",
              gpu_target_name(item.target), item.image.reason);
   MEMBER(emitter, why_no_image) = emit_string(emitter, why ? why : "");
   value_list words = {0};
-  for (int role = 0; role < STENCIL_GPU_ROLES; role++)
-    emit_gpu_variant(emitter, &words, role);
+  for (int which = 0; which < GPU_VARIANTS; which++)
+    emit_gpu_variant(emitter, &words, which);
   EACH (item, emitter->kernels->cpu_variants)
     OF(add_variant(nest, &words, item.flags, item.level), kernel) =
         declare(emitter, prefix, item.name);

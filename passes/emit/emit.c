@@ -62,18 +62,18 @@ static void dump(struct nest *nest, const struct kernels *kernels) {
       dump_text(nest, "cpu.ll", print_module(nest->arena, kernels->cpu));
   struct map dumped = {0};
   EACH (item, kernels->images) {
-    const char *role = item.role == STENCIL_FUSED ? "fused." : "", *chip = item.target->chip->name;
-    LLVMModuleRef neutral = kernels->gpu[item.role][item.target->kind];
-    bool is_first = !item_at || kernels->images.items[item_at - 1].role != item.role;
+    const char *which = item.which == GPU_FUSED ? "fused." : "", *chip = item.target->chip->name;
+    LLVMModuleRef neutral = kernels->gpu[item.which][item.target->kind];
+    bool is_first = !item_at || kernels->images.items[item_at - 1].which != item.which;
     if (going && !map_get(&dumped, neutral))
       going = dump_text(nest,
-                        arena_print(nest->arena, "%s%s.ll", role,
+                        arena_print(nest->arena, "%s%s.ll", which,
                                     is_first ? "gpu" : gpu_target_name(item.target)),
                         print_module(nest->arena, neutral));
     map_put(nest->arena, &dumped, neutral, neutral);
     if (going && item.image.outcome == GPU_BUILT)
       going = dump_file(nest,
-                        arena_print(nest->arena, "%s%s%s%s", role, chip, *chip ? "." : "",
+                        arena_print(nest->arena, "%s%s%s%s", which, chip, *chip ? "." : "",
                                     gpu_target_extension(item.target)),
                         item.image.bytes, item.image.size);
   }
@@ -90,7 +90,7 @@ static void report(struct nest *nest, const struct kernels *kernels) {
     }
     const char *message =
         arena_print(nest->arena, "this nest has no %s kernel: %s", name, item.image.reason);
-    if (item.role == STENCIL_FUSED && !strstr(said, message))
+    if (item.which == GPU_FUSED && !strstr(said, message))
       message =
           arena_print(nest->arena, "this nest has no fused %s kernel: %s", name, item.image.reason);
     bool is_error = item.image.outcome == GPU_TOOLS_MISSING && item.target->named;
@@ -113,7 +113,7 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
     for (int lane = 0; lane < 2; lane++)
       hashes[lane] = hash_mix(hashes[lane], (unsigned char)LLVMGetBufferStart(bitcode)[i]);
   const char *prefix = arena_print(nest->arena, "__%s_%016" PRIx64 "%016" PRIx64 "_",
-                                   kernels->entries[STENCIL_SWEEP], hashes[0], hashes[1]);
+                                   kernels->entries[GPU_SWEEP], hashes[0], hashes[1]);
   if (!assembly_is_embedded(nest->module, prefix)) {
     char *error = NULL, *text = cpu_compile(bitcode, prefix, narrow, &error);
     if (!text) {

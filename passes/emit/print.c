@@ -159,14 +159,14 @@ static const char *print_shape(struct nest *nest, const struct gpu_shape *shape)
 static const char *print_shapes(struct nest *nest, const char *before, const char *after) {
   const struct gpu_target_list *targets = &nest->options->targets;
   const char *text = "";
-  for (int role = 0; role < STENCIL_GPU_ROLES; role++)
+  for (int which = 0; which < GPU_VARIANTS; which++)
     for (unsigned first = 0; first < targets->count; first++) {
-      const struct gpu_shape *shape = &nest->plan->shapes[role][targets->items[first].kind];
+      const struct gpu_shape *shape = &nest->plan->shapes[which][targets->items[first].kind];
       const char *names = "";
       bool is_new = shape->threads;
       for (unsigned i = 0; is_new && i < targets->count; i++) {
         const char *name = gpu_target_name(&targets->items[i]);
-        if (!shape_equals(shape, &nest->plan->shapes[role][targets->items[i].kind]) ||
+        if (!shape_equals(shape, &nest->plan->shapes[which][targets->items[i].kind]) ||
             strstr(names, name))
           continue;
         is_new = i >= first;
@@ -235,8 +235,8 @@ const char *print_module(struct arena *arena, LLVMModuleRef module) {
 // Of the GPU kernels, those for the first target.
 static void print_kernels(struct nest *nest, const struct kernels *kernels) {
   printf("%s", print_module(nest->arena, kernels->cpu));
-  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++) {
-    LLVMModuleRef neutral = kernels->gpu[role][nest->options->targets.items->kind];
+  for (int which = 0; which < GPU_VARIANTS && !nest->plan->why_no_gpu; which++) {
+    LLVMModuleRef neutral = kernels->gpu[which][nest->options->targets.items->kind];
     printf("%s", neutral ? print_module(nest->arena, neutral) : "");
   }
 }

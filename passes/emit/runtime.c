@@ -38,10 +38,12 @@ static bool may_lead_others(LLVMModuleRef module) {
 }
 
 unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
-                              const struct pipeline_options *options) {
+                              const struct pipeline_options *options, bool has_probes) {
   unsigned parts = 1u << PART_core | 1u << PART_verify;
   for (size_t i = 0; i < options->targets.count; i++)
     parts |= 1u << PART_queue | 1u << PART_gpu | 1u << (PART_cuda + options->targets.items[i].kind);
+  if (has_probes || may_lead_others(module))
+    parts |= 1u << PART_inspection;
   if (LLVMGetNamedFunction(module, STENCIL_PREFIX "open") ||
       LLVMGetNamedFunction(module, STENCIL_PREFIX "directive") || may_lead_others(module))
     parts |= 1u << PART_queue | 1u << PART_directives;

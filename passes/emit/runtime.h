@@ -10,7 +10,7 @@
 // A bit for each part of rt/abi/parts.h that the module needs. Its sites and directives must be in
 // place, and its host code not yet instrumented.
 unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
-                              const struct pipeline_options *options);
+                              const struct pipeline_options *options, bool has_probes);
 
 // Adds them to a module that names any of the runtime's symbols, and gives those their version.
 void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts);

@@ -69,9 +69,9 @@ static const char *name_entry(const struct nest *nest) {
 
 // Returns why there can be no such kernel, or null.
 static const char *build_gpu_kernels(struct nest *nest, struct kernels *kernels,
-                                     enum stencil_gpu_role role) {
-  const struct gpu_shape *shapes = nest->plan->shapes[role];
-  LLVMModuleRef *modules = kernels->gpu[role];
+                                     enum gpu_variant which) {
+  const struct gpu_shape *shapes = nest->plan->shapes[which];
+  LLVMModuleRef *modules = kernels->gpu[which];
   const char *why = NULL;
   for (int kind = 0; !why && kind < STENCIL_IMAGE_KINDS; kind++) {
     if (!shapes[kind].threads)
@@ -81,8 +81,8 @@ static const char *build_gpu_kernels(struct nest *nest, struct kernels *kernels,
       same++;
     modules[kind] = same < kind ? modules[same] : new_module(nest, "gpu");
     if (same == kind)
-      why = (role == STENCIL_FUSED ? fused_build : kernel_gpu_build)(nest, kernels, &shapes[kind],
-                                                                     modules[kind]);
+      why = (which == GPU_FUSED ? fused_build : kernel_gpu_build)(nest, kernels, &shapes[kind],
+                                                                  modules[kind]);
   }
   return why;
 }
@@ -97,10 +97,10 @@ void variants_build(struct nest *nest, struct kernels *kernels) {
           words_for_form(&kernels->words, plan_bins(nest, array)->origin);
   kernels->kernel_words = kernels->words.count;
 
-  kernels->entries[STENCIL_SWEEP] = name_entry(nest);
-  kernels->entries[STENCIL_FUSED] = arena_print(nest->arena, "%s_fused", name_entry(nest));
-  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++)
-    nest->plan->why_no_gpu = build_gpu_kernels(nest, kernels, role);
+  kernels->entries[GPU_SWEEP] = name_entry(nest);
+  kernels->entries[GPU_FUSED] = arena_print(nest->arena, "%s_fused", name_entry(nest));
+  for (int which = 0; which < GPU_VARIANTS && !nest->plan->why_no_gpu; which++)
+    nest->plan->why_no_gpu = build_gpu_kernels(nest, kernels, which);
 
   kernels->words.places = (struct map){0};
   if (nest->probes.count)
@@ -112,12 +112,12 @@ void variants_build(struct nest *nest, struct kernels *kernels) {
                   STENCIL_BASELINE);
 }
 
-LLVMModuleRef variants_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
+LLVMModuleRef variants_own_module(const struct kernels *kernels, enum gpu_variant which,
                                   enum stencil_image_kind kind) {
   for (enum stencil_image_kind earlier = 0; earlier < kind; earlier++)
-    if (kernels->gpu[role][earlier] == kernels->gpu[role][kind])
+    if (kernels->gpu[which][earlier] == kernels->gpu[which][kind])
       return NULL;
-  return kernels->gpu[role][kind];
+  return kernels->gpu[which][kind];
 }
 
 void variants_start_images(struct nest *nest, struct kernels *kernels) {
@@ -125,12 +125,12 @@ void variants_start_images(struct nest *nest, struct kernels *kernels) {
       .outcome = GPU_REFUSED,
       .reason = "it is too long to compile for each of the default chips; name the target"};
   const struct gpu_target_list *targets = &nest->options->targets;
-  for (int role = 0; role < STENCIL_GPU_ROLES && !nest->plan->why_no_gpu; role++)
+  for (int which = 0; which < GPU_VARIANTS && !nest->plan->why_no_gpu; which++)
     for (const struct gpu_target *target = targets->items; target < targets->items + targets->count;
          target++) {
-      LLVMModuleRef module = kernels->gpu[role][target->kind];
+      LLVMModuleRef module = kernels->gpu[which][target->kind];
       if (module)
-        PUSH(nest->arena, kernels->images, {target, role, too_long});
+        PUSH(nest->arena, kernels->images, {target, which, too_long});
       if (module && (!nest->is_long || target->named || target->kind != STENCIL_HSACO))
         PUSH(nest->arena, kernels->requests, {.target = target, .neutral = module});
     }
@@ -142,7 +142,7 @@ void variants_finish_images(struct kernels *kernels) {
   EACH (request, kernels->requests)
     EACH (item, kernels->images)
       if (item.target == request.target &&
-          kernels->gpu[item.role][item.target->kind] == request.neutral)
+          kernels->gpu[item.which][item.target->kind] == request.neutral)
         kernels->images.items[item_at].image = request.image;
 }
 
@@ -150,7 +150,7 @@ void variants_free(struct kernels *kernels) {
   EACH (item, kernels->images)
     free(item.image.bytes);
   LLVMDisposeModule(kernels->cpu);
-  for (int role = 0; role < STENCIL_GPU_ROLES; role++)
+  for (int which = 0; which < GPU_VARIANTS; which++)
     for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
-      LLVMDisposeModule(variants_own_module(kernels, role, kind));
+      LLVMDisposeModule(variants_own_module(kernels, which, kind));
 }

@@ -9,7 +9,7 @@ void variants_build(struct nest *nest, struct kernels *kernels);
 void variants_start_images(struct nest *nest, struct kernels *kernels);
 void variants_finish_images(struct kernels *kernels);
 // The module of a GPU kernel, or null if it has none or shares that of an earlier kind.
-LLVMModuleRef variants_own_module(const struct kernels *kernels, enum stencil_gpu_role role,
+LLVMModuleRef variants_own_module(const struct kernels *kernels, enum gpu_variant which,
                                   enum stencil_image_kind kind);
 void variants_free(struct kernels *kernels);
 

@@ -6,7 +6,7 @@
 
 struct kernel_image {
   const struct gpu_target *target;
-  enum stencil_gpu_role role;
+  enum gpu_variant which;
   struct gpu_image image;
 };
 
@@ -20,10 +20,10 @@ struct kernels {
   int kernel_words, inspector_words;
 
   // Not yet optimised. Targets with the same shape share a module, and one without has none.
-  LLVMModuleRef cpu, gpu[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
+  LLVMModuleRef cpu, gpu[GPU_VARIANTS][STENCIL_IMAGE_KINDS];
   LIST(struct cpu_variant) cpu_variants;
   const char *inspector, *combiner; // names in the CPU module, or null
-  const char *entries[STENCIL_GPU_ROLES];
+  const char *entries[GPU_VARIANTS];
   LIST(int32_t) steady_words; // of the fused kernel
 
   LIST(struct kernel_image) images; // one for each target and kernel, built or not

@@ -23,6 +23,8 @@ struct fusion {
   int below[STENCIL_MAX_DEPTH], above[STENCIL_MAX_DEPTH]; // how far it reaches from there
 };
 
+enum gpu_variant { GPU_SWEEP, GPU_FUSED, GPU_VARIANTS };
+
 // How a GPU kernel shares out the points. A group of the block form takes one tile. One of the
 // others marches along a loop, and takes a tile in each of as many planes as the runtime asks for.
 struct gpu_shape {
@@ -62,7 +64,7 @@ struct plan {
   LIST(struct window *) windows;
   struct bins **bins;          // by the array's index, or null
   const struct fusion *fusion; // or null
-  struct gpu_shape shapes[STENCIL_GPU_ROLES][STENCIL_IMAGE_KINDS];
+  struct gpu_shape shapes[GPU_VARIANTS][STENCIL_IMAGE_KINDS];
 };
 
 // Gives the nest a new plan.

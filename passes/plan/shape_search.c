@@ -192,9 +192,9 @@ void shape_search_plan(struct nest *nest) {
   const struct gpu_target_list *targets = &nest->options->targets;
   for (unsigned i = 0; i < targets->count; i++) {
     enum stencil_image_kind kind = targets->items[i].kind;
-    if (nest->plan->shapes[STENCIL_SWEEP][kind].threads)
+    if (nest->plan->shapes[GPU_SWEEP][kind].threads)
       continue;
-    nest->plan->shapes[STENCIL_SWEEP][kind] = sweep_shape(nest, gpu_limits_of(&targets->items[i]));
-    nest->plan->shapes[STENCIL_FUSED][kind] = fused_shape(nest, gpu_limits_of(&targets->items[i]));
+    nest->plan->shapes[GPU_SWEEP][kind] = sweep_shape(nest, gpu_limits_of(&targets->items[i]));
+    nest->plan->shapes[GPU_FUSED][kind] = fused_shape(nest, gpu_limits_of(&targets->items[i]));
   }
 }

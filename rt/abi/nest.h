@@ -80,8 +80,6 @@ enum stencil_launch_word {
   STENCIL_LAUNCH_WORDS = STENCIL_STRIDES + 3
 };
 
-enum stencil_gpu_role { STENCIL_SWEEP, STENCIL_FUSED, STENCIL_GPU_ROLES };
-
 // The fused kernel assumes that this access reads the source, so many points away along each axis.
 struct stencil_tap {
   int32_t access;

@@ -18,6 +18,10 @@ struct scan {
   int64_t values[RUN_LENGTH];
 };
 
+bool inspect_is_linked(void) {
+  return true;
+}
+
 void inspect_prepare(struct launch *launch, int probe) {
   if (!launch->before_probe || launch->prepared[probe])
     return;

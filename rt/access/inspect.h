@@ -15,27 +15,35 @@ struct summary {
   int64_t low, high; // otherwise
 };
 
-// Makes current what a probe reads. All below do this by themselves.
-void inspect_prepare(struct launch *launch, int probe);
+PART(inspection) bool inspect_is_linked(void);
 
+// Makes current what a probe reads. All below do this by themselves.
+PART(inspection) void inspect_prepare(struct launch *launch, int probe);
+
+PART(inspection)
 struct summary inspect_summary(struct launch *launch, int probe, const struct box *box);
 
 // Whether the probe gives a different value at every point where it is present. False if unsure.
+PART(inspection)
 bool inspect_is_injective(struct launch *launch, int probe, const struct box *box,
                           const struct summary *summary);
 
+PART(inspection)
 bool inspect_is_ever_present(struct launch *launch, int probe, const struct box *box);
 
 // Shrinks the box, perhaps to nothing, around the points where the probe is present. `low` and
 // `high` get the range there of the sum of stride * counter over the probe's loops.
+PART(inspection)
 void inspect_guard(struct launch *launch, int probe, struct box *box, const int64_t *strides,
                    int64_t *low, int64_t *high);
 
 // Writes all the values, as many as box_size gives for the probe's mask.
+PART(inspection)
 void inspect_record(struct launch *launch, int probe, const struct box *box, int64_t *values);
 
 // The probe's course along the loop at `depth`, for the caller to free. Null if it has too many
 // segments, or none.
+PART(inspection)
 struct course *inspect_course(struct launch *launch, int probe, const struct box *box, int depth);
 struct course *inspect_copy_course(const struct course *course);
 

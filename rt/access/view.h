@@ -41,7 +41,7 @@ struct box view_whole_box(const struct launch *launch, int loop);
 const struct summary *view_summary(struct launch *launch, int probe, const struct box *whole);
 
 // Takes the summaries that rough views will need, on several threads if there is much to inspect.
-void view_summarise_terms(struct launch *launch);
+PART(inspection) void view_summarise_terms(struct launch *launch);
 
 // `box` must be the whole box, but for a tight view.
 void view_build(struct view *view, struct launch *launch, const struct stencil_access *access,

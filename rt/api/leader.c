@@ -1,5 +1,6 @@
 #include "rt/api/leader.h"
 
+#include "rt/access/inspect.h"
 #include "rt/api/directives.h"
 #include "rt/api/keepers.h"
 #include "rt/api/serve.h"
@@ -29,7 +30,7 @@ bool leader_is_retiring(void) {
 }
 
 static int count_parts(void) {
-  int count = keepers_are_linked() + directives_are_linked();
+  int count = keepers_are_linked() + directives_are_linked() + inspect_is_linked();
   for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
     count += vendors_driver(kind) != NULL;
   return count;

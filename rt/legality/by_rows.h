@@ -6,9 +6,9 @@
 #include "rt/access/view.h"
 
 // The depths of the counters that pick a row of the access, or zero if rows would not help.
-uint32_t rows_mask(const struct launch *launch, const struct view *view);
+PART(inspection) uint32_t rows_mask(const struct launch *launch, const struct view *view);
 
 // Whether the accesses that `suspects` marks are free of conflicts with each other.
-bool rows_check(struct launch *launch, const bool *suspects);
+PART(inspection) bool rows_check(struct launch *launch, const bool *suspects);
 
 #endif

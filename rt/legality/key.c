@@ -39,6 +39,7 @@ static void append(struct key *key, const int64_t *words, int64_t count) {
 }
 
 // A probe that reads no memory is settled by the inspector's words.
+PART(inspection)
 static void append_probe(struct key *key, struct launch *launch, int probe, int loop, bool *done) {
   if (probe == STENCIL_NONE || done[probe] || !launch->nest->probes[probe].source_count)
     return;

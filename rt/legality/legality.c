@@ -116,7 +116,7 @@ static bool check_tightly(struct launch *launch) {
   bool suspects[launch->nest->access_count + 1];
   memset(suspects, 0, sizeof suspects);
   return check_subscripts(launch) && covers_check(launch) && check_pairs(launch, suspects) &&
-         rows_check(launch, suspects);
+         (!launch->nest->probe_count || rows_check(launch, suspects));
 }
 
 static bool check_speculation(struct launch *launch) {
@@ -195,6 +195,8 @@ bool legality_adopt(struct launch *launch, const int64_t *checked, enum precisio
 }
 
 bool legality_check(struct launch *launch, enum precision precision) {
+  if (launch->nest->probe_count && !inspect_is_linked())
+    return launch_refuse(launch, "the runtime that serves this library cannot inspect tables");
   if (!allocate(launch))
     return false;
   struct key key = {0};

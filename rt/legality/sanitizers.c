@@ -12,7 +12,7 @@ __attribute__((weak)) void tsan_read(const void *, size_t) __asm__("__tsan_read_
 __attribute__((weak)) void tsan_write(const void *, size_t) __asm__("__tsan_write_range");
 
 // A pattern that is not exact could show ThreadSanitizer a race that is none.
-static bool show(struct launch *launch, const struct view *view) {
+PART(verify) static bool show(struct launch *launch, const struct view *view) {
   if (view->wild)
     return !asan_first_poisoned;
   struct pattern pattern = pattern_of_view(launch, view, VIEW_TIGHT);

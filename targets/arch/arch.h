@@ -20,9 +20,12 @@ struct arch_level {
 };
 
 struct arch {
-  const char *triple, *processor;
-  const char *features; // of a function that names none
-  const char *syntax;   // the directive for that of LLVM's assembly
+  const char *name, *triple, *processor;
+  const char *features;    // of a function that names none
+  const char *syntax;      // the directive for that of LLVM's assembly
+  const char *branch_flag; // the module flag that marks the targets of indirect branches
+  const char *lone_prefix, *prefix_bytes; // a line of LLVM's that GNU as warns of, and its stand-in
+  const char *import_marks[2];            // what follows the name of another library's symbol
   struct arch_level levels[STENCIL_CPU_LEVELS];
   LLVMTypeKind long_double;
 

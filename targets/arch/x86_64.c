@@ -14,10 +14,15 @@ static bool fuses(const char *features, LLVMTypeKind kind) {
 }
 
 const struct arch arch = {
+    .name = "x86-64",
     .triple = "x86_64-pc-linux-gnu",
     .processor = "x86-64",
     .features = "+sse2",
     .syntax = ".att_syntax",
+    .branch_flag = "cf-protection-branch",
+    .lone_prefix = "data16\n",
+    .prefix_bytes = "\t.byte 0x66\n",
+    .import_marks = {"@PLT", "@GOTPCREL"},
     .levels = {{"baseline", "", "", NULL, 16, 'b', false, false},
                {"avx2", "+avx2", AVX2, "x86-64-v3", 32, 'd', true, false},
                {"avx512", "+avx512vl", AVX512, "x86-64-v4", 64, 'e', true, true}},

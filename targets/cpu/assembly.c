@@ -55,10 +55,9 @@ static void join_group(LLVMValueRef global, const char *prefix, const char *grou
 // The object will claim -fcf-protection and -fstack-clash-protection for all its code if the user
 // asks for them, and they cost next to nothing.
 static void harden(LLVMModuleRef module) {
-  static const char flag[] = "cf-protection-branch";
   LLVMValueRef one = LLVMConstInt(LLVMInt32TypeInContext(LLVMGetModuleContext(module)), 1, false);
-  LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorOverride, flag, strlen(flag),
-                    LLVMValueAsMetadata(one));
+  LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorOverride, arch.branch_flag,
+                    strlen(arch.branch_flag), LLVMValueAsMetadata(one));
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     LLVMAddTargetDependentFunctionAttr(at, "probe-stack", "inline-asm");
 }
@@ -81,8 +80,8 @@ static void write_line(FILE *out, const char *line, const char *end, const char 
   if (is_directive(line, ".file") || is_directive(line, ".ident") ||
       is_directive(line, ".section\t\".note.GNU-stack\""))
     return;
-  if (is_directive(line, "data16\n")) { // GNU as warns of a prefix on a line of its own
-    fputs("\t.byte 0x66\n", out);
+  if (is_directive(line, arch.lone_prefix)) {
+    fputs(arch.prefix_bytes, out);
     return;
   }
   // LTO drops the label of a weak function that another object defines, but not its `.size`. So
@@ -144,7 +143,7 @@ char *assembly_emit_group(LLVMTargetMachineRef machine, LLVMModuleRef module, co
 // A static function of the user's that is called `free` would capture our calls to libc's.
 static void avoid_imports(LLVMModuleRef module, const char *text) {
   for (const char *end = text; (end = strchr(end, '@')); end++) {
-    if (strncmp(end, "@PLT", 4) != 0 && strncmp(end, "@GOTPCREL", 9) != 0)
+    if (!is_directive(end, arch.import_marks[0]) && !is_directive(end, arch.import_marks[1]))
       continue;
     const char *name = end;
     while (name > text && (isalnum((unsigned char)name[-1]) || name[-1] == '_'))

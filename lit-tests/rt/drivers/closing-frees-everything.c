@@ -6,7 +6,7 @@
 // RUN: %{stand-in} %S/Inputs/cuda.c -o libcuda.so.1
 // RUN: %{stand-in} -D__HIP_PLATFORM_AMD__ %S/Inputs/hip.c -o libamdhip64.so.7
 // RUN: %{stand-in} %S/Inputs/opencl.c -o libOpenCL.so.1
-// RUN: %{with-drivers} %s %{root}/rt/{gpu/device,base/ranks,base/reserve}.c -o test
+// RUN: %{with-drivers} %s %{root}/rt/{gpu/device,gpu/vendors,base/ranks,base/reserve}.c -o test
 // RUN: %{spirv} %S/Inputs/kernels.cl -o k.spv
 // DEFINE: %{run} = env LD_LIBRARY_PATH=%t TIMED=1
 //
@@ -74,8 +74,8 @@ int main(int argc, char **argv) {
   assert(argc == 4);
   set_up_process();
   for (long rounds = strtol(argv[3], NULL, 10); rounds > 0; rounds--) {
-    struct device *device = device_choose(argv[1], "the test");
     struct stencil_image image = make_image(argv[2]);
+    struct device *device = device_find(image.kind, 0, &(const char *){NULL});
     struct site site = {.kernels = calloc(1, sizeof *site.kernels)};
     site.kernels->site = &site;
     device->kernels = site.kernels;

@@ -57,7 +57,7 @@ static void find_box(struct group *group) {
 bool group_start(struct group *group, struct nest *nest, struct kernels *kernels,
                  const struct gpu_shape *shape, LLVMModuleRef module) {
   LLVMBuilderRef ir = nest->builder;
-  enum stencil_gpu_role role = shape->form == SHAPE_FUSED ? STENCIL_FUSED : STENCIL_SWEEP;
+  enum gpu_variant which = shape->form == SHAPE_FUSED ? GPU_FUSED : GPU_SWEEP;
   *group = (struct group){.point = {.invariant = take_invariant, .access = group_access},
                           .nest = nest,
                           .kernels = kernels,
@@ -74,7 +74,7 @@ bool group_start(struct group *group, struct nest *nest, struct kernels *kernels
     types[i] = i < group->buffers
                    ? LLVMPointerTypeInContext(build_context(ir), NEUTRAL_GLOBAL_SPACE)
                    : build_word_type(ir);
-  group->function = build_new_function(ir, module, kernels->entries[role], NULL, count, types);
+  group->function = build_new_function(ir, module, kernels->entries[which], NULL, count, types);
   ir_set_string_attribute(group->function, NEUTRAL_GROUP_SIZE,
                           arena_print(nest->arena, "%d,1,1", shape->threads));
   if (nest->clauses->approx)
