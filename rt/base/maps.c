@@ -5,11 +5,16 @@
 #include "rt/base/stack.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <unistd.h>
+
+static const char list_path[] = "/proc/thread-self/maps";
 
 // line = low "-" high " " "rwxs" " " offset " " major ":" minor " " inode {" "} name
 static const char *parse(char *line, struct mapping *mapping) {
@@ -27,7 +32,7 @@ static const char *parse(char *line, struct mapping *mapping) {
 bool maps_read(bool (*visit)(void *context, const struct mapping *mapping, const char *name),
                void *context) {
   signals_hold();
-  FILE *file = fopen("/proc/thread-self/maps", "re");
+  FILE *file = fopen(list_path, "re");
   bool goes_on = file, starts_line = true;
   for (char line[256]; goes_on && fgets(line, sizeof line, file);
        starts_line = strchr(line, '\n')) {
@@ -41,13 +46,57 @@ bool maps_read(bool (*visit)(void *context, const struct mapping *mapping, const
 }
 
 // An old size of zero asks for a second mapping of the same pages, which only shared memory can
-// have. An answer cannot be kept: the next mapping may get the address of one that was freed.
-bool maps_may_be_shared(int64_t address) {
-  void *twin = mremap((void *)(uintptr_t)(address & -PAGE_BYTES), 0, PAGE_BYTES, MREMAP_MAYMOVE);
+// have.
+static bool page_may_be_shared(void *page) {
+  void *twin = mremap(page, 0, PAGE_BYTES, MREMAP_MAYMOVE);
   if (twin == MAP_FAILED)
     return errno != EINVAL && errno != EFAULT;
   munmap(twin, PAGE_BYTES);
   return true;
+}
+
+// The kernel tests that they are in one mapping before it finds no room to grow them in place.
+static bool is_one_mapping(void *pages, size_t bytes) {
+  const size_t too_many = (size_t)1 << 46;
+  if (bytes >= too_many)
+    return false;
+  if (mremap(pages, bytes, too_many, 0) == MAP_FAILED)
+    return errno == ENOMEM;
+  mremap(pages, too_many, bytes, 0);
+  return true;
+}
+
+// The start of Linux 6.11's struct procmap_query, which older headers lack.
+struct query {
+  uint64_t size, flags;
+  int64_t from, low;
+};
+
+static bool spares(void *range, const struct mapping *mapping, const char *name) {
+  (void)name;
+  const int64_t *ends = range;
+  return !mapping->is_shared || mapping->high <= ends[0] || mapping->low >= ends[1];
+}
+
+static bool any_mapping_is_shared(int64_t low, int64_t high) {
+  enum { SHARED = 0x08, COVERING_OR_NEXT = 0x10, WHOLE_QUERY_BYTES = 104 };
+  signals_hold();
+  struct query query = {sizeof query, SHARED | COVERING_OR_NEXT, low, INT64_MAX};
+  int file = open(list_path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return true;
+  bool answered = !ioctl(file, _IOWR('f', 17, char[WHOLE_QUERY_BYTES]), &query) || errno == ENOENT;
+  close(file);
+  return answered ? query.low < high : !maps_read(spares, (int64_t[]){low, high});
+}
+
+// An answer cannot be kept: the next mapping may get the address of one that was freed.
+bool maps_may_be_shared(int64_t low, int64_t high) {
+  low = low > 0 ? low & -PAGE_BYTES : 0;
+  void *pages = (void *)(uintptr_t)low;
+  return high - low <= PAGE_BYTES || is_one_mapping(pages, (size_t)(high - low))
+             ? page_may_be_shared(pages)
+             : any_mapping_is_shared(low, high);
 }
 
 extern void *program_break __asm__("__curbrk");

@@ -17,8 +17,9 @@ struct mapping {
 bool maps_read(bool (*visit)(void *context, const struct mapping *mapping, const char *name),
                void *context);
 
-// With one system call: false if the page is private or not mapped.
-bool maps_may_be_shared(int64_t address);
+// False if each page from `low` up to `high` is private or not mapped. That takes two system calls
+// if they lie in one mapping. Otherwise it takes a few more, or before Linux 6.11 the whole list.
+bool maps_may_be_shared(int64_t low, int64_t high);
 
 // With none: whether it is in the program's variables, its first heap or this thread's stack, where
 // programs hardly ever put a mapping.

@@ -1,9 +1,7 @@
 #include "rt/legality/sharing.h"
 
-#include "rt/access/inspect.h"
 #include "rt/access/view.h"
 #include "rt/base/maps.h"
-#include "rt/base/pages.h"
 #include "rt/base/ranges.h"
 #include "rt/base/signals.h"
 #include "rt/base/stack.h"
@@ -48,33 +46,10 @@ static bool is_known(struct range part) {
   return false;
 }
 
-// `part` is of one array, which lies in one mapping or in several of a kind, but for the parts of
-// a page at its ends.
-static bool may_be_shared(struct range part) {
-  int64_t middle = part.low + (part.high - part.low) / 2;
-  if (is_known((struct range){middle, middle + 1}))
-    return false;
-  if (maps_may_be_shared(middle))
-    return true;
-  known.hulls[known.count++ % KNOWN] = part;
-  return false;
-}
-
-static bool byte_may_be_shared(int64_t address) {
-  return may_be_shared((struct range){address, address + 1});
-}
-
-static bool spares(void *hull, const struct mapping *mapping, const char *name) {
-  (void)name;
-  return !mapping->is_shared ||
-         is_empty(common(*(struct range *)hull, (struct range){mapping->low, mapping->high}));
-}
-
-static bool any_part_may_be_shared(struct range hull) {
-  signals_hold();
+static bool may_be_shared(struct range hull) {
   if (is_known(hull))
     return false;
-  if (!maps_read(spares, &hull))
+  if (maps_may_be_shared(hull.low, hull.high))
     return true;
   known.hulls[known.count++ % KNOWN] = hull;
   return false;
@@ -84,55 +59,24 @@ static struct range hull_of(const struct view *view) {
   return (struct range){view->low, view->high};
 }
 
-// Rows that are mapped one by one may be evenly spaced too, but each then starts a page.
-static bool is_one_block(const struct summary *rows, const struct box *box) {
-  int64_t bits = rows->origin;
-  for (int depth = 0; depth < box->depth; depth++)
-    bits |= rows->slopes[depth];
-  return rows->affine && bits % PAGE_BYTES;
-}
-
-// Any one of scattered rows may have a mapping of its own.
-static bool rows_may_be_shared(struct launch *launch, const struct view *view, int probe) {
-  struct box box = view_whole_box(launch, view->access->loop);
-  const struct summary *rows = view_summary(launch, probe, &box);
-  if (!is_one_block(rows, &box) && !is_ordinary(hull_of(view)))
-    return any_part_may_be_shared(hull_of(view));
-  return byte_may_be_shared(view->low) || byte_may_be_shared(view->high - 1) ||
-         byte_may_be_shared(rows->affine ? rows->origin : rows->low);
-}
-
-// The hull of a triangle or of a guarded access may reach far beyond its array. So the pointers
-// that the program holds are asked about too.
-static bool view_may_be_shared(struct launch *launch, const struct view *view) {
-  const struct stencil_access *access = view->access;
-  bool has_rows = false;
-  for (const struct stencil_term *term = access->terms; term < access->terms + access->term_count;
-       term++) {
-    if (term->is_row && rows_may_be_shared(launch, view, term->probe))
-      return true;
-    has_rows |= term->is_row;
-  }
-  if (view->exact && !has_rows)
-    return may_be_shared(hull_of(view));
-  return byte_may_be_shared(view->low + (view->high - view->low) / 2) ||
-         (access->origin != STENCIL_NONE && byte_may_be_shared(launch->words[access->origin]));
-}
-
-// Asks once for each array.
+// Any page of an array may have a mapping of its own, so this asks about the hull of all its views.
 static bool any_may_be_shared(struct launch *launch, int flag) {
-  const struct stencil_nest *nest = launch->nest;
+  const struct view *end = launch->views + launch->nest->access_count;
   uint64_t asked = 0;
-  for (const struct view *view = launch->views; view < launch->views + nest->access_count; view++) {
+  for (const struct view *view = launch->views; view < end; view++) {
     bool is_cell = view_has(view, STENCIL_CELL);
     uint64_t bit = is_cell || view->access->array >= 64 ? 0 : (uint64_t)1 << view->access->array;
     if (view->empty || !view_has(view, flag) || asked & bit || (is_cell && flag == STENCIL_READ))
       continue;
     asked |= bit;
-    if ((is_cell || launch->work < SMALL_WORK) && is_ordinary(hull_of(view)))
+    struct range hull = hull_of(view);
+    for (const struct view *other = view + 1; bit && other < end; other++)
+      if (other->access->array == view->access->array && !other->empty && view_has(other, flag))
+        hull = (struct range){min64(hull.low, other->low), max64(hull.high, other->high)};
+    if ((is_cell || launch->work < SMALL_WORK) && is_ordinary(hull))
       continue;
     launch->asked_system = true;
-    if (view->wild || view_may_be_shared(launch, view))
+    if (may_be_shared(hull))
       return true;
   }
   return false;

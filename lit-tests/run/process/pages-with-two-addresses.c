@@ -27,6 +27,11 @@ KERNEL void by_rows(int count, int n, float **out, const float *in) {
   for (int i = 0; i < count; i++) /* serial: a second mapping */
     for (int j = 0; j < n; j++) out[i][j] = in[j] + i;
 }
+KERNEL void stripes(int count, int n, float *out, const float *in) {
+#pragma stencil
+  for (int i = 0; i < count; i++) /* serial: a second mapping */
+    for (int j = 0; j < n - 1; j++) out[i * n + j] = in[j] + i;
+}
 KERNEL void apart(int n, float *out, const float *in) {
 #pragma stencil
   for (int i = 0; i < n; i++) out[i] = 2 * in[i]; /* parallel */
@@ -76,6 +81,11 @@ int main(void) {
     float *even[9];
     for (int i = 0; i < 9; i++) even[i] = sheet + i * n;
     AFTER(by_rows(opaque(9), n - 2, even, in + 1), ring, n);
+    // Evenly spaced rows need not start their pages.
+    for (int i = 0; i < 9; i++) even[i] += 2;
+    AFTER(by_rows(opaque(9), n - 2, even, in), ring, n);
+    // Only a part of one array is shared, away from its ends and its middle.
+    AFTER(stripes(opaque(9), n, sheet, in + 1), ring, n);
     munmap(sheet, 9 * n * sizeof(float));
     munmap(ring, 2 * n * sizeof(float));
     AFTER(from_a_file(n, a, b, in), a, n);
