@@ -16,6 +16,7 @@ struct evaluator {
   bool (*is_sure)(struct evaluator *, LLVMValueRef load);
   // Builds a call that tells if memory can be read.
   LLVMValueRef (*readable)(struct evaluator *, LLVMValueRef address, LLVMValueRef size);
+  void *context; // for those
   // Called, if not null, before any floating-point arithmetic is built.
   void (*before_arithmetic)(struct evaluator *);
   bool on_host;      // where a load may have to wait for the queue

@@ -236,6 +236,11 @@ static inline int nest_point_cost(const struct nest *nest) {
   return cost;
 }
 
+// Whether it may have about as many values as the nest has points.
+static inline bool probe_is_dense(const struct nest *nest, const struct probe *probe) {
+  return __builtin_popcount(probe->mask) > 1 || (probe->mask && nest->band == 1);
+}
+
 // The innermost loop around a block, or null.
 static inline struct loop *nest_loop_of(const struct nest *nest, LLVMBasicBlockRef block) {
   struct flow_loop *loop = flow_loop_of(nest->flow, block);

@@ -1,5 +1,8 @@
 #include "rt/access/inspect.h"
 
+#include "rt/abi/survey.h"
+#include "rt/base/settings.h"
+#include "rt/base/share.h"
 #include "rt/base/signals.h"
 
 #include <stdlib.h>
@@ -65,9 +68,8 @@ static uint64_t weighted_sum(uint32_t mask, const int64_t *weights, const int64_
   return sum;
 }
 
-// Fits a plane through the first point and its neighbours, and tests all points against it.
-static bool fit_plane(struct launch *launch, int probe, const struct box *box,
-                      struct summary *summary) {
+bool inspect_guess_plane(struct launch *launch, int probe, const struct box *box,
+                         struct summary *summary) {
   struct scan scan;
   scan_start(&scan, launch, probe, box);
   int64_t corner, neighbour;
@@ -86,7 +88,19 @@ static bool fit_plane(struct launch *launch, int probe, const struct box *box,
   }
   uint64_t origin = (uint64_t)corner - weighted_sum(scan.mask, summary->slopes, scan.counters);
   summary->origin = (int64_t)origin;
+  for (int depth = 0; depth < box->depth; depth++)
+    scan.counters[depth] = box->spans[depth].last;
+  launch->nest->inspect(&launch->inspection, probe, 1, &corner);
+  return (uint64_t)corner == origin + weighted_sum(scan.mask, summary->slopes, scan.counters);
+}
 
+static bool fit_plane(struct launch *launch, int probe, const struct box *box,
+                      struct summary *summary) {
+  if (!inspect_guess_plane(launch, probe, box, summary))
+    return false;
+  struct scan scan;
+  scan_start(&scan, launch, probe, box);
+  uint64_t origin = (uint64_t)summary->origin;
   uint64_t slope = scan.mask ? (uint64_t)summary->slopes[scan.line] : 0;
   while (scan_next(&scan)) {
     uint64_t expected = origin + weighted_sum(scan.mask, summary->slopes, scan.counters);
@@ -115,6 +129,84 @@ struct summary inspect_summary(struct launch *launch, int probe, const struct bo
   return summary;
 }
 
+// Unless the inspector answers, the values may be anything.
+__attribute__((noinline)) static struct stencil_survey
+ask(struct launch *launch, int probe, const struct box *box, enum stencil_question question) {
+  struct stencil_survey survey = {.level = settings.cpu_level, .low = INT64_MIN, .high = INT64_MAX};
+  inspect_prepare(launch, probe);
+  for (int depth = 0; depth < box->depth; depth++) {
+    launch->inspection.counters[depth] = box->spans[depth].first;
+    survey.last[depth] = box->spans[depth].last;
+  }
+  launch->nest->inspect(&launch->inspection, probe, question, (int64_t *)&survey);
+  return survey;
+}
+
+static struct summary summary_between(int64_t low, int64_t high) {
+  bool empty = high == STENCIL_ABSENT;
+  return (struct summary){.known = empty || (low != INT64_MIN && low <= high),
+                          .empty = empty,
+                          .low = low,
+                          .high = high};
+}
+
+struct summary inspect_bounds(struct launch *launch, int probe, const struct box *box) {
+  struct stencil_survey survey = ask(launch, probe, box, STENCIL_ASK_BOUNDS);
+  return summary_between(survey.low, survey.high);
+}
+
+// The outermost loop of the probe that has several points in the box. There must be one.
+static struct span *span_to_cut(const struct launch *launch, int probe, struct box *box) {
+  int depth = 0;
+  while (!mask_has(launch->nest->probes[probe].mask, depth) ||
+         box->spans[depth].first == box->spans[depth].last)
+    depth++;
+  return &box->spans[depth];
+}
+
+enum { MOST_SLABS = 64, SLAB_VALUES = 1 << 15 };
+
+struct slabs {
+  const struct launch *launch;
+  const struct box *box;
+  int probe;
+  int64_t count, lows[MOST_SLABS], highs[MOST_SLABS];
+};
+
+static void scan_slab(void *context, int thread, int64_t slab) {
+  (void)thread;
+  struct slabs *slabs = context;
+  struct launch own = *slabs->launch; // for its counters and its cache of pages
+  struct box box = *slabs->box;
+  if (slabs->count > 1) {
+    struct span *span = span_to_cut(&own, slabs->probe, &box);
+    int64_t length = span->last - span->first + 1;
+    span->last = span->first + length * (slab + 1) / slabs->count - 1;
+    span->first += length * slab / slabs->count;
+  }
+  struct stencil_survey survey = ask(&own, slabs->probe, &box, STENCIL_ASK_EXTREMES);
+  slabs->lows[slab] = survey.high == STENCIL_ABSENT ? INT64_MAX : survey.low;
+  slabs->highs[slab] = survey.high;
+}
+
+struct summary inspect_extremes(struct launch *launch, int probe, const struct box *box) {
+  // One point tells whether there will be an answer.
+  struct box corner = *box;
+  for (int depth = 0; depth < box->depth; depth++)
+    corner.spans[depth].last = corner.spans[depth].first;
+  if (ask(launch, probe, &corner, STENCIL_ASK_EXTREMES).low == INT64_MIN)
+    return (struct summary){0};
+  int64_t count = min64(box_size(box, launch->nest->probes[probe].mask) / SLAB_VALUES, MOST_SLABS);
+  struct slabs slabs = {launch, box, probe, .count = settings.threads > 1 && count ? count : 1};
+  share_out((int)max64(1, min64(settings.threads, slabs.count)), slabs.count, false, scan_slab,
+            &slabs);
+  for (int64_t slab = 1; slab < slabs.count; slab++) {
+    slabs.lows[0] = min64(slabs.lows[0], slabs.lows[slab]);
+    slabs.highs[0] = max64(slabs.highs[0], slabs.highs[slab]);
+  }
+  return summary_between(slabs.lows[0], slabs.highs[0]);
+}
+
 bool inspect_is_injective(struct launch *launch, int probe, const struct box *box,
                           const struct summary *summary) {
   enum { BITS = 64 };
@@ -138,20 +230,8 @@ bool inspect_is_injective(struct launch *launch, int probe, const struct box *bo
   return injective;
 }
 
-bool inspect_is_ever_present(struct launch *launch, int probe, const struct box *box) {
-  struct scan scan;
-  for (scan_start(&scan, launch, probe, box); scan_next(&scan);) {
-    int64_t present = 0;
-    for (int64_t i = 0; i < scan.count; i++)
-      present |= scan.values[i] ^ STENCIL_ABSENT;
-    if (present)
-      return true;
-  }
-  return false;
-}
-
 // Widens a progression, whose step is zero while it has one member, to hold `counter`.
-static void span_include(struct span *span, int64_t counter) {
+__attribute__((noinline)) static void span_include(struct span *span, int64_t counter) {
   if (span->first > span->last) {
     *span = (struct span){counter, counter, 0};
     return;
@@ -162,45 +242,107 @@ static void span_include(struct span *span, int64_t counter) {
   span->last = max64(span->last, counter);
 }
 
-void inspect_guard(struct launch *launch, int probe, struct box *box, const int64_t *strides,
-                   int64_t *low, int64_t *high) {
-  struct span found[STENCIL_MAX_DEPTH];
-  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
-    found[depth] = (struct span){0, -1, 0};
-  *low = INT64_MAX;
-  *high = INT64_MIN;
+// Where a probe has been found present, and the range there of the sum of stride * counter.
+struct finding {
+  uint32_t mask;
+  const int64_t *strides;
+  struct span spans[STENCIL_MAX_DEPTH];
+  int64_t low, high;
+};
 
+// Of each span, the first, the last and any that are `step` beyond the first.
+__attribute__((noinline)) static void include_box(struct finding *found, const struct box *box) {
+  uint64_t low = 0, high = 0;
+  for (int depth = 0; depth < box->depth; depth++) {
+    if (!mask_has(found->mask, depth))
+      continue;
+    struct span span = box->spans[depth];
+    for (int i = 0; i < 3; i++)
+      span_include(&found->spans[depth],
+                   i == 2 ? span.last : min64(span.first + i * span.step, span.last));
+    int64_t stride = found->strides[depth];
+    low += (uint64_t)stride * (uint64_t)(stride < 0 ? span.last : span.first);
+    high += (uint64_t)stride * (uint64_t)(stride < 0 ? span.first : span.last);
+  }
+  found->low = min64(found->low, min64((int64_t)low, (int64_t)high));
+  found->high = max64(found->high, max64((int64_t)low, (int64_t)high));
+}
+
+// As `search`, point by point.
+__attribute__((noinline)) static bool search_points(struct launch *launch, int probe,
+                                                    const struct box *box, struct finding *found) {
   struct scan scan;
   for (scan_start(&scan, launch, probe, box); scan_next(&scan);) {
-    int64_t ends[2] = {STENCIL_NONE, STENCIL_NONE};
-    for (int64_t i = 0; i < scan.count; i++) {
-      if (scan.values[i] == STENCIL_ABSENT)
-        continue;
-      ends[ends[0] != STENCIL_NONE] = ends[1] = i;
-      if (scan.mask)
-        span_include(&found[scan.line], scan.counters[scan.line] + i);
-    }
-    if (ends[0] == STENCIL_NONE)
+    struct span present = {0, -1, 0};
+    for (int64_t i = 0; i < scan.count; i++)
+      if (scan.values[i] != STENCIL_ABSENT)
+        span_include(&present, i);
+    if (present.first > present.last)
       continue;
-    for (int depth = 0; depth < scan.line; depth++)
-      span_include(&found[depth], scan.counters[depth]);
-    uint64_t start = weighted_sum(scan.mask, strides, scan.counters);
-    uint64_t stride = scan.mask ? (uint64_t)strides[scan.line] : 0;
-    for (int end = 0; end < 2; end++) {
-      int64_t sum = (int64_t)(start + stride * (uint64_t)ends[end]);
-      *low = min64(*low, sum);
-      *high = max64(*high, sum);
+    if (!found)
+      return true;
+    struct box run = {.depth = box->depth};
+    for (int depth = 0; depth < box->depth; depth++) {
+      struct span *span = &run.spans[depth];
+      *span = depth == scan.line ? present : (struct span){0};
+      span->first += scan.counters[depth];
+      span->last += scan.counters[depth];
     }
+    include_box(found, &run);
   }
+  return false;
+}
 
+// Adds the points where the probe is present to `found`; or if that is null, returns whether there
+// is one. The box is halved until bounds decide its parts, so a test of the counters costs the
+// logarithm of its size.
+static bool search(struct launch *launch, int probe, struct box box, struct finding *found) {
+  enum { FEW_POINTS = 64 };
+  struct stencil_survey survey = ask(launch, probe, &box, STENCIL_ASK_BOUNDS);
+  if (survey.high == STENCIL_ABSENT)
+    return false;
+  if (survey.is_everywhere) {
+    for (int depth = 0; depth < box.depth; depth++)
+      box.spans[depth].step = 1;
+    if (found)
+      include_box(found, &box);
+    return !found;
+  }
+  if (box_size(&box, launch->nest->probes[probe].mask) <= FEW_POINTS)
+    return search_points(launch, probe, &box, found);
+  if (!survey.narrows) {
+    struct summary all = found ? (struct summary){0} : inspect_extremes(launch, probe, &box);
+    return all.known ? !all.empty : search_points(launch, probe, &box, found);
+  }
+  struct span *span = span_to_cut(launch, probe, &box), whole = *span;
+  span->last = whole.first + (whole.last - whole.first) / 2;
+  if (search(launch, probe, box, found))
+    return true;
+  *span = (struct span){span->last + 1, whole.last, 1};
+  return search(launch, probe, box, found);
+}
+
+bool inspect_is_ever_present(struct launch *launch, int probe, const struct box *box) {
+  return search(launch, probe, *box, NULL);
+}
+
+void inspect_guard(struct launch *launch, int probe, struct box *box, const int64_t *strides,
+                   int64_t *low, int64_t *high) {
+  struct finding found = {launch->nest->probes[probe].mask, strides, .low = INT64_MAX,
+                          .high = INT64_MIN};
+  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
+    found.spans[depth].last = -1;
+  search(launch, probe, *box, &found);
+  *low = found.low;
+  *high = found.high;
   if (*low > *high) {
     box->spans[0].last = box->spans[0].first - 1;
     return;
   }
   for (int depth = 0; depth < box->depth; depth++)
-    if (mask_has(scan.mask, depth)) {
-      box->spans[depth] = found[depth];
-      box->spans[depth].step = max64(found[depth].step, 1);
+    if (mask_has(found.mask, depth)) {
+      box->spans[depth] = found.spans[depth];
+      box->spans[depth].step = max64(found.spans[depth].step, 1);
     }
 }
 

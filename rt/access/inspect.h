@@ -7,8 +7,9 @@
 #include "rt/site/launch.h"
 
 struct summary {
-  bool known; // false in a zeroed summary
-  bool empty; // absent everywhere
+  bool known;    // false in a zeroed summary
+  bool empty;    // absent everywhere
+  bool is_loose; // it is wider than the values, perhaps; or was, if it is no longer known
   // If affine, value = origin + the sum of slope * counter: evenly spaced rows, for one.
   bool affine;
   int64_t origin, slopes[STENCIL_MAX_DEPTH];
@@ -19,6 +20,15 @@ struct summary {
 void inspect_prepare(struct launch *launch, int probe);
 
 struct summary inspect_summary(struct launch *launch, int probe, const struct box *box);
+
+// These two cost far less, and are never affine. They are not known if the inspector has no answer.
+// Bounds may be loose; extremes are exact, and are taken on threads.
+struct summary inspect_bounds(struct launch *launch, int probe, const struct box *box);
+struct summary inspect_extremes(struct launch *launch, int probe, const struct box *box);
+
+// Sets the origin and the slopes by a few points. False if the probe is surely not affine.
+bool inspect_guess_plane(struct launch *launch, int probe, const struct box *box,
+                         struct summary *summary);
 
 // Whether the probe gives a different value at every point where it is present. False if unsure.
 bool inspect_is_injective(struct launch *launch, int probe, const struct box *box,

@@ -20,10 +20,60 @@ struct box view_whole_box(const struct launch *launch, int loop) {
   return box;
 }
 
+// Bounds that say little more than the value's type would hide the neighbours of its array from the
+// scheduler, and a plane is worth more to it than any bounds. So where it is quick, look closer.
+static bool takes_bounds(struct launch *launch, int probe, const struct box *whole,
+                         struct summary bounds) {
+  const struct stencil_probe *entry = &launch->nest->probes[probe];
+  bool is_quick = view_is_quick(entry, whole, launch->work);
+  if (!entry->source_count)
+    return !is_quick && !inspect_guess_plane(launch, probe, whole, &bounds);
+  return !is_quick || (bounds.low > INT32_MIN / 2 && bounds.high < INT32_MAX / 2);
+}
+
+bool view_summarise_quickly(struct launch *launch, int probe, const struct box *whole) {
+  struct summary *summary = &launch->summaries[probe];
+  if (summary->known)
+    return true;
+  if (!summary->is_loose && !settings.check) {
+    *summary = inspect_bounds(launch, probe, whole);
+    summary->known = summary->known && takes_bounds(launch, probe, whole, *summary);
+    summary->is_loose = true;
+  }
+  if (!summary->known && launch->nest->probes[probe].source_count) {
+    *summary = inspect_extremes(launch, probe, whole);
+    summary->is_loose = !summary->known;
+  }
+  return summary->known;
+}
+
 const struct summary *view_summary(struct launch *launch, int probe, const struct box *whole) {
-  if (!launch->summaries[probe].known)
+  if (!view_summarise_quickly(launch, probe, whole))
     launch->summaries[probe] = inspect_summary(launch, probe, whole);
   return &launch->summaries[probe];
+}
+
+bool view_forget_bounds(struct launch *launch) {
+  bool any = false;
+  for (struct summary *summary = launch->summaries;
+       summary < launch->summaries + launch->nest->probe_count; summary++) {
+    any |= summary->known && summary->is_loose;
+    summary->known &= !summary->is_loose;
+  }
+  return any;
+}
+
+// Over any box within the loop's.
+static struct summary exact_summary(struct launch *launch, int probe, int loop,
+                                    const struct box *box) {
+  struct box whole = view_whole_box(launch, loop);
+  uint32_t mask = launch->nest->probes[probe].mask;
+  if (box_size(box, mask) != box_size(&whole, mask) || box_size(box, mask) == INT64_MAX)
+    return inspect_summary(launch, probe, box);
+  struct summary *summary = &launch->summaries[probe];
+  summary->known &= !summary->is_loose;
+  summary->is_loose = !summary->known;
+  return *view_summary(launch, probe, &whole);
 }
 
 struct survey {
@@ -39,7 +89,7 @@ static void summarise_some(void *context, int thread) {
   for (int probe; (probe = atomic_fetch_add(&survey->next, 1)) < own.nest->probe_count;)
     if (survey->loops[probe] != STENCIL_NONE) {
       struct box box = view_whole_box(&own, survey->loops[probe]);
-      view_summary(&own, probe, &box);
+      own.summaries[probe] = inspect_summary(&own, probe, &box);
     }
 }
 
@@ -55,8 +105,8 @@ void view_summarise_terms(struct launch *launch) {
     for (const struct stencil_term *term = access->terms; term < access->terms + access->term_count;
          term++) {
       struct box box = view_whole_box(launch, access->loop);
-      if (term->ranged || loops[term->probe] != STENCIL_NONE ||
-          launch->summaries[term->probe].known || box_is_empty(&box))
+      if (term->ranged || loops[term->probe] != STENCIL_NONE || box_is_empty(&box) ||
+          view_summarise_quickly(launch, term->probe, &box))
         continue;
       loops[term->probe] = access->loop;
       inspect_prepare(launch, term->probe); // which no worker can do
@@ -111,7 +161,7 @@ static void shorten_loops(struct launch *launch, int index, struct box *box) {
   shorten_loops(launch, loop->parent, box);
   if (loop->probe == STENCIL_NONE || box_is_empty(box))
     return;
-  struct summary summary = inspect_summary(launch, loop->probe, box);
+  struct summary summary = exact_summary(launch, loop->probe, loop->parent, box);
   struct span *span = &box->spans[loop->depth];
   span->last = min64(span->last, largest_count(&summary, box) - 1);
 }
@@ -161,7 +211,7 @@ static bool add_term(struct view *view, struct launch *launch, const struct sten
   }
   struct summary summary = precision != VIEW_TIGHT
                                ? *view_summary(launch, term->probe, &whole)
-                               : inspect_summary(launch, term->probe, &view->box);
+                               : exact_summary(launch, term->probe, view->access->loop, &view->box);
   if (summary.empty) {
     view->empty = true;
   } else if (summary.affine) {

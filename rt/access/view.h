@@ -37,8 +37,13 @@ bool view_count_loops(struct launch *launch);
 // All the points of a loop, which may be none.
 struct box view_whole_box(const struct launch *launch, int loop);
 
-// The summary of a probe over the whole box of a loop that it is used in.
+// The summary of a probe over the whole box of a loop that it is used in. It may be loose, for a
+// subscript of an array that is only read.
 const struct summary *view_summary(struct launch *launch, int probe, const struct box *whole);
+// Takes it, unless that needs all the probe's values one by one. Returns whether it is known.
+bool view_summarise_quickly(struct launch *launch, int probe, const struct box *whole);
+// Has the loose summaries taken again, exactly. Returns whether there were any.
+bool view_forget_bounds(struct launch *launch);
 
 // Takes the summaries that rough views will need, on several threads if there is much to inspect.
 void view_summarise_terms(struct launch *launch);

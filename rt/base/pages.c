@@ -31,9 +31,12 @@ static bool page_readable(struct page_cache *cache, uint64_t page) {
 }
 
 bool pages_readable(struct page_cache *cache, int64_t address, int64_t size) {
-  uint64_t first = (uint64_t)address / PAGE_BYTES;
+  uint64_t page = (uint64_t)address / PAGE_BYTES;
   uint64_t last = ((uint64_t)address + (uint64_t)size - 1) / PAGE_BYTES;
-  return page_readable(cache, first) && (last == first || page_readable(cache, last));
+  for (; page_readable(cache, page); page++)
+    if (page == last)
+      return true;
+  return false;
 }
 
 void pages_copy(char *to, int64_t address, int64_t size) {

@@ -12,7 +12,7 @@ struct page_cache {
   uint64_t pages[PAGE_CACHE_SIZE];
 };
 
-// `size` is at most a page. `cache` may be null.
+// `size` is at least one. `cache` may be null.
 bool pages_readable(struct page_cache *cache, int64_t address, int64_t size);
 
 // Copies memory that may hold other objects, or be unmapped at any moment, unseen by sanitizers.

@@ -1,16 +1,37 @@
-// Each access is cut into rows, which are sorted by address. One sweep then brings together just
-// the rows whose hulls meet. Only a row's start is stored; its view is built again for the sweep.
+// Each access is cut into rows. Memory is cut into granules of about a written row's length, and
+// the written rows are hashed by the granules that they touch. So each row finds in constant time
+// the written ones whose hulls meet its own, and only for those pairs are views built and compared.
 #include "rt/legality/by_rows.h"
 
+#include "rt/access/inspect.h"
+#include "rt/base/ranges.h"
 #include "rt/legality/conflict.h"
 
 #include <stdlib.h>
 
-enum { MAX_ROWS = 1 << 23, MAX_OPEN_ROWS = 1 << 14, MAX_COMPARISONS = 1 << 26 };
+enum { MAX_ROWS = 1 << 25, KEPT_VIEWS = 1 << 14, FREE_STEPS = 1 << 26, STEPS_PER_ROW = 32 };
 
 struct row {
-  int64_t low;
+  struct range hull; // empty if the access skips the row
   int32_t access, number;
+};
+
+struct search {
+  struct launch *launch;
+  struct row *rows; // the written ones, and then those of one read
+  int64_t written, steps_left;
+  struct range hull; // of the written ones
+  int shift;         // from an address to its granule
+  int64_t buckets;   // a power of two
+  // A bucket is a list of links. Indices are from one, so that zero ends it.
+  uint32_t *heads, link_count;
+  struct link {
+    uint32_t row, next;
+  } *links;
+  struct kept_view {
+    int64_t row; // from one
+    struct view view;
+  } *kept;
 };
 
 uint32_t rows_mask(const struct launch *launch, const struct view *view) {
@@ -31,6 +52,11 @@ uint32_t rows_mask(const struct launch *launch, const struct view *view) {
   return mask == all ? all >> 1 : mask;
 }
 
+static int64_t count_rows(const struct launch *launch, int access) {
+  const struct view *view = &launch->views[access];
+  return min64(box_size(&view->box, rows_mask(launch, view)), MAX_ROWS + 1);
+}
+
 static void build_row(struct view *row, struct launch *launch, int access, int64_t number) {
   const struct view *whole = &launch->views[access];
   uint32_t mask = rows_mask(launch, whole);
@@ -47,62 +73,171 @@ static void build_row(struct view *row, struct launch *launch, int access, int64
   view_build(row, launch, whole->access, &box, VIEW_TIGHT);
 }
 
-static int compare_rows(const void *a, const void *b) {
-  int64_t first = ((const struct row *)a)->low, second = ((const struct row *)b)->low;
-  return (first > second) - (first < second);
+// The term that places the rows, if they differ in nothing else.
+static const struct stencil_term *find_placing_term(const struct launch *launch,
+                                                    const struct view *whole) {
+  const struct stencil_nest *nest = launch->nest;
+  const struct stencil_access *access = whole->access;
+  const struct stencil_term *found = NULL;
+  uint32_t mask = rows_mask(launch, whole), others = 0;
+  for (const struct stencil_term *term = access->terms; term < access->terms + access->term_count;
+       term++) {
+    uint32_t own = term->probe == STENCIL_NONE ? 0 : nest->probes[term->probe].mask;
+    if (!found && own && own == mask)
+      found = term;
+    else
+      others |= own;
+  }
+  for (int i = 0; i < access->guard_count; i++)
+    others |= nest->probes[access->guards[i]].mask;
+  for (int loop = access->loop; loop != STENCIL_NONE; loop = nest->loops[loop].parent) {
+    const struct stencil_loop *entry = &nest->loops[loop];
+    others |= (uint32_t)(launch->words[access->strides[entry->depth]] != 0) << entry->depth;
+    if (entry->probe != STENCIL_NONE)
+      others |= nest->probes[entry->probe].mask | 1u << entry->depth;
+  }
+  return others & mask || whole->wild ? NULL : found;
+}
+
+// Fails if a row conflicts with itself. Rows that are alike need only one view between them.
+static bool list_rows(struct launch *launch, int access, struct row *rows, int64_t count) {
+  const struct view *whole = &launch->views[access];
+  const struct stencil_term *term = find_placing_term(launch, whole);
+  // The values wait in the end of the list, which the rows reach only after they have been read.
+  int64_t *values = (int64_t *)(rows + count) - count, known = STENCIL_ABSENT;
+  if (term)
+    inspect_record(launch, term->probe, &whole->box, values);
+  struct view view = {.empty = true};
+  for (int64_t i = 0; i < count; i++) {
+    int64_t value = term ? values[i] : STENCIL_ABSENT, shift = 0;
+    if (value != STENCIL_ABSENT && known != STENCIL_ABSENT) {
+      shift = (value - known) * launch->words[term->factor];
+    } else {
+      build_row(&view, launch, access, i);
+      if (!view.empty && conflict_between(launch, &view, &view))
+        return conflict_refuse(launch, &view, &view);
+      known = value;
+    }
+    rows[i] = (struct row){view.empty ? (struct range){0}
+                                      : (struct range){view.low + shift, view.high + shift},
+                           access, (int32_t)i};
+  }
+  return true;
 }
 
 static bool refuse_as_too_many(struct launch *launch) {
   return launch_refuse(launch, "its accesses may overlap, and there are too many rows to check");
 }
 
-// `open` has the rows whose hulls reach beyond the start of the current one.
-static bool sweep(struct launch *launch, const struct row *rows, int64_t count, struct view *open) {
-  int64_t open_count = 0, comparisons = 0;
-  for (int64_t i = 0; i < count; i++) {
-    for (int64_t k = open_count - 1; k >= 0; k--)
-      if (open[k].high <= rows[i].low && k != --open_count)
-        open[k] = open[open_count];
-    comparisons += open_count;
-    if (open_count == MAX_OPEN_ROWS || comparisons > MAX_COMPARISONS)
-      return refuse_as_too_many(launch);
-    struct view *view = &open[open_count++];
-    build_row(view, launch, rows[i].access, rows[i].number);
-    for (int64_t k = 0; k < open_count; k++)
-      if (conflict_between(launch, view, &open[k]))
-        return conflict_refuse(launch, view, &open[k]);
+static bool refuse_for_memory(struct launch *launch) {
+  return launch_refuse(launch, "there is no memory to check its rows");
+}
+
+static const struct view *written_view(struct search *search, int64_t index) {
+  struct kept_view *kept = &search->kept[index % KEPT_VIEWS];
+  if (kept->row != index + 1)
+    build_row(&kept->view, search->launch, search->rows[index].access, search->rows[index].number);
+  kept->row = index + 1;
+  return &kept->view;
+}
+
+// Compares a row with the written ones that are in the buckets, and adds it if it is one itself.
+static bool visit(struct search *search, int64_t index) {
+  const struct row *row = &search->rows[index];
+  int64_t low = max64(row->hull.low, search->hull.low);
+  int64_t high = min64(row->hull.high, search->hull.high);
+  int64_t first = low >> search->shift, last = (high - 1) >> search->shift;
+  struct view view;
+  view.access = NULL;
+  for (int64_t granule = first; low < high && granule <= min64(last, first + search->buckets - 1);
+       granule++) {
+    uint32_t *head = &search->heads[granule & (search->buckets - 1)];
+    for (uint32_t at = *head; at; at = search->links[at].next) {
+      search->steps_left--;
+      struct range other = search->rows[search->links[at].row].hull;
+      int64_t start = max64(low, other.low);
+      // Two rows may share many granules, and are compared in the first.
+      if (start >= min64(high, other.high) ||
+          ((start >> search->shift) ^ granule) & (search->buckets - 1))
+        continue;
+      if (!view.access)
+        build_row(&view, search->launch, row->access, row->number);
+      const struct view *write = written_view(search, search->links[at].row);
+      if (conflict_between(search->launch, write, &view))
+        return conflict_refuse(search->launch, write, &view);
+    }
+    if (--search->steps_left < 0)
+      return refuse_as_too_many(search->launch);
+    if (index < search->written) {
+      search->links[++search->link_count] = (struct link){(uint32_t)index, *head};
+      *head = search->link_count;
+    }
   }
   return true;
 }
 
-static int64_t count_rows(const struct launch *launch, int access) {
-  const struct view *view = &launch->views[access];
-  return min64(box_size(&view->box, rows_mask(launch, view)), MAX_ROWS + 1);
+// A granule is longer than the mean row, so the rows take less than three links each.
+static bool make_buckets(struct search *search) {
+  double bytes = 0;
+  for (const struct row *row = search->rows; row < search->rows + search->written; row++)
+    if (row->hull.low < row->hull.high) {
+      search->hull = (struct range){min64(search->hull.low, row->hull.low),
+                                    max64(search->hull.high, row->hull.high)};
+      bytes += (double)(row->hull.high - row->hull.low);
+    }
+  search->shift = 64 - __builtin_clzll((uint64_t)(int64_t)(bytes / (double)search->written) + 1);
+  search->buckets = (int64_t)1 << (65 - __builtin_clzll((uint64_t)search->written));
+  search->heads = calloc((size_t)search->buckets, sizeof *search->heads);
+  search->links = malloc((size_t)(3 * search->written + 2) * sizeof *search->links);
+  search->kept = calloc((size_t)min64(search->written, KEPT_VIEWS), sizeof *search->kept);
+  return (search->heads && search->links && search->kept) || refuse_for_memory(search->launch);
+}
+
+static bool visit_all(struct search *search, int64_t first, int64_t count) {
+  for (int64_t index = first; index < first + count; index++)
+    if (!visit(search, index))
+      return false;
+  return true;
+}
+
+static bool search_rows(struct search *search, const bool *suspects) {
+  struct launch *launch = search->launch;
+  int64_t listed = 0;
+  for (int writes = 1; writes >= 0; writes--) {
+    for (int access = 0; access < launch->nest->access_count; access++) {
+      if (!suspects[access] || view_has(&launch->views[access], STENCIL_WRITE) != writes)
+        continue;
+      int64_t count = count_rows(launch, access);
+      if (!list_rows(launch, access, search->rows + listed, count) ||
+          (!writes && !visit_all(search, listed, count)))
+        return false;
+      listed += writes ? count : 0;
+    }
+    if (writes && !(make_buckets(search) && visit_all(search, 0, listed)))
+      return false;
+  }
+  return true;
 }
 
 bool rows_check(struct launch *launch, const bool *suspects) {
-  int64_t total = 0, count = 0;
-  for (int access = 0; access < launch->nest->access_count; access++)
-    total += suspects[access] ? count_rows(launch, access) : 0;
-  if (total == 0 || total > MAX_ROWS)
-    return total == 0 || refuse_as_too_many(launch);
-
-  struct row *rows = malloc((size_t)total * sizeof *rows);
-  struct view *open = malloc((size_t)min64(total, MAX_OPEN_ROWS) * sizeof *open);
-  bool clear = false;
-  if (rows && open) {
-    for (int access = 0; access < launch->nest->access_count; access++)
-      for (int64_t left = suspects[access] ? count_rows(launch, access) : 0; left-- > 0;) {
-        build_row(open, launch, access, left);
-        if (!open->empty)
-          rows[count++] = (struct row){open->low, access, (int32_t)left};
-      }
-    qsort(rows, (size_t)count, sizeof *rows, compare_rows);
-    clear = sweep(launch, rows, count, open);
-  } else {
-    launch_refuse(launch, "there is no memory to check its rows");
+  struct search search = {.launch = launch, .hull = {INT64_MAX, INT64_MIN}};
+  int64_t total = 0, most_read = 0;
+  for (int access = 0; access < launch->nest->access_count; access++) {
+    int64_t count = suspects[access] ? count_rows(launch, access) : 0;
+    total += count;
+    if (view_has(&launch->views[access], STENCIL_WRITE))
+      search.written += count;
+    else
+      most_read = max64(most_read, count);
   }
-  free(rows);
-  free(open);
+  if (search.written == 0 || search.written + most_read > MAX_ROWS)
+    return search.written == 0 || refuse_as_too_many(launch);
+  search.steps_left = FREE_STEPS + STEPS_PER_ROW * total;
+  search.rows = malloc((size_t)(search.written + most_read) * sizeof *search.rows);
+  bool clear = search.rows ? search_rows(&search, suspects) : refuse_for_memory(launch);
+  free(search.rows);
+  free(search.heads);
+  free(search.links);
+  free(search.kept);
   return clear;
 }

@@ -127,15 +127,14 @@ static bool check_speculation(struct launch *launch) {
     struct view view;
     struct box box = view_whole_box(launch, launch->nest->accesses[i].loop);
     view_build(&view, launch, &launch->nest->accesses[i], &box, VIEW_TIGHT);
-    for (int64_t at = view.low; !view.empty && at < view.high; at = (at | (PAGE_BYTES - 1)) + 1)
-      if (!pages_readable(&launch->pages, at, 1))
-        return launch_refuse(launch, "%s may not exist beyond the point that decides the result",
-                             launch->nest->text + view.access->name);
+    if (!view.empty && !pages_readable(&launch->pages, view.low, view.high - view.low))
+      return launch_refuse(launch, "%s may not exist beyond the point that decides the result",
+                           launch->nest->text + view.access->name);
   }
   return true;
 }
 
-// One thread inspects, so reading an index at every point costs about what the original loop does.
+// To list an index at every point, on one thread, costs about what the original loop does.
 static bool is_worth_inspecting(struct launch *launch) {
   enum { POINT_WORK = 12 };
   const struct stencil_nest *nest = launch->nest;
@@ -145,16 +144,29 @@ static bool is_worth_inspecting(struct launch *launch) {
       if (term->ranged || term->is_row || !nest->probes[term->probe].source_count)
         continue;
       struct box box = view_whole_box(launch, nest->accesses[i].loop);
-      if (box_size(&box, nest->probes[term->probe].mask) > launch->work / POINT_WORK)
+      if (box_size(&box, nest->probes[term->probe].mask) > launch->work / POINT_WORK &&
+          !box_is_empty(&box) && !view_summarise_quickly(launch, term->probe, &box))
         return launch_refuse(launch, "checking the subscripts of %s would take as long as the loop",
                              nest->text + nest->accesses[i].name);
     }
   return true;
 }
 
+static bool check_roughly(struct launch *launch) {
+  launch->skew = 0;
+  launch->reason[0] = 0;
+  return check_subscripts(launch) && covers_check(launch) && check_pairs(launch, NULL);
+}
+
 // `key` is null or the launch's; if this needs one, it makes it.
 static bool check_views(struct launch *launch, struct key *key) {
-  bool legal = check_subscripts(launch) && covers_check(launch) && check_pairs(launch, NULL);
+  bool legal = check_roughly(launch);
+  if (!legal && view_forget_bounds(launch)) {
+    if (!is_worth_inspecting(launch))
+      return false;
+    build_views(launch, VIEW_ROUGH);
+    legal = check_roughly(launch);
+  }
   if (!legal) {
     launch->skew = 0;
     launch->reason[0] = 0;

@@ -92,7 +92,7 @@ static int64_t nearly_even(const int64_t *counters, int64_t pitch) {
 }
 
 TEST(too_many_rows_are_refused_rather_than_compared) {
-  NEST(1 << 12, 1 << 12, 2);
+  NEST(1 << 13, 1 << 13, 2);
   int probe = model_probe(1, nearly_even, 64), other = model_probe(2, nearly_even, 1 << 20);
   struct stencil_access *access = ACCESS(WRITE, 0, BASE, 8, 0, 0, 8);
   model_row(access, probe);

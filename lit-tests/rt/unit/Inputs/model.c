@@ -35,7 +35,7 @@ static void inspect(struct stencil_inspection *inspection, int64_t probe, int64_
             (counters[depth] >= 0 && counters[depth] < model.words[model.loops[depth].count]));
     values[i] = evaluate((int)probe, counters);
   }
-  model.inspected += count;
+  model.inspected += max64(count, 0);
 }
 
 static void run_box(const int64_t *words, const int64_t *first, const int64_t *end, int64_t *state,
