@@ -146,11 +146,12 @@ static bool visit(struct search *search, int64_t index) {
   const struct row *row = &search->rows[index];
   int64_t low = max64(row->hull.low, search->hull.low);
   int64_t high = min64(row->hull.high, search->hull.high);
+  if (low >= high)
+    return true;
   int64_t first = low >> search->shift, last = (high - 1) >> search->shift;
   struct view view;
   view.access = NULL;
-  for (int64_t granule = first; low < high && granule <= min64(last, first + search->buckets - 1);
-       granule++) {
+  for (int64_t granule = first; granule <= min64(last, first + search->buckets - 1); granule++) {
     uint32_t *head = &search->heads[granule & (search->buckets - 1)];
     for (uint32_t at = *head; at; at = search->links[at].next) {
       search->steps_left--;

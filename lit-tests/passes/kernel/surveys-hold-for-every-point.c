@@ -1,7 +1,8 @@
 // The inspector's bounds hold every value in a box, and its extremes are the true ones.
-// RUN: %{cc} -O1 -I%S/../../.. -c %S/Inputs/surveyor.c -o %t.o
-// RUN: %{cc} -O2 -w -fplugin=%{plugin} -fplugin-arg-stencil-targets=none \
-// RUN:   -fplugin-arg-stencil-vectors=avx2 %s %t.o -o %t
+// RUN: %{stencil} -O2 -w -fplugin-arg-stencil-targets=none \
+// RUN:   -fplugin-arg-stencil-vectors=avx2 -c %s -o %t.o
+// RUN: clang -O1 -I%S/../../.. -DLAUNCH=$(nm %t.o | grep -o '__stencil_v[0-9a-f]*_launch$') \
+// RUN:   %S/Inputs/surveyor.c %t.o -o %t
 // RUN: %t | FileCheck %s
 #include "../../run/Inputs/case.h"
 #include <assert.h>

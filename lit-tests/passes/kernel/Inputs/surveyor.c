@@ -107,8 +107,8 @@ static void check_probe(int probe, int loop) {
   }
 }
 
-int64_t __stencil_v2_launch(const struct stencil_nest *launched, int64_t *words, int64_t work,
-                            const char *clause) {
+int64_t LAUNCH(const struct stencil_nest *launched, int64_t *words, int64_t work,
+               const char *clause) {
   (void)work, (void)clause;
   int error = errno;
   nest = launched;
