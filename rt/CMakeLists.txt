@@ -4,7 +4,7 @@ foreach(source ${sources})
   string(REPLACE / . name ${source})
   # Programs carry it, so only what repeated launches spend their time in is built for speed.
   set(level -Oz)
-  if(source MATCHES "^(access/inspect|tiling/labels|legality/setups)")
+  if(source MATCHES "^(access/inspect|tiling/labels|legality/(setups|tables))")
     set(level -Os)
   endif()
   add_custom_command(

@@ -52,6 +52,19 @@ bool accesses_is_computed(const struct access *access) {
   return false;
 }
 
+bool accesses_has_one_base(const struct access *access) {
+  for (int i = 0; access->address && i < access->address->count; i++) {
+    const struct monomial *monomial = &access->address->monomials[i];
+    for (int k = 0; k < monomial->degree; k++)
+      if (pointers_source(monomial->invariants[k]) &&
+          (monomial->invariants[k] != access->array->base || monomial->variable))
+        return false;
+    if (monomial->variable && pointers_source(monomial->variable))
+      return false;
+  }
+  return true;
+}
+
 const struct access *accesses_row_of(const struct nest *nest, LLVMValueRef term) {
   return pointers_source(term) ? nest_access(nest, pointers_source(term)) : NULL;
 }

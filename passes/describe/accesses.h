@@ -25,6 +25,9 @@ struct access *accesses_only_store(const struct nest *nest);
 // Whether it has a term that is no row pointer.
 bool accesses_is_computed(const struct access *access);
 
+// Whether no pointer but its array's is in the address. `(c ? a : b)[k]` has two.
+bool accesses_has_one_base(const struct access *access);
+
 // The load of the row pointer that a term is, or null.
 const struct access *accesses_row_of(const struct nest *nest, LLVMValueRef term);
 // Whether the address is affine, but for a row out of a frozen table that is itself regular.

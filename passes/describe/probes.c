@@ -2,7 +2,6 @@
 
 #include "passes/describe/accesses.h"
 #include "passes/describe/slice.h"
-#include "passes/normalise/pointers.h"
 #include "passes/support/counters.h"
 
 enum { WIDEST_RANGE = 1 << 16, ENOUGH_GUARDS = 96, MAX_PROBES = 400 };
@@ -141,18 +140,9 @@ static bool is_safe_to_freeze(struct nest *nest, LLVMValueRef value) {
   return true;
 }
 
-// The size of the variable that the access must stay within, or zero. `(c ? a : b)[k]` has two.
+// The size of the variable that the access must stay within, or zero.
 static int64_t object_size(const struct access *access) {
-  for (int i = 0; i < access->address->count; i++) {
-    const struct monomial *monomial = &access->address->monomials[i];
-    for (int k = 0; k < monomial->degree; k++)
-      if (pointers_source(monomial->invariants[k]) &&
-          (monomial->invariants[k] != access->array->base || monomial->variable))
-        return 0;
-    if (monomial->variable && pointers_source(monomial->variable))
-      return 0;
-  }
-  return access->array->object_size;
+  return accesses_has_one_base(access) ? access->array->object_size : 0;
 }
 
 static bool bound_term(struct nest *nest, const struct access *access, struct term *term) {

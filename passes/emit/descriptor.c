@@ -4,8 +4,10 @@
 #include "passes/emit/descriptor.h"
 
 #include "passes/describe/accesses.h"
+#include "passes/describe/apart.h"
 #include "passes/describe/slice.h"
 #include "passes/emit/verify_calls.h"
+#include "passes/kernel/extremes.h"
 #include "passes/kernel/result_state.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/trust.h"
@@ -133,6 +135,8 @@ static int add_access(struct emitter *emitter, const struct access *access) {
       (plan_for(nest, access)->frozen ? STENCIL_FROZEN : 0) |
       (access->covered ? STENCIL_COVERED : 0) | (access->distinct ? STENCIL_DISTINCT : 0) |
       (access->speculated ? STENCIL_SPECULATED : 0);
+  if (apart_from_writes(emitter->nest, access))
+    entry.flags |= STENCIL_APART;
   if (nest->clauses->independent && has_computed_store(nest, access->array))
     entry.flags |= STENCIL_INDEPENDENT;
   // Two terms are the same value only if they are the same probe.
@@ -168,7 +172,7 @@ static void emit_probes(struct emitter *emitter) {
           PUSH(nest->arena, sources, emitter->entries[access_at]);
           break;
         }
-    PUSH(nest->arena, probes, {probe.mask, first, sources.count - first});
+    PUSH(nest->arena, probes, {probe.mask, first, sources.count - first, extremes_eldest(nest, probe_at) - probe_at});
   }
   SET_TABLE(emitter, probes, probe_count, probes);
   MEMBER(emitter, sources) = emit_bytes(emitter, sources.items, sizeof(int32_t) * sources.count);
@@ -384,7 +388,7 @@ static int64_t flags_of(const struct nest *nest) {
     breaks |= loop->breaks;
   return (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
          (nest->assumes_rounding ? STENCIL_NEAREST : 0) | (breaks ? STENCIL_BREAKS : 0) |
-         (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
+         (needs_deep_stack(nest) ? STENCIL_DEEP : 0) | (nest->asserts.count ? STENCIL_MAY_STOP : 0) |
          (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
          (errors_or_flags_are_read(nest) ? STENCIL_STATUS_IS_READ : 0);
 }

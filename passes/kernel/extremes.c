@@ -16,6 +16,7 @@ struct scanner {
   const struct loop *line;
   condition_list conditions; // without the tests of loops that have their true counts
   LIST(const struct access *) streams;
+  int64_t kin;            // how many elements of the stream each point stands for
   LLVMValueRef low, high; // variables
 };
 
@@ -57,7 +58,7 @@ static int64_t stride_of(const struct scanner *scanner, const struct access *loa
   EACH (term, load->split.terms)
     if (moves_along_line(scanner, term.value))
       return 0;
-  return form_constant_part(stride);
+  return form_constant_part(stride) / scanner->kin;
 }
 
 // The loop whose points the probe is wanted at, or null if something needs more than its extremes.
@@ -93,6 +94,7 @@ static bool plan(struct scanner *scanner, struct nest *nest, int index) {
   if (!user || !probe->loads.count || !probe_is_dense(nest, probe))
     return false;
   scanner->nest = nest;
+  scanner->kin = 1;
   scanner->line = loop_at(user, 31 - __builtin_clz(probe->mask));
   EACH (condition, probe->conditions)
     if (!is_own_test(scanner, condition))
@@ -110,8 +112,82 @@ static bool plan(struct scanner *scanner, struct nest *nest, int index) {
   return scanner->streams.count;
 }
 
+// The load that a subscript is, but for an extension; or null.
+static const struct access *element_of(const struct nest *nest, const struct probe *probe) {
+  LLVMValueRef value = probe->value;
+  if (value && (opcode_of(value) == LLVMZExt || opcode_of(value) == LLVMSExt))
+    value = operand(value, 0);
+  const struct access *load = value && is_integer(value) ? nest_access(nest, value) : NULL;
+  return load && load->address ? load : NULL;
+}
+
+// If two probes are the same function of elements that lie side by side, and subscripts of one
+// array, sets the bytes from the first element to the second.
+static bool are_kin(struct nest *nest, int first, int second, int64_t *distance) {
+  const struct probe *probes[] = {&nest->probes.items[first], &nest->probes.items[second]};
+  const struct access *a = element_of(nest, probes[0]), *b = element_of(nest, probes[1]);
+  if (!b || a->array != b->array || a->type != b->type || probes[0]->mask != probes[1]->mask ||
+      block_of(a->instruction) != block_of(b->instruction) ||
+      a->subscripts.count != b->subscripts.count ||
+      opcode_of(probes[0]->value) != opcode_of(probes[1]->value) ||
+      LLVMTypeOf(probes[0]->value) != LLVMTypeOf(probes[1]->value))
+    return false;
+  const struct form *difference = form_add(&nest->forms, b->address, -1, a->address);
+  *distance = form_constant_part(difference);
+  const struct array *arrays[2] = {0};
+  const struct form *factors[2] = {0};
+  for (int side = 0; side < 2 && form_is_constant(difference); side++) {
+    int index = side ? second : first;
+    struct scanner scanner = {0};
+    if (!plan(&scanner, nest, index) || scanner.conditions.count || scanner.streams.count != 1 ||
+        scanner.streams.items[0] != (side ? b : a))
+      return false;
+    EACH (access, nest->accesses)
+      EACH (term, access->split.terms)
+        if (term.probe == index && (!arrays[side] || access->array->index < arrays[side]->index))
+          arrays[side] = access->array, factors[side] = term.factor;
+  }
+  return arrays[0] && arrays[0] == arrays[1] && factors[0] == factors[1] &&
+         find_user(nest, first) == find_user(nest, second);
+}
+
+// Returns how many they are, with the probe itself. They must leave no gap in their table.
+static int64_t find_kin(struct nest *nest, int probe, int *eldest) {
+  enum { MOST_KIN = 32 };
+  const struct probe *own = &nest->probes.items[probe];
+  const struct access *load = element_of(nest, own);
+  *eldest = probe;
+  if (!load || !own->mask)
+    return 1;
+  int64_t stride = accesses_constant_stride(load, 31 - __builtin_clz(own->mask));
+  int64_t count = stride / load->size, least = 0, distance;
+  if (count < 2 || count > MOST_KIN || stride % load->size)
+    return 1;
+  uint64_t places = 0;
+  int first = probe;
+  for (int other = 0; other < nest->probes.count; other++) {
+    if (!are_kin(nest, probe, other, &distance) || distance % load->size)
+      continue;
+    if (distance <= -stride || distance >= stride)
+      return 1;
+    places |= (uint64_t)1 << (MOST_KIN + distance / load->size);
+    if (distance < least)
+      least = distance, first = other;
+  }
+  if (places >> (MOST_KIN + least / load->size) != ((uint64_t)1 << count) - 1)
+    return 1;
+  *eldest = first;
+  return count;
+}
+
+int extremes_eldest(struct nest *nest, int probe) {
+  int eldest;
+  find_kin(nest, probe, &eldest);
+  return eldest;
+}
+
 bool extremes_suit(struct nest *nest, int probe) {
-  return plan(&(struct scanner){0}, nest, probe);
+  return plan(&(struct scanner){0}, nest, probe) && extremes_eldest(nest, probe) == probe;
 }
 
 static bool follows_only_from(struct nest *nest, LLVMValueRef value, LLVMValueRef load,
@@ -230,7 +306,9 @@ static void build_run(struct scanner *scanner, const struct run *run) {
 static void build_line(struct scanner *scanner, const struct run *run, LLVMValueRef first,
                        LLVMValueRef end) {
   LLVMBuilderRef ir = scanner->ir;
-  LLVMValueRef count = build_op(ir, LLVMSub, end, first), starts[scanner->streams.count];
+  LLVMValueRef starts[scanner->streams.count];
+  LLVMValueRef count =
+      build_op_constant(ir, LLVMMul, build_op(ir, LLVMSub, end, first), scanner->kin);
   copier_set(&scanner->evaluator.copier, scanner->line->counter, first);
   EACH (stream, scanner->streams)
     starts[stream_at] = form_build(ir, stream->address, copier_callback, &scanner->evaluator);
@@ -284,6 +362,7 @@ struct interval extremes_build(const struct evaluator *evaluator, int probe,
   struct scanner scanner = {.evaluator = *evaluator, .ir = ir, .box = box};
   scanner.evaluator.is_sure = is_sure;
   plan(&scanner, nest, probe);
+  scanner.kin = find_kin(nest, probe, &(int){0});
   LLVMTypeRef type = value_type(&scanner), word = build_word_type(ir);
   scanner.low = new_variable(ir, interval_of_type(type).high);
   scanner.high = new_variable(ir, interval_of_type(type).low);

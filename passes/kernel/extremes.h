@@ -9,6 +9,9 @@
 // Whether the probe reads much data, and in a way that needs no test of a page at each point.
 bool extremes_suit(struct nest *nest, int probe);
 
+// The probe whose scan covers this one's values: itself, unless it has kin as in survey.h.
+int extremes_eldest(struct nest *nest, int probe);
+
 // `box` has the counters by depth; the evaluator need give only invariants. The result is of words,
 // and out of order if there is no value. The code returns early from its function if some memory
 // cannot be read.

@@ -1,5 +1,6 @@
 #include "passes/support/bridge.h"
 
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -240,6 +241,16 @@ bool bridge_is_same_operation(LLVMValueRef a, LLVMValueRef b) {
 
 bool bridge_touches_memory(LLVMValueRef instruction) {
   return unwrap<Instruction>(instruction)->mayReadOrWriteMemory();
+}
+
+bool bridge_types_differ(LLVMValueRef a, LLVMValueRef b) {
+  TargetLibraryInfoImpl facts(unwrap<Instruction>(a)->getModule()->getTargetTriple());
+  TargetLibraryInfo library(facts);
+  TypeBasedAAResult types(/*UsingTypeSanitizer=*/false);
+  AAResults analyses(library);
+  analyses.addAAResult(types);
+  return analyses.isNoAlias(MemoryLocation::get(unwrap<Instruction>(a)),
+                            MemoryLocation::get(unwrap<Instruction>(b)));
 }
 
 void bridge_drop_poison_flags(LLVMValueRef instruction) {

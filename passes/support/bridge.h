@@ -65,6 +65,8 @@ bool bridge_is_speculatable(LLVMValueRef instruction);
 // Whether two instructions differ only in their operands.
 bool bridge_is_same_operation(LLVMValueRef a, LLVMValueRef b);
 bool bridge_touches_memory(LLVMValueRef instruction);
+// Whether type-based aliasing says that two loads or stores cannot meet.
+bool bridge_types_differ(LLVMValueRef a, LLVMValueRef b);
 void bridge_drop_poison_flags(LLVMValueRef instruction);
 // Removes all metadata and the debug location.
 void bridge_drop_metadata(LLVMValueRef instruction);

@@ -72,6 +72,10 @@ private:
     for (Instruction &instruction : make_early_inc_range(*header)) {
       auto *load = dyn_cast<LoadInst>(&instruction);
       bool changed = false;
+      // ScalarEvolution cannot see through these, as in the size of a std::vector.
+      if (is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr},
+                       instruction.getOpcode()))
+        loop.makeLoopInvariant(&instruction, changed);
       if (!load || is_written(load->getPointerOperand()) ||
           !loop.makeLoopInvariant(load->getPointerOperand(), changed)) {
         if (instruction.mayHaveSideEffects())

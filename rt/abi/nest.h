@@ -102,6 +102,7 @@ struct stencil_loop {
 struct stencil_probe {
   uint32_t mask;
   int32_t first_source, source_count; // in the nest's `sources`: the accesses that it makes
+  int32_t to_eldest;                  // the distance to the probe that is scanned for its kin
 };
 // What a probe gives where the nest does not compute its value.
 #define STENCIL_ABSENT INT64_MIN
@@ -128,7 +129,8 @@ enum stencil_access_flag {
   STENCIL_FITS_UNSIGNED = 256,
   STENCIL_DISTINCT = 512, // it may not meet another write with this flag, not even at one point
   STENCIL_SPECULATED =
-      1024 // the kernels make this read where the loop, after `found ||`, would not
+      1024, // the kernels make this read where the loop, after `found ||`, would not
+  STENCIL_APART = 2048 // by its type or by `restrict`, this gather meets no store of the kernels
 };
 
 // Of a value, or of each lane of a vector. STENCIL_CHECK does not compare what is unspecified.
@@ -235,6 +237,7 @@ struct stencil_variant {
 enum stencil_nest_flag {
   STENCIL_WAVEFRONT = 1,
   STENCIL_ORDERED = 2, // the results depend on how the points are split, or on their order
+  STENCIL_MAY_STOP = 4, // an assert may keep it from making an access that has STENCIL_ALWAYS
   STENCIL_NEAREST = 8, // unlike the original loop, the kernels assume the default rounding
   STENCIL_BREAKS = 16, // an inner loop may end before its count
   STENCIL_DEEP = 32,   // its local arrays are large, or their size is not known

@@ -22,10 +22,11 @@ struct scan {
 };
 
 void inspect_prepare(struct launch *launch, int probe) {
-  if (!launch->before_probe || launch->prepared[probe])
+  if (launch->prepared[probe])
     return;
   launch->prepared[probe] = true;
-  launch->before_probe(launch, probe);
+  if (launch->before_probe)
+    launch->before_probe(launch, probe);
 }
 
 static void scan_start(struct scan *scan, struct launch *launch, int probe, const struct box *box) {
@@ -55,6 +56,7 @@ static bool scan_next(struct scan *scan) {
     }
     scan->count = min64(RUN_LENGTH, span->last - *counter + 1);
   }
+  scan->launch->listed += scan->count;
   scan->launch->nest->inspect(&scan->launch->inspection, scan->probe, scan->count, scan->values);
   return true;
 }

@@ -20,15 +20,32 @@ struct box view_whole_box(const struct launch *launch, int loop) {
   return box;
 }
 
-// Bounds that say little more than the value's type would hide the neighbours of its array from the
-// scheduler, and a plane is worth more to it than any bounds. So where it is quick, look closer.
+static bool is_vague(const struct summary *bounds) {
+  return bounds->low <= INT32_MIN / 2 || bounds->high >= INT32_MAX / 2;
+}
+
+// Vague bounds would hide the neighbours of an array from the scheduler, and a plane is worth more to it than any bounds. So where it is quick, look closer.
 static bool takes_bounds(struct launch *launch, int probe, const struct box *whole,
                          struct summary bounds) {
   const struct stencil_probe *entry = &launch->nest->probes[probe];
   bool is_quick = view_is_quick(entry, whole, launch->work);
   if (!entry->source_count)
     return !is_quick && !inspect_guess_plane(launch, probe, whole, &bounds);
-  return !is_quick || (bounds.low > INT32_MIN / 2 && bounds.high < INT32_MAX / 2);
+  return !is_quick || !is_vague(&bounds);
+}
+
+static void scan_with_kin(struct launch *launch, int probe, const struct box *whole) {
+  const struct stencil_probe *probes = launch->nest->probes;
+  int eldest = probe + probes[probe].to_eldest;
+  for (int kin = 0; kin < launch->nest->probe_count; kin++)
+    if (kin + probes[kin].to_eldest == eldest)
+      inspect_prepare(launch, kin);
+  struct summary all = inspect_extremes(launch, eldest, whole);
+  all.is_loose = !all.known;
+  launch->summaries[probe] = all;
+  for (int kin = 0; all.known && kin < launch->nest->probe_count; kin++)
+    if (kin + probes[kin].to_eldest == eldest)
+      launch->summaries[kin] = all;
 }
 
 bool view_summarise_quickly(struct launch *launch, int probe, const struct box *whole) {
@@ -40,10 +57,8 @@ bool view_summarise_quickly(struct launch *launch, int probe, const struct box *
     summary->known = summary->known && takes_bounds(launch, probe, whole, *summary);
     summary->is_loose = true;
   }
-  if (!summary->known && launch->nest->probes[probe].source_count) {
-    *summary = inspect_extremes(launch, probe, whole);
-    summary->is_loose = !summary->known;
-  }
+  if (!summary->known && launch->nest->probes[probe].source_count)
+    scan_with_kin(launch, probe, whole);
   return summary->known;
 }
 
@@ -53,12 +68,12 @@ const struct summary *view_summary(struct launch *launch, int probe, const struc
   return &launch->summaries[probe];
 }
 
-bool view_forget_bounds(struct launch *launch) {
+bool view_forget_bounds(struct launch *launch, bool only_vague) {
   bool any = false;
   for (struct summary *summary = launch->summaries;
        summary < launch->summaries + launch->nest->probe_count; summary++) {
-    any |= summary->known && summary->is_loose;
-    summary->known &= !summary->is_loose;
+    if (summary->known && summary->is_loose && (!only_vague || is_vague(summary)))
+      any = true, summary->known = false;
   }
   return any;
 }
@@ -114,8 +129,10 @@ void view_summarise_terms(struct launch *launch) {
       probes++;
     }
   int64_t threads = min64(min64(settings.threads, probes), values / THREAD_VALUES);
-  if (threads > 1)
-    threads_run((int)threads, summarise_some, &(struct survey){.launch = launch, .loops = loops});
+  if (threads < 2)
+    return;
+  threads_run((int)threads, summarise_some, &(struct survey){.launch = launch, .loops = loops});
+  launch->listed += values;
 }
 
 // The largest of the counts that a probe gave; they are unsigned, so INT64_MAX stands for many.

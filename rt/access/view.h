@@ -41,9 +41,11 @@ struct box view_whole_box(const struct launch *launch, int loop);
 // subscript of an array that is only read.
 const struct summary *view_summary(struct launch *launch, int probe, const struct box *whole);
 // Takes it, unless that needs all the probe's values one by one. Returns whether it is known.
+PART(inspection)
 bool view_summarise_quickly(struct launch *launch, int probe, const struct box *whole);
-// Has the loose summaries taken again, exactly. Returns whether there were any.
-bool view_forget_bounds(struct launch *launch);
+// Has the loose summaries taken again, exactly: all, or the vague ones, which say little more than
+// the value's type. Returns whether there were any.
+PART(inspection) bool view_forget_bounds(struct launch *launch, bool only_vague);
 
 // Takes the summaries that rough views will need, on several threads if there is much to inspect.
 void view_summarise_terms(struct launch *launch);

@@ -86,7 +86,7 @@ static bool may_launch(struct launch *launch, const struct device *device, const
   if (launch->nest->flags & STENCIL_DEEP && !stack_deepen(stack_depth_for(frame)))
     return launch_refuse(launch, "there is no memory for a stack that holds its local arrays");
   enum precision precision = device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH;
-  return setups_check(launch, precision, sync_is_rewritten) && sharing_allows(launch) &&
+  return setups_check(launch, precision, sync_is_rewritten, sync_ranges) && sharing_allows(launch) &&
          sanitizers_allow(launch);
 }
 
@@ -158,7 +158,7 @@ static void note_for_repeats(const struct launch *launch) {
   struct setup *setup = launch->whole && !launch->asked_system && !__stencil_runtime_may_disable
                             ? setups_find(launch->nest, launch->words)
                             : NULL;
-  if (setup && !setup->tables.count) {
+  if (setup && !setups_is_on_gpu(setup)) {
     setup->modes = float_modes_now();
     setup->kernel = launch->whole;
   }
@@ -168,7 +168,7 @@ bool launch_again(const struct stencil_nest *nest, const int64_t *words) {
   static const int64_t origin[STENCIL_MAX_DEPTH];
   const struct setup *setup = __stencil_runtime_pending ? NULL : setups_find(nest, words);
   if (!setup || !setup->kernel || !float_modes_equal(setup->modes, float_modes_now()) ||
-      !stack_has_room())
+      !stack_has_room() || (setup->copy && !tables_are_unchanged(setup->copy)))
     return false;
   int error = errno;
   setup->kernel(words, origin, setup->counts, &(int64_t){0}, no_shifts);

@@ -153,7 +153,7 @@ static bool has_doubles(const struct stencil_nest *nest) {
 static const char too_little[] = "too little work for a GPU";
 
 // Returns why, and sets `moves` if the launch goes to the GPU.
-static const char *decide(const struct launch *launch, bool *moves) {
+static const char *decide(struct launch *launch, bool *moves) {
   const struct stencil_nest *nest = launch->nest;
   if (launch->work < LEAST_WORK && !has_chain())
     return too_little;
@@ -164,6 +164,8 @@ static const char *decide(const struct launch *launch, bool *moves) {
     return device_obstacle(gpu);
 
   signals_hold();
+  if (view_forget_bounds(launch, true))
+    view_narrow_all(launch);
   struct traffic arrays[nest->array_count + 1][2];
   int64_t bytes = traffic_list(launch, arrays);
   double recall = has_chain() ? ledger_cost_of_transfer(bytes_held(arrays, nest->array_count)) : 0;

@@ -22,11 +22,21 @@ static int common_loop(const struct stencil_loop *loops, int a, int b) {
   return a;
 }
 
+// The promise is not believed of a call in place, which is how programs break it.
+static bool is_kept_apart(const struct launch *launch, const struct view *read,
+                          const struct view *write) {
+  if (!view_has(read, STENCIL_APART) || view_has(write, STENCIL_CELL))
+    return false;
+  int64_t start = launch->words[read->access->origin], origin = write->access->origin;
+  return start >= write->high ||
+         start < (origin == STENCIL_NONE ? write->low : min64(write->low, launch->words[origin]));
+}
+
 bool conflict_between(struct launch *launch, const struct view *a, const struct view *b) {
   const struct stencil_nest *nest = launch->nest;
   int flags = a->access->flags | b->access->flags;
   if (!(flags & STENCIL_WRITE) || (a == b && (flags & STENCIL_CELL)) ||
-      (a != b && !overlap_anywhere(a, b)))
+      is_kept_apart(launch, b, a) || (a != b && !overlap_anywhere(a, b)))
     return false;
   if ((flags & (STENCIL_CELL | STENCIL_FROZEN)) ||
       (a->access != b->access && view_has(a, STENCIL_DISTINCT) && view_has(b, STENCIL_DISTINCT)))

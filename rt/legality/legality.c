@@ -161,7 +161,7 @@ static bool check_roughly(struct launch *launch) {
 // `key` is null or the launch's; if this needs one, it makes it.
 static bool check_views(struct launch *launch, struct key *key) {
   bool legal = check_roughly(launch);
-  if (!legal && view_forget_bounds(launch)) {
+  if (!legal && view_forget_bounds(launch, false)) {
     if (!is_worth_inspecting(launch))
       return false;
     build_views(launch, VIEW_ROUGH);

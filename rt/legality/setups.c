@@ -1,5 +1,6 @@
 #include "rt/legality/setups.h"
 
+#include "rt/base/settings.h"
 #include "rt/base/signals.h"
 #include "rt/base/threads.h"
 #include "rt/legality/key.h"
@@ -9,15 +10,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A V-cycle launches each nest on each level.
-enum { SETS = 128, WAYS = 4, MISSES = 64, MOST_BYTES = 4 << 20 };
+// A V-cycle launches each nest on each level, and a refined mesh on each block.
+enum { SETS = 1024, FEW_SETS = 16, WAYS = 4, MOST_BYTES = 128 << 20, MANY_VALUES = 1 << 18 };
 
 static __thread struct table {
   struct setup *sets[SETS][WAYS];
-  uint64_t misses[MISSES]; // hashes; a launch that never repeats is not worth its malloc
+  uint32_t misses[SETS][WAYS]; // hashes; a launch that never repeats is not worth its malloc
   uint64_t uses;
   size_t bytes;
-  int with_tables;
+  struct setup *on_gpu; // a list
 } *table;
 
 static int64_t key_words(const struct stencil_nest *nest) {
@@ -60,18 +61,19 @@ static void clear(struct setup **slot) {
     return;
   *slot = NULL;
   table->bytes -= setup->bytes;
-  table->with_tables -= setup->tables.count != 0;
+  struct setup **link = &table->on_gpu;
+  while (setups_is_on_gpu(setup) && *link != setup)
+    link = &(*link)->next_on_gpu;
+  if (*link == setup)
+    *link = setup->next_on_gpu;
   ranges_free(&setup->tables);
+  free(setup->copy);
   free(setup);
 }
 
-#define EACH_SLOT(each)                                                                            \
-  for (int set = 0; set < SETS; set++)                                                             \
-    for (struct setup * *(each) = table->sets[set]; (each) < table->sets[set] + WAYS; (each)++)
-
 static void clear_all(void) {
-  EACH_SLOT (slot)
-    clear(slot);
+  for (int slot = 0; slot < SETS * WAYS; slot++)
+    clear(&table->sets[slot / WAYS][slot % WAYS]);
 }
 
 static void free_table(void) {
@@ -81,10 +83,14 @@ static void free_table(void) {
 }
 
 void setups_forget(int64_t low, int64_t high) {
-  if (table && table->with_tables)
-    EACH_SLOT (slot)
-      if (*slot && ranges_meet(&(*slot)->tables, low, high))
-        clear(slot);
+  for (struct setup *setup = table ? table->on_gpu : NULL, *next; setup; setup = next) {
+    next = setup->next_on_gpu;
+    struct setup **slot = set_of(setup->hash);
+    while (*slot != setup)
+      slot++;
+    if (ranges_meet(&setup->tables, low, high))
+      clear(slot);
+  }
 }
 
 static bool has_table(void) {
@@ -108,8 +114,8 @@ static struct setup **make_room(const struct launch *launch, uint64_t hash, size
   return slot;
 }
 
-// Takes the tables over. For want of memory it keeps nothing.
-static void keep(const struct launch *launch, struct ranges *tables) {
+// Takes the tables and their copy over, unless it fails for want of memory.
+static bool keep(const struct launch *launch, const struct ranges *tables, struct tables *copy) {
   const struct stencil_nest *nest = launch->nest;
   size_t key_bytes = (size_t)key_words(nest) * sizeof(int64_t);
   size_t bytes = sizeof(struct setup) + key_bytes + legality_bytes(nest);
@@ -117,10 +123,9 @@ static void keep(const struct launch *launch, struct ranges *tables) {
   signals_hold();
   const struct site *site = site_find(nest);
   struct setup *setup = site && has_table() ? malloc(bytes) : NULL;
-  if (!setup) {
-    ranges_free(tables);
-    return;
-  }
+  if (!setup)
+    return false;
+  bytes += copy ? copy->bytes : 0;
   *setup = (struct setup){.site = site,
                           .hash = hash,
                           .last_use = ++table->uses,
@@ -128,52 +133,92 @@ static void keep(const struct launch *launch, struct ranges *tables) {
                           .skew = launch->skew,
                           .is_tight = launch->is_tight,
                           .tables = *tables,
+.copy = copy,
                           .counts = setup->words + key_words(nest)};
   memcpy(setup->words, launch->words + nest->kernel_words, key_bytes);
   memcpy(setup->counts, launch->counts, legality_bytes(nest));
   *make_room(launch, hash, bytes) = setup;
   table->bytes += bytes;
-  table->with_tables += tables->count != 0;
+  if (setups_is_on_gpu(setup)) {
+    setup->next_on_gpu = table->on_gpu;
+    table->on_gpu = setup;
+  }
+  return true;
 }
 
+// A launch that is quickly checked must repeat soon.
 static bool is_repeated(const struct launch *launch) {
   if (!has_table())
     return false;
   uint64_t hash = hash_of(launch->nest, launch->words);
-  uint64_t *miss = &table->misses[(hash >> 32) % MISSES], last = *miss;
-  *miss = hash;
-  return last == hash;
+  uint32_t *misses = table->misses[(hash >> 32) % (launch->listed ? SETS : FEW_SETS)];
+  uint32_t own = (uint32_t)(hash >> 16), next = own;
+  for (int way = 0; way < WAYS; way++) {
+    uint32_t old = misses[way];
+    misses[way] = next;
+    if ((next = old) == own)
+      return true;
+  }
+  return false;
+}
+
+// Takes the copy over. Without one, it is for a GPU, which has the tables of all the probes.
+PART(inspection) static void keep_with_tables(const struct launch *launch, struct tables *copy) {
+  const struct stencil_nest *nest = launch->nest;
+  struct ranges tables = {0};
+  bool listed = true;
+  for (int index = 0; index < nest->probe_count; index++) {
+    const struct stencil_probe *probe = &nest->probes[index];
+    for (int i = 0; listed && (!copy || launch->prepared[index]) && i < probe->source_count; i++) {
+      const struct view *view = &launch->views[nest->sources[probe->first_source + i]];
+      // The launch itself may write one that is not frozen.
+      listed = view->empty ||
+               (view_has(view, STENCIL_FROZEN) && ranges_add(&tables, view->low, view->high));
+    }
+  }
+  if (!listed || !keep(launch, &tables, copy)) {
+    ranges_free(&tables);
+    free(copy);
+  }
+}
+
+PART(inspection) static void keep_with_copy(struct launch *launch) {
+  if (settings.check || !(is_repeated(launch) || launch->listed > MANY_VALUES))
+    return;
+  signals_hold();
+  struct tables *copy = tables_copy(launch, MOST_BYTES / 4);
+  if (copy)
+    keep_with_tables(launch, copy);
 }
 
 bool setups_check(struct launch *launch, enum precision precision,
-                  bool (*is_rewritten)(const struct ranges *tables)) {
+                  bool (*is_rewritten)(const struct ranges *tables),
+                  void (*sync)(const struct ranges *tables, bool writes)) {
   const struct setup *setup = setups_find(launch->nest, launch->words);
-  if (setup && !(setup->tables.count && is_rewritten(&setup->tables))) {
+  if (setup && setup->copy && launch->before_probe)
+    sync(&setup->tables, false);
+  if (setup && (setup->copy ? tables_are_unchanged(setup->copy)
+                            : !(setup->tables.count && is_rewritten(&setup->tables)))) {
     launch->skew = setup->skew;
     launch->is_tight = launch->is_kept = setup->is_tight;
     return legality_adopt(launch, setup->counts, precision);
   }
+  if (setup) { // its kernel must not be set by this launch
+    signals_hold();
+    clear(slot_of(launch->nest, launch->words, setup->hash));
+  }
   if (!legality_check(launch, precision))
     return false;
-  if (key_is_cheap(launch->nest) && is_repeated(launch))
-    keep(launch, &(struct ranges){0});
+  if (!key_is_cheap(launch->nest)) {
+    if (precision == VIEW_ROUGH && launch->listed)
+      keep_with_copy(launch);
+  } else if (is_repeated(launch)) {
+    keep(launch, &(struct ranges){0}, NULL);
+  }
   return true;
 }
 
 void setups_keep_with_tables(const struct launch *launch) {
-  const struct stencil_nest *nest = launch->nest;
-  if (!nest->probe_count || launch->is_kept)
-    return;
-  struct ranges tables = {0};
-  bool listed = true;
-  for (const struct stencil_probe *probe = nest->probes; probe < nest->probes + nest->probe_count;
-       probe++)
-    for (int i = 0; listed && i < probe->source_count; i++) {
-      const struct view *view = &launch->views[nest->sources[probe->first_source + i]];
-      listed = view->empty || ranges_add(&tables, view->low, view->high);
-    }
-  if (listed)
-    keep(launch, &tables);
-  else
-    ranges_free(&tables);
+  if (launch->nest->probe_count && !launch->is_kept)
+    keep_with_tables(launch, NULL);
 }

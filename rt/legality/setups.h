@@ -1,13 +1,13 @@
 // A *setup* is a checked launch that a thread keeps, so that a repeat need not be checked again.
 //
 // A check depends on the launch's words and on the tables that its probes read. So a setup with
-// tables is kept only while a GPU has those: its buffers learn of any write to them.
+// tables has a copy of them, or is kept only while a GPU has them: its buffers learn of any write.
 #ifndef STENCIL_RT_LEGALITY_SETUPS_H
 #define STENCIL_RT_LEGALITY_SETUPS_H
 
 #include "rt/access/view.h"
 #include "rt/base/arch.h"
-#include "rt/base/ranges.h"
+#include "rt/legality/tables.h"
 
 struct setup {
   const struct site *site; // never reused, unlike the address of a nest in a library
@@ -15,7 +15,9 @@ struct setup {
   size_t bytes;
   int64_t skew;
   bool is_tight;
-  struct ranges tables;
+  struct ranges tables; // their hulls
+  struct tables *copy;  // or null
+  struct setup *next_on_gpu;
   // If a launch was one call of this kernel and nothing else, then so is a repeat in these modes.
   stencil_kernel *kernel;
   struct float_modes modes;
@@ -23,13 +25,18 @@ struct setup {
   int64_t words[]; // those after the kernels', up to the results
 };
 
+static inline bool setups_is_on_gpu(const struct setup *setup) {
+  return setup->tables.count && !setup->copy;
+}
+
 // This thread's for these words, or null. It takes no lock, and allocates nothing.
 struct setup *setups_find(const struct stencil_nest *nest, const int64_t *words);
 
 // As legality_check, but from a setup if there is one. `is_rewritten` tells whether a GPU has
-// written to any of some tables.
+// written to any of some tables, and `sync` makes them current.
 bool setups_check(struct launch *launch, enum precision precision,
-                  bool (*is_rewritten)(const struct ranges *tables));
+                  bool (*is_rewritten)(const struct ranges *tables),
+ void (*sync)(const struct ranges *tables, bool writes));
 
 // After a launch on a GPU, which has its tables now.
 void setups_keep_with_tables(const struct launch *launch);

@@ -29,7 +29,8 @@ struct launch {
   int64_t *counts;           // for each loop, the most iterations it makes
   struct view *views;        // for each access
   struct summary *summaries; // for each probe, over all its points
-  bool *prepared;            // for each probe
+  bool *prepared;            // for each probe: it has been run
+  int64_t listed;            // how many values of probes the check has taken one by one
   int64_t skew;              // of a wavefront
   bool is_tight;             // the views are
   bool is_kept;              // and so are those of its setup

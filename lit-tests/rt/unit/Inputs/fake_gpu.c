@@ -220,7 +220,7 @@ void fake_gpu_start(void) {
 
 bool fake_gpu_launch(struct device *device) {
   model_start_launch();
-  CHECK(setups_check(&model.launch, VIEW_TIGHT, resident_has_newer));
+  CHECK(setups_check(&model.launch, VIEW_TIGHT, resident_has_newer, NULL));
   return gpu_run(&model.launch, device);
 }
 
