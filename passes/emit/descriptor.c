@@ -222,7 +222,7 @@ static void emit_loops(struct emitter *emitter) {
     PUSH(nest->arena, loops,
          {loop->parent ? loop->parent->index : STENCIL_NONE, loop->depth, loop->parallel,
           loop->rectangular ? words_for_count(&emitter->kernels->words, loop) : STENCIL_NONE,
-          loop->count_probe, is_guarded(nest, loop)});
+          loop->count_probe, is_guarded(nest, loop), loop->cost});
   EACH (hazard, nest->hazards)
     PUSH(nest->arena, hazards,
          {hazard.probe, hazard.loop ? hazard.loop->index : STENCIL_NONE,

@@ -14,7 +14,7 @@
 
 // A count times the work of an iteration cannot overflow if both are at most this.
 #define MOST_WORK ((int64_t)1 << 31)
-enum { GUESSED_COUNT = 32 };
+enum { LONG_ROW = 256 };
 
 struct launcher {
   struct evaluator evaluator; // first, for its callbacks
@@ -132,9 +132,13 @@ static LLVMValueRef build_work(struct launcher *launcher, const struct loop *loo
       iteration = at_most(ir, build_op(ir, LLVMAdd, iteration, build_work(launcher, child)));
   // A loop whose count varies is most often a row of a triangle or of one colour.
   const struct loop *like = loop->count && !loop->rectangular ? nest_root(launcher->nest) : loop;
-  LLVMValueRef count = like->rectangular ? count_of(launcher, like) : build_word(ir, GUESSED_COUNT);
+  LLVMValueRef count = like->rectangular ? count_of(launcher, like) : build_word(ir, STENCIL_GUESSED_COUNT);
   if (like != loop)
     count = build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMLShr, count, 1), 1);
+  // One from a table may be a row of a sparse matrix. The check corrects this guess.
+  if (like != loop && loop->count_probe != STENCIL_NONE &&
+      slice_of(launcher->nest, loop->count).reads_memory)
+    count = build_intrinsic(ir, "llvm.umin", VALUES(count, build_word(ir, LONG_ROW)));
   return build_op(ir, LLVMMul, at_most(ir, count), iteration);
 }
 

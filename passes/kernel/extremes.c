@@ -9,6 +9,7 @@
 
 struct scanner {
   struct evaluator evaluator; // first, for its callback
+  LLVMValueRef (*give_invariant)(struct evaluator *, LLVMValueRef value);
   struct nest *nest;
   LLVMBuilderRef ir;
   const struct probe *probe;
@@ -50,6 +51,19 @@ static bool is_sure(struct evaluator *evaluator, LLVMValueRef load) {
   return !scanner->nest->asserts.count && !access->subscripts.count;
 }
 
+// The form of an address that the nest surely uses cannot have wrapped, so it is the simpler.
+static LLVMValueRef give(struct evaluator *evaluator, LLVMValueRef value) {
+  const struct scanner *scanner = (struct scanner *)evaluator;
+  const struct access *load = nest_access(scanner->nest, value);
+  if (!load || !load->address || !is_sure(evaluator, value))
+    return scanner->give_invariant(evaluator, value);
+  LLVMValueRef address = form_build(scanner->ir, load->address, copier_callback, evaluator);
+  address = LLVMBuildIntToPtr(scanner->ir, address, build_pointer_type(scanner->ir), "");
+  value = LLVMBuildLoad2(scanner->ir, load->type, address, "");
+  LLVMSetAlignment(value, 1);
+  return value;
+}
+
 // In bytes, or zero if it is no stream.
 static int64_t stride_of(const struct scanner *scanner, const struct access *load) {
   const struct form *stride = load->split.strides[scanner->line->depth];
@@ -72,8 +86,8 @@ static const struct loop *find_user(const struct nest *nest, int probe) {
     EACH (term, access->split.terms) {
       if (term.probe != probe)
         continue;
-      if (term.is_row ||
-          (access->array->is_written && access->array->private_index == STENCIL_NONE))
+      if (term.is_row || (access->array->is_written && !nest->clauses->independent &&
+                          access->array->private_index == STENCIL_NONE))
         return NULL;
       user = term.ranged ? user : access->loop;
     }
@@ -91,7 +105,7 @@ static bool is_own_test(const struct scanner *scanner, struct condition conditio
 static bool plan(struct scanner *scanner, struct nest *nest, int index) {
   const struct probe *probe = scanner->probe = &nest->probes.items[index];
   const struct loop *user = find_user(nest, index);
-  if (!user || !probe->loads.count || !probe_is_dense(nest, probe))
+  if (!user || !probe->loads.count || !probe->mask)
     return false;
   scanner->nest = nest;
   scanner->kin = 1;
@@ -361,6 +375,8 @@ struct interval extremes_build(const struct evaluator *evaluator, int probe,
   LLVMBuilderRef ir = nest->builder;
   struct scanner scanner = {.evaluator = *evaluator, .ir = ir, .box = box};
   scanner.evaluator.is_sure = is_sure;
+  scanner.give_invariant = evaluator->given;
+  scanner.evaluator.given = give;
   plan(&scanner, nest, probe);
   scanner.kin = find_kin(nest, probe, &(int){0});
   LLVMTypeRef type = value_type(&scanner), word = build_word_type(ir);

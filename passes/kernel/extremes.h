@@ -6,7 +6,7 @@
 #include "passes/kernel/evaluator.h"
 #include "passes/kernel/intervals.h"
 
-// Whether the probe reads much data, and in a way that needs no test of a page at each point.
+// Whether the probe reads data in a way that needs no test of a page at each point.
 bool extremes_suit(struct nest *nest, int probe);
 
 // The probe whose scan covers this one's values: itself, unless it has kin as in survey.h.

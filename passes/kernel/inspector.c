@@ -11,7 +11,7 @@
 
 enum parameter { INSPECTION, PROBE, COUNT, VALUES_OUT, PARAMETERS };
 // For the sake of compile time. A scan is bound by memory, so wider vectors would gain little.
-enum { MOST_BOUNDS = 96, MOST_SCANS = 32, WIDEST_SCAN = STENCIL_BASELINE + 1 };
+enum { MOST_BOUNDS = 96, MOST_SCANS = 32, MOST_SPARSE_SCANS = 4, WIDEST_SCAN = STENCIL_BASELINE + 1 };
 
 struct inspector {
   struct evaluator evaluator;
@@ -230,7 +230,9 @@ LLVMValueRef inspector_build(struct nest *nest, struct kernels *kernels, const c
   for (int probe = 0; probe < nest->probes.count; probe++) {
     if (bounded.count < MOST_BOUNDS && wants_bounds(nest, probe))
       PUSH(nest->arena, bounded, probe);
-    if (scanned.count < MOST_SCANS && !nest->is_long && extremes_suit(nest, probe))
+    bool is_dense = probe_is_dense(nest, &nest->probes.items[probe]);
+    if (scanned.count < (is_dense ? MOST_SCANS : MOST_SPARSE_SCANS) && !nest->is_long &&
+        extremes_suit(nest, probe))
       PUSH(nest->arena, scanned, probe);
   }
   LLVMValueRef bounds =

@@ -22,6 +22,7 @@ enum {
   STENCIL_SHIFTS = STENCIL_MAX_PRIVATE + STENCIL_MAX_SHIFTED,
   STENCIL_MAX_ARGUMENTS = 128, // of a GPU kernel: the 1,024 bytes that OpenCL promises
   STENCIL_CHUNK = 16,          // the bytes of its vector loads
+  STENCIL_GUESSED_COUNT = 32,  // of a loop that cannot be counted
   STENCIL_NONE = -1,
   // Results are combined by a fixed tree over this many consecutive points, on every device.
   STENCIL_SEGMENT = 64
@@ -96,6 +97,7 @@ struct stencil_loop {
   int32_t count;    // word, or none
   int32_t probe;    // gives the count if that varies with outer counters, or none
   int32_t guarded;  // some points may skip it, and its count mean nothing there
+  int32_t cost;     // the work of an iteration, without the inner loops
 };
 
 // A value that the nest's inspector can compute from the counters at the depths in `mask`.

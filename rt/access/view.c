@@ -12,6 +12,8 @@
 // A greater count has most likely wrapped around where the loop is skipped.
 #define LONGEST_GUARDED ((int64_t)1 << 28)
 
+enum { FEW_VALUES = 1 << 12, WORK_PER_VALUE = 256 };
+
 struct box view_whole_box(const struct launch *launch, int loop) {
   const struct stencil_loop *loops = launch->nest->loops;
   struct box box = {.depth = loop == STENCIL_NONE ? 0 : loops[loop].depth + 1};
@@ -57,7 +59,10 @@ bool view_summarise_quickly(struct launch *launch, int probe, const struct box *
     summary->known = summary->known && takes_bounds(launch, probe, whole, *summary);
     summary->is_loose = true;
   }
-  if (!summary->known && launch->nest->probes[probe].source_count)
+  // A table that is small beside the work is listed: it may be a plane, and its setup can be kept.
+  const struct stencil_probe *entry = &launch->nest->probes[probe];
+  if (!summary->known && entry->source_count &&
+      box_size(whole, entry->mask) > launch->work / WORK_PER_VALUE)
     scan_with_kin(launch, probe, whole);
   return summary->known;
 }
@@ -151,9 +156,23 @@ static int64_t largest_count(const struct summary *summary, const struct box *bo
   return low < 0 || high > LARGEST ? INT64_MAX : (int64_t)high;
 }
 
+// The site takes a count that varies for half the outermost, as in a triangle.
+PART(inspection) static int64_t count_work(const struct launch *launch, int index) {
+  const struct stencil_loop *loops = launch->nest->loops;
+  int64_t iteration = loops[index].cost;
+  for (int child = index + 1; child < launch->nest->loop_count; child++)
+    iteration += loops[child].parent == index ? min64(count_work(launch, child), INT32_MAX) : 0;
+  int64_t count = loops[index].probe != STENCIL_NONE
+                      ? min64(launch->counts[index], launch->counts[0] / 2 + 1)
+                  : loops[index].count != STENCIL_NONE ? launch->counts[index]
+                                                       : STENCIL_GUESSED_COUNT;
+  return min64(count, INT32_MAX) * min64(iteration, INT32_MAX);
+}
+
 bool view_count_loops(struct launch *launch) {
   for (int index = 0; index < launch->nest->loop_count; index++)
     launch->counts[index] = 1; // for the view of a load that gives its own loop's count
+  bool has_table = false;
   for (int index = 0; index < launch->nest->loop_count; index++) {
     const struct stencil_loop *loop = &launch->nest->loops[index];
     int64_t count = 1; // no address depends on the counter of a loop without a count
@@ -166,7 +185,10 @@ bool view_count_loops(struct launch *launch) {
     if (count < 0 || count > (loop->guarded ? LONGEST_GUARDED : LARGEST))
       return launch_refuse(launch, "a loop's count is too large to check");
     launch->counts[index] = count;
+    has_table |= loop->probe != STENCIL_NONE && launch->nest->probes[loop->probe].source_count;
   }
+  if (has_table)
+    launch->work = count_work(launch, 0);
   return true;
 }
 
@@ -204,7 +226,6 @@ static void add_spread(struct view *view, int probe, int64_t factor, int64_t low
 }
 
 bool view_is_quick(const struct stencil_probe *probe, const struct box *box, int64_t work) {
-  enum { FEW_VALUES = 1 << 12, WORK_PER_VALUE = 256 };
   return box_size(box, probe->mask) <= max64(FEW_VALUES, work / WORK_PER_VALUE);
 }
 

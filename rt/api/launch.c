@@ -168,7 +168,7 @@ bool launch_again(const struct stencil_nest *nest, const int64_t *words) {
   static const int64_t origin[STENCIL_MAX_DEPTH];
   const struct setup *setup = __stencil_runtime_pending ? NULL : setups_find(nest, words);
   if (!setup || !setup->kernel || !float_modes_equal(setup->modes, float_modes_now()) ||
-      !stack_has_room() || (setup->copy && !tables_are_unchanged(setup->copy)))
+      !stack_has_room() || (setup->copy && !tables_are_unchanged(setup->copy, 1)))
     return false;
   int error = errno;
   setup->kernel(words, origin, setup->counts, &(int64_t){0}, no_shifts);

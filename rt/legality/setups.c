@@ -131,6 +131,7 @@ static bool keep(const struct launch *launch, const struct ranges *tables, struc
                           .last_use = ++table->uses,
                           .bytes = bytes,
                           .skew = launch->skew,
+.work = launch->work,
                           .is_tight = launch->is_tight,
                           .tables = *tables,
 .copy = copy,
@@ -197,9 +198,10 @@ bool setups_check(struct launch *launch, enum precision precision,
   const struct setup *setup = setups_find(launch->nest, launch->words);
   if (setup && setup->copy && launch->before_probe)
     sync(&setup->tables, false);
-  if (setup && (setup->copy ? tables_are_unchanged(setup->copy)
+  if (setup && (setup->copy ? tables_are_unchanged(setup->copy, settings.threads)
                             : !(setup->tables.count && is_rewritten(&setup->tables)))) {
     launch->skew = setup->skew;
+    launch->work = setup->work;
     launch->is_tight = launch->is_kept = setup->is_tight;
     return legality_adopt(launch, setup->counts, precision);
   }

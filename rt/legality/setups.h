@@ -13,7 +13,7 @@ struct setup {
   const struct site *site; // never reused, unlike the address of a nest in a library
   uint64_t hash, last_use;
   size_t bytes;
-  int64_t skew;
+  int64_t skew, work;
   bool is_tight;
   struct ranges tables; // their hulls
   struct tables *copy;  // or null
