@@ -83,6 +83,11 @@ KERNEL void sparse(int n, float *out, const float *in, const int *start, const i
     out[i] = sum;
   }
 }
+KERNEL void corners(int n, float *out, const float *in, const int (*nodes)[4]) {
+#pragma stencil
+  for (int i = 0; i < n; i++)
+    out[i] = in[nodes[i][2]] - in[nodes[i][0]] + in[nodes[i][3]] * in[nodes[i][1]];
+}
 KERNEL void checked(int h, int w, long size, float *out, const float *in, const int *lengths) {
 #pragma stencil
   for (int y = 0; y < h; y++)
@@ -92,8 +97,8 @@ KERNEL void checked(int h, int w, long size, float *out, const float *in, const 
     }
 }
 
-#define SAY(call) (call, printf("%s: %d loose, %s exact, %s extremes\n", #call, surveyed_loosely, \
-                                surveyed_exactly ? "some" : "no", surveyed_extremes ? "some" : "no"))
+#define SAY(call) (call, printf("%s: %d loose, %s exact, %d extremes\n", #call, surveyed_loosely, \
+                                surveyed_exactly ? "some" : "no", surveyed_extremes))
 int main(void) {
   char *marks = (char *)bytes(20 * N);
   int least = INT_MAX;
@@ -108,20 +113,22 @@ int main(void) {
   float *in = floats(N * N), *out = floats(N * N), *u = floats(N * N);
   int *index = indices(N * N, 50), *start = ints(N + 1);
   u[3] = -1000, u[9] = 1000;
-  // CHECK: clamped{{.*}}: 0 loose, some exact, some extremes
+  // CHECK: clamped{{.*}}: 0 loose, some exact, {{[1-9]}} extremes
   SAY(clamped(N, N, out, in, u));
-  // CHECK: hashed{{.*}}: 0 loose, some exact, some extremes
+  // CHECK: hashed{{.*}}: 0 loose, some exact, {{[1-9]}} extremes
   SAY(hashed(N * N, 7, out, in, index));
   for (int i = 0, next = 0; i <= N; i++) start[i] = next, next += i % 5;
-  // CHECK: sparse{{.*}} some extremes
+  // CHECK: sparse{{.*}} {{[1-9]}} extremes
   SAY(sparse(N, out, in, start, start + 1, index));
   // Rows with gaps between them, which hold other values.
   int *end = ints(N);
   for (int i = 0; i < N; i++) index[end[i] = start[i + 1] - (i % 5 == 4)] += i % 5 == 4 ? 999 : 0;
-  // CHECK: sparse{{.*}} some extremes
+  // CHECK: sparse{{.*}} {{[1-9]}} extremes
   SAY(sparse(N, out, in, start, end, index));
+  // CHECK: corners{{.*}} 1 extremes
+  SAY(corners(N, out, in, (void *)indices(4 * N, N * N)));
   index[0] = -5;
-  // CHECK: guarded{{.*}}: 0 loose, some exact, some extremes
+  // CHECK: guarded{{.*}}: 0 loose, some exact, {{[1-9]}} extremes
   SAY(guarded(N * N, 20, out, in, index));
   // CHECK: checked{{.*}}: 0 loose, some exact
   SAY(checked(N, N, N * N, out, in, start));

@@ -73,6 +73,13 @@ static void check_box(int probe, const struct box *box, bool is_whole) {
     surveyed_bounds++;
     ++*(is_exact ? &surveyed_exactly : &surveyed_loosely);
   }
+  for (int kin = 0; kin < nest->probe_count; kin++) {
+    if (kin == probe || kin + nest->probes[kin].to_eldest != probe)
+      continue;
+    struct range other = look(kin, box);
+    truth.low = other.low < truth.low ? other.low : truth.low;
+    truth.high = other.high > truth.high ? other.high : truth.high;
+  }
   for (int level = 0; level <= !!__builtin_cpu_supports("avx2"); level++) {
     survey = ask(probe, box, STENCIL_ASK_EXTREMES, level);
     if (survey.low == INT64_MIN)
