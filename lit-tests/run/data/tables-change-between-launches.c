@@ -15,7 +15,7 @@ KERNEL void moved(int n, double ***out, double ***in) {
 }
 KERNEL void some(int n, const char *is_live, double ***out, double ***in) {
 #pragma stencil
-  for (int i = 0; i < n; i++) /* parallel */
+  for (int i = 0; i < n; i++) /* threads */
     if (is_live[i]) SWEEP
 }
 struct row { double *values; int length; };
