@@ -85,7 +85,8 @@ void relaxation_find(struct nest *nest) {
     build_before(ir, store->instruction);
     old = LLVMBuildBitCast(ir, old, bits, "");
     LLVMValueRef stored = LLVMBuildBitCast(ir, operand(store->instruction, 0), bits, "");
-    add_condition(nest, &probe, (struct condition){build_compare(ir, LLVMIntNE, old, stored), true});
+    add_condition(nest, &probe,
+                  (struct condition){build_compare(ir, LLVMIntNE, old, stored), true});
   }
   PUSH(nest->arena, nest->probes, probe);
   nest->relaxes = true;

@@ -172,7 +172,8 @@ static void emit_probes(struct emitter *emitter) {
           PUSH(nest->arena, sources, emitter->entries[access_at]);
           break;
         }
-    PUSH(nest->arena, probes, {probe.mask, first, sources.count - first, extremes_eldest(nest, probe_at) - probe_at});
+    PUSH(nest->arena, probes,
+         {probe.mask, first, sources.count - first, extremes_eldest(nest, probe_at) - probe_at});
   }
   SET_TABLE(emitter, probes, probe_count, probes);
   MEMBER(emitter, sources) = emit_bytes(emitter, sources.items, sizeof(int32_t) * sources.count);
@@ -388,8 +389,9 @@ static int64_t flags_of(const struct nest *nest) {
     breaks |= loop->breaks;
   return (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
          (nest->assumes_rounding ? STENCIL_NEAREST : 0) | (breaks ? STENCIL_BREAKS : 0) |
-         (needs_deep_stack(nest) ? STENCIL_DEEP : 0) | (nest->asserts.count ? STENCIL_MAY_STOP : 0) |
-         (nest->relaxes ? STENCIL_RELAXES : 0) | (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
+         (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
+         (nest->asserts.count ? STENCIL_MAY_STOP : 0) | (nest->relaxes ? STENCIL_RELAXES : 0) |
+         (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
          (errors_or_flags_are_read(nest) ? STENCIL_STATUS_IS_READ : 0);
 }
 

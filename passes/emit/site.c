@@ -132,7 +132,8 @@ static LLVMValueRef build_work(struct launcher *launcher, const struct loop *loo
       iteration = at_most(ir, build_op(ir, LLVMAdd, iteration, build_work(launcher, child)));
   // A loop whose count varies is most often a row of a triangle or of one colour.
   const struct loop *like = loop->count && !loop->rectangular ? nest_root(launcher->nest) : loop;
-  LLVMValueRef count = like->rectangular ? count_of(launcher, like) : build_word(ir, STENCIL_GUESSED_COUNT);
+  LLVMValueRef count =
+      like->rectangular ? count_of(launcher, like) : build_word(ir, STENCIL_GUESSED_COUNT);
   if (like != loop)
     count = build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMLShr, count, 1), 1);
   // One from a table may be a row of a sparse matrix. The check corrects this guess.

@@ -11,7 +11,12 @@
 
 enum parameter { INSPECTION, PROBE, COUNT, VALUES_OUT, PARAMETERS };
 // For the sake of compile time. A scan is bound by memory, so wider vectors would gain little.
-enum { MOST_BOUNDS = 96, MOST_SCANS = 32, MOST_SPARSE_SCANS = 4, WIDEST_SCAN = STENCIL_BASELINE + 1 };
+enum {
+  MOST_BOUNDS = 96,
+  MOST_SCANS = 32,
+  MOST_SPARSE_SCANS = 4,
+  WIDEST_SCAN = STENCIL_BASELINE + 1
+};
 
 struct inspector {
   struct evaluator evaluator;
@@ -156,8 +161,8 @@ static void answer(const struct inspector *inspector, struct interval values,
 // Bounds may be loose, so they are no use for rows, nor for where a nest writes. A small table is
 // better read.
 static bool wants_bounds(const struct nest *nest, int probe) {
-  bool wants = !nest->probes.items[probe].value &&
-               !(nest->relaxes && probe == nest->probes.count - 1);
+  bool wants =
+      !nest->probes.items[probe].value && !(nest->relaxes && probe == nest->probes.count - 1);
   EACH (access, nest->accesses)
     EACH (term, access->split.terms) {
       if (term.probe == probe && (term.is_row || access->array->is_written))

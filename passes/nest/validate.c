@@ -108,7 +108,8 @@ static void validate_tables(const struct nest *nest) {
   EACH (probe, nest->probes)
     EACH (load, probe.loads)
       REQUIRE((load->frozen && !load->is_write) ||
- (nest->relaxes && probe_at == nest->probes.count - 1), "what a probe reads is frozen");
+                  (nest->relaxes && probe_at == nest->probes.count - 1),
+              "what a probe reads is frozen");
   EACH (hazard, nest->hazards)
     REQUIRE(is_index(hazard.probe, nest->probes.count), "the probe of a hazard exists");
   EACH (cover, nest->covers)

@@ -131,7 +131,7 @@ enum stencil_access_flag {
   STENCIL_FITS_UNSIGNED = 256,
   STENCIL_DISTINCT = 512, // it may not meet another write with this flag, not even at one point
   STENCIL_SPECULATED =
-      1024, // the kernels make this read where the loop, after `found ||`, would not
+      1024,            // the kernels make this read where the loop, after `found ||`, would not
   STENCIL_APART = 2048 // by its type or by `restrict`, this gather meets no store of the kernels
 };
 
@@ -238,14 +238,14 @@ struct stencil_variant {
 
 enum stencil_nest_flag {
   STENCIL_WAVEFRONT = 1,
-  STENCIL_ORDERED = 2, // the results depend on how the points are split, or on their order
+  STENCIL_ORDERED = 2,  // the results depend on how the points are split, or on their order
   STENCIL_MAY_STOP = 4, // an assert may keep it from making an access that has STENCIL_ALWAYS
-  STENCIL_NEAREST = 8, // unlike the original loop, the kernels assume the default rounding
-  STENCIL_BREAKS = 16, // an inner loop may end before its count
-  STENCIL_DEEP = 32,   // its local arrays are large, or their size is not known
+  STENCIL_NEAREST = 8,  // unlike the original loop, the kernels assume the default rounding
+  STENCIL_BREAKS = 16,  // an inner loop may end before its count
+  STENCIL_DEEP = 32,    // its local arrays are large, or their size is not known
   // Its points may set errno to different values. The kernels take them in the original order.
   STENCIL_ORDERS_ERRNO = 64,
-  STENCIL_RELAXES = 1024, // its last probe is present where its only store changes memory
+  STENCIL_RELAXES = 1024,      // its last probe is present where its only store changes memory
   STENCIL_STATUS_IS_READ = 128 // its file asks for flags or an errno that a GPU would not keep
 };
 

@@ -26,7 +26,8 @@ static bool is_vague(const struct summary *bounds) {
   return bounds->low <= INT32_MIN / 2 || bounds->high >= INT32_MAX / 2;
 }
 
-// Vague bounds would hide the neighbours of an array from the scheduler, and a plane is worth more to it than any bounds. So where it is quick, look closer.
+// Vague bounds would hide the neighbours of an array from the scheduler, and a plane is worth more
+// to it than any bounds. So where it is quick, look closer.
 static bool takes_bounds(struct launch *launch, int probe, const struct box *whole,
                          struct summary bounds) {
   const struct stencil_probe *entry = &launch->nest->probes[probe];

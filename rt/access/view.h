@@ -31,8 +31,8 @@ struct view {
 // every probe that can help, and a quick one those that cost little beside the launch.
 enum precision { VIEW_ROUGH, VIEW_QUICK, VIEW_TIGHT };
 
-// Fills in launch->counts, and corrects its work if some are from tables. Fails if a loop is too long
-// to reckon with.
+// Fills in launch->counts, and corrects its work if some are from tables. Fails if a loop is too
+// long to reckon with.
 bool view_count_loops(struct launch *launch);
 
 // All the points of a loop, which may be none.

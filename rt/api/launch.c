@@ -86,8 +86,8 @@ static bool may_launch(struct launch *launch, const struct device *device, const
   if (launch->nest->flags & STENCIL_DEEP && !stack_deepen(stack_depth_for(frame)))
     return launch_refuse(launch, "there is no memory for a stack that holds its local arrays");
   enum precision precision = device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH;
-  return setups_check(launch, precision, sync_is_rewritten, sync_ranges) && sharing_allows(launch) &&
-         sanitizers_allow(launch);
+  return setups_check(launch, precision, sync_is_rewritten, sync_ranges) &&
+         sharing_allows(launch) && sanitizers_allow(launch);
 }
 
 // A launch that may be long lets fatal signals through, and pauses for those that have a handler.

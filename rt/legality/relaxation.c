@@ -19,7 +19,8 @@ static struct box box_that_meets(struct view write, const struct view *read) {
   for (struct span *span = write.box.spans; span < write.box.spans + write.box.depth; span++)
     for (bool shrinks = true; shrinks && span->first < span->last;) {
       int64_t middle = span->first + (span->last - span->first) / 2;
-      struct span whole = *span, early = {whole.first, middle, 1}, late = {middle + 1, whole.last, 1};
+      struct span whole = *span, early = {whole.first, middle, 1},
+                  late = {middle + 1, whole.last, 1};
       *span = early;
       bool meets_early = overlap_anywhere(&write, read);
       *span = late;

@@ -131,10 +131,10 @@ static bool keep(const struct launch *launch, const struct ranges *tables, struc
                           .last_use = ++table->uses,
                           .bytes = bytes,
                           .skew = launch->skew,
-.work = launch->work,
+                          .work = launch->work,
                           .is_tight = launch->is_tight,
                           .tables = *tables,
-.copy = copy,
+                          .copy = copy,
                           .counts = setup->words + key_words(nest)};
   memcpy(setup->words, launch->words + nest->kernel_words, key_bytes);
   memcpy(setup->counts, launch->counts, legality_bytes(nest));

@@ -36,7 +36,7 @@ struct setup *setups_find(const struct stencil_nest *nest, const int64_t *words)
 // written to any of some tables, and `sync` makes them current.
 bool setups_check(struct launch *launch, enum precision precision,
                   bool (*is_rewritten)(const struct ranges *tables),
- void (*sync)(const struct ranges *tables, bool writes));
+                  void (*sync)(const struct ranges *tables, bool writes));
 
 // After a launch on a GPU, which has its tables now.
 void setups_keep_with_tables(const struct launch *launch);

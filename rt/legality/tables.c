@@ -176,8 +176,9 @@ static void compare_piece(void *context, int thread, int64_t piece) {
   struct page_cache pages;
   if (comparison->rank == UNSURE)
     pages = (struct page_cache){0};
-  for (const struct table_part *part = tables->parts + first + count * piece / comparison->pieces,
-                               *end = tables->parts + first + count * (piece + 1) / comparison->pieces;
+  for (const struct table_part *
+           part = tables->parts + first + count * piece / comparison->pieces,
+          *end = tables->parts + first + count * (piece + 1) / comparison->pieces;
        part < end; part++)
     if ((comparison->rank == UNSURE && !pages_readable(&pages, part->address, part->size)) ||
         !is_same((const char *)tables + part->offset, pointer_to(part->address), part->size)) {
