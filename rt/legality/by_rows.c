@@ -234,7 +234,7 @@ bool rows_check(struct launch *launch, const bool *suspects) {
   if (search.written == 0 || search.written + most_read > MAX_ROWS)
     return search.written == 0 || refuse_as_too_many(launch);
   search.steps_left = FREE_STEPS + STEPS_PER_ROW * total;
-  search.rows = malloc((size_t)(search.written + most_read) * sizeof *search.rows);
+  search.rows = calloc((size_t)(search.written + most_read), sizeof *search.rows);
   bool clear = search.rows ? search_rows(&search, suspects) : refuse_for_memory(launch);
   free(search.rows);
   free(search.heads);
