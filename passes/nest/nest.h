@@ -209,6 +209,7 @@ struct nest {
   int band;          // how many loops, from the outermost, the kernels share out
   int grid;          // the band on a GPU, which may add loops that are not rectangular
   bool wavefront;    // the band is two loops that are not parallel
+  bool relaxes;      // as in relaxation.h; the probe is the last
   bool ordered;      // the order of the points, and how they are cut, matters
   struct map needed; // the instructions that a kernel must copy
 
@@ -234,6 +235,11 @@ static inline int nest_point_cost(const struct nest *nest) {
   EACH (loop, nest->loops)
     cost += loop->cost;
   return cost;
+}
+
+// Whether it may have about as many values as the nest has points.
+static inline bool probe_is_dense(const struct nest *nest, const struct probe *probe) {
+  return __builtin_popcount(probe->mask) > 1 || (probe->mask && nest->band == 1);
 }
 
 // The innermost loop around a block, or null.

@@ -22,6 +22,7 @@ enum {
   STENCIL_SHIFTS = STENCIL_MAX_PRIVATE + STENCIL_MAX_SHIFTED,
   STENCIL_MAX_ARGUMENTS = 128, // of a GPU kernel: the 1,024 bytes that OpenCL promises
   STENCIL_CHUNK = 16,          // the bytes of its vector loads
+  STENCIL_GUESSED_COUNT = 32,  // of a loop that cannot be counted
   STENCIL_NONE = -1,
   // Results are combined by a fixed tree over this many consecutive points, on every device.
   STENCIL_SEGMENT = 64
@@ -94,12 +95,14 @@ struct stencil_loop {
   int32_t count;    // word, or none
   int32_t probe;    // gives the count if that varies with outer counters, or none
   int32_t guarded;  // some points may skip it, and its count mean nothing there
+  int32_t cost;     // the work of an iteration, without the inner loops
 };
 
 // A value that the nest's inspector can compute from the counters at the depths in `mask`.
 struct stencil_probe {
   uint32_t mask;
   int32_t first_source, source_count; // in the nest's `sources`: the accesses that it makes
+  int32_t to_eldest;                  // the distance to the probe that is scanned for its kin
 };
 // What a probe gives where the nest does not compute its value.
 #define STENCIL_ABSENT INT64_MIN
@@ -126,7 +129,8 @@ enum stencil_access_flag {
   STENCIL_FITS_UNSIGNED = 256,
   STENCIL_DISTINCT = 512, // it may not meet another write with this flag, not even at one point
   STENCIL_SPECULATED =
-      1024 // the kernels make this read where the loop, after `found ||`, would not
+      1024,            // the kernels make this read where the loop, after `found ||`, would not
+  STENCIL_APART = 2048 // by its type or by `restrict`, this gather meets no store of the kernels
 };
 
 // Of a value, or of each lane of a vector. STENCIL_CHECK does not compare what is unspecified.
@@ -232,12 +236,14 @@ struct stencil_variant {
 
 enum stencil_nest_flag {
   STENCIL_WAVEFRONT = 1,
-  STENCIL_ORDERED = 2, // the results depend on how the points are split, or on their order
-  STENCIL_NEAREST = 8, // unlike the original loop, the kernels assume the default rounding
-  STENCIL_BREAKS = 16, // an inner loop may end before its count
-  STENCIL_DEEP = 32,   // its local arrays are large, or their size is not known
+  STENCIL_ORDERED = 2,  // the results depend on how the points are split, or on their order
+  STENCIL_MAY_STOP = 4, // an assert may keep it from making an access that has STENCIL_ALWAYS
+  STENCIL_NEAREST = 8,  // unlike the original loop, the kernels assume the default rounding
+  STENCIL_BREAKS = 16,  // an inner loop may end before its count
+  STENCIL_DEEP = 32,    // its local arrays are large, or their size is not known
   // Its points may set errno to different values. The kernels take them in the original order.
   STENCIL_ORDERS_ERRNO = 64,
+  STENCIL_RELAXES = 1024,      // its last probe is present where its only store changes memory
   STENCIL_STATUS_IS_READ = 128 // its file asks for flags or an errno that a GPU would not keep
 };
 

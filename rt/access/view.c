@@ -12,6 +12,8 @@
 // A greater count has most likely wrapped around where the loop is skipped.
 #define LONGEST_GUARDED ((int64_t)1 << 28)
 
+enum { FEW_VALUES = 1 << 12, WORK_PER_VALUE = 256 };
+
 struct box view_whole_box(const struct launch *launch, int loop) {
   const struct stencil_loop *loops = launch->nest->loops;
   struct box box = {.depth = loop == STENCIL_NONE ? 0 : loops[loop].depth + 1};
@@ -20,10 +22,79 @@ struct box view_whole_box(const struct launch *launch, int loop) {
   return box;
 }
 
+static bool is_vague(const struct summary *bounds) {
+  return bounds->low <= INT32_MIN / 2 || bounds->high >= INT32_MAX / 2;
+}
+
+// Vague bounds would hide the neighbours of an array from the scheduler, and a plane is worth more
+// to it than any bounds. So where it is quick, look closer.
+static bool takes_bounds(struct launch *launch, int probe, const struct box *whole,
+                         struct summary bounds) {
+  const struct stencil_probe *entry = &launch->nest->probes[probe];
+  bool is_quick = view_is_quick(entry, whole, launch->work);
+  if (!entry->source_count)
+    return !is_quick && !inspect_guess_plane(launch, probe, whole, &bounds);
+  return !is_quick || !is_vague(&bounds);
+}
+
+static void scan_with_kin(struct launch *launch, int probe, const struct box *whole) {
+  const struct stencil_probe *probes = launch->nest->probes;
+  int eldest = probe + probes[probe].to_eldest;
+  for (int kin = 0; kin < launch->nest->probe_count; kin++)
+    if (kin + probes[kin].to_eldest == eldest)
+      inspect_prepare(launch, kin);
+  struct summary all = inspect_extremes(launch, eldest, whole);
+  all.is_loose = !all.known;
+  launch->summaries[probe] = all;
+  for (int kin = 0; all.known && kin < launch->nest->probe_count; kin++)
+    if (kin + probes[kin].to_eldest == eldest)
+      launch->summaries[kin] = all;
+}
+
+bool view_summarise_quickly(struct launch *launch, int probe, const struct box *whole) {
+  struct summary *summary = &launch->summaries[probe];
+  if (summary->known)
+    return true;
+  if (!summary->is_loose && !settings.check) {
+    *summary = inspect_bounds(launch, probe, whole);
+    summary->known = summary->known && takes_bounds(launch, probe, whole, *summary);
+    summary->is_loose = true;
+  }
+  // A table that is small beside the work is listed: it may be a plane, and its setup can be kept.
+  const struct stencil_probe *entry = &launch->nest->probes[probe];
+  if (!summary->known && entry->source_count &&
+      box_size(whole, entry->mask) > launch->work / WORK_PER_VALUE)
+    scan_with_kin(launch, probe, whole);
+  return summary->known;
+}
+
 const struct summary *view_summary(struct launch *launch, int probe, const struct box *whole) {
-  if (!launch->summaries[probe].known)
+  if (!view_summarise_quickly(launch, probe, whole))
     launch->summaries[probe] = inspect_summary(launch, probe, whole);
   return &launch->summaries[probe];
+}
+
+bool view_forget_bounds(struct launch *launch, bool only_vague) {
+  bool any = false;
+  for (struct summary *summary = launch->summaries;
+       summary < launch->summaries + launch->nest->probe_count; summary++) {
+    if (summary->known && summary->is_loose && (!only_vague || is_vague(summary)))
+      any = true, summary->known = false;
+  }
+  return any;
+}
+
+// Over any box within the loop's.
+static struct summary exact_summary(struct launch *launch, int probe, int loop,
+                                    const struct box *box) {
+  struct box whole = view_whole_box(launch, loop);
+  uint32_t mask = launch->nest->probes[probe].mask;
+  if (box_size(box, mask) != box_size(&whole, mask) || box_size(box, mask) == INT64_MAX)
+    return inspect_summary(launch, probe, box);
+  struct summary *summary = &launch->summaries[probe];
+  summary->known &= !summary->is_loose;
+  summary->is_loose = !summary->known;
+  return *view_summary(launch, probe, &whole);
 }
 
 struct survey {
@@ -39,7 +110,7 @@ static void summarise_some(void *context, int thread) {
   for (int probe; (probe = atomic_fetch_add(&survey->next, 1)) < own.nest->probe_count;)
     if (survey->loops[probe] != STENCIL_NONE) {
       struct box box = view_whole_box(&own, survey->loops[probe]);
-      view_summary(&own, probe, &box);
+      own.summaries[probe] = inspect_summary(&own, probe, &box);
     }
 }
 
@@ -55,8 +126,8 @@ void view_summarise_terms(struct launch *launch) {
     for (const struct stencil_term *term = access->terms; term < access->terms + access->term_count;
          term++) {
       struct box box = view_whole_box(launch, access->loop);
-      if (term->ranged || loops[term->probe] != STENCIL_NONE ||
-          launch->summaries[term->probe].known || box_is_empty(&box))
+      if (term->ranged || loops[term->probe] != STENCIL_NONE || box_is_empty(&box) ||
+          view_summarise_quickly(launch, term->probe, &box))
         continue;
       loops[term->probe] = access->loop;
       inspect_prepare(launch, term->probe); // which no worker can do
@@ -64,8 +135,10 @@ void view_summarise_terms(struct launch *launch) {
       probes++;
     }
   int64_t threads = min64(min64(settings.threads, probes), values / THREAD_VALUES);
-  if (threads > 1)
-    threads_run((int)threads, summarise_some, &(struct survey){.launch = launch, .loops = loops});
+  if (threads < 2)
+    return;
+  threads_run((int)threads, summarise_some, &(struct survey){.launch = launch, .loops = loops});
+  launch->listed += values;
 }
 
 // The largest of the counts that a probe gave; they are unsigned, so INT64_MAX stands for many.
@@ -84,9 +157,28 @@ static int64_t largest_count(const struct summary *summary, const struct box *bo
   return low < 0 || high > LARGEST ? INT64_MAX : (int64_t)high;
 }
 
+// The site takes a count that varies for half the outermost, as in a triangle.
+PART(inspection) static int64_t count_work(const struct launch *launch, int index) {
+  const struct stencil_loop *loops = launch->nest->loops;
+  int64_t iteration = loops[index].cost;
+  for (int child = index + 1; child < launch->nest->loop_count; child++)
+    iteration += loops[child].parent == index ? min64(count_work(launch, child), INT32_MAX) : 0;
+  int64_t count = loops[index].probe != STENCIL_NONE
+                      ? min64(launch->counts[index], launch->counts[0] / 2 + 1)
+                  : loops[index].count != STENCIL_NONE ? launch->counts[index]
+                                                       : STENCIL_GUESSED_COUNT;
+  return min64(count, INT32_MAX) * min64(iteration, INT32_MAX);
+}
+
 bool view_count_loops(struct launch *launch) {
   for (int index = 0; index < launch->nest->loop_count; index++)
     launch->counts[index] = 1; // for the view of a load that gives its own loop's count
+  bool has_table = false;
+  for (int index = 0; index < launch->nest->loop_count; index++) {
+    int probe = launch->nest->loops[index].probe;
+    has_table |= probe != STENCIL_NONE && launch->nest->probes[probe].source_count;
+  }
+  launch->work = has_table ? 0 : launch->work; // the site's is only a guess
   for (int index = 0; index < launch->nest->loop_count; index++) {
     const struct stencil_loop *loop = &launch->nest->loops[index];
     int64_t count = 1; // no address depends on the counter of a loop without a count
@@ -100,6 +192,8 @@ bool view_count_loops(struct launch *launch) {
       return launch_refuse(launch, "a loop's count is too large to check");
     launch->counts[index] = count;
   }
+  if (has_table)
+    launch->work = count_work(launch, 0);
   return true;
 }
 
@@ -111,7 +205,7 @@ static void shorten_loops(struct launch *launch, int index, struct box *box) {
   shorten_loops(launch, loop->parent, box);
   if (loop->probe == STENCIL_NONE || box_is_empty(box))
     return;
-  struct summary summary = inspect_summary(launch, loop->probe, box);
+  struct summary summary = exact_summary(launch, loop->probe, loop->parent, box);
   struct span *span = &box->spans[loop->depth];
   span->last = min64(span->last, largest_count(&summary, box) - 1);
 }
@@ -137,7 +231,6 @@ static void add_spread(struct view *view, int probe, int64_t factor, int64_t low
 }
 
 bool view_is_quick(const struct stencil_probe *probe, const struct box *box, int64_t work) {
-  enum { FEW_VALUES = 1 << 12, WORK_PER_VALUE = 256 };
   return box_size(box, probe->mask) <= max64(FEW_VALUES, work / WORK_PER_VALUE);
 }
 
@@ -161,7 +254,7 @@ static bool add_term(struct view *view, struct launch *launch, const struct sten
   }
   struct summary summary = precision != VIEW_TIGHT
                                ? *view_summary(launch, term->probe, &whole)
-                               : inspect_summary(launch, term->probe, &view->box);
+                               : exact_summary(launch, term->probe, view->access->loop, &view->box);
   if (summary.empty) {
     view->empty = true;
   } else if (summary.affine) {

@@ -31,14 +31,22 @@ struct view {
 // every probe that can help, and a quick one those that cost little beside the launch.
 enum precision { VIEW_ROUGH, VIEW_QUICK, VIEW_TIGHT };
 
-// Fills in launch->counts. Fails if a loop is too long to reckon with.
+// Fills in launch->counts, and corrects its work if some are from tables. Fails if a loop is too
+// long to reckon with.
 bool view_count_loops(struct launch *launch);
 
 // All the points of a loop, which may be none.
 struct box view_whole_box(const struct launch *launch, int loop);
 
-// The summary of a probe over the whole box of a loop that it is used in.
+// The summary of a probe over the whole box of a loop that it is used in. It may be loose, for a
+// subscript of an array that is only read.
 const struct summary *view_summary(struct launch *launch, int probe, const struct box *whole);
+// Takes it, unless that needs all the probe's values one by one. Returns whether it is known.
+PART(inspection)
+bool view_summarise_quickly(struct launch *launch, int probe, const struct box *whole);
+// Has the loose summaries taken again, exactly: all, or the vague ones, which say little more than
+// the value's type. Returns whether there were any.
+PART(inspection) bool view_forget_bounds(struct launch *launch, bool only_vague);
 
 // Takes the summaries that rough views will need, on several threads if there is much to inspect.
 PART(inspection) void view_summarise_terms(struct launch *launch);
