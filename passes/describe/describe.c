@@ -6,7 +6,6 @@
 #include "passes/describe/needed.h"
 #include "passes/describe/privates.h"
 #include "passes/describe/probes.h"
-#include "passes/describe/relaxation.h"
 #include "passes/describe/results.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
@@ -268,7 +267,6 @@ bool describe(struct nest *nest) {
   if (!results_find(nest) || !probes_add_hazards(nest) || !find_parallelism(nest) ||
       !probes_add_accesses(nest))
     return nest->wavefront = false;
-  relaxation_find(nest);
   results_finish(nest);
   add_consequences(nest);
   needed_find(nest);

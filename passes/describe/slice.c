@@ -25,7 +25,8 @@ static bool add_tests(struct nest *nest, LLVMBasicBlockRef top, LLVMBasicBlockRe
   return true;
 }
 
-bool slice_find_sources(struct nest *nest, LLVMValueRef value, value_list *sources) {
+// What an instruction's value follows from. Returns false if that is more than values.
+static bool find_sources(struct nest *nest, LLVMValueRef value, value_list *sources) {
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
     PUSH(nest->arena, *sources, operand(value, i));
   switch (opcode_of(value)) {
@@ -55,7 +56,7 @@ static struct slice find_slice(struct nest *nest, LLVMValueRef value, int depth)
   value_list sources = {0};
   if (form_is_counter(value)) {
     *slice = (struct slice){.inspectable = loop_has_extent(loop), .mask = 1u << loop->depth};
-  } else if (depth < MAX_RECURSION && slice_find_sources(nest, value, &sources)) {
+  } else if (depth < MAX_RECURSION && find_sources(nest, value, &sources)) {
     *slice = (struct slice){true, opcode_of(value) == LLVMLoad, opcode_of(value) == LLVMFCmp, 0};
     EACH (source, sources) {
       struct slice part = find_slice(nest, source, depth + 1);
@@ -77,7 +78,7 @@ struct slice slice_of(struct nest *nest, LLVMValueRef value) {
 
 value_list slice_sources(struct nest *nest, LLVMValueRef value) {
   value_list sources = {0};
-  slice_find_sources(nest, value, &sources);
+  find_sources(nest, value, &sources);
   return sources;
 }
 
@@ -92,7 +93,7 @@ access_list slice_loads(struct nest *nest, LLVMValueRef value) {
     map_put(nest->arena, &seen, next, next);
     if (opcode_of(next) == LLVMLoad)
       PUSH(nest->arena, loads, nest_access(nest, next));
-    slice_find_sources(nest, next, &values);
+    find_sources(nest, next, &values);
   }
   return loads;
 }

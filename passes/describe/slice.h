@@ -16,8 +16,6 @@ struct slice slice_of(struct nest *nest, LLVMValueRef value);
 
 // What a value of an inspectable slice follows from: its operands, and then a phi's tests.
 value_list slice_sources(struct nest *nest, LLVMValueRef value);
-// Adds the same for any instruction. Returns false if it follows from more than values.
-bool slice_find_sources(struct nest *nest, LLVMValueRef value, value_list *sources);
 
 // The loads in an inspectable slice.
 typedef LIST(struct access *) access_list;

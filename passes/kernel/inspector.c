@@ -161,8 +161,7 @@ static void answer(const struct inspector *inspector, struct interval values,
 // Bounds may be loose, so they are no use for rows, nor for where a nest writes. A small table is
 // better read.
 static bool wants_bounds(const struct nest *nest, int probe) {
-  bool wants =
-      !nest->probes.items[probe].value && !(nest->relaxes && probe == nest->probes.count - 1);
+  bool wants = !nest->probes.items[probe].value;
   EACH (access, nest->accesses)
     EACH (term, access->split.terms) {
       if (term.probe == probe && (term.is_row || access->array->is_written))

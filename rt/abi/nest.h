@@ -243,7 +243,6 @@ enum stencil_nest_flag {
   STENCIL_DEEP = 32,    // its local arrays are large, or their size is not known
   // Its points may set errno to different values. The kernels take them in the original order.
   STENCIL_ORDERS_ERRNO = 64,
-  STENCIL_RELAXES = 1024,      // its last probe is present where its only store changes memory
   STENCIL_STATUS_IS_READ = 128 // its file asks for flags or an errno that a GPU would not keep
 };
 

@@ -175,11 +175,6 @@ bool view_count_loops(struct launch *launch) {
     launch->counts[index] = 1; // for the view of a load that gives its own loop's count
   bool has_table = false;
   for (int index = 0; index < launch->nest->loop_count; index++) {
-    int probe = launch->nest->loops[index].probe;
-    has_table |= probe != STENCIL_NONE && launch->nest->probes[probe].source_count;
-  }
-  launch->work = has_table ? 0 : launch->work; // the site's is only a guess
-  for (int index = 0; index < launch->nest->loop_count; index++) {
     const struct stencil_loop *loop = &launch->nest->loops[index];
     int64_t count = 1; // no address depends on the counter of a loop without a count
     if (loop->count != STENCIL_NONE)
@@ -191,6 +186,7 @@ bool view_count_loops(struct launch *launch) {
     if (count < 0 || count > (loop->guarded ? LONGEST_GUARDED : LARGEST))
       return launch_refuse(launch, "a loop's count is too large to check");
     launch->counts[index] = count;
+    has_table |= loop->probe != STENCIL_NONE && launch->nest->probes[loop->probe].source_count;
   }
   if (has_table)
     launch->work = count_work(launch, 0);

@@ -8,7 +8,6 @@
 #include "rt/legality/conflict.h"
 #include "rt/legality/covers.h"
 #include "rt/legality/key.h"
-#include "rt/legality/relaxation.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -170,10 +169,6 @@ static bool check_views(struct launch *launch, struct key *key) {
   }
   if (!legal) {
     launch->skew = 0;
-    launch->reason[0] = 0;
-    if (launch->nest->flags & STENCIL_RELAXES && check_subscripts(launch) &&
-        relaxation_check(launch))
-      return true;
     launch->reason[0] = 0;
     if (!key->words) {
       *key = key_make(launch);

@@ -61,7 +61,7 @@ static void push_parts(struct launch *launch, const struct source *source, struc
   } while (box_next_point(&source->box, source->mask, counters));
 }
 
-// Returns how many parts they may have, or INT64_MAX if the launch may write one.
+// Returns how many parts they may have.
 static int64_t mark_sources(const struct launch *launch, bool *is_source) {
   const struct stencil_nest *nest = launch->nest;
   int64_t parts = 0;
@@ -69,8 +69,6 @@ static int64_t mark_sources(const struct launch *launch, bool *is_source) {
     for (int i = 0; launch->prepared[probe] && i < nest->probes[probe].source_count; i++) {
       int index = nest->sources[nest->probes[probe].first_source + i];
       struct source source = describe(launch, index);
-      if (!(source.access->flags & STENCIL_FROZEN))
-        return INT64_MAX;
       if (is_source[index] || box_is_empty(&source.box))
         continue;
       is_source[index] = true;
