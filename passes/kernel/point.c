@@ -41,7 +41,7 @@ LLVMValueRef point_address(struct point_builder *builder, const struct access *a
   return form_build(builder->copier.builder, access->address, find_term, builder);
 }
 
-static void copy_access(struct point_builder *builder, const struct access *access) {
+void point_copy_access(struct point_builder *builder, const struct access *access) {
   LLVMBuilderRef ir = builder->copier.builder;
   bool loads_pointer = LLVMGetTypeKind(access->type) == LLVMPointerTypeKind;
   LLVMValueRef stored =
@@ -108,7 +108,7 @@ static void copy_instruction(struct point_builder *builder, const struct loop *l
                              LLVMValueRef instruction) {
   const struct access *access = nest_access(builder->nest, instruction);
   if (access) {
-    copy_access(builder, access);
+    point_copy_access(builder, access);
   } else if (ir_calls(instruction, ERROR_MARKER)) {
     if (builder->errors)
       errors_build_marker(builder->nest, builder->errors,

@@ -33,6 +33,9 @@ void point_start(struct point_builder *builder, struct nest *nest, int loops);
 // Builds the point with these counters, by depth. Returns the state of that point alone.
 struct partial *point_build(struct point_builder *builder, const LLVMValueRef *counters);
 
+// Builds one access of the point, through the callback.
+void point_copy_access(struct point_builder *builder, const struct access *access);
+
 // The address of an access at the point that is being built, as an i64.
 LLVMValueRef point_address(struct point_builder *builder, const struct access *access);
 

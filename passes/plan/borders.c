@@ -19,6 +19,7 @@ struct finder {
   int depth; // of the row
   struct map motions, committed;
   struct sample middle;
+  bool has_strips;
   struct borders borders;
 };
 
@@ -355,6 +356,49 @@ static bool is_loop_test(LLVMValueRef test) {
   return opcode_of(test) == LLVMICmp && form_is_counter(operand(test, 0));
 }
 
+// Adds the inputs and the cells that a value follows from.
+static void add_inputs(struct nest *nest, LLVMValueRef value, value_list *inputs, struct map *seen) {
+  if (is_plain_constant(value) || form_is_counter(value) || map_get(seen, value))
+    return;
+  map_put(nest->arena, seen, value, value);
+  if (!opcode_of(value) || ir_calls(value, CELL_MARKER)) {
+    PUSH(nest->arena, *inputs, value);
+    return;
+  }
+  for (int i = 0; i < LLVMGetNumOperands(value) - (opcode_of(value) == LLVMCall); i++)
+    add_inputs(nest, operand(value, i), inputs, seen);
+}
+
+// Whether a test holds only in a strip along an edge, as `x < width` and `x >= n - width` do. A
+// bound near the far edge follows from the same input as the loop's count, and others are near zero.
+static bool marks_strip(struct finder *finder, struct condition test) {
+  enum { FAR_BEYOND = 1 << 28 };
+  struct nest *nest = finder->nest;
+  uint32_t mask = slice_of(nest, test.value).mask & ((1u << nest->band) - 1);
+  if (opcode_of(test.value) != LLVMICmp || !mask)
+    return false;
+  LLVMIntPredicate predicate = LLVMGetICmpPredicate(test.value);
+  if (predicate == LLVMIntEQ || predicate == LLVMIntNE)
+    return test.holds == (predicate == LLVMIntEQ);
+  int depth = mask >> finder->depth & 1 ? finder->depth : __builtin_ctz(mask);
+  value_list sizes = {0}, bounds = {0};
+  struct map of_test = {0};
+  add_inputs(nest, nest->loops.items[depth]->count, &sizes, &(struct map){0});
+  add_inputs(nest, test.value, &bounds, &of_test);
+  struct sample sample = borders_sample(nest);
+  sample.point++;
+  if (!sizes.count) {
+    sample = (struct sample){.nest = nest, .point = 1};
+    sample.counters[depth] = finder->middle.counters[depth];
+    return (made_up_value(&sample, test.value) != 0) != test.holds;
+  }
+  bool is_far = false;
+  EACH (size, sizes)
+    is_far |= map_get(&of_test, size) != NULL;
+  sample.counters[depth] = FAR_BEYOND;
+  return ((made_up_value(&sample, test.value) != 0) == test.holds) == is_far;
+}
+
 // Each access votes for the tests that let it happen.
 static void presume_guards(struct finder *finder) {
   struct nest *nest = finder->nest;
@@ -377,6 +421,10 @@ static void presume_guards(struct finder *finder) {
     int balance = *(int *)map_get(&votes, test);
     if (!balance || is_outvoted(finder, (struct condition){test, balance > 0}, &votes))
       continue;
+    if (!has_inner_loops(finder) && marks_strip(finder, (struct condition){test, balance > 0})) {
+      finder->has_strips |= moves(finder, test);
+      continue;
+    }
     commit(finder, test);
     presume(finder, (struct presumption){PRESUME_TRUTH, test, NULL, balance > 0});
     PUSH(nest->arena, finder->borders.truths, {test, balance > 0});
@@ -410,7 +458,7 @@ struct borders *borders_find(struct nest *nest) {
       if (access->address && term.value)
         finder->borders.bends_address |= add_line(finder, term.value);
   presume_guards(finder);
-  bool gains = finder->borders.bends_address;
+  bool gains = finder->borders.bends_address || finder->has_strips;
   EACH (loop, nest->loops)
     gains |= loop->depth >= nest->band && add_line(finder, loop->count);
   EACH (truth, finder->borders.truths)

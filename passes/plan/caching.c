@@ -99,7 +99,7 @@ static void choose_prefetches(struct nest *nest) {
 static struct access *find_bypassing(struct nest *nest) {
   struct access *store = accesses_only_store(nest);
   if (nest->is_long || nest->results.count || nest->wavefront || nest->private_count ||
-      nest->loops.count > nest->band)
+      nest->loops.count > nest->band || nest->plan->lanes->widening)
     return NULL;
   if (nest->plan->lanes->bytes && nest->accesses.count > MOST_NARROW_BYPASSING)
     return NULL;

@@ -5,7 +5,7 @@
 #include "passes/describe/slice.h"
 #include "passes/normalise/maths.h"
 #include "passes/plan/borders.h"
-#include "passes/plan/widening.h"
+#include "passes/plan/widening_cost.h"
 #include "passes/support/bridge.h"
 
 enum { NEAR_BYTES = 64, MOST_CHANNELS = 4, MOST_REDONE = 100, MAX_RECURSION = 400 };
@@ -266,23 +266,26 @@ static bool may_redo(const struct planner *planner) {
   return loads * stores <= MOST_REDONE * planner->lanes->channels * planner->lanes->channels;
 }
 
-// Sums take four registers, so that one addition need not wait for the last.
 static void plan_widening(struct planner *planner) {
   struct nest *nest = planner->nest;
   struct lanes *lanes = planner->lanes;
-  if (!nest->results.count && !nest->is_long)
-    lanes->widened = widening_plan(nest);
-  if (!lanes->widened.count) {
-    nest->plan->borders = NULL;
+  const struct widening *widening = widening_plan(nest, &lanes->why_not_widened);
+  if (!widening || !widening_pays(nest, widening))
     return;
-  }
+  lanes->widening = widening;
+  EACH (access, nest->accesses)
+ plan_of(planner, access)->beside = NULL;
   if (!nest->plan->borders) // what is left of a row is taken as a border
     nest->plan->borders = NEW(nest->arena, struct borders);
-  lanes->bytes = 1;
-  EACH (value, lanes->widened)
-    if (opcode_of(value) == LLVMPHI &&
-        ir_size_of(nest->module, LLVMTypeOf(value)) == sizeof(double))
-      lanes->bytes = 2;
+}
+
+// LLVM's own vectoriser is the better one for a body without branches, unless it has to guess.
+static bool suits_llvm(const struct planner *planner) {
+  struct nest *nest = planner->nest;
+  bool suits = planner->is_straight && !nest->orders_errors;
+  EACH (access, nest->accesses)
+    suits &= !access->address || form_is_constant(access->split.strides[planner->depth]);
+  return suits || planner->lanes->bytes || planner->lanes->channels > 1;
 }
 
 static void plan_vectorising(struct planner *planner) {
@@ -318,8 +321,11 @@ void lanes_plan(struct nest *nest) {
     struct lane_access *plan = &lanes->accesses[access_at];
     plan->has_step = is_plain && find_step(&planner, access, &plan->step);
   }
-  if (nest->loops.count > nest->band)
-    plan_widening(&planner);
-  else if (is_plain)
+  bool has_loops = nest->loops.count > nest->band;
+  if (is_plain && !has_loops)
     plan_vectorising(&planner);
+  if (is_plain && !nest->results.count && !nest->is_long && (has_loops || !suits_llvm(&planner)))
+    plan_widening(&planner);
+  if (has_loops && !lanes->widening)
+    nest->plan->borders = NULL;
 }

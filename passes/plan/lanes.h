@@ -23,7 +23,8 @@ struct lanes {
   int channels;
   int bytes;          // of a vector that each lane takes, or zero to let LLVM choose
   bool may_redo;      // doing a point twice changes nothing, unless its loads meet its stores
-  value_list widened; // for a body with loops, from widening_plan
+  const struct widening *widening; // or null, to leave the row to LLVM's vectoriser
+  const char *why_not_widened;     // or null
 };
 
 // A flat row needs this many points.

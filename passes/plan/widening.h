@@ -1,15 +1,62 @@
-// Finds whether a body that has loops can be vectorised across the points of a row.
+// Plans a row whose points run side by side, one in each lane, through all the branches and loops
+// of the body. LLVM vectorises only innermost loops, and turns every test into a mask.
 #ifndef STENCIL_PASSES_PLAN_WIDENING_H
 #define STENCIL_PASSES_PLAN_WIDENING_H
 
-#include "passes/plan/plan.h"
+#include "passes/plan/forks.h"
 
-// The values that differ between the lanes, each after its operands but for phis; and the stores.
-// Empty unless the points of a stretch take the same branches and their accesses lie side by side.
-// Needs the steps of the accesses.
-value_list widening_plan(struct nest *nest);
+enum { MOST_INTERLEAVED = 4 };
+
+// How a value differs between the lanes. A kind is never below those of its operands, but for what
+// borders.h shows to be steady.
+enum spread {
+  SPREAD_NONE,     // one scalar does for all
+  SPREAD_POSITION, // it follows from the counters, and the first lane's is also had as a scalar
+  SPREAD_DATA
+};
+
+struct wide_value {
+  enum spread spread;
+  bool is_wanted; // as a vector
+  bool has_slope; // each lane has so much more than the one before, modulo its width
+  int64_t slope;
+};
+
+struct wide_access {
+  const struct form *step; // in bytes, from lane to lane
+  LIST(struct term) looked_up; // the terms that are not part of the step
+  int elements;      // the step, if that is all and shuffles can follow it; or zero
+  bool may_be_dense; // the step is all, and is an input that may well be one or two elements
+  // Stores that together fill the row, by their place in memory. The last makes them all.
+  const struct access *const *group;
+  bool ends_group;
+};
+
+struct widening {
+  struct forks forks;
+  struct map values;
+  struct wide_access *accesses; // by their index
+  int bytes;                    // of a register that each lane takes
+  int narrowest;                // of the accesses that move
+  bool has_masks;
+  bool has_single_lanes; // an access or a call is made lane by lane
+  bool may_be_dense;     // but for the accesses that may be dense, none would be
+};
+
+// Needs the borders. Null if it cannot be done, and then `why` says so in words for a remark.
+struct widening *widening_plan(struct nest *nest, const char **why);
+
+const struct wide_value *widening_of(const struct widening *widening, LLVMValueRef value);
 
 // The name of the intrinsic that this calls, if it works lane by lane; or null.
 const char *widening_intrinsic(LLVMValueRef call);
+
+// What a phi takes along an edge of the tree.
+LLVMValueRef widening_incoming(const struct nest *nest, LLVMValueRef phi, const struct fork *from);
+
+// Whether it takes a member out of the two that a call returns, as for a complex product.
+static inline bool widening_is_member(LLVMValueRef value) {
+  return opcode_of(value) == LLVMExtractValue || opcode_of(value) == LLVMExtractElement;
+}
 
 #endif

@@ -108,6 +108,10 @@ LLVMValueRef build_variable(LLVMBuilderRef builder, LLVMTypeRef type, const char
   return variable;
 }
 
+LLVMValueRef build_load_variable(LLVMBuilderRef builder, LLVMValueRef variable) {
+  return LLVMBuildLoad2(builder, LLVMGetAllocatedType(variable), variable, "");
+}
+
 LLVMValueRef build_element(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef array,
                            LLVMValueRef index) {
   return LLVMBuildInBoundsGEP2(builder, type, array, &index, 1, "");
@@ -160,6 +164,17 @@ LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, int count
   LLVMValueRef function = LLVMGetIntrinsicDeclaration(build_module(builder), id, &type,
                                                       LLVMIntrinsicIsOverloaded(id) ? 1 : 0);
   return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+}
+
+LLVMValueRef build_masked_access(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer,
+                                 LLVMValueRef mask, LLVMValueRef stored) {
+  const char *name = stored ? "llvm.masked.store" : "llvm.masked.load";
+  LLVMValueRef function =
+      LLVMGetIntrinsicDeclaration(build_module(builder), LLVMLookupIntrinsicID(name, strlen(name)),
+                                  (LLVMTypeRef[]){type, LLVMTypeOf(pointer)}, 2);
+  LLVMValueRef load[] = {pointer, mask, LLVMConstNull(type)}, store[] = {stored, pointer, mask};
+  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, stored ? store : load,
+                        3, "");
 }
 
 struct built_loop build_loop(LLVMBuilderRef builder, LLVMValueRef first, LLVMValueRef end,

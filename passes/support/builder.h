@@ -38,6 +38,7 @@ LLVMValueRef build_compare(LLVMBuilderRef builder, LLVMIntPredicate predicate, L
 LLVMValueRef build_min(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b);
 // In the entry block.
 LLVMValueRef build_variable(LLVMBuilderRef builder, LLVMTypeRef type, const char *name);
+LLVMValueRef build_load_variable(LLVMBuilderRef builder, LLVMValueRef variable);
 LLVMValueRef build_element(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef array,
                            LLVMValueRef index);
 LLVMValueRef build_word_address(LLVMBuilderRef builder, LLVMValueRef words, int64_t index);
@@ -53,7 +54,10 @@ LLVMValueRef build_stack_pointer(LLVMBuilderRef builder);
 // The intrinsic is overloaded on the type of its first argument.
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, int count,
                              LLVMValueRef *arguments);
-// Both take their arguments as: 2, (LLVMValueRef[]){a, b}.
+// Of the lanes of `mask` only. It is a load, with zero in the others, if `stored` is null.
+LLVMValueRef build_masked_access(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer,
+                                 LLVMValueRef mask, LLVMValueRef stored);
+// Calls take their arguments as: 2, (LLVMValueRef[]){a, b}.
 #define VALUES(...)                                                                                \
   sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef), (LLVMValueRef[]) {                 \
     __VA_ARGS__                                                                                    \

@@ -33,6 +33,10 @@ static inline LLVMMetadataRef band_group(const struct cpu_builder *builder) {
   return builder->groups[builder->nest->band - 1];
 }
 
+static inline int cpu_narrowest_masked(const struct cpu_builder *builder) {
+  return builder->vector_bytes == 64 ? 1 : builder->vector_bytes == 32 ? 4 : 16;
+}
+
 // Builds the points of a row from `first` up to `end`, of which there is at least one.
 typedef void row_builder(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end);
 
@@ -41,6 +45,11 @@ typedef void row_builder(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
 // Marks an access as independent across the parallel loops around it, from `outermost` in.
 void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instruction,
                        const struct loop *loop, int outermost);
+// `is_valid` says that the point makes the access.
+LLVMValueRef cpu_build_pointer(struct cpu_builder *builder, const struct access *access, bool is_valid);
+// The load or the store, with all that the plan knows of it.
+LLVMValueRef cpu_build_marked(struct cpu_builder *builder, const struct access *access,
+                              LLVMValueRef pointer, LLVMTypeRef type, LLVMValueRef stored);
 // An iteration takes `vectors` of `width` points each.
 void cpu_mark_loop(LLVMValueRef branch, LLVMMetadataRef group, unsigned width, unsigned vectors);
 
@@ -52,6 +61,14 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
                          row_builder *interior, row_builder *border);
 struct partial *cpu_build_point(struct cpu_builder *builder, LLVMValueRef counter);
 void cpu_accumulate(const struct cpu_builder *builder, const struct partial *later);
+
+// In widen.c
+
+// Whether this kernel runs its rows as widening.h has planned.
+bool cpu_widens(const struct cpu_builder *builder);
+// A widened row has at least so many points; or a multiple of that, unless it `has_tail`.
+int cpu_fewest_widened(const struct cpu_builder *builder, bool *has_tail);
+row_builder cpu_build_widened_row;
 
 // In folds.c
 

@@ -65,7 +65,7 @@ static LLVMValueRef build_moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMVal
 }
 
 // A pointer that LLVM can follow: the array's base or its row, plus an offset.
-static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct access *access) {
+LLVMValueRef cpu_build_pointer(struct cpu_builder *builder, const struct access *access, bool is_valid) {
   struct forms *forms = &builder->nest->forms;
   LLVMValueRef base = access->address ? access->array->base : NULL;
   EACH (term, access->split.terms)
@@ -87,7 +87,10 @@ static LLVMValueRef build_pointer(struct cpu_builder *builder, const struct acce
   LLVMValueRef pointer = LLVMBuildIntToPtr(builder->ir, word, build_pointer_type(builder->ir), "");
   if (!rest.address)
     return pointer;
-  return build_moved(builder->ir, pointer, point_address(&builder->point, &rest));
+  pointer = build_moved(builder->ir, pointer, point_address(&builder->point, &rest));
+  if (!is_valid)
+    bridge_drop_poison_flags(pointer);
+  return pointer;
 }
 
 // LLVM would carry a load that moves along the row over to the next point, if it knew that memory
@@ -97,7 +100,7 @@ static bool may_hoist(struct nest *nest, const struct access *access) {
          !(accesses_mask(nest, access) >> nest->plan->order[nest->band - 1] & 1);
 }
 
-static LLVMValueRef build_marked(struct cpu_builder *builder, const struct access *access,
+LLVMValueRef cpu_build_marked(struct cpu_builder *builder, const struct access *access,
                                  LLVMValueRef pointer, LLVMTypeRef type, LLVMValueRef stored) {
   LLVMValueRef copy = stored ? LLVMBuildStore(builder->ir, stored, pointer)
                              : LLVMBuildLoad2(builder->ir, type, pointer, "");
@@ -106,7 +109,9 @@ static LLVMValueRef build_marked(struct cpu_builder *builder, const struct acces
     ir_set_node(copy, "invariant.load", NULL, 0);
   cpu_mark_parallel(builder, copy, access->loop,
                     access->array->private_index == STENCIL_NONE ? 0 : builder->nest->band);
-  if (plan_for(builder->nest, access)->prefetch)
+  // The lanes of a widened row do not move along an inner loop.
+  if (plan_for(builder->nest, access)->prefetch &&
+      (type == access->type || access->loop->depth < builder->nest->band))
     cpu_mark_prefetch(copy, plan_for(builder->nest, access)->prefetch);
   if (builder->bypass_address && access == builder->nest->plan->bypassing)
     *builder->bypass_address = pointer;
@@ -129,7 +134,7 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
     return map_get(&builder->copies, access);
   if (builder->element && stored && !plan->is_flat)
     return NULL;
-  LLVMValueRef pointer = build_pointer(builder, access);
+  LLVMValueRef pointer = cpu_build_pointer(builder, access, true);
   if (builder->element && plan->is_flat)
     pointer = build_moved(ir, pointer,
                           LLVMBuildNSWMul(ir, builder->element, build_word(ir, access->size), ""));
@@ -137,11 +142,11 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
     plan = &nest->plan->lanes->accesses[later_at];
     if (plan->beside != access || !is_early(builder, plan))
       continue;
-    LLVMValueRef load = build_marked(
+    LLVMValueRef load = cpu_build_marked(
         builder, later, build_moved(ir, pointer, build_word(ir, plan->offset)), later->type, NULL);
     LLVMSetAlignment(load, 1);
   }
-  return build_marked(builder, access, pointer, type, stored);
+  return cpu_build_marked(builder, access, pointer, type, stored);
 }
 
 static void start_kernel(struct cpu_builder *builder) {

@@ -1,11 +1,8 @@
 // The innermost loop of a CPU kernel, in each of its forms.
 #include "passes/kernel/cpu/builder.h"
 #include "passes/kernel/cpu/interior.h"
-#include "passes/kernel/cpu/widen.h"
 #include "passes/plan/borders.h"
 #include "passes/plan/lanes.h"
-
-enum { REGISTERS_OF_SUMS = 4 };
 
 void cpu_accumulate(const struct cpu_builder *builder, const struct partial *later) {
   const struct partial *earlier = result_state_load(builder->nest, builder->state, 0);
@@ -34,12 +31,11 @@ struct partial *cpu_build_point(struct cpu_builder *builder, LLVMValueRef counte
   return point_build(&builder->point, builder->counters);
 }
 
-// Of an interior stretch. A widened one is a multiple of that.
+// Of an interior stretch.
 static int fewest_points(const struct cpu_builder *builder) {
-  const struct lanes *lanes = builder->nest->plan->lanes;
-  if (lanes->widened.count)
-    return builder->vector_bytes / lanes->bytes / REGISTERS_OF_SUMS;
-  return lanes->channels > 1 ? FEWEST_FLAT : 1;
+  if (cpu_widens(builder))
+    return cpu_fewest_widened(builder, &(bool){0});
+  return builder->nest->plan->lanes->channels > 1 ? FEWEST_FLAT : 1;
 }
 
 // Where the interior does not start, ever more points are taken as they are, so that a row without
@@ -63,17 +59,20 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
   *innermost_counter(builder) = start;
   LLVMValueRef left = LLVMBuildNSWSub(ir, end, start, "");
   struct stretch stretch = interior_measure(&builder->point, builder->counters, left);
+  LLVMValueRef as_border = LLVMBuildSelect(ir, stretch.is_interior, stretch.length,
+                                           build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1)), "");
   stretch.is_interior = build_op(
       ir, LLVMAnd, stretch.is_interior,
       build_compare(ir, LLVMIntSGE, stretch.length, build_word(ir, fewest_points(builder))));
-  if (builder->nest->plan->lanes->widened.count)
-    stretch.length = build_op_constant(ir, LLVMAnd, stretch.length, -fewest_points(builder));
+  bool has_tail = true;
+  int multiple = cpu_widens(builder) ? cpu_fewest_widened(builder, &has_tail) : 1;
+  if (!has_tail)
+    stretch.length = build_op_constant(ir, LLVMAnd, stretch.length, -multiple);
   LLVMBuildCondBr(ir, stretch.is_interior, sides[0], sides[1]);
 
   for (int side = 0; side < 2; side++) {
     LLVMPositionBuilderAtEnd(ir, sides[side]);
-    LLVMValueRef length =
-        side ? build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1)) : stretch.length;
+    LLVMValueRef length = side ? as_border : stretch.length;
     LLVMValueRef stop = LLVMBuildNSWAdd(ir, start, length, "");
     builder->stretch = side ? NULL : &stretch;
     builder->is_border =
@@ -153,25 +152,6 @@ static void build_whole_row(struct cpu_builder *builder, LLVMValueRef first, LLV
   LLVMPositionBuilderAtEnd(ir, done);
 }
 
-// As many points at a time as the lanes allow, and then a register at a time.
-static void build_widened_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
-  LLVMBuilderRef ir = builder->ir;
-  int widths[] = {REGISTERS_OF_SUMS * fewest_points(builder), fewest_points(builder)};
-  LLVMValueRef whole =
-      build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, first), -widths[0]);
-  LLVMValueRef cuts[] = {first, build_op(ir, LLVMAdd, first, whole), end};
-  for (int i = 0; i < 2; i++) {
-    LLVMBasicBlockRef done =
-        build_if(ir, build_compare(ir, LLVMIntSLT, cuts[i], cuts[i + 1]), "widened");
-    struct built_loop loop = build_loop(ir, cuts[i], cuts[i + 1], widths[i]);
-    *innermost_counter(builder) = loop.counter;
-    point_build(&builder->point, builder->counters);
-    widen_point(&builder->point, &builder->copies, (unsigned)widths[i]);
-    cpu_mark_loop(build_loop_end(ir, loop), NULL, SCALAR, 1);
-    build_fall_into(ir, done);
-  }
-}
-
 // Only the aligned part of a bypassing kernel may have its stores marked as parallel.
 static void build_unmarked_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   LLVMMetadataRef group = band_group(builder);
@@ -206,8 +186,10 @@ static void build_bypassing_row(struct cpu_builder *builder, LLVMValueRef first,
 }
 
 void cpu_build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
-  if (builder->nest->plan->lanes->widened.count)
-    cpu_build_stretches(builder, first, end, build_widened_row, build_row);
+  if (cpu_widens(builder))
+    cpu_build_stretches(builder, first, end, cpu_build_widened_row, build_row);
+  else if (builder->nest->plan->lanes->widening)
+    build_row(builder, first, end);
   else if (builder->bypasses)
     cpu_build_stretches(builder, first, end, build_bypassing_row, build_unmarked_row);
   else

@@ -1,100 +1,117 @@
-// The first lane's scalar code stays, and gives the addresses and the branches for all. Beside it,
-// whatever follows from a load that moves along the row is computed again in vectors.
-#include "passes/kernel/cpu/widen.h"
-
-#include "passes/kernel/cpu/narrow.h"
-#include "passes/normalise/errors.h"
+// A row whose points run side by side, as widening.h has planned: in passes with ever fewer lanes,
+// of which the last has a mask for the end of the row, if the processor has masks.
+#include "passes/kernel/cpu/interior.h"
+#include "passes/kernel/cpu/widener.h"
 #include "passes/plan/lanes.h"
-#include "passes/plan/widening.h"
 
-struct widener {
-  LLVMBuilderRef ir;
-  unsigned width;
-  struct map vectors; // by the first lane's value
+enum {
+  REGISTERS_OF_SUMS = 4, // so that one addition need not wait for the last
+  SINGLE_LANES = 8,      // more would run out of registers for their addresses
+  FEWEST_IN_TAIL = 3
 };
 
-static LLVMValueRef vector_of(const struct widener *widener, LLVMValueRef scalar) {
-  LLVMValueRef vector = map_get(&widener->vectors, scalar);
-  if (vector)
-    return vector;
-  LLVMBuilderRef ir = widener->ir;
-  LLVMValueRef empty = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), widener->width));
-  LLVMTypeRef lanes = LLVMVectorType(build_int_type(ir), widener->width);
-  return LLVMBuildShuffleVector(ir,
-                                LLVMBuildInsertElement(ir, empty, scalar, build_word(ir, 0), ""),
-                                empty, LLVMConstNull(lanes), "");
+static const struct widening *plan_of(const struct cpu_builder *builder) {
+  return builder->nest->plan->lanes->widening;
 }
 
-// A phi is left empty.
-static LLVMValueRef build_vector(const struct widener *widener, LLVMValueRef scalar) {
-  LLVMBuilderRef ir = widener->ir;
-  LLVMOpcode opcode = opcode_of(scalar);
-  if (opcode == LLVMStore)
-    return LLVMBuildStore(ir, vector_of(widener, operand(scalar, 0)), ir_address(scalar));
-  LLVMTypeRef type = LLVMVectorType(LLVMTypeOf(scalar), widener->width);
-  if (opcode == LLVMLoad)
-    return LLVMBuildLoad2(ir, type, ir_address(scalar), "");
-  if (opcode == LLVMPHI)
-    return LLVMBuildPhi(ir, type, "");
-  LLVMValueRef in[3] = {0};
-  int count = LLVMGetNumOperands(scalar) - (opcode == LLVMCall);
-  for (int i = 0; i < count; i++)
-    in[i] = i && ir_calls(scalar, "llvm.abs") ? operand(scalar, i)
-                                              : vector_of(widener, operand(scalar, i));
-  if (lanes_is_quotient(scalar))
-    return narrow_build_quotient(
-        ir, opcode, in[0], in[1],
-        LLVMVectorType(LLVMDoubleTypeInContext(build_context(ir)), widener->width));
-  switch (opcode) {
-  case LLVMCall:
-    return build_intrinsic(ir, widening_intrinsic(scalar), count, in);
-  case LLVMSelect:
-    return LLVMBuildSelect(ir, in[0], in[1], in[2], "");
-  case LLVMICmp:
-    return build_compare(ir, LLVMGetICmpPredicate(scalar), in[0], in[1]);
-  case LLVMFCmp:
-    return LLVMBuildFCmp(ir, LLVMGetFCmpPredicate(scalar), in[0], in[1], "");
-  case LLVMFNeg:
-    return LLVMBuildFNeg(ir, in[0], "");
-  case LLVMFreeze:
-    return LLVMBuildFreeze(ir, in[0], "");
-  default:
-    return count == 2 ? build_op(ir, opcode, in[0], in[1])
-                      : LLVMBuildCast(ir, opcode, in[0], type, "");
-  }
+static bool has_loops(const struct cpu_builder *builder) {
+  return builder->nest->loops.count > builder->nest->band;
 }
 
-void widen_point(struct point_builder *point, const struct map *accesses, unsigned width) {
-  struct nest *nest = point->nest;
-  struct widener widener = {.ir = nest->builder, .width = width};
-  LLVMBasicBlockRef here = LLVMGetInsertBlock(widener.ir);
-  value_list phis = {0};
-  EACH (value, nest->plan->lanes->widened) {
-    const struct access *access = nest_access(nest, value);
-    if (ir_calls(value, ERROR_MARKER)) {
-      build_before(widener.ir, terminator_of(map_get(&point->ends, block_of(value))));
-      LLVMValueRef codes = vector_of(&widener, copier_value(&point->copier, operand(value, 0)));
-      errors_build_marker(nest, point->errors,
-                          build_intrinsic(widener.ir, "llvm.vector.reduce.or", VALUES(codes)));
-      continue;
-    }
-    LLVMValueRef scalar = access ? map_get(accesses, access) : copier_value(&point->copier, value);
-    build_before(widener.ir, scalar);
-    LLVMValueRef vector = build_vector(&widener, scalar);
-    if (access)
-      LLVMSetAlignment(vector, LLVMGetAlignment(scalar));
-    if (LLVMIsAPHINode(scalar))
-      PUSH(nest->arena, phis, scalar);
-    if (access && access->is_write)
-      LLVMInstructionEraseFromParent(scalar);
-    else
-      map_put(nest->arena, &widener.vectors, scalar, vector);
+// A level without masks is seldom used, so it is spared the time to compile all but the simplest.
+bool cpu_widens(const struct cpu_builder *builder) {
+  const struct widening *plan = plan_of(builder);
+  return plan && (cpu_narrowest_masked(builder) <= (int)sizeof(float) ||
+                  (has_loops(builder) && !plan->has_masks && !plan->has_single_lanes));
+}
+
+static int register_lanes(const struct cpu_builder *builder) {
+  const struct widening *plan = plan_of(builder);
+  if (plan->has_single_lanes && (has_loops(builder) || !plan->may_be_dense))
+    return SINGLE_LANES;
+  return builder->vector_bytes / plan->bytes;
+}
+
+int cpu_fewest_widened(const struct cpu_builder *builder, bool *has_tail) {
+  *has_tail = plan_of(builder)->narrowest >= cpu_narrowest_masked(builder);
+  return *has_tail ? FEWEST_IN_TAIL : register_lanes(builder);
+}
+
+static struct widener start(struct cpu_builder *builder, int width) {
+  return (struct widener){.builder = builder,
+                          .nest = builder->nest,
+                          .plan = plan_of(builder),
+                          .ir = builder->ir,
+                          .copier = &builder->point.copier,
+                          .width = (unsigned)width};
+}
+
+static void build_pass(struct widener widener, LLVMValueRef first, LLVMValueRef end, bool is_tail) {
+  struct cpu_builder *builder = widener.builder;
+  struct nest *nest = builder->nest;
+  LLVMBuilderRef ir = builder->ir;
+  LLVMBasicBlockRef done = build_if(ir, build_compare(ir, LLVMIntSLT, first, end), "widened");
+  if (nest->errors.count) {
+    LLVMTypeRef type = wide_type(&widener, build_int_type(ir));
+    widener.errors = build_variable(ir, type, "codes");
+    LLVMBuildStore(ir, LLVMConstNull(type), widener.errors);
   }
-  EACH (phi, phis)
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-      build_before(widener.ir, terminator_of(LLVMGetIncomingBlock(phi, i)));
-      ir_add_incoming(map_get(&widener.vectors, phi), vector_of(&widener, operand(phi, (int)i)),
-                      LLVMGetIncomingBlock(phi, i));
-    }
-  LLVMPositionBuilderAtEnd(widener.ir, here);
+  struct built_loop loop = build_loop(ir, first, end, widener.width);
+  builder->counters[nest->plan->order[nest->band - 1]] = loop.counter;
+  if (is_tail) {
+    LLVMValueRef left =
+        build_min(ir, build_op(ir, LLVMSub, end, loop.counter), build_word(ir, widener.width));
+    widener.tail =
+        build_compare(ir, LLVMIntSLT, wide_ramp(&widener, build_int_type(ir), 1),
+                      wide_splat(&widener, LLVMBuildTrunc(ir, left, build_int_type(ir), "")));
+  }
+  if (!has_loops(builder))
+    interior_enter(&builder->point, builder->stretch, loop.counter);
+  wide_build_points(&widener);
+  if (nest->orders_errors)
+    wide_flush_errors(&widener);
+  cpu_mark_loop(build_loop_end(ir, loop), NULL, SCALAR, 1);
+  if (widener.errors && !nest->orders_errors)
+    wide_flush_errors(&widener);
+  build_fall_into(ir, done);
+}
+
+// Takes as many whole vectors as there are, if `condition` holds. Returns where it ends.
+static LLVMValueRef build_whole_pass(struct widener widener, LLVMValueRef first, LLVMValueRef end,
+                                     LLVMValueRef condition) {
+  LLVMBuilderRef ir = widener.ir;
+  LLVMValueRef points =
+      build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, first), -(int64_t)widener.width);
+  end = LLVMBuildNSWAdd(ir, first, LLVMBuildSelect(ir, condition, points, build_word(ir, 0), ""), "");
+  build_pass(widener, first, end, false);
+  return end;
+}
+
+static LLVMValueRef build_is_dense(const struct widener *widener) {
+  LLVMBuilderRef ir = widener->ir;
+  LLVMValueRef is_dense = build_truth(ir, true);
+  EACH (access, widener->nest->accesses)
+    if (widener->plan->accesses[access_at].may_be_dense)
+      is_dense = build_op(ir, LLVMAnd, is_dense,
+                          build_compare(ir, LLVMIntEQ, wide_step(widener, access),
+                                        build_word(ir, access->size)));
+  return is_dense;
+}
+
+void cpu_build_widened_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  const struct widening *plan = plan_of(builder);
+  bool has_tail, has_sums = has_loops(builder) && (!plan->has_single_lanes || plan->may_be_dense);
+  cpu_fewest_widened(builder, &has_tail);
+  if (has_sums) {
+    // Masks take registers too, and the more lanes there are, the longer each waits for the others.
+    int registers = plan->has_masks ? REGISTERS_OF_SUMS / 2 : REGISTERS_OF_SUMS;
+    struct widener widener = start(builder, registers * builder->vector_bytes / plan->bytes);
+    widener.is_dense = true;
+    first = build_whole_pass(widener, first, end, build_is_dense(&widener));
+  }
+  struct widener widener = start(builder, register_lanes(builder));
+  if (!has_tail || !has_sums || plan->has_single_lanes)
+    first = build_whole_pass(widener, first, end, build_truth(builder->ir, true));
+  if (has_tail)
+    build_pass(widener, first, end, true);
 }

@@ -1,0 +1,250 @@
+// The loads and stores of the points of a vector: whole registers where the lanes lie side by side
+// or interleaved, and otherwise one scalar access for each lane, which beats a gather on most
+// processors. An idle lane loads what a running one does, and stores to a spare variable.
+#include "passes/kernel/cpu/widener.h"
+#include "targets/ir/lines.h"
+
+enum { NO_LANE = -1 };
+
+static LLVMTypeRef element_type(const struct widener *widener, const struct access *access) {
+  return LLVMGetTypeKind(access->type) == LLVMPointerTypeKind ? build_word_type(widener->ir)
+                                                              : access->type;
+}
+
+static LLVMValueRef moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef bytes) {
+  return LLVMBuildGEP2(ir, LLVMInt8TypeInContext(build_context(ir)), pointer, &bytes, 1, "");
+}
+
+static LLVMValueRef lane_of(LLVMBuilderRef ir, LLVMValueRef vector, unsigned lane) {
+  return LLVMBuildExtractElement(ir, vector, build_word(ir, lane), "");
+}
+
+// Lane i takes `sources[i]` of `fresh`, or for NO_LANE stays as it is in `old`.
+static LLVMValueRef blend(const struct widener *widener, LLVMValueRef old, LLVMValueRef fresh,
+                          const int *sources) {
+  LLVMValueRef lanes[widener->width];
+  for (int i = 0; i < (int)widener->width; i++)
+    lanes[i] = build_int(widener->ir, sources[i] == NO_LANE ? i : (int)widener->width + sources[i]);
+  return LLVMBuildShuffleVector(widener->ir, old, fresh, LLVMConstVector(lanes, widener->width), "");
+}
+
+// A load if `stored` is null.
+static LLVMValueRef build_register(const struct widener *widener, const struct access *access,
+                                   LLVMValueRef pointer, LLVMValueRef mask, LLVMValueRef stored) {
+  LLVMTypeRef type = wide_type(widener, element_type(widener, access));
+  LLVMValueRef copy = mask ? build_masked_access(widener->ir, type, pointer, mask, stored)
+                           : cpu_build_marked(widener->builder, access, pointer, type, stored);
+  lines_note(copy, LLVMInstructionGetDebugLoc(access->instruction));
+  return copy;
+}
+
+// Which lane has the element at this distance from the first lane's, or NO_LANE.
+static int lane_at(const struct widener *widener, int distance, int elements) {
+  int lane = distance / elements;
+  return distance % elements == 0 && lane >= 0 && lane < (int)widener->width ? lane : NO_LANE;
+}
+
+// The registers overlap, so that none reaches beyond the last lane's element.
+static LLVMValueRef load_side_by_side(const struct widener *widener, const struct access *access,
+                                      LLVMValueRef pointer, int elements) {
+  LLVMBuilderRef ir = widener->ir;
+  int width = (int)widener->width, last = elements < 0 ? 1 - width : (width - 1) * (elements - 1);
+  LLVMValueRef result = LLVMGetPoison(wide_type(widener, element_type(widener, access)));
+  for (int part = 0; part < (elements < 0 ? 1 : elements); part++) {
+    int start = part * width < last ? part * width : last, lanes[width], places[width];
+    for (int i = 0; i < width; i++) {
+      int place = i * elements - start;
+      lanes[i] = lane_at(widener, start + i, elements);
+      places[i] = place >= 0 && place < width ? place : NO_LANE;
+    }
+    LLVMValueRef mask = widener->mask;
+    if (mask)
+      mask = blend(widener, LLVMConstNull(LLVMTypeOf(mask)), mask, lanes);
+    LLVMValueRef at = moved(ir, pointer, build_word(ir, (int64_t)start * access->size));
+    result = blend(widener, result, build_register(widener, access, at, mask, NULL), places);
+  }
+  return result;
+}
+
+static LLVMValueRef stored_vector(const struct widener *widener, const struct access *access) {
+  LLVMValueRef vector = wide_vector(widener, operand(access->instruction, 0));
+  LLVMTypeRef type = wide_type(widener, element_type(widener, access));
+  return LLVMTypeOf(vector) == type ? vector : LLVMBuildPtrToInt(widener->ir, vector, type, "");
+}
+
+static void store_side_by_side(const struct widener *widener, const struct access *const *group,
+                               LLVMValueRef pointer, int elements) {
+  LLVMBuilderRef ir = widener->ir;
+  int width = (int)widener->width, count = elements < 0 ? 1 : elements;
+  for (int part = 0; part < count; part++) {
+    int start = elements < 0 ? 1 - width : part * width, lanes[width];
+    LLVMValueRef value = LLVMGetPoison(wide_type(widener, element_type(widener, *group)));
+    LLVMValueRef mask = widener->mask;
+    for (int member = 0; member < count; member++) {
+      for (int i = 0; i < width; i++)
+        lanes[i] = lane_at(widener, start + i - member, elements);
+      value = blend(widener, value, stored_vector(widener, group[member]), lanes);
+      mask = mask ? blend(widener, mask, widener->mask, lanes) : NULL;
+    }
+    build_register(widener, *group, moved(ir, pointer, build_word(ir, (int64_t)start * group[0]->size)),
+                   mask, value);
+  }
+}
+
+static LLVMValueRef build_form(const struct widener *widener, const struct form *form) {
+  return form_build(widener->ir, form, copier_callback, widener->copier);
+}
+
+LLVMValueRef wide_step(const struct widener *widener, const struct access *access) {
+  return build_form(widener, widener->plan->accesses[access->index].step);
+}
+
+// A vector with a running lane's value in the idle lanes.
+static LLVMValueRef fill_idle(const struct widener *widener, LLVMValueRef vector) {
+  if (!widener->mask)
+    return vector;
+  LLVMValueRef running = wide_lowest(widener, wide_bits(widener, widener->mask));
+  return wide_select(widener, vector,
+                     wide_splat(widener, LLVMBuildExtractElement(widener->ir, vector, running, "")));
+}
+
+// The pointer is built with zero for each term that is looked up; or, if the term is itself a
+// pointer, with the first lane's.
+static void locate_lanes(const struct widener *widener, const struct access *access,
+                         LLVMValueRef *pointers) {
+  LLVMBuilderRef ir = widener->ir;
+  const struct wide_access *plan = &widener->plan->accesses[access->index];
+  LLVMValueRef offsets[widener->width], firsts[plan->looked_up.count + 1];
+  LLVMValueRef lanes = wide_ramp(widener, build_int_type(ir), 1), step = wide_step(widener, access);
+  if (widener->mask && !access->is_write && !is_zero(plan->step)) {
+    LLVMValueRef running = wide_lowest(widener, wide_bits(widener, widener->mask));
+    lanes = wide_select(widener, lanes,
+                        wide_splat(widener, LLVMBuildTrunc(ir, running, build_int_type(ir), "")));
+  }
+  for (unsigned i = 0; i < widener->width; i++)
+    offsets[i] = build_op(ir, LLVMMul, build_to_word(ir, lane_of(ir, lanes, i)), step);
+  LLVMValueRef origins[plan->looked_up.count + 1];
+  EACH (term, plan->looked_up) {
+    LLVMValueRef vector = fill_idle(widener, wide_vector(widener, term.value));
+    LLVMValueRef factor = build_form(widener, term.factor);
+    origins[term_at] = term.is_row || !access->array->base ? lane_of(ir, vector, 0)
+                                                           : LLVMConstNull(LLVMTypeOf(term.value));
+    LLVMValueRef origin = LLVMBuildSExtOrBitCast(ir, origins[term_at], build_word_type(ir), "");
+    for (unsigned i = 0; i < widener->width; i++) {
+      LLVMValueRef word = LLVMBuildSExtOrBitCast(ir, lane_of(ir, vector, i), build_word_type(ir), "");
+      offsets[i] = build_op(ir, LLVMAdd, offsets[i],
+                            build_op(ir, LLVMMul, build_op(ir, LLVMSub, word, origin), factor));
+    }
+  }
+  EACH (term, plan->looked_up) {
+    firsts[term_at] = map_get(&widener->copier->copies, term.value);
+    copier_set(widener->copier, term.value, origins[term_at]);
+  }
+  LLVMValueRef pointer = cpu_build_pointer(widener->builder, access, false);
+  EACH (term, plan->looked_up)
+    copier_set(widener->copier, term.value, firsts[term_at]);
+  for (unsigned i = 0; i < widener->width; i++)
+    pointers[i] = moved(ir, pointer, offsets[i]);
+}
+
+static LLVMValueRef build_lane_by_lane(const struct widener *widener, const struct access *access) {
+  LLVMBuilderRef ir = widener->ir;
+  LLVMTypeRef type = element_type(widener, access);
+  LLVMValueRef pointers[widener->width];
+  locate_lanes(widener, access, pointers);
+  LLVMValueRef vector =
+      access->is_write ? stored_vector(widener, access) : LLVMGetPoison(wide_type(widener, type));
+  LLVMValueRef spare = access->is_write && widener->mask ? build_variable(ir, type, "spare") : NULL;
+  for (unsigned i = 0; i < widener->width; i++) {
+    if (spare) {
+      pointers[i] = LLVMBuildSelect(ir, lane_of(ir, widener->mask, i), pointers[i], spare, "");
+      ir_set_node(pointers[i], "unpredictable", NULL, 0);
+    }
+    LLVMValueRef copy = access->is_write ? LLVMBuildStore(ir, lane_of(ir, vector, i), pointers[i])
+                                         : LLVMBuildLoad2(ir, type, pointers[i], "");
+    LLVMSetAlignment(copy, 1);
+    if (!access->is_write && plan_for(widener->nest, access)->frozen)
+      ir_set_node(copy, "invariant.load", NULL, 0);
+    lines_note(copy, LLVMInstructionGetDebugLoc(access->instruction));
+    if (!access->is_write)
+      vector = LLVMBuildInsertElement(ir, vector, copy, build_word(ir, i), "");
+  }
+  return vector;
+}
+
+static bool can_mask(const struct widener *widener, const struct access *access) {
+  return access->size >= cpu_narrowest_masked(widener->builder);
+}
+
+// One of the ways to make an access, of which the kernel takes the first whose condition holds.
+struct ways {
+  const struct access *access;
+  LLVMValueRef result; // the variable, for a load
+  LLVMBasicBlockRef done;
+};
+
+// Zero elements stands for lane by lane. The last way has no condition.
+static void add_way(struct widener widener, const struct ways *ways, LLVMValueRef condition,
+                    int elements) {
+  LLVMBuilderRef ir = widener.ir;
+  const struct access *access = ways->access;
+  const struct wide_access *plan = &widener.plan->accesses[access->index];
+  const struct access *const *group = plan->group ? plan->group : &access;
+  LLVMBasicBlockRef other = condition ? build_if(ir, condition, "way") : ways->done;
+  LLVMValueRef vector = NULL;
+  if (!elements)
+    for (int i = 0; i < (plan->group ? plan->elements : 1); i++)
+      vector = build_lane_by_lane(&widener, group[i]);
+  else if (access->is_write)
+    store_side_by_side(&widener, group, cpu_build_pointer(widener.builder, *group, !widener.mask),
+                       elements);
+  else
+    vector = load_side_by_side(&widener, access,
+                               cpu_build_pointer(widener.builder, access, !widener.mask), elements);
+  if (!access->is_write)
+    LLVMBuildStore(ir, vector, ways->result);
+  LLVMBuildBr(ir, ways->done);
+  LLVMPositionBuilderAtEnd(ir, other);
+}
+
+// A masked store is slow on some processors, and most masks are full.
+static void add_side_by_side(const struct widener *widener, const struct ways *ways,
+                             LLVMValueRef condition, int elements) {
+  LLVMBuilderRef ir = widener->ir;
+  bool can = can_mask(widener, ways->access);
+  if (widener->mask && (!can || (ways->access->is_write && widener->mask != widener->tail))) {
+    struct widener full = *widener;
+    full.mask = NULL;
+    LLVMValueRef is_full =
+        build_compare(ir, LLVMIntEQ, wide_bits(widener, widener->mask), wide_bits(widener, NULL));
+    add_way(full, ways, condition ? build_op(ir, LLVMAnd, condition, is_full) : is_full, elements);
+  }
+  if (!widener->mask || can)
+    add_way(*widener, ways, condition, elements);
+}
+
+void wide_build_access(struct widener *widener, const struct access *access) {
+  LLVMBuilderRef ir = widener->ir;
+  const struct wide_access *plan = &widener->plan->accesses[access->index];
+  if (plan->group && !plan->ends_group)
+    return;
+  LLVMTypeRef type = wide_type(widener, element_type(widener, access));
+  struct ways ways = {access, access->is_write ? NULL : build_variable(ir, type, "loaded"),
+                      build_block(ir, "accessed")};
+  int elements = plan->may_be_dense && widener->is_dense ? 1 : plan->elements;
+  if (elements)
+    add_side_by_side(widener, &ways, NULL, elements);
+  for (int guess = 1; !elements && plan->may_be_dense && guess <= 2 - access->is_write; guess++)
+    add_side_by_side(widener, &ways,
+                     build_compare(ir, LLVMIntEQ, wide_step(widener, access),
+                                   build_word(ir, (int64_t)guess * access->size)),
+                     guess);
+  if (LLVMGetInsertBlock(ir) != ways.done)
+    add_way(*widener, &ways, NULL, 0);
+  if (access->is_write)
+    return;
+  LLVMValueRef vector = LLVMBuildLoad2(ir, type, ways.result, "");
+  if (type != wide_type(widener, access->type))
+    vector = LLVMBuildIntToPtr(ir, vector, wide_type(widener, access->type), "");
+  map_put(widener->nest->arena, &widener->vectors, access->instruction, vector);
+}

@@ -1,0 +1,56 @@
+// What the files that build the points of a vector side by side share.
+#ifndef STENCIL_PASSES_KERNEL_CPU_WIDENER_H
+#define STENCIL_PASSES_KERNEL_CPU_WIDENER_H
+
+#include "passes/kernel/cpu/builder.h"
+#include "passes/plan/widening.h"
+
+// A value's scalar copy, if it has one, is in the point's copier.
+struct widener {
+  struct cpu_builder *builder;
+  struct nest *nest;
+  const struct widening *plan;
+  LLVMBuilderRef ir;
+  struct copier *copier;
+  unsigned width;
+  bool is_dense;       // each access that may be dense is known to step by one element
+  LLVMValueRef mask;   // the lanes that run the block being built, never none; null for all
+  LLVMValueRef tail;   // the lanes that have a point; null for all
+  LLVMValueRef errors; // the variable for each lane's code of errno, or null
+  struct map vectors;  // by the body's value
+  struct map states;   // of the blocks and the phis
+};
+
+static inline LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type) {
+  return LLVMVectorType(type, widener->width);
+}
+
+// In widen_values.c
+
+LLVMValueRef wide_splat(const struct widener *widener, LLVMValueRef scalar);
+// Zero, `slope`, twice that, and so on.
+LLVMValueRef wide_ramp(const struct widener *widener, LLVMTypeRef type, int64_t slope);
+// Of a value of the body.
+LLVMValueRef wide_vector(const struct widener *widener, LLVMValueRef value);
+// An integer with a bit for each lane.
+LLVMValueRef wide_bits(const struct widener *widener, LLVMValueRef mask);
+// The number of the lowest lane in such an integer, which is not zero.
+LLVMValueRef wide_lowest(const struct widener *widener, LLVMValueRef bits);
+// `others` in the lanes that do not run.
+LLVMValueRef wide_select(const struct widener *widener, LLVMValueRef running, LLVMValueRef others);
+// Builds the vector of any instruction but a phi, an access or a branch.
+void wide_build_value(struct widener *widener, LLVMValueRef value);
+// Hands the lanes' codes on to the kernel's variable for errno, and clears them.
+void wide_flush_errors(const struct widener *widener);
+
+// In widen_memory.c
+
+void wide_build_access(struct widener *widener, const struct access *access);
+LLVMValueRef wide_step(const struct widener *widener, const struct access *access);
+
+// In widen_branches.c
+
+// Builds the points from the builder's counters on, in the lanes of `tail`.
+void wide_build_points(struct widener *widener);
+
+#endif

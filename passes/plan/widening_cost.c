@@ -1,0 +1,79 @@
+// Costs are in instructions for one point, with registers of 32 bytes. LLVM's cost model knows
+// neither the latency of a recurrence nor that a rare branch is skipped.
+#include "passes/plan/widening_cost.h"
+
+#include "passes/normalise/errors.h"
+#include "passes/plan/lanes.h"
+#include "passes/support/bridge.h"
+
+enum { REGISTER_BYTES = 32, TRIPS = 16, DIVISION = 6, CALL = 4, LATENCY = 8 };
+
+struct cost {
+  double scalar, vector, lane; // `vector` is paid once for all lanes, and `lane` for each
+};
+
+static struct cost cost_of_access(const struct widening *widening, const struct fork *fork,
+                                  const struct access *access) {
+  const struct wide_access *plan = &widening->accesses[access->index];
+  if (plan->elements && !(fork->is_masked && access->size < (int)sizeof(float)))
+    return (struct cost){1, (plan->elements == 1 ? 1 : 3) + 2 * fork->is_masked, 0};
+  if (plan->elements || plan->may_be_dense)
+    return (struct cost){1, 3, 0.75};
+  return (struct cost){1, 0,
+                       (access->is_write ? 2 : 1.5) + plan->looked_up.count + fork->is_masked};
+}
+
+static struct cost cost_of(struct nest *nest, const struct widening *widening,
+                           const struct fork *fork, LLVMValueRef value) {
+  LLVMOpcode opcode = opcode_of(value);
+  if (nest_access(nest, value))
+    return cost_of_access(widening, fork, nest_access(nest, value));
+  if (opcode == LLVMPHI)
+    return (struct cost){fork->heads_loop && !is_integer(value) ? LATENCY : 0, fork->collects, 0};
+  if (opcode == LLVMFDiv || ir_calls(value, "llvm.sqrt") || lanes_is_quotient(value))
+    return (struct cost){DIVISION, (1 + lanes_is_quotient(value)) * DIVISION, 0};
+  if (is_division(value) && !bridge_is_speculatable(value))
+    return (struct cost){DIVISION, 0, DIVISION + 3};
+  // A call itself costs the same either way, and one under a test is taken to be rare.
+  if (opcode == LLVMFRem ||
+      (opcode == LLVMCall && !widening_intrinsic(value) && !ir_calls(value, ERROR_MARKER)))
+    return (struct cost){0, 1, flow_dominates(nest->flow, fork->block, fork->loop->latch) ? CALL : 0};
+  return (struct cost){1, 1, 0};
+}
+
+// Whether LLVM would vectorise an inner loop along itself.
+static bool vectorises_alone(const struct nest *nest, const struct loop *loop) {
+  bool can = loop->depth >= nest->band && !loop->children && loop->parallel && loop->counter &&
+             !loop->breaks;
+  EACH_PHI (phi, loop->header)
+    can &= is_integer(phi);
+  EACH (access, nest->accesses)
+    if (access->loop == loop)
+      can &= access->address && (is_zero(access->split.strides[loop->depth])
+                                     ? !access->split.terms.count
+                                     : form_equals(access->split.strides[loop->depth], access->size));
+  return can;
+}
+
+bool widening_pays(struct nest *nest, const struct widening *widening) {
+  double scalar = 0, vector = 0, lanes = (double)REGISTER_BYTES / widening->bytes;
+  EACH (fork, widening->forks.all) {
+    double trips = 1, idle = 1;
+    for (const struct fork *above = fork; above; above = above->parent) {
+      trips *= above->heads_loop ? TRIPS : 1;
+      idle = above->narrows ? 1.5 : idle;
+    }
+    // Scalar code mispredicts a branch on data.
+    double test = fork->diverges ? 3 : 0, along = vectorises_alone(nest, fork->loop) ? 4 : 1;
+    struct cost sum = {test, test, 0};
+    EACH_INSTRUCTION (value, fork->block) {
+      if (!widening_of(widening, value)->is_wanted)
+        continue;
+      struct cost cost = cost_of(nest, widening, fork, value);
+      sum = (struct cost){sum.scalar + cost.scalar, sum.vector + cost.vector, sum.lane + cost.lane};
+    }
+    scalar += trips * sum.scalar / along;
+    vector += trips * idle * (sum.vector / lanes + sum.lane);
+  }
+  return vector < 0.85 * scalar;
+}
