@@ -35,10 +35,14 @@ static LLVMValueRef find_term(void *context, LLVMValueRef value) {
   return word ? word : copier_value(&builder->copier, value);
 }
 
+LLVMValueRef point_form(struct point_builder *builder, const struct form *form) {
+  return form_build(builder->copier.builder, form, find_term, builder);
+}
+
 LLVMValueRef point_address(struct point_builder *builder, const struct access *access) {
   if (!access->address)
     return copier_value(&builder->copier, address_word(ir_address(access->instruction)));
-  return form_build(builder->copier.builder, access->address, find_term, builder);
+  return point_form(builder, access->address);
 }
 
 void point_copy_access(struct point_builder *builder, const struct access *access) {

@@ -36,6 +36,9 @@ struct partial *point_build(struct point_builder *builder, const LLVMValueRef *c
 // Builds one access of the point, through the callback.
 void point_copy_access(struct point_builder *builder, const struct access *access);
 
+// The value of a form at the point that is being built.
+LLVMValueRef point_form(struct point_builder *builder, const struct form *form);
+
 // The address of an access at the point that is being built, as an i64.
 LLVMValueRef point_address(struct point_builder *builder, const struct access *access);
 

@@ -92,8 +92,11 @@ static uint64_t level_of(struct finder *finder, LLVMValueRef value, int *budget)
     return a * b;
   case LLVMShl:
     return a << b % 64;
-  default:
-    return b ? a % b : a;
+  case LLVMSDiv:
+ case LLVMUDiv:
+ return b ? a / b : a;
+ default:
+ return b ? a % b : a;
   }
 }
 
@@ -127,6 +130,10 @@ static struct motion motion_of_operation(struct finder *finder, LLVMValueRef val
   case LLVMSRem:
   case LLVMURem:
     return !b.slope && constant >= SHORTEST_PERIOD ? bent : crooked;
+  case LLVMSDiv:
+  case LLVMUDiv: // the row of a flattened grid; in any other nest it more likely scales a picture
+    bent.slope = 0;
+    return !b.slope && a.slope > 0 && constant >= SHORTEST_PERIOD && finder->nest->band == 1 ? bent : crooked;
   case LLVMAnd:
     return !b.slope && constant >= SHORTEST_PERIOD - 1 && !(constant & ((uint64_t)constant + 1))
                ? bent
@@ -194,9 +201,9 @@ static void add_stop(struct finder *finder, LLVMValueRef a, LLVMValueRef b, bool
                      int64_t threshold) {
   int64_t slope = slope_of(finder, a) - slope_of(finder, b);
   if (slope > 0)
-    PUSH(finder->nest->arena, finder->borders.stops, {a, b, is_signed, slope, threshold});
+    PUSH(finder->nest->arena, finder->borders.stops, {a, b, is_signed, slope, threshold, false});
   else if (slope < 0)
-    PUSH(finder->nest->arena, finder->borders.stops, {b, a, is_signed, -slope, 1 - threshold});
+    PUSH(finder->nest->arena, finder->borders.stops, {b, a, is_signed, -slope, 1 - threshold, false});
 }
 
 static void presume(struct finder *finder, struct presumption presumption) {
@@ -274,6 +281,14 @@ static void commit_remainder(struct finder *finder, LLVMValueRef value) {
     add_stop(finder, value, NULL, false, 0);
 }
 
+static void commit_quotient(struct finder *finder, LLVMValueRef value) {
+  LLVMValueRef dividend = operand(value, 0), period = operand(value, 1);
+  keep_order(finder, dividend, NULL, LLVMIntSGE);
+  presume(finder, (struct presumption){PRESUME_ORDER, period,
+                                       LLVMConstInt(LLVMTypeOf(period), SHORTEST_PERIOD / 4, false), LLVMIntSGE});
+  PUSH(finder->nest->arena, finder->borders.stops, {dividend, period, false, slope_of(finder, dividend), 0, true});
+}
+
 // Adds what keeps a value on its line.
 static void commit(struct finder *finder, LLVMValueRef value) {
   if (!moves(finder, value) || form_is_counter(value) || map_get(&finder->committed, value))
@@ -299,6 +314,8 @@ static void commit(struct finder *finder, LLVMValueRef value) {
                motion.slope == slope_of(finder, first) ? LLVMIntSGE : LLVMIntSLE);
   else if ((opcode == LLVMSRem || opcode == LLVMURem || opcode == LLVMAnd) && motion.slope)
     commit_remainder(finder, value);
+  else if ((opcode == LLVMSDiv || opcode == LLVMUDiv) && slope_of(finder, first))
+    commit_quotient(finder, value);
 }
 
 const struct line *borders_line(const struct borders *borders, LLVMValueRef value) {

@@ -13,6 +13,7 @@ struct stop {
   LLVMValueRef a, b;
   bool is_signed;
   int64_t slope, threshold;
+  bool wraps; // `a` stands for its remainder by `b`
 };
 
 // What must hold at a stretch's first point for it to be interior.
@@ -50,6 +51,7 @@ struct borders {
   LIST(struct presumption) presumptions;
   LIST(struct line) lines;
   LIST(struct gap) gaps;
+  LIST(struct gap) clearances; // the same, by at least so many either way
   LIST(struct condition) truths; // the presumed tests
   bool bends_address;            // so that nothing but the interior gains from vectors
 };

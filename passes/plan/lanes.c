@@ -9,6 +9,7 @@
 #include "passes/support/bridge.h"
 
 enum { NEAR_BYTES = 64, MOST_CHANNELS = 4, MOST_REDONE = 100, MAX_RECURSION = 400 };
+enum { LONGEST_STRUCT = 256 };
 enum truth { NO, YES, UNKNOWN };
 
 struct planner {
@@ -141,6 +142,65 @@ static void speculate(struct planner *planner, const struct access *load, struct
       PUSH(nest->arena, nest->plan->borders->gaps, sides[side]);
       plan->only_inside = true;
     }
+}
+
+static void add_clearance(struct nest *nest, const struct form *distance) {
+  int64_t offset = form_constant_part(distance);
+  distance = form_add(&nest->forms, distance, -offset, form_constant(&nest->forms, 1));
+  if (!nest->plan->borders)
+    nest->plan->borders = NEW(nest->arena, struct borders);
+  EACH (gap, nest->plan->borders->clearances)
+    if (gap.distance == distance)
+      return;
+  PUSH(nest->arena, nest->plan->borders->clearances, {distance, 2 * LONGEST_STRUCT});
+}
+
+static bool is_within_struct(const struct form *distance) {
+  return form_constant_part(distance) > -LONGEST_STRUCT && form_constant_part(distance) < LONGEST_STRUCT;
+}
+
+// `out[i].f[k] = g(in[i].f[k])` could work in place, so LLVM takes the members one by one. Where the
+// arrays are apart, all are loaded with the first, and the members can fill a vector.
+static void load_with_struct(struct planner *planner, const struct access *load) {
+  struct nest *nest = planner->nest;
+  const struct access *first = NULL;
+  LIST(const struct form *) distances = {0};
+  EACH_INSTRUCTION (at, block_of(load->instruction)) {
+    const struct access *other = nest_access(nest, at);
+    if (other == load)
+      break;
+    if (!other || !map_get(&nest->needed, at) || (!first && other->is_write))
+      continue;
+    bool is_alike = other->address && !other->split.terms.count && other->size <= LONGEST_STRUCT &&
+                    other->split.strides[planner->depth] == load->split.strides[planner->depth];
+    const struct form *distance = is_alike ? form_add(&nest->forms, load->address, -1, other->address) : NULL;
+    if (other->is_write && (!is_alike || other->array == load->array || !is_within_struct(distance)))
+      return;
+    if (other->is_write)
+      PUSH(nest->arena, distances, distance);
+    else if (!first && is_alike && form_is_constant(distance) && is_within_struct(distance) && !plan_of(planner, other)->beside)
+      first = other;
+  }
+  if (!distances.count)
+    return;
+  EACH (distance, distances)
+    add_clearance(nest, distance);
+  struct lane_access *plan = plan_of(planner, load);
+  plan->beside = first;
+  plan->offset = form_constant_part(form_add(&nest->forms, load->address, -1, first->address));
+  plan->only_inside = true;
+}
+
+static void load_structs(struct planner *planner) {
+  EACH (load, planner->nest->accesses) {
+    bool leads = false;
+    EACH (other, planner->nest->accesses)
+      leads |= plan_of(planner, other)->beside == load;
+    if (!load->is_write && load->address && !load->split.terms.count && !leads && !plan_of(planner, load)->beside &&
+        LLVMGetTypeKind(load->type) != LLVMPointerTypeKind && load->size <= LONGEST_STRUCT &&
+        accesses_constant_stride(load, planner->depth) > load->size)
+      load_with_struct(planner, load);
+  }
 }
 
 // Looks through the choices that the presumed tests make.
@@ -326,6 +386,8 @@ void lanes_plan(struct nest *nest) {
     plan_vectorising(&planner);
   if (is_plain && !nest->results.count && !nest->is_long && (has_loops || !suits_llvm(&planner)))
     plan_widening(&planner);
+  if (is_plain && !has_loops && !lanes->widening && lanes->channels == 1 && !lanes->bytes && !nest->is_long)
+ load_structs(&planner);
   if (has_loops && !lanes->widening)
     nest->plan->borders = NULL;
 }

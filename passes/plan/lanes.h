@@ -11,7 +11,7 @@ struct lane_access {
   int64_t step;  // in bytes
   bool is_dead;  // a presumed test keeps it from happening
   bool is_flat;  // it belongs to the first channel
-  // A guarded load that cannot fault is made together with this one, `offset` bytes from it.
+  // A load that cannot fault is made early, together with this one and `offset` bytes from it.
   const struct access *beside;
   int64_t offset;
   bool only_inside; // that is known only within the interior

@@ -4,6 +4,7 @@
 #include "passes/nest/validate.h"
 #include "passes/plan/borders.h"
 #include "passes/plan/caching.h"
+#include "passes/plan/joining.h"
 #include "passes/plan/lanes.h"
 #include "passes/plan/on_chip.h"
 #include "passes/plan/shape_search.h"
@@ -97,6 +98,7 @@ void plan(struct nest *nest) {
   freeze_loads(nest);
   nest->plan->borders = borders_find(nest);
   lanes_plan(nest);
+  nest->plan->joins_rows = joining_is_possible(nest);
   caching_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)

@@ -2,6 +2,7 @@
 // differs makes the phis differ where its ways meet, and those may feed further tests.
 #include "passes/plan/widening.h"
 
+#include "passes/describe/accesses.h"
 #include "passes/describe/slice.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
@@ -9,7 +10,7 @@
 #include "passes/plan/borders.h"
 #include "passes/support/bridge.h"
 
-enum { MOST_BLOCKS = 300 };
+enum { MOST_BLOCKS = 300, FAR_BYTES = 1024 };
 
 struct planner {
   struct nest *nest;
@@ -223,6 +224,37 @@ static void group_stores(const struct planner *planner, const struct access *fir
   }
 }
 
+static void find_neighbours(const struct planner *planner, const struct access *load) {
+  struct wide_access *plan = &planner->widening->accesses[load->index];
+  EACH (other, planner->nest->accesses) {
+    if (other->is_write || block_of(other->instruction) != block_of(load->instruction))
+      continue;
+    // The struct is taken to start at a multiple of the step.
+    int64_t place = place_of(planner, other, load), step = (int64_t)plan->elements * load->size;
+    int64_t own = (form_constant_part(load->address) % step + step) % step / load->size;
+    if (place < -plan->loaded_before && own + place >= 0)
+      plan->loaded_before = (int)-place;
+    if (place > plan->loaded_after && own + place < plan->elements)
+      plan->loaded_after = (int)place;
+  }
+}
+
+// A window's rows have been read for the row of points before.
+static bool leads_column(const struct planner *planner, const struct access *access) {
+  const struct wide_access *plans = planner->widening->accesses;
+  const struct form *stride = access->split.strides[access->loop->depth];
+  if (plans[access->index].elements != 1 || access->loop->depth < planner->nest->band || access->loop->children ||
+      (form_is_constant(stride) && accesses_constant_stride(access, access->loop->depth) < FAR_BYTES))
+    return false;
+  for (int depth = 0; depth < access->loop->depth; depth++)
+    if (access->split.strides[depth] == stride)
+      return false;
+  EACH (other, planner->nest->accesses)
+    if (plans[other_at].leads_column && other->array == access->array && other->loop == access->loop)
+      return false;
+  return true;
+}
+
 static void plan_accesses(const struct planner *planner) {
   struct nest *nest = planner->nest;
   struct wide_access *plans = planner->widening->accesses;
@@ -239,7 +271,10 @@ static void plan_accesses(const struct planner *planner) {
     struct wide_access *plan = &plans[access_at];
     if (access->is_write && plan->elements > 1 && !plan->group)
       plan->elements = 0;
-    has_columns |= access->is_write && plan->may_be_dense && access->loop->depth >= nest->band;
+    if (!access->is_write && plan->elements > 1)
+      find_neighbours(planner, access);
+    plan->leads_column = leads_column(planner, access);
+ has_columns |= access->is_write && plan->may_be_dense && access->loop->depth >= nest->band;
   }
   EACH (access, nest->accesses)
     plans[access->index].may_be_dense &= !has_columns;

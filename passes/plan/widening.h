@@ -27,9 +27,13 @@ struct wide_access {
   LIST(struct term) looked_up; // the terms that are not part of the step
   int elements;      // the step, if that is all and shuffles can follow it; or zero
   bool may_be_dense; // the step is all, and is an input that may well be one or two elements
+  // How many elements of the step, on either side, the same block loads for certain. Loads of one
+  // struct can then share their registers.
+  int loaded_before, loaded_after;
   // Stores that together fill the row, by their place in memory. The last makes them all.
   const struct access *const *group;
   bool ends_group;
+  bool leads_column; // it is the first of its array to go down a long column
 };
 
 struct widening {

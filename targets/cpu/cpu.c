@@ -66,17 +66,15 @@ void cpu_mark_prefetch(LLVMValueRef access, int number) {
   ir_set_node(access, "alias.scope", &scope, 1);
 }
 
-static void prefetch(LLVMBuilderRef builder, LLVMValueRef access, unsigned size) {
+void cpu_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned ahead, unsigned size) {
   LLVMContextRef context = LLVMGetBuilderContext(builder);
-  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block_of(access)));
-  LLVMValueRef pointer = ir_address(access);
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
   LLVMTypeRef type = LLVMTypeOf(pointer);
   LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
       module, LLVMLookupIntrinsicID("llvm.prefetch", strlen("llvm.prefetch")), &type, 1);
-  LLVMPositionBuilderBefore(builder, access);
   for (unsigned offset = 0; offset < size; offset += LINE_BYTES) {
     enum { READ = 0, ALL_LEVELS = 3, DATA = 1 };
-    LLVMValueRef distance = constant(context, PREFETCH_BYTES + offset);
+    LLVMValueRef distance = constant(context, ahead + offset);
     LLVMValueRef arguments[] = {
         LLVMBuildGEP2(builder, LLVMInt8TypeInContext(context), pointer, &distance, 1, ""),
         constant(context, READ), constant(context, ALL_LEVELS), constant(context, DATA)};
@@ -106,7 +104,8 @@ static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool byp
       mark = seen[i] == mark ? NULL : mark;
     if (mark && size >= LINE_BYTES / 2 && seen_count < MOST_PREFETCHES) {
       seen[seen_count++] = mark;
-      prefetch(builder, at, size);
+      LLVMPositionBuilderBefore(builder, at);
+ cpu_build_prefetch(builder, ir_address(at), PREFETCH_BYTES, size);
     }
   }
 }

@@ -170,6 +170,23 @@ static void start_kernel(struct cpu_builder *builder) {
   builder->point.errors = errors_build_start(nest);
 }
 
+// Makes the box one row, if every access goes on from the end of a row to the start of the next.
+static void join_rows(struct cpu_builder *builder) {
+  struct nest *nest = builder->nest;
+  LLVMBuilderRef ir = builder->ir;
+  int rows = nest->plan->order[nest->band - 2], columns = nest->plan->order[nest->band - 1];
+  LLVMValueRef *first = builder->first, *end = builder->end, joins = build_truth(ir, true);
+  LLVMValueRef length = build_op(ir, LLVMSub, end[columns], first[columns]);
+  EACH (access, nest->accesses) {
+    LLVMValueRef row = build_op(ir, LLVMMul, length, point_form(&builder->point, access->split.strides[columns]));
+    joins = build_op(ir, LLVMAnd, joins,
+                     build_compare(ir, LLVMIntEQ, row, point_form(&builder->point, access->split.strides[rows])));
+  }
+  LLVMValueRef points = build_op(ir, LLVMMul, length, build_op(ir, LLVMSub, end[rows], first[rows]));
+  end[columns] = LLVMBuildSelect(ir, joins, build_op(ir, LLVMAdd, first[columns], points), end[columns], "");
+  end[rows] = LLVMBuildSelect(ir, joins, build_op_constant(ir, LLVMAdd, first[rows], 1), end[rows], "");
+}
+
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
                       enum stencil_cpu_level level, bool bypasses) {
   LLVMBuilderRef ir = nest->builder;
@@ -188,6 +205,8 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   point_start(&builder.point, nest, nest->band);
   start_kernel(&builder);
+  if (nest->plan->joins_rows)
+    join_rows(&builder);
 
   struct built_loop loops[STENCIL_MAX_DEPTH];
   int outer = nest->band - 1, innermost = nest->plan->order[outer];

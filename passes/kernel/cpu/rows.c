@@ -76,7 +76,7 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
     LLVMValueRef stop = LLVMBuildNSWAdd(ir, start, length, "");
     builder->stretch = side ? NULL : &stretch;
     builder->is_border =
-        side && (borders->bends_address || builder->bypasses || fewest_points(builder) > 1);
+        side && (borders->bends_address || borders->clearances.count || builder->bypasses || fewest_points(builder) > 1);
     (side ? border : interior)(builder, start, stop);
     ir_add_incoming(start, stop, LLVMGetInsertBlock(ir));
     ir_add_incoming(taken, side ? build_op(ir, LLVMAdd, taken, length) : build_word(ir, 0),

@@ -44,14 +44,18 @@ static int lane_at(const struct widener *widener, int distance, int elements) {
   return distance % elements == 0 && lane >= 0 && lane < (int)widener->width ? lane : NO_LANE;
 }
 
-// The registers overlap, so that none reaches beyond the last lane's element.
+// No register reaches beyond the elements that the points load, so the last may overlap.
 static LLVMValueRef load_side_by_side(const struct widener *widener, const struct access *access,
                                       LLVMValueRef pointer, int elements) {
   LLVMBuilderRef ir = widener->ir;
-  int width = (int)widener->width, last = elements < 0 ? 1 - width : (width - 1) * (elements - 1);
+  const struct wide_access *plan = &widener->plan->accesses[access->index];
+  int width = (int)widener->width;
+  int last = elements < 0 ? 1 - width : (width - 1) * (elements - 1) + plan->loaded_after;
   LLVMValueRef result = LLVMGetPoison(wide_type(widener, element_type(widener, access)));
   for (int part = 0; part < (elements < 0 ? 1 : elements); part++) {
-    int start = part * width < last ? part * width : last, lanes[width], places[width];
+    int start = part * width - plan->loaded_before;
+ start = start < last ? start : last;
+ int lanes[width], places[width];
     for (int i = 0; i < width; i++) {
       int place = i * elements - start;
       lanes[i] = lane_at(widener, start + i, elements);
@@ -91,12 +95,8 @@ static void store_side_by_side(const struct widener *widener, const struct acces
   }
 }
 
-static LLVMValueRef build_form(const struct widener *widener, const struct form *form) {
-  return form_build(widener->ir, form, copier_callback, widener->copier);
-}
-
 LLVMValueRef wide_step(const struct widener *widener, const struct access *access) {
-  return build_form(widener, widener->plan->accesses[access->index].step);
+  return point_form(&widener->builder->point, widener->plan->accesses[access->index].step);
 }
 
 // A vector with a running lane's value in the idle lanes.
@@ -126,7 +126,7 @@ static void locate_lanes(const struct widener *widener, const struct access *acc
   LLVMValueRef origins[plan->looked_up.count + 1];
   EACH (term, plan->looked_up) {
     LLVMValueRef vector = fill_idle(widener, wide_vector(widener, term.value));
-    LLVMValueRef factor = build_form(widener, term.factor);
+    LLVMValueRef factor = point_form(&widener->builder->point, term.factor);
     origins[term_at] = term.is_row || !access->array->base ? lane_of(ir, vector, 0)
                                                            : LLVMConstNull(LLVMTypeOf(term.value));
     LLVMValueRef origin = LLVMBuildSExtOrBitCast(ir, origins[term_at], build_word_type(ir), "");
@@ -223,11 +223,23 @@ static void add_side_by_side(const struct widener *widener, const struct ways *w
     add_way(*widener, ways, condition, elements);
 }
 
+// Down a column each iteration is on another page, where the processor does not look ahead.
+static void prefetch_column(const struct widener *widener, const struct access *access) {
+  enum { ROWS_AHEAD = 8 };
+  LLVMBuilderRef ir = widener->ir;
+  LLVMValueRef stride = point_form(&widener->builder->point, access->split.strides[access->loop->depth]);
+  LLVMValueRef ahead = moved(ir, cpu_build_pointer(widener->builder, access, false),
+                             build_op_constant(ir, LLVMMul, stride, ROWS_AHEAD));
+  cpu_build_prefetch(ir, ahead, 0, widener->width * (unsigned)access->size + LINE_BYTES / 2);
+}
+
 void wide_build_access(struct widener *widener, const struct access *access) {
   LLVMBuilderRef ir = widener->ir;
   const struct wide_access *plan = &widener->plan->accesses[access->index];
   if (plan->group && !plan->ends_group)
     return;
+  if (plan->leads_column && !widener->tail)
+    prefetch_column(widener, access);
   LLVMTypeRef type = wide_type(widener, element_type(widener, access));
   struct ways ways = {access, access->is_write ? NULL : build_variable(ir, type, "loaded"),
                       build_block(ir, "accessed")};
