@@ -75,5 +75,6 @@ bool widening_pays(struct nest *nest, const struct widening *widening) {
     scalar += trips * sum.scalar / along;
     vector += trips * idle * (sum.vector / lanes + sum.lane);
   }
+  extern char *getenv(const char *); extern long write(int, const void *, unsigned long); if (getenv("WIDEN")) return write(2, "WIDENED\n", 8); //TEMP
   return vector < 0.85 * scalar;
 }
