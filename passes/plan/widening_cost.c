@@ -75,6 +75,5 @@ bool widening_pays(struct nest *nest, const struct widening *widening) {
     scalar += trips * sum.scalar / along;
     vector += trips * idle * (sum.vector / lanes + sum.lane);
   }
-  extern char *getenv(const char *); extern long write(int, const void *, unsigned long); if (getenv("WIDEN")) return write(2, "WIDENED\n", 8); //TEMP
   return vector < 0.85 * scalar;
 }
