@@ -93,10 +93,10 @@ static uint64_t level_of(struct finder *finder, LLVMValueRef value, int *budget)
   case LLVMShl:
     return a << b % 64;
   case LLVMSDiv:
- case LLVMUDiv:
- return b ? a / b : a;
- default:
- return b ? a % b : a;
+  case LLVMUDiv:
+    return b ? a / b : a;
+  default:
+    return b ? a % b : a;
   }
 }
 
@@ -133,7 +133,9 @@ static struct motion motion_of_operation(struct finder *finder, LLVMValueRef val
   case LLVMSDiv:
   case LLVMUDiv: // the row of a flattened grid; in any other nest it more likely scales a picture
     bent.slope = 0;
-    return !b.slope && a.slope > 0 && constant >= SHORTEST_PERIOD && finder->nest->band == 1 ? bent : crooked;
+    return !b.slope && a.slope > 0 && constant >= SHORTEST_PERIOD && finder->nest->band == 1
+               ? bent
+               : crooked;
   case LLVMAnd:
     return !b.slope && constant >= SHORTEST_PERIOD - 1 && !(constant & ((uint64_t)constant + 1))
                ? bent
@@ -203,7 +205,8 @@ static void add_stop(struct finder *finder, LLVMValueRef a, LLVMValueRef b, bool
   if (slope > 0)
     PUSH(finder->nest->arena, finder->borders.stops, {a, b, is_signed, slope, threshold, false});
   else if (slope < 0)
-    PUSH(finder->nest->arena, finder->borders.stops, {b, a, is_signed, -slope, 1 - threshold, false});
+    PUSH(finder->nest->arena, finder->borders.stops,
+         {b, a, is_signed, -slope, 1 - threshold, false});
 }
 
 static void presume(struct finder *finder, struct presumption presumption) {
@@ -285,8 +288,10 @@ static void commit_quotient(struct finder *finder, LLVMValueRef value) {
   LLVMValueRef dividend = operand(value, 0), period = operand(value, 1);
   keep_order(finder, dividend, NULL, LLVMIntSGE);
   presume(finder, (struct presumption){PRESUME_ORDER, period,
-                                       LLVMConstInt(LLVMTypeOf(period), SHORTEST_PERIOD / 4, false), LLVMIntSGE});
-  PUSH(finder->nest->arena, finder->borders.stops, {dividend, period, false, slope_of(finder, dividend), 0, true});
+                                       LLVMConstInt(LLVMTypeOf(period), SHORTEST_PERIOD / 4, false),
+                                       LLVMIntSGE});
+  PUSH(finder->nest->arena, finder->borders.stops,
+       {dividend, period, false, slope_of(finder, dividend), 0, true});
 }
 
 // Adds what keeps a value on its line.
@@ -374,7 +379,8 @@ static bool is_loop_test(LLVMValueRef test) {
 }
 
 // Adds the inputs and the cells that a value follows from.
-static void add_inputs(struct nest *nest, LLVMValueRef value, value_list *inputs, struct map *seen) {
+static void add_inputs(struct nest *nest, LLVMValueRef value, value_list *inputs,
+                       struct map *seen) {
   if (is_plain_constant(value) || form_is_counter(value) || map_get(seen, value))
     return;
   map_put(nest->arena, seen, value, value);
@@ -387,7 +393,8 @@ static void add_inputs(struct nest *nest, LLVMValueRef value, value_list *inputs
 }
 
 // Whether a test holds only in a strip along an edge, as `x < width` and `x >= n - width` do. A
-// bound near the far edge follows from the same input as the loop's count, and others are near zero.
+// bound near the far edge follows from the same input as the loop's count, and others are near
+// zero.
 static bool marks_strip(struct finder *finder, struct condition test) {
   enum { FAR_BEYOND = 1 << 28 };
   struct nest *nest = finder->nest;

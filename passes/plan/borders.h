@@ -51,7 +51,7 @@ struct borders {
   LIST(struct presumption) presumptions;
   LIST(struct line) lines;
   LIST(struct gap) gaps;
-  LIST(struct gap) clearances; // the same, by at least so many either way
+  LIST(struct gap) clearances;   // the same, by at least so many either way
   LIST(struct condition) truths; // the presumed tests
   bool bends_address;            // so that nothing but the interior gains from vectors
 };

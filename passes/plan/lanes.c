@@ -156,11 +156,12 @@ static void add_clearance(struct nest *nest, const struct form *distance) {
 }
 
 static bool is_within_struct(const struct form *distance) {
-  return form_constant_part(distance) > -LONGEST_STRUCT && form_constant_part(distance) < LONGEST_STRUCT;
+  return form_constant_part(distance) > -LONGEST_STRUCT &&
+         form_constant_part(distance) < LONGEST_STRUCT;
 }
 
-// `out[i].f[k] = g(in[i].f[k])` could work in place, so LLVM takes the members one by one. Where the
-// arrays are apart, all are loaded with the first, and the members can fill a vector.
+// `out[i].f[k] = g(in[i].f[k])` could work in place, so LLVM takes the members one by one. Where
+// the arrays are apart, all are loaded with the first, and the members can fill a vector.
 static void load_with_struct(struct planner *planner, const struct access *load) {
   struct nest *nest = planner->nest;
   const struct access *first = NULL;
@@ -173,12 +174,15 @@ static void load_with_struct(struct planner *planner, const struct access *load)
       continue;
     bool is_alike = other->address && !other->split.terms.count && other->size <= LONGEST_STRUCT &&
                     other->split.strides[planner->depth] == load->split.strides[planner->depth];
-    const struct form *distance = is_alike ? form_add(&nest->forms, load->address, -1, other->address) : NULL;
-    if (other->is_write && (!is_alike || other->array == load->array || !is_within_struct(distance)))
+    const struct form *distance =
+        is_alike ? form_add(&nest->forms, load->address, -1, other->address) : NULL;
+    if (other->is_write &&
+        (!is_alike || other->array == load->array || !is_within_struct(distance)))
       return;
     if (other->is_write)
       PUSH(nest->arena, distances, distance);
-    else if (!first && is_alike && form_is_constant(distance) && is_within_struct(distance) && !plan_of(planner, other)->beside)
+    else if (!first && is_alike && form_is_constant(distance) && is_within_struct(distance) &&
+             !plan_of(planner, other)->beside)
       first = other;
   }
   if (!distances.count)
@@ -196,9 +200,9 @@ static void load_structs(struct planner *planner) {
     bool leads = false;
     EACH (other, planner->nest->accesses)
       leads |= plan_of(planner, other)->beside == load;
-    if (!load->is_write && load->address && !load->split.terms.count && !leads && !plan_of(planner, load)->beside &&
-        LLVMGetTypeKind(load->type) != LLVMPointerTypeKind && load->size <= LONGEST_STRUCT &&
-        accesses_constant_stride(load, planner->depth) > load->size)
+    if (!load->is_write && load->address && !load->split.terms.count && !leads &&
+        !plan_of(planner, load)->beside && LLVMGetTypeKind(load->type) != LLVMPointerTypeKind &&
+        load->size <= LONGEST_STRUCT && accesses_constant_stride(load, planner->depth) > load->size)
       load_with_struct(planner, load);
   }
 }
@@ -334,7 +338,7 @@ static void plan_widening(struct planner *planner) {
     return;
   lanes->widening = widening;
   EACH (access, nest->accesses)
- plan_of(planner, access)->beside = NULL;
+    plan_of(planner, access)->beside = NULL;
   if (!nest->plan->borders) // what is left of a row is taken as a border
     nest->plan->borders = NEW(nest->arena, struct borders);
 }
@@ -386,8 +390,9 @@ void lanes_plan(struct nest *nest) {
     plan_vectorising(&planner);
   if (is_plain && !nest->results.count && !nest->is_long && (has_loops || !suits_llvm(&planner)))
     plan_widening(&planner);
-  if (is_plain && !has_loops && !lanes->widening && lanes->channels == 1 && !lanes->bytes && !nest->is_long)
- load_structs(&planner);
+  if (is_plain && !has_loops && !lanes->widening && lanes->channels == 1 && !lanes->bytes &&
+      !nest->is_long)
+    load_structs(&planner);
   if (has_loops && !lanes->widening)
     nest->plan->borders = NULL;
 }

@@ -21,8 +21,8 @@ struct lanes {
   struct lane_access *accesses; // by their index
   // A point is this many elements that are treated alike, so a row is one flat run of them; or 1.
   int channels;
-  int bytes;          // of a vector that each lane takes, or zero to let LLVM choose
-  bool may_redo;      // doing a point twice changes nothing, unless its loads meet its stores
+  int bytes;     // of a vector that each lane takes, or zero to let LLVM choose
+  bool may_redo; // doing a point twice changes nothing, unless its loads meet its stores
   const struct widening *widening; // or null, to leave the row to LLVM's vectoriser
   const char *why_not_widened;     // or null
 };

@@ -56,7 +56,7 @@ struct plan {
   int64_t cpu_tile[STENCIL_MAX_DEPTH];
   struct borders *borders; // or null
   const struct lanes *lanes;
-  bool joins_rows; // as in joining.h
+  bool joins_rows;          // as in joining.h
   struct access *bypassing; // the store that may bypass the caches, or null
 
   const char *why_no_gpu; // or null

@@ -21,10 +21,10 @@ struct planner {
 
 const char *widening_intrinsic(LLVMValueRef call) {
   static const char *const names[] = {
-      "llvm.smin",     "llvm.smax",      "llvm.umin",     "llvm.umax",    "llvm.abs",
-      "llvm.fabs",     "llvm.sqrt",      "llvm.fma",      "llvm.ceil",    "llvm.floor",
-      "llvm.trunc",    "llvm.rint",      "llvm.round",    "llvm.minnum",  "llvm.maxnum",
-      "llvm.copysign", "llvm.nearbyint", "llvm.fshl",     "llvm.fshr",    "llvm.ctpop",
+      "llvm.smin",     "llvm.smax",      "llvm.umin",     "llvm.umax",     "llvm.abs",
+      "llvm.fabs",     "llvm.sqrt",      "llvm.fma",      "llvm.ceil",     "llvm.floor",
+      "llvm.trunc",    "llvm.rint",      "llvm.round",    "llvm.minnum",   "llvm.maxnum",
+      "llvm.copysign", "llvm.nearbyint", "llvm.fshl",     "llvm.fshr",     "llvm.ctpop",
       "llvm.bswap",    "llvm.uadd.sat",  "llvm.usub.sat", "llvm.sadd.sat", "llvm.ssub.sat"};
   for (size_t i = 0; i < sizeof names / sizeof *names; i++)
     if (ir_calls(call, names[i]))
@@ -67,7 +67,8 @@ static value_list inputs_of(const struct planner *planner, LLVMValueRef value) {
   value_list inputs = {0};
   if (starts_point(planner, value))
     return inputs;
-  int count = access ? access->is_write : LLVMGetNumOperands(value) - (opcode_of(value) == LLVMCall);
+  int count =
+      access ? access->is_write : LLVMGetNumOperands(value) - (opcode_of(value) == LLVMCall);
   for (int i = 0; i < count; i++)
     PUSH(nest->arena, inputs, operand(value, i));
   if (access && !access->address)
@@ -97,11 +98,12 @@ static enum spread find_spread(const struct planner *planner, LLVMValueRef value
     return value == fork->loop->counter && fork->loop->depth == planner->depth ? SPREAD_POSITION
                                                                                : SPREAD_NONE;
   // Without inner loops, a stretch gives these, and they are not computed.
-  if (nest->loops.count == nest->band && (borders_line(borders, value) || is_steady(borders, value)))
+  if (nest->loops.count == nest->band &&
+      (borders_line(borders, value) || is_steady(borders, value)))
     return is_steady(borders, value) ? SPREAD_NONE : SPREAD_POSITION;
   if (errors_is_source(nest, value) || (opcode_of(value) == LLVMPHI && fork->collects) ||
-      (access && (access->is_write ||
-                  (access->address && !is_zero(access->split.strides[planner->depth])))))
+      (access &&
+       (access->is_write || (access->address && !is_zero(access->split.strides[planner->depth])))))
     return SPREAD_DATA;
 
   enum spread spread = SPREAD_NONE;
@@ -146,10 +148,11 @@ static void find_slope(const struct planner *planner, LLVMValueRef value, struct
     wide->slope = line ? line->slope : 1;
   } else if (opcode == LLVMTrunc || opcode == LLVMAdd || opcode == LLVMSub) {
     const struct wide_value *a = widening_of(planner->widening, operand(value, 0));
-    const struct wide_value *b =
-        widening_of(planner->widening, opcode == LLVMTrunc ? planner->nest->body : operand(value, 1));
+    const struct wide_value *b = widening_of(
+        planner->widening, opcode == LLVMTrunc ? planner->nest->body : operand(value, 1));
     wide->has_slope = a->has_slope && b->has_slope;
-    wide->slope = (int64_t)((uint64_t)a->slope + (opcode == LLVMSub ? -(uint64_t)b->slope : (uint64_t)b->slope));
+    wide->slope = (int64_t)((uint64_t)a->slope +
+                            (opcode == LLVMSub ? -(uint64_t)b->slope : (uint64_t)b->slope));
   }
 }
 
@@ -190,7 +193,8 @@ static int place_of(const struct planner *planner, const struct access *access,
   int elements = plans[first->index].elements;
   if (access->type != first->type || plans[access->index].elements != elements)
     return elements;
-  const struct form *distance = form_add(&planner->nest->forms, access->address, -1, first->address);
+  const struct form *distance =
+      form_add(&planner->nest->forms, access->address, -1, first->address);
   for (int place = 1 - elements; place < elements; place++)
     if (form_equals(distance, (int64_t)place * first->size))
       return place;
@@ -243,14 +247,17 @@ static void find_neighbours(const struct planner *planner, const struct access *
 static bool leads_column(const struct planner *planner, const struct access *access) {
   const struct wide_access *plans = planner->widening->accesses;
   const struct form *stride = access->split.strides[access->loop->depth];
-  if (plans[access->index].elements != 1 || access->loop->depth < planner->nest->band || access->loop->children ||
-      (form_is_constant(stride) && accesses_constant_stride(access, access->loop->depth) < FAR_BYTES))
+  if (plans[access->index].elements != 1 || access->loop->depth < planner->nest->band ||
+      access->loop->children ||
+      (form_is_constant(stride) &&
+       accesses_constant_stride(access, access->loop->depth) < FAR_BYTES))
     return false;
   for (int depth = 0; depth < access->loop->depth; depth++)
     if (access->split.strides[depth] == stride)
       return false;
   EACH (other, planner->nest->accesses)
-    if (plans[other_at].leads_column && other->array == access->array && other->loop == access->loop)
+    if (plans[other_at].leads_column && other->array == access->array &&
+        other->loop == access->loop)
       return false;
   return true;
 }
@@ -274,7 +281,7 @@ static void plan_accesses(const struct planner *planner) {
     if (!access->is_write && plan->elements > 1)
       find_neighbours(planner, access);
     plan->leads_column = leads_column(planner, access);
- has_columns |= access->is_write && plan->may_be_dense && access->loop->depth >= nest->band;
+    has_columns |= access->is_write && plan->may_be_dense && access->loop->depth >= nest->band;
   }
   EACH (access, nest->accesses)
     plans[access->index].may_be_dense &= !has_columns;

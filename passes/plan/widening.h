@@ -23,9 +23,9 @@ struct wide_value {
 };
 
 struct wide_access {
-  const struct form *step; // in bytes, from lane to lane
+  const struct form *step;     // in bytes, from lane to lane
   LIST(struct term) looked_up; // the terms that are not part of the step
-  int elements;      // the step, if that is all and shuffles can follow it; or zero
+  int elements;                // the step, if that is all and shuffles can follow it; or zero
   bool may_be_dense; // the step is all, and is an input that may well be one or two elements
   // How many elements of the step, on either side, the same block loads for certain. Loads of one
   // struct can then share their registers.

@@ -37,7 +37,8 @@ static struct cost cost_of(struct nest *nest, const struct widening *widening,
   // A call itself costs the same either way, and one under a test is taken to be rare.
   if (opcode == LLVMFRem ||
       (opcode == LLVMCall && !widening_intrinsic(value) && !ir_calls(value, ERROR_MARKER)))
-    return (struct cost){0, 1, flow_dominates(nest->flow, fork->block, fork->loop->latch) ? CALL : 0};
+    return (struct cost){0, 1,
+                         flow_dominates(nest->flow, fork->block, fork->loop->latch) ? CALL : 0};
   return (struct cost){1, 1, 0};
 }
 
@@ -49,9 +50,10 @@ static bool vectorises_alone(const struct nest *nest, const struct loop *loop) {
     can &= is_integer(phi);
   EACH (access, nest->accesses)
     if (access->loop == loop)
-      can &= access->address && (is_zero(access->split.strides[loop->depth])
-                                     ? !access->split.terms.count
-                                     : form_equals(access->split.strides[loop->depth], access->size));
+      can &=
+          access->address && (is_zero(access->split.strides[loop->depth])
+                                  ? !access->split.terms.count
+                                  : form_equals(access->split.strides[loop->depth], access->size));
   return can;
 }
 

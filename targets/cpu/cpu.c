@@ -66,7 +66,8 @@ void cpu_mark_prefetch(LLVMValueRef access, int number) {
   ir_set_node(access, "alias.scope", &scope, 1);
 }
 
-void cpu_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned ahead, unsigned size) {
+void cpu_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned ahead,
+                        unsigned size) {
   LLVMContextRef context = LLVMGetBuilderContext(builder);
   LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
   LLVMTypeRef type = LLVMTypeOf(pointer);
@@ -105,7 +106,7 @@ static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool byp
     if (mark && size >= LINE_BYTES / 2 && seen_count < MOST_PREFETCHES) {
       seen[seen_count++] = mark;
       LLVMPositionBuilderBefore(builder, at);
- cpu_build_prefetch(builder, ir_address(at), PREFETCH_BYTES, size);
+      cpu_build_prefetch(builder, ir_address(at), PREFETCH_BYTES, size);
     }
   }
 }

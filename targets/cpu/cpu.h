@@ -28,7 +28,8 @@ void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_le
 void cpu_mark_prefetch(LLVMValueRef access, int number);
 
 // Prefetches `size` bytes, from `ahead` after the pointer on. LLVM does not vectorise such a loop.
-void cpu_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned ahead, unsigned size);
+void cpu_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned ahead,
+                        unsigned size);
 
 // Optimises a module and gives its assembly, as assembly_emit does, with hidden symbols. On failure
 // returns null and sets `error`, from malloc. `prepare` is as for optimiser_run.

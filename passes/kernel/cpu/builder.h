@@ -46,7 +46,8 @@ typedef void row_builder(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
 void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instruction,
                        const struct loop *loop, int outermost);
 // `is_valid` says that the point makes the access.
-LLVMValueRef cpu_build_pointer(struct cpu_builder *builder, const struct access *access, bool is_valid);
+LLVMValueRef cpu_build_pointer(struct cpu_builder *builder, const struct access *access,
+                               bool is_valid);
 // The load or the store, with all that the plan knows of it.
 LLVMValueRef cpu_build_marked(struct cpu_builder *builder, const struct access *access,
                               LLVMValueRef pointer, LLVMTypeRef type, LLVMValueRef stored);

@@ -41,10 +41,13 @@ static LLVMValueRef build_distance(struct measurer *measurer, const struct stop 
   LLVMBuilderRef ir = measurer->evaluator.copier.builder;
   LLVMTypeRef type =
       LLVMIntTypeInContext(build_context(ir), bits_of(stop->a ? stop->a : stop->b) > 60 ? 128 : 64);
-  LLVMValueRef a = widen(measurer, stop->a, type, stop->is_signed), b = widen(measurer, stop->b, type, stop->is_signed);
+  LLVMValueRef a = widen(measurer, stop->a, type, stop->is_signed),
+               b = widen(measurer, stop->b, type, stop->is_signed);
   if (stop->wraps) {
-    LLVMValueRef dividend = value_of(measurer, stop->a), one = LLVMConstInt(LLVMTypeOf(dividend), 1, false);
-    LLVMValueRef period = build_intrinsic(ir, "llvm.umax", VALUES(value_of(measurer, stop->b), one));
+    LLVMValueRef dividend = value_of(measurer, stop->a),
+                 one = LLVMConstInt(LLVMTypeOf(dividend), 1, false);
+    LLVMValueRef period =
+        build_intrinsic(ir, "llvm.umax", VALUES(value_of(measurer, stop->b), one));
     a = LLVMBuildZExt(ir, build_op(ir, LLVMURem, dividend, period), type, "");
   }
   LLVMValueRef room = build_op(ir, LLVMSub, b, a);
@@ -120,9 +123,12 @@ static struct stretch measure(struct point_builder *point, const LLVMValueRef *c
   EACH (gap, nest->plan->borders->gaps)
     require_equal(ir, &stretch, build_form(&measurer, gap.distance), gap.bytes);
   EACH (gap, nest->plan->borders->clearances)
-    stretch.is_interior = build_op(ir, LLVMAnd, stretch.is_interior,
-        build_compare(ir, LLVMIntUGE, build_op_constant(ir, LLVMAdd, build_form(&measurer, gap.distance), gap.bytes),
-                      build_word(ir, 2 * gap.bytes)));
+    stretch.is_interior =
+        build_op(ir, LLVMAnd, stretch.is_interior,
+                 build_compare(
+                     ir, LLVMIntUGE,
+                     build_op_constant(ir, LLVMAdd, build_form(&measurer, gap.distance), gap.bytes),
+                     build_word(ir, 2 * gap.bytes)));
   return stretch;
 }
 

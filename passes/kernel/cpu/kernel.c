@@ -65,7 +65,8 @@ static LLVMValueRef build_moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMVal
 }
 
 // A pointer that LLVM can follow: the array's base or its row, plus an offset.
-LLVMValueRef cpu_build_pointer(struct cpu_builder *builder, const struct access *access, bool is_valid) {
+LLVMValueRef cpu_build_pointer(struct cpu_builder *builder, const struct access *access,
+                               bool is_valid) {
   struct forms *forms = &builder->nest->forms;
   LLVMValueRef base = access->address ? access->array->base : NULL;
   EACH (term, access->split.terms)
@@ -101,7 +102,7 @@ static bool may_hoist(struct nest *nest, const struct access *access) {
 }
 
 LLVMValueRef cpu_build_marked(struct cpu_builder *builder, const struct access *access,
-                                 LLVMValueRef pointer, LLVMTypeRef type, LLVMValueRef stored) {
+                              LLVMValueRef pointer, LLVMTypeRef type, LLVMValueRef stored) {
   LLVMValueRef copy = stored ? LLVMBuildStore(builder->ir, stored, pointer)
                              : LLVMBuildLoad2(builder->ir, type, pointer, "");
   LLVMSetAlignment(copy, LLVMGetAlignment(access->instruction));
@@ -178,13 +179,18 @@ static void join_rows(struct cpu_builder *builder) {
   LLVMValueRef *first = builder->first, *end = builder->end, joins = build_truth(ir, true);
   LLVMValueRef length = build_op(ir, LLVMSub, end[columns], first[columns]);
   EACH (access, nest->accesses) {
-    LLVMValueRef row = build_op(ir, LLVMMul, length, point_form(&builder->point, access->split.strides[columns]));
+    LLVMValueRef row =
+        build_op(ir, LLVMMul, length, point_form(&builder->point, access->split.strides[columns]));
     joins = build_op(ir, LLVMAnd, joins,
-                     build_compare(ir, LLVMIntEQ, row, point_form(&builder->point, access->split.strides[rows])));
+                     build_compare(ir, LLVMIntEQ, row,
+                                   point_form(&builder->point, access->split.strides[rows])));
   }
-  LLVMValueRef points = build_op(ir, LLVMMul, length, build_op(ir, LLVMSub, end[rows], first[rows]));
-  end[columns] = LLVMBuildSelect(ir, joins, build_op(ir, LLVMAdd, first[columns], points), end[columns], "");
-  end[rows] = LLVMBuildSelect(ir, joins, build_op_constant(ir, LLVMAdd, first[rows], 1), end[rows], "");
+  LLVMValueRef points =
+      build_op(ir, LLVMMul, length, build_op(ir, LLVMSub, end[rows], first[rows]));
+  end[columns] =
+      LLVMBuildSelect(ir, joins, build_op(ir, LLVMAdd, first[columns], points), end[columns], "");
+  end[rows] =
+      LLVMBuildSelect(ir, joins, build_op_constant(ir, LLVMAdd, first[rows], 1), end[rows], "");
 }
 
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,

@@ -59,8 +59,9 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
   *innermost_counter(builder) = start;
   LLVMValueRef left = LLVMBuildNSWSub(ir, end, start, "");
   struct stretch stretch = interior_measure(&builder->point, builder->counters, left);
-  LLVMValueRef as_border = LLVMBuildSelect(ir, stretch.is_interior, stretch.length,
-                                           build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1)), "");
+  LLVMValueRef as_border =
+      LLVMBuildSelect(ir, stretch.is_interior, stretch.length,
+                      build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1)), "");
   stretch.is_interior = build_op(
       ir, LLVMAnd, stretch.is_interior,
       build_compare(ir, LLVMIntSGE, stretch.length, build_word(ir, fewest_points(builder))));
@@ -75,8 +76,8 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
     LLVMValueRef length = side ? as_border : stretch.length;
     LLVMValueRef stop = LLVMBuildNSWAdd(ir, start, length, "");
     builder->stretch = side ? NULL : &stretch;
-    builder->is_border =
-        side && (borders->bends_address || borders->clearances.count || builder->bypasses || fewest_points(builder) > 1);
+    builder->is_border = side && (borders->bends_address || borders->clearances.count ||
+                                  builder->bypasses || fewest_points(builder) > 1);
     (side ? border : interior)(builder, start, stop);
     ir_add_incoming(start, stop, LLVMGetInsertBlock(ir));
     ir_add_incoming(taken, side ? build_op(ir, LLVMAdd, taken, length) : build_word(ir, 0),

@@ -82,7 +82,8 @@ static LLVMValueRef build_whole_pass(struct widener widener, LLVMValueRef first,
   LLVMBuilderRef ir = widener.ir;
   LLVMValueRef points =
       build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, first), -(int64_t)widener.width);
-  end = LLVMBuildNSWAdd(ir, first, LLVMBuildSelect(ir, condition, points, build_word(ir, 0), ""), "");
+  end =
+      LLVMBuildNSWAdd(ir, first, LLVMBuildSelect(ir, condition, points, build_word(ir, 0), ""), "");
   build_pass(widener, first, end, false);
   return end;
 }
@@ -92,9 +93,9 @@ static LLVMValueRef build_is_dense(const struct widener *widener) {
   LLVMValueRef is_dense = build_truth(ir, true);
   EACH (access, widener->nest->accesses)
     if (widener->plan->accesses[access_at].may_be_dense)
-      is_dense = build_op(ir, LLVMAnd, is_dense,
-                          build_compare(ir, LLVMIntEQ, wide_step(widener, access),
-                                        build_word(ir, access->size)));
+      is_dense = build_op(
+          ir, LLVMAnd, is_dense,
+          build_compare(ir, LLVMIntEQ, wide_step(widener, access), build_word(ir, access->size)));
   return is_dense;
 }
 

@@ -117,8 +117,9 @@ static bool build_edge(const struct widener *widener, const struct fork *from, i
     LLVMBuildStore(ir, value, variables->vector);
   }
   if (mask)
-    LLVMBuildStore(ir, to->collects ? build_op(ir, LLVMOr, build_load_variable(ir, mask), lanes) : lanes,
-                   mask);
+    LLVMBuildStore(
+        ir, to->collects ? build_op(ir, LLVMOr, build_load_variable(ir, mask), lanes) : lanes,
+        mask);
   return !to->collects && !(to->narrows && fork_repeats(from, to));
 }
 
@@ -135,10 +136,11 @@ static void build_branch(const struct widener *widener, const struct fork *fork,
       targets[side] = state_of(widener, fork->targets[side])->entry;
       repeats |= fork_repeats(fork, fork->targets[side]);
     }
-  LLVMValueRef branch = fork->test && targets[0] != targets[1]
-                            ? LLVMBuildCondBr(widener->ir, copier_value(widener->copier, fork->test),
-                                              targets[0], targets[1])
-                            : LLVMBuildBr(widener->ir, targets[0]);
+  LLVMValueRef branch =
+      fork->test && targets[0] != targets[1]
+          ? LLVMBuildCondBr(widener->ir, copier_value(widener->copier, fork->test), targets[0],
+                            targets[1])
+          : LLVMBuildBr(widener->ir, targets[0]);
   if (repeats)
     mark_repeat(branch);
 }

@@ -25,7 +25,8 @@ static LLVMValueRef blend(const struct widener *widener, LLVMValueRef old, LLVMV
   LLVMValueRef lanes[widener->width];
   for (int i = 0; i < (int)widener->width; i++)
     lanes[i] = build_int(widener->ir, sources[i] == NO_LANE ? i : (int)widener->width + sources[i]);
-  return LLVMBuildShuffleVector(widener->ir, old, fresh, LLVMConstVector(lanes, widener->width), "");
+  return LLVMBuildShuffleVector(widener->ir, old, fresh, LLVMConstVector(lanes, widener->width),
+                                "");
 }
 
 // A load if `stored` is null.
@@ -54,8 +55,8 @@ static LLVMValueRef load_side_by_side(const struct widener *widener, const struc
   LLVMValueRef result = LLVMGetPoison(wide_type(widener, element_type(widener, access)));
   for (int part = 0; part < (elements < 0 ? 1 : elements); part++) {
     int start = part * width - plan->loaded_before;
- start = start < last ? start : last;
- int lanes[width], places[width];
+    start = start < last ? start : last;
+    int lanes[width], places[width];
     for (int i = 0; i < width; i++) {
       int place = i * elements - start;
       lanes[i] = lane_at(widener, start + i, elements);
@@ -90,8 +91,9 @@ static void store_side_by_side(const struct widener *widener, const struct acces
       value = blend(widener, value, stored_vector(widener, group[member]), lanes);
       mask = mask ? blend(widener, mask, widener->mask, lanes) : NULL;
     }
-    build_register(widener, *group, moved(ir, pointer, build_word(ir, (int64_t)start * group[0]->size)),
-                   mask, value);
+    build_register(widener, *group,
+                   moved(ir, pointer, build_word(ir, (int64_t)start * group[0]->size)), mask,
+                   value);
   }
 }
 
@@ -104,8 +106,9 @@ static LLVMValueRef fill_idle(const struct widener *widener, LLVMValueRef vector
   if (!widener->mask)
     return vector;
   LLVMValueRef running = wide_lowest(widener, wide_bits(widener, widener->mask));
-  return wide_select(widener, vector,
-                     wide_splat(widener, LLVMBuildExtractElement(widener->ir, vector, running, "")));
+  return wide_select(
+      widener, vector,
+      wide_splat(widener, LLVMBuildExtractElement(widener->ir, vector, running, "")));
 }
 
 // The pointer is built with zero for each term that is looked up; or, if the term is itself a
@@ -131,7 +134,8 @@ static void locate_lanes(const struct widener *widener, const struct access *acc
                                                            : LLVMConstNull(LLVMTypeOf(term.value));
     LLVMValueRef origin = LLVMBuildSExtOrBitCast(ir, origins[term_at], build_word_type(ir), "");
     for (unsigned i = 0; i < widener->width; i++) {
-      LLVMValueRef word = LLVMBuildSExtOrBitCast(ir, lane_of(ir, vector, i), build_word_type(ir), "");
+      LLVMValueRef word =
+          LLVMBuildSExtOrBitCast(ir, lane_of(ir, vector, i), build_word_type(ir), "");
       offsets[i] = build_op(ir, LLVMAdd, offsets[i],
                             build_op(ir, LLVMMul, build_op(ir, LLVMSub, word, origin), factor));
     }
@@ -227,7 +231,8 @@ static void add_side_by_side(const struct widener *widener, const struct ways *w
 static void prefetch_column(const struct widener *widener, const struct access *access) {
   enum { ROWS_AHEAD = 8 };
   LLVMBuilderRef ir = widener->ir;
-  LLVMValueRef stride = point_form(&widener->builder->point, access->split.strides[access->loop->depth]);
+  LLVMValueRef stride =
+      point_form(&widener->builder->point, access->split.strides[access->loop->depth]);
   LLVMValueRef ahead = moved(ir, cpu_build_pointer(widener->builder, access, false),
                              build_op_constant(ir, LLVMMul, stride, ROWS_AHEAD));
   cpu_build_prefetch(ir, ahead, 0, widener->width * (unsigned)access->size + LINE_BYTES / 2);
