@@ -343,12 +343,12 @@ static void plan_widening(struct planner *planner) {
     nest->plan->borders = NEW(nest->arena, struct borders);
 }
 
-// LLVM's own vectoriser is the better one for a body without branches, unless it has to guess.
+// LLVM's own vectoriser is the better one for a body without branches whose accesses all have short steps.
 static bool suits_llvm(const struct planner *planner) {
   struct nest *nest = planner->nest;
   bool suits = planner->is_straight && !nest->orders_errors;
   EACH (access, nest->accesses)
-    suits &= !access->address || form_is_constant(access->split.strides[planner->depth]);
+    suits &= plan_of(planner, access)->has_step || plan_of(planner, access)->is_dead;
   return suits || planner->lanes->bytes || planner->lanes->channels > 1;
 }
 

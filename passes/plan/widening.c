@@ -248,8 +248,7 @@ static bool leads_column(const struct planner *planner, const struct access *acc
   const struct wide_access *plans = planner->widening->accesses;
   const struct form *stride = access->split.strides[access->loop->depth];
   if (plans[access->index].elements != 1 || access->loop->depth < planner->nest->band ||
-      access->loop->children ||
-      (form_is_constant(stride) &&
+      access->loop->children || (form_is_constant(stride) &&
        accesses_constant_stride(access, access->loop->depth) < FAR_BYTES))
     return false;
   for (int depth = 0; depth < access->loop->depth; depth++)
@@ -260,6 +259,30 @@ static bool leads_column(const struct planner *planner, const struct access *acc
         other->loop == access->loop)
       return false;
   return true;
+}
+
+// All else that the loop touches must be known to lie elsewhere.
+static void find_partner(const struct planner *planner, const struct access *store) {
+  struct nest *nest = planner->nest;
+  const struct loop *loop = store->loop;
+  const struct access *load = NULL;
+  if (loop->depth < nest->band || loop->children || !loop->counter || loop->breaks || !store->address ||
+      spread_of(planner, loop->count) != SPREAD_NONE || accesses_mask(nest, store) >> loop->depth & 1 ||
+      !flow_dominates(nest->flow, block_of(store->instruction), loop->latch) || block_of(store->instruction) == loop->header)
+    return;
+  EACH (other, nest->accesses) {
+    if (other == store || other->loop != loop || (!other->is_write && plan_for(nest, other)->frozen))
+      continue;
+    if (load || other->is_write || other->address != store->address || other->type != store->type ||
+        block_of(other->instruction) != block_of(store->instruction) ||
+        !flow_precedes(nest->flow, other->instruction, store->instruction))
+      return;
+    load = other;
+  }
+  if (!load || spread_of(planner, load->instruction) == SPREAD_NONE || !map_get(&nest->needed, load->instruction))
+    return;
+  planner->widening->accesses[load->index].partner = store;
+  planner->widening->accesses[store->index].partner = load;
 }
 
 static void plan_accesses(const struct planner *planner) {
@@ -280,7 +303,9 @@ static void plan_accesses(const struct planner *planner) {
       plan->elements = 0;
     if (!access->is_write && plan->elements > 1)
       find_neighbours(planner, access);
-    plan->leads_column = leads_column(planner, access);
+    if (access->is_write)
+ find_partner(planner, access);
+ plan->leads_column = leads_column(planner, access);
     has_columns |= access->is_write && plan->may_be_dense && access->loop->depth >= nest->band;
   }
   EACH (access, nest->accesses)
@@ -386,7 +411,7 @@ static const char *find_obstacle(const struct planner *planner) {
 static void summarise(const struct planner *planner) {
   struct nest *nest = planner->nest;
   struct widening *widening = planner->widening;
-  bool has_loops = nest->loops.count > nest->band, has_others = false;
+  bool has_loops = nest->loops.count > nest->band;
   widening->bytes = has_loops ? sizeof(float) : sizeof(short);
   widening->narrowest = sizeof(double);
   EACH (fork, widening->forks.all)
@@ -407,9 +432,11 @@ static void summarise(const struct planner *planner) {
     widening->narrowest = bytes < widening->narrowest ? bytes : widening->narrowest;
     widening->has_single_lanes |= !plan->elements;
     widening->may_be_dense |= plan->may_be_dense;
-    has_others |= !plan->elements && !plan->may_be_dense;
+    bool is_hot = !plan->elements && !plan->partner && (!has_loops || !access->loop->children);
+ widening->has_strides |= is_hot && !plan->looked_up.count;
+ widening->has_scattered |= is_hot && !plan->may_be_dense;
   }
-  widening->may_be_dense &= !has_others;
+  widening->may_be_dense &= !widening->has_scattered;
 }
 
 // A stretch is measured over the iterations that its first point makes.

@@ -33,6 +33,8 @@ struct wide_access {
   // Stores that together fill the row, by their place in memory. The last makes them all.
   const struct access *const *group;
   bool ends_group;
+  // The store of a load, or the reverse, if they keep a sum that can stay in a register for a loop.
+  const struct access *partner;
   bool leads_column; // it is the first of its array to go down a long column
 };
 
@@ -43,8 +45,10 @@ struct widening {
   int bytes;                    // of a register that each lane takes
   int narrowest;                // of the accesses that move
   bool has_masks;
-  bool has_single_lanes; // an access or a call is made lane by lane
-  bool may_be_dense;     // but for the accesses that may be dense, none would be
+  bool has_single_lanes; // an access is made lane by lane
+ bool has_strides; // one that is not looked up, in an innermost loop
+  bool has_scattered; // one in an innermost loop, which cannot be dense
+ bool may_be_dense; // some may, and none is scattered
 };
 
 // Needs the borders. Null if it cannot be done, and then `why` says so in words for a remark.

@@ -134,14 +134,15 @@ static bool meets_later(const struct view *a, const struct view *b, int depth) {
   q.last = min64(q.last, p.last - 1);
   if (p.first > p.last || q.first > q.last)
     return false;
-  if (p.first > q.last) {
-    add_unknown(&equation, a->strides[depth], p.first, p.last);
-    add_unknown(&equation, -b->strides[depth], q.first, q.last);
-  } else { // p = q + distance
-    add_unknown(&equation, a->strides[depth], 1, p.last - q.first);
-    add_unknown(&equation, a->strides[depth] - b->strides[depth], q.first, q.last);
-  }
-  return solve(&equation);
+  // Each of the two equations forgets something: the order of p and q, or the end of p.
+  struct equation unordered = equation;
+  add_unknown(&unordered, a->strides[depth], p.first, p.last);
+  add_unknown(&unordered, -b->strides[depth], q.first, q.last);
+  if (p.first > q.last)
+    return solve(&unordered);
+  add_unknown(&equation, a->strides[depth], 1, p.last - q.first); // p - q
+  add_unknown(&equation, a->strides[depth] - b->strides[depth], q.first, q.last);
+  return solve(&equation) && solve(&unordered);
 }
 
 // Two points of one access differ in a counter just if they differ in a one-to-one function of it.

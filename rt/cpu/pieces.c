@@ -8,6 +8,7 @@
 enum {
   PIECE_WORK = 1 << 15, // enough to hide the cost of claiming a piece
   PIECES_PER_THREAD = 16,
+ FEWEST_PER_THREAD = 4,
   MAX_ORDERED_PIECES = 256,
   MAX_PIECES_WITH_COPIES = 16
 };
@@ -50,9 +51,14 @@ struct pieces pieces_cut(const struct launch *launch, int threads) {
 
   int64_t count = launch->counts[pieces.order[pieces.place]];
   pieces.length = divide_up(count, divide_up(wanted, outer));
-  // A loop with loops inside it has few points, and each is worth sharing out.
-  if (pieces.order[pieces.place] == nest->order[nest->band - 1] && nest->loop_count == nest->band)
-    pieces.length = divide_up(pieces.length, STENCIL_SEGMENT) * STENCIL_SEGMENT;
+  // A loop with loops inside it may have few points, so its pieces are whole vectors only as far as
+  // that leaves a few for each thread.
+  int64_t grain = STENCIL_SEGMENT;
+  while (nest->loop_count > nest->band && grain > 1 &&
+         (nest->flags & STENCIL_ORDERED || grain * FEWEST_PER_THREAD * threads > count * outer))
+    grain /= 2;
+  if (pieces.order[pieces.place] == nest->order[nest->band - 1])
+    pieces.length = divide_up(pieces.length, grain) * grain;
   pieces.per_loop = divide_up(count, pieces.length);
   pieces.count = outer * pieces.per_loop;
   return pieces;

@@ -6,7 +6,8 @@
 
 enum {
   REGISTERS_OF_SUMS = 4, // so that one addition need not wait for the last
-  SINGLE_LANES = 8,      // more would run out of registers for their addresses
+  STRIDED_LANES = 8,  // more would run out of registers for their addresses
+ MOST_SINGLE_LANES = 16, // more only make the code longer
   FEWEST_IN_TAIL = 3
 };
 
@@ -27,9 +28,10 @@ bool cpu_widens(const struct cpu_builder *builder) {
 
 static int register_lanes(const struct cpu_builder *builder) {
   const struct widening *plan = plan_of(builder);
-  if (plan->has_single_lanes && (has_loops(builder) || !plan->may_be_dense))
-    return SINGLE_LANES;
-  return builder->vector_bytes / plan->bytes;
+  if (plan->has_strides && (has_loops(builder) || !plan->may_be_dense))
+    return STRIDED_LANES;
+ int lanes = builder->vector_bytes / plan->bytes;
+ return plan->has_single_lanes && lanes > MOST_SINGLE_LANES ? MOST_SINGLE_LANES : lanes;
 }
 
 int cpu_fewest_widened(const struct cpu_builder *builder, bool *has_tail) {
@@ -101,11 +103,11 @@ static LLVMValueRef build_is_dense(const struct widener *widener) {
 
 void cpu_build_widened_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   const struct widening *plan = plan_of(builder);
-  bool has_tail, has_sums = has_loops(builder) && (!plan->has_single_lanes || plan->may_be_dense);
+  bool has_tail, has_sums = has_loops(builder) && !plan->has_scattered;
   cpu_fewest_widened(builder, &has_tail);
   if (has_sums) {
     // Masks take registers too, and the more lanes there are, the longer each waits for the others.
-    int registers = plan->has_masks ? REGISTERS_OF_SUMS / 2 : REGISTERS_OF_SUMS;
+    int registers = plan->has_masks || (plan->has_single_lanes && !plan->may_be_dense) ? REGISTERS_OF_SUMS / 2 : REGISTERS_OF_SUMS;
     struct widener widener = start(builder, registers * builder->vector_bytes / plan->bytes);
     widener.is_dense = true;
     first = build_whole_pass(widener, first, end, build_is_dense(&widener));

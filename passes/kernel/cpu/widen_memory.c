@@ -111,61 +111,76 @@ static LLVMValueRef fill_idle(const struct widener *widener, LLVMValueRef vector
       wide_splat(widener, LLVMBuildExtractElement(widener->ir, vector, running, "")));
 }
 
+// Lane i is at `pointer` plus `scale` times i, or times element i of the variable `places`.
+struct lane_addresses {
+  LLVMValueRef pointer, scale, places;
+};
+
+static LLVMValueRef extended(const struct widener *widener, LLVMValueRef vector, LLVMTypeRef type) {
+  return LLVMBuildSExtOrBitCast(widener->ir, vector, wide_type(widener, type), "");
+}
+
 // The pointer is built with zero for each term that is looked up; or, if the term is itself a
 // pointer, with the first lane's.
-static void locate_lanes(const struct widener *widener, const struct access *access,
-                         LLVMValueRef *pointers) {
+static struct lane_addresses locate_lanes(const struct widener *widener, const struct access *access) {
   LLVMBuilderRef ir = widener->ir;
+  LLVMTypeRef word = build_word_type(ir);
   const struct wide_access *plan = &widener->plan->accesses[access->index];
-  LLVMValueRef offsets[widener->width], firsts[plan->looked_up.count + 1];
-  LLVMValueRef lanes = wide_ramp(widener, build_int_type(ir), 1), step = wide_step(widener, access);
-  if (widener->mask && !access->is_write && !is_zero(plan->step)) {
-    LLVMValueRef running = wide_lowest(widener, wide_bits(widener, widener->mask));
-    lanes = wide_select(widener, lanes,
-                        wide_splat(widener, LLVMBuildTrunc(ir, running, build_int_type(ir), "")));
-  }
-  for (unsigned i = 0; i < widener->width; i++)
-    offsets[i] = build_op(ir, LLVMMul, build_to_word(ir, lane_of(ir, lanes, i)), step);
-  LLVMValueRef origins[plan->looked_up.count + 1];
+  struct lane_addresses result = {.scale = wide_step(widener, access)};
+  LLVMValueRef places = NULL, firsts[plan->looked_up.count + 1];
+  if (!is_zero(plan->step) && (plan->looked_up.count || (widener->mask && !access->is_write)))
+    places = fill_idle(widener, wide_ramp(widener, build_int_type(ir), 1));
   EACH (term, plan->looked_up) {
     LLVMValueRef vector = fill_idle(widener, wide_vector(widener, term.value));
+    LLVMValueRef origin = LLVMConstNull(LLVMTypeOf(term.value));
     LLVMValueRef factor = point_form(&widener->builder->point, term.factor);
-    origins[term_at] = term.is_row || !access->array->base ? lane_of(ir, vector, 0)
-                                                           : LLVMConstNull(LLVMTypeOf(term.value));
-    LLVMValueRef origin = LLVMBuildSExtOrBitCast(ir, origins[term_at], build_word_type(ir), "");
-    for (unsigned i = 0; i < widener->width; i++) {
-      LLVMValueRef word =
-          LLVMBuildSExtOrBitCast(ir, lane_of(ir, vector, i), build_word_type(ir), "");
-      offsets[i] = build_op(ir, LLVMAdd, offsets[i],
-                            build_op(ir, LLVMMul, build_op(ir, LLVMSub, word, origin), factor));
+    if (bits_of(term.value) == 64 && (term.is_row || !access->array->base))
+      origin = lane_of(ir, vector, 0);
+    vector = extended(widener, build_op(ir, LLVMSub, vector, wide_splat(widener, origin)),
+                      places || bits_of(term.value) > 32 ? word : build_int_type(ir));
+    if (places) {
+      places = build_op(ir, LLVMMul, extended(widener, places, word), wide_splat(widener, result.scale));
+      vector = build_op(ir, LLVMAdd, places, build_op(ir, LLVMMul, vector, wide_splat(widener, factor)));
     }
-  }
-  EACH (term, plan->looked_up) {
+    result.scale = places ? build_word(ir, 1) : factor;
+    places = vector;
     firsts[term_at] = map_get(&widener->copier->copies, term.value);
-    copier_set(widener->copier, term.value, origins[term_at]);
+    copier_set(widener->copier, term.value, origin);
   }
-  LLVMValueRef pointer = cpu_build_pointer(widener->builder, access, false);
+  result.pointer = cpu_build_pointer(widener->builder, access, false);
   EACH (term, plan->looked_up)
     copier_set(widener->copier, term.value, firsts[term_at]);
-  for (unsigned i = 0; i < widener->width; i++)
-    pointers[i] = moved(ir, pointer, offsets[i]);
+  result.places = places ? wide_spill(widener, places) : NULL;
+  return result;
+}
+
+// A load is cheaper than taking a lane out of a register, which LLVM would make of a plain one.
+static LLVMValueRef build_lane_pointer(LLVMBuilderRef ir, const struct lane_addresses *addresses, unsigned lane) {
+  LLVMValueRef place = build_word(ir, lane);
+  if (addresses->places) {
+    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(addresses->places));
+    place = LLVMBuildLoad2(ir, type, build_element(ir, type, addresses->places, place), "");
+    LLVMSetVolatile(place, true);
+    place = LLVMBuildSExtOrBitCast(ir, place, build_word_type(ir), "");
+  }
+  return moved(ir, addresses->pointer, build_op(ir, LLVMMul, place, addresses->scale));
 }
 
 static LLVMValueRef build_lane_by_lane(const struct widener *widener, const struct access *access) {
   LLVMBuilderRef ir = widener->ir;
   LLVMTypeRef type = element_type(widener, access);
-  LLVMValueRef pointers[widener->width];
-  locate_lanes(widener, access, pointers);
+  struct lane_addresses addresses = locate_lanes(widener, access);
   LLVMValueRef vector =
       access->is_write ? stored_vector(widener, access) : LLVMGetPoison(wide_type(widener, type));
   LLVMValueRef spare = access->is_write && widener->mask ? build_variable(ir, type, "spare") : NULL;
   for (unsigned i = 0; i < widener->width; i++) {
+    LLVMValueRef pointer = build_lane_pointer(ir, &addresses, i);
     if (spare) {
-      pointers[i] = LLVMBuildSelect(ir, lane_of(ir, widener->mask, i), pointers[i], spare, "");
-      ir_set_node(pointers[i], "unpredictable", NULL, 0);
+      pointer = LLVMBuildSelect(ir, lane_of(ir, widener->mask, i), pointer, spare, "");
+      ir_set_node(pointer, "unpredictable", NULL, 0);
     }
-    LLVMValueRef copy = access->is_write ? LLVMBuildStore(ir, lane_of(ir, vector, i), pointers[i])
-                                         : LLVMBuildLoad2(ir, type, pointers[i], "");
+    LLVMValueRef copy = access->is_write ? LLVMBuildStore(ir, lane_of(ir, vector, i), pointer)
+                                         : LLVMBuildLoad2(ir, type, pointer, "");
     LLVMSetAlignment(copy, 1);
     if (!access->is_write && plan_for(widener->nest, access)->frozen)
       ir_set_node(copy, "invariant.load", NULL, 0);
@@ -238,6 +253,20 @@ static void prefetch_column(const struct widener *widener, const struct access *
   cpu_build_prefetch(ir, ahead, 0, widener->width * (unsigned)access->size + LINE_BYTES / 2);
 }
 
+// A sum in memory is loaded only in the first iteration of its loop, and stored only in the last.
+static void skip_unless_at_end(const struct widener *widener, const struct ways *ways) {
+  LLVMBuilderRef ir = widener->ir;
+  const struct loop *loop = ways->access->loop;
+  LLVMValueRef end = build_word(ir, 0);
+  if (ways->access->is_write) {
+    LLVMBuildStore(ir, stored_vector(widener, ways->access), ways->result);
+    end = build_op_constant(ir, LLVMAdd, copier_value(widener->copier, loop->count), -1);
+  }
+  LLVMBasicBlockRef at_end = build_block(ir, "at_end");
+  LLVMBuildCondBr(ir, build_compare(ir, LLVMIntEQ, copier_value(widener->copier, loop->counter), end), at_end, ways->done);
+  LLVMPositionBuilderAtEnd(ir, at_end);
+}
+
 void wide_build_access(struct widener *widener, const struct access *access) {
   LLVMBuilderRef ir = widener->ir;
   const struct wide_access *plan = &widener->plan->accesses[access->index];
@@ -248,6 +277,12 @@ void wide_build_access(struct widener *widener, const struct access *access) {
   LLVMTypeRef type = wide_type(widener, element_type(widener, access));
   struct ways ways = {access, access->is_write ? NULL : build_variable(ir, type, "loaded"),
                       build_block(ir, "accessed")};
+  if (plan->partner && access->is_write)
+    ways.result = map_get(&widener->states, plan->partner);
+  else if (plan->partner)
+    map_put(widener->nest->arena, &widener->states, access, ways.result);
+  if (plan->partner)
+    skip_unless_at_end(widener, &ways);
   int elements = plan->may_be_dense && widener->is_dense ? 1 : plan->elements;
   if (elements)
     add_side_by_side(widener, &ways, NULL, elements);

@@ -48,8 +48,7 @@ LLVMValueRef wide_select(const struct widener *widener, LLVMValueRef running, LL
   return widener->mask ? LLVMBuildSelect(widener->ir, widener->mask, running, others, "") : running;
 }
 
-// LLVM leaves a variable in memory if its lanes are picked at run time.
-static LLVMValueRef spill(const struct widener *widener, LLVMValueRef vector) {
+LLVMValueRef wide_spill(const struct widener *widener, LLVMValueRef vector) {
   LLVMValueRef variable = build_variable(widener->ir, LLVMTypeOf(vector), "lanes");
   LLVMBuildStore(widener->ir, vector, variable);
   return variable;
@@ -121,7 +120,7 @@ static void build_calls(struct widener *widener, LLVMValueRef call) {
     LLVMTypeRef type = wide_type(widener, spilled_type(LLVMTypeOf(argument)));
     arguments[i] = widening_of(widener->plan, argument)->spread == SPREAD_NONE
                        ? NULL
-                       : spill(widener, convert(ir, wide_vector(widener, argument), type));
+                       : wide_spill(widener, convert(ir, wide_vector(widener, argument), type));
   }
   value_list results = {0}, variables = {0};
   EACH_USER (user, call)
@@ -132,13 +131,13 @@ static void build_calls(struct widener *widener, LLVMValueRef call) {
     PUSH(nest->arena, results, call);
   EACH (result, results)
     PUSH(nest->arena, variables,
-         spill(widener, LLVMConstNull(wide_type(widener, spilled_type(LLVMTypeOf(result))))));
+         wide_spill(widener, LLVMConstNull(wide_type(widener, spilled_type(LLVMTypeOf(result))))));
   LLVMTypeRef code_type = build_int_type(ir);
   LLVMValueRef error = errors_is_source(nest, call) ? widener->builder->point.errors : NULL;
-  LLVMValueRef codes = error ? spill(widener, LLVMConstNull(wide_type(widener, code_type))) : NULL;
+  LLVMValueRef codes = error ? wide_spill(widener, LLVMConstNull(wide_type(widener, code_type))) : NULL;
   LLVMValueRef earlier = error ? as_volatile(LLVMBuildLoad2(ir, code_type, error, "")) : NULL;
 
-  LLVMValueRef left = spill(widener, wide_bits(widener, widener->mask));
+  LLVMValueRef left = wide_spill(widener, wide_bits(widener, widener->mask));
   LLVMBasicBlockRef again = build_block(ir, "lane"), done = build_block(ir, "lanes_done");
   build_fall_into(ir, again);
   LLVMValueRef bits = build_load_variable(ir, left), lane = wide_lowest(widener, bits);

@@ -18,7 +18,7 @@ struct widener {
   LLVMValueRef tail;   // the lanes that have a point; null for all
   LLVMValueRef errors; // the variable for each lane's code of errno, or null
   struct map vectors;  // by the body's value
-  struct map states;   // of the blocks and the phis
+  struct map states;   // of the blocks, the phis and the loads of sums
 };
 
 static inline LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type) {
@@ -38,6 +38,8 @@ LLVMValueRef wide_bits(const struct widener *widener, LLVMValueRef mask);
 LLVMValueRef wide_lowest(const struct widener *widener, LLVMValueRef bits);
 // `others` in the lanes that do not run.
 LLVMValueRef wide_select(const struct widener *widener, LLVMValueRef running, LLVMValueRef others);
+// Gives a variable that holds it. LLVM leaves that in memory if its lanes are picked at run time.
+LLVMValueRef wide_spill(const struct widener *widener, LLVMValueRef vector);
 // Builds the vector of any instruction but a phi, an access or a branch.
 void wide_build_value(struct widener *widener, LLVMValueRef value);
 // Hands the lanes' codes on to the kernel's variable for errno, and clears them.
