@@ -74,6 +74,16 @@ bool accesses_may_share_point(const struct nest *nest, const struct access *load
   return false;
 }
 
+bool accesses_may_have_pivots(struct nest *nest) {
+  EACH (store, nest->accesses)
+    EACH (load, nest->accesses)
+      if (store->is_write && !load->is_write && store->type == load->type &&
+          (load->array == store->array || store->array->has_rows) &&
+          accesses_mask(nest, store) & ~accesses_mask(nest, load) & ((1u << nest->band) - 1))
+        return true;
+  return false;
+}
+
 static struct split_form split_by_variables(struct nest *nest, const struct form *form) {
   struct split_form split = {.origin = form_factor(&nest->forms, form, NULL)};
   for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)

@@ -37,4 +37,7 @@ bool accesses_may_share_point(const struct nest *nest, const struct access *load
 // data.
 bool accesses_check_chain(struct nest *nest, const struct access *access);
 
+// Whether a load that stands still along a loop of the band may read what a store passes over.
+bool accesses_may_have_pivots(struct nest *nest);
+
 #endif

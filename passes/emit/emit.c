@@ -1,7 +1,9 @@
 #include "passes/emit/emit.h"
 
+#include "passes/describe/accesses.h"
 #include "passes/emit/descriptor.h"
 #include "passes/emit/print.h"
+#include "passes/emit/runtime.h"
 #include "passes/emit/site.h"
 #include "passes/emit/variants.h"
 #include "passes/kernel/cpu/narrow.h"
@@ -79,7 +81,7 @@ static void dump(struct nest *nest, const struct kernels *kernels) {
   }
 }
 
-static void report(struct nest *nest, const struct kernels *kernels) {
+static void report(struct nest *nest, const struct kernels *kernels, int lanes) {
   const char *targets = "cpu", *said = "";
   EACH (item, kernels->images) {
     const char *name = gpu_target_name(item.target);
@@ -102,11 +104,12 @@ static void report(struct nest *nest, const struct kernels *kernels) {
     diagnose(nest, DIAGNOSE_MISSED, "target",
              arena_print(nest->arena, "this nest has no GPU kernel: %s", nest->plan->why_no_gpu));
   diagnose(nest, DIAGNOSE_PASSED, "accelerated",
-           arena_print(nest->arena, "nest accelerated for %s: %s", targets, print_summary(nest)));
+           arena_print(nest->arena, "nest accelerated for %s: %s; %s", targets, print_summary(nest),
+                       print_lanes(nest, lanes)));
 }
 
 // Kernels are named for their contents, so that equal ones, in one object or in many, are one.
-static const char *embed_kernels(struct nest *nest, const struct kernels *kernels) {
+static const char *embed_kernels(struct nest *nest, const struct kernels *kernels, int *lanes) {
   LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(kernels->cpu);
   uint64_t hashes[] = {1, 2};
   for (size_t i = 0; i < LLVMGetBufferSize(bitcode); i++)
@@ -115,7 +118,7 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
   const char *prefix = arena_print(nest->arena, "__%s_%016" PRIx64 "%016" PRIx64 "_",
                                    kernels->entries[STENCIL_SWEEP], hashes[0], hashes[1]);
   if (!assembly_is_embedded(nest->module, prefix)) {
-    char *error = NULL, *text = cpu_compile(bitcode, prefix, narrow, &error);
+    char *error = NULL, *text = cpu_compile(bitcode, prefix, narrow, lanes, &error);
     if (!text) {
       diagnose(nest, DIAGNOSE_WARNING, "internal",
                arena_print(nest->arena,
@@ -134,12 +137,15 @@ static const char *embed_kernels(struct nest *nest, const struct kernels *kernel
 
 void emit(struct nest *nest, struct kernels *kernels, bool quiet) {
   variants_start_images(nest, kernels);
-  const char *prefix = embed_kernels(nest, kernels);
+  int lanes = STENCIL_NONE;
+  const char *prefix = embed_kernels(nest, kernels, &lanes);
   variants_finish_images(kernels);
   if (prefix)
     site_build(nest, kernels, descriptor_emit(nest, kernels, prefix));
+  if (nest->launcher && accesses_may_have_pivots(nest))
+    ir_set_string_attribute(nest->launcher, PIVOTS_MARK, "");
   if (prefix && !quiet)
-    report(nest, kernels);
+    report(nest, kernels, lanes);
   if (!quiet && nest->options->dump_directory)
     dump(nest, kernels);
 }

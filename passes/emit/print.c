@@ -2,6 +2,7 @@
 
 #include "passes/normalise/pointers.h"
 #include "passes/plan/borders.h"
+#include "passes/plan/lanes.h"
 #include "passes/plan/shape_sizes.h"
 
 #include <inttypes.h>
@@ -223,6 +224,14 @@ const char *print_summary(struct nest *nest) {
   if (nest->probes.count)
     APPEND(nest->arena, text, ", inspection of %s", counted(nest, nest->probes.count, "value"));
   return text;
+}
+
+const char *print_lanes(struct nest *nest, int lanes) {
+  if (lanes == STENCIL_NONE)
+    return "the CPU kernel is that of an earlier copy";
+  return lanes > 1
+             ? arena_print(nest->arena, "CPU vectors of up to %d lanes", lanes)
+             : arena_print(nest->arena, "the CPU kernel is scalar: %s", lanes_why_scalar(nest));
 }
 
 const char *print_module(struct arena *arena, LLVMModuleRef module) {

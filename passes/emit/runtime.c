@@ -48,6 +48,8 @@ unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(arena, at))
       parts |= 1u << PART_queue;
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    parts |= (unsigned)ir_has_mark(at, PIVOTS_MARK) << PART_pivots;
   return parts;
 }
 

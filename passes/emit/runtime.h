@@ -7,6 +7,9 @@
 
 #include <llvm-c/Types.h>
 
+// On a launcher whose nest may need rt/legality/pivots.h.
+#define PIVOTS_MARK "stencil-pivots"
+
 // A bit for each part of rt/abi/parts.h that the module needs. Its sites and directives must be in
 // place, and its host code not yet instrumented.
 unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,

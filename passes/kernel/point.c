@@ -128,9 +128,8 @@ static void copy_instruction(struct point_builder *builder, const struct loop *l
   }
 }
 
-// What a phi in the header of a cut loop starts as.
-static LLVMValueRef start_of(struct point_builder *builder, const struct loop *loop,
-                             LLVMValueRef phi, const LLVMValueRef *counters) {
+LLVMValueRef point_start_of(struct point_builder *builder, const struct loop *loop,
+                            LLVMValueRef phi, const LLVMValueRef *counters) {
   if (phi == loop->counter)
     return counters[loop->depth];
   EACH (result, builder->nest->results)
@@ -232,7 +231,7 @@ struct partial *point_build(struct point_builder *builder, const LLVMValueRef *c
         continue;
       }
       if (LLVMIsAPHINode(instruction) && is_cut(builder, loop) && block == loop->header) {
-        copier_set(copier, instruction, start_of(builder, loop, instruction, counters));
+        copier_set(copier, instruction, point_start_of(builder, loop, instruction, counters));
         continue;
       }
       if (LLVMIsAPHINode(instruction))

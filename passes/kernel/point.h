@@ -33,6 +33,10 @@ void point_start(struct point_builder *builder, struct nest *nest, int loops);
 // Builds the point with these counters, by depth. Returns the state of that point alone.
 struct partial *point_build(struct point_builder *builder, const LLVMValueRef *counters);
 
+// What a phi in the header of a cut loop starts as.
+LLVMValueRef point_start_of(struct point_builder *builder, const struct loop *loop,
+                            LLVMValueRef phi, const LLVMValueRef *counters);
+
 // Builds one access of the point, through the callback.
 void point_copy_access(struct point_builder *builder, const struct access *access);
 

@@ -334,8 +334,11 @@ static void plan_widening(struct planner *planner) {
   struct nest *nest = planner->nest;
   struct lanes *lanes = planner->lanes;
   const struct widening *widening = widening_plan(nest, &lanes->why_not_widened);
-  if (!widening || !widening_pays(nest, widening))
+  if (!widening || !widening_pays(nest, widening)) {
+    for (int i = 0; widening && i < nest->accesses.count; i++)
+      lanes->stays_scalar |= widening->accesses[i].looked_up.count && !lanes->accesses[i].is_dead;
     return;
+  }
   lanes->widening = widening;
   EACH (access, nest->accesses)
     plan_of(planner, access)->beside = NULL;
@@ -343,7 +346,8 @@ static void plan_widening(struct planner *planner) {
     nest->plan->borders = NEW(nest->arena, struct borders);
 }
 
-// LLVM's own vectoriser is the better one for a body without branches whose accesses all have short steps.
+// LLVM's own vectoriser is the better one for a body without branches whose accesses all have short
+// steps.
 static bool suits_llvm(const struct planner *planner) {
   struct nest *nest = planner->nest;
   bool suits = planner->is_straight && !nest->orders_errors;
@@ -388,11 +392,37 @@ void lanes_plan(struct nest *nest) {
   bool has_loops = nest->loops.count > nest->band;
   if (is_plain && !has_loops)
     plan_vectorising(&planner);
-  if (is_plain && !nest->results.count && !nest->is_long && (has_loops || !suits_llvm(&planner)))
+  if (is_plain && !nest->is_long && (has_loops || (!nest->results.count && !suits_llvm(&planner))))
     plan_widening(&planner);
   if (is_plain && !has_loops && !lanes->widening && lanes->channels == 1 && !lanes->bytes &&
       !nest->is_long)
     load_structs(&planner);
   if (has_loops && !lanes->widening)
     nest->plan->borders = NULL;
+}
+
+const char *lanes_why_scalar(struct nest *nest) {
+  const struct lanes *lanes = nest->plan->lanes;
+  if (nest->wavefront)
+    return "each point needs the one before";
+  if (nest->private_count || nest->private_pointers.count)
+    return "its points use an array of their own, or add to a shared one";
+  EACH (result, nest->results)
+    if (result->kind == RESULT_FAILURE)
+      return "each point makes a check that may fail";
+  value_list instructions = ir_instructions(nest->arena, nest->body);
+  EACH (call, instructions)
+    if (map_get(&nest->needed, call) && maths_is_call(call) && !ir_calls(call, "llvm.") &&
+        !nest->clauses->approx)
+      return arena_print(nest->arena, "it calls %s, which has no exact vector form",
+                         ir_callee_name(call));
+  if (lanes->why_not_widened)
+    return lanes->why_not_widened;
+  EACH (access, nest->accesses)
+    if (!lanes->accesses[access_at].has_step ||
+        lanes->accesses[access_at].step > (int64_t)MOST_CHANNELS * access->size)
+      return arena_print(nest->arena, "the elements of %s are not side by side",
+                         spell_access(nest, access->instruction));
+  return nest->results.count ? "it combines the results of its points in turn"
+                             : "vectors would cost more than they save";
 }

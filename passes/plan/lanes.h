@@ -21,8 +21,9 @@ struct lanes {
   struct lane_access *accesses; // by their index
   // A point is this many elements that are treated alike, so a row is one flat run of them; or 1.
   int channels;
-  int bytes;     // of a vector that each lane takes, or zero to let LLVM choose
-  bool may_redo; // doing a point twice changes nothing, unless its loads meet its stores
+  int bytes;         // of a vector that each lane takes, or zero to let LLVM choose
+  bool may_redo;     // doing a point twice changes nothing, unless its loads meet its stores
+  bool stays_scalar; // its look-ups would cost more in vectors than the rest could gain
   const struct widening *widening; // or null, to leave the row to LLVM's vectoriser
   const char *why_not_widened;     // or null
 };
@@ -32,6 +33,9 @@ enum { FEWEST_FLAT = 3 };
 
 // Needs the borders, and may add to their presumptions.
 void lanes_plan(struct nest *nest);
+
+// For a remark, once a kernel has turned out to have no vectors.
+const char *lanes_why_scalar(struct nest *nest);
 
 const struct lane_access *lanes_of(const struct nest *nest, const struct access *access);
 

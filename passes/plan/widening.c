@@ -47,6 +47,12 @@ LLVMValueRef widening_incoming(const struct nest *nest, LLVMValueRef phi, const 
                                                                   : value;
 }
 
+LLVMValueRef widening_result(const struct nest *nest, int index) {
+  const struct result *result = nest->results.items[index / 2];
+  LLVMValueRef phi = index % 2 ? result->flags_phi : result->phi;
+  return phi ? ir_incoming(phi, nest_root(nest)->latch) : NULL;
+}
+
 static enum spread spread_of(const struct planner *planner, LLVMValueRef value) {
   return widening_of(planner->widening, value)->spread;
 }
@@ -69,8 +75,16 @@ static value_list inputs_of(const struct planner *planner, LLVMValueRef value) {
     return inputs;
   int count =
       access ? access->is_write : LLVMGetNumOperands(value) - (opcode_of(value) == LLVMCall);
-  for (int i = 0; i < count; i++)
-    PUSH(nest->arena, inputs, operand(value, i));
+  for (int i = 0; i < count; i++) {
+    const struct loop *left =
+        opcode_of(value) == LLVMPHI ? nest_loop_of(nest, LLVMGetIncomingBlock(value, i)) : NULL;
+    bool leaves_band =
+        left && left->depth < nest->band && !loop_contains(left, fork_of(planner, value)->loop);
+    PUSH(nest->arena, inputs,
+         leaves_band ? widening_incoming(nest, value,
+                                         map_get(&planner->widening->forks.by_block, left->latch))
+                     : operand(value, i));
+  }
   if (access && !access->address)
     PUSH(nest->arena, inputs, address_word(ir_address(value)));
   else if (access)
@@ -175,6 +189,12 @@ static void plan_access(const struct planner *planner, const struct access *acce
     else if (spread_of(planner, term.value) != SPREAD_NONE)
       PUSH(nest->arena, plan->looked_up, term);
   }
+  plan->may_be_near = plan->looked_up.count && !access->is_write && form_is_constant(plan->step) &&
+                      (is_zero(plan->step) || form_equals(plan->step, access->size));
+  EACH (term, plan->looked_up)
+    plan->may_be_near &= !slice_of(nest, term.value).reads_memory &&
+                         form_is_constant(term.factor) &&
+                         form_constant_part(term.factor) <= access->size;
   if (plan->looked_up.count)
     return;
   int64_t bytes = form_constant_part(plan->step);
@@ -248,7 +268,8 @@ static bool leads_column(const struct planner *planner, const struct access *acc
   const struct wide_access *plans = planner->widening->accesses;
   const struct form *stride = access->split.strides[access->loop->depth];
   if (plans[access->index].elements != 1 || access->loop->depth < planner->nest->band ||
-      access->loop->children || (form_is_constant(stride) &&
+      access->loop->children ||
+      (form_is_constant(stride) &&
        accesses_constant_stride(access, access->loop->depth) < FAR_BYTES))
     return false;
   for (int depth = 0; depth < access->loop->depth; depth++)
@@ -266,12 +287,15 @@ static void find_partner(const struct planner *planner, const struct access *sto
   struct nest *nest = planner->nest;
   const struct loop *loop = store->loop;
   const struct access *load = NULL;
-  if (loop->depth < nest->band || loop->children || !loop->counter || loop->breaks || !store->address ||
-      spread_of(planner, loop->count) != SPREAD_NONE || accesses_mask(nest, store) >> loop->depth & 1 ||
-      !flow_dominates(nest->flow, block_of(store->instruction), loop->latch) || block_of(store->instruction) == loop->header)
+  if (loop->depth < nest->band || loop->children || !loop->counter || loop->breaks ||
+      !store->address || spread_of(planner, loop->count) != SPREAD_NONE ||
+      accesses_mask(nest, store) >> loop->depth & 1 ||
+      !flow_dominates(nest->flow, block_of(store->instruction), loop->latch) ||
+      block_of(store->instruction) == loop->header)
     return;
   EACH (other, nest->accesses) {
-    if (other == store || other->loop != loop || (!other->is_write && plan_for(nest, other)->frozen))
+    if (other == store || other->loop != loop ||
+        (!other->is_write && plan_for(nest, other)->frozen))
       continue;
     if (load || other->is_write || other->address != store->address || other->type != store->type ||
         block_of(other->instruction) != block_of(store->instruction) ||
@@ -279,7 +303,8 @@ static void find_partner(const struct planner *planner, const struct access *sto
       return;
     load = other;
   }
-  if (!load || spread_of(planner, load->instruction) == SPREAD_NONE || !map_get(&nest->needed, load->instruction))
+  if (!load || spread_of(planner, load->instruction) == SPREAD_NONE ||
+      !map_get(&nest->needed, load->instruction))
     return;
   planner->widening->accesses[load->index].partner = store;
   planner->widening->accesses[store->index].partner = load;
@@ -304,8 +329,8 @@ static void plan_accesses(const struct planner *planner) {
     if (!access->is_write && plan->elements > 1)
       find_neighbours(planner, access);
     if (access->is_write)
- find_partner(planner, access);
- plan->leads_column = leads_column(planner, access);
+      find_partner(planner, access);
+    plan->leads_column = leads_column(planner, access);
     has_columns |= access->is_write && plan->may_be_dense && access->loop->depth >= nest->band;
   }
   EACH (access, nest->accesses)
@@ -318,6 +343,9 @@ static void find_wanted(const struct planner *planner) {
   EACH (value, planner->values)
     if (opcode_of(value) == LLVMStore || errors_is_source(nest, value))
       PUSH(nest->arena, work, value);
+  for (int i = 0; i < 2 * nest->results.count; i++)
+    if (widening_result(nest, i))
+      PUSH(nest->arena, work, widening_result(nest, i));
   EACH (fork, planner->widening->forks.all)
     if (fork->diverges)
       PUSH(nest->arena, work, fork->test);
@@ -385,10 +413,18 @@ static bool is_in_reach(const struct planner *planner, LLVMValueRef value, LLVMB
 
 static const char *find_obstacle(const struct planner *planner) {
   struct nest *nest = planner->nest;
+  static const char lacking[] = "it has a type or an operation that vectors lack";
   static const char tangled[] = "its branches are too tangled";
   EACH (fork, planner->widening->forks.all)
     if (fork->test && !is_in_reach(planner, fork->test, fork->block))
       return tangled;
+  for (int i = 0; i < 2 * nest->results.count; i++) {
+    LLVMValueRef end = widening_result(nest, i);
+    if (end && !fits_lane(LLVMTypeOf(end)))
+      return lacking;
+    if (end && !is_in_reach(planner, end, nest_root(nest)->latch))
+      return tangled;
+  }
   EACH (value, planner->values) {
     const struct wide_value *wide = widening_of(planner->widening, value);
     value_list inputs = inputs_of(planner, value);
@@ -397,13 +433,14 @@ static const char *find_obstacle(const struct planner *planner) {
                        opcode_of(value) == LLVMPHI ? LLVMGetIncomingBlock(value, input_at)
                                                    : block_of(value)))
         return tangled;
-    if (starts_point(planner, value) && value != fork_of(planner, value)->loop->counter)
+    if (starts_point(planner, value) && value != fork_of(planner, value)->loop->counter &&
+        !nest->results.count)
       return "it carries a value from point to point";
     if (!nest_access(nest, value) && !errors_is_source(nest, value) && !maths_is_call(value) &&
         (inline_is_marker(value) || bridge_touches_memory(value)))
       return "it has a check or a call that each point must make in turn";
     if (wide->is_wanted && !can_widen(planner, value))
-      return "it has a type or an operation that vectors lack";
+      return lacking;
   }
   return NULL;
 }
@@ -433,8 +470,8 @@ static void summarise(const struct planner *planner) {
     widening->has_single_lanes |= !plan->elements;
     widening->may_be_dense |= plan->may_be_dense;
     bool is_hot = !plan->elements && !plan->partner && (!has_loops || !access->loop->children);
- widening->has_strides |= is_hot && !plan->looked_up.count;
- widening->has_scattered |= is_hot && !plan->may_be_dense;
+    widening->has_strides |= is_hot && !plan->looked_up.count;
+    widening->has_scattered |= is_hot && !plan->may_be_dense;
   }
   widening->may_be_dense &= !widening->has_scattered;
 }

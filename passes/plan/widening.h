@@ -35,6 +35,7 @@ struct wide_access {
   bool ends_group;
   // The store of a load, or the reverse, if they keep a sum that can stay in a register for a loop.
   const struct access *partner;
+  bool may_be_near;  // it is looked up by position alone, as in `in[x / 2]`
   bool leads_column; // it is the first of its array to go down a long column
 };
 
@@ -46,9 +47,9 @@ struct widening {
   int narrowest;                // of the accesses that move
   bool has_masks;
   bool has_single_lanes; // an access is made lane by lane
- bool has_strides; // one that is not looked up, in an innermost loop
-  bool has_scattered; // one in an innermost loop, which cannot be dense
- bool may_be_dense; // some may, and none is scattered
+  bool has_strides;      // one that is not looked up, in an innermost loop
+  bool has_scattered;    // one in an innermost loop, which cannot be dense
+  bool may_be_dense;     // some may, and none is scattered
 };
 
 // Needs the borders. Null if it cannot be done, and then `why` says so in words for a remark.
@@ -61,6 +62,9 @@ const char *widening_intrinsic(LLVMValueRef call);
 
 // What a phi takes along an edge of the tree.
 LLVMValueRef widening_incoming(const struct nest *nest, LLVMValueRef phi, const struct fork *from);
+
+// What a point ends with for member `index` of the state, as result_state.h counts them; or null.
+LLVMValueRef widening_result(const struct nest *nest, int index);
 
 // Whether it takes a member out of the two that a call returns, as for a complex product.
 static inline bool widening_is_member(LLVMValueRef value) {

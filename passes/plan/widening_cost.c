@@ -16,12 +16,18 @@ static struct cost cost_of_access(const struct widening *widening, const struct 
                                   const struct access *access) {
   const struct wide_access *plan = &widening->accesses[access->index];
   if (plan->partner)
- return (struct cost){1, 1, 2.0 / TRIPS};
- if (plan->elements && !(fork->is_masked && access->size < (int)sizeof(float)))
+    return (struct cost){1, 1, 2.0 / TRIPS};
+  if (plan->elements && !(fork->is_masked && access->size < (int)sizeof(float)))
     return (struct cost){1, (plan->elements == 1 ? 1 : 3) + 2 * fork->is_masked, 0};
+  if (plan->may_be_near)
+    return (struct cost){1, 4, 0.5};
   if (plan->elements || plan->may_be_dense)
     return (struct cost){1, 3, 0.75};
-  return (struct cost){1 + plan->looked_up.count / 2.0, 2 * plan->looked_up.count, (access->is_write ? 2 : 1.5) + fork->is_masked};
+  return (struct cost){1 + plan->looked_up.count / 2.0, 2 * plan->looked_up.count,
+                       (plan->looked_up.count ? 3.5
+                        : access->is_write    ? 2
+                                              : 1.5) +
+                           fork->is_masked};
 }
 
 static struct cost cost_of(struct nest *nest, const struct widening *widening,
@@ -59,7 +65,8 @@ static bool vectorises_alone(const struct nest *nest, const struct loop *loop) {
 }
 
 bool widening_pays(struct nest *nest, const struct widening *widening) {
-  double scalar = 0, vector = 0, lanes = (double)REGISTER_BYTES / widening->bytes;
+  double scalar = nest->results.count, vector = CALL * nest->results.count,
+         lanes = (double)REGISTER_BYTES / widening->bytes;
   EACH (fork, widening->forks.all) {
     double trips = 1, idle = 1;
     for (const struct fork *above = fork; above; above = above->parent) {

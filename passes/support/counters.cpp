@@ -29,8 +29,8 @@ public:
         builder(header->getContext()), word(builder.getInt64Ty()) {}
 
   void run() {
-    hoist_arithmetic();
     hoist_bound();
+    hoist_arithmetic();
     hide_long_inputs();
     bool tests_first =
         header != latch && loop.isLoopExiting(header) &&
@@ -53,14 +53,15 @@ private:
     bool no_wrap;
   };
 
-  // What is used after the loop too would else reach its users through a phi, and so be opaque.
+  // What is used after the loop too would else reach its users through a phi, and so be opaque. So
+  // would a bound like `row.size()`, which the header computes from loads that have left it.
   void hoist_arithmetic() {
     for (BasicBlock *block : loop.blocks())
       for (Instruction &instruction : make_early_inc_range(*block))
         if (bool changed = false; !loop.isOutermost() && instruction.getType()->isIntOrPtrTy() &&
-                                  any_of(instruction.users(), [&](User *user) {
-                                    return !loop.contains(cast<Instruction>(user));
-                                  }))
+                                  (block == header || any_of(instruction.users(), [&](User *user) {
+                                     return !loop.contains(cast<Instruction>(user));
+                                   })))
           loop.makeLoopInvariant(&instruction, changed);
   }
 

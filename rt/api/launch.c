@@ -108,6 +108,8 @@ static bool run_on_cpu(struct launch *launch) {
 
 static bool run_on_gpu(struct launch *launch, struct device *device, struct entry **queued) {
   const char *why = launch->nest->why_no_image;
+  if (launch->skew == CUT_AT_PIVOTS)
+    return launch_refuse(launch, "it reads a row or a column that it also writes");
   if (!device->driver)
     return launch_refuse(launch, "%s", *why ? why : "the program has no driver for that GPU");
   if (!gpu_launch(launch, device, queued))

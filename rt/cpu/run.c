@@ -9,6 +9,7 @@
 #include "rt/base/stack.h"
 #include "rt/base/status.h"
 #include "rt/cpu/pace.h"
+#include "rt/cpu/phases.h"
 #include "rt/cpu/pieces.h"
 #include "rt/cpu/private.h"
 #include "rt/cpu/wavefront.h"
@@ -222,6 +223,8 @@ bool cpu_run(struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
   if (nest->flags & STENCIL_WAVEFRONT)
     return wavefront_run(launch);
+  if (launch->skew == CUT_AT_PIVOTS)
+    return phases_run(launch);
 
   int threads = cpu_threads(launch);
   struct job job;

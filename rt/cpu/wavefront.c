@@ -13,7 +13,7 @@
 
 #include <stdatomic.h>
 
-enum { STRIP_ROWS = 16, SHORTEST_TILE = 64, TILES_PER_ROW = 64 };
+enum { STRIP_ROWS = 16, SHORTEST_TILE = 64, TILES_PER_ROW = 64, TILES_PER_THREAD = 2 };
 
 struct progress {
   _Alignas(64) _Atomic int64_t tiles; // a strip has finished those before this
@@ -76,6 +76,10 @@ bool wavefront_run(struct launch *launch) {
   job.width = max64(has_inner_loops ? 2 : SHORTEST_TILE, launch->counts[1] / TILES_PER_ROW);
   if (has_inner_loops)
     job.height = 2;
+  else if (!nest->state_words)
+    job.width = max64(job.width, cpu_threads(launch) == 1
+                                     ? launch->counts[1]
+                                     : launch->counts[1] / TILES_PER_THREAD / cpu_threads(launch));
   if (nest->cpu_tile[0])
     job.height = nest->cpu_tile[0];
   if (nest->cpu_tile[1])

@@ -8,6 +8,7 @@
 #include "rt/legality/conflict.h"
 #include "rt/legality/covers.h"
 #include "rt/legality/key.h"
+#include "rt/legality/pivots.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -165,7 +166,7 @@ static bool check_views(struct launch *launch, struct key *key) {
     }
     signals_hold();
     build_views(launch, VIEW_TIGHT);
-    legal = check_tightly(launch);
+    legal = check_tightly(launch) || (check_subscripts(launch) && pivots_allow(launch));
   }
   key_store(launch, key, legal);
   return legal;

@@ -182,7 +182,7 @@ static bool can_wait(const struct launch *launch) {
   for (int i = 0; i < nest->access_count; i++)
     if (view_is_kernels(&launch->views[i]) && launch->views[i].wild)
       return false;
-  return !nest->state_words && !nest->private_count &&
+  return !nest->state_words && !nest->private_count && launch->skew != CUT_AT_PIVOTS &&
          !(nest->flags & (STENCIL_WAVEFRONT | STENCIL_ORDERED));
 }
 

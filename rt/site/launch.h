@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum { CUT_AT_PIVOTS = -1 };
+
 struct launch {
   struct stencil_inspection inspection; // first, so that its callback can find the launch
   const struct stencil_nest *nest;
@@ -30,7 +32,7 @@ struct launch {
   struct view *views;        // for each access
   struct summary *summaries; // for each probe, over all its points
   bool *prepared;            // for each probe
-  int64_t skew;              // of a wavefront
+  int64_t skew;              // of a wavefront; or CUT_AT_PIVOTS, as in pivots.h
   bool is_tight;             // the views are
   bool is_kept;              // and so are those of its setup
   bool writes_shared;        // memory, by sharing.c

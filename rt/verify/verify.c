@@ -91,8 +91,11 @@ static void free_check(struct verification *check) {
 static bool find_writes(struct launch *launch, struct ranges *bytes) {
   struct ranges possible = {0}, changed = {0};
   bool is_guess = verify_is_vouched_for(launch);
-  bool found = verify_list_writes(launch, bytes, &possible, &is_guess) &&
-               (!is_guess || rehearsal_run(launch, &possible, &changed));
+  bool found =
+      verify_list_writes(launch, bytes, &possible, &is_guess) &&
+      (!is_guess || (launch->skew == CUT_AT_PIVOTS
+                         ? launch_refuse(launch, "STENCIL_CHECK cannot tell what it writes")
+                         : rehearsal_run(launch, &possible, &changed)));
   ranges_add_all(bytes, &changed);
   ranges_free(&possible);
   ranges_free(&changed);

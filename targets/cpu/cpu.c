@@ -125,6 +125,34 @@ static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const ch
   return assembly_emit(machine, module, prefix);
 }
 
+// The vectoriser names its loops. Interleaved accesses have more elements than there are lanes.
+static int lanes_of_loop(LLVMBasicBlockRef block) {
+  unsigned fewest = 0;
+  if (strncmp(LLVMGetBasicBlockName(block), "vector.body", strlen("vector.body")) != 0)
+    return 0;
+  EACH_INSTRUCTION (at, block) {
+    LLVMTypeRef type = is_access(at) ? ir_accessed_type(at) : LLVMTypeOf(at);
+    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind && opcode_of(at) != LLVMBitCast &&
+        (!fewest || LLVMGetVectorSize(type) < fewest))
+      fewest = LLVMGetVectorSize(type);
+  }
+  return (int)fewest;
+}
+
+static int most_lanes(LLVMModuleRef module) {
+  long most = 0;
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function)) {
+    if (!ir_has_mark(function, CPU_LANES))
+      continue;
+    long built = strtol(ir_string_attribute(function, CPU_LANES), NULL, 10);
+    most = built > most ? built : most;
+    EACH_BLOCK (block, function)
+      most = lanes_of_loop(block) > most ? lanes_of_loop(block) : most;
+  }
+  return (int)most;
+}
+
 static void ignore(LLVMDiagnosticInfoRef diagnostic, void *context) {
   (void)diagnostic;
   (void)context;
@@ -132,7 +160,7 @@ static void ignore(LLVMDiagnosticInfoRef diagnostic, void *context) {
 
 // In a context of its own, so that no remark about this code reaches the user.
 char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
-                  void (*prepare)(LLVMValueRef function), char **error) {
+                  void (*prepare)(LLVMValueRef function), int *lanes, char **error) {
   LLVMContextRef context = LLVMContextCreate();
   LLVMContextSetDiagnosticHandler(context, ignore, NULL);
   LLVMTargetMachineRef machine = assembly_machine();
@@ -142,6 +170,7 @@ char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
       !LLVMVerifyModule(module, LLVMReturnStatusAction, &message)) {
     lines_build(module, LINES_DIRECTIVES);
     optimiser_run(module, machine, prepare);
+    *lanes = most_lanes(module);
     text = finish(module, machine, prefix);
   }
   if (!text)

@@ -13,6 +13,9 @@
 // Its calls of math.h may go to glibc's vector library.
 #define CPU_APPROX "stencil-approx"
 
+// How many lanes it has before LLVM vectorises it, in decimal. Every kernel has this.
+#define CPU_LANES "stencil-lanes"
+
 enum { LINE_BYTES = 64 }; // of a cache
 
 // Whether the user's function is compiled for this level anyway.
@@ -32,9 +35,10 @@ void cpu_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned a
                         unsigned size);
 
 // Optimises a module and gives its assembly, as assembly_emit does, with hidden symbols. On failure
-// returns null and sets `error`, from malloc. `prepare` is as for optimiser_run.
+// returns null and sets `error`, from malloc. `prepare` is as for optimiser_run. `lanes` becomes
+// the most that a vector loop has, or zero.
 char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
-                  void (*prepare)(LLVMValueRef function), char **error);
+                  void (*prepare)(LLVMValueRef function), int *lanes, char **error);
 
 // After all assembly is embedded: goes back to the syntax of the user's code, as of -masm=intel.
 void cpu_restore_syntax(LLVMModuleRef module);

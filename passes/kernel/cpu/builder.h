@@ -67,6 +67,8 @@ void cpu_accumulate(const struct cpu_builder *builder, const struct partial *lat
 
 // Whether this kernel runs its rows as widening.h has planned.
 bool cpu_widens(const struct cpu_builder *builder);
+// Of a vector, of which an iteration may take several.
+int cpu_widened_lanes(const struct cpu_builder *builder);
 // A widened row has at least so many points; or a multiple of that, unless it `has_tail`.
 int cpu_fewest_widened(const struct cpu_builder *builder, bool *has_tail);
 row_builder cpu_build_widened_row;
@@ -75,6 +77,8 @@ row_builder cpu_build_widened_row;
 
 // Leaves `buffers` null if no result is folded.
 void cpu_add_buffers(struct cpu_builder *builder);
+// Takes the results of the point at `counter`, whether they are folded or not.
+void cpu_add_state(const struct cpu_builder *builder, struct partial *state, LLVMValueRef counter);
 row_builder cpu_build_folded_row;
 
 #endif

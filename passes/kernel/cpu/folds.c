@@ -90,18 +90,24 @@ static unsigned choose_folded_width(const struct cpu_builder *builder) {
   return widest == sizeof(float) ? (unsigned)(builder->vector_bytes / widest) : ANY_WIDTH;
 }
 
-static void fill_buffers(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+void cpu_add_state(const struct cpu_builder *builder, struct partial *state, LLVMValueRef counter) {
   LLVMBuilderRef ir = builder->ir;
-  struct built_loop loop = build_loop(ir, first, end, 1);
-  LLVMValueRef position = LLVMBuildNSWSub(ir, loop.counter, builder->chunk, "");
-  struct partial *state = cpu_build_point(builder, loop.counter);
   cpu_accumulate(builder, select_parts(builder, state, false));
+  if (!builder->buffers)
+    return;
+  LLVMValueRef position = LLVMBuildNSWSub(ir, counter, builder->chunk, "");
   for (int i = 0; i < 2 * builder->nest->results.count; i++)
     if (*result_state_member(builder->buffers, i))
       cpu_mark_parallel(
           builder,
           LLVMBuildStore(ir, *result_state_member(state, i), buffer_at(builder, i, position)),
           nest_root(builder->nest), 0);
+}
+
+static void fill_buffers(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  struct built_loop loop = build_loop(ir, first, end, 1);
+  cpu_add_state(builder, cpu_build_point(builder, loop.counter), loop.counter);
   cpu_mark_loop(build_loop_end(ir, loop), band_group(builder),
                 builder->is_border ? SCALAR : choose_folded_width(builder), 1);
 }

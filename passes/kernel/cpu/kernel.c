@@ -234,5 +234,8 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
                      LLVMGetParam(builder.function, STATE), 0);
   errors_build_end(nest, builder.point.errors);
   LLVMBuildRetVoid(ir);
+  ir_set_string_attribute(
+      builder.function, CPU_LANES,
+      arena_print(nest->arena, "%d", cpu_widens(&builder) ? cpu_widened_lanes(&builder) : 0));
   cpu_configure(builder.function, nest->host, level);
 }

@@ -16,9 +16,11 @@ static LLVMValueRef *innermost_counter(struct cpu_builder *builder) {
 
 // A short body takes a whole cache line an iteration, and so needs half as many prefetches.
 static unsigned choose_vectors(const struct cpu_builder *builder) {
-  enum { FEW_ACCESSES = 10 };
+  enum { FEW_ACCESSES = 10, UNROLLED = 4 };
   const struct nest *nest = builder->nest;
   bool is_short = nest->accesses.count <= FEW_ACCESSES && nest->loops.count == nest->band;
+  if (is_short && nest->plan->lanes->stays_scalar)
+    return UNROLLED;
   EACH (access, nest->accesses)
     is_short &= access->size >= (int)sizeof(float);
   return is_short && 2 * builder->vector_bytes == LINE_BYTES ? 2 : 1;
@@ -40,8 +42,8 @@ static int fewest_points(const struct cpu_builder *builder) {
 
 // Where the interior does not start, ever more points are taken as they are, so that a row without
 // any costs little more than it would.
-void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
-                         row_builder *interior, row_builder *border) {
+static void build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
+                            row_builder *interior, row_builder *border) {
   LLVMBuilderRef ir = builder->ir;
   const struct borders *borders = builder->nest->plan->borders;
   if (!borders) {
@@ -91,7 +93,7 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
 
 static unsigned choose_width(const struct cpu_builder *builder) {
   int bytes = builder->nest->plan->lanes->bytes;
-  if (builder->is_border)
+  if (builder->is_border || builder->nest->plan->lanes->stays_scalar)
     return SCALAR;
   return bytes && (builder->stretch || !builder->nest->plan->borders)
              ? (unsigned)(builder->vector_bytes / bytes)
@@ -186,12 +188,18 @@ static void build_bypassing_row(struct cpu_builder *builder, LLVMValueRef first,
   build_fall_into(ir, done);
 }
 
-void cpu_build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
+                         row_builder *interior, row_builder *border) {
   if (cpu_widens(builder))
-    cpu_build_stretches(builder, first, end, cpu_build_widened_row, build_row);
+    build_stretches(builder, first, end, cpu_build_widened_row, border);
   else if (builder->nest->plan->lanes->widening)
-    build_row(builder, first, end);
-  else if (builder->bypasses)
+    border(builder, first, end);
+  else
+    build_stretches(builder, first, end, interior, border);
+}
+
+void cpu_build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  if (builder->bypasses)
     cpu_build_stretches(builder, first, end, build_bypassing_row, build_unmarked_row);
   else
     cpu_build_stretches(builder, first, end, build_whole_row, build_row);

@@ -5,9 +5,9 @@
 #include "passes/plan/lanes.h"
 
 enum {
-  REGISTERS_OF_SUMS = 4, // so that one addition need not wait for the last
-  STRIDED_LANES = 8,  // more would run out of registers for their addresses
- MOST_SINGLE_LANES = 16, // more only make the code longer
+  REGISTERS_OF_SUMS = 4,  // so that one addition need not wait for the last
+  STRIDED_LANES = 8,      // more would run out of registers for their addresses
+  MOST_SINGLE_LANES = 16, // more only make the code longer
   FEWEST_IN_TAIL = 3
 };
 
@@ -26,17 +26,17 @@ bool cpu_widens(const struct cpu_builder *builder) {
                   (has_loops(builder) && !plan->has_masks && !plan->has_single_lanes));
 }
 
-static int register_lanes(const struct cpu_builder *builder) {
+int cpu_widened_lanes(const struct cpu_builder *builder) {
   const struct widening *plan = plan_of(builder);
   if (plan->has_strides && (has_loops(builder) || !plan->may_be_dense))
     return STRIDED_LANES;
- int lanes = builder->vector_bytes / plan->bytes;
- return plan->has_single_lanes && lanes > MOST_SINGLE_LANES ? MOST_SINGLE_LANES : lanes;
+  int lanes = builder->vector_bytes / plan->bytes;
+  return plan->has_single_lanes && lanes > MOST_SINGLE_LANES ? MOST_SINGLE_LANES : lanes;
 }
 
 int cpu_fewest_widened(const struct cpu_builder *builder, bool *has_tail) {
   *has_tail = plan_of(builder)->narrowest >= cpu_narrowest_masked(builder);
-  return *has_tail ? FEWEST_IN_TAIL : register_lanes(builder);
+  return *has_tail ? FEWEST_IN_TAIL : cpu_widened_lanes(builder);
 }
 
 static struct widener start(struct cpu_builder *builder, int width) {
@@ -107,12 +107,14 @@ void cpu_build_widened_row(struct cpu_builder *builder, LLVMValueRef first, LLVM
   cpu_fewest_widened(builder, &has_tail);
   if (has_sums) {
     // Masks take registers too, and the more lanes there are, the longer each waits for the others.
-    int registers = plan->has_masks || (plan->has_single_lanes && !plan->may_be_dense) ? REGISTERS_OF_SUMS / 2 : REGISTERS_OF_SUMS;
+    int registers = plan->has_masks || (plan->has_single_lanes && !plan->may_be_dense)
+                        ? REGISTERS_OF_SUMS / 2
+                        : REGISTERS_OF_SUMS;
     struct widener widener = start(builder, registers * builder->vector_bytes / plan->bytes);
     widener.is_dense = true;
     first = build_whole_pass(widener, first, end, build_is_dense(&widener));
   }
-  struct widener widener = start(builder, register_lanes(builder));
+  struct widener widener = start(builder, cpu_widened_lanes(builder));
   if (!has_tail || !has_sums || plan->has_single_lanes)
     first = build_whole_pass(widener, first, end, build_truth(builder->ir, true));
   if (has_tail)

@@ -53,7 +53,9 @@ static void add_states(struct widener *widener, const struct fork *fork) {
 static void build_phi(struct widener *widener, const struct fork *fork, LLVMValueRef phi) {
   const struct phi_state *variables = map_get(&widener->states, phi);
   if (is_cut_header(fork)) {
-    copier_set(widener->copier, phi, widener->builder->counters[fork->loop->depth]);
+    copier_set(
+        widener->copier, phi,
+        point_start_of(&widener->builder->point, fork->loop, phi, widener->builder->counters));
     return;
   }
   if (variables->scalar)
@@ -166,6 +168,29 @@ static void clear_collector(const struct widener *widener, const struct fork *fo
   }
 }
 
+// One lane after another, so that they are combined just as single points would be.
+static void add_results(const struct widener *widener) {
+  struct nest *nest = widener->nest;
+  LLVMBuilderRef ir = widener->ir;
+  struct partial *state = result_state_new(nest);
+  LLVMValueRef vectors[2 * nest->results.count];
+  for (int i = 0; i < 2 * nest->results.count; i++)
+    vectors[i] = widening_result(nest, i) ? wide_vector(widener, widening_result(nest, i)) : NULL;
+  LLVMValueRef bits = build_to_word(ir, wide_bits(widener, widener->tail));
+  struct built_loop lane =
+      build_loop(ir, build_word(ir, 0), build_intrinsic(ir, "llvm.ctpop", VALUES(bits)), 1);
+  for (int i = 0; i < 2 * nest->results.count; i++)
+    if (vectors[i])
+      *result_state_member(state, i) = LLVMBuildExtractElement(ir, vectors[i], lane.counter, "");
+  EACH (result, nest->results)
+    if (!result->flags_phi && result->flags_word != STENCIL_NONE)
+      state[result_at].flags = build_int(ir, FLAG_UPDATED);
+  cpu_add_state(widener->builder, state,
+                build_op(ir, LLVMAdd, widener->builder->counters[nest->plan->order[nest->band - 1]],
+                         lane.counter));
+  cpu_mark_loop(build_loop_end(ir, lane), NULL, SCALAR, 1);
+}
+
 // A block and all below it. `mask` is its parent's, and `after` is where the lanes go on.
 static void build_tree(struct widener *widener, const struct fork *fork, LLVMValueRef mask,
                        LLVMBasicBlockRef after) {
@@ -191,6 +216,8 @@ static void build_tree(struct widener *widener, const struct fork *fork, LLVMVal
   EACH_INSTRUCTION (value, fork->block)
     if (map_get(&widener->nest->needed, value) && !LLVMIsATerminatorInst(value))
       build_instruction(widener, fork, value);
+  if (!fork->targets[0] && widener->nest->results.count)
+    add_results(widener);
   for (const struct fork *child = fork->first_child; child; child = child->next_sibling)
     if (child->collects)
       clear_collector(widener, child);

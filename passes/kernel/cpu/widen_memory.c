@@ -6,6 +6,13 @@
 
 enum { NO_LANE = -1 };
 
+// One of the ways to make an access, of which the kernel takes the first whose condition holds.
+struct ways {
+  const struct access *access;
+  LLVMValueRef result; // the variable, for a load
+  LLVMBasicBlockRef done;
+};
+
 static LLVMTypeRef element_type(const struct widener *widener, const struct access *access) {
   return LLVMGetTypeKind(access->type) == LLVMPointerTypeKind ? build_word_type(widener->ir)
                                                               : access->type;
@@ -122,7 +129,8 @@ static LLVMValueRef extended(const struct widener *widener, LLVMValueRef vector,
 
 // The pointer is built with zero for each term that is looked up; or, if the term is itself a
 // pointer, with the first lane's.
-static struct lane_addresses locate_lanes(const struct widener *widener, const struct access *access) {
+static struct lane_addresses locate_lanes(const struct widener *widener,
+                                          const struct access *access) {
   LLVMBuilderRef ir = widener->ir;
   LLVMTypeRef word = build_word_type(ir);
   const struct wide_access *plan = &widener->plan->accesses[access->index];
@@ -139,8 +147,10 @@ static struct lane_addresses locate_lanes(const struct widener *widener, const s
     vector = extended(widener, build_op(ir, LLVMSub, vector, wide_splat(widener, origin)),
                       places || bits_of(term.value) > 32 ? word : build_int_type(ir));
     if (places) {
-      places = build_op(ir, LLVMMul, extended(widener, places, word), wide_splat(widener, result.scale));
-      vector = build_op(ir, LLVMAdd, places, build_op(ir, LLVMMul, vector, wide_splat(widener, factor)));
+      places =
+          build_op(ir, LLVMMul, extended(widener, places, word), wide_splat(widener, result.scale));
+      vector =
+          build_op(ir, LLVMAdd, places, build_op(ir, LLVMMul, vector, wide_splat(widener, factor)));
     }
     result.scale = places ? build_word(ir, 1) : factor;
     places = vector;
@@ -155,7 +165,8 @@ static struct lane_addresses locate_lanes(const struct widener *widener, const s
 }
 
 // A load is cheaper than taking a lane out of a register, which LLVM would make of a plain one.
-static LLVMValueRef build_lane_pointer(LLVMBuilderRef ir, const struct lane_addresses *addresses, unsigned lane) {
+static LLVMValueRef build_lane_pointer(LLVMBuilderRef ir, const struct lane_addresses *addresses,
+                                       unsigned lane) {
   LLVMValueRef place = build_word(ir, lane);
   if (addresses->places) {
     LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(addresses->places));
@@ -166,10 +177,71 @@ static LLVMValueRef build_lane_pointer(LLVMBuilderRef ir, const struct lane_addr
   return moved(ir, addresses->pointer, build_op(ir, LLVMMul, place, addresses->scale));
 }
 
-static LLVMValueRef build_lane_by_lane(const struct widener *widener, const struct access *access) {
+static LLVMValueRef build_permuted(const struct widener *widener, LLVMTypeRef type,
+                                   LLVMValueRef address, LLVMValueRef lanes) {
+  LLVMBuilderRef ir = widener->ir;
+  LLVMValueRef source =
+      LLVMBuildLoad2(ir, type, LLVMBuildIntToPtr(ir, address, build_pointer_type(ir), ""), "");
+  LLVMSetVolatile(source, true); // or LLVM would load the lanes one by one after all
+  LLVMValueRef result = LLVMGetPoison(type);
+  for (unsigned i = 0; i < widener->width; i++)
+    result = LLVMBuildInsertElement(ir, result,
+                                    LLVMBuildExtractElement(ir, source, lane_of(ir, lanes, i), ""),
+                                    build_word(ir, i), "");
+  return result;
+}
+
+// If each lane's element lies in the aligned register that has the first lane's or the last's,
+// those two are loaded and permuted; they cannot fault. Otherwise the code after this runs.
+static void try_near(const struct widener *widener, const struct access *access,
+                     const struct lane_addresses *addresses, LLVMValueRef result,
+                     LLVMBasicBlockRef done) {
+  LLVMBuilderRef ir = widener->ir;
+  LLVMTypeRef word = build_word_type(ir), type = LLVMGetAllocatedType(result);
+  int64_t bytes = (int64_t)widener->width * access->size;
+  LLVMValueRef all = build_op(
+      ir, LLVMAdd, wide_splat(widener, build_to_word(ir, addresses->pointer)),
+      build_op(ir, LLVMMul, extended(widener, build_load_variable(ir, addresses->places), word),
+               wide_splat(widener, addresses->scale)));
+  LLVMValueRef starts =
+      build_op(ir, LLVMAnd, all, wide_splat(widener, build_word(ir, ~(bytes - access->size))));
+  LLVMValueRef registers[2], is_in[2];
+  for (unsigned i = 0; i < 2; i++) {
+    registers[i] =
+        build_op_constant(ir, LLVMAnd, lane_of(ir, all, i * (widener->width - 1)), -bytes);
+    is_in[i] = build_compare(ir, LLVMIntEQ, starts, wide_splat(widener, registers[i]));
+  }
+  LLVMBasicBlockRef far = build_if(
+      ir,
+      build_compare(ir, LLVMIntEQ, wide_bits(widener, build_op(ir, LLVMOr, is_in[0], is_in[1])),
+                    wide_bits(widener, NULL)),
+      "near");
+  LLVMValueRef lanes = build_op(ir, LLVMUDiv, build_op(ir, LLVMSub, all, starts),
+                                wide_splat(widener, build_word(ir, access->size)));
+  lanes = LLVMBuildFreeze(
+      ir,
+      LLVMBuildTruncOrBitCast(
+          ir, lanes,
+          wide_type(widener, LLVMIntTypeInContext(build_context(ir), 8 * (unsigned)access->size)),
+          ""),
+      "");
+  LLVMBuildStore(ir,
+                 LLVMBuildSelect(ir, is_in[0], build_permuted(widener, type, registers[0], lanes),
+                                 build_permuted(widener, type, registers[1], lanes), ""),
+                 result);
+  LLVMBuildBr(ir, done);
+  LLVMPositionBuilderAtEnd(ir, far);
+}
+
+static LLVMValueRef build_lane_by_lane(const struct widener *widener, const struct access *access,
+                                       const struct ways *ways) {
   LLVMBuilderRef ir = widener->ir;
   LLVMTypeRef type = element_type(widener, access);
   struct lane_addresses addresses = locate_lanes(widener, access);
+  int bytes = (int)widener->width * access->size;
+  if (widener->plan->accesses[access->index].may_be_near && !widener->tail && bytes >= 16 &&
+      bytes <= widener->builder->vector_bytes)
+    try_near(widener, access, &addresses, ways->result, ways->done);
   LLVMValueRef vector =
       access->is_write ? stored_vector(widener, access) : LLVMGetPoison(wide_type(widener, type));
   LLVMValueRef spare = access->is_write && widener->mask ? build_variable(ir, type, "spare") : NULL;
@@ -195,13 +267,6 @@ static bool can_mask(const struct widener *widener, const struct access *access)
   return access->size >= cpu_narrowest_masked(widener->builder);
 }
 
-// One of the ways to make an access, of which the kernel takes the first whose condition holds.
-struct ways {
-  const struct access *access;
-  LLVMValueRef result; // the variable, for a load
-  LLVMBasicBlockRef done;
-};
-
 // Zero elements stands for lane by lane. The last way has no condition.
 static void add_way(struct widener widener, const struct ways *ways, LLVMValueRef condition,
                     int elements) {
@@ -213,7 +278,7 @@ static void add_way(struct widener widener, const struct ways *ways, LLVMValueRe
   LLVMValueRef vector = NULL;
   if (!elements)
     for (int i = 0; i < (plan->group ? plan->elements : 1); i++)
-      vector = build_lane_by_lane(&widener, group[i]);
+      vector = build_lane_by_lane(&widener, group[i], ways);
   else if (access->is_write)
     store_side_by_side(&widener, group, cpu_build_pointer(widener.builder, *group, !widener.mask),
                        elements);
@@ -263,7 +328,9 @@ static void skip_unless_at_end(const struct widener *widener, const struct ways 
     end = build_op_constant(ir, LLVMAdd, copier_value(widener->copier, loop->count), -1);
   }
   LLVMBasicBlockRef at_end = build_block(ir, "at_end");
-  LLVMBuildCondBr(ir, build_compare(ir, LLVMIntEQ, copier_value(widener->copier, loop->counter), end), at_end, ways->done);
+  LLVMBuildCondBr(ir,
+                  build_compare(ir, LLVMIntEQ, copier_value(widener->copier, loop->counter), end),
+                  at_end, ways->done);
   LLVMPositionBuilderAtEnd(ir, at_end);
 }
 
