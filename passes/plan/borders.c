@@ -466,6 +466,22 @@ static void steady_tests(struct finder *finder) {
       add_line(finder, value);
 }
 
+// Whether a test such as `i != j` turns all along the row, for an inner loop is about as long.
+static bool turns_everywhere(const struct finder *finder, const struct loop *inner) {
+  struct nest *nest = finder->nest;
+  value_list sizes = {0};
+  struct map of_inner = {0};
+  add_inputs(nest, nest->loops.items[finder->depth]->count, &sizes, &(struct map){0});
+  add_inputs(nest, inner->count, &(value_list){0}, &of_inner);
+  bool is_long = is_small_constant(inner->count) ? constant_of(inner->count) >= SHORTEST_PERIOD : sizes.count > 0;
+  EACH (size, sizes)
+    is_long &= map_get(&of_inner, size) != NULL;
+  uint32_t mask = 0;
+  EACH (stop, finder->borders.stops)
+    mask |= (stop.a ? slice_of(nest, stop.a).mask : 0) | (stop.b ? slice_of(nest, stop.b).mask : 0);
+  return is_long && mask >> inner->depth & 1;
+}
+
 struct borders *borders_find(struct nest *nest) {
   if (nest->wavefront || nest->is_long)
     return NULL;
@@ -489,5 +505,7 @@ struct borders *borders_find(struct nest *nest) {
     gains |= moves(finder, truth.value);
   if (gains)
     steady_tests(finder);
-  return gains && finder->borders.stops.count <= MOST_STOPS ? &finder->borders : NULL;
+ EACH (loop, nest->loops)
+ gains &= loop->depth < nest->band || !turns_everywhere(finder, loop);
+ return gains && finder->borders.stops.count <= MOST_STOPS ? &finder->borders : NULL;
 }

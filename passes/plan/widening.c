@@ -189,12 +189,9 @@ static void plan_access(const struct planner *planner, const struct access *acce
     else if (spread_of(planner, term.value) != SPREAD_NONE)
       PUSH(nest->arena, plan->looked_up, term);
   }
-  plan->may_be_near = plan->looked_up.count && !access->is_write && form_is_constant(plan->step) &&
-                      (is_zero(plan->step) || form_equals(plan->step, access->size));
-  EACH (term, plan->looked_up)
-    plan->may_be_near &= !slice_of(nest, term.value).reads_memory &&
-                         form_is_constant(term.factor) &&
-                         form_constant_part(term.factor) <= access->size;
+  plan->may_be_near = plan->looked_up.count == 1 && !access->is_write && is_zero(plan->step) &&
+                      form_equals(plan->looked_up.items->factor, access->size) &&
+                      !slice_of(nest, plan->looked_up.items->value).reads_memory;
   if (plan->looked_up.count)
     return;
   int64_t bytes = form_constant_part(plan->step);

@@ -46,7 +46,7 @@ static struct cost cost_of(struct nest *nest, const struct widening *widening,
       (opcode == LLVMCall && !widening_intrinsic(value) && !ir_calls(value, ERROR_MARKER)))
     return (struct cost){0, 1,
                          flow_dominates(nest->flow, fork->block, fork->loop->latch) ? CALL : 0};
-  return (struct cost){1, 1, 0};
+  return (struct cost){opcode != LLVMSExt && opcode != LLVMZExt && opcode != LLVMTrunc, 1, 0};
 }
 
 // Whether LLVM would vectorise an inner loop along itself.

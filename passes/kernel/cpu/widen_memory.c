@@ -118,7 +118,7 @@ static LLVMValueRef fill_idle(const struct widener *widener, LLVMValueRef vector
       wide_splat(widener, LLVMBuildExtractElement(widener->ir, vector, running, "")));
 }
 
-// Lane i is at `pointer` plus `scale` times i, or times element i of the variable `places`.
+// Lane i is at `pointer` plus `scale` times i, or times element i of `places`.
 struct lane_addresses {
   LLVMValueRef pointer, scale, places;
 };
@@ -160,10 +160,11 @@ static struct lane_addresses locate_lanes(const struct widener *widener,
   result.pointer = cpu_build_pointer(widener->builder, access, false);
   EACH (term, plan->looked_up)
     copier_set(widener->copier, term.value, firsts[term_at]);
-  result.places = places ? wide_spill(widener, places) : NULL;
+  result.places = places;
   return result;
 }
 
+// `places` is in a variable by now.
 // A load is cheaper than taking a lane out of a register, which LLVM would make of a plain one.
 static LLVMValueRef build_lane_pointer(LLVMBuilderRef ir, const struct lane_addresses *addresses,
                                        unsigned lane) {
@@ -191,45 +192,37 @@ static LLVMValueRef build_permuted(const struct widener *widener, LLVMTypeRef ty
   return result;
 }
 
-// If each lane's element lies in the aligned register that has the first lane's or the last's,
-// those two are loaded and permuted; they cannot fault. Otherwise the code after this runs.
-static void try_near(const struct widener *widener, const struct access *access,
-                     const struct lane_addresses *addresses, LLVMValueRef result,
-                     LLVMBasicBlockRef done) {
+// If all the elements lie in the aligned register that has the first lane's, or in the next, those
+// are loaded and permuted. Each has an element, and so cannot fault. Otherwise the code after runs.
+static void try_near(const struct widener *widener, const struct ways *ways,
+                     const struct lane_addresses *addresses) {
   LLVMBuilderRef ir = widener->ir;
-  LLVMTypeRef word = build_word_type(ir), type = LLVMGetAllocatedType(result);
-  int64_t bytes = (int64_t)widener->width * access->size;
-  LLVMValueRef all = build_op(
-      ir, LLVMAdd, wide_splat(widener, build_to_word(ir, addresses->pointer)),
-      build_op(ir, LLVMMul, extended(widener, build_load_variable(ir, addresses->places), word),
-               wide_splat(widener, addresses->scale)));
-  LLVMValueRef starts =
-      build_op(ir, LLVMAnd, all, wide_splat(widener, build_word(ir, ~(bytes - access->size))));
-  LLVMValueRef registers[2], is_in[2];
-  for (unsigned i = 0; i < 2; i++) {
-    registers[i] =
-        build_op_constant(ir, LLVMAnd, lane_of(ir, all, i * (widener->width - 1)), -bytes);
-    is_in[i] = build_compare(ir, LLVMIntEQ, starts, wide_splat(widener, registers[i]));
-  }
-  LLVMBasicBlockRef far = build_if(
-      ir,
-      build_compare(ir, LLVMIntEQ, wide_bits(widener, build_op(ir, LLVMOr, is_in[0], is_in[1])),
-                    wide_bits(widener, NULL)),
-      "near");
-  LLVMValueRef lanes = build_op(ir, LLVMUDiv, build_op(ir, LLVMSub, all, starts),
-                                wide_splat(widener, build_word(ir, access->size)));
-  lanes = LLVMBuildFreeze(
-      ir,
-      LLVMBuildTruncOrBitCast(
-          ir, lanes,
-          wide_type(widener, LLVMIntTypeInContext(build_context(ir), 8 * (unsigned)access->size)),
-          ""),
-      "");
-  LLVMBuildStore(ir,
-                 LLVMBuildSelect(ir, is_in[0], build_permuted(widener, type, registers[0], lanes),
-                                 build_permuted(widener, type, registers[1], lanes), ""),
-                 result);
-  LLVMBuildBr(ir, done);
+  LLVMTypeRef type = LLVMGetAllocatedType(ways->result);
+  int64_t size = ways->access->size, width = widener->width;
+  LLVMValueRef place = lane_of(ir, addresses->places, 0);
+  LLVMTypeRef number = LLVMTypeOf(place);
+  LLVMValueRef word = LLVMBuildSExtOrBitCast(ir, place, build_word_type(ir), "");
+  LLVMValueRef first = build_op(ir, LLVMAdd, build_to_word(ir, addresses->pointer), build_op_constant(ir, LLVMMul, word, size));
+  LLVMValueRef lane = build_op_constant(ir, LLVMUDiv, build_op_constant(ir, LLVMAnd, first, width * size - 1), size);
+  LLVMValueRef lanes = build_op(ir, LLVMAdd, addresses->places,
+      wide_splat(widener, build_op(ir, LLVMSub, LLVMBuildTruncOrBitCast(ir, lane, number, ""), place)));
+  LLVMValueRef beyond[2];
+  for (int i = 0; i < 2; i++)
+    beyond[i] = build_compare(ir, LLVMIntUGE, lanes, wide_splat(widener, LLVMConstInt(number, (uint64_t)width << i, false)));
+  // Nor may the first be out of line, or so large that a difference could wrap.
+  LLVMValueRef faults = build_op(ir, LLVMOr, build_op_constant(ir, LLVMAnd, first, size - 1),
+                        build_op_constant(ir, LLVMLShr, build_op_constant(ir, LLVMAdd, word, 1 << 30), 31));
+  faults = build_op(ir, LLVMOr, faults, build_to_word(ir, wide_bits(widener, beyond[1])));
+  LLVMBasicBlockRef far = build_if(ir, LLVMBuildIsNull(ir, faults, ""), "near");
+
+  first = build_op_constant(ir, LLVMAnd, first, -width * size);
+  LLVMValueRef second = LLVMBuildSelect(ir, LLVMBuildIsNull(ir, wide_bits(widener, beyond[0]), ""), first, build_op_constant(ir, LLVMAdd, first, width * size), "");
+  lanes = build_op(ir, LLVMAnd, lanes, wide_splat(widener, LLVMConstInt(number, (uint64_t)width - 1, false)));
+  lanes = LLVMBuildIntCast2(ir, lanes, wide_type(widener, LLVMIntTypeInContext(build_context(ir), 8 * (unsigned)size)), false, "");
+  lanes = LLVMBuildFreeze(ir, lanes, "");
+  LLVMValueRef low = build_permuted(widener, type, first, lanes);
+  LLVMBuildStore(ir, LLVMBuildSelect(ir, beyond[0], build_permuted(widener, type, second, lanes), low, ""), ways->result);
+  LLVMBuildBr(ir, ways->done);
   LLVMPositionBuilderAtEnd(ir, far);
 }
 
@@ -241,7 +234,9 @@ static LLVMValueRef build_lane_by_lane(const struct widener *widener, const stru
   int bytes = (int)widener->width * access->size;
   if (widener->plan->accesses[access->index].may_be_near && !widener->tail && bytes >= 16 &&
       bytes <= widener->builder->vector_bytes)
-    try_near(widener, access, &addresses, ways->result, ways->done);
+    try_near(widener, ways, &addresses);
+ if (addresses.places)
+ addresses.places = wide_spill(widener, addresses.places);
   LLVMValueRef vector =
       access->is_write ? stored_vector(widener, access) : LLVMGetPoison(wide_type(widener, type));
   LLVMValueRef spare = access->is_write && widener->mask ? build_variable(ir, type, "spare") : NULL;
