@@ -5,7 +5,8 @@ usage: %{compare} FILE.c [options] [compiler flags]
 
 The plugin's build runs on cpu at 1 and 3 threads, on auto, and on opencl when OCL_ICD_VENDORS is
 set. It also runs on cpu with tiny STENCIL_CACHES, so that small grids are queued and tiled in
-time: at 3 threads, and for a file in a directory named time at 1 and 8 and on auto too.
+time: at 3 threads, and for a file in a directory named time at 1 and 8 and on auto too. A file in a
+directory named vectors also runs with each narrower STENCIL_VECTORS.
 
 Its output, exit status and written files must be those of the plain build. Every GPU image is
 validated, and any warning fails the test. Comments in the source say what else must hold:
@@ -15,6 +16,8 @@ validated, and any warning fails the test. Comments in the source say what else 
   /* tiled */           as parallel, and with tiny caches at least half its launches were tiled
   /* tiled threads */   as threads, and tiled likewise
   /* fused */           as parallel, and on opencl some of its steps were fused
+  /* vectors */         as threads, and the remark says that its CPU kernel has vectors
+  /* scalar: REGEX */   as threads, and the remark gives a reason that matches for having none
   /* serial: REGEX */   it fell back at least once, for a reason that matches
   /* warning: REGEX */  the build warns on this line; the message or one of its notes matches
   // transfers: N       on a line of its own: at most N bytes cross to and from the opencl device
@@ -55,10 +58,12 @@ class Setting:
     device: str
     threads: int
     caches: str = ""
+    vectors: str = ""
 
     def variables(self) -> dict[str, str]:
         variables = {"STENCIL_DEVICE": self.device, "STENCIL_THREADS": str(self.threads)}
-        return variables | ({"STENCIL_CACHES": self.caches} if self.caches else {})
+        optional = {"STENCIL_CACHES": self.caches, "STENCIL_VECTORS": self.vectors}
+        return variables | {name: value for name, value in optional.items() if value}
 
 
 TILING = Setting("cpu", 3, TINY_CACHES)
@@ -68,7 +73,8 @@ UNREPORTED = Setting("auto", 3, TINY_CACHES)
 
 def read_markers(source: Path) -> list[Marker]:
     marker = re.compile(
-        r"/\* (?:(parallel|threads|fused|tiled|tiled threads)|(serial|warning): (.*?)) \*/"
+        r"/\* (?:(parallel|threads|vectors|fused|tiled|tiled threads)"
+        r"|(serial|scalar|warning): (.*?)) \*/"
     )
     placements = {"tiled": "parallel", "tiled threads": "threads"}
     return [
@@ -109,6 +115,14 @@ def check_warnings(diagnostics: str, source: Path, markers: list[Marker]) -> Non
         raise CheckError("unexpected warnings:\n" + "".join(unexpected))
 
 
+def check_remarks(diagnostics: str, source: Path, markers: list[Marker]) -> None:
+    for marker in markers:
+        wanted = {"vectors": "CPU vectors of", "scalar": f"is scalar: .*{marker.pattern}"}
+        place = re.escape(f"{source}:{marker.line}:")
+        if marker.kind in wanted and not re.search(f"{place}.*{wanted[marker.kind]}", diagnostics):
+            raise CheckError(f"line {marker.line}: the kernel is not {marker.kind}\n{diagnostics}")
+
+
 def require_images(dump: Path, source: Path, line: int, suffixes: set[str]) -> None:
     name = re.compile(rf"{re.escape(source.stem)}\..+\.{line}\.\d+\..+")
     present = {path.suffix for path in dump.iterdir() if name.fullmatch(path.name)}
@@ -144,7 +158,7 @@ def check_placement(marker: Marker, rows: list[Row], device: str) -> None:
         holds = any(r.kind == "serial" and re.search(marker.pattern, r.reason or "") for r in rows)
         wanted = f"serial with a reason like /{marker.pattern}/"
     else:
-        allowed = {device, "cpu"} if marker.kind == "threads" else {device}
+        allowed = {device, "cpu"} if marker.kind in ("threads", "vectors", "scalar") else {device}
         holds = bool(rows) and all(row.kind in allowed for row in rows)
         wanted = " or ".join(sorted(allowed))
     if not holds:
@@ -191,11 +205,13 @@ class Comparison:
             f"-fplugin-arg-stencil-dump={self.dump}",
             # A quoted source line holds its own marker, which would match itself.
             "-fno-caret-diagnostics",
+            "-Rpass=stencil",
         ]
         if self.options.targets:
             plugin.append(f"-fplugin-arg-stencil-targets={self.options.targets}")
         built = succeed([*common, *plugin, "-o", self.ours])
         check_warnings(built.stderr, self.source, self.markers)
+        check_remarks(built.stderr, self.source, self.markers)
         if fault := find_invalid_image(self.dump):
             raise CheckError(fault)
 
@@ -229,6 +245,8 @@ class Comparison:
         settings = [Setting("cpu", 1), Setting("cpu", 3), Setting("auto", 3)]
         if self.source.resolve().parent.name == "time":
             settings += [Setting("cpu", 1, TINY_CACHES), Setting("cpu", 8, TINY_CACHES), UNREPORTED]
+        if self.source.resolve().parent.name == "vectors":
+            settings += [Setting("cpu", 3, vectors=level) for level in ("baseline", "avx2")]
         settings.append(TILING)
         if "OCL_ICD_VENDORS" in os.environ and ".spv" in self.suffixes:
             settings.append(Setting("opencl", 3))

@@ -60,9 +60,10 @@ static void build_phi(struct widener *widener, const struct fork *fork, LLVMValu
   }
   if (variables->scalar)
     copier_set(widener->copier, phi, build_load_variable(widener->ir, variables->scalar));
-  if (variables->vector)
-    map_put(widener->nest->arena, &widener->vectors, phi,
-            build_load_variable(widener->ir, variables->vector));
+  if (!variables->vector)
+    return;
+ LLVMValueRef vector = build_load_variable(widener->ir, variables->vector);
+ map_put(widener->nest->arena, &widener->vectors, phi, fork->collects ? wide_settle(widener, vector) : vector);
 }
 
 static void build_instruction(struct widener *widener, const struct fork *fork,

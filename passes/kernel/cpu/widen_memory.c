@@ -357,7 +357,7 @@ void wide_build_access(struct widener *widener, const struct access *access) {
     add_way(*widener, &ways, NULL, 0);
   if (access->is_write)
     return;
-  LLVMValueRef vector = LLVMBuildLoad2(ir, type, ways.result, "");
+  LLVMValueRef vector = wide_settle(widener, LLVMBuildLoad2(ir, type, ways.result, ""));
   if (type != wide_type(widener, access->type))
     vector = LLVMBuildIntToPtr(ir, vector, wide_type(widener, access->type), "");
   map_put(widener->nest->arena, &widener->vectors, access->instruction, vector);

@@ -23,13 +23,20 @@ LLVMValueRef wide_ramp(const struct widener *widener, LLVMTypeRef type, int64_t 
   return LLVMConstVector(lanes, widener->width);
 }
 
+LLVMValueRef wide_settle(const struct widener *widener, LLVMValueRef vector) {
+  if (!widener->tail)
+    return vector;
+  LLVMValueRef first = LLVMBuildExtractElement(widener->ir, vector, build_word(widener->ir, 0), "");
+  return LLVMBuildSelect(widener->ir, widener->tail, vector, wide_splat(widener, first), "");
+}
+
 LLVMValueRef wide_vector(const struct widener *widener, LLVMValueRef value) {
   const struct wide_value *wide = widening_of(widener->plan, value);
   if (!wide->has_slope)
     return map_get(&widener->vectors, value);
   LLVMValueRef first = wide_splat(widener, copier_value(widener->copier, value));
   return wide->slope ? build_op(widener->ir, LLVMAdd, first,
-                                wide_ramp(widener, LLVMTypeOf(value), wide->slope))
+                                wide_settle(widener, wide_ramp(widener, LLVMTypeOf(value), wide->slope)))
                      : first;
 }
 
@@ -163,7 +170,7 @@ static void build_calls(struct widener *widener, LLVMValueRef call) {
   }
   EACH (result, results)
     map_put(nest->arena, &widener->vectors, result,
-            convert(ir, build_load_variable(ir, variables.items[result_at]),
+            convert(ir, wide_settle(widener, build_load_variable(ir, variables.items[result_at])),
                     wide_type(widener, LLVMTypeOf(result))));
 }
 
@@ -189,7 +196,7 @@ static LLVMValueRef build_operation(const struct widener *widener, LLVMValueRef 
     in[i] = i && ir_calls(value, "llvm.abs") ? operand(value, i)
                                              : wide_vector(widener, operand(value, i));
   // An idle lane must not trap.
-  if (is_division(value) && !bridge_is_speculatable(value))
+  if (is_division(value) && !bridge_is_speculatable(value) && widener->mask != widener->tail)
     in[1] = wide_select(widener, in[1], wide_splat(widener, LLVMConstInt(LLVMTypeOf(value), 1, 0)));
   if (lanes_is_quotient(value))
     return narrow_build_quotient(ir, opcode, in[0], in[1],

@@ -30,6 +30,9 @@ static inline LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef t
 LLVMValueRef wide_splat(const struct widener *widener, LLVMValueRef scalar);
 // Zero, `slope`, twice that, and so on.
 LLVMValueRef wide_ramp(const struct widener *widener, LLVMTypeRef type, int64_t slope);
+// Gives the lanes beyond the end of the row the first one's value, so that they compute what it does
+// and raise no other floating-point flag.
+LLVMValueRef wide_settle(const struct widener *widener, LLVMValueRef vector);
 // Of a value of the body.
 LLVMValueRef wide_vector(const struct widener *widener, LLVMValueRef value);
 // An integer with a bit for each lane.
