@@ -11,6 +11,11 @@ KERNEL void filter(int n, int step, int taps, float *out, const float *in) {
     out[x] = sum;
   }
 }
+KERNEL void shrink(int h, int w, int step, float *out, const float *in) {
+#pragma stencil
+  for (int y = 0; y < h / step; y++) /* vectors */
+    for (int x = 0; x < w / step; x++) out[y * (w / step) + x] = in[(y * w + x) * step] / 3;
+}
 KERNEL void short_rows(int h, int w, int pitch, float *f, const float *target) {
 #pragma stencil
   for (int y = 0; y < h; y++) /* vectors */
@@ -70,6 +75,7 @@ int main(void) {
     float *in = floats(n), *out = floats(n), *cells = floats(9 * n + 1);
     uint8_t *pixels = bytes(n), *narrow = bytes(n);
     for (int step = 1; step < 4; step++) AFTER(filter(n, step, w % 5, out, in), out, n);
+    for (int step = 1; step < 4; step++) AFTER(shrink(h, w, step, out, in), out, n);
     AFTER(short_rows(w, h, h, out, in), out, n);
     AFTER(short_rows(w, h - 1, h, out, in), out, n);
     AFTER(flattened(h, w, narrow, pixels), narrow, n);

@@ -61,9 +61,9 @@ static void build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLV
   *innermost_counter(builder) = start;
   LLVMValueRef left = LLVMBuildNSWSub(ir, end, start, "");
   struct stretch stretch = interior_measure(&builder->point, builder->counters, left);
-  LLVMValueRef as_border =
-      LLVMBuildSelect(ir, stretch.is_interior, stretch.length,
-                      build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1)), "");
+  LLVMValueRef as_border = build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1));
+  if (cpu_widens(builder)) // an interior that is too short for the lanes need not be measured again
+    as_border = LLVMBuildSelect(ir, stretch.is_interior, stretch.length, as_border, "");
   stretch.is_interior = build_op(
       ir, LLVMAnd, stretch.is_interior,
       build_compare(ir, LLVMIntSGE, stretch.length, build_word(ir, fewest_points(builder))));
