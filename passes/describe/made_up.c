@@ -155,7 +155,8 @@ static int64_t evaluate_anew(struct sample *sample, LLVMValueRef value, int dept
       in[i] = part;
   }
   // A size over a step is a size again, though the samples of the two are alike.
-  bool is_size = (opcode_of(value) == LLVMSDiv || opcode_of(value) == LLVMUDiv) && !is_small_constant(operand(value, 1)) && nest_is_invariant(sample->nest, value);
+  bool is_size = (opcode_of(value) == LLVMSDiv || opcode_of(value) == LLVMUDiv) &&
+                 !is_small_constant(operand(value, 1)) && nest_is_invariant(sample->nest, value);
   bool known = !is_size && LLVMGetNumOperands(value) && (is_integer(value) || is_pointer(value)) &&
                compute(value, in, &result);
   return known ? (int64_t)result : made_up(sample, value, hash);

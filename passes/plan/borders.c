@@ -473,7 +473,8 @@ static bool turns_everywhere(const struct finder *finder, const struct loop *inn
   struct map of_inner = {0};
   add_inputs(nest, nest->loops.items[finder->depth]->count, &sizes, &(struct map){0});
   add_inputs(nest, inner->count, &(value_list){0}, &of_inner);
-  bool is_long = is_small_constant(inner->count) ? constant_of(inner->count) >= SHORTEST_PERIOD : sizes.count > 0;
+  bool is_long = is_small_constant(inner->count) ? constant_of(inner->count) >= SHORTEST_PERIOD
+                                                 : sizes.count > 0;
   EACH (size, sizes)
     is_long &= map_get(&of_inner, size) != NULL;
   uint32_t mask = 0;
@@ -505,7 +506,7 @@ struct borders *borders_find(struct nest *nest) {
     gains |= moves(finder, truth.value);
   if (gains)
     steady_tests(finder);
- EACH (loop, nest->loops)
- gains &= loop->depth < nest->band || !turns_everywhere(finder, loop);
- return gains && finder->borders.stops.count <= MOST_STOPS ? &finder->borders : NULL;
+  EACH (loop, nest->loops)
+    gains &= loop->depth < nest->band || !turns_everywhere(finder, loop);
+  return gains && finder->borders.stops.count <= MOST_STOPS ? &finder->borders : NULL;
 }

@@ -334,12 +334,13 @@ static void plan_widening(struct planner *planner) {
   struct nest *nest = planner->nest;
   struct lanes *lanes = planner->lanes;
   const struct widening *widening = widening_plan(nest, &lanes->why_not_widened);
-  if (!widening || !widening_pays(nest, widening)) {
+  if (!widening || !widening_pays(nest, widening, true)) {
     for (int i = 0; widening && i < nest->accesses.count; i++)
       lanes->stays_scalar |= widening->accesses[i].looked_up.count && !lanes->accesses[i].is_dead;
     return;
   }
   lanes->widening = widening;
+  lanes->needs_short_steps = !widening_pays(nest, widening, false);
   EACH (access, nest->accesses)
     plan_of(planner, access)->beside = NULL;
   if (!nest->plan->borders) // what is left of a row is taken as a border

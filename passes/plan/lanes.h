@@ -25,6 +25,7 @@ struct lanes {
   bool may_redo;     // doing a point twice changes nothing, unless its loads meet its stores
   bool stays_scalar; // its look-ups would cost more in vectors than the rest could gain
   const struct widening *widening; // or null, to leave the row to LLVM's vectoriser
+  bool needs_short_steps;          // widening pays only if those known at run time turn out so
   const char *why_not_widened;     // or null
 };
 

@@ -2,15 +2,15 @@
 // differs makes the phis differ where its ways meet, and those may feed further tests.
 #include "passes/plan/widening.h"
 
-#include "passes/describe/accesses.h"
 #include "passes/describe/slice.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
 #include "passes/plan/borders.h"
+#include "passes/plan/widening_accesses.h"
 #include "passes/support/bridge.h"
 
-enum { MOST_BLOCKS = 300, FAR_BYTES = 1024 };
+enum { MOST_BLOCKS = 300 };
 
 struct planner {
   struct nest *nest;
@@ -168,170 +168,6 @@ static void find_slope(const struct planner *planner, LLVMValueRef value, struct
     wide->slope = (int64_t)((uint64_t)a->slope +
                             (opcode == LLVMSub ? -(uint64_t)b->slope : (uint64_t)b->slope));
   }
-}
-
-static void plan_access(const struct planner *planner, const struct access *access) {
-  struct nest *nest = planner->nest;
-  struct wide_access *plan = &planner->widening->accesses[access->index];
-  plan->step = form_constant(&nest->forms, 0);
-  if (!access->address) {
-    LLVMValueRef word = address_word(ir_address(access->instruction));
-    if (spread_of(planner, word) != SPREAD_NONE)
-      PUSH(nest->arena, plan->looked_up,
-           {.value = word, .factor = form_constant(&nest->forms, 1), .is_row = true});
-    return;
-  }
-  plan->step = access->split.strides[planner->depth];
-  EACH (term, access->split.terms) {
-    const struct line *line = borders_line(nest->plan->borders, term.value);
-    if (line && spread_of(planner, term.value) == SPREAD_POSITION)
-      plan->step = form_add(&nest->forms, plan->step, line->slope, term.factor);
-    else if (spread_of(planner, term.value) != SPREAD_NONE)
-      PUSH(nest->arena, plan->looked_up, term);
-  }
-  plan->may_be_near = plan->looked_up.count == 1 && !access->is_write && is_zero(plan->step) &&
-                      form_equals(plan->looked_up.items->factor, access->size) &&
-                      !slice_of(nest, plan->looked_up.items->value).reads_memory;
-  if (plan->looked_up.count)
-    return;
-  int64_t bytes = form_constant_part(plan->step);
-  if (!form_is_constant(plan->step))
-    plan->may_be_dense = plan->step->count == 1 && plan->step->monomials[0].degree == 1 &&
-                         plan->step->monomials[0].coefficient == access->size;
-  else if (bytes % access->size == 0 && bytes >= -access->size &&
-           bytes <= (int64_t)MOST_INTERLEAVED * access->size)
-    plan->elements = (int)(bytes / access->size);
-}
-
-// How many elements one access lies after another of its kind; or else the number of its step.
-static int place_of(const struct planner *planner, const struct access *access,
-                    const struct access *first) {
-  const struct wide_access *plans = planner->widening->accesses;
-  int elements = plans[first->index].elements;
-  if (access->type != first->type || plans[access->index].elements != elements)
-    return elements;
-  const struct form *distance =
-      form_add(&planner->nest->forms, access->address, -1, first->address);
-  for (int place = 1 - elements; place < elements; place++)
-    if (form_equals(distance, (int64_t)place * first->size))
-      return place;
-  return elements;
-}
-
-// The stores wait for the last of them, so nothing between may depend on the earlier ones.
-static void group_stores(const struct planner *planner, const struct access *first) {
-  struct nest *nest = planner->nest;
-  struct wide_access *plans = planner->widening->accesses;
-  int elements = plans[first->index].elements, lowest = 0, highest = 0, count = 0;
-  const struct access **places = NEW_ARRAY(nest->arena, const struct access *, 2 * elements);
-  for (LLVMValueRef at = first->instruction; at; at = LLVMGetNextInstruction(at)) {
-    const struct access *access = nest_access(nest, at);
-    if (!access || (!access->is_write && plan_for(nest, access)->frozen))
-      continue;
-    int place = place_of(planner, access, first);
-    if (place == elements || places[elements + place])
-      return;
-    if (!access->is_write)
-      continue;
-    places[elements + place] = access;
-    lowest = place < lowest ? place : lowest;
-    highest = place > highest ? place : highest;
-    if (++count < elements)
-      continue;
-    for (place = lowest; highest - lowest < elements && place <= highest; place++)
-      plans[places[elements + place]->index].group = places + elements + lowest;
-    plans[access->index].ends_group = highest - lowest < elements;
-    return;
-  }
-}
-
-static void find_neighbours(const struct planner *planner, const struct access *load) {
-  struct wide_access *plan = &planner->widening->accesses[load->index];
-  EACH (other, planner->nest->accesses) {
-    if (other->is_write || block_of(other->instruction) != block_of(load->instruction))
-      continue;
-    // The struct is taken to start at a multiple of the step.
-    int64_t place = place_of(planner, other, load), step = (int64_t)plan->elements * load->size;
-    int64_t own = (form_constant_part(load->address) % step + step) % step / load->size;
-    if (place < -plan->loaded_before && own + place >= 0)
-      plan->loaded_before = (int)-place;
-    if (place > plan->loaded_after && own + place < plan->elements)
-      plan->loaded_after = (int)place;
-  }
-}
-
-// A window's rows have been read for the row of points before.
-static bool leads_column(const struct planner *planner, const struct access *access) {
-  const struct wide_access *plans = planner->widening->accesses;
-  const struct form *stride = access->split.strides[access->loop->depth];
-  if (plans[access->index].elements != 1 || access->loop->depth < planner->nest->band ||
-      access->loop->children ||
-      (form_is_constant(stride) &&
-       accesses_constant_stride(access, access->loop->depth) < FAR_BYTES))
-    return false;
-  for (int depth = 0; depth < access->loop->depth; depth++)
-    if (access->split.strides[depth] == stride)
-      return false;
-  EACH (other, planner->nest->accesses)
-    if (plans[other_at].leads_column && other->array == access->array &&
-        other->loop == access->loop)
-      return false;
-  return true;
-}
-
-// All else that the loop touches must be known to lie elsewhere.
-static void find_partner(const struct planner *planner, const struct access *store) {
-  struct nest *nest = planner->nest;
-  const struct loop *loop = store->loop;
-  const struct access *load = NULL;
-  if (loop->depth < nest->band || loop->children || !loop->counter || loop->breaks ||
-      !store->address || spread_of(planner, loop->count) != SPREAD_NONE ||
-      accesses_mask(nest, store) >> loop->depth & 1 ||
-      !flow_dominates(nest->flow, block_of(store->instruction), loop->latch) ||
-      block_of(store->instruction) == loop->header)
-    return;
-  EACH (other, nest->accesses) {
-    if (other == store || other->loop != loop ||
-        (!other->is_write && plan_for(nest, other)->frozen))
-      continue;
-    if (load || other->is_write || other->address != store->address || other->type != store->type ||
-        block_of(other->instruction) != block_of(store->instruction) ||
-        !flow_precedes(nest->flow, other->instruction, store->instruction))
-      return;
-    load = other;
-  }
-  if (!load || spread_of(planner, load->instruction) == SPREAD_NONE ||
-      !map_get(&nest->needed, load->instruction))
-    return;
-  planner->widening->accesses[load->index].partner = store;
-  planner->widening->accesses[store->index].partner = load;
-}
-
-static void plan_accesses(const struct planner *planner) {
-  struct nest *nest = planner->nest;
-  struct wide_access *plans = planner->widening->accesses;
-  EACH (access, nest->accesses)
-    plan_access(planner, access);
-  EACH (value, planner->values) {
-    const struct access *store = opcode_of(value) == LLVMStore ? nest_access(nest, value) : NULL;
-    if (store && plans[store->index].elements > 1 && !plans[store->index].group)
-      group_stores(planner, store);
-  }
-  // A store with a step that is not known is most likely one down a column, and so are the loads.
-  bool has_columns = false;
-  EACH (access, nest->accesses) {
-    struct wide_access *plan = &plans[access_at];
-    if (access->is_write && plan->elements > 1 && !plan->group)
-      plan->elements = 0;
-    if (!access->is_write && plan->elements > 1)
-      find_neighbours(planner, access);
-    if (access->is_write)
-      find_partner(planner, access);
-    plan->leads_column = leads_column(planner, access);
-    has_columns |= access->is_write && plan->may_be_dense && access->loop->depth >= nest->band;
-  }
-  EACH (access, nest->accesses)
-    plans[access->index].may_be_dense &= !has_columns;
 }
 
 static void find_wanted(const struct planner *planner) {
@@ -503,7 +339,7 @@ struct widening *widening_plan(struct nest *nest, const char **why) {
   }
   EACH (value, planner.values)
     find_slope(&planner, value, map_get(&widening->values, value));
-  plan_accesses(&planner);
+  widening_plan_accesses(nest, widening);
   find_wanted(&planner);
   summarise(&planner);
   *why = widening->has_masks && errors_or_flags_are_read(nest)

@@ -13,7 +13,7 @@ struct cost {
 };
 
 static struct cost cost_of_access(const struct widening *widening, const struct fork *fork,
-                                  const struct access *access) {
+                                  const struct access *access, bool is_dense) {
   const struct wide_access *plan = &widening->accesses[access->index];
   if (plan->partner)
     return (struct cost){1, 1, 2.0 / TRIPS};
@@ -21,7 +21,7 @@ static struct cost cost_of_access(const struct widening *widening, const struct 
     return (struct cost){1, (plan->elements == 1 ? 1 : 3) + 2 * fork->is_masked, 0};
   if (plan->may_be_near)
     return (struct cost){1, 4, 0.5};
-  if (plan->elements || plan->may_be_dense)
+  if (plan->elements || (plan->may_be_dense && is_dense))
     return (struct cost){1, 3, 0.75};
   return (struct cost){1 + plan->looked_up.count / 2.0, 2 * plan->looked_up.count,
                        (plan->looked_up.count ? 3.5
@@ -31,10 +31,10 @@ static struct cost cost_of_access(const struct widening *widening, const struct 
 }
 
 static struct cost cost_of(struct nest *nest, const struct widening *widening,
-                           const struct fork *fork, LLVMValueRef value) {
+                           const struct fork *fork, LLVMValueRef value, bool is_dense) {
   LLVMOpcode opcode = opcode_of(value);
   if (nest_access(nest, value))
-    return cost_of_access(widening, fork, nest_access(nest, value));
+    return cost_of_access(widening, fork, nest_access(nest, value), is_dense);
   if (opcode == LLVMPHI)
     return (struct cost){fork->heads_loop && !is_integer(value) ? LATENCY : 0, fork->collects, 0};
   if (opcode == LLVMFDiv || ir_calls(value, "llvm.sqrt") || lanes_is_quotient(value))
@@ -64,7 +64,7 @@ static bool vectorises_alone(const struct nest *nest, const struct loop *loop) {
   return can;
 }
 
-bool widening_pays(struct nest *nest, const struct widening *widening) {
+bool widening_pays(struct nest *nest, const struct widening *widening, bool is_dense) {
   double scalar = nest->results.count, vector = CALL * nest->results.count,
          lanes = (double)REGISTER_BYTES / widening->bytes;
   EACH (fork, widening->forks.all) {
@@ -79,7 +79,7 @@ bool widening_pays(struct nest *nest, const struct widening *widening) {
     EACH_INSTRUCTION (value, fork->block) {
       if (!widening_of(widening, value)->is_wanted)
         continue;
-      struct cost cost = cost_of(nest, widening, fork, value);
+      struct cost cost = cost_of(nest, widening, fork, value, is_dense);
       sum = (struct cost){sum.scalar + cost.scalar, sum.vector + cost.vector, sum.lane + cost.lane};
     }
     scalar += trips * sum.scalar / along;

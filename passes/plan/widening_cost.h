@@ -4,6 +4,7 @@
 
 #include "passes/plan/widening.h"
 
-bool widening_pays(struct nest *nest, const struct widening *widening);
+// `is_dense` takes each step that may be dense for a short one.
+bool widening_pays(struct nest *nest, const struct widening *widening, bool is_dense);
 
 #endif

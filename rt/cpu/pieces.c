@@ -8,7 +8,7 @@
 enum {
   PIECE_WORK = 1 << 15, // enough to hide the cost of claiming a piece
   PIECES_PER_THREAD = 16,
- FEWEST_PER_THREAD = 4,
+  FEWEST_PER_THREAD = 4,
   MAX_ORDERED_PIECES = 256,
   MAX_PIECES_WITH_COPIES = 16
 };

@@ -5,7 +5,8 @@
 // The runtime tests for the same features.
 #define AVX2 ",+popcnt,+sse4.2,+avx,+avx2,+fma,+f16c,+bmi,+bmi2"
 // On most processors a gather or a scatter is slower than its single accesses.
-#define AVX512 AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl,+prefer-no-gather,+prefer-no-scatter"
+#define AVX512                                                                                     \
+  AVX2 ",+avx512f,+avx512dq,+avx512cd,+avx512bw,+avx512vl,+prefer-no-gather,+prefer-no-scatter"
 
 static bool fuses(const char *features, LLVMTypeKind kind) {
   if (kind == LLVMHalfTypeKind)

@@ -75,7 +75,7 @@ int main(void) {
     float *in = floats(n), *out = floats(n), *cells = floats(9 * n + 1);
     uint8_t *pixels = bytes(n), *narrow = bytes(n);
     for (int step = 1; step < 4; step++) AFTER(filter(n, step, w % 5, out, in), out, n);
-    for (int step = 1; step < 4; step++) AFTER(shrink(h, w, step, out, in), out, n);
+    for (int step = 1; step < 7; step++) AFTER(shrink(h, w, step, out, in), out, n);
     AFTER(short_rows(w, h, h, out, in), out, n);
     AFTER(short_rows(w, h - 1, h, out, in), out, n);
     AFTER(flattened(h, w, narrow, pixels), narrow, n);

@@ -71,6 +71,8 @@ bool cpu_widens(const struct cpu_builder *builder);
 int cpu_widened_lanes(const struct cpu_builder *builder);
 // A widened row has at least so many points; or a multiple of that, unless it `has_tail`.
 int cpu_fewest_widened(const struct cpu_builder *builder, bool *has_tail);
+// Whether the steps of this launch are such as the plan has reckoned with.
+LLVMValueRef cpu_build_widening_pays(struct cpu_builder *builder);
 row_builder cpu_build_widened_row;
 
 // In folds.c

@@ -67,6 +67,9 @@ static void build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLV
   stretch.is_interior = build_op(
       ir, LLVMAnd, stretch.is_interior,
       build_compare(ir, LLVMIntSGE, stretch.length, build_word(ir, fewest_points(builder))));
+  if (cpu_widens(builder))
+    stretch.is_interior =
+        build_op(ir, LLVMAnd, stretch.is_interior, cpu_build_widening_pays(builder));
   bool has_tail = true;
   int multiple = cpu_widens(builder) ? cpu_fewest_widened(builder, &has_tail) : 1;
   if (!has_tail)

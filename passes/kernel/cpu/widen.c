@@ -26,7 +26,7 @@ bool cpu_widens(const struct cpu_builder *builder) {
                   (has_loops(builder) && !plan->has_masks && !plan->has_single_lanes));
 }
 
-int cpu_widened_lanes(const struct cpu_builder *builder) {
+static int register_lanes(const struct cpu_builder *builder) {
   const struct widening *plan = plan_of(builder);
   if (plan->has_strides && (has_loops(builder) || !plan->may_be_dense))
     return STRIDED_LANES;
@@ -34,9 +34,18 @@ int cpu_widened_lanes(const struct cpu_builder *builder) {
   return plan->has_single_lanes && lanes > MOST_SINGLE_LANES ? MOST_SINGLE_LANES : lanes;
 }
 
+static bool has_sums(const struct cpu_builder *builder) {
+  return has_loops(builder) && !plan_of(builder)->has_scattered;
+}
+
+int cpu_widened_lanes(const struct cpu_builder *builder) {
+  return has_sums(builder) ? builder->vector_bytes / plan_of(builder)->bytes
+                           : register_lanes(builder);
+}
+
 int cpu_fewest_widened(const struct cpu_builder *builder, bool *has_tail) {
   *has_tail = plan_of(builder)->narrowest >= cpu_narrowest_masked(builder);
-  return *has_tail ? FEWEST_IN_TAIL : cpu_widened_lanes(builder);
+  return *has_tail ? FEWEST_IN_TAIL : register_lanes(builder);
 }
 
 static struct widener start(struct cpu_builder *builder, int width) {
@@ -90,32 +99,42 @@ static LLVMValueRef build_whole_pass(struct widener widener, LLVMValueRef first,
   return end;
 }
 
-static LLVMValueRef build_is_dense(const struct widener *widener) {
+// Whether each step that is known only at run time is one element; or else any that is guessed.
+static LLVMValueRef build_is_dense(const struct widener *widener, bool is_one) {
   LLVMBuilderRef ir = widener->ir;
   LLVMValueRef is_dense = build_truth(ir, true);
-  EACH (access, widener->nest->accesses)
-    if (widener->plan->accesses[access_at].may_be_dense)
-      is_dense = build_op(
-          ir, LLVMAnd, is_dense,
-          build_compare(ir, LLVMIntEQ, wide_step(widener, access), build_word(ir, access->size)));
+  EACH (access, widener->nest->accesses) {
+    if (!widener->plan->accesses[access_at].may_be_dense)
+      continue;
+    int64_t more = is_one ? 0 : wide_most_guessed(widener, access) - 1;
+    LLVMValueRef extra = build_op_constant(ir, LLVMSub, wide_step(widener, access), access->size);
+    is_dense = build_op(ir, LLVMAnd, is_dense,
+                        build_compare(ir, LLVMIntULE, extra, build_word(ir, more * access->size)));
+  }
   return is_dense;
+}
+
+LLVMValueRef cpu_build_widening_pays(struct cpu_builder *builder) {
+  struct widener widener = start(builder, register_lanes(builder));
+  return builder->nest->plan->lanes->needs_short_steps ? build_is_dense(&widener, false)
+                                                       : build_truth(builder->ir, true);
 }
 
 void cpu_build_widened_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   const struct widening *plan = plan_of(builder);
-  bool has_tail, has_sums = has_loops(builder) && !plan->has_scattered;
+  bool has_tail;
   cpu_fewest_widened(builder, &has_tail);
-  if (has_sums) {
+  if (has_sums(builder)) {
     // Masks take registers too, and the more lanes there are, the longer each waits for the others.
     int registers = plan->has_masks || (plan->has_single_lanes && !plan->may_be_dense)
                         ? REGISTERS_OF_SUMS / 2
                         : REGISTERS_OF_SUMS;
     struct widener widener = start(builder, registers * builder->vector_bytes / plan->bytes);
     widener.is_dense = true;
-    first = build_whole_pass(widener, first, end, build_is_dense(&widener));
+    first = build_whole_pass(widener, first, end, build_is_dense(&widener, true));
   }
-  struct widener widener = start(builder, cpu_widened_lanes(builder));
-  if (!has_tail || !has_sums || plan->has_single_lanes)
+  struct widener widener = start(builder, register_lanes(builder));
+  if (!has_tail || !has_sums(builder) || plan->has_single_lanes)
     first = build_whole_pass(widener, first, end, build_truth(builder->ir, true));
   if (has_tail)
     build_pass(widener, first, end, true);

@@ -62,8 +62,9 @@ static void build_phi(struct widener *widener, const struct fork *fork, LLVMValu
     copier_set(widener->copier, phi, build_load_variable(widener->ir, variables->scalar));
   if (!variables->vector)
     return;
- LLVMValueRef vector = build_load_variable(widener->ir, variables->vector);
- map_put(widener->nest->arena, &widener->vectors, phi, fork->collects ? wide_settle(widener, vector) : vector);
+  LLVMValueRef vector = build_load_variable(widener->ir, variables->vector);
+  map_put(widener->nest->arena, &widener->vectors, phi,
+          fork->collects ? wide_settle(widener, vector) : vector);
 }
 
 static void build_instruction(struct widener *widener, const struct fork *fork,

@@ -1,29 +1,15 @@
 // The loads and stores of the points of a vector: whole registers where the lanes lie side by side
-// or interleaved, and otherwise one scalar access for each lane, which beats a gather on most
-// processors. An idle lane loads what a running one does, and stores to a spare variable.
+// or interleaved. Where the step or the mask is known only at run time, the kernel has several
+// ways.
 #include "passes/kernel/cpu/widener.h"
 #include "targets/ir/lines.h"
 
 enum { NO_LANE = -1 };
 
-// One of the ways to make an access, of which the kernel takes the first whose condition holds.
-struct ways {
-  const struct access *access;
-  LLVMValueRef result; // the variable, for a load
-  LLVMBasicBlockRef done;
-};
-
-static LLVMTypeRef element_type(const struct widener *widener, const struct access *access) {
-  return LLVMGetTypeKind(access->type) == LLVMPointerTypeKind ? build_word_type(widener->ir)
-                                                              : access->type;
-}
-
-static LLVMValueRef moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef bytes) {
-  return LLVMBuildGEP2(ir, LLVMInt8TypeInContext(build_context(ir)), pointer, &bytes, 1, "");
-}
-
-static LLVMValueRef lane_of(LLVMBuilderRef ir, LLVMValueRef vector, unsigned lane) {
-  return LLVMBuildExtractElement(ir, vector, build_word(ir, lane), "");
+LLVMValueRef wide_stored(const struct widener *widener, const struct access *access) {
+  LLVMValueRef vector = wide_vector(widener, operand(access->instruction, 0));
+  LLVMTypeRef type = wide_type(widener, wide_element_type(widener, access));
+  return LLVMTypeOf(vector) == type ? vector : LLVMBuildPtrToInt(widener->ir, vector, type, "");
 }
 
 // Lane i takes `sources[i]` of `fresh`, or for NO_LANE stays as it is in `old`.
@@ -39,7 +25,7 @@ static LLVMValueRef blend(const struct widener *widener, LLVMValueRef old, LLVMV
 // A load if `stored` is null.
 static LLVMValueRef build_register(const struct widener *widener, const struct access *access,
                                    LLVMValueRef pointer, LLVMValueRef mask, LLVMValueRef stored) {
-  LLVMTypeRef type = wide_type(widener, element_type(widener, access));
+  LLVMTypeRef type = wide_type(widener, wide_element_type(widener, access));
   LLVMValueRef copy = mask ? build_masked_access(widener->ir, type, pointer, mask, stored)
                            : cpu_build_marked(widener->builder, access, pointer, type, stored);
   lines_note(copy, LLVMInstructionGetDebugLoc(access->instruction));
@@ -59,7 +45,7 @@ static LLVMValueRef load_side_by_side(const struct widener *widener, const struc
   const struct wide_access *plan = &widener->plan->accesses[access->index];
   int width = (int)widener->width;
   int last = elements < 0 ? 1 - width : (width - 1) * (elements - 1) + plan->loaded_after;
-  LLVMValueRef result = LLVMGetPoison(wide_type(widener, element_type(widener, access)));
+  LLVMValueRef result = LLVMGetPoison(wide_type(widener, wide_element_type(widener, access)));
   for (int part = 0; part < (elements < 0 ? 1 : elements); part++) {
     int start = part * width - plan->loaded_before;
     start = start < last ? start : last;
@@ -72,16 +58,10 @@ static LLVMValueRef load_side_by_side(const struct widener *widener, const struc
     LLVMValueRef mask = widener->mask;
     if (mask)
       mask = blend(widener, LLVMConstNull(LLVMTypeOf(mask)), mask, lanes);
-    LLVMValueRef at = moved(ir, pointer, build_word(ir, (int64_t)start * access->size));
+    LLVMValueRef at = wide_moved(ir, pointer, build_word(ir, (int64_t)start * access->size));
     result = blend(widener, result, build_register(widener, access, at, mask, NULL), places);
   }
   return result;
-}
-
-static LLVMValueRef stored_vector(const struct widener *widener, const struct access *access) {
-  LLVMValueRef vector = wide_vector(widener, operand(access->instruction, 0));
-  LLVMTypeRef type = wide_type(widener, element_type(widener, access));
-  return LLVMTypeOf(vector) == type ? vector : LLVMBuildPtrToInt(widener->ir, vector, type, "");
 }
 
 static void store_side_by_side(const struct widener *widener, const struct access *const *group,
@@ -90,172 +70,22 @@ static void store_side_by_side(const struct widener *widener, const struct acces
   int width = (int)widener->width, count = elements < 0 ? 1 : elements;
   for (int part = 0; part < count; part++) {
     int start = elements < 0 ? 1 - width : part * width, lanes[width];
-    LLVMValueRef value = LLVMGetPoison(wide_type(widener, element_type(widener, *group)));
+    LLVMValueRef value = LLVMGetPoison(wide_type(widener, wide_element_type(widener, *group)));
     LLVMValueRef mask = widener->mask;
     for (int member = 0; member < count; member++) {
       for (int i = 0; i < width; i++)
         lanes[i] = lane_at(widener, start + i - member, elements);
-      value = blend(widener, value, stored_vector(widener, group[member]), lanes);
+      value = blend(widener, value, wide_stored(widener, group[member]), lanes);
       mask = mask ? blend(widener, mask, widener->mask, lanes) : NULL;
     }
     build_register(widener, *group,
-                   moved(ir, pointer, build_word(ir, (int64_t)start * group[0]->size)), mask,
+                   wide_moved(ir, pointer, build_word(ir, (int64_t)start * group[0]->size)), mask,
                    value);
   }
 }
 
 LLVMValueRef wide_step(const struct widener *widener, const struct access *access) {
   return point_form(&widener->builder->point, widener->plan->accesses[access->index].step);
-}
-
-// A vector with a running lane's value in the idle lanes.
-static LLVMValueRef fill_idle(const struct widener *widener, LLVMValueRef vector) {
-  if (!widener->mask)
-    return vector;
-  LLVMValueRef running = wide_lowest(widener, wide_bits(widener, widener->mask));
-  return wide_select(
-      widener, vector,
-      wide_splat(widener, LLVMBuildExtractElement(widener->ir, vector, running, "")));
-}
-
-// Lane i is at `pointer` plus `scale` times i, or times element i of `places`.
-struct lane_addresses {
-  LLVMValueRef pointer, scale, places;
-};
-
-static LLVMValueRef extended(const struct widener *widener, LLVMValueRef vector, LLVMTypeRef type) {
-  return LLVMBuildSExtOrBitCast(widener->ir, vector, wide_type(widener, type), "");
-}
-
-// The pointer is built with zero for each term that is looked up; or, if the term is itself a
-// pointer, with the first lane's.
-static struct lane_addresses locate_lanes(const struct widener *widener,
-                                          const struct access *access) {
-  LLVMBuilderRef ir = widener->ir;
-  LLVMTypeRef word = build_word_type(ir);
-  const struct wide_access *plan = &widener->plan->accesses[access->index];
-  struct lane_addresses result = {.scale = wide_step(widener, access)};
-  LLVMValueRef places = NULL, firsts[plan->looked_up.count + 1];
-  if (!is_zero(plan->step) && (plan->looked_up.count || (widener->mask && !access->is_write)))
-    places = fill_idle(widener, wide_ramp(widener, build_int_type(ir), 1));
-  EACH (term, plan->looked_up) {
-    LLVMValueRef vector = fill_idle(widener, wide_vector(widener, term.value));
-    LLVMValueRef origin = LLVMConstNull(LLVMTypeOf(term.value));
-    LLVMValueRef factor = point_form(&widener->builder->point, term.factor);
-    if (bits_of(term.value) == 64 && (term.is_row || !access->array->base))
-      origin = lane_of(ir, vector, 0);
-    vector = extended(widener, build_op(ir, LLVMSub, vector, wide_splat(widener, origin)),
-                      places || bits_of(term.value) > 32 ? word : build_int_type(ir));
-    if (places) {
-      places =
-          build_op(ir, LLVMMul, extended(widener, places, word), wide_splat(widener, result.scale));
-      vector =
-          build_op(ir, LLVMAdd, places, build_op(ir, LLVMMul, vector, wide_splat(widener, factor)));
-    }
-    result.scale = places ? build_word(ir, 1) : factor;
-    places = vector;
-    firsts[term_at] = map_get(&widener->copier->copies, term.value);
-    copier_set(widener->copier, term.value, origin);
-  }
-  result.pointer = cpu_build_pointer(widener->builder, access, false);
-  EACH (term, plan->looked_up)
-    copier_set(widener->copier, term.value, firsts[term_at]);
-  result.places = places;
-  return result;
-}
-
-// `places` is in a variable by now.
-// A load is cheaper than taking a lane out of a register, which LLVM would make of a plain one.
-static LLVMValueRef build_lane_pointer(LLVMBuilderRef ir, const struct lane_addresses *addresses,
-                                       unsigned lane) {
-  LLVMValueRef place = build_word(ir, lane);
-  if (addresses->places) {
-    LLVMTypeRef type = LLVMGetElementType(LLVMGetAllocatedType(addresses->places));
-    place = LLVMBuildLoad2(ir, type, build_element(ir, type, addresses->places, place), "");
-    LLVMSetVolatile(place, true);
-    place = LLVMBuildSExtOrBitCast(ir, place, build_word_type(ir), "");
-  }
-  return moved(ir, addresses->pointer, build_op(ir, LLVMMul, place, addresses->scale));
-}
-
-static LLVMValueRef build_permuted(const struct widener *widener, LLVMTypeRef type,
-                                   LLVMValueRef address, LLVMValueRef lanes) {
-  LLVMBuilderRef ir = widener->ir;
-  LLVMValueRef source =
-      LLVMBuildLoad2(ir, type, LLVMBuildIntToPtr(ir, address, build_pointer_type(ir), ""), "");
-  LLVMSetVolatile(source, true); // or LLVM would load the lanes one by one after all
-  LLVMValueRef result = LLVMGetPoison(type);
-  for (unsigned i = 0; i < widener->width; i++)
-    result = LLVMBuildInsertElement(ir, result,
-                                    LLVMBuildExtractElement(ir, source, lane_of(ir, lanes, i), ""),
-                                    build_word(ir, i), "");
-  return result;
-}
-
-// If all the elements lie in the aligned register that has the first lane's, or in the next, those
-// are loaded and permuted. Each has an element, and so cannot fault. Otherwise the code after runs.
-static void try_near(const struct widener *widener, const struct ways *ways,
-                     const struct lane_addresses *addresses) {
-  LLVMBuilderRef ir = widener->ir;
-  LLVMTypeRef type = LLVMGetAllocatedType(ways->result);
-  int64_t size = ways->access->size, width = widener->width;
-  LLVMValueRef place = lane_of(ir, addresses->places, 0);
-  LLVMTypeRef number = LLVMTypeOf(place);
-  LLVMValueRef word = LLVMBuildSExtOrBitCast(ir, place, build_word_type(ir), "");
-  LLVMValueRef first = build_op(ir, LLVMAdd, build_to_word(ir, addresses->pointer), build_op_constant(ir, LLVMMul, word, size));
-  LLVMValueRef lane = build_op_constant(ir, LLVMUDiv, build_op_constant(ir, LLVMAnd, first, width * size - 1), size);
-  LLVMValueRef lanes = build_op(ir, LLVMAdd, addresses->places,
-      wide_splat(widener, build_op(ir, LLVMSub, LLVMBuildTruncOrBitCast(ir, lane, number, ""), place)));
-  LLVMValueRef beyond[2];
-  for (int i = 0; i < 2; i++)
-    beyond[i] = build_compare(ir, LLVMIntUGE, lanes, wide_splat(widener, LLVMConstInt(number, (uint64_t)width << i, false)));
-  // Nor may the first be out of line, or so large that a difference could wrap.
-  LLVMValueRef faults = build_op(ir, LLVMOr, build_op_constant(ir, LLVMAnd, first, size - 1),
-                        build_op_constant(ir, LLVMLShr, build_op_constant(ir, LLVMAdd, word, 1 << 30), 31));
-  faults = build_op(ir, LLVMOr, faults, build_to_word(ir, wide_bits(widener, beyond[1])));
-  LLVMBasicBlockRef far = build_if(ir, LLVMBuildIsNull(ir, faults, ""), "near");
-
-  first = build_op_constant(ir, LLVMAnd, first, -width * size);
-  LLVMValueRef second = LLVMBuildSelect(ir, LLVMBuildIsNull(ir, wide_bits(widener, beyond[0]), ""), first, build_op_constant(ir, LLVMAdd, first, width * size), "");
-  lanes = build_op(ir, LLVMAnd, lanes, wide_splat(widener, LLVMConstInt(number, (uint64_t)width - 1, false)));
-  lanes = LLVMBuildIntCast2(ir, lanes, wide_type(widener, LLVMIntTypeInContext(build_context(ir), 8 * (unsigned)size)), false, "");
-  lanes = LLVMBuildFreeze(ir, lanes, "");
-  LLVMValueRef low = build_permuted(widener, type, first, lanes);
-  LLVMBuildStore(ir, LLVMBuildSelect(ir, beyond[0], build_permuted(widener, type, second, lanes), low, ""), ways->result);
-  LLVMBuildBr(ir, ways->done);
-  LLVMPositionBuilderAtEnd(ir, far);
-}
-
-static LLVMValueRef build_lane_by_lane(const struct widener *widener, const struct access *access,
-                                       const struct ways *ways) {
-  LLVMBuilderRef ir = widener->ir;
-  LLVMTypeRef type = element_type(widener, access);
-  struct lane_addresses addresses = locate_lanes(widener, access);
-  int bytes = (int)widener->width * access->size;
-  if (widener->plan->accesses[access->index].may_be_near && !widener->tail && bytes >= 16 &&
-      bytes <= widener->builder->vector_bytes)
-    try_near(widener, ways, &addresses);
- if (addresses.places)
- addresses.places = wide_spill(widener, addresses.places);
-  LLVMValueRef vector =
-      access->is_write ? stored_vector(widener, access) : LLVMGetPoison(wide_type(widener, type));
-  LLVMValueRef spare = access->is_write && widener->mask ? build_variable(ir, type, "spare") : NULL;
-  for (unsigned i = 0; i < widener->width; i++) {
-    LLVMValueRef pointer = build_lane_pointer(ir, &addresses, i);
-    if (spare) {
-      pointer = LLVMBuildSelect(ir, lane_of(ir, widener->mask, i), pointer, spare, "");
-      ir_set_node(pointer, "unpredictable", NULL, 0);
-    }
-    LLVMValueRef copy = access->is_write ? LLVMBuildStore(ir, lane_of(ir, vector, i), pointer)
-                                         : LLVMBuildLoad2(ir, type, pointer, "");
-    LLVMSetAlignment(copy, 1);
-    if (!access->is_write && plan_for(widener->nest, access)->frozen)
-      ir_set_node(copy, "invariant.load", NULL, 0);
-    lines_note(copy, LLVMInstructionGetDebugLoc(access->instruction));
-    if (!access->is_write)
-      vector = LLVMBuildInsertElement(ir, vector, copy, build_word(ir, i), "");
-  }
-  return vector;
 }
 
 static bool can_mask(const struct widener *widener, const struct access *access) {
@@ -273,7 +103,7 @@ static void add_way(struct widener widener, const struct ways *ways, LLVMValueRe
   LLVMValueRef vector = NULL;
   if (!elements)
     for (int i = 0; i < (plan->group ? plan->elements : 1); i++)
-      vector = build_lane_by_lane(&widener, group[i], ways);
+      vector = wide_build_lane_by_lane(&widener, group[i], ways);
   else if (access->is_write)
     store_side_by_side(&widener, group, cpu_build_pointer(widener.builder, *group, !widener.mask),
                        elements);
@@ -308,8 +138,8 @@ static void prefetch_column(const struct widener *widener, const struct access *
   LLVMBuilderRef ir = widener->ir;
   LLVMValueRef stride =
       point_form(&widener->builder->point, access->split.strides[access->loop->depth]);
-  LLVMValueRef ahead = moved(ir, cpu_build_pointer(widener->builder, access, false),
-                             build_op_constant(ir, LLVMMul, stride, ROWS_AHEAD));
+  LLVMValueRef ahead = wide_moved(ir, cpu_build_pointer(widener->builder, access, false),
+                                  build_op_constant(ir, LLVMMul, stride, ROWS_AHEAD));
   cpu_build_prefetch(ir, ahead, 0, widener->width * (unsigned)access->size + LINE_BYTES / 2);
 }
 
@@ -319,7 +149,7 @@ static void skip_unless_at_end(const struct widener *widener, const struct ways 
   const struct loop *loop = ways->access->loop;
   LLVMValueRef end = build_word(ir, 0);
   if (ways->access->is_write) {
-    LLVMBuildStore(ir, stored_vector(widener, ways->access), ways->result);
+    LLVMBuildStore(ir, wide_stored(widener, ways->access), ways->result);
     end = build_op_constant(ir, LLVMAdd, copier_value(widener->copier, loop->count), -1);
   }
   LLVMBasicBlockRef at_end = build_block(ir, "at_end");
@@ -336,7 +166,7 @@ void wide_build_access(struct widener *widener, const struct access *access) {
     return;
   if (plan->leads_column && !widener->tail)
     prefetch_column(widener, access);
-  LLVMTypeRef type = wide_type(widener, element_type(widener, access));
+  LLVMTypeRef type = wide_type(widener, wide_element_type(widener, access));
   struct ways ways = {access, access->is_write ? NULL : build_variable(ir, type, "loaded"),
                       build_block(ir, "accessed")};
   if (plan->partner && access->is_write)
@@ -348,7 +178,8 @@ void wide_build_access(struct widener *widener, const struct access *access) {
   int elements = plan->may_be_dense && widener->is_dense ? 1 : plan->elements;
   if (elements)
     add_side_by_side(widener, &ways, NULL, elements);
-  for (int guess = 1; !elements && plan->may_be_dense && guess <= 2 - access->is_write; guess++)
+  for (int guess = 1;
+       !elements && plan->may_be_dense && guess <= wide_most_guessed(widener, access); guess++)
     add_side_by_side(widener, &ways,
                      build_compare(ir, LLVMIntEQ, wide_step(widener, access),
                                    build_word(ir, (int64_t)guess * access->size)),

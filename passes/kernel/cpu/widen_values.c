@@ -35,9 +35,10 @@ LLVMValueRef wide_vector(const struct widener *widener, LLVMValueRef value) {
   if (!wide->has_slope)
     return map_get(&widener->vectors, value);
   LLVMValueRef first = wide_splat(widener, copier_value(widener->copier, value));
-  return wide->slope ? build_op(widener->ir, LLVMAdd, first,
-                                wide_settle(widener, wide_ramp(widener, LLVMTypeOf(value), wide->slope)))
-                     : first;
+  return wide->slope
+             ? build_op(widener->ir, LLVMAdd, first,
+                        wide_settle(widener, wide_ramp(widener, LLVMTypeOf(value), wide->slope)))
+             : first;
 }
 
 LLVMValueRef wide_bits(const struct widener *widener, LLVMValueRef mask) {
@@ -141,7 +142,8 @@ static void build_calls(struct widener *widener, LLVMValueRef call) {
          wide_spill(widener, LLVMConstNull(wide_type(widener, spilled_type(LLVMTypeOf(result))))));
   LLVMTypeRef code_type = build_int_type(ir);
   LLVMValueRef error = errors_is_source(nest, call) ? widener->builder->point.errors : NULL;
-  LLVMValueRef codes = error ? wide_spill(widener, LLVMConstNull(wide_type(widener, code_type))) : NULL;
+  LLVMValueRef codes =
+      error ? wide_spill(widener, LLVMConstNull(wide_type(widener, code_type))) : NULL;
   LLVMValueRef earlier = error ? as_volatile(LLVMBuildLoad2(ir, code_type, error, "")) : NULL;
 
   LLVMValueRef left = wide_spill(widener, wide_bits(widener, widener->mask));

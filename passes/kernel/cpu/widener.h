@@ -25,13 +25,37 @@ static inline LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef t
   return LLVMVectorType(type, widener->width);
 }
 
+// One of the ways to make an access, of which the kernel takes the first whose condition holds.
+struct ways {
+  const struct access *access;
+  LLVMValueRef result; // the variable, for a load
+  LLVMBasicBlockRef done;
+};
+
+static inline LLVMTypeRef wide_element_type(const struct widener *widener,
+                                            const struct access *access) {
+  return LLVMGetTypeKind(access->type) == LLVMPointerTypeKind ? build_word_type(widener->ir)
+                                                              : access->type;
+}
+
+static inline LLVMValueRef wide_moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef bytes) {
+  return LLVMBuildGEP2(ir, LLVMInt8TypeInContext(build_context(ir)), pointer, &bytes, 1, "");
+}
+
+// A step that is known only at run time gets code for each number of elements up to this.
+static inline int wide_most_guessed(const struct widener *widener, const struct access *access) {
+  return access->is_write                                   ? 1
+         : widener->nest->loops.count > widener->nest->band ? 2
+                                                            : MOST_INTERLEAVED;
+}
+
 // In widen_values.c
 
 LLVMValueRef wide_splat(const struct widener *widener, LLVMValueRef scalar);
 // Zero, `slope`, twice that, and so on.
 LLVMValueRef wide_ramp(const struct widener *widener, LLVMTypeRef type, int64_t slope);
-// Gives the lanes beyond the end of the row the first one's value, so that they compute what it does
-// and raise no other floating-point flag.
+// Gives the lanes beyond the end of the row the first one's value, so that they compute what it
+// does and raise no other floating-point flag.
 LLVMValueRef wide_settle(const struct widener *widener, LLVMValueRef vector);
 // Of a value of the body.
 LLVMValueRef wide_vector(const struct widener *widener, LLVMValueRef value);
@@ -52,6 +76,14 @@ void wide_flush_errors(const struct widener *widener);
 
 void wide_build_access(struct widener *widener, const struct access *access);
 LLVMValueRef wide_step(const struct widener *widener, const struct access *access);
+// The vector that a store stores, with words for pointers.
+LLVMValueRef wide_stored(const struct widener *widener, const struct access *access);
+
+// In widen_lanes.c
+
+// Gives what it loads, unless it has found a faster way and gone to the end of `ways`.
+LLVMValueRef wide_build_lane_by_lane(const struct widener *widener, const struct access *access,
+                                     const struct ways *ways);
 
 // In widen_branches.c
 
