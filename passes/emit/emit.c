@@ -103,9 +103,9 @@ static void report(struct nest *nest, const struct kernels *kernels, int lanes) 
   if (nest->plan->why_no_gpu && nest->options->targets.count)
     diagnose(nest, DIAGNOSE_MISSED, "target",
              arena_print(nest->arena, "this nest has no GPU kernel: %s", nest->plan->why_no_gpu));
-  diagnose(nest, DIAGNOSE_PASSED, "accelerated",
-           arena_print(nest->arena, "nest accelerated for %s: %s; %s", targets, print_summary(nest),
-                       print_lanes(nest, lanes)));
+  diagnose(
+      nest, DIAGNOSE_PASSED, "accelerated",
+      arena_print(nest->arena, "nest accelerated for %s: %s", targets, print_summary(nest, lanes)));
 }
 
 // Kernels are named for their contents, so that equal ones, in one object or in many, are one.

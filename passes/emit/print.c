@@ -202,7 +202,15 @@ static const char *counted(struct nest *nest, int count, const char *noun) {
   return arena_print(nest->arena, "%d %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-const char *print_summary(struct nest *nest) {
+static const char *print_lanes(struct nest *nest, int lanes) {
+  if (lanes == STENCIL_NONE)
+    return "the CPU kernel is that of an earlier copy";
+  return lanes > 1
+             ? arena_print(nest->arena, "CPU vectors of up to %d lanes", lanes)
+             : arena_print(nest->arena, "the CPU kernel is scalar: %s", lanes_why_scalar(nest));
+}
+
+const char *print_summary(struct nest *nest, int lanes) {
   const char *text =
       nest->wavefront ? "a wavefront over 2 loops" : counted(nest, nest->grid, "parallel loop");
   if (nest->plan->windows.count)
@@ -212,6 +220,7 @@ const char *print_summary(struct nest *nest) {
     APPEND(nest->arena, text, ", border split from the interior");
   if (!nest->plan->why_no_gpu)
     APPEND(nest->arena, text, "%s", print_shapes(nest, "; ", ""));
+  APPEND(nest->arena, text, "; %s", print_lanes(nest, lanes));
   int subscripts = 0;
   EACH (access, nest->accesses)
     subscripts += access->subscripts.count;
@@ -224,14 +233,6 @@ const char *print_summary(struct nest *nest) {
   if (nest->probes.count)
     APPEND(nest->arena, text, ", inspection of %s", counted(nest, nest->probes.count, "value"));
   return text;
-}
-
-const char *print_lanes(struct nest *nest, int lanes) {
-  if (lanes == STENCIL_NONE)
-    return "the CPU kernel is that of an earlier copy";
-  return lanes > 1
-             ? arena_print(nest->arena, "CPU vectors of up to %d lanes", lanes)
-             : arena_print(nest->arena, "the CPU kernel is scalar: %s", lanes_why_scalar(nest));
 }
 
 const char *print_module(struct arena *arena, LLVMModuleRef module) {

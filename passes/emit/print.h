@@ -10,9 +10,8 @@ const char *print_plan(struct nest *nest);
 const char *print_module(struct arena *arena, LLVMModuleRef module);
 
 // One sentence.
-const char *print_summary(struct nest *nest);
 // `lanes` is what cpu_compile gave, or none if the kernels were not compiled again.
-const char *print_lanes(struct nest *nest, int lanes);
+const char *print_summary(struct nest *nest, int lanes);
 
 // What the last stage has made, to the standard output, if the pipeline stops early.
 void print_stage(struct nest *nest, const struct kernels *kernels);

@@ -1,5 +1,7 @@
 #include "model.h"
 
+#include "rt/legality/pivots.h"
+
 #include <sys/mman.h>
 
 enum { BASE = 1 << 30, N = 100, ROW = 8 * N };
@@ -10,6 +12,19 @@ static bool encloses(int outer, int loop) {
   return loop == outer;
 }
 
+// Whether two points run in turn because the launch is cut between them.
+static bool is_cut_between(const int64_t *p, const int64_t *q) {
+  if (model.launch.skew != CUT_AT_PIVOTS)
+    return false;
+  legality_tighten(&model.launch);
+  int depth = p[0] == q[0];
+  struct pivots pivots = pivots_find(&model.launch);
+  for (int range = 1; depth < model.nest.band && range < PIVOT_RANGES; range++)
+    if (p[depth] < pivots.bounds[depth][range] && pivots.bounds[depth][range] <= q[depth])
+      return true;
+  return false;
+}
+
 // Whether the kernels may run `later` before `earlier`.
 static bool may_swap(const struct event *earlier, const struct event *later) {
   if ((earlier->access->flags | later->access->flags) & (STENCIL_CELL | STENCIL_FROZEN))
@@ -17,6 +32,8 @@ static bool may_swap(const struct event *earlier, const struct event *later) {
   const int64_t *p = earlier->counters, *q = later->counters;
   if ((model.nest.flags & STENCIL_WAVEFRONT) && p[0] != q[0])
     return q[1] + model.launch.skew * q[0] < p[1] + model.launch.skew * p[0];
+  if (is_cut_between(p, q))
+    return false;
   for (int index = 0; index < model.nest.loop_count; index++) {
     const struct stencil_loop *loop = &model.loops[index];
     if (encloses(index, earlier->access->loop) && encloses(index, later->access->loop) &&
