@@ -35,13 +35,17 @@ static LLVMValueRef find_term(void *context, LLVMValueRef value) {
   return word ? word : copier_value(&builder->copier, value);
 }
 
+LLVMValueRef point_form(struct point_builder *builder, const struct form *form) {
+  return form_build(builder->copier.builder, form, find_term, builder);
+}
+
 LLVMValueRef point_address(struct point_builder *builder, const struct access *access) {
   if (!access->address)
     return copier_value(&builder->copier, address_word(ir_address(access->instruction)));
-  return form_build(builder->copier.builder, access->address, find_term, builder);
+  return point_form(builder, access->address);
 }
 
-static void copy_access(struct point_builder *builder, const struct access *access) {
+void point_copy_access(struct point_builder *builder, const struct access *access) {
   LLVMBuilderRef ir = builder->copier.builder;
   bool loads_pointer = LLVMGetTypeKind(access->type) == LLVMPointerTypeKind;
   LLVMValueRef stored =
@@ -108,7 +112,7 @@ static void copy_instruction(struct point_builder *builder, const struct loop *l
                              LLVMValueRef instruction) {
   const struct access *access = nest_access(builder->nest, instruction);
   if (access) {
-    copy_access(builder, access);
+    point_copy_access(builder, access);
   } else if (ir_calls(instruction, ERROR_MARKER)) {
     if (builder->errors)
       errors_build_marker(builder->nest, builder->errors,
@@ -124,9 +128,8 @@ static void copy_instruction(struct point_builder *builder, const struct loop *l
   }
 }
 
-// What a phi in the header of a cut loop starts as.
-static LLVMValueRef start_of(struct point_builder *builder, const struct loop *loop,
-                             LLVMValueRef phi, const LLVMValueRef *counters) {
+LLVMValueRef point_start_of(struct point_builder *builder, const struct loop *loop,
+                            LLVMValueRef phi, const LLVMValueRef *counters) {
   if (phi == loop->counter)
     return counters[loop->depth];
   EACH (result, builder->nest->results)
@@ -228,7 +231,7 @@ struct partial *point_build(struct point_builder *builder, const LLVMValueRef *c
         continue;
       }
       if (LLVMIsAPHINode(instruction) && is_cut(builder, loop) && block == loop->header) {
-        copier_set(copier, instruction, start_of(builder, loop, instruction, counters));
+        copier_set(copier, instruction, point_start_of(builder, loop, instruction, counters));
         continue;
       }
       if (LLVMIsAPHINode(instruction))

@@ -11,7 +11,7 @@ struct lane_access {
   int64_t step;  // in bytes
   bool is_dead;  // a presumed test keeps it from happening
   bool is_flat;  // it belongs to the first channel
-  // A guarded load that cannot fault is made together with this one, `offset` bytes from it.
+  // A load that cannot fault is made early, together with this one and `offset` bytes from it.
   const struct access *beside;
   int64_t offset;
   bool only_inside; // that is known only within the interior
@@ -21,9 +21,12 @@ struct lanes {
   struct lane_access *accesses; // by their index
   // A point is this many elements that are treated alike, so a row is one flat run of them; or 1.
   int channels;
-  int bytes;          // of a vector that each lane takes, or zero to let LLVM choose
-  bool may_redo;      // doing a point twice changes nothing, unless its loads meet its stores
-  value_list widened; // for a body with loops, from widening_plan
+  int bytes;         // of a vector that each lane takes, or zero to let LLVM choose
+  bool may_redo;     // doing a point twice changes nothing, unless its loads meet its stores
+  bool stays_scalar; // its look-ups would cost more in vectors than the rest could gain
+  const struct widening *widening; // or null, to leave the row to LLVM's vectoriser
+  bool needs_short_steps;          // widening pays only if those known at run time turn out so
+  const char *why_not_widened;     // or null
 };
 
 // A flat row needs this many points.
@@ -31,6 +34,9 @@ enum { FEWEST_FLAT = 3 };
 
 // Needs the borders, and may add to their presumptions.
 void lanes_plan(struct nest *nest);
+
+// For a remark, once a kernel has turned out to have no vectors.
+const char *lanes_why_scalar(struct nest *nest);
 
 const struct lane_access *lanes_of(const struct nest *nest, const struct access *access);
 

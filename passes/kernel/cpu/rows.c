@@ -1,11 +1,8 @@
 // The innermost loop of a CPU kernel, in each of its forms.
 #include "passes/kernel/cpu/builder.h"
 #include "passes/kernel/cpu/interior.h"
-#include "passes/kernel/cpu/widen.h"
 #include "passes/plan/borders.h"
 #include "passes/plan/lanes.h"
-
-enum { REGISTERS_OF_SUMS = 4 };
 
 void cpu_accumulate(const struct cpu_builder *builder, const struct partial *later) {
   const struct partial *earlier = result_state_load(builder->nest, builder->state, 0);
@@ -19,9 +16,11 @@ static LLVMValueRef *innermost_counter(struct cpu_builder *builder) {
 
 // A short body takes a whole cache line an iteration, and so needs half as many prefetches.
 static unsigned choose_vectors(const struct cpu_builder *builder) {
-  enum { FEW_ACCESSES = 10 };
+  enum { FEW_ACCESSES = 10, UNROLLED = 4 };
   const struct nest *nest = builder->nest;
   bool is_short = nest->accesses.count <= FEW_ACCESSES && nest->loops.count == nest->band;
+  if (is_short && nest->plan->lanes->stays_scalar)
+    return UNROLLED;
   EACH (access, nest->accesses)
     is_short &= access->size >= (int)sizeof(float);
   return is_short && 2 * builder->vector_bytes == LINE_BYTES ? 2 : 1;
@@ -34,18 +33,17 @@ struct partial *cpu_build_point(struct cpu_builder *builder, LLVMValueRef counte
   return point_build(&builder->point, builder->counters);
 }
 
-// Of an interior stretch. A widened one is a multiple of that.
+// Of an interior stretch.
 static int fewest_points(const struct cpu_builder *builder) {
-  const struct lanes *lanes = builder->nest->plan->lanes;
-  if (lanes->widened.count)
-    return builder->vector_bytes / lanes->bytes / REGISTERS_OF_SUMS;
-  return lanes->channels > 1 ? FEWEST_FLAT : 1;
+  if (cpu_widens(builder))
+    return cpu_fewest_widened(builder, &(bool){0});
+  return builder->nest->plan->lanes->channels > 1 ? FEWEST_FLAT : 1;
 }
 
 // Where the interior does not start, ever more points are taken as they are, so that a row without
 // any costs little more than it would.
-void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
-                         row_builder *interior, row_builder *border) {
+static void build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
+                            row_builder *interior, row_builder *border) {
   LLVMBuilderRef ir = builder->ir;
   const struct borders *borders = builder->nest->plan->borders;
   if (!borders) {
@@ -63,21 +61,28 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
   *innermost_counter(builder) = start;
   LLVMValueRef left = LLVMBuildNSWSub(ir, end, start, "");
   struct stretch stretch = interior_measure(&builder->point, builder->counters, left);
+  LLVMValueRef as_border = build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1));
+  if (cpu_widens(builder)) // an interior that is too short for the lanes need not be measured again
+    as_border = LLVMBuildSelect(ir, stretch.is_interior, stretch.length, as_border, "");
   stretch.is_interior = build_op(
       ir, LLVMAnd, stretch.is_interior,
       build_compare(ir, LLVMIntSGE, stretch.length, build_word(ir, fewest_points(builder))));
-  if (builder->nest->plan->lanes->widened.count)
-    stretch.length = build_op_constant(ir, LLVMAnd, stretch.length, -fewest_points(builder));
+  if (cpu_widens(builder))
+    stretch.is_interior =
+        build_op(ir, LLVMAnd, stretch.is_interior, cpu_build_widening_pays(builder));
+  bool has_tail = true;
+  int multiple = cpu_widens(builder) ? cpu_fewest_widened(builder, &has_tail) : 1;
+  if (!has_tail)
+    stretch.length = build_op_constant(ir, LLVMAnd, stretch.length, -multiple);
   LLVMBuildCondBr(ir, stretch.is_interior, sides[0], sides[1]);
 
   for (int side = 0; side < 2; side++) {
     LLVMPositionBuilderAtEnd(ir, sides[side]);
-    LLVMValueRef length =
-        side ? build_min(ir, left, build_op_constant(ir, LLVMAdd, taken, 1)) : stretch.length;
+    LLVMValueRef length = side ? as_border : stretch.length;
     LLVMValueRef stop = LLVMBuildNSWAdd(ir, start, length, "");
     builder->stretch = side ? NULL : &stretch;
-    builder->is_border =
-        side && (borders->bends_address || builder->bypasses || fewest_points(builder) > 1);
+    builder->is_border = side && (borders->bends_address || borders->clearances.count ||
+                                  builder->bypasses || fewest_points(builder) > 1);
     (side ? border : interior)(builder, start, stop);
     ir_add_incoming(start, stop, LLVMGetInsertBlock(ir));
     ir_add_incoming(taken, side ? build_op(ir, LLVMAdd, taken, length) : build_word(ir, 0),
@@ -91,7 +96,7 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
 
 static unsigned choose_width(const struct cpu_builder *builder) {
   int bytes = builder->nest->plan->lanes->bytes;
-  if (builder->is_border)
+  if (builder->is_border || builder->nest->plan->lanes->stays_scalar)
     return SCALAR;
   return bytes && (builder->stretch || !builder->nest->plan->borders)
              ? (unsigned)(builder->vector_bytes / bytes)
@@ -153,25 +158,6 @@ static void build_whole_row(struct cpu_builder *builder, LLVMValueRef first, LLV
   LLVMPositionBuilderAtEnd(ir, done);
 }
 
-// As many points at a time as the lanes allow, and then a register at a time.
-static void build_widened_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
-  LLVMBuilderRef ir = builder->ir;
-  int widths[] = {REGISTERS_OF_SUMS * fewest_points(builder), fewest_points(builder)};
-  LLVMValueRef whole =
-      build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, first), -widths[0]);
-  LLVMValueRef cuts[] = {first, build_op(ir, LLVMAdd, first, whole), end};
-  for (int i = 0; i < 2; i++) {
-    LLVMBasicBlockRef done =
-        build_if(ir, build_compare(ir, LLVMIntSLT, cuts[i], cuts[i + 1]), "widened");
-    struct built_loop loop = build_loop(ir, cuts[i], cuts[i + 1], widths[i]);
-    *innermost_counter(builder) = loop.counter;
-    point_build(&builder->point, builder->counters);
-    widen_point(&builder->point, &builder->copies, (unsigned)widths[i]);
-    cpu_mark_loop(build_loop_end(ir, loop), NULL, SCALAR, 1);
-    build_fall_into(ir, done);
-  }
-}
-
 // Only the aligned part of a bypassing kernel may have its stores marked as parallel.
 static void build_unmarked_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   LLVMMetadataRef group = band_group(builder);
@@ -205,10 +191,18 @@ static void build_bypassing_row(struct cpu_builder *builder, LLVMValueRef first,
   build_fall_into(ir, done);
 }
 
+void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end,
+                         row_builder *interior, row_builder *border) {
+  if (cpu_widens(builder))
+    build_stretches(builder, first, end, cpu_build_widened_row, border);
+  else if (builder->nest->plan->lanes->widening)
+    border(builder, first, end);
+  else
+    build_stretches(builder, first, end, interior, border);
+}
+
 void cpu_build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
-  if (builder->nest->plan->lanes->widened.count)
-    cpu_build_stretches(builder, first, end, build_widened_row, build_row);
-  else if (builder->bypasses)
+  if (builder->bypasses)
     cpu_build_stretches(builder, first, end, build_bypassing_row, build_unmarked_row);
   else
     cpu_build_stretches(builder, first, end, build_whole_row, build_row);

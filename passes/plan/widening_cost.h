@@ -1,0 +1,10 @@
+// Judges whether the plan of widening.h beats scalar code.
+#ifndef STENCIL_PASSES_PLAN_WIDENING_COST_H
+#define STENCIL_PASSES_PLAN_WIDENING_COST_H
+
+#include "passes/plan/widening.h"
+
+// `is_dense` takes each step that may be dense for a short one.
+bool widening_pays(struct nest *nest, const struct widening *widening, bool is_dense);
+
+#endif
