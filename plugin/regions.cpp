@@ -31,6 +31,18 @@ struct Region {
   DeclContext *function;
 };
 
+// `omp simd` starts no threads, and so is only a hint. But it reorders a floating-point reduction
+// as it likes, and a kernel would not have those bits.
+bool is_hint(const Stmt *statement) {
+  auto *simd = dyn_cast<OMPSimdDirective>(statement);
+  return simd && llvm::none_of(simd->getClausesOfKind<OMPReductionClause>(),
+                               [](const OMPReductionClause *clause) {
+                                 return llvm::any_of(clause->varlist(), [](const Expr *item) {
+                                   return !item->getType()->isIntegerType();
+                                 });
+                               });
+}
+
 // The regions of a declaration, and whatever in it could stand in their way.
 struct Survey : DynamicRecursiveASTVisitor {
   bool TraverseDecl(Decl *declaration) override {
@@ -170,7 +182,7 @@ std::optional<Obstacle> find_openmp_owner(const Region &region, const Survey &su
   Stmt *statement = region.statement;
   while (auto *attributed = dyn_cast<AttributedStmt>(statement))
     statement = without_guard(attributed->getSubStmt());
-  if (isa<OMPExecutableDirective>(statement))
+  if (isa<OMPExecutableDirective>(statement) && !is_hint(statement))
     return Obstacle{reason, statement};
   for (auto [directive, loop] : survey.openmp_loops)
     if (!inside.has(directive) && inside.has(loop))
@@ -289,7 +301,7 @@ private:
 
   void leave_to_openmp(const Contents &inside, DeclContext *function) {
     for (auto [directive, loop] : survey.openmp_loops)
-      if (inside.has(directive) && reported.insert(directive).second) {
+      if (inside.has(directive) && !is_hint(directive) && reported.insert(directive).second) {
         warn(engine, directive->getBeginLoc(),
              "this loop has its own OpenMP directive, and stays OpenMP's");
         put_openmp_on_host(directive, function);

@@ -2,11 +2,13 @@
 
 #include "passes/describe/accesses.h"
 #include "passes/describe/dependence.h"
+#include "passes/describe/foresight.h"
 #include "passes/describe/join_stores.h"
 #include "passes/describe/needed.h"
 #include "passes/describe/privates.h"
 #include "passes/describe/probes.h"
 #include "passes/describe/results.h"
+#include "passes/describe/swapped.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
@@ -254,7 +256,10 @@ static void add_consequences(struct nest *nest) {
 bool describe(struct nest *nest) {
   nest->flow = flow_analyse(nest->body);
   nest->forms = (struct forms){.arena = nest->arena, .entry = LLVMGetEntryBasicBlock(nest->body)};
-  if (!find_loops(nest) || !accesses_find(nest))
+  if (!find_loops(nest))
+    return false;
+  swapped_rewrite(nest);
+  if (!accesses_find(nest))
     return false;
   join_stores(nest);
   EACH (access, nest->accesses)
@@ -264,7 +269,7 @@ bool describe(struct nest *nest) {
   if (!check_length(nest))
     return false;
   probes_add_counts(nest);
-  if (!results_find(nest) || !probes_add_hazards(nest) || !find_parallelism(nest) ||
+  if (!foresight_check(nest) || !results_find(nest) || !probes_add_hazards(nest) || !find_parallelism(nest) ||
       !probes_add_accesses(nest))
     return nest->wavefront = false;
   results_finish(nest);

@@ -15,6 +15,7 @@
 #include "passes/nest/region.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
+#include "passes/normalise/maths.h"
 #include "passes/normalise/trust.h"
 #include "passes/support/bridge.h"
 #include "passes/support/marker.h"
@@ -62,6 +63,19 @@ static bool inline_accessors(struct instrumenter *instrumenter, const struct hos
   return any;
 }
 
+// A call in an original loop, as on a cold path, may launch and leave something pending.
+static void add_escapee(struct instrumenter *instrumenter, struct host *host, LLVMValueRef call) {
+  LLVMOpcode opcode = opcode_of(call);
+  if ((opcode != LLVMCall && opcode != LLVMInvoke) || maths_only_computes(call) ||
+      effect_of(&instrumenter->effects, call) == EFFECT_RUNTIME ||
+      !effects_summary(&instrumenter->effects, call).loud)
+    return;
+  if (opcode == LLVMCall && opcode_of(LLVMGetNextInstruction(call)) != LLVMUnreachable)
+    PUSH(instrumenter->arena, host->escapees, LLVMGetNextInstruction(call));
+  for (unsigned i = 0; opcode == LLVMInvoke && i < 2; i++)
+    PUSH(instrumenter->arena, host->escapees, LLVMGetFirstInstruction(LLVMGetSuccessor(call, i)));
+}
+
 static void add_host(struct instrumenter *instrumenter, LLVMValueRef function) {
   struct arena *arena = instrumenter->arena;
   struct host *host = NEW(arena, struct host);
@@ -79,10 +93,7 @@ static void add_host(struct instrumenter *instrumenter, LLVMValueRef function) {
     EACH_INSTRUCTION (instruction, flow_block(flow, i)) {
       bool inside = host->whole || map_get(&regions.innermost, instruction);
       if (ir_tag(instruction, ORIGINAL_TAG) >= 0) {
-        if (opcode_of(instruction) == LLVMCall &&
-            effect_of(&instrumenter->effects, instruction) == EFFECT_CALL &&
-            effects_summary(&instrumenter->effects, instruction).loud)
-          PUSH(arena, host->escapees, instruction);
+        add_escapee(instrumenter, host, instruction);
       } else if (inside) {
         PUSH(arena, host->code, instruction);
         map_put(arena, &host->is_code, instruction, instruction);
@@ -245,6 +256,8 @@ static void release_throughout(struct instrumenter *instrumenter, const struct h
 static void instrument_host(struct instrumenter *instrumenter, struct host *host) {
   host_frames_gather(host->function);
   host_loops_add_twins(instrumenter, host);
+  EACH (place, host->escapees)
+    sync_release_before(instrumenter->ir, place);
   int tests = 0;
   EACH (instruction, host->code)
     tests += effect_of(&instrumenter->effects, instruction) == EFFECT_ACCESS ||
@@ -260,8 +273,6 @@ static void instrument_host(struct instrumenter *instrumenter, struct host *host
     build_before(instrumenter->ir, end);
     sync_release(instrumenter->ir, STENCIL_UNPROMISED);
   }
-  EACH (call, host->escapees)
-    sync_release_before(instrumenter->ir, LLVMGetNextInstruction(call));
 }
 
 LLVMValueRef host_copy(struct arena *arena, LLVMValueRef function) {

@@ -9,7 +9,7 @@ struct host {
   bool whole;          // or only its regions
   value_list code;     // as it was before any change
   value_list exits;    // the end markers of its outermost regions
-  value_list escapees; // calls in original loops that may themselves launch
+  value_list escapees; // what follows the calls in original loops that may themselves launch
   value_list polls;    // the branches back of loops that might never call the runtime
   struct map is_code;
 };

@@ -3,6 +3,7 @@
 // no pass concludes from its new place that its address is valid.
 #include "passes/normalise/cells.h"
 
+#include "passes/normalise/cold_paths.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/maths.h"
 #include "passes/support/bridge.h"
@@ -127,16 +128,17 @@ static bool is_within_variable(const struct nest *nest, const struct use *use) {
 }
 
 // How many loops must have an iteration for the access to be sure to happen, or none.
-static int sure_depth(const struct nest *nest, const struct flow *flow, const struct use *use) {
+static int sure_depth(const struct nest *nest, const struct flow *flow, const struct use *use, bool may_stop) {
   if (is_within_variable(nest, use))
     return 0;
   LLVMBasicBlockRef block = block_of(use->instruction);
   struct flow_loop *loop = flow_loop_of(flow, block);
-  if (!loop || nest->failures.count || nest->has_traps)
+  if (!loop || may_stop)
     return STENCIL_NONE;
   int depth = 0;
   for (; loop; loop = flow_parent(loop)) {
-    if (!flow_latch(loop) || !flow_dominates(flow, block, flow_latch(loop)))
+    if (!flow_latch(loop) || !flow_dominates(flow, block, flow_latch(loop)) ||
+        (block != flow_header(loop) && !flow_exiting_block(loop)))
       return STENCIL_NONE;
     depth += depth || block != flow_header(loop);
     if (!(block = flow_preheader(loop)))
@@ -164,7 +166,7 @@ static LLVMValueRef find_return(LLVMValueRef function) {
 }
 
 // Gives the cell a variable, which SROA turns into phis.
-static void make_cell(struct nest *nest, const struct flow *flow, use_list *uses, int first) {
+static void make_cell(struct nest *nest, const struct flow *flow, use_list *uses, int first, bool may_stop) {
   LLVMBuilderRef builder = nest->builder;
   const struct use use = uses->items[first];
   LLVMValueRef store = NULL;
@@ -174,7 +176,7 @@ static void make_cell(struct nest *nest, const struct flow *flow, use_list *uses
   EACH (other, *uses) {
     if (other.pointer != use.pointer)
       continue;
-    int depth = sure_depth(nest, flow, &other);
+    int depth = sure_depth(nest, flow, &other, may_stop);
     if (sure == STENCIL_NONE || (depth != STENCIL_NONE && depth < sure))
       sure = depth;
     store = other.is_store && !store ? other.instruction : store;
@@ -209,13 +211,13 @@ bool cells_hoist(struct nest *nest, bool bold) {
   struct flow *flow = flow_analyse(nest->body);
   use_list uses = find_uses(nest, flow);
   struct map seen = {0};
-  bool changed = false;
+  bool changed = false, may_stop = nest->failures.count || nest->has_traps || cold_paths_are_in(nest);
   EACH (use, uses) {
     if (!is_invariant(nest, use.pointer) || map_get(&seen, use.pointer))
       continue;
     map_put(nest->arena, &seen, use.pointer, use.pointer);
     if (!is_element(flow, &uses, use_at, bold, is_local_array(nest, use.object))) {
-      make_cell(nest, flow, &uses, use_at);
+      make_cell(nest, flow, &uses, use_at, may_stop);
       changed = true;
     }
   }

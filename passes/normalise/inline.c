@@ -3,6 +3,7 @@
 #include "passes/normalise/maths.h"
 #include "passes/normalise/traps.h"
 #include "passes/normalise/trust.h"
+#include "passes/normalise/unwinding.h"
 #include "passes/support/branches.h"
 #include "passes/support/bridge.h"
 #include "passes/support/call_graph.h"
@@ -138,6 +139,7 @@ bool inline_resolve(struct nest *nest, bool *changed) {
   enum { MOST_REWRITES = 24 }; // of one call, in turn
   if (!inline_calls(nest, changed))
     return false;
+  *changed |= unwinding_ignore(nest->arena, nest->body);
   for (int round = 0, progress = 1; progress && round < MOST_REWRITES; round++) {
     progress = 0;
     value_list calls = {0};
@@ -269,17 +271,14 @@ void inline_mark_asserts(struct nest *nest) {
         build_before(builder, branch);
         LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(fails));
         LLVMValueRef taken = branches_build_taken(builder, branch, block, ir_same_value, NULL);
-        LLVMValueRef index = LLVMConstInt(LLVMInt32TypeInContext(context_of(fails)),
-                                          nest->failures.count - 1, false);
-        bridge_set_marker(ir_callee(build_call(builder, ASSERT_MARKER, NULL,
-                                               VALUES(LLVMBuildNot(builder, taken, ""), index))));
+        traps_build_marker(builder, LLVMBuildNot(builder, taken, ""), nest->failures.count - 1);
       }
       bridge_remove_edges(branch, block);
     }
   }
 }
 
-static bool is_harmless_call(LLVMValueRef call) {
+bool inline_is_harmless_call(LLVMValueRef call) {
   return inline_is_marker(call) || maths_is_call(call) || is_local_copy(call) ||
          ir_calls(call, "llvm.lifetime") || ir_calls(call, "llvm.stacksave") ||
          ir_calls(call, "llvm.stackrestore") ||
@@ -324,7 +323,7 @@ static bool refuse_call(struct nest *nest, LLVMValueRef call) {
                 bridge_is_interposable(ir_callee(call))
                     ? "another file may replace; make the function static"
                 : has_same_target(ir_callee(call), nest->host)
-                    ? "cannot be inlined: it is variadic, may throw or is called with other types"
+                    ? "cannot be inlined: it is variadic or is called with other types"
                     : "is instrumented, or compiled for another processor");
 }
 
@@ -333,7 +332,7 @@ bool inline_check_effects(struct nest *nest) {
     EACH_INSTRUCTION (instruction, block) {
       LLVMOpcode opcode = opcode_of(instruction);
       if (opcode == LLVMCall || opcode == LLVMInvoke || opcode == LLVMCallBr) {
-        if (opcode != LLVMCall || !is_harmless_call(instruction))
+        if (opcode != LLVMCall || !inline_is_harmless_call(instruction))
           return refuse_call(nest, instruction);
       } else if (is_access(instruction) && LLVMGetVolatile(instruction)) {
         return refuse(nest, "volatile", instruction,

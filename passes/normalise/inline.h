@@ -21,6 +21,8 @@ LLVMValueRef inline_find_failure(LLVMBasicBlockRef block);
 // not taken.
 void inline_mark_asserts(struct nest *nest);
 
+// Whether a nest may hold this call.
+bool inline_is_harmless_call(LLVMValueRef call);
 // Refuses a nest with any effect but on plain memory.
 bool inline_check_effects(struct nest *nest);
 

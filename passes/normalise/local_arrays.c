@@ -2,8 +2,9 @@
 
 #include "passes/support/bridge.h"
 
-enum { MOST_CHOICES = 600 };
+enum { MOST_CHOICES = 600, MOST_ADOPTED_BYTES = 4096 };
 
+// `element` is null if they may have any types.
 static bool find_accesses(struct arena *arena, LLVMValueRef pointer, LLVMTypeRef element,
                           value_list *accesses) {
   EACH_USER (user, pointer) {
@@ -11,7 +12,8 @@ static bool find_accesses(struct arena *arena, LLVMValueRef pointer, LLVMTypeRef
       if (!is_pointer(user) || !find_accesses(arena, user, element, accesses))
         return false;
     } else if (is_access(user)) {
-      if (ir_address(user) != pointer || ir_accessed_type(user) != element ||
+      if (ir_address(user) != pointer || (element && ir_accessed_type(user) != element) ||
+ (opcode_of(user) == LLVMStore && operand(user, 0) == pointer) ||
           LLVMGetVolatile(user) || LLVMGetOrdering(user) != LLVMAtomicOrderingNotAtomic)
         return false;
       PUSH(arena, *accesses, user);
@@ -116,4 +118,68 @@ bool local_arrays_fix_subscripts(struct nest *nest) {
     changed |= fix_array(nest, flow, array);
   flow_free(flow);
   return changed;
+}
+
+// Its offset in the array, or else -1.
+static int64_t fixed_store(const struct nest *nest, LLVMValueRef access, LLVMValueRef array) {
+  int64_t offset;
+  return opcode_of(access) == LLVMStore &&
+                 bridge_strip_offsets(ir_address(access), nest->module, &offset) == array && offset >= 0
+             ? offset
+             : -1;
+}
+
+// The first of some stores that fill the array before anything reads it, all in one iteration of a
+// loop; or null.
+static LLVMValueRef find_filling(struct nest *nest, const struct flow *flow, LLVMValueRef array,
+                                 int64_t size, value_list accesses) {
+  value_list others = {0};
+  EACH (access, accesses)
+    if (fixed_store(nest, access, array) < 0)
+      PUSH(nest->arena, others, access);
+  bool *filled = NEW_ARRAY(nest->arena, bool, size);
+  LLVMValueRef first = NULL;
+  EACH (store, accesses) {
+    int64_t offset = fixed_store(nest, store, array);
+    int64_t bytes = ir_size_of(nest->module, ir_accessed_type(store));
+    bool precedes = offset >= 0 && offset <= size - bytes && others.count;
+    EACH (other, others)
+      precedes = precedes && flow_precedes(flow, store, other);
+    if (!precedes)
+      continue;
+    memset(filled + offset, true, (size_t)bytes);
+    first = !first || flow_precedes(flow, store, first) ? store : first;
+  }
+  struct flow_loop *loop = first ? flow_loop_of(flow, block_of(first)) : NULL;
+  EACH (access, accesses)
+    if (!loop || !flow_contains(loop, block_of(access)) ||
+        (access != first && !flow_precedes(flow, first, access)))
+      return NULL;
+  return memchr(filled, false, (size_t)size) ? NULL : first;
+}
+
+int local_arrays_adopt(struct nest *nest) {
+  LLVMBuilderRef ir = nest->builder;
+  int count = 0;
+  EACH (input, nest->inputs) {
+    LLVMValueRef array = LLVMGetParam(nest->body, input_at);
+    value_list accesses = {0};
+    if (!input.dead_after || !input.object_size || input.object_size > MOST_ADOPTED_BYTES ||
+        !find_accesses(nest->arena, array, NULL, &accesses) || !accesses.count)
+      continue;
+    struct flow *flow = flow_analyse(nest->body);
+    LLVMValueRef first = find_filling(nest, flow, array, input.object_size, accesses);
+    flow_free(flow);
+    if (!first)
+      continue;
+    LLVMValueRef own = bridge_clone(input.value);
+    build_before(ir, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(nest->body)));
+    LLVMInsertIntoBuilder(ir, own);
+    bridge_drop_metadata(own);
+    LLVMReplaceAllUsesWith(array, own);
+    build_before(ir, first);
+    build_intrinsic(ir, "llvm.lifetime.start", VALUES(own));
+    count++;
+  }
+  return count;
 }

@@ -13,4 +13,8 @@ void local_arrays_clear(struct nest *nest);
 // whether there was such an array.
 bool local_arrays_fix_subscripts(struct nest *nest);
 
+// Gives the body a variable of its own for each array of the host that only the nest uses, and that
+// an iteration fills before it reads it. Returns how many there were.
+int local_arrays_adopt(struct nest *nest);
+
 #endif

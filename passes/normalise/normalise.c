@@ -2,11 +2,15 @@
 // the second copies a loop's test into guards. Either hides what the source says plainly.
 #include "passes/normalise/normalise.h"
 
+#include "passes/normalise/bumps.h"
 #include "passes/normalise/cells.h"
+#include "passes/normalise/cold_paths.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/local_arrays.h"
 #include "passes/normalise/pointers.h"
+#include "passes/normalise/sliding.h"
+#include "passes/normalise/temporaries.h"
 #include "passes/normalise/traps.h"
 #include "passes/support/branches.h"
 #include "passes/support/bridge.h"
@@ -61,6 +65,7 @@ static bool remove_calls(struct nest *nest) {
   }
   traps_mark(nest);
   inline_mark_asserts(nest);
+  cold_paths_cut_calls(nest);
   find_counts(nest);
   forget_overwritten_vectors(nest);
   simplify(nest);
@@ -105,6 +110,13 @@ static bool check_loop_count(struct nest *nest) {
                 "with the functions that it calls, it has more than %d loops; split it", MAX_LOOPS);
 }
 
+// These add assumptions or work, so they wait until nothing else changes the body. Returns whether
+// one of them did.
+static bool untie_iterations(struct nest *nest) {
+  return cold_paths_cut_breaks(nest) || bumps_rewrite(nest) || temporaries_untie(nest) ||
+         sliding_recompute(nest);
+}
+
 bool normalise(struct nest *nest) {
   if (!remove_calls(nest) || !check_loop_count(nest))
     return false;
@@ -115,6 +127,7 @@ bool normalise(struct nest *nest) {
   bool bold = false;
   int variables = count_variables(nest);
   for (int round = 0;; round++) {
+    variables += local_arrays_adopt(nest);
     if (hoist(nest, bold))
       simplify(nest);
     counters_rewrite(nest->body);
@@ -122,7 +135,7 @@ bool normalise(struct nest *nest) {
       break;
     if (!can_unroll_more(nest) || !counters_unroll(nest->body)) {
       bold = true;
-      if (!hoist(nest, bold) && !local_arrays_fix_subscripts(nest))
+      if (!hoist(nest, bold) && !local_arrays_fix_subscripts(nest) && !untie_iterations(nest))
         break;
     }
     simplify(nest);

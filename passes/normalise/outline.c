@@ -2,8 +2,10 @@
 // as the fallback; and a loop may yet be refused. So the body is a copy.
 #include "passes/normalise/outline.h"
 
+#include "passes/normalise/cold_paths.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/traps.h"
+#include "passes/normalise/unwinding.h"
 #include "passes/support/bridge.h"
 #include "passes/support/copier.h"
 
@@ -13,6 +15,7 @@ struct outliner {
   struct copier copier; // first, for its callback
   struct nest *nest;
   block_list blocks;
+  block_list exits;     // of the host, at which the loop is left
   struct map inside;    // the blocks
   struct map sorted;    // the values from outside that are in one of the lists below
   value_list pulled;    // computed again in the entry block, operands first
@@ -44,12 +47,17 @@ static bool is_dead_end(LLVMBasicBlockRef block) {
           traps_is_report(block));
 }
 
-// The first call of a block that never returns, which says more than that the loop has two exits.
-static LLVMValueRef fatal_call(LLVMBasicBlockRef block) {
-  if (opcode_of(terminator_of(block)) == LLVMUnreachable)
-    EACH_INSTRUCTION (instruction, block)
-      if (ir_callee(instruction) && !LLVMGetIntrinsicID(ir_callee(instruction)))
-        return instruction;
+// Where the loop goes when it has run to its end, or null.
+static LLVMBasicBlockRef find_ordinary_exit(const struct outliner *outliner,
+                                            struct flow_loop *loop) {
+  LLVMBasicBlockRef test = cold_paths_find_test(loop);
+  EACH (exit, outliner->exits)
+    for (unsigned side = 0; test && side < 2; side++)
+      if (exit == LLVMGetSuccessor(terminator_of(test), side))
+        return exit;
+  EACH (exit, outliner->exits)
+    if (!LLVMIsALandingPadInst(ir_after_phis(LLVMGetFirstInstruction(exit))))
+      return exit;
   return NULL;
 }
 
@@ -59,12 +67,9 @@ static bool find_blocks(struct outliner *outliner, const struct flow *flow,
   for (int i = 0; i < flow_block_count(flow); i++)
     if (flow_contains(loop, flow_block(flow, i)))
       add_block(outliner, flow_block(flow, i));
-  block_list exits = {0};
   EACH (block, outliner->blocks) {
     LLVMValueRef branch = terminator_of(block);
-    if (opcode_of(branch) == LLVMInvoke)
-      return refuse(nest, "call", branch, "it calls '%s', which may throw", ir_callee_name(branch));
-    if (opcode_of(branch) != LLVMBr && opcode_of(branch) != LLVMSwitch &&
+    if (opcode_of(branch) != LLVMBr && opcode_of(branch) != LLVMSwitch && opcode_of(branch) != LLVMInvoke &&
         opcode_of(branch) != LLVMUnreachable)
       return refuse(nest, "control-flow", branch, "it has a computed goto or an asm goto");
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
@@ -72,21 +77,11 @@ static bool find_blocks(struct outliner *outliner, const struct flow *flow,
       if (!flow_contains(loop, next) && is_dead_end(next))
         add_block(outliner, next);
       else if (!flow_contains(loop, next))
-        PUSH(nest->arena, exits, next);
+        PUSH(nest->arena, outliner->exits, next);
     }
   }
-  EACH (exit, exits) {
-    LLVMValueRef call = exit != exits.items[0] ? fatal_call(exit) : NULL;
-    if (call)
-      return refuse(nest, "call", call,
-                    "it calls '%s', which may have side effects; use assert, or set a flag and "
-                    "report after the loop",
-                    ir_callee_name(call));
-    if (exit != exits.items[0])
-      return refuse(nest, "early-exit", terminator_of(exit), EARLY_EXIT);
-  }
   nest->host_preheader = flow_preheader(loop);
-  nest->host_exit = exits.count ? exits.items[0] : NULL;
+  nest->host_exit = find_ordinary_exit(outliner, loop);
   return (nest->host_preheader && nest->host_exit) ||
          refuse(nest, "uncounted", NULL, "it has no test that ends it");
 }
@@ -185,11 +180,6 @@ static void find_values(struct outliner *outliner) {
     use_value(outliner, value, 0, true);
 }
 
-static LLVMValueRef keep(struct copier *copier, LLVMValueRef value) {
-  (void)copier;
-  return value;
-}
-
 static void start_body(struct outliner *outliner) {
   struct nest *nest = outliner->nest;
   LLVMContextRef context = LLVMGetModuleContext(nest->module);
@@ -234,7 +224,7 @@ static void copy_incoming(struct outliner *outliner, LLVMValueRef phi, LLVMBasic
 
 bool outline(struct nest *nest, const struct flow *host_flow, struct flow_loop *loop) {
   struct outliner outliner = {
-      .copier = {.arena = nest->arena, .builder = nest->builder, .find = keep, .keeps_metadata = 1},
+      .copier = {.arena = nest->arena, .builder = nest->builder, .find = copier_keep, .keeps_metadata = 1},
       .nest = nest};
   struct copier *copier = &outliner.copier;
   if (ir_has_attribute(nest->host, "sanitize_memory"))
@@ -251,6 +241,11 @@ bool outline(struct nest *nest, const struct flow *host_flow, struct flow_loop *
     copier_add_block(copier, block);
   LLVMBasicBlockRef exit = copier_add_block(copier, nest->host_exit);
   LLVMBuildBr(nest->builder, copier_block(copier, flow_header(loop)));
+  EACH (other, outliner.exits)
+    if (!copier_block(copier, other)) {
+      LLVMPositionBuilderAtEnd(nest->builder, copier_add_block(copier, other));
+      cold_paths_build_exit(nest, other);
+    }
   EACH (block, outliner.blocks) {
     LLVMPositionBuilderAtEnd(nest->builder, copier_block(copier, block));
     EACH_INSTRUCTION (instruction, block)
@@ -272,5 +267,6 @@ bool outline(struct nest *nest, const struct flow *host_flow, struct flow_loop *
     build_call(nest->builder, OUTPUT_MARKER, NULL,
                VALUES(build_int(nest->builder, phi_at), copier_value(copier, phi)));
   LLVMBuildRetVoid(nest->builder);
+  unwinding_ignore(nest->arena, nest->body);
   return true;
 }

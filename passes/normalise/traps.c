@@ -1,5 +1,6 @@
 #include "passes/normalise/traps.h"
 
+#include "passes/normalise/cold_paths.h"
 #include "passes/support/branches.h"
 #include "passes/support/bridge.h"
 
@@ -13,12 +14,17 @@ bool traps_is_report(LLVMBasicBlockRef block) {
   return false;
 }
 
+LLVMValueRef traps_build_marker(LLVMBuilderRef builder, LLVMValueRef holds, int index) {
+  LLVMValueRef marker =
+      build_call(builder, ASSERT_MARKER, NULL, VALUES(holds, build_int(builder, index)));
+  bridge_set_marker(ir_callee(marker));
+  return marker;
+}
+
 void traps_build(struct nest *nest, LLVMValueRef holds) {
   nest->has_traps = true;
-  LLVMValueRef index = LLVMConstInt(LLVMInt32TypeInContext(context_of(holds)), TRAP_INDEX, true);
   if (!nest->ignores_traps)
-    bridge_set_marker(
-        ir_callee(build_call(nest->builder, ASSERT_MARKER, NULL, VALUES(holds, index))));
+    traps_build_marker(nest->builder, holds, TRAP_INDEX);
 }
 
 // A counter or a subscript is recognised only in plain arithmetic. It wraps, as the intrinsic does.
@@ -93,8 +99,9 @@ static bool learn(struct known *known, LLVMValueRef holds, LLVMBasicBlockRef blo
 }
 
 void traps_tidy(struct nest *nest) {
-  if (!nest->has_traps)
+  if (!nest->has_traps && !cold_paths_are_in(nest))
     return;
+  nest->has_traps = false;
   struct flow *flow = flow_analyse(nest->body);
   struct known known = {.arena = nest->arena, .flow = flow};
   for (int i = 0; i < flow_block_count(flow); i++) {
@@ -103,14 +110,16 @@ void traps_tidy(struct nest *nest) {
     while (LLVMIsAPHINode(first))
       first = LLVMGetNextInstruction(first);
     EACH_INSTRUCTION (marker, block) {
-      if (!is_marker(marker))
+      bool is_trap = is_marker(marker);
+      if (!is_trap && !cold_paths_is_marker(marker))
         continue;
-      if (place != block)
+      if (is_trap && place != block)
         bridge_move_before(marker, first);
       else if (!learn(&known, operand(marker, 0), block))
         LLVMInstructionEraseFromParent(marker);
+      else
+        nest->has_traps |= is_trap;
     }
   }
   flow_free(flow);
-  nest->has_traps = known.blocks.count;
 }

@@ -3,6 +3,11 @@
 #include "passes/support/bridge.h"
 #include "targets/ir/lines.h"
 
+LLVMValueRef copier_keep(struct copier *copier, LLVMValueRef value) {
+  (void)copier;
+  return value;
+}
+
 void copier_set(struct copier *copier, LLVMValueRef value, LLVMValueRef copy) {
   map_put(copier->arena, &copier->copies, value, copy);
 }

@@ -14,6 +14,9 @@ struct copier {
   bool keeps_metadata;
 };
 
+// A `find` for a copy in which any other value stands for itself.
+LLVMValueRef copier_keep(struct copier *copier, LLVMValueRef value);
+
 LLVMValueRef copier_value(struct copier *copier, LLVMValueRef value);
 // The same, for form_build.
 LLVMValueRef copier_callback(void *copier, LLVMValueRef value);

@@ -21,6 +21,14 @@ using namespace llvm::PatternMatch;
 
 namespace {
 
+void call_marker(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> arguments) {
+  SmallVector<Type *> types = to_vector(map_range(arguments, std::mem_fn(&Value::getType)));
+  FunctionType *type = FunctionType::get(builder.getVoidTy(), types, false);
+  FunctionCallee marker = builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type);
+  bridge_set_marker(wrap(marker.getCallee()));
+  builder.CreateCall(marker, arguments);
+}
+
 class Rewriter {
 public:
   Rewriter(flow &analyses, Loop &loop)
@@ -64,15 +72,29 @@ private:
           loop.makeLoopInvariant(&instruction, changed);
   }
 
+  // A bound may come from an accessor that checks its argument. The header runs at least once.
+  bool hoist_cold_test(Instruction &instruction) {
+    auto *call = dyn_cast<CallInst>(&instruction);
+    bool changed = false;
+    if (!call || call->getCalledOperand()->getName() != ASSERT_MARKER ||
+        cast<ConstantInt>(call->getArgOperand(1))->getSExtValue() != COLD_INDEX ||
+        !loop.makeLoopInvariant(call->getArgOperand(0), changed))
+      return false;
+    call->moveBefore(preheader->getTerminator()->getIterator());
+    return true;
+  }
+
   // In `j < length[i]`, only the assumption that the nest does not write it makes a bound
   // invariant.
   void hoist_bound() {
-    if (loop.isOutermost() || header == latch || !loop.isLoopExiting(header))
+    if (header == latch || !loop.isLoopExiting(header))
       return;
     for (Instruction &instruction : make_early_inc_range(*header)) {
       auto *load = dyn_cast<LoadInst>(&instruction);
       bool changed = false;
-      if (!load || is_written(load->getPointerOperand()) ||
+      if (hoist_cold_test(instruction))
+        continue;
+      if (!load || loop.isOutermost() || is_written(load->getPointerOperand()) ||
           !loop.makeLoopInvariant(load->getPointerOperand(), changed)) {
         if (instruction.mayHaveSideEffects())
           return;
@@ -80,7 +102,7 @@ private:
       }
       load->moveBefore(preheader->getTerminator()->getIterator());
       builder.SetInsertPoint(preheader->getTerminator());
-      call_marker(BOUND_MARKER, load);
+      call_marker(builder, BOUND_MARKER, load);
     }
   }
 
@@ -110,14 +132,6 @@ private:
              auto *store = dyn_cast<StoreInst>(&instruction);
              return store && getUnderlyingObject(store->getPointerOperand()) == object;
            });
-  }
-
-  void call_marker(StringRef name, ArrayRef<Value *> arguments) {
-    SmallVector<Type *> types = to_vector(map_range(arguments, std::mem_fn(&Value::getType)));
-    FunctionType *type = FunctionType::get(builder.getVoidTy(), types, false);
-    FunctionCallee marker = header->getModule()->getOrInsertFunction(name, type);
-    bridge_set_marker(wrap(marker.getCallee()));
-    builder.CreateCall(marker, arguments);
   }
 
   bool find_count(BasicBlock *exiting) {
@@ -276,7 +290,7 @@ private:
       Value *fails = expander.expandCodeForPredicate(predicate, before);
       builder.SetInsertPoint(before);
       builder.SetCurrentDebugLocation(loop.getStartLoc());
-      call_marker(ASSERT_MARKER, {builder.CreateNot(fails), builder.getInt32(WRAP_INDEX)});
+      call_marker(builder, ASSERT_MARKER, {builder.CreateNot(fails), builder.getInt32(WRAP_INDEX)});
     }
     for (PHINode &phi : header->phis()) {
       if (!evolution.isSCEVable(phi.getType()) || evolution.getTypeSizeInBits(phi.getType()) > 64)
@@ -524,6 +538,10 @@ void counters_rewrite(LLVMValueRef body) {
     if ((*next)->isLoopSimplifyForm())
       Rewriter(analyses, **next).run();
   }
+}
+
+void counters_freeze(LLVMBuilderRef builder, LLVMValueRef load) {
+  call_marker(*unwrap(builder), BOUND_MARKER, unwrap(load));
 }
 
 bool counters_unroll(LLVMValueRef body) {

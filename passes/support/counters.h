@@ -20,17 +20,25 @@ extern "C" {
 #define MARKER_PREFIX "stencil-marker"
 
 #define COUNTER_TAG "stencil.counter"
-// void (T): a load of a loop's bound was moved before the loop; the nest must leave it unwritten.
+// void (T): a load is made at another time than in the original; the nest must leave it unwritten.
 #define BOUND_MARKER MARKER_PREFIX ".bound"
-// void (i1 holds, i32 index): an assert of the nest, or with WRAP_INDEX what a count assumes, or
-// with TRAP_INDEX what a sanitizer checks.
+// void (i1 holds, i32 index): an assert of the nest, or one of the assumptions below.
 #define ASSERT_MARKER MARKER_PREFIX ".assert"
-enum { WRAP_INDEX = -1, TRAP_INDEX = -2 };
+enum {
+  WRAP_INDEX = -1,   // of a count
+  TRAP_INDEX = -2,   // what a sanitizer checks
+  COLD_INDEX = -3,   // a cold path is not taken
+  FRESH_INDEX = -4,  // a variable was assigned in the iteration that uses it
+  ALIGNED_INDEX = -5 // a row whose bytes are swapped starts at a word
+};
 
 // A local array of at most this many elements is worth keeping in registers, even to sort it.
 enum { SHORT_ARRAY = 13 };
 
 void counters_rewrite(LLVMValueRef body);
+
+// Builds the BOUND_MARKER of a load.
+void counters_freeze(LLVMBuilderRef builder, LLVMValueRef load);
 
 // Unrolls the inner loops with few trips that hold no long loop and are no axis of a grid, such as
 // those over a window or over the parts of a cell. A loop over a short local array may also

@@ -35,6 +35,11 @@ bool flow_is_irreducible(const flow *flow) {
 flow_loop *flow_loop_of(const flow *flow, LLVMBasicBlockRef block) {
   return wrap(flow->loops.getLoopFor(unwrap(block)));
 }
+flow_loop *flow_root(const flow *flow) {
+  BasicBlock *entry = *flow->order.begin(), *header = entry->getSingleSuccessor();
+  Loop *loop = header ? flow->loops.getLoopFor(header) : nullptr;
+  return loop && loop->getLoopPreheader() == entry && loop->getLoopLatch() ? wrap(loop) : nullptr;
+}
 flow_loop *flow_parent(flow_loop *loop) {
   return wrap(unwrap(loop)->getParentLoop());
 }

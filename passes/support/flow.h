@@ -24,6 +24,8 @@ bool flow_is_irreducible(const struct flow *flow);
 
 // The innermost loop around a block, or null.
 struct flow_loop *flow_loop_of(const struct flow *flow, LLVMBasicBlockRef block);
+// The outermost loop, if the entry block is its preheader and it has one latch; or null.
+struct flow_loop *flow_root(const struct flow *flow);
 struct flow_loop *flow_parent(struct flow_loop *loop);
 bool flow_contains(struct flow_loop *loop, LLVMBasicBlockRef block);
 LLVMBasicBlockRef flow_header(struct flow_loop *loop);

@@ -1,0 +1,40 @@
+// A path that is taken costs the whole nest its launch. So a loop whose path is part of its work is
+// better refused: the loops inside it may then be nests, and else the user is told.
+#include "passes/describe/foresight.h"
+
+#include "passes/describe/slice.h"
+#include "passes/normalise/cold_paths.h"
+
+// A search, or a loop that only checks, would be run by the inspector.
+static bool has_other_work(const struct nest *nest) {
+  EACH (access, nest->accesses)
+    if (access->is_write)
+      return true;
+  EACH_PHI (phi, nest_root(nest)->header)
+    if (phi != nest_root(nest)->counter)
+      return true;
+  return false;
+}
+
+// Between inner loops, a report of progress or a call for each row is no error.
+static bool is_routine(struct nest *nest, LLVMValueRef marker) {
+  const struct loop *loop = nest_loop_of(nest, block_of(marker));
+  int kind = ir_tag(marker, COLD_TAG);
+  if (!loop || !loop->children || kind == COLD_ENDS)
+    return false;
+  struct slice test = slice_of(nest, operand(marker, 0));
+  condition_list guards = slice_conditions(nest, block_of(marker));
+  EACH (guard, guards) {
+    test.mask |= slice_of(nest, guard.value).mask;
+    test.reads_memory |= slice_of(nest, guard.value).reads_memory;
+  }
+  return kind == COLD_CALLS || (test.mask && !test.reads_memory);
+}
+
+bool foresight_check(struct nest *nest) {
+  EACH (marker, nest->asserts)
+    if (cold_paths_is_marker(marker) && (!slice_of(nest, operand(marker, 0)).inspectable ||
+                                         !has_other_work(nest) || is_routine(nest, marker)))
+      return cold_paths_refuse(nest, marker);
+  return true;
+}
