@@ -11,7 +11,6 @@
 #include "passes/host/host.h"
 #include "passes/nest/validate.h"
 #include "passes/normalise/crossings.h"
-#include "passes/normalise/unwinding.h"
 #include "passes/plan/plan.h"
 #include "passes/search.h"
 #include "passes/support/marker.h"
@@ -28,7 +27,6 @@ static void run_stages(void *context) {
 
   // The function that a loop ends up in may decide its bits, so that is settled first.
   crossings_settle(arena, module, search->options->plain);
-  unwinding_prune(arena, module);
   // No site is inserted before all are described: a host may be copied into a nest as its callee.
   search_describe_all(search);
   EACH (found, search->found)
@@ -57,6 +55,7 @@ static void run_stages(void *context) {
   EACH (found, search->found)
     site_insert(found.nest);
   search_settle_copies(search);
+  search_free_idle_regions(search);
   directives_lower(arena, module, search->builder);
   if (last == STAGE_LAUNCH) {
     host_instrument(arena, module, search->builder);

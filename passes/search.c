@@ -5,10 +5,12 @@
 
 #include "passes/describe/describe.h"
 #include "passes/host/host.h"
+#include "passes/host/idle.h"
 #include "passes/nest/validate.h"
 #include "passes/normalise/depth.h"
 #include "passes/normalise/normalise.h"
 #include "passes/normalise/outline.h"
+#include "passes/normalise/unwinding.h"
 #include "passes/support/branches.h"
 #include "passes/support/marker.h"
 
@@ -21,6 +23,7 @@ enum {
 // The copy is what the region calls from then on, so the function's other callers are not affected.
 struct unit {
   LLVMValueRef function;
+  LLVMValueRef saved; // as in idle.h, or null
   const char *name;
   bool is_copy, visited;
   struct flow *flow;
@@ -36,6 +39,7 @@ struct finding {
 
 struct redirect {
   LLVMValueRef call;
+  const struct region *region; // or null
   struct unit *copy;
 };
 
@@ -47,6 +51,7 @@ struct searcher {
   struct map findings;          // by region
   struct depths depths;
   int calls_entered;
+  bool frees_idle_regions;
   LIST(struct redirect) redirects;
 };
 
@@ -156,6 +161,17 @@ static void complain(struct searcher *searcher, enum diagnostic_kind kind, const
   PUSH(searcher->arena, searcher->search->complaints, {kind, unit->function, refusal});
 }
 
+static bool advises_clause(struct refusal refusal) {
+  return refusal.name && strstr("floating-reduction scatter", refusal.name);
+}
+
+// What a clause names may be declared, or may change, between the region's pragma and the loop.
+static void say_where_clause_goes(struct nest *nest, const struct region *region) {
+  if (advises_clause(nest->refusal) && !region_starts_with(region, nest->location))
+    APPEND(nest->arena, nest->refusal.message, ", in a new '#pragma stencil' before line %u",
+           location_line(nest->location));
+}
+
 static bool has_parallel_loop(const struct nest *nest) {
   EACH (loop, nest->loops)
     if (loop->parallel)
@@ -198,6 +214,11 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
     accept(searcher, unit, loop, nest, quiet);
     finding = (struct finding){.has_nest = true};
   } else {
+    say_where_clause_goes(nest, region);
+    // A clause for the outer loop cures the inner one too.
+    if (advises_clause(nest->refusal) && finding.refusal.name &&
+        !strcmp(finding.refusal.name, "floating-reduction"))
+      finding.refusal = nest->refusal;
     if (!quiet)
       complain(searcher, DIAGNOSE_MISSED, unit, "this loop stays on the host",
                (struct refusal){nest->refusal.name, nest->refusal.message, nest->location});
@@ -236,7 +257,7 @@ static bool has_work_outside_regions(LLVMValueRef function, const struct unit *u
   return found;
 }
 
-static struct finding visit_call(struct searcher *searcher, LLVMValueRef call) {
+static struct finding visit_call(struct searcher *searcher, LLVMValueRef call, const struct region *region) {
   LLVMValueRef callee = ir_callee(call);
   if (searcher->calls_entered == DEEPEST_CALLS) {
     const char *message =
@@ -255,7 +276,7 @@ static struct finding visit_call(struct searcher *searcher, LLVMValueRef call) {
     map_put(searcher->arena, &searcher->copies, callee, copy);
   }
   if (copy)
-    PUSH(searcher->arena, searcher->redirects, {call, copy});
+    PUSH(searcher->arena, searcher->redirects, {call, region, copy});
   if (!copy && !original)
     return (struct finding){0};
   searcher->calls_entered++;
@@ -279,7 +300,7 @@ static struct finding visit_scope(struct searcher *searcher, struct unit *unit,
       const struct region *region = map_get(&unit->regions.innermost, call);
       if (!calls_this_file(call) || (!region && !unit->is_copy))
         continue;
-      struct finding finding = visit_call(searcher, call);
+      struct finding finding = visit_call(searcher, call, region);
       credit_regions(searcher, region, finding);
       add_finding(&sum, finding);
     }
@@ -309,11 +330,22 @@ void search_describe_all(struct search *search) {
   struct searcher *searcher = search->searcher = NEW(&search->arena, struct searcher);
   *searcher = (struct searcher){
       .arena = &search->arena, .search = search, .depths = {.arena = &search->arena}};
+  value_list functions = {0}, saved = {0};
   for (LLVMValueRef function = LLVMGetFirstFunction(search->module); function;
        function = LLVMGetNextFunction(function))
     if (region_is_in(function))
-      map_put(searcher->arena, &searcher->originals, function,
-              add_unit(searcher, function, ir_name(function)));
+      PUSH(searcher->arena, functions, function);
+  searcher->frees_idle_regions =
+      search->options->last_stage == STAGE_LAUNCH && idle_is_allowed(search->module);
+  EACH (function, functions)
+    PUSH(searcher->arena, saved,
+         searcher->frees_idle_regions ? idle_save(searcher->arena, function) : NULL);
+  unwinding_prune(searcher->arena, search->module);
+  EACH (function, functions) {
+    struct unit *unit = add_unit(searcher, function, ir_name(function));
+    unit->saved = saved.items[function_at];
+    map_put(searcher->arena, &searcher->originals, function, unit);
+  }
   EACH (unit, searcher->units)
     if (!unit->is_copy) {
       visit_unit(searcher, unit);
@@ -331,9 +363,40 @@ void search_report(complaint_list complaints) {
 
 void search_settle_copies(const struct search *search) {
   EACH (redirect, search->searcher->redirects)
-    if (search->options->last_stage == STAGE_LAUNCH && redirect.copy->finding->has_nest)
+    if (search->options->last_stage == STAGE_LAUNCH && redirect.copy->finding->has_nest) {
       bridge_redirect_call(redirect.call, redirect.copy->function);
+      // The search of a recursive call had not yet found that.
+      credit_regions(search->searcher, redirect.region, *redirect.copy->finding);
+    }
   EACH (unit, search->searcher->units)
     if (unit->is_copy && !LLVMGetFirstUse(unit->function))
       LLVMDeleteFunction(unit->function);
+}
+
+static bool is_idle(const struct searcher *searcher, const struct region *region) {
+  while (region->parent)
+    region = region->parent;
+  return !((const struct finding *)map_get(&searcher->findings, region))->has_nest;
+}
+
+void search_free_idle_regions(const struct search *search) {
+  struct searcher *searcher = search->searcher;
+  bool any = false;
+  EACH (unit, searcher->units) {
+    if (unit->is_copy || !searcher->frees_idle_regions)
+      continue;
+    int idle = 0;
+    EACH (region, unit->regions.regions)
+      if (is_idle(searcher, region)) {
+        region_remove(searcher->arena, region->begin);
+        idle++;
+      }
+    any |= idle;
+    if (unit->saved && idle == unit->regions.regions.count)
+      idle_restore(searcher->arena, unit->function, unit->saved);
+    else if (unit->saved)
+      LLVMDeleteFunction(unit->saved);
+  }
+  if (any)
+    idle_announce(search->module, search->builder);
 }

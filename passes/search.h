@@ -37,5 +37,7 @@ void search_report(complaint_list complaints);
 void search_release(struct nest *nest);
 // Makes the regions call the copies that have nests, and deletes the others.
 void search_settle_copies(const struct search *search);
+// Then undoes the regions that have no nest, as in host/idle.h.
+void search_free_idle_regions(const struct search *search);
 
 #endif

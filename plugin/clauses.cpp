@@ -184,7 +184,7 @@ private:
     Tokens element(base.begin(), base.end());
     std::vector<Tokens> extents;
     while (next->is(tok::l_square))
-      if (!dimension(element, extents))
+      if (!dimension(item, element, extents))
         return false;
     add(item);
     add_expression(element);
@@ -196,17 +196,23 @@ private:
 
   // dimension = "[" expression "]" | "[" expression? ":" expression (":" expression)? "]"
   //
+  // A reduction may leave out the count: what it reorders is whatever the loop updates.
   // Adds the first subscript to `element`, and the count and stride to `extents`.
-  bool dimension(Tokens &element, std::vector<Tokens> &extents) {
-    Tokens zero, one;
+  bool dimension(Item item, Tokens &element, std::vector<Tokens> &extents) {
+    Tokens zero, one, many;
+    TokenWriter(preprocessor, many, next->getLocation()).number("2147483647");
     TokenWriter(preprocessor, zero, next->getLocation()).number("0");
     TokenWriter(preprocessor, one, next->getLocation()).number("1");
     ArrayRef<Token> first = zero, count = one, stride = one;
     element.push_back(*next++);
     if (next->isNot(tok::colon) && !expression(first))
       return false;
-    if (accept(tok::colon) && (!expression(count) || (accept(tok::colon) && !expression(stride))))
-      return false;
+    if (accept(tok::colon)) {
+      if (next->is(tok::r_square) && (item == Item::Sum || item == Item::Product))
+        count = many;
+      else if (!expression(count) || (accept(tok::colon) && !expression(stride)))
+        return false;
+    }
     llvm::append_range(element, first);
     element.push_back(*next);
     extents.push_back(count.vec());

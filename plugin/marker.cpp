@@ -147,10 +147,12 @@ private:
     if (llvm::any_of(section->dimensions, std::mem_fn(&Dimension::loads)))
       return fail(first, "this section is not part of one array");
     QualType type = context.getBaseElementType(first->getType());
-    bool floating = type->hasFloatingRepresentation();
+    // In an array of structs, each member is reduced by itself.
+    bool has_members = type->isRecordType() && !section->dimensions.empty();
+    bool floating = type->hasFloatingRepresentation() || has_members;
     if (type->isPointerType())
       return fail(first, "cannot reduce a pointer; name what it points to, as in 'p[0 : n]'");
-    if (!type->isArithmeticType() && !type->isVectorType())
+    if (!type->isArithmeticType() && !type->isVectorType() && !has_members)
       return fail(first, "a reduction needs numbers, not %0", type);
     if (type.isConstQualified())
       return fail(first, "cannot reduce into a constant");

@@ -1,6 +1,7 @@
 #include "passes/describe/describe.h"
 
 #include "passes/describe/accesses.h"
+#include "passes/describe/advice.h"
 #include "passes/describe/dependence.h"
 #include "passes/describe/foresight.h"
 #include "passes/describe/join_stores.h"
@@ -172,10 +173,7 @@ static bool suits_wavefront(struct nest *nest) {
 static bool refuse_dependence(struct nest *nest) {
   const struct loop *root = nest_root(nest);
   LLVMValueRef write = root->write->instruction, other = root->other->instruction;
-  const char *sum =
-      root->write->array->is_read && LLVMGetTypeKind(root->write->type) != LLVMIntegerTypeKind
-          ? ", or reduction(+ : array[first : count]) if they only add to it"
-          : "";
+  char sign = privates_missing_clause(nest, root->write->array);
   if (!accesses_check_chain(nest, root->write) || !accesses_check_chain(nest, root->other))
     return false;
   if (root->write->array->dead_after)
@@ -186,13 +184,20 @@ static bool refuse_dependence(struct nest *nest) {
   if (root->scatters)
     return refuse(nest, "scatter", write,
                   "the subscript of %s comes from data, so iterations may depend on each other; "
-                  "add the clause 'independent' if no two use the same element%s",
-                  spell_access(nest, write), sum);
+                  "add the clause 'independent' if no two use the same element%s%s",
+                  spell_access(nest, write), sign ? ", or else " : "",
+                  sign ? advice_for_array(nest, sign, write) : "");
+  if (sign && root->other->array == root->write->array)
+    return refuse(nest, "floating-reduction", write,
+                  "the floating-point %s in %s would round differently in another order; add %s to "
+                  "allow that",
+                  sign == '+' ? "sums" : "products", spell_access(nest, write),
+                  advice_for_array(nest, sign, write));
   if (write == other)
     return refuse(nest, "dependence", write,
                   "several iterations write the same %s, so they depend on their order; give each "
-                  "its own element%s",
-                  spell_access(nest, write), sum);
+                  "its own element",
+                  spell_access(nest, write));
   return refuse(nest, "dependence", other,
                 "the %s %s depends on the write to %s in another iteration; write to a second "
                 "array if the old values are meant",

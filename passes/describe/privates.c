@@ -54,10 +54,9 @@ static enum stencil_private_kind update_kind(struct nest *nest, struct access *l
   case LLVMXor:
     return STENCIL_XOR;
   case LLVMFAdd:
-    return clause_names(nest, load->array, MARKER_SUM) ? STENCIL_FLOAT_ADD : STENCIL_SCRATCH;
+    return STENCIL_FLOAT_ADD;
   case LLVMFMul:
-    return clause_names(nest, load->array, MARKER_PRODUCT) ? STENCIL_FLOAT_MULTIPLY
-                                                           : STENCIL_SCRATCH;
+    return STENCIL_FLOAT_MULTIPLY;
   default:
     return STENCIL_SCRATCH;
   }
@@ -72,9 +71,10 @@ static bool looks_reduced(struct nest *nest, const struct access *access, bool i
       return false;
     data |= slice_of(nest, term.value).mask;
   }
-  return !(strided & 1) && (is_float || (!strided && (data & 1) && !nest->clauses->independent));
+  return is_float || (!strided && (data & 1) && !nest->clauses->independent);
 }
 
+// Whether or not a clause allows it.
 static enum stencil_private_kind reduction_kind(struct nest *nest, access_list accesses) {
   enum stencil_private_kind kind = STENCIL_SCRATCH;
   LLVMTypeRef type = accesses.items[0]->type;
@@ -156,6 +156,18 @@ static bool has_lasting_effect(struct nest *nest) {
   return false;
 }
 
+static bool lacks_clause(struct nest *nest, const struct array *array,
+                         enum stencil_private_kind kind) {
+  return kind >= STENCIL_FLOAT_ADD &&
+         !clause_names(nest, array, kind == STENCIL_FLOAT_ADD ? MARKER_SUM : MARKER_PRODUCT);
+}
+
+char privates_missing_clause(struct nest *nest, const struct array *array) {
+  enum stencil_private_kind kind =
+      array->base ? reduction_kind(nest, accesses_of(nest, array)) : STENCIL_SCRATCH;
+  return !lacks_clause(nest, array, kind) ? 0 : kind == STENCIL_FLOAT_ADD ? '+' : '*';
+}
+
 int privates_find(struct nest *nest) {
   int deepest = STENCIL_MAX_DEPTH;
   EACH (array, nest->arrays) {
@@ -164,6 +176,8 @@ int privates_find(struct nest *nest) {
       continue;
     access_list accesses = accesses_of(nest, array);
     array->private_kind = reduction_kind(nest, accesses);
+    if (lacks_clause(nest, array, array->private_kind))
+      array->private_kind = STENCIL_SCRATCH;
     if (array->private_kind == STENCIL_SCRATCH) {
       int depth = has_lasting_effect(nest) ? scratch_depth(nest, array, accesses) : 0;
       if (depth == 0)

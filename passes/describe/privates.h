@@ -7,4 +7,7 @@
 // Marks scratch arrays and arrays of reductions. Returns how deep they let the band be.
 int privates_find(struct nest *nest);
 
+// The operator of the `reduction` that a written array lacks to be one of reductions, or zero.
+char privates_missing_clause(struct nest *nest, const struct array *array);
+
 #endif

@@ -19,8 +19,14 @@ static bool leads_to(LLVMValueRef value, LLVMOpcode access, int depth) {
   return false;
 }
 
-static bool varies_in(const struct nest *nest, LLVMValueRef variable, const struct loop *loop) {
-  return loop_contains(loop, nest_loop_of(nest, block_of(variable)));
+// A row pointer may be loaded again at each point.
+static bool varies_in(const struct loop *loop, LLVMValueRef value, int depth) {
+  if (!LLVMIsAInstruction(value) || !flow_contains(loop->flow, block_of(value)))
+    return false;
+  bool varies = LLVMIsAPHINode(value) || depth == LONGEST_WAY;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    varies = varies || varies_in(loop, operand(value, i), depth + 1);
+  return varies;
 }
 
 // `word` is the exclusive-or, or its extension.
@@ -39,7 +45,7 @@ static void rewrite(struct nest *nest, LLVMValueRef word, LLVMValueRef flip) {
   const struct form *origin = form_factor(&forms, whole, NULL), *rows = form_constant(&forms, 0);
   for (int i = 0; i < whole->count; i++) {
     LLVMValueRef variable = whole->monomials[i].variable;
-    if (variable && !varies_in(nest, variable, loop) && is_zero(form_part(&forms, rows, variable)))
+    if (variable && !varies_in(loop, variable, 0) && is_zero(form_part(&forms, rows, variable)))
       rows = form_add(&forms, rows, 1, form_part(&forms, whole, variable));
   }
   const struct form *along = form_add(&forms, form_add(&forms, whole, -1, origin), -1, rows);

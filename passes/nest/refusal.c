@@ -25,12 +25,15 @@ static LLVMMetadataRef location_of(LLVMValueRef value) {
   return value && LLVMIsAInstruction(value) ? LLVMInstructionGetDebugLoc(value) : NULL;
 }
 
-bool refuse(struct nest *nest, const char *name, LLVMValueRef instruction, const char *format,
-            ...) {
-  // What was inlined is shown at its call in the loop.
-  LLVMMetadataRef location = location_of(instruction);
+LLVMMetadataRef location_in_nest(const struct nest *nest, LLVMMetadataRef location) {
   while (location_call(location) && location_call(location) != location_call(nest->location))
     location = location_call(location);
+  return location;
+}
+
+bool refuse(struct nest *nest, const char *name, LLVMValueRef instruction, const char *format,
+            ...) {
+  LLVMMetadataRef location = location_in_nest(nest, location_of(instruction));
   va_list arguments;
   va_start(arguments, format);
   nest->refusal = (struct refusal){name, arena_print_list(nest->arena, format, arguments),

@@ -37,5 +37,7 @@ unsigned location_line(LLVMMetadataRef location);
 unsigned location_column(LLVMMetadataRef location);
 // That of the call by which it was inlined, or null.
 LLVMMetadataRef location_call(LLVMMetadataRef location);
+// What was inlined is shown at its call in the loop.
+LLVMMetadataRef location_in_nest(const struct nest *nest, LLVMMetadataRef location);
 
 #endif

@@ -49,6 +49,17 @@ static LLVMValueRef token_of(LLVMValueRef begin) {
   return NULL;
 }
 
+bool region_starts_with(const struct region *region, LLVMMetadataRef location) {
+  if (region)
+    EACH_USER (store, region->begin) {
+      LLVMMetadataRef own = LLVMInstructionGetDebugLoc(store);
+      return location_line(own) == location_line(location) &&
+             location_column(own) == location_column(location) &&
+             location_call(own) == location_call(location);
+    }
+  return false;
+}
+
 // Claims all that is reached from the beginning without passing an end.
 static void claim_instructions(struct arena *arena, struct region_map *map, struct region *region) {
   LLVMValueRef token = token_of(region->begin);
@@ -94,6 +105,20 @@ bool region_is_in(LLVMValueRef function) {
       if (ir_calls(instruction, MARKER_BEGIN))
         return true;
   return false;
+}
+
+void region_remove(struct arena *arena, LLVMValueRef begin) {
+  LLVMValueRef token = token_of(begin);
+  value_list users = {0};
+  if (token)
+    EACH_USER (user, token)
+      PUSH(arena, users, user);
+  EACH (user, users)
+    if (kind_of(user) == LLVMVoidTypeKind)
+      LLVMInstructionEraseFromParent(user);
+  ir_replace(begin, LLVMConstNull(LLVMTypeOf(begin)));
+  if (LLVMIsAAllocaInst(token) && !LLVMGetFirstUse(token))
+    LLVMInstructionEraseFromParent(token);
 }
 
 static void remove_calls(struct arena *arena, LLVMValueRef function) {

@@ -31,6 +31,11 @@ struct region_map region_find_all(struct arena *arena, const struct flow *flow);
 // calls, even once that is inlined. Either argument may be null.
 const struct clauses *region_clauses_at(const struct region *region, LLVMMetadataRef location);
 
+// Whether the statement at a DILocation is the one after the pragma. `region` may be null.
+bool region_starts_with(const struct region *region, LLVMMetadataRef location);
+
+// Removes the markers of one region.
+void region_remove(struct arena *arena, LLVMValueRef begin);
 // Those of the regions, and what is left of those that normalising has declared.
 void region_remove_markers(struct arena *arena, LLVMModuleRef module);
 

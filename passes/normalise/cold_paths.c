@@ -190,8 +190,8 @@ static void cut(struct nest *nest, LLVMValueRef branch, LLVMBasicBlockRef target
   LLVMValueRef holds = LLVMBuildNot(ir, branches_build_taken(ir, branch, target, ir_same_value, NULL), "");
   LLVMValueRef marker = traps_build_marker(ir, holds, COLD_INDEX);
   ir_add_attribute(marker, "nomerge", 0);
-  if (!location_line(cause.location))
-    cause.location = LLVMInstructionGetDebugLoc(branch);
+  cause.location = location_in_nest(
+      nest, location_line(cause.location) ? cause.location : LLVMInstructionGetDebugLoc(branch));
   note_cause(marker, cause);
   bridge_remove_edges(branch, target);
   // The path may read a variable that nothing else reads after the loop.

@@ -52,6 +52,6 @@ void calls(int n, int *a, int (*pointer)(int)) {
   for (int i = 0; i < n; i++)
     if (a[i] < 0)
       // CHECK: :[[#@LINE+2]]:[[#]]: warning:
-      // CHECK-SAME: it calls 'exit', which may have side effects; use assert{{.*}} [call]
+      // CHECK-SAME: it calls 'exit', which may have side effects; set a flag{{.*}} [call]
       exit(1);
 }
