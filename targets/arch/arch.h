@@ -24,12 +24,17 @@ struct arch {
   const char *features; // of a function that names none
   const char *syntax;   // the directive for that of LLVM's assembly
   struct arch_level levels[STENCIL_CPU_LEVELS];
+  LLVMTypeKind long_double;
 
   // Intrinsics: one orders the stores that bypass the caches, and one reads the exception flags.
   const char *store_fence, *flags_reader;
 
   // In bits: the narrowest lanes that can be multiplied, and that are better ordered as signed.
   unsigned narrowest_product, narrowest_signed_order;
+
+  // Where C leaves the result open, a GPU copies the host's: that of lrint and lround out of range,
+  // and FP_ILOGB0 and FP_ILOGBNAN.
+  int64_t long_below, long_above, long_of_nan, ilogb_of_zero, ilogb_of_nan;
 
   // Whether llvm.fmuladd of this type rounds once. Each feature is followed by a comma.
   bool (*fuses)(const char *features, LLVMTypeKind kind);
