@@ -146,6 +146,11 @@ def expression(choices: Choices, point: Point, type: Type, depth: int) -> Value:
     return convert(value, type) if type.is_floating or value.type.is_floating else value
 
 
+def any_value(choices: Choices, point: Point, type: Type | None = None) -> Value:
+    type = type or choices.pick(point.sources).type.promoted
+    return expression(choices.part("value"), point, type, choices.between(0, 2))
+
+
 def _window(choices: Choices, rank: int) -> list[tuple[int, ...]]:
     radius = choices.weighted((10, 1), (4, 2), (1.5, 3), (1.5, 4), (0.3, 8))
     spans = [range(-radius, radius + 1)] * rank

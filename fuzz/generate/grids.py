@@ -29,6 +29,7 @@ class Domain:
     grids: list["Grid"] = field(default_factory=list)
     least_width: int = 1
     has_guard: bool = False  # whether any point compares, or does something only at times
+    gives_up: bool = False  # whether any point may end its trial
 
     @property
     def rank(self) -> int:

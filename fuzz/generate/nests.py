@@ -13,6 +13,7 @@ from fuzz.generate.values import DOUBLE, FLOAT, INT, Value, anything, convert
 
 START, END = "/* nest */", "/* end of nest */"
 WIDEST_REACH = 11
+JUMP = re.compile(r"\b(break|goto|give_up)\b")
 GUARD = re.compile(r"\?|&&|\|\||\b(if|for|switch|MIN|MAX|to_int|__builtin_f(min|max)[fl]?) ?\(")
 
 
@@ -75,6 +76,12 @@ def _reshape(choices: Choices, loops: list[Loop], bounds: list[tuple[str, str]])
         bounds[-1] = lower if kind == "lower" else (f"MAX({low}, {outer})", high)
 
 
+def _with_simd(choices: Choices, loop: Loop, lines: list[str]) -> list[str]:
+    """With a safe length of one, the directive is true of any loop that has no jumps."""
+    is_allowed = loop.form == "up" and not loop.is_outliving and not JUMP.search(" ".join(lines))
+    return ["#pragma omp simd safelen(1)"] * (choices.odd(0.1) and is_allowed) + lines
+
+
 def nest(
     choices: Choices, domain: Domain, targets: list[Grid], sources: list[Grid], in_region: bool
 ) -> list[str]:
@@ -128,8 +135,10 @@ def nest(
             lines = with_cursor(lines, loops[axis].counter, *bounds[axis], start)
         else:
             lines = loops[axis].around(lines, *bounds[axis])
+            if axis == rank - 1 and shape != "turned":
+                lines = _with_simd(choices.part("simd"), loops[axis], lines)
         if axis == rank - 1:
-            lines = [*opening, *lines, *closing]
+            lines = [*point.row_start, *opening, *lines, *closing]
         if loops[axis].is_outliving:
             point.before.append(f"{loops[axis].type.name} {loops[axis].counter} = 77;")
             point.after.append(domain.note(loops[axis].counter, loops[axis].type))
@@ -149,5 +158,10 @@ def nest(
         low, high = bounds[face]
         place = choices.pick([low, f"{high} - 1"])
         opening = [f"if ({low} < {high}) {{", f"int {loops[face].counter} = {place};"]
-    lines = [*opening, *point.before, START, *lines, END, *point.after, "}"]
-    return [scope.call(lines[1:-1] if shape != "face" else lines)] if choices.odd(0.25) else lines
+    label = [f"{point.label}:;"] if point.label else []
+    lines = [*opening, *point.before, START, *lines, END, *label, *point.after, "}"]
+    if not choices.odd(0.25):
+        return lines
+    if choices.chance(0.6):
+        lines = ["return;" if line == f"goto {point.label};" else line for line in lines]
+    return [scope.call(lines[1:-1] if shape != "face" else lines)]

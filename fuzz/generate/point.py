@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from fuzz.choices import Choices
 from fuzz.generate.grids import Domain, Grid
-from fuzz.generate.values import INT, Value, anything, grouped, plus
+from fuzz.generate.values import INT, Type, Value, anything, grouped, plus
 
 MOST_RADIUS = 3  # of a trial's `radius`
 
@@ -65,6 +65,20 @@ class Point:
     clauses: list[str] = field(default_factory=list)
     before: list[str] = field(default_factory=list)  # statements around the nest
     after: list[str] = field(default_factory=list)
+    row_start: list[str] = field(default_factory=list)  # statements before the innermost loop
+    stored: list[Value] = field(default_factory=list)  # the elements that it has written
+    label: str = ""  # just after the nest
+
+    def temporary(self, type: Type) -> str:
+        name = self.domain.scope.fresh("v")
+        self.temporaries.append(anything(name, type))
+        return name
+
+    def result(self, type: Type, start: str) -> str:
+        name = self.domain.scope.fresh("r")
+        self.before.append(f"{type.name} {name} = {start};")
+        self.after.append(self.domain.note(name, type))
+        return name
 
     def position(self, axis: int) -> Value:
         return Value(self.positions[axis], INT, 0, 9999)

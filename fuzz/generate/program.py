@@ -127,7 +127,7 @@ def generate(choices: Choices, oddity: float | None, process_share: float) -> Pr
             state = draw_state(trial.part("state"), process, " ".join(scope.functions + body))
             overlap = 0.8 if state.sharing == MAPPED_TWICE else 0.35 * overlaps
             call = _trial(trial, domain, constants or _sizes(trial, rank, shape), overlap)
-            trials += [*state.prefix(), call]
+            trials += [*(state.prefix() or ["UNDER(0)"] * domain.gives_up), call]
             states.append(state)
 
     parameters = [] if constants else [f"size_{name}" for name in names]

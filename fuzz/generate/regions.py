@@ -90,10 +90,11 @@ def region(choices: Choices, domain: Domain, ring: int, scratch: Grid | None) ->
     clauses, before, after = ["#pragma stencil"], [], []
     if choices.chance(0.05):
         clauses.append(tile_clause(choices.part("tile"), domain.rank))
-    if scratch and domain.process.keeps_promises:
+    keeps_promises = domain.process.keeps_promises and not domain.gives_up
+    if scratch and keeps_promises:
         clauses.append(f"scratch({scratch.block}[0 : {scratch.count}])")
         after.append(f"forget({scratch.block});")
-    if choices.chance(0.15) and domain.process.keeps_promises:
+    if choices.chance(0.15) and keeps_promises:
         kept = [grid for grid in domain.grids if choices.chance(0.8)] or domain.grids
         sections = ", ".join(f"{grid.block}[0 : {grid.count}]" for grid in kept)
         data = f"data({sections})"

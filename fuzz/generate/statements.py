@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from fuzz.choices import Choices
-from fuzz.generate import values
-from fuzz.generate.expressions import condition, expression, neighbour, window_sum
+from fuzz.generate import false_ties, values
+from fuzz.generate.cold_paths import cold_path
+from fuzz.generate.expressions import any_value, condition, expression, neighbour, window_sum
 from fuzz.generate.grids import Grid
 from fuzz.generate.point import Offset, Point
 from fuzz.generate.values import INT, Type, Value, anything, arithmetic, convert, masked
@@ -12,47 +13,30 @@ from fuzz.generate.values import INT, Type, Value, anything, arithmetic, convert
 Statement = Callable[[Choices, Point], list[str]]
 
 
-def _any_value(choices: Choices, point: Point, type: Type | None = None) -> Value:
-    type = type or choices.pick(point.sources).type.promoted
-    return expression(choices.part("value"), point, type, choices.between(0, 2))
-
-
-def _temporary(point: Point, type: Type) -> str:
-    name = point.domain.scope.fresh("v")
-    point.temporaries.append(anything(name, type))
-    return name
-
-
-def _result(point: Point, type: Type, start: str) -> str:
-    name = point.domain.scope.fresh("r")
-    point.before.append(f"{type.name} {name} = {start};")
-    point.after.append(point.domain.note(name, type))
-    return name
-
-
 def store(choices: Choices, point: Point, grid: Grid) -> list[str]:
     type = grid.type.promoted
     if choices.chance(1 - 0.55 * choices.tree.oddity):
         value = window_sum(choices.part("window"), point, type)
         if choices.odd(0.4):
-            value = arithmetic(value, choices.pick("+-"), _any_value(choices, point, type))
+            value = arithmetic(value, choices.pick("+-"), any_value(choices, point, type))
     else:
         value = expression(choices.part("value"), point, type, choices.between(0, 3))
     for temporary in point.temporaries[-2:]:
         value = arithmetic(value, "+", convert(temporary, type))
     place = point.place(choices.part("place"), grid)
+    point.stored.append(anything(f"({place})", grid.type))
     if choices.odd(0.15):
-        value = arithmetic(anything(f"({place})", grid.type), choices.pick("+-"), value)
+        value = arithmetic(point.stored[-1], choices.pick("+-"), value)
     lines = [f"{place} = {convert(value, type) if value.type.is_floating else value};"]
     if choices.odd(0.2):
         lines = [f"if ({condition(choices.part('test'), point)}) {{", *lines, "}"]
         if choices.chance(0.4):
-            lines[-1:] = ["} else {", f"{place} = {_any_value(choices, point, type)};", "}"]
+            lines[-1:] = ["} else {", f"{place} = {any_value(choices, point, type)};", "}"]
     return lines
 
 
 def _declaration(choices: Choices, point: Point) -> list[str]:
-    value = _any_value(choices, point)
+    value = any_value(choices, point)
     name = point.domain.scope.fresh("v")
     point.temporaries.append(Value(name, value.type, value.low, value.high))
     return [f"{value.type.name} {name} = {value};"]
@@ -60,9 +44,9 @@ def _declaration(choices: Choices, point: Point) -> list[str]:
 
 def _branches(choices: Choices, point: Point) -> list[str]:
     type = choices.pick(point.sources).type.promoted
-    a, b, c = (_any_value(choices, point, type) for _ in range(3))
-    test, selector = condition(choices.part("test"), point), masked(_any_value(choices, point), 3)
-    name = _temporary(point, type)
+    a, b, c = (any_value(choices, point, type) for _ in range(3))
+    test, selector = condition(choices.part("test"), point), masked(any_value(choices, point), 3)
+    name = point.temporary(type)
     forms = [
         [f"if ({test})", f"  {name} = {b};"],
         [f"switch ({selector}) {{", f"case 0: {name} = {b}; break;", f"case 2: {name} = {c};", "}"],
@@ -85,7 +69,7 @@ def _window_loop(choices: Choices, point: Point) -> list[str]:
             point.reaches[axis].include(-radius)
             point.reaches[axis].has_radius |= not radius
     term = point.load(choices, grid, offsets)
-    total = anything(_temporary(point, term.type), term.type)
+    total = anything(point.temporary(term.type), term.type)
     weighted = arithmetic(term, "*", Value(f"({u} + 2)", INT, -1, 5))
     updates = [arithmetic(total, "+", term), f"MAX({total}, {term})"]
     updates.append(arithmetic(total, "+", weighted))
@@ -97,8 +81,8 @@ def _window_loop(choices: Choices, point: Point) -> list[str]:
 def _local_array(choices: Choices, point: Point) -> list[str]:
     type, count = point.sources[0].type.promoted, choices.pick([4, 5])
     items = [str(convert(neighbour(choices.part("item"), point), type)) for _ in range(count)]
-    index, w = masked(_any_value(choices, point), 3), point.domain.scope.fresh("w")
-    name = _temporary(point, type)
+    index, w = masked(any_value(choices, point), 3), point.domain.scope.fresh("w")
+    name = point.temporary(type)
     uses = [
         [f"{type.name} {name} = {w}[{index}];"],
         [f"{type.name} {name};", f"__builtin_memcpy(&{name}, {w} + {index}, sizeof {name});"],
@@ -110,13 +94,17 @@ def _local_array(choices: Choices, point: Point) -> list[str]:
             f"{type.name} {name} = {w}[{count // 2}];",
         ],
     ]
-    return [f"{type.name} {w}[] = {{{', '.join(items)}}};", *choices.pick(uses)]
+    filling = [f"{type.name} {w}[] = {{{', '.join(items)}}};"]
+    if (part := choices.part("outside")).chance(0.4):
+        point.before.append(f"{type.name} {w}[{count}] = {{0}};")
+        filling = [f"{w}[{at}] = {item};" for at, item in enumerate(items)][part.odd(0.15) :]
+    return [*filling, *choices.pick(uses)]
 
 
 def _search(choices: Choices, point: Point) -> list[str]:
     """An inner loop whose count depends on the data."""
-    start = masked(_any_value(choices, point), 63)
-    name = _temporary(point, values.BYTE)
+    start = masked(any_value(choices, point), 63)
+    name = point.temporary(values.BYTE)
     forms = [
         f"for (int m = {start}; m > 1; m /= 2) {name}++;",
         f"for (int m = {start}; {name} < 9; {name}++) if ((m = m * 5 % 67) < 20) break;",
@@ -133,26 +121,26 @@ def _interruption(choices: Choices, point: Point) -> list[str]:
 
 def reduction(choices: Choices, point: Point) -> list[str]:
     kind = choices.pick(["integer", "extreme", "logical", "last", "floating", "histogram"])
-    value = _any_value(choices, point)
+    value = any_value(choices, point)
     if kind == "integer":
         type = choices.pick([values.UNSIGNED, values.SIZE, values.BYTE, values.LONG])
         value = masked(value, 65535) if type != values.SIZE else convert(value, type)
         operator = choices.pick("+-^|&" if type.is_signed else "+-^|&*")
         factor = " | 1" if operator == "*" else ""
-        line = f"{_result(point, type, '125')} {operator}= {value}{factor};"
+        line = f"{point.result(type, '125')} {operator}= {value}{factor};"
     elif kind == "extreme":
-        best, test = _result(point, value.type, "1"), choices.pick([">", "<", ">=", "<="])
-        where = f" {_result(point, INT, '-1')} = {choices.pick(point.positions)};"
+        best, test = point.result(value.type, "1"), choices.pick([">", "<", ">=", "<="])
+        where = f" {point.result(INT, '-1')} = {choices.pick(point.positions)};"
         line = f"if ({value} {test} {best}) {{ {best} = {value};{choices.pick(['', where])} }}"
     elif kind == "logical":
         operator, start = choices.pick([("&&", "1"), ("||", "0")])
-        name = _result(point, INT, start)
+        name = point.result(INT, start)
         line = f"{name} = {name} {operator} ({condition(choices.part('test'), point, 0)});"
     elif kind == "last":
-        line = f"{_result(point, value.type, '0')} = {value};"
+        line = f"{point.result(value.type, '0')} = {value};"
     elif kind == "floating":
         # The terms are small integers, so every order gives the same sum.
-        name = _result(point, choices.pick([values.DOUBLE, values.FLOAT]), "0")
+        name = point.result(choices.pick([values.DOUBLE, values.FLOAT]), "0")
         point.clauses.append(f"reduction(+ : {name})")
         line = f"{name} += {masked(value, 15)};"
     else:
@@ -169,7 +157,7 @@ def reduction(choices: Choices, point: Point) -> list[str]:
 
 def _scatter(choices: Choices, point: Point) -> list[str]:
     """Through a permutation, or else through a table that repeats itself and with no clause."""
-    domain, value = point.domain, _any_value(choices, point)
+    domain, value = point.domain, any_value(choices, point)
     count, index = " * ".join(domain.sizes), point.positions[0]
     for size, position in zip(domain.sizes[1:], point.positions[1:], strict=True):
         index = f"({index}) * {size} + {position}"
@@ -184,15 +172,15 @@ def _scatter(choices: Choices, point: Point) -> list[str]:
 
 def _near_miss(choices: Choices, point: Point) -> list[str]:
     kind = choices.pick(["carried", "sum", "seen", "exit", "call", "volatile", "atomic"])
-    value = _any_value(choices, point)
+    value = any_value(choices, point)
     if kind == "exit":
         return [f"if ({condition(choices.part('test'), point)}) break;"]
     if kind == "call":
         return [f"remember({masked(value, 255)});"]
     if kind == "sum":
-        return [f"{_result(point, values.FLOAT, '0')} += {value};"]
+        return [f"{point.result(values.FLOAT, '0')} += {value};"]
     qualifier = {"volatile": "volatile ", "atomic": "_Atomic "}.get(kind, "")
-    name = _result(point, Type(f"{qualifier}unsigned", 32, False), "1")
+    name = point.result(Type(f"{qualifier}unsigned", 32, False), "1")
     if kind == "seen":
         point.temporaries.append(anything(name, values.UNSIGNED))
     return [f"{name} {f'= {name} * 3 +' if kind == 'carried' else '+='} {masked(value, 255)};"]
@@ -207,7 +195,7 @@ def _own_call(choices: Choices, point: Point) -> list[str]:
     point.domain.scope.definitions.append(f"{type.name} {name}({type.name});")
     argument = convert(neighbour(choices.part("loaded"), point), type)
     call = f"{name}({argument})" if type.is_floating else f"abs((short){argument})"
-    return [f"{type.name} {_temporary(point, type)} = {call};"]
+    return [f"{type.name} {point.temporary(type)} = {call};"]
 
 
 PRELUDES: list[tuple[float, Statement]] = [
@@ -220,6 +208,11 @@ PRELUDES: list[tuple[float, Statement]] = [
     (4, reduction),
     (1.2, _near_miss),
 ]
+FALSE_TIES: list[tuple[float, Statement]] = [
+    (2, false_ties.bump),
+    (2, false_ties.outer_temporary),
+    (1.5, false_ties.swapped_bytes),
+]
 
 
 def body(choices: Choices, point: Point) -> list[str]:
@@ -228,12 +221,19 @@ def body(choices: Choices, point: Point) -> list[str]:
     lines = []
     for part in choices.some("prelude", 3, 0.3 * choices.tree.oddity):
         lines += part.weighted(*PRELUDES)(part, point)
+    if (part := choices.part("tie")).odd(0.3):
+        slides = 8 if point.domain.rank == 1 else 1
+        lines += part.weighted(*FALSE_TIES, (slides, false_ties.slide))(part, point)
+    if (part := choices.part("cold")).odd(0.12):
+        lines += cold_path(part, point)
     if point.domain.process.own_names and (part := choices.part("own")).chance(0.8):
         lines += _own_call(part, point)
     if point.row_sum:
-        lines.append(f"{point.row_sum} += {_any_value(choices, point)};")
+        lines.append(f"{point.row_sum} += {any_value(choices, point)};")
     if point.after and choices.chance(0.4):
         return lines
     for grid in point.targets:
         lines += store(choices.part("store"), point, grid)
+    if (part := choices.part("cold")).odd(0.08):
+        lines += cold_path(part, point)
     return lines

@@ -7,6 +7,7 @@
 #include <fenv.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -191,6 +192,14 @@ void *planes(void *table, long count, long pitch) {
 
 void remember(int value) {
   remembered = mix(remembered, (uint64_t)value);
+}
+
+void complain(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  for (int i = 0; i < 2; i++)
+    remember(va_arg(arguments, int));
+  va_end(arguments);
 }
 
 // All NaNs are alike.

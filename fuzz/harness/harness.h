@@ -44,3 +44,5 @@ int *permutation(long count);
 
 // A side effect that the compiler cannot see.
 void remember(int value);
+// The same for two ints, by a call like that of printf.
+void complain(const char *format, ...);

@@ -121,6 +121,11 @@ void leave(int error, int flags) {
   note("flags", flags & FE_ALL_EXCEPT);
 }
 
+void give_up(void) {
+  LEAVE();
+  siglongjmp(escape, 1);
+}
+
 void recover(void) {
   restore();
   finish();

@@ -22,6 +22,9 @@ enum sharing { PRIVATE, SHARED, MAPPED_TWICE };
 void enter(void);
 #define LEAVE() leave(*__errno_location(), fetestexcept(-1))
 
+// Ends a trial that is UNDER some state, from within its region.
+__attribute__((noreturn)) void give_up(void);
+
 // A step adds one to each of `early`, does its work, copies `early` to `late`, and then counts
 // itself in `*finished`. All are in one block of 2 * count + 1, which this returns.
 long *wind_clock(long count);

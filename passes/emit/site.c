@@ -7,6 +7,7 @@
 #include "passes/host/sync_calls.h"
 #include "passes/kernel/evaluator.h"
 #include "passes/kernel/result_state.h"
+#include "passes/normalise/cold_paths.h"
 #include "passes/normalise/errors.h"
 #include "passes/support/bridge.h"
 
@@ -63,7 +64,7 @@ static bool is_idle_when_empty(const struct launcher *launcher) {
   EACH (cell, nest->cells)
     if (ir_calls(cell, WRITE_BACK_MARKER))
       return false;
-  return !nest->outputs.count && !nest->failures.count;
+  return !nest->outputs.count && !nest->failures.count && !cold_paths_are_in(nest);
 }
 
 static void skip_if(const struct launcher *launcher, LLVMValueRef condition,

@@ -3,19 +3,18 @@
 #include "../Inputs/case.h"
 
 KERNEL int inside(int n, int m, float *b, const float *a) {
-  int j = -1, k = 0, count = 0;
+  int j = -1, count = 0;
   float t = 0;
 #pragma stencil
   for (int i = 1; i < n - 1; i++) { /* parallel */
-    k = i;
-#pragma omp simd private(t) safelen(8) reduction(+ : count) linear(k)
+#pragma omp simd private(t) safelen(8) reduction(+ : count)
     for (j = 1; j < m - 1; j++) {
       t = a[(i - 1) * m + j] + a[(i + 1) * m + j];
-      b[i * m + j] = t + k++;
+      b[i * m + j] = t + j;
       count += t > 2;
     }
   }
-  return j + k + count;
+  return j + count;
 }
 
 KERNEL void on_the_same_loop(int n, float *b, const float *a) {
