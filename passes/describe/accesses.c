@@ -74,6 +74,22 @@ bool accesses_may_share_point(const struct nest *nest, const struct access *load
   return false;
 }
 
+bool accesses_are_apart(struct nest *nest, const struct access *a, const struct access *b) {
+  const struct form *distance = form_add(&nest->forms, a->address, -1, b->address);
+  return form_is_constant(distance) &&
+         (form_constant_part(distance) >= b->size || form_constant_part(distance) <= -a->size);
+}
+
+void accesses_remove(struct nest *nest, const struct access *access) {
+  map_put(nest->arena, &nest->access_by_instruction, access->instruction, NULL);
+  LLVMInstructionEraseFromParent(access->instruction);
+  int kept = 0;
+  EACH (other, nest->accesses)
+    if (other != access)
+      nest->accesses.items[kept++] = other;
+  nest->accesses.count = kept;
+}
+
 static struct split_form split_by_variables(struct nest *nest, const struct form *form) {
   struct split_form split = {.origin = form_factor(&nest->forms, form, NULL)};
   for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)

@@ -37,4 +37,10 @@ bool accesses_may_share_point(const struct nest *nest, const struct access *load
 // data.
 bool accesses_check_chain(struct nest *nest, const struct access *access);
 
+// Whether two accesses of one point lie side by side, at a constant distance.
+bool accesses_are_apart(struct nest *nest, const struct access *a, const struct access *b);
+
+// Erases its instruction too. The accesses must then be numbered again.
+void accesses_remove(struct nest *nest, const struct access *access);
+
 #endif

@@ -10,6 +10,7 @@
 #include "passes/describe/probes.h"
 #include "passes/describe/results.h"
 #include "passes/describe/swapped.h"
+#include "passes/describe/tested_updates.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
@@ -267,14 +268,15 @@ bool describe(struct nest *nest) {
   if (!accesses_find(nest))
     return false;
   join_stores(nest);
+  find_markers(nest);
+  tested_updates_find(nest);
   EACH (access, nest->accesses)
     access->index = access_at;
-  find_markers(nest);
   errors_find(nest);
   if (!check_length(nest))
     return false;
   probes_add_counts(nest);
-  if (!foresight_check(nest) || !results_find(nest) || !probes_add_hazards(nest) || !find_parallelism(nest) ||
+  if (!foresight_check(nest) || !results_find(nest) || !probes_add_hazards(nest) || !find_parallelism(nest) || !foresight_check_updates(nest) ||
       !probes_add_accesses(nest))
     return nest->wavefront = false;
   results_finish(nest);

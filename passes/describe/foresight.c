@@ -3,6 +3,7 @@
 #include "passes/describe/foresight.h"
 
 #include "passes/describe/slice.h"
+#include "passes/describe/tested_updates.h"
 #include "passes/normalise/cold_paths.h"
 
 // A search, or a loop that only checks, would be run by the inspector.
@@ -35,6 +36,13 @@ bool foresight_check(struct nest *nest) {
   EACH (marker, nest->asserts)
     if (cold_paths_is_marker(marker) && (!slice_of(nest, operand(marker, 0)).inspectable ||
                                          !has_other_work(nest) || is_routine(nest, marker)))
+      return cold_paths_refuse(nest, marker);
+  return true;
+}
+
+bool foresight_check_updates(struct nest *nest) {
+  EACH (marker, nest->asserts)
+    if (cold_paths_is_marker(marker) && !tested_updates_hold(nest, marker))
       return cold_paths_refuse(nest, marker);
   return true;
 }

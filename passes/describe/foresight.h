@@ -1,11 +1,11 @@
-// Decides whether a nest's cold paths, and what normalising has assumed, can be tested before its
-// launch, and are likely to let it run.
+// Decides whether a nest's cold paths can be tested before its launch, and are likely to let it run.
 #ifndef STENCIL_PASSES_DESCRIBE_FORESIGHT_H
 #define STENCIL_PASSES_DESCRIBE_FORESIGHT_H
 
 #include "passes/nest/nest.h"
 
-// False if it has recorded a refusal.
+// Both are false if they have recorded a refusal. The second needs the parallel loops.
 bool foresight_check(struct nest *nest);
+bool foresight_check_updates(struct nest *nest);
 
 #endif

@@ -7,17 +7,11 @@
 #include "passes/describe/slice.h"
 #include "passes/support/branches.h"
 
-static bool is_apart(struct nest *nest, const struct access *a, const struct access *b) {
-  const struct form *distance = form_add(&nest->forms, a->address, -1, b->address);
-  return form_is_constant(distance) &&
-         (form_constant_part(distance) >= b->size || form_constant_part(distance) <= -a->size);
-}
-
 // Whether a store can move to the end of its block. With `assume`, notes what that takes.
 static bool can_sink(struct nest *nest, struct access *store, bool assume) {
   for (LLVMValueRef at = store->instruction; (at = LLVMGetNextInstruction(at));) {
     struct access *later = nest_access(nest, at);
-    if (!later || is_apart(nest, store, later))
+    if (!later || accesses_are_apart(nest, store, later))
       continue;
     if (later->is_write ? later->address == store->address
                         : later->array->is_written || accesses_may_share_point(nest, later))
@@ -40,14 +34,6 @@ static struct access *last_store_like(struct nest *nest, LLVMValueRef branch,
   return NULL;
 }
 
-static void remove_access(struct nest *nest, const struct access *access) {
-  int kept = 0;
-  EACH (other, nest->accesses)
-    if (other != access)
-      nest->accesses.items[kept++] = other;
-  nest->accesses.count = kept;
-}
-
 // The first of the stores lives on, in the join.
 static void merge(struct nest *nest, LLVMBasicBlockRef join, access_list stores) {
   LLVMBuilderRef builder = nest->builder;
@@ -62,14 +48,15 @@ static void merge(struct nest *nest, LLVMBasicBlockRef join, access_list stores)
     ir_add_incoming(value, operand(store->instruction, 0), block_of(store->instruction));
     if (LLVMGetAlignment(store->instruction) < alignment)
       alignment = LLVMGetAlignment(store->instruction);
-    map_put(nest->arena, &nest->access_by_instruction, store->instruction, NULL);
-    LLVMInstructionEraseFromParent(store->instruction);
-    if (store == merged)
+    if (store == merged) {
+      map_put(nest->arena, &nest->access_by_instruction, store->instruction, NULL);
+      LLVMInstructionEraseFromParent(store->instruction);
       continue;
+    }
     merged->distinct |= store->distinct;
     EACH (subscript, store->subscripts)
       PUSH(nest->arena, merged->subscripts, subscript);
-    remove_access(nest, store);
+    accesses_remove(nest, store);
   }
 
   LLVMPositionBuilderBefore(builder, ir_after_phis(first));

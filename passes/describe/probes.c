@@ -22,7 +22,7 @@ static void include(struct nest *nest, struct probe *probe, LLVMValueRef value) 
   probe->mask |= slice_of(nest, value).mask;
   access_list loads = slice_loads(nest, value);
   EACH (load, loads) {
-    load->frozen = true;
+    load->frozen |= !load->foreseen;
     PUSH(nest->arena, probe->loads, load);
   }
 }
@@ -85,18 +85,36 @@ static bool can_inspect_assert(struct nest *nest, LLVMValueRef marker, condition
   return !(slice.has_floats && slice.reads_memory);
 }
 
+static const char *print_reason(const struct nest *nest, LLVMValueRef marker) {
+  static const char *const words[][2] = {
+      {"the assert", "may fail"},
+      [-WRAP_INDEX] = {"the counter of the loop", "may wrap around or never reach its bound"},
+      [-TRAP_INDEX] = {"a sanitizer's check", "may fail"},
+      [-COLD_INDEX] = {"the call or the jump", "may be reached"},
+      [-FRESH_INDEX] = {"a variable", "may hold what an earlier iteration left in it"},
+      [-ALIGNED_INDEX] = {"a row of the swapped bytes", "starts inside a word"}};
+  int64_t index = constant_of(operand(marker, 1));
+  const char *const *own = words[index < 0 ? -index : 0];
+  return arena_print(nest->arena, "%s on line %u %s", own[0],
+                     location_line(LLVMInstructionGetDebugLoc(marker)), own[1]);
+}
+
+// Each part is inspected over its own counters. But one pass over the data is better than several.
+static condition_list split_test(struct nest *nest, LLVMValueRef test) {
+  condition_list parts = {0}, whole = {0};
+  PUSH(nest->arena, whole, {test, true});
+  slice_split_condition(nest, &parts, whole.items[0]);
+  EACH (part, parts)
+    if (!slice_of(nest, part.value).reads_memory ||
+        slice_of(nest, part.value).mask != slice_of(nest, test).mask)
+      return parts;
+  return whole;
+}
+
 static void add_hazards(struct nest *nest, LLVMValueRef marker, condition_list guards) {
-  unsigned line = location_line(LLVMInstructionGetDebugLoc(marker));
-  const char *reason =
-      constant_of(operand(marker, 1)) == WRAP_INDEX
-          ? arena_print(
-                nest->arena,
-                "the counter of the loop on line %u may wrap around or never reach its bound", line)
-      : constant_of(operand(marker, 1)) == TRAP_INDEX
-          ? arena_print(nest->arena, "a sanitizer's check on line %u may fail", line)
-          : arena_print(nest->arena, "the assert on line %u may fail", line);
-  condition_list parts = {0};
-  slice_split_condition(nest, &parts, (struct condition){operand(marker, 0), true});
+  const char *reason = print_reason(nest, marker);
+  bool is_cold = constant_of(operand(marker, 1)) == COLD_INDEX;
+  condition_list parts = split_test(nest, operand(marker, 0));
   EACH (part, parts) {
     if (is_small_constant(part.value) && (constant_of(part.value) != 0) == part.holds)
       continue;
@@ -105,7 +123,7 @@ static void add_hazards(struct nest *nest, LLVMValueRef marker, condition_list g
     PUSH(nest->arena, fails, {part.value, !part.holds});
     EACH (guard, guards) {
       struct slice slice = slice_of(nest, guard.value);
-      if (slice.inspectable && (!mask || !slice.mask || (slice.mask & mask)))
+      if (slice.inspectable && (is_cold || !mask || !slice.mask || (slice.mask & mask)))
         PUSH(nest->arena, fails, guard);
     }
     struct hazard hazard = {add_probe(nest, NULL, fails), nest_loop_of(nest, block_of(marker)),

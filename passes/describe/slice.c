@@ -34,7 +34,8 @@ static bool find_sources(struct nest *nest, LLVMValueRef value, value_list *sour
     return add_tests(nest, flow_dominator(nest->flow, block_of(value)), block_of(value), sources,
                      &(int){MAX_JOIN_BLOCKS});
   case LLVMLoad:
-    return nest_access(nest, value) && !nest_access(nest, value)->array->is_written;
+    return nest_access(nest, value) &&
+(!nest_access(nest, value)->array->is_written || nest_access(nest, value)->foreseen);
   case LLVMSDiv:
   case LLVMUDiv:
   case LLVMSRem:

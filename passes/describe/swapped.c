@@ -58,7 +58,11 @@ static void rewrite(struct nest *nest, LLVMValueRef word, LLVMValueRef flip) {
 
   build_before(ir, terminator_of(forms.entry));
   LLVMValueRef start = form_build(ir, origin, ir_same_value, NULL);
-  LLVMValueRef remainder = build_op_constant(ir, LLVMAnd, start, low_bits);
+  int64_t bits = mask; // the term counts in the greatest unit that it can
+  for (int i = 0; i < along->count; i++)
+    bits |= along->monomials[i].coefficient;
+  int shift = __builtin_ctzll((uint64_t)bits);
+  LLVMValueRef remainder = build_op_constant(ir, LLVMAnd, start, low_bits >> shift << shift);
   build_before(ir, word);
   LLVMValueRef row = form_build(ir, rows, ir_same_value, NULL);
   if (!is_aligned)
@@ -66,7 +70,8 @@ static void rewrite(struct nest *nest, LLVMValueRef word, LLVMValueRef flip) {
                        ALIGNED_INDEX);
   LLVMValueRef place = build_op(ir, LLVMAdd, remainder, form_build(ir, along, ir_same_value, NULL));
   LLVMValueRef first = build_op(ir, LLVMAdd, build_op(ir, LLVMSub, start, remainder), row);
-  LLVMReplaceAllUsesWith(word, build_op(ir, LLVMAdd, first, build_op_constant(ir, LLVMXor, place, mask)));
+  place = build_op_constant(ir, LLVMXor, shift ? build_op_constant(ir, LLVMAShr, place, shift) : place, mask >> shift);
+  LLVMReplaceAllUsesWith(word, build_op(ir, LLVMAdd, first, build_op_constant(ir, LLVMMul, place, 1 << shift)));
 }
 
 void swapped_rewrite(struct nest *nest) {

@@ -99,6 +99,7 @@ struct access {
   LLVMTypeRef type;
   int size;
   bool is_write, always, frozen, covered, distinct, speculated; // as in enum stencil_access_flag
+  bool foreseen; // an inspector may make this load, although its array is written
 
   // Null if all that is known of the address is that it lies within its array's variable.
   const struct form *address;

@@ -170,7 +170,9 @@ void setups_keep_with_tables(const struct launch *launch) {
        probe++)
     for (int i = 0; listed && i < probe->source_count; i++) {
       const struct view *view = &launch->views[nest->sources[probe->first_source + i]];
-      listed = view->empty || ranges_add(&tables, view->low, view->high);
+      // The launch itself may write one that is not frozen.
+      listed = view->empty ||
+ (view_has(view, STENCIL_FROZEN) && ranges_add(&tables, view->low, view->high));
     }
   if (listed)
     keep(launch, &tables);

@@ -46,6 +46,24 @@ RETURNS(returns) /* serial: line [0-9]+ */
 JUMPS(never_jumps) /* parallel */
 JUMPS(jumps) /* serial: line [0-9]+ */
 
+// The tests read what the point has just written.
+#define UPDATES(name) KERNEL void name(int n, float *x, float *v, const float *a) { \
+  _Pragma("stencil") for (int i = 0; i < n; i++) { \
+    v[i] += a[i]; \
+    x[i] += v[i]; \
+    if (x[i] > 12 || v[i] < 0) printf("%d has left\n", i), x[i] = v[i] = 0; \
+  } }
+UPDATES(stays_in_range) /* parallel */
+UPDATES(leaves_range) /* serial: the call or the jump on line [0-9]+ may be reached */
+UPDATES(shares_arrays) /* serial: line [0-9]+|overlap */
+
+// The test reads what other points write, so only running the loop can tell.
+KERNEL void counts(int n, int *bins, const uint8_t *a) {
+#pragma stencil
+  for (int i = 0; i < n; i++)
+    if (bins[a[i]]++ == 2000) printf("full at %d\n", i); /* warning: scatter */
+}
+
 struct image { int h, w; float *data; };
 static jmp_buf recovery;
 static float *at(const struct image *image, int y, int x) {
@@ -131,6 +149,13 @@ int main(void) {
   bad[9 * m] = -1;
   AFTER(jumps(n, m, b, bad), b, n * m);
   jumps(0, m, b, bad), jumps(n, 0, b, bad);
+
+  float *x = floats(n * m), *v = floats(n * m);
+  AFTER(stays_in_range(n * m, x, v, good), x, n * m);
+  for (int turn = 0; turn < 3; turn++) AFTER(leaves_range(opaque(300), x, v, good), x, n * m);
+  x = floats(n * m), x[99] = 7;
+  AFTER(shares_arrays(n * m, x, x, good), x, n * m);
+  counts(n * m, ints(256), bytes(n * m));
 
   struct image to = {n, m, b}, from = {n, m, good};
   AFTER(stays_inside(n, &to, &from, 1), b, n * m);

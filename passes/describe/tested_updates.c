@@ -1,0 +1,117 @@
+// A load after its point's own store gives the stored value. One before it gives what memory held at
+// the launch, because the runtime checks that no other iteration of a parallel loop writes there.
+// Either way, it must also check that the point's other stores go elsewhere.
+#include "passes/describe/tested_updates.h"
+
+#include "passes/describe/accesses.h"
+#include "passes/describe/slice.h"
+#include "passes/normalise/cold_paths.h"
+
+// Those that the test and its guards need, of written arrays.
+static access_list find_loads(struct nest *nest, LLVMValueRef marker) {
+  access_list loads = {0};
+  value_list values = {0};
+  struct map seen = {0};
+  condition_list guards = slice_conditions(nest, block_of(marker));
+  PUSH(nest->arena, values, operand(marker, 0));
+  EACH (guard, guards)
+    PUSH(nest->arena, values, guard.value);
+  EACH (value, values) {
+    if (nest_is_invariant(nest, value) || map_get(&seen, value))
+      continue;
+    map_put(nest->arena, &seen, value, value);
+    if (nest_access(nest, value) && nest_access(nest, value)->array->is_written)
+      PUSH(nest->arena, loads, nest_access(nest, value));
+    const struct loop *loop = nest_loop_of(nest, block_of(value));
+    if (!loop || (LLVMIsAPHINode(value) && block_of(value) == loop->header))
+      continue;
+    value_list sources = slice_sources(nest, value);
+    EACH (source, sources)
+      PUSH(nest->arena, values, source);
+  }
+  return loads;
+}
+
+static bool precedes(const struct nest *nest, const struct access *a, const struct access *b) {
+  return flow_precedes(nest->flow, a->instruction, b->instruction);
+}
+
+// The last store to the load's place that is sure to come before it; or else any, or null.
+static struct access *find_own_store(const struct nest *nest, const struct access *load) {
+  struct access *own = NULL;
+  EACH (store, nest->accesses)
+    if (store->is_write && store->address == load->address && store->type == load->type &&
+        store->loop == load->loop &&
+        (!own || (precedes(nest, store, load) &&
+                  (!precedes(nest, own, load) || precedes(nest, own, store)))))
+      own = store;
+  return own;
+}
+
+// Has the runtime check that what is stored before the load, and since `own` if that comes first,
+// misses `own`. Returns false if that cannot be.
+static bool keep_others_away(struct nest *nest, const struct access *load, struct access *own) {
+  access_list others = {0};
+  bool is_after = precedes(nest, own, load);
+  EACH (store, nest->accesses) {
+    if (!store->is_write || precedes(nest, load, store) || accesses_are_apart(nest, store, load) ||
+        (is_after && (store == own || precedes(nest, store, own))))
+      continue;
+    if (store->address == load->address ||
+        !(is_after || own->always || block_of(own->instruction) == block_of(load->instruction)))
+      return false;
+    PUSH(nest->arena, others, store);
+  }
+  EACH (store, others)
+    store->distinct = own->distinct = true;
+  return true;
+}
+
+// Returns whether it has removed the load.
+static bool foresee(struct nest *nest, struct access *load) {
+  struct access *own = find_own_store(nest, load);
+  load->frozen |= !own;
+  load->foreseen = !own || keep_others_away(nest, load, own);
+  if (!own || !load->foreseen || !precedes(nest, own, load))
+    return false;
+  EACH (subscript, load->subscripts)
+    PUSH(nest->arena, own->subscripts, subscript);
+  LLVMReplaceAllUsesWith(load->instruction, operand(own->instruction, 0));
+  accesses_remove(nest, load);
+  nest->forms.known = (struct map){0};
+  return true;
+}
+
+// The forms of the addresses would go on naming a load that was removed.
+static bool is_in_address(const struct nest *nest, const struct access *load) {
+  EACH (access, nest->accesses) {
+    EACH (term, access->split.terms)
+      if (term.value == load->instruction)
+        return true;
+    EACH (subscript, access->subscripts)
+      EACH (term, subscript.split.terms)
+        if (term.value == load->instruction)
+          return true;
+  }
+  return false;
+}
+
+void tested_updates_find(struct nest *nest) {
+  EACH (marker, nest->asserts)
+    for (bool changed = cold_paths_is_marker(marker); changed;) {
+      changed = false;
+      access_list loads = find_loads(nest, marker);
+      EACH (load, loads)
+        if (!is_pointer(load->instruction) && !is_in_address(nest, load))
+          changed |= foresee(nest, load);
+    }
+}
+
+bool tested_updates_hold(struct nest *nest, LLVMValueRef marker) {
+  access_list loads = find_loads(nest, marker);
+  EACH (load, loads)
+    for (const struct loop *loop = load->loop; load->foreseen && loop; loop = loop->parent)
+      if (load->array->private_index != STENCIL_NONE || !(loop->parallel || load->frozen))
+        return false;
+  return true;
+}
