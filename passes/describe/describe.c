@@ -10,7 +10,7 @@
 #include "passes/describe/probes.h"
 #include "passes/describe/results.h"
 #include "passes/describe/swapped.h"
-#include "passes/describe/tested_updates.h"
+#include "passes/describe/cold_tests.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
@@ -269,7 +269,7 @@ bool describe(struct nest *nest) {
     return false;
   join_stores(nest);
   find_markers(nest);
-  tested_updates_find(nest);
+  cold_tests_find(nest);
   EACH (access, nest->accesses)
     access->index = access_at;
   errors_find(nest);

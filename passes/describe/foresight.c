@@ -3,7 +3,7 @@
 #include "passes/describe/foresight.h"
 
 #include "passes/describe/slice.h"
-#include "passes/describe/tested_updates.h"
+#include "passes/describe/cold_tests.h"
 #include "passes/normalise/cold_paths.h"
 
 // A search, or a loop that only checks, would be run by the inspector.
@@ -42,7 +42,7 @@ bool foresight_check(struct nest *nest) {
 
 bool foresight_check_updates(struct nest *nest) {
   EACH (marker, nest->asserts)
-    if (cold_paths_is_marker(marker) && !tested_updates_hold(nest, marker))
+    if (cold_paths_is_marker(marker) && !cold_tests_hold(nest, marker))
       return cold_paths_refuse(nest, marker);
   return true;
 }

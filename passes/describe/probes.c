@@ -22,7 +22,7 @@ static void include(struct nest *nest, struct probe *probe, LLVMValueRef value) 
   probe->mask |= slice_of(nest, value).mask;
   access_list loads = slice_loads(nest, value);
   EACH (load, loads) {
-    load->frozen |= !load->foreseen;
+    load->frozen |= !nest_foresees(nest, load->instruction);
     PUSH(nest->arena, probe->loads, load);
   }
 }

@@ -29,13 +29,14 @@ static bool add_tests(struct nest *nest, LLVMBasicBlockRef top, LLVMBasicBlockRe
 static bool find_sources(struct nest *nest, LLVMValueRef value, value_list *sources) {
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
     PUSH(nest->arena, *sources, operand(value, i));
+  if (nest_foresees(nest, value))
+    return true;
   switch (opcode_of(value)) {
   case LLVMPHI:
     return add_tests(nest, flow_dominator(nest->flow, block_of(value)), block_of(value), sources,
                      &(int){MAX_JOIN_BLOCKS});
   case LLVMLoad:
-    return nest_access(nest, value) &&
-(!nest_access(nest, value)->array->is_written || nest_access(nest, value)->foreseen);
+    return nest_access(nest, value) && !nest_access(nest, value)->array->is_written;
   case LLVMSDiv:
   case LLVMUDiv:
   case LLVMSRem:

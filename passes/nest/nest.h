@@ -99,7 +99,6 @@ struct access {
   LLVMTypeRef type;
   int size;
   bool is_write, always, frozen, covered, distinct, speculated; // as in enum stencil_access_flag
-  bool foreseen; // an inspector may make this load, although its array is written
 
   // Null if all that is known of the address is that it lies within its array's variable.
   const struct form *address;
@@ -205,6 +204,7 @@ struct nest {
   LIST(struct stencil_cover) covers; // by indices in `accesses`
   struct map loop_by_flow, access_by_instruction, slices;
   struct map checked_asserts; // those that are hazards
+  struct map foreseen; // calls, and loads of written arrays, that an inspector may make
   int private_count, state_words;
   bool is_long;      // so it gets fewer variants of its CPU kernel, to save compile time
   int band;          // how many loops, from the outermost, the kernels share out
@@ -262,6 +262,10 @@ static inline const struct input *nest_input(const struct nest *nest, LLVMValueR
 
 static inline bool nest_is_private(const struct nest *nest, LLVMValueRef pointer) {
   return map_get(&nest->private_pointers, pointer);
+}
+
+static inline bool nest_foresees(const struct nest *nest, LLVMValueRef value) {
+  return map_get(&nest->foreseen, value);
 }
 
 static inline bool nest_is_invariant(const struct nest *nest, LLVMValueRef value) {

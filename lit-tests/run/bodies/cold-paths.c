@@ -57,6 +57,15 @@ UPDATES(stays_in_range) /* parallel */
 UPDATES(leaves_range) /* serial: the call or the jump on line [0-9]+ may be reached */
 UPDATES(shares_arrays) /* serial: line [0-9]+|overlap */
 
+#define GROWS(name) KERNEL int name(int n, float *b, const float *a) { \
+  _Pragma("stencil") for (int i = 0; i < n; i++) { \
+    b[i] = expf(a[i]); \
+    if (isinf(b[i])) return i; \
+  } \
+  return -1; }
+GROWS(stays_finite) /* threads */
+GROWS(overflows) /* serial: line [0-9]+ */
+
 // The test reads what other points write, so only running the loop can tell.
 KERNEL void counts(int n, int *bins, const uint8_t *a) {
 #pragma stencil
@@ -155,6 +164,7 @@ int main(void) {
   for (int turn = 0; turn < 3; turn++) AFTER(leaves_range(opaque(300), x, v, good), x, n * m);
   x = floats(n * m), x[99] = 7;
   AFTER(shares_arrays(n * m, x, x, good), x, n * m);
+  SHOW(stays_finite(n * m, x, good)), SHOW(overflows(n * m, x, bad));
   counts(n * m, ints(256), bytes(n * m));
 
   struct image to = {n, m, b}, from = {n, m, good};

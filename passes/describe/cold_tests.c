@@ -1,16 +1,16 @@
 // A load after its point's own store gives the stored value. One before it gives what memory held at
 // the launch, because the runtime checks that no other iteration of a parallel loop writes there.
 // Either way, it must also check that the point's other stores go elsewhere.
-#include "passes/describe/tested_updates.h"
+#include "passes/describe/cold_tests.h"
 
 #include "passes/describe/accesses.h"
 #include "passes/describe/slice.h"
 #include "passes/normalise/cold_paths.h"
+#include "passes/normalise/maths.h"
 
-// Those that the test and its guards need, of written arrays.
-static access_list find_loads(struct nest *nest, LLVMValueRef marker) {
-  access_list loads = {0};
-  value_list values = {0};
+// What the test and its guards need within an iteration.
+static value_list find_sources(struct nest *nest, LLVMValueRef marker) {
+  value_list values = {0}, found = {0};
   struct map seen = {0};
   condition_list guards = slice_conditions(nest, block_of(marker));
   PUSH(nest->arena, values, operand(marker, 0));
@@ -20,8 +20,7 @@ static access_list find_loads(struct nest *nest, LLVMValueRef marker) {
     if (nest_is_invariant(nest, value) || map_get(&seen, value))
       continue;
     map_put(nest->arena, &seen, value, value);
-    if (nest_access(nest, value) && nest_access(nest, value)->array->is_written)
-      PUSH(nest->arena, loads, nest_access(nest, value));
+    PUSH(nest->arena, found, value);
     const struct loop *loop = nest_loop_of(nest, block_of(value));
     if (!loop || (LLVMIsAPHINode(value) && block_of(value) == loop->header))
       continue;
@@ -29,6 +28,15 @@ static access_list find_loads(struct nest *nest, LLVMValueRef marker) {
     EACH (source, sources)
       PUSH(nest->arena, values, source);
   }
+  return found;
+}
+
+static access_list find_loads(struct nest *nest, LLVMValueRef marker) {
+  access_list loads = {0};
+  value_list sources = find_sources(nest, marker);
+  EACH (source, sources)
+    if (nest_access(nest, source) && nest_access(nest, source)->array->is_written)
+      PUSH(nest->arena, loads, nest_access(nest, source));
   return loads;
 }
 
@@ -68,12 +76,15 @@ static bool keep_others_away(struct nest *nest, const struct access *load, struc
 }
 
 // Returns whether it has removed the load.
-static bool foresee(struct nest *nest, struct access *load) {
+static bool foresee_load(struct nest *nest, struct access *load) {
   struct access *own = find_own_store(nest, load);
   load->frozen |= !own;
-  load->foreseen = !own || keep_others_away(nest, load, own);
-  if (!own || !load->foreseen || !precedes(nest, own, load))
+  if (own && !keep_others_away(nest, load, own))
     return false;
+  if (!own || !precedes(nest, own, load)) {
+    map_put(nest->arena, &nest->foreseen, load->instruction, load);
+    return false;
+  }
   EACH (subscript, load->subscripts)
     PUSH(nest->arena, own->subscripts, subscript);
   LLVMReplaceAllUsesWith(load->instruction, operand(own->instruction, 0));
@@ -96,21 +107,35 @@ static bool is_in_address(const struct nest *nest, const struct access *load) {
   return false;
 }
 
-void tested_updates_find(struct nest *nest) {
+// It is then made twice, which no subscript is worth.
+static void foresee_call(struct nest *nest, LLVMValueRef call) {
+  for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+    if (is_pointer(operand(call, (int)i)))
+      return;
+  map_put(nest->arena, &nest->foreseen, call, call);
+}
+
+void cold_tests_find(struct nest *nest) {
   EACH (marker, nest->asserts)
     for (bool changed = cold_paths_is_marker(marker); changed;) {
       changed = false;
       access_list loads = find_loads(nest, marker);
       EACH (load, loads)
         if (!is_pointer(load->instruction) && !is_in_address(nest, load))
-          changed |= foresee(nest, load);
+          changed |= foresee_load(nest, load);
     }
+  EACH (marker, nest->asserts) {
+    value_list sources = cold_paths_is_marker(marker) ? find_sources(nest, marker) : (value_list){0};
+    EACH (call, sources)
+      if (maths_is_call(call))
+        foresee_call(nest, call);
+  }
 }
 
-bool tested_updates_hold(struct nest *nest, LLVMValueRef marker) {
+bool cold_tests_hold(struct nest *nest, LLVMValueRef marker) {
   access_list loads = find_loads(nest, marker);
   EACH (load, loads)
-    for (const struct loop *loop = load->loop; load->foreseen && loop; loop = loop->parent)
+    for (const struct loop *loop = load->loop; nest_foresees(nest, load->instruction) && loop; loop = loop->parent)
       if (load->array->private_index != STENCIL_NONE || !(loop->parallel || load->frozen))
         return false;
   return true;
