@@ -38,8 +38,8 @@ void f(int n, double s, double *a) {
 // CHECK: :[[@LINE+1]]:29: error: expected ':'
 #pragma stencil reduction(+ s)
   {}
-// CHECK: :[[@LINE+1]]:36: error: expected an expression
-#pragma stencil reduction(+ : a[0 :])
+// CHECK: :[[@LINE+1]]:31: error: expected an expression
+#pragma stencil scratch(a[0 : ])
   {}
 // CHECK: :[[@LINE+1]]:34: error: this is already named in a reduction
 #pragma stencil reduction(+ : s, s)
