@@ -16,6 +16,7 @@
 
 enum {
   DEEPEST_LOOPS = 32,   // as written; unrolling may bring a nest within STENCIL_MAX_DEPTH
+  TINY_WORK = 500, // in instructions
   DEEPEST_CALLS = 10000 // between a region and its loops
 };
 
@@ -50,7 +51,7 @@ struct searcher {
   struct map originals, copies; // units, by the user's function
   struct map findings;          // by region
   struct depths depths;
-  int calls_entered;
+  int calls_entered, loops_refused; // around what is being visited
   bool frees_idle_regions;
   LIST(struct redirect) redirects;
 };
@@ -172,6 +173,28 @@ static void say_where_clause_goes(struct nest *nest, const struct region *region
            location_line(nest->location));
 }
 
+// A clause for the outer loop cures the inner one too, and gains more.
+static void prefer_outer_clause(struct searcher *searcher, const struct region *region,
+                                struct finding *finding, struct refusal outer) {
+  struct refusal inner = finding->refusal;
+  if (!advises_clause(outer) || !inner.name || strcmp(inner.name, "floating-reduction") != 0)
+    return;
+  finding->refusal = outer;
+  for (; region; region = region->parent) {
+    struct finding *own = map_get(&searcher->findings, region);
+    if (own->refusal.message == inner.message)
+      own->refusal = outer;
+  }
+}
+
+// Such a loop, as over the three parts of a vector, is no nest within a refused one: it could not
+// repay a launch, and it would hide that nothing else is accelerated.
+static bool is_tiny(const struct nest *nest) {
+  const struct loop *loop = nest->loops.count == 1 ? nest_root(nest) : NULL;
+  return loop && is_small_constant(loop->count) && constant_of(loop->count) <= SHORT_ARRAY &&
+         loop->cost * constant_of(loop->count) <= TINY_WORK;
+}
+
 static bool has_parallel_loop(const struct nest *nest) {
   EACH (loop, nest->loops)
     if (loop->parallel)
@@ -203,11 +226,18 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
                                                 DEEPEST_LOOPS
                                             ? refuse_depth(nest)
                                             : analyse(nest, unit, loop)};
+  if (finding.has_nest && searcher->loops_refused && is_tiny(nest) &&
+      !region_starts_with(region, nest->location)) {
+    search_release(nest);
+    return (struct finding){0};
+  }
   if (!finding.has_nest && !nest->wavefront)
     find_true_cause(nest, fresh, unit, loop);
   bool accepted = finding.has_nest || (nest->wavefront && !has_parallel_loop(nest));
   if (!accepted) {
+    searcher->loops_refused++;
     finding = visit_scope(searcher, unit, loop);
+    searcher->loops_refused--;
     accepted = nest->wavefront && !finding.has_nest;
   }
   if (accepted) {
@@ -215,10 +245,7 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
     finding = (struct finding){.has_nest = true};
   } else {
     say_where_clause_goes(nest, region);
-    // A clause for the outer loop cures the inner one too.
-    if (advises_clause(nest->refusal) && finding.refusal.name &&
-        !strcmp(finding.refusal.name, "floating-reduction"))
-      finding.refusal = nest->refusal;
+    prefer_outer_clause(searcher, region, &finding, nest->refusal);
     if (!quiet)
       complain(searcher, DIAGNOSE_MISSED, unit, "this loop stays on the host",
                (struct refusal){nest->refusal.name, nest->refusal.message, nest->location});
