@@ -35,13 +35,17 @@ static LLVMValueRef find_term(void *context, LLVMValueRef value) {
   return word ? word : copier_value(&builder->copier, value);
 }
 
+LLVMValueRef point_form(struct point_builder *builder, const struct form *form) {
+  return form_build(builder->copier.builder, form, find_term, builder);
+}
+
 LLVMValueRef point_address(struct point_builder *builder, const struct access *access) {
   if (!access->address)
     return copier_value(&builder->copier, address_word(ir_address(access->instruction)));
-  return form_build(builder->copier.builder, access->address, find_term, builder);
+  return point_form(builder, access->address);
 }
 
-static void copy_access(struct point_builder *builder, const struct access *access) {
+void point_copy_access(struct point_builder *builder, const struct access *access) {
   LLVMBuilderRef ir = builder->copier.builder;
   bool loads_pointer = LLVMGetTypeKind(access->type) == LLVMPointerTypeKind;
   LLVMValueRef stored =
@@ -108,7 +112,7 @@ static void copy_instruction(struct point_builder *builder, const struct loop *l
                              LLVMValueRef instruction) {
   const struct access *access = nest_access(builder->nest, instruction);
   if (access) {
-    copy_access(builder, access);
+    point_copy_access(builder, access);
   } else if (ir_calls(instruction, ERROR_MARKER)) {
     if (builder->errors)
       errors_build_marker(builder->nest, builder->errors,

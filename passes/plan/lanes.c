@@ -5,10 +5,11 @@
 #include "passes/describe/slice.h"
 #include "passes/normalise/maths.h"
 #include "passes/plan/borders.h"
-#include "passes/plan/widening.h"
+#include "passes/plan/widening_cost.h"
 #include "passes/support/bridge.h"
 
 enum { NEAR_BYTES = 64, MOST_CHANNELS = 4, MOST_REDONE = 100, MAX_RECURSION = 400 };
+enum { LONGEST_STRUCT = 256 };
 enum truth { NO, YES, UNKNOWN };
 
 struct planner {
@@ -143,6 +144,69 @@ static void speculate(struct planner *planner, const struct access *load, struct
     }
 }
 
+static void add_clearance(struct nest *nest, const struct form *distance) {
+  int64_t offset = form_constant_part(distance);
+  distance = form_add(&nest->forms, distance, -offset, form_constant(&nest->forms, 1));
+  if (!nest->plan->borders)
+    nest->plan->borders = NEW(nest->arena, struct borders);
+  EACH (gap, nest->plan->borders->clearances)
+    if (gap.distance == distance)
+      return;
+  PUSH(nest->arena, nest->plan->borders->clearances, {distance, 2 * LONGEST_STRUCT});
+}
+
+static bool is_within_struct(const struct form *distance) {
+  return form_constant_part(distance) > -LONGEST_STRUCT &&
+         form_constant_part(distance) < LONGEST_STRUCT;
+}
+
+// `out[i].f[k] = g(in[i].f[k])` could work in place, so LLVM takes the members one by one. Where
+// the arrays are apart, all are loaded with the first, and the members can fill a vector.
+static void load_with_struct(struct planner *planner, const struct access *load) {
+  struct nest *nest = planner->nest;
+  const struct access *first = NULL;
+  LIST(const struct form *) distances = {0};
+  EACH_INSTRUCTION (at, block_of(load->instruction)) {
+    const struct access *other = nest_access(nest, at);
+    if (other == load)
+      break;
+    if (!other || !map_get(&nest->needed, at) || (!first && other->is_write))
+      continue;
+    bool is_alike = other->address && !other->split.terms.count && other->size <= LONGEST_STRUCT &&
+                    other->split.strides[planner->depth] == load->split.strides[planner->depth];
+    const struct form *distance =
+        is_alike ? form_add(&nest->forms, load->address, -1, other->address) : NULL;
+    if (other->is_write &&
+        (!is_alike || other->array == load->array || !is_within_struct(distance)))
+      return;
+    if (other->is_write)
+      PUSH(nest->arena, distances, distance);
+    else if (!first && is_alike && form_is_constant(distance) && is_within_struct(distance) &&
+             !plan_of(planner, other)->beside)
+      first = other;
+  }
+  if (!distances.count)
+    return;
+  EACH (distance, distances)
+    add_clearance(nest, distance);
+  struct lane_access *plan = plan_of(planner, load);
+  plan->beside = first;
+  plan->offset = form_constant_part(form_add(&nest->forms, load->address, -1, first->address));
+  plan->only_inside = true;
+}
+
+static void load_structs(struct planner *planner) {
+  EACH (load, planner->nest->accesses) {
+    bool leads = false;
+    EACH (other, planner->nest->accesses)
+      leads |= plan_of(planner, other)->beside == load;
+    if (!load->is_write && load->address && !load->split.terms.count && !leads &&
+        !plan_of(planner, load)->beside && LLVMGetTypeKind(load->type) != LLVMPointerTypeKind &&
+        load->size <= LONGEST_STRUCT && accesses_constant_stride(load, planner->depth) > load->size)
+      load_with_struct(planner, load);
+  }
+}
+
 // Looks through the choices that the presumed tests make.
 static LLVMValueRef resolve(const struct planner *planner, LLVMValueRef value) {
   const struct loop *loop = opcode_of(value) ? nest_loop_of(planner->nest, block_of(value)) : NULL;
@@ -266,23 +330,26 @@ static bool may_redo(const struct planner *planner) {
   return loads * stores <= MOST_REDONE * planner->lanes->channels * planner->lanes->channels;
 }
 
-// Sums take four registers, so that one addition need not wait for the last.
 static void plan_widening(struct planner *planner) {
   struct nest *nest = planner->nest;
   struct lanes *lanes = planner->lanes;
-  if (!nest->results.count && !nest->is_long)
-    lanes->widened = widening_plan(nest);
-  if (!lanes->widened.count) {
-    nest->plan->borders = NULL;
+  const struct widening *widening = widening_plan(nest, &lanes->why_not_widened);
+  if (!widening || !widening_pays(nest, widening))
     return;
-  }
+  lanes->widening = widening;
+  EACH (access, nest->accesses)
+    plan_of(planner, access)->beside = NULL;
   if (!nest->plan->borders) // what is left of a row is taken as a border
     nest->plan->borders = NEW(nest->arena, struct borders);
-  lanes->bytes = 1;
-  EACH (value, lanes->widened)
-    if (opcode_of(value) == LLVMPHI &&
-        ir_size_of(nest->module, LLVMTypeOf(value)) == sizeof(double))
-      lanes->bytes = 2;
+}
+
+// LLVM's own vectoriser is the better one for a body without branches whose accesses all have short steps.
+static bool suits_llvm(const struct planner *planner) {
+  struct nest *nest = planner->nest;
+  bool suits = planner->is_straight && !nest->orders_errors;
+  EACH (access, nest->accesses)
+    suits &= plan_of(planner, access)->has_step || plan_of(planner, access)->is_dead;
+  return suits || planner->lanes->bytes || planner->lanes->channels > 1;
 }
 
 static void plan_vectorising(struct planner *planner) {
@@ -318,8 +385,14 @@ void lanes_plan(struct nest *nest) {
     struct lane_access *plan = &lanes->accesses[access_at];
     plan->has_step = is_plain && find_step(&planner, access, &plan->step);
   }
-  if (nest->loops.count > nest->band)
-    plan_widening(&planner);
-  else if (is_plain)
+  bool has_loops = nest->loops.count > nest->band;
+  if (is_plain && !has_loops)
     plan_vectorising(&planner);
+  if (is_plain && !nest->results.count && !nest->is_long && (has_loops || !suits_llvm(&planner)))
+    plan_widening(&planner);
+  if (is_plain && !has_loops && !lanes->widening && lanes->channels == 1 && !lanes->bytes &&
+      !nest->is_long)
+    load_structs(&planner);
+  if (has_loops && !lanes->widening)
+    nest->plan->borders = NULL;
 }
