@@ -94,6 +94,10 @@ private:
       bool changed = false;
       if (hoist_cold_test(instruction))
         continue;
+      // ScalarEvolution cannot see through these, as in the size of a std::vector.
+      if (is_contained({Instruction::SDiv, Instruction::SRem, Instruction::AShr},
+                       instruction.getOpcode()))
+        loop.makeLoopInvariant(&instruction, changed);
       if (!load || loop.isOutermost() || is_written(load->getPointerOperand()) ||
           !loop.makeLoopInvariant(load->getPointerOperand(), changed)) {
         if (instruction.mayHaveSideEffects())
