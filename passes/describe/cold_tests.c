@@ -6,6 +6,7 @@
 #include "passes/describe/accesses.h"
 #include "passes/describe/slice.h"
 #include "passes/normalise/cold_paths.h"
+#include "passes/normalise/errors.h"
 #include "passes/normalise/maths.h"
 
 // What the test and its guards need within an iteration.
@@ -139,4 +140,32 @@ bool cold_tests_hold(struct nest *nest, LLVMValueRef marker) {
       if (load->array->private_index != STENCIL_NONE || !(loop->parallel || load->frozen))
         return false;
   return true;
+}
+
+static bool is_stored_or_carried(struct nest *nest, LLVMValueRef value) {
+  value_list values = {0};
+  struct map seen = {0};
+  PUSH(nest->arena, values, value);
+  EACH (next, values)
+    EACH_USER (user, next) {
+      const struct loop *loop = nest_loop_of(nest, block_of(user));
+      if (opcode_of(user) == LLVMStore ||
+          (LLVMIsAPHINode(user) && loop && block_of(user) == loop->header))
+        return true;
+      if (!map_get(&seen, user))
+        PUSH(nest->arena, values, user);
+      map_put(nest->arena, &seen, user, user);
+    }
+  return false;
+}
+
+// Whether a comparison raises one is up to the instruction that clang chooses.
+bool cold_tests_raise_flags(struct nest *nest, LLVMValueRef marker) {
+  value_list sources = find_sources(nest, marker);
+  EACH (source, sources)
+    if (opcode_of(source) != LLVMLoad && opcode_of(source) != LLVMPHI &&
+        opcode_of(source) != LLVMFCmp && !ir_calls(source, "llvm.fabs") && !ir_calls(source, "llvm.is.fpclass") &&
+        errors_may_raise_flags(source) && !is_stored_or_carried(nest, source))
+      return true;
+  return false;
 }

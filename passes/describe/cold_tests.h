@@ -10,4 +10,7 @@ void cold_tests_find(struct nest *nest);
 // Once the parallel loops are known: whether no other iteration can write what a test reads.
 bool cold_tests_hold(struct nest *nest, LLVMValueRef marker);
 
+// Whether it alone needs some floating arithmetic, which the kernel must then do for the flags.
+bool cold_tests_raise_flags(struct nest *nest, LLVMValueRef marker);
+
 #endif

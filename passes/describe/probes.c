@@ -1,6 +1,8 @@
 #include "passes/describe/probes.h"
 
 #include "passes/describe/accesses.h"
+#include "passes/describe/cold_tests.h"
+#include "passes/normalise/cold_paths.h"
 #include "passes/describe/slice.h"
 #include "passes/support/counters.h"
 
@@ -112,7 +114,7 @@ static condition_list split_test(struct nest *nest, LLVMValueRef test) {
 
 static void add_hazards(struct nest *nest, LLVMValueRef marker, condition_list guards) {
   const char *reason = print_reason(nest, marker);
-  bool is_cold = constant_of(operand(marker, 1)) == COLD_INDEX;
+  bool is_cold = cold_paths_is_marker(marker);
   condition_list parts = split_test(nest, operand(marker, 0));
   EACH (part, parts) {
     if (is_small_constant(part.value) && (constant_of(part.value) != 0) == part.holds)
@@ -140,6 +142,7 @@ bool probes_add_hazards(struct nest *nest) {
     condition_list guards = slice_conditions(nest, block_of(marker));
     if (can_inspect_assert(nest, marker, guards)) {
       add_hazards(nest, marker, guards);
+      if (!cold_paths_is_marker(marker) || !cold_tests_raise_flags(nest, marker))
       map_put(nest->arena, &nest->checked_asserts, marker, marker);
     } else if (constant_of(operand(marker, 1)) < 0 || !nest_loop_of(nest, block_of(marker))) {
       return refuse(nest, "uncounted", marker,

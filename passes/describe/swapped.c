@@ -29,6 +29,14 @@ static bool varies_in(const struct loop *loop, LLVMValueRef value, int depth) {
   return varies;
 }
 
+static LLVMValueRef build_in_units(struct nest *nest, const struct form *form, int shift) {
+  size_t bytes = sizeof *form + (size_t)form->count * sizeof *form->monomials;
+  struct form *units = memcpy(NEW_ARRAY(nest->arena, char, bytes), form, bytes);
+  for (int i = 0; i < units->count; i++)
+    units->monomials[i].coefficient >>= shift;
+  return form_build(nest->builder, units, ir_same_value, NULL);
+}
+
 // `word` is the exclusive-or, or its extension.
 static void rewrite(struct nest *nest, LLVMValueRef word, LLVMValueRef flip) {
   LLVMBuilderRef ir = nest->builder;
@@ -52,7 +60,7 @@ static void rewrite(struct nest *nest, LLVMValueRef word, LLVMValueRef flip) {
   bool is_aligned = true;
   for (int i = 0; i < rows->count; i++)
     is_aligned &= !(rows->monomials[i].coefficient & low_bits);
-  if (fits.count || is_zero(along) || is_zero(rows) ||
+  if (fits.count || is_zero(along) ||
       !(leads_to(word, LLVMStore, 0) || (is_aligned && leads_to(word, LLVMLoad, 0))))
     return;
 
@@ -63,14 +71,15 @@ static void rewrite(struct nest *nest, LLVMValueRef word, LLVMValueRef flip) {
     bits |= along->monomials[i].coefficient;
   int shift = __builtin_ctzll((uint64_t)bits);
   LLVMValueRef remainder = build_op_constant(ir, LLVMAnd, start, low_bits >> shift << shift);
+  LLVMValueRef skipped = build_op_constant(ir, LLVMLShr, remainder, shift);
   build_before(ir, word);
   LLVMValueRef row = form_build(ir, rows, ir_same_value, NULL);
   if (!is_aligned)
     traps_build_marker(ir, LLVMBuildIsNull(ir, build_op_constant(ir, LLVMAnd, row, low_bits), ""),
                        ALIGNED_INDEX);
-  LLVMValueRef place = build_op(ir, LLVMAdd, remainder, form_build(ir, along, ir_same_value, NULL));
+  LLVMValueRef place = build_op(ir, LLVMAdd, skipped, build_in_units(nest, along, shift));
   LLVMValueRef first = build_op(ir, LLVMAdd, build_op(ir, LLVMSub, start, remainder), row);
-  place = build_op_constant(ir, LLVMXor, shift ? build_op_constant(ir, LLVMAShr, place, shift) : place, mask >> shift);
+  place = build_op_constant(ir, LLVMXor, place, mask >> shift);
   LLVMReplaceAllUsesWith(word, build_op(ir, LLVMAdd, first, build_op_constant(ir, LLVMMul, place, 1 << shift)));
 }
 

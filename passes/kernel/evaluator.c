@@ -122,19 +122,6 @@ static LLVMValueRef build_library_call(struct evaluator *evaluator, LLVMValueRef
   return LLVMBuildFreeze(ir, copy, "");
 }
 
-static bool is_floating(LLVMValueRef value) {
-  LLVMTypeRef type = LLVMTypeOf(value);
-  LLVMTypeKind kind =
-      LLVMGetTypeKind(kind_of(value) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
-  return kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind;
-}
-
-static bool may_raise_flags(LLVMValueRef value) {
-  LLVMOpcode opcode = opcode_of(value);
-  return opcode != LLVMSelect && opcode != LLVMFreeze && opcode != LLVMBitCast &&
-         opcode != LLVMFNeg && (is_floating(value) || is_floating(operand(value, 0)));
-}
-
 static LLVMValueRef evaluate(struct copier *copier, LLVMValueRef value) {
   struct evaluator *evaluator = (struct evaluator *)copier;
   LLVMValueRef given = evaluator->given(evaluator, value);
@@ -150,7 +137,7 @@ static LLVMValueRef evaluate(struct copier *copier, LLVMValueRef value) {
     copier_value(copier, operand(value, 0));
     return map_get(&evaluator->codes, operand(value, 0));
   }
-  if (evaluator->before_arithmetic && may_raise_flags(value))
+  if (evaluator->before_arithmetic && errors_may_raise_flags(value))
     evaluator->before_arithmetic(evaluator);
   if (maths_is_call(value) && bridge_touches_memory(value))
     return build_library_call(evaluator, value);

@@ -88,6 +88,19 @@ bool errors_or_flags_are_read(const struct nest *nest) {
          file_calls(nest, arena_print(nest->arena, "%s%s ", flag_readers, arch.flags_reader));
 }
 
+static bool is_floating(LLVMValueRef value) {
+  LLVMTypeRef type = LLVMTypeOf(value);
+  LLVMTypeKind kind =
+      LLVMGetTypeKind(kind_of(value) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type);
+  return kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind;
+}
+
+bool errors_may_raise_flags(LLVMValueRef value) {
+  LLVMOpcode opcode = opcode_of(value);
+  return opcode != LLVMSelect && opcode != LLVMFreeze && opcode != LLVMBitCast &&
+         opcode != LLVMFNeg && (is_floating(value) || is_floating(operand(value, 0)));
+}
+
 bool errors_is_inquiry(LLVMValueRef call) {
   const char *name = ir_callee_name(call);
   return is_listed(errno_readers, name, strlen(name)) ||

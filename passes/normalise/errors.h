@@ -27,6 +27,8 @@ bool errors_is_source(const struct nest *nest, LLVMValueRef instruction);
 // Whether the file may look at errno after this nest, and whether at that or at the flags.
 bool errors_are_read(const struct nest *nest);
 bool errors_or_flags_are_read(const struct nest *nest);
+// Of an instruction that computes a value.
+bool errors_may_raise_flags(LLVMValueRef value);
 // Whether this calls a function that looks at the flags or at errno, or clears the flags.
 bool errors_is_inquiry(LLVMValueRef call);
 

@@ -156,6 +156,16 @@ static void find_slope(const struct planner *planner, LLVMValueRef value, struct
   }
 }
 
+static int find_flip(const struct planner *planner, const struct access *access, struct term term) {
+  if (opcode_of(term.value) != LLVMXor || bits_of(term.value) != 64 ||
+      spread_of(planner, term.value) != SPREAD_POSITION || !form_equals(term.factor, access->size) ||
+      !is_small_constant(operand(term.value, 1)))
+    return 0;
+  const struct wide_value *place = widening_of(planner->widening, operand(term.value, 0));
+  int64_t flip = constant_of(operand(term.value, 1));
+  return place->has_slope && place->slope == 1 && flip > 0 && flip < 8 / access->size ? (int)flip : 0;
+}
+
 static void plan_access(const struct planner *planner, const struct access *access) {
   struct nest *nest = planner->nest;
   struct wide_access *plan = &planner->widening->accesses[access->index];
@@ -175,6 +185,8 @@ static void plan_access(const struct planner *planner, const struct access *acce
     else if (spread_of(planner, term.value) != SPREAD_NONE)
       PUSH(nest->arena, plan->looked_up, term);
   }
+  if (plan->looked_up.count == 1 && is_zero(plan->step))
+    plan->flip = find_flip(planner, access, plan->looked_up.items[0]);
   if (plan->looked_up.count)
     return;
   int64_t bytes = form_constant_part(plan->step);

@@ -33,6 +33,7 @@ struct wide_access {
   // Stores that together fill the row, by their place in memory. The last makes them all.
   const struct access *const *group;
   bool ends_group;
+  int flip; // its one term is a counter with these bits flipped, as in `row[x ^ 3]`; or zero
   // The store of a load, or the reverse, if they keep a sum that can stay in a register for a loop.
   const struct access *partner;
   bool leads_column; // it is the first of its array to go down a long column
@@ -61,6 +62,11 @@ const char *widening_intrinsic(LLVMValueRef call);
 
 // What a phi takes along an edge of the tree.
 LLVMValueRef widening_incoming(const struct nest *nest, LLVMValueRef phi, const struct fork *from);
+
+// How many elements change places among each other.
+static inline int widening_word(int flip) {
+  return 2 << (31 - __builtin_clz((unsigned)flip));
+}
 
 // Whether it takes a member out of the two that a call returns, as for a complex product.
 static inline bool widening_is_member(LLVMValueRef value) {

@@ -19,6 +19,8 @@ static struct cost cost_of_access(const struct widening *widening, const struct 
  return (struct cost){1, 1, 2.0 / TRIPS};
  if (plan->elements && !(fork->is_masked && access->size < (int)sizeof(float)))
     return (struct cost){1, (plan->elements == 1 ? 1 : 3) + 2 * fork->is_masked, 0};
+  if (plan->flip)
+    return (struct cost){3, 6, 0};
   if (plan->elements || plan->may_be_dense)
     return (struct cost){1, 3, 0.75};
   return (struct cost){1 + plan->looked_up.count / 2.0, 2 * plan->looked_up.count, (access->is_write ? 2 : 1.5) + fork->is_masked};

@@ -283,6 +283,8 @@ void wide_build_access(struct widener *widener, const struct access *access) {
     map_put(widener->nest->arena, &widener->states, access, ways.result);
   if (plan->partner)
     skip_unless_at_end(widener, &ways);
+  if (plan->flip)
+    wide_try_swapped(widener, access, ways.result, ways.done);
   int elements = plan->may_be_dense && widener->is_dense ? 1 : plan->elements;
   if (elements)
     add_side_by_side(widener, &ways, NULL, elements);

@@ -50,6 +50,12 @@ void wide_flush_errors(const struct widener *widener);
 void wide_build_access(struct widener *widener, const struct access *access);
 LLVMValueRef wide_step(const struct widener *widener, const struct access *access);
 
+// In widen_swapped.c
+
+// Where it can, makes an access that has a `flip` and goes to `done`. `result` is a load's variable.
+void wide_try_swapped(const struct widener *widener, const struct access *access,
+                      LLVMValueRef result, LLVMBasicBlockRef done);
+
 // In widen_branches.c
 
 // Builds the points from the builder's counters on, in the lanes of `tail`.
