@@ -3,6 +3,7 @@
 
 #include "passes/emit/emit.h"
 #include "passes/emit/print.h"
+#include "passes/emit/refused.h"
 #include "passes/emit/runtime.h"
 #include "passes/emit/site.h"
 #include "passes/emit/variants.h"
@@ -61,6 +62,8 @@ static void run_stages(void *context) {
   if (last == STAGE_LAUNCH) {
     host_instrument(arena, module, search->builder);
     verify_announce_regions(arena, module, search->builder);
+    EACH (loop, search->refused)
+      refused_emit(loop);
   }
   region_remove_markers(arena, module);
   runtime_embed(arena, module, parts);

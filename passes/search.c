@@ -234,12 +234,15 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
   if (!finding.has_nest && !nest->wavefront)
     find_true_cause(nest, fresh, unit, loop);
   bool accepted = finding.has_nest || (nest->wavefront && !has_parallel_loop(nest));
+  int listed = searcher->search->refused.count;
   if (!accepted) {
     searcher->loops_refused++;
     finding = visit_scope(searcher, unit, loop);
     searcher->loops_refused--;
     accepted = nest->wavefront && !finding.has_nest;
   }
+  if (accepted || !finding.has_nest) // this loop stands for those within it
+    searcher->search->refused.count = listed;
   if (accepted) {
     accept(searcher, unit, loop, nest, quiet);
     finding = (struct finding){.has_nest = true};
@@ -251,6 +254,9 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
                (struct refusal){nest->refusal.name, nest->refusal.message, nest->location});
     add_finding(&finding, (struct finding){.refusal = nest->refusal});
     search_release(nest);
+    nest->refusal = finding.refusal;
+    if (!finding.has_nest && !quiet)
+      PUSH(searcher->arena, searcher->search->refused, nest);
   }
   credit_regions(searcher, region, finding);
   return finding;

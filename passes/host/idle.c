@@ -5,8 +5,8 @@
 
 #include "passes/nest/region.h"
 #include "passes/support/bridge.h"
-#include "passes/support/globals.h"
 #include "passes/support/marker.h"
+#include "passes/support/notes.h"
 
 static bool has_flag(LLVMModuleRef module, const char *name) {
   return LLVMGetModuleFlag(module, name, strlen(name));
@@ -64,29 +64,10 @@ static LLVMValueRef start_stub(LLVMModuleRef module, LLVMBuilderRef ir, const ch
 
 // The note gives the distance to a function that answers with one that has nothing to release.
 void idle_announce(LLVMModuleRef module, LLVMBuilderRef builder) {
-  static const char name[] = "stencil";
   LLVMContextRef context = LLVMGetModuleContext(module);
   LLVMValueRef release = start_stub(module, builder, "stencil.idle.release", LLVMVoidTypeInContext(context));
   LLVMBuildRetVoid(builder);
   LLVMValueRef answer = start_stub(module, builder, "stencil.idle.answer", LLVMTypeOf(release));
   LLVMBuildRet(builder, release);
-
-  LLVMTypeRef number = build_int_type(builder), word = build_word_type(builder);
-  LLVMValueRef fields[] = {build_int(builder, sizeof name), build_int(builder, sizeof(int32_t)),
-                           build_int(builder, 1),
-                           LLVMConstStringInContext2(context, name, strlen(name), false),
-                           build_int(builder, 0)};
-  enum { COUNT = sizeof fields / sizeof *fields, DISTANCE = COUNT - 1 };
-  LLVMTypeRef type = LLVMTypeOf(LLVMConstStructInContext(context, fields, COUNT, false));
-  LLVMValueRef note = LLVMAddGlobal(module, type, "stencil.idle");
-  LLVMValueRef place =
-      LLVMConstInBoundsGEP2(type, note, (LLVMValueRef[]){build_int(builder, 0), build_int(builder, DISTANCE)}, 2);
-  fields[DISTANCE] = LLVMConstTrunc(
-      LLVMConstSub(LLVMConstPtrToInt(answer, word), LLVMConstPtrToInt(place, word)), number);
-  LLVMSetInitializer(note, LLVMConstStructInContext(context, fields, COUNT, false));
-  LLVMSetGlobalConstant(note, true);
-  LLVMSetLinkage(note, LLVMPrivateLinkage);
-  LLVMSetSection(note, ".note.stencil");
-  LLVMSetAlignment(note, sizeof(int32_t));
-  globals_keep(note);
+  notes_add_distance("stencil", answer);
 }

@@ -7,13 +7,12 @@
 #include "rt/api/exports.h"
 #include "rt/api/leader.h"
 #include "rt/base/affinity.h"
+#include "rt/base/notes.h"
 #include "rt/base/process.h"
 #include "rt/base/signals.h"
 #include "rt/site/site.h"
 
-#include <link.h>
 #include <stdatomic.h>
-#include <string.h>
 
 #define RIVAL_NOTE "stencil"
 #define NOTE(name, function)                                                                       \
@@ -41,48 +40,24 @@ typedef releaser *answerer(void);
 static atomic_bool in_use, has_rivals;
 
 struct search {
-  const char *name;
-  // Returns whether the search is over.
-  bool (*visit)(struct search *search, uintptr_t function);
   struct follower *follower;
   int least_parts, count;
   uintptr_t found[MOST_RIVALS];
 };
 
-static bool read_notes(struct search *search, const char *at, const char *end, size_t alignment) {
-  while (at + sizeof(ElfW(Nhdr)) <= end) {
-    const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)at;
-    const char *value = at + ((sizeof *note + note->n_namesz + alignment - 1) & -alignment);
-    at = value + ((note->n_descsz + alignment - 1) & -alignment);
-    if (at <= end && note->n_namesz == strlen(search->name) + 1 &&
-        note->n_descsz == sizeof(int32_t) && !memcmp(note + 1, search->name, note->n_namesz) &&
-        search->visit(search, (uintptr_t)value + (uintptr_t)*(const int32_t *)value))
-      return true;
-  }
-  return false;
+static uintptr_t function_at(const char *distance) {
+  return (uintptr_t)distance + (uintptr_t)*(const int32_t *)distance;
 }
 
-static int read_object(struct dl_phdr_info *object, size_t size, void *search) {
-  (void)size;
-  for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
-       part++) {
-    const char *start = (const char *)(object->dlpi_addr + part->p_vaddr);
-    if (part->p_type == PT_NOTE &&
-        read_notes(search, start, start + part->p_memsz, part->p_align == 8 ? 8 : 4))
-      return 1;
-  }
-  return 0;
-}
-
-// No library is unmapped during a search.
-static bool try_leader(struct search *search, uintptr_t function) {
-  return ((leader_joiner *)function)(search->follower, search->least_parts);
+static bool try_leader(void *context, const char *note) {
+  const struct search *search = context;
+  return ((leader_joiner *)function_at(note))(search->follower, search->least_parts);
 }
 
 void copies_find_leader(struct follower *follower) {
-  struct search search = {.name = STENCIL_PREFIX, .visit = try_leader, .follower = follower};
+  struct search search = {.follower = follower};
   for (search.least_parts = STENCIL_PARTS; !follower->leader && search.least_parts--;)
-    dl_iterate_phdr(read_object, &search);
+    notes_search(STENCIL_PREFIX, try_leader, &search);
   if (!follower->leader) // the link has dropped the notes
     __stencil_runtime_join(follower, 0);
 }
@@ -123,7 +98,9 @@ HIDDEN releaser *__stencil_runtime_answer(void) {
   return release_everything;
 }
 
-static bool ask_rival(struct search *search, uintptr_t function) {
+static bool ask_rival(void *context, const char *note) {
+  struct search *search = context;
+  uintptr_t function = function_at(note);
   releaser *release =
       function == (uintptr_t)__stencil_runtime_answer ? NULL : ((answerer *)function)();
   if (release && search->count < MOST_RIVALS)
@@ -135,9 +112,9 @@ __attribute__((noinline)) static void greet(void) {
   signals_hold();
   if (!atomic_exchange(&in_use, true))
     process_watch_exit();
-  struct search search = {.name = RIVAL_NOTE, .visit = ask_rival};
+  struct search search = {0};
   shared_lock(); // lest a fork leave its child the loader's lock
-  dl_iterate_phdr(read_object, &search);
+  notes_search(RIVAL_NOTE, ask_rival, &search);
   shared_unlock();
   for (int i = 0; i < search.count; i++) {
     has_rivals = true;

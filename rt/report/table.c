@@ -2,6 +2,7 @@
 
 #include "rt/base/settings.h"
 #include "rt/report/output.h"
+#include "rt/report/refused.h"
 #include "rt/site/launch.h"
 
 #include <inttypes.h>
@@ -75,6 +76,7 @@ void table_write_text(FILE *out) {
             output_decimal(transfer, totals->transfer_nanoseconds / 1000, 6),
             output_decimal(kernel, totals->kernel_nanoseconds / 1000, 6));
   fputc('\n', out);
+  refused_write(out, false);
 }
 
 static void write_totals(FILE *out, const struct gpu_totals *gpu) {
@@ -110,6 +112,8 @@ void table_write_json(FILE *out) {
     write_totals(out, &row->gpu);
     separator = ",";
   }
+  fputs("],\n \"refused\": [", out);
+  refused_write(out, true);
   fprintf(out, "],\n \"threads\": %d, ", (int)settings.threads);
   write_totals(out, &record.totals);
   fputc('\n', out);
