@@ -4,6 +4,7 @@
 #include "passes/search.h"
 
 #include "passes/describe/describe.h"
+#include "passes/describe/foresight.h"
 #include "passes/host/host.h"
 #include "passes/host/idle.h"
 #include "passes/nest/validate.h"
@@ -16,7 +17,7 @@
 
 enum {
   DEEPEST_LOOPS = 32,   // as written; unrolling may bring a nest within STENCIL_MAX_DEPTH
-  TINY_WORK = 500, // in instructions
+  TINY_WORK = 500,      // in instructions
   DEEPEST_CALLS = 10000 // between a region and its loops
 };
 
@@ -244,6 +245,9 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
   if (accepted || !finding.has_nest) // this loop stands for those within it
     searcher->search->refused.count = listed;
   if (accepted) {
+    struct refusal doubt = foresight_warning(nest);
+    if (doubt.name && !quiet)
+      complain(searcher, DIAGNOSE_WARNING, unit, "this nest may not be accelerated", doubt);
     accept(searcher, unit, loop, nest, quiet);
     finding = (struct finding){.has_nest = true};
   } else {
@@ -290,7 +294,8 @@ static bool has_work_outside_regions(LLVMValueRef function, const struct unit *u
   return found;
 }
 
-static struct finding visit_call(struct searcher *searcher, LLVMValueRef call, const struct region *region) {
+static struct finding visit_call(struct searcher *searcher, LLVMValueRef call,
+                                 const struct region *region) {
   LLVMValueRef callee = ir_callee(call);
   if (searcher->calls_entered == DEEPEST_CALLS) {
     const char *message =

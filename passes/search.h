@@ -26,7 +26,7 @@ struct search {
   LLVMBuilderRef builder;
   struct arena arena;
   LIST(struct found) found;
-  complaint_list complaints; // since the last nest
+  complaint_list complaints;   // since the last nest
   LIST(struct nest *) refused; // the outermost loops that hold no nest
   struct searcher *searcher;
 };

@@ -44,9 +44,9 @@ const char *advice_for_array(const struct nest *nest, char sign, LLVMValueRef st
   const char *subscript = name ? find_subscript(name, false) : NULL;
   if (subscript && has_named_base(find_address(nest, store), subscript))
     return print_section(nest, sign, name, subscript);
-  return arena_print(nest->arena,
-                     "a plain pointer p to the array, which the loop uses, and reduction(%c : p[:])",
-                     sign);
+  return arena_print(
+      nest->arena, "a plain pointer p to the array, which the loop uses, and reduction(%c : p[:])",
+      sign);
 }
 
 const char *advice_for_scalar(const struct nest *nest, char sign, LLVMValueRef update,

@@ -1,6 +1,6 @@
-// A load after its point's own store gives the stored value. One before it gives what memory held at
-// the launch, because the runtime checks that no other iteration of a parallel loop writes there.
-// Either way, it must also check that the point's other stores go elsewhere.
+// A load after its point's own store gives the stored value. One before it gives what memory held
+// at the launch, because the runtime checks that no other iteration of a parallel loop writes
+// there. Either way, it must also check that the point's other stores go elsewhere.
 #include "passes/describe/cold_tests.h"
 
 #include "passes/describe/accesses.h"
@@ -126,7 +126,8 @@ void cold_tests_find(struct nest *nest) {
           changed |= foresee_load(nest, load);
     }
   EACH (marker, nest->asserts) {
-    value_list sources = cold_paths_is_marker(marker) ? find_sources(nest, marker) : (value_list){0};
+    value_list sources =
+        cold_paths_is_marker(marker) ? find_sources(nest, marker) : (value_list){0};
     EACH (call, sources)
       if (maths_is_call(call))
         foresee_call(nest, call);
@@ -136,7 +137,8 @@ void cold_tests_find(struct nest *nest) {
 bool cold_tests_hold(struct nest *nest, LLVMValueRef marker) {
   access_list loads = find_loads(nest, marker);
   EACH (load, loads)
-    for (const struct loop *loop = load->loop; nest_foresees(nest, load->instruction) && loop; loop = loop->parent)
+    for (const struct loop *loop = load->loop; nest_foresees(nest, load->instruction) && loop;
+         loop = loop->parent)
       if (load->array->private_index != STENCIL_NONE || !(loop->parallel || load->frozen))
         return false;
   return true;
@@ -164,8 +166,9 @@ bool cold_tests_raise_flags(struct nest *nest, LLVMValueRef marker) {
   value_list sources = find_sources(nest, marker);
   EACH (source, sources)
     if (opcode_of(source) != LLVMLoad && opcode_of(source) != LLVMPHI &&
-        opcode_of(source) != LLVMFCmp && !ir_calls(source, "llvm.fabs") && !ir_calls(source, "llvm.is.fpclass") &&
-        errors_may_raise_flags(source) && !is_stored_or_carried(nest, source))
+        opcode_of(source) != LLVMFCmp && !ir_calls(source, "llvm.fabs") &&
+        !ir_calls(source, "llvm.is.fpclass") && errors_may_raise_flags(source) &&
+        !is_stored_or_carried(nest, source))
       return true;
   return false;
 }

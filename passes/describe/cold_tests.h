@@ -1,10 +1,12 @@
-// Lets an inspector compute a cold path's test although it calls math.h or reads an array that the nest writes, as in `u[i] += du; if (u[i] < 0) fail()`.
+// Lets an inspector compute a cold path's test although it calls math.h or reads an array that the
+// nest writes, as in `u[i] += du; if (u[i] < 0) fail()`.
 #ifndef STENCIL_PASSES_DESCRIBE_COLD_TESTS_H
 #define STENCIL_PASSES_DESCRIBE_COLD_TESTS_H
 
 #include "passes/nest/nest.h"
 
-// Removes such loads, or adds them and the calls to `foreseen`. This must come before any slice is taken.
+// Removes such loads, or adds them and the calls to `foreseen`. This must come before any slice is
+// taken.
 void cold_tests_find(struct nest *nest);
 
 // Once the parallel loops are known: whether no other iteration can write what a test reads.

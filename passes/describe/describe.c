@@ -2,6 +2,7 @@
 
 #include "passes/describe/accesses.h"
 #include "passes/describe/advice.h"
+#include "passes/describe/cold_tests.h"
 #include "passes/describe/dependence.h"
 #include "passes/describe/foresight.h"
 #include "passes/describe/join_stores.h"
@@ -10,7 +11,6 @@
 #include "passes/describe/probes.h"
 #include "passes/describe/results.h"
 #include "passes/describe/swapped.h"
-#include "passes/describe/cold_tests.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
@@ -276,8 +276,8 @@ bool describe(struct nest *nest) {
   if (!check_length(nest))
     return false;
   probes_add_counts(nest);
-  if (!foresight_check(nest) || !results_find(nest) || !probes_add_hazards(nest) || !find_parallelism(nest) || !foresight_check_updates(nest) ||
-      !probes_add_accesses(nest))
+  if (!foresight_check(nest) || !results_find(nest) || !probes_add_hazards(nest) ||
+      !find_parallelism(nest) || !foresight_check_updates(nest) || !probes_add_accesses(nest))
     return nest->wavefront = false;
   results_finish(nest);
   add_consequences(nest);

@@ -2,8 +2,8 @@
 // better refused: the loops inside it may then be nests, and else the user is told.
 #include "passes/describe/foresight.h"
 
-#include "passes/describe/slice.h"
 #include "passes/describe/cold_tests.h"
+#include "passes/describe/slice.h"
 #include "passes/normalise/cold_paths.h"
 
 // A search, or a loop that only checks, would be run by the inspector.
@@ -45,4 +45,17 @@ bool foresight_check_updates(struct nest *nest) {
     if (cold_paths_is_marker(marker) && !cold_tests_hold(nest, marker))
       return cold_paths_refuse(nest, marker);
   return true;
+}
+
+// What goes to stdout, for some of the data, is more often a result than an error.
+struct refusal foresight_warning(struct nest *nest) {
+  EACH (marker, nest->asserts)
+    if (ir_tag(marker, COLD_TAG) == COLD_LISTS && slice_of(nest, operand(marker, 0)).reads_memory)
+      return (struct refusal){"call",
+                              arena_print(nest->arena,
+                                          "it runs as written whenever a point calls '%s'; print "
+                                          "after the loop if that is usual, and else to stderr",
+                                          cold_paths_callee(nest, marker)),
+                              LLVMInstructionGetDebugLoc(marker)};
+  return (struct refusal){0};
 }

@@ -2,8 +2,8 @@
 
 #include "passes/describe/accesses.h"
 #include "passes/describe/cold_tests.h"
-#include "passes/normalise/cold_paths.h"
 #include "passes/describe/slice.h"
+#include "passes/normalise/cold_paths.h"
 #include "passes/support/counters.h"
 
 enum { WIDEST_RANGE = 1 << 16, ENOUGH_GUARDS = 96, MAX_PROBES = 400 };
@@ -143,7 +143,7 @@ bool probes_add_hazards(struct nest *nest) {
     if (can_inspect_assert(nest, marker, guards)) {
       add_hazards(nest, marker, guards);
       if (!cold_paths_is_marker(marker) || !cold_tests_raise_flags(nest, marker))
-      map_put(nest->arena, &nest->checked_asserts, marker, marker);
+        map_put(nest->arena, &nest->checked_asserts, marker, marker);
     } else if (constant_of(operand(marker, 1)) < 0 || !nest_loop_of(nest, block_of(marker))) {
       return refuse(nest, "uncounted", marker,
                     "the counter of an inner loop may wrap around; make it an int or a long");

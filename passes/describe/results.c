@@ -187,13 +187,12 @@ static bool refuse_unless_allowed(struct nest *nest, const struct result *result
   bool sum = result->opcode == LLVMFAdd, is_one_of_several = false;
   EACH (other, nest->results)
     is_one_of_several |= name && other != result && spell_result(nest, other) == name;
-  return refuse(nest, "floating-reduction", result->updates.items[0],
-                "the floating-point %s in %s would round differently in another order; add %s to "
-                "allow that",
-                sum ? "sum" : "product",
-                name ? arena_print(nest->arena, "'%s'", name) : "a variable",
-                advice_for_scalar(nest, sum ? '+' : '*', result->updates.items[0], name,
-                                  is_one_of_several));
+  return refuse(
+      nest, "floating-reduction", result->updates.items[0],
+      "the floating-point %s in %s would round differently in another order; add %s to "
+      "allow that",
+      sum ? "sum" : "product", name ? arena_print(nest->arena, "'%s'", name) : "a variable",
+      advice_for_scalar(nest, sum ? '+' : '*', result->updates.items[0], name, is_one_of_several));
 }
 
 // Whether two values of two webs come about by the same choices, step for step.

@@ -46,10 +46,11 @@ static void rewrite(struct nest *nest, LLVMValueRef word, LLVMValueRef flip) {
   build_before(ir, word);
   struct forms forms = {.arena = nest->arena, .entry = nest->forms.entry};
   fit_list fits = {0};
-  const struct form *whole =
-      form_of(&forms, word == flip ? operand(flip, 0)
-                           : LLVMBuildCast(ir, opcode_of(word), operand(flip, 0), LLVMTypeOf(word), ""),
-              &fits);
+  const struct form *whole = form_of(
+      &forms,
+      word == flip ? operand(flip, 0)
+                   : LLVMBuildCast(ir, opcode_of(word), operand(flip, 0), LLVMTypeOf(word), ""),
+      &fits);
   const struct form *origin = form_factor(&forms, whole, NULL), *rows = form_constant(&forms, 0);
   for (int i = 0; i < whole->count; i++) {
     LLVMValueRef variable = whole->monomials[i].variable;
@@ -80,7 +81,8 @@ static void rewrite(struct nest *nest, LLVMValueRef word, LLVMValueRef flip) {
   LLVMValueRef place = build_op(ir, LLVMAdd, skipped, build_in_units(nest, along, shift));
   LLVMValueRef first = build_op(ir, LLVMAdd, build_op(ir, LLVMSub, start, remainder), row);
   place = build_op_constant(ir, LLVMXor, place, mask >> shift);
-  LLVMReplaceAllUsesWith(word, build_op(ir, LLVMAdd, first, build_op_constant(ir, LLVMMul, place, 1 << shift)));
+  LLVMReplaceAllUsesWith(
+      word, build_op(ir, LLVMAdd, first, build_op_constant(ir, LLVMMul, place, 1 << shift)));
 }
 
 void swapped_rewrite(struct nest *nest) {

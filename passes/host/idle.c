@@ -1,5 +1,5 @@
-// A `data` directive in another file lets any region touch its sections, and an idle one would do so
-// without asking. So its object has the note of a rival (rt/api/copies.c), in whose presence a
+// A `data` directive in another file lets any region touch its sections, and an idle one would do
+// so without asking. So its object has the note of a rival (rt/api/copies.c), in whose presence a
 // runtime keeps nothing across calls.
 #include "passes/host/idle.h"
 
@@ -65,7 +65,8 @@ static LLVMValueRef start_stub(LLVMModuleRef module, LLVMBuilderRef ir, const ch
 // The note gives the distance to a function that answers with one that has nothing to release.
 void idle_announce(LLVMModuleRef module, LLVMBuilderRef builder) {
   LLVMContextRef context = LLVMGetModuleContext(module);
-  LLVMValueRef release = start_stub(module, builder, "stencil.idle.release", LLVMVoidTypeInContext(context));
+  LLVMValueRef release =
+      start_stub(module, builder, "stencil.idle.release", LLVMVoidTypeInContext(context));
   LLVMBuildRetVoid(builder);
   LLVMValueRef answer = start_stub(module, builder, "stencil.idle.answer", LLVMTypeOf(release));
   LLVMBuildRet(builder, release);

@@ -204,7 +204,7 @@ struct nest {
   LIST(struct stencil_cover) covers; // by indices in `accesses`
   struct map loop_by_flow, access_by_instruction, slices;
   struct map checked_asserts; // the hazards that kernels leave out
-  struct map foreseen; // calls, and loads of written arrays, that an inspector may make
+  struct map foreseen;        // calls, and loads of written arrays, that an inspector may make
   int private_count, state_words;
   bool is_long;      // so it gets fewer variants of its CPU kernel, to save compile time
   int band;          // how many loops, from the outermost, the kernels share out

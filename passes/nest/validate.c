@@ -107,7 +107,8 @@ static void validate_tables(const struct nest *nest) {
             "the arrays are numbered");
   EACH (probe, nest->probes)
     EACH (load, probe.loads)
-      REQUIRE((load->frozen || nest_foresees(nest, load->instruction)) && !load->is_write, "what a probe reads is frozen or foreseen");
+      REQUIRE((load->frozen || nest_foresees(nest, load->instruction)) && !load->is_write,
+              "what a probe reads is frozen or foreseen");
   EACH (hazard, nest->hazards)
     REQUIRE(is_index(hazard.probe, nest->probes.count), "the probe of a hazard exists");
   EACH (cover, nest->covers)

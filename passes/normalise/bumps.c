@@ -1,5 +1,6 @@
 // ScalarEvolution stops at a phi that joins branches. Here each such join becomes the value at the
-// top of the iteration plus an invariant *advance*, which is a form, and right in the variable's bits.
+// top of the iteration plus an invariant *advance*, which is a form, and right in the variable's
+// bits.
 #include "passes/normalise/bumps.h"
 
 #include "passes/normalise/joins.h"
@@ -55,7 +56,9 @@ static const struct form *advance_of_instruction(struct bumper *bumper, LLVMValu
       return NULL;
     build_before(ir, value);
     const struct form *amount = amount_of(bumper, bridge_build_offset(ir, value));
-    return amount ? form_add(&bumper->forms, map_get(&bumper->advances, operand(value, 0)), 1, amount) : NULL;
+    return amount
+               ? form_add(&bumper->forms, map_get(&bumper->advances, operand(value, 0)), 1, amount)
+               : NULL;
   }
   case LLVMAdd: {
     const struct form *advance = advance_by(bumper, operand(value, 0), 1, operand(value, 1));
@@ -74,9 +77,10 @@ static const struct form *advance_of_instruction(struct bumper *bumper, LLVMValu
 
 static const struct form *advance_of(struct bumper *bumper, LLVMValueRef value) {
   const struct form *advance = map_get(&bumper->advances, value);
-  bool is_wide_enough = is_pointer(bumper->phi)
-                            ? is_pointer(value)
-                            : is_integer(value) && bits_of(value) >= bits_of(bumper->phi) && bits_of(value) <= 64;
+  bool is_wide_enough =
+      is_pointer(bumper->phi)
+          ? is_pointer(value)
+          : is_integer(value) && bits_of(value) >= bits_of(bumper->phi) && bits_of(value) <= 64;
   if (advance || !is_wide_enough || form_is_invariant(&bumper->forms, value) ||
       bumper->depth == LONGEST_CHAIN)
     return advance;
@@ -103,7 +107,8 @@ static const void *choose(struct joiner *joiner, LLVMValueRef test, const void *
   LLVMValueRef first = form_build(ir, yes, ir_same_value, NULL);
   LLVMValueRef second = form_build(ir, no, ir_same_value, NULL);
   LLVMValueRef chosen = LLVMBuildSelect(ir, LLVMBuildFreeze(ir, test, ""), first, second, "");
-  return form_of(&bumper->forms, build_intrinsic(ir, "llvm.expect", VALUES(chosen, build_word(ir, 0))), NULL);
+  return form_of(&bumper->forms,
+                 build_intrinsic(ir, "llvm.expect", VALUES(chosen, build_word(ir, 0))), NULL);
 }
 
 static void replace_join(struct bumper *bumper, LLVMValueRef join) {

@@ -1,5 +1,5 @@
-// Finds the pointers and the indices that branches bump, and that yet advance evenly: by the same on
-// each side, or as a test decides that is the same throughout the nest.
+// Finds the pointers and the indices that branches bump, and that yet advance evenly: by the same
+// on each side, or as a test decides that is the same throughout the nest.
 #ifndef STENCIL_PASSES_NORMALISE_BUMPS_H
 #define STENCIL_PASSES_NORMALISE_BUMPS_H
 

@@ -128,7 +128,8 @@ static bool is_within_variable(const struct nest *nest, const struct use *use) {
 }
 
 // How many loops must have an iteration for the access to be sure to happen, or none.
-static int sure_depth(const struct nest *nest, const struct flow *flow, const struct use *use, bool may_stop) {
+static int sure_depth(const struct nest *nest, const struct flow *flow, const struct use *use,
+                      bool may_stop) {
   if (is_within_variable(nest, use))
     return 0;
   LLVMBasicBlockRef block = block_of(use->instruction);
@@ -166,7 +167,8 @@ static LLVMValueRef find_return(LLVMValueRef function) {
 }
 
 // Gives the cell a variable, which SROA turns into phis.
-static void make_cell(struct nest *nest, const struct flow *flow, use_list *uses, int first, bool may_stop) {
+static void make_cell(struct nest *nest, const struct flow *flow, use_list *uses, int first,
+                      bool may_stop) {
   LLVMBuilderRef builder = nest->builder;
   const struct use use = uses->items[first];
   LLVMValueRef store = NULL;
@@ -211,7 +213,8 @@ bool cells_hoist(struct nest *nest, bool bold) {
   struct flow *flow = flow_analyse(nest->body);
   use_list uses = find_uses(nest, flow);
   struct map seen = {0};
-  bool changed = false, may_stop = nest->failures.count || nest->has_traps || cold_paths_are_in(nest);
+  bool changed = false,
+       may_stop = nest->failures.count || nest->has_traps || cold_paths_are_in(nest);
   EACH (use, uses) {
     if (!is_invariant(nest, use.pointer) || map_get(&seen, use.pointer))
       continue;

@@ -160,7 +160,8 @@ static struct cause *cause_after(const struct flow *flow, const struct map *caus
   struct cause *mildest = NULL;
   for (int i = 0; i < flow_block_count(flow); i++) {
     LLVMValueRef branch = terminator_of(flow_block(flow, i));
-    for (unsigned k = 0; flow_contains(loop, block_of(branch)) && k < LLVMGetNumSuccessors(branch); k++)
+    for (unsigned k = 0; flow_contains(loop, block_of(branch)) && k < LLVMGetNumSuccessors(branch);
+         k++)
       if (!flow_contains(loop, LLVMGetSuccessor(branch, k)) &&
           !(mildest = milder(mildest, map_get(causes, LLVMGetSuccessor(branch, k)))))
         return NULL;
@@ -183,15 +184,32 @@ static struct cause *inherit_cause(const struct flow *flow, const struct map *ca
   return cause;
 }
 
+static bool only_lists(LLVMValueRef branch, LLVMBasicBlockRef target, struct cause cause) {
+  if (cause.kind != COLD_PRINTS || LLVMGetNumSuccessors(terminator_of(target)) != 1 ||
+      !is_listed(" printf __printf_chk puts putchar ", cause.callee, strlen(cause.callee)))
+    return false;
+  EACH_INSTRUCTION (instruction, target)
+    if (opcode_of(instruction) == LLVMStore)
+      return false;
+  LLVMBasicBlockRef join = LLVMGetSuccessor(terminator_of(target), 0);
+  EACH_PHI (phi, join)
+    if (join != LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == target) ||
+        ir_incoming(phi, target) != ir_incoming(phi, block_of(branch)))
+      return false;
+  return true;
+}
+
 static void cut(struct nest *nest, LLVMValueRef branch, LLVMBasicBlockRef target,
                 struct cause cause) {
   LLVMBuilderRef ir = nest->builder;
   build_before(ir, branch);
-  LLVMValueRef holds = LLVMBuildNot(ir, branches_build_taken(ir, branch, target, ir_same_value, NULL), "");
+  LLVMValueRef holds =
+      LLVMBuildNot(ir, branches_build_taken(ir, branch, target, ir_same_value, NULL), "");
   LLVMValueRef marker = traps_build_marker(ir, holds, COLD_INDEX);
   ir_add_attribute(marker, "nomerge", 0);
   cause.location = location_in_nest(
       nest, location_line(cause.location) ? cause.location : LLVMInstructionGetDebugLoc(branch));
+  cause.kind = only_lists(branch, target, cause) ? COLD_LISTS : cause.kind;
   note_cause(marker, cause);
   bridge_remove_edges(branch, target);
   // The path may read a variable that nothing else reads after the loop.
@@ -248,6 +266,10 @@ bool cold_paths_are_in(const struct nest *nest) {
       if (cold_paths_is_marker(instruction))
         return true;
   return false;
+}
+
+const char *cold_paths_callee(const struct nest *nest, LLVMValueRef marker) {
+  return noted_cause(nest, marker).callee;
 }
 
 bool cold_paths_refuse(struct nest *nest, LLVMValueRef marker) {

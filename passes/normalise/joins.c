@@ -21,10 +21,10 @@ bool joins_is_join(const struct flow *flow, LLVMValueRef value) {
 
 static const void *choose(struct joiner *joiner, LLVMValueRef test, const void *yes,
                           const void *no) {
-  return !yes || !no                 ? NULL
+  return !yes || !no               ? NULL
          : yes == no || no == &any ? yes
-         : yes == &any               ? no
-                                     : joiner->choose(joiner, test, yes, no);
+         : yes == &any             ? no
+                                   : joiner->choose(joiner, test, yes, no);
 }
 
 static const void *walk_from(struct walk *walk, LLVMBasicBlockRef block, int length);

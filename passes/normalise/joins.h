@@ -4,7 +4,8 @@
 
 #include "passes/nest/nest.h"
 
-// The flow must be reducible. A summary is whatever the caller likes, but equal ones are the same pointer. Null means unknown.
+// The flow must be reducible. A summary is whatever the caller likes, but equal ones are the same
+// pointer. Null means unknown.
 struct joiner {
   struct nest *nest;
   const struct flow *flow;

@@ -13,8 +13,8 @@ static bool find_accesses(struct arena *arena, LLVMValueRef pointer, LLVMTypeRef
         return false;
     } else if (is_access(user)) {
       if (ir_address(user) != pointer || (element && ir_accessed_type(user) != element) ||
- (opcode_of(user) == LLVMStore && operand(user, 0) == pointer) ||
-          LLVMGetVolatile(user) || LLVMGetOrdering(user) != LLVMAtomicOrderingNotAtomic)
+          (opcode_of(user) == LLVMStore && operand(user, 0) == pointer) || LLVMGetVolatile(user) ||
+          LLVMGetOrdering(user) != LLVMAtomicOrderingNotAtomic)
         return false;
       PUSH(arena, *accesses, user);
     } else if (!ir_calls(user, "llvm.lifetime")) {
@@ -124,7 +124,8 @@ bool local_arrays_fix_subscripts(struct nest *nest) {
 static int64_t fixed_store(const struct nest *nest, LLVMValueRef access, LLVMValueRef array) {
   int64_t offset;
   return opcode_of(access) == LLVMStore &&
-                 bridge_strip_offsets(ir_address(access), nest->module, &offset) == array && offset >= 0
+                 bridge_strip_offsets(ir_address(access), nest->module, &offset) == array &&
+                 offset >= 0
              ? offset
              : -1;
 }

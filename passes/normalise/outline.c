@@ -69,8 +69,8 @@ static bool find_blocks(struct outliner *outliner, const struct flow *flow,
       add_block(outliner, flow_block(flow, i));
   EACH (block, outliner->blocks) {
     LLVMValueRef branch = terminator_of(block);
-    if (opcode_of(branch) != LLVMBr && opcode_of(branch) != LLVMSwitch && opcode_of(branch) != LLVMInvoke &&
-        opcode_of(branch) != LLVMUnreachable)
+    if (opcode_of(branch) != LLVMBr && opcode_of(branch) != LLVMSwitch &&
+        opcode_of(branch) != LLVMInvoke && opcode_of(branch) != LLVMUnreachable)
       return refuse(nest, "control-flow", branch, "it has a computed goto or an asm goto");
     for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
       LLVMBasicBlockRef next = LLVMGetSuccessor(branch, i);
@@ -223,9 +223,11 @@ static void copy_incoming(struct outliner *outliner, LLVMValueRef phi, LLVMBasic
 }
 
 bool outline(struct nest *nest, const struct flow *host_flow, struct flow_loop *loop) {
-  struct outliner outliner = {
-      .copier = {.arena = nest->arena, .builder = nest->builder, .find = copier_keep, .keeps_metadata = 1},
-      .nest = nest};
+  struct outliner outliner = {.copier = {.arena = nest->arena,
+                                         .builder = nest->builder,
+                                         .find = copier_keep,
+                                         .keeps_metadata = 1},
+                              .nest = nest};
   struct copier *copier = &outliner.copier;
   if (ir_has_attribute(nest->host, "sanitize_memory"))
     return refuse(nest, "sanitizer", NULL,

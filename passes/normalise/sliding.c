@@ -1,6 +1,6 @@
-// An iteration starts with an *echo* of each of the few before it: a copy without effects, which runs
-// if there was such an iteration. LLVM then deletes what the variables do not need of them. Whatever
-// an echo cannot know is a placeholder, so all is well if none of those is left.
+// An iteration starts with an *echo* of each of the few before it: a copy without effects, which
+// runs if there was such an iteration. LLVM then deletes what the variables do not need of them.
+// Whatever an echo cannot know is a placeholder, so all is well if none of those is left.
 #include "passes/normalise/sliding.h"
 
 #include "passes/normalise/errors.h"
@@ -18,10 +18,10 @@ struct slider {
   struct flow_loop *root;
   LLVMBasicBlockRef preheader, header, latch;
   LLVMValueRef counter;
-  block_list blocks;  // but the header
-  struct map lags;    // of the header's phis, plus one
-  value_list sliding; // those that have one
-  struct map written; // objects
+  block_list blocks;    // but the header
+  struct map lags;      // of the header's phis, plus one
+  value_list sliding;   // those that have one
+  struct map written;   // objects
   value_list variables; // of the body, whose stores an echo leaves out
   int size, error_sources;
 };
@@ -61,7 +61,8 @@ static bool is_used_inside(const struct slider *slider, LLVMValueRef phi) {
 static void survey(struct slider *slider, const struct flow *flow) {
   struct arena *arena = slider->nest->arena;
   EACH_INSTRUCTION (variable, flow_block(flow, 0))
-    if (opcode_of(variable) == LLVMAlloca || (is_offset(variable) && LLVMIsAAllocaInst(bridge_underlying_object(variable))))
+    if (opcode_of(variable) == LLVMAlloca ||
+        (is_offset(variable) && LLVMIsAAllocaInst(bridge_underlying_object(variable))))
       PUSH(arena, slider->variables, variable);
   for (int i = 0; i < flow_block_count(flow); i++) {
     LLVMBasicBlockRef block = flow_block(flow, i);
@@ -79,9 +80,9 @@ static void survey(struct slider *slider, const struct flow *flow) {
 
 static LLVMValueRef build_unknown(const struct slider *slider, LLVMValueRef like) {
   char *type = LLVMPrintTypeToString(LLVMTypeOf(like));
-  LLVMValueRef call =
-      build_call(slider->nest->builder, arena_print(slider->nest->arena, UNKNOWN_MARKER ".%s", type),
-                 LLVMTypeOf(like), 0, NULL);
+  LLVMValueRef call = build_call(slider->nest->builder,
+                                 arena_print(slider->nest->arena, UNKNOWN_MARKER ".%s", type),
+                                 LLVMTypeOf(like), 0, NULL);
   LLVMDisposeMessage(type);
   bridge_set_pure(ir_callee(call));
   ir_add_attribute(call, "nounwind", 0);

@@ -1,7 +1,7 @@
-// A variable's *web* is the phis and selects that pass it on. A member is *stale* if it holds what a
-// loop's header had. Each use gets a twin of the web, in which every header has the value from before
-// the nest. That is right if the member is not stale, or if nothing is ever assigned. The web itself
-// stays, for what is left in the variable after the nest.
+// A variable's *web* is the phis and selects that pass it on. A member is *stale* if it holds what
+// a loop's header had. Each use gets a twin of the web, in which every header has the value from
+// before the nest. That is right if the member is not stale, or if nothing is ever assigned. The
+// web itself stays, for what is left in the variable after the nest.
 #include "passes/normalise/temporaries.h"
 
 #include "passes/normalise/joins.h"
@@ -75,9 +75,10 @@ static bool is_truth(LLVMValueRef value, bool truth) {
 
 // `a || b` if `either`, and else `a && b`.
 static LLVMValueRef combine(LLVMBuilderRef ir, bool either, LLVMValueRef a, LLVMValueRef b) {
-  return is_truth(a, either) || is_truth(b, !either)   ? a
-         : is_truth(b, either) || is_truth(a, !either) ? b
-                                                       : build_op(ir, either ? LLVMOr : LLVMAnd, a, b);
+  return is_truth(a, either) || is_truth(b, !either) ? a
+         : is_truth(b, either) || is_truth(a, !either)
+             ? b
+             : build_op(ir, either ? LLVMOr : LLVMAnd, a, b);
 }
 
 // The answers are invariant, and the builder stands in the entry block.
@@ -90,7 +91,8 @@ static const void *choose(struct joiner *joiner, LLVMValueRef test, const void *
       return holds ? yes : no;
   if (LLVMIsAInstruction(test) && flow_contains(untier->root, block_of(test)))
     return combine(ir, untier->user != NULL, (LLVMValueRef)yes, (LLVMValueRef)no);
-  return LLVMBuildSelect(ir, LLVMBuildFreeze(ir, test, ""), (LLVMValueRef)yes, (LLVMValueRef)no, "");
+  return LLVMBuildSelect(ir, LLVMBuildFreeze(ir, test, ""), (LLVMValueRef)yes, (LLVMValueRef)no,
+                         "");
 }
 
 static const void *is_stale(struct joiner *joiner, LLVMValueRef value) {
@@ -115,7 +117,8 @@ static LLVMValueRef build_never_assigned(struct untier *untier) {
   LLVMBuilderRef ir = untier->joiner.nest->builder;
   LLVMValueRef never = build_truth(ir, true);
   EACH (phi, untier->members)
-    for (unsigned i = 0; !joins_is_join(untier->joiner.flow, phi) && i < LLVMCountIncoming(phi); i++)
+    for (unsigned i = 0; !joins_is_join(untier->joiner.flow, phi) && i < LLVMCountIncoming(phi);
+         i++)
       if (phi_at || flow_contains(untier->root, LLVMGetIncomingBlock(phi, i)))
         never = combine(ir, false, never, ask(untier, operand(phi, (int)i), NULL));
   return never;

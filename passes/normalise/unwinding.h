@@ -8,8 +8,8 @@
 // those of this file that they call.
 void unwinding_prune(struct arena *arena, LLVMModuleRef module);
 
-// Makes plain calls of all the invokes of a nest's body. Whatever could throw is then found to be on
-// a cold path, or refuses the nest. Returns whether there were any.
+// Makes plain calls of all the invokes of a nest's body. Whatever could throw is then found to be
+// on a cold path, or refuses the nest. Returns whether there were any.
 bool unwinding_ignore(struct arena *arena, LLVMValueRef body);
 
 #endif

@@ -48,6 +48,6 @@ void notes_add_distance(const char *name, LLVMValueRef function) {
   Constant *distance =
       ConstantExpr::getSub(ConstantExpr::getPtrToInt(target, builder.getInt64Ty()),
                            ConstantExpr::getPtrToInt(cast<Constant>(place), builder.getInt64Ty()));
-  note->setInitializer(note_for(*target->getParent(), name,
-                                ConstantExpr::getTrunc(distance, builder.getInt32Ty())));
+  note->setInitializer(
+      note_for(*target->getParent(), name, ConstantExpr::getTrunc(distance, builder.getInt32Ty())));
 }

@@ -33,6 +33,7 @@ static int read_object(struct dl_phdr_info *object, size_t size, void *search) {
   return 0;
 }
 
-void notes_search(const char *name, bool (*visit)(void *context, const char *value), void *context) {
+void notes_search(const char *name, bool (*visit)(void *context, const char *value),
+                  void *context) {
   dl_iterate_phdr(read_object, &(struct search){name, visit, context});
 }

@@ -5,7 +5,7 @@ int main(void) {
   int n = opaque(3000);
   double *a = doubles(n), *b = doubles(n);
 #pragma stencil
-  for (int i = 1; i < n; i++) {
+  for (int i = 1; i < n; i++) { /* serial: line 10 may be reached */
     b[i] = a[i] - a[i - 1];
     if (b[i] > 0.9) printf("jump at %d\n", i); /* warning: calls .printf. */
   }

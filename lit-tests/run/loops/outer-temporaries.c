@@ -42,7 +42,7 @@ static void sort(int *values, int count) {
   for (int v = 1; v < count; v++) {
     int value = values[v], u;
     for (u = v; u > 0 && values[u - 1] > value; u--) values[u] = values[u - 1];
-    values[u] = value;
+    values[u] = value; /* warning: not accelerated */
   }
 }
 #define MEDIAN(name, r) KERNEL void name(int h, int w, uint8_t *out, const uint8_t *in) { \
@@ -62,7 +62,7 @@ KERNEL void partly_filled(int n, int *out, const int *in) {
   int window[4] = {0};
 #pragma stencil
   for (int i = 0; i < n - 2; i++) {
-    for (int k = 0; k < 3; k++) window[k] = in[i + k]; /* threads */
+    for (int k = 0; k < 3; k++) window[k] = in[i + k];
     sort(window, 4);
     out[i] = window[2];
   }

@@ -8,7 +8,8 @@ static LLVMValueRef flipped(const struct widener *widener, LLVMValueRef vector, 
   LLVMValueRef lanes[widener->width];
   for (int i = 0; i < (int)widener->width; i++)
     lanes[i] = build_int(widener->ir, i ^ flip);
-  return LLVMBuildShuffleVector(widener->ir, vector, vector, LLVMConstVector(lanes, widener->width), "");
+  return LLVMBuildShuffleVector(widener->ir, vector, vector, LLVMConstVector(lanes, widener->width),
+                                "");
 }
 
 static void finish_access(const struct access *access, LLVMValueRef copy) {
@@ -25,16 +26,19 @@ static LLVMValueRef load_words(const struct widener *widener, const struct acces
   LLVMTypeRef word = LLVMIntTypeInContext(build_context(ir), 8 * elements * access->size);
   struct widener words = *widener;
   words.width /= elements;
-  LLVMValueRef step = LLVMBuildSelect(ir, LLVMBuildIsNull(ir, skipped, ""), skipped, build_word(ir, elements), "");
+  LLVMValueRef step =
+      LLVMBuildSelect(ir, LLVMBuildIsNull(ir, skipped, ""), skipped, build_word(ir, elements), "");
   LLVMValueRef parts[2];
   for (int i = 0; i < 2; i++) {
-    parts[i] = LLVMBuildLoad2(ir, type, i ? build_element(ir, access->type, pointer, step) : pointer, "");
+    parts[i] =
+        LLVMBuildLoad2(ir, type, i ? build_element(ir, access->type, pointer, step) : pointer, "");
     finish_access(access, parts[i]);
     parts[i] = LLVMBuildBitCast(ir, flipped(widener, parts[i], flip), wide_type(&words, word), "");
   }
   LLVMValueRef bits = build_op_constant(ir, LLVMMul, skipped, 8 * (int64_t)access->size);
   bits = wide_splat(&words, LLVMBuildTruncOrBitCast(ir, bits, word, ""));
-  return LLVMBuildBitCast(ir, build_intrinsic(ir, "llvm.fshr", VALUES(parts[1], parts[0], bits)), type, "");
+  return LLVMBuildBitCast(ir, build_intrinsic(ir, "llvm.fshr", VALUES(parts[1], parts[0], bits)),
+                          type, "");
 }
 
 void wide_try_swapped(const struct widener *widener, const struct access *access,
@@ -47,11 +51,17 @@ void wide_try_swapped(const struct widener *widener, const struct access *access
   LLVMValueRef term = copier_value(widener->copier, plan->looked_up.items[0].value);
   LLVMValueRef within = build_op_constant(ir, LLVMAnd, term, elements - 1);
   LLVMValueRef skipped = build_op_constant(ir, LLVMXor, within, plan->flip);
-  LLVMValueRef pointer = build_element(ir, access->type, cpu_build_pointer(widener->builder, access, false), LLVMBuildNeg(ir, within, ""));
-  LLVMValueRef obstacle = access->is_write ? skipped : build_op_constant(ir, LLVMAnd, build_to_word(ir, pointer), (int64_t)elements * access->size - 1);
+  LLVMValueRef pointer =
+      build_element(ir, access->type, cpu_build_pointer(widener->builder, access, false),
+                    LLVMBuildNeg(ir, within, ""));
+  LLVMValueRef obstacle = access->is_write
+                              ? skipped
+                              : build_op_constant(ir, LLVMAnd, build_to_word(ir, pointer),
+                                                  (int64_t)elements * access->size - 1);
   LLVMValueRef can = LLVMBuildIsNull(ir, obstacle, "");
   if (widener->mask) {
-    LLVMValueRef is_full = build_compare(ir, LLVMIntEQ, wide_bits(widener, widener->mask), wide_bits(widener, NULL));
+    LLVMValueRef is_full =
+        build_compare(ir, LLVMIntEQ, wide_bits(widener, widener->mask), wide_bits(widener, NULL));
     can = LLVMBuildSelect(ir, is_full, can, is_full, "");
   }
   LLVMBasicBlockRef other = build_if(ir, can, "swapped");
