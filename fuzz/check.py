@@ -103,6 +103,7 @@ class Checker:
                     tally["tiled" if row.device == "cpu" else "fused"] |= bool(row.tiled)
                 if number == 0:
                     tally["accelerated"] = _count_nests(case, rows, "cpu")
+                    tally["cold"] = any("may be reached" in (row.reason or "") for row in rows)
                 if run["STENCIL_DEVICE"] == "opencl":
                     tally["opencl"] = 1
                     tally["opencl nests"] = len(case.program.nests)

@@ -76,6 +76,7 @@ class Hunt:
         refusals = [(name, count) for name, count in tally.most_common() if "refused: " in name]
         listed = ", ".join(f"{name.split()[1]} {count}" for name, count in refusals)
         print(f"Programs with a refused loop, time loops included: {listed or 'none'}")
+        print(f"{tally['cold']} programs had a nest whose cold path was taken")
         kinds = ", ".join(f"{kind} {tally[f'process: {kind}']}" for kind in KINDS)
         print(
             f"{tally['processes']} programs changed their process ({kinds}); {tally['trapped']} of"

@@ -76,10 +76,14 @@ def swapped_bytes(choices: Choices, point: Point) -> list[str]:
     width, row, rows = domain.sizes[-1], "0", "1"
     for size, position in zip(domain.sizes[:-1], point.positions[:-1], strict=True):
         row, rows = f"({row} * {size} + {position})", f"{rows} * {size}"
-    words = domain.array(values.SIZE, domain.scope.fresh("words"), f"{rows} * ({width} / 4 + 4) + 1")
+    words = domain.array(
+        values.SIZE, domain.scope.fresh("words"), f"{rows} * ({width} / 4 + 4) + 1"
+    )
     pitch = choices.pick([f"({width} / 8 + 1) * 8", f"(({width} + 7 & ~7) + t % 3 / 2)", width])
     column = f"{point.positions[-1]} + {choices.pick(['0', '1', '2', domain.radius])}"
-    place = f"*({type.name} *)((size_t)(({type.name} *){words} + {row} * {pitch} + {column}) ^ {mask})"
+    place = (
+        f"*({type.name} *)((size_t)(({type.name} *){words} + {row} * {pitch} + {column}) ^ {mask})"
+    )
     if choices.chance(0.5):
         return [f"{place} = {masked(any_value(choices, point), 255)};"]
     return [f"int {point.temporary(type)} = {anything(place, type)};"]
