@@ -116,7 +116,36 @@ static void foresee_call(struct nest *nest, LLVMValueRef call) {
   map_put(nest->arena, &nest->foreseen, call, call);
 }
 
+// Whether it is `count++ < 10`, or the like.
+static bool tests_tally(struct nest *nest, LLVMValueRef test) {
+  if (opcode_of(test) != LLVMICmp || !nest_is_invariant(nest, operand(test, 1)))
+    return false;
+  LLVMValueRef tally = operand(test, 0);
+  if (opcode_of(tally) == LLVMAdd && is_small_constant(operand(tally, 1)))
+    tally = operand(tally, 0);
+  const struct loop *loop = LLVMIsAPHINode(tally) ? nest_loop_of(nest, block_of(tally)) : NULL;
+  return loop && block_of(tally) == loop->header && tally != loop->counter;
+}
+
+// A report that is made only the first few times is taken to be made each time.
+static void ignore_limit(struct nest *nest, LLVMValueRef marker) {
+  condition_list parts = {0};
+  slice_split_condition(nest, &parts, (struct condition){operand(marker, 0), false});
+  if (parts.count + slice_conditions(nest, block_of(marker)).count < 2)
+    return;
+  EACH (part, parts) {
+    LLVMValueRef at = tests_tally(nest, part.value) ? part.value : NULL;
+    while (at && at != marker && !LLVMIsAPHINode(at))
+      at = ir_only_user(at);
+    if (at == marker)
+      ir_replace(part.value, build_truth(nest->builder, part.holds));
+  }
+}
+
 void cold_tests_find(struct nest *nest) {
+  EACH (marker, nest->asserts)
+    if (ir_tag(marker, COLD_TAG) == COLD_PRINTS || ir_tag(marker, COLD_TAG) == COLD_LISTS)
+      ignore_limit(nest, marker);
   EACH (marker, nest->asserts)
     for (bool changed = cold_paths_is_marker(marker); changed;) {
       changed = false;

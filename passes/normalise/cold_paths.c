@@ -212,9 +212,28 @@ static void cut(struct nest *nest, LLVMValueRef branch, LLVMBasicBlockRef target
   cause.kind = only_lists(branch, target, cause) ? COLD_LISTS : cause.kind;
   note_cause(marker, cause);
   bridge_remove_edges(branch, target);
-  // The path may read a variable that nothing else reads after the loop.
-  for (int i = 0; i < nest->inputs.count; i++)
-    nest->inputs.items[i].dead_after = false;
+}
+
+// A path that was cut off may read what an earlier launch would have left in a variable.
+static void keep_variables_of_paths(struct nest *nest) {
+  struct flow *flow = flow_analyse(nest->body);
+  struct map reached = {0};
+  for (int i = 0; i < flow_block_count(flow); i++)
+    map_put(nest->arena, &reached, flow_block(flow, i), flow);
+  flow_free(flow);
+  EACH (input, nest->inputs) {
+    value_list pointers = {0};
+    if (input.dead_after)
+      PUSH(nest->arena, pointers, LLVMGetParam(nest->body, input_at));
+    EACH (pointer, pointers)
+      EACH_USER (user, pointer) {
+        if (!map_get(&reached, block_of(user)) ||
+            !(is_offset(user) || (is_access(user) && ir_address(user) == pointer) || LLVMIsAIntrinsicInst(user)))
+          nest->inputs.items[input_at].dead_after = false;
+        else if (is_offset(user))
+          PUSH(nest->arena, pointers, user);
+      }
+  }
 }
 
 void cold_paths_cut_calls(struct nest *nest) {
@@ -235,6 +254,8 @@ void cold_paths_cut_calls(struct nest *nest) {
     }
   }
   flow_free(flow);
+  if (cold_paths_are_in(nest))
+    keep_variables_of_paths(nest);
 }
 
 bool cold_paths_cut_breaks(struct nest *nest) {
@@ -253,6 +274,8 @@ bool cold_paths_cut_breaks(struct nest *nest) {
       }
   }
   flow_free(flow);
+  if (changed)
+    keep_variables_of_paths(nest);
   return changed;
 }
 

@@ -66,6 +66,27 @@ UPDATES(shares_arrays) /* serial: line [0-9]+|overlap */
 GROWS(stays_finite) /* threads */
 GROWS(overflows) /* serial: line [0-9]+ */
 
+#define LIMITS(name) KERNEL int name(int n, float *b, const float *a) { int count = 0; \
+  _Pragma("stencil") for (int i = 0; i < n; i++) { \
+    if (a[i] > 100 && count++ < 3) fprintf(stdout, "large at %d\n", i); \
+    b[i] = a[i]; \
+  } \
+  return count; }
+LIMITS(never_counts) /* parallel */
+LIMITS(counts_up) /* serial: line [0-9]+ */
+
+// The path shows what the point before, even in the launch before, has left in the window.
+#define WINDOWS(name, shown) KERNEL void name(int n, float *b, const float *a, const float *next) { \
+  float window[2]; \
+  for (int turn = 0; turn < 2; turn++, a = next) \
+    _Pragma("stencil") for (int i = 0; i < n - 1; i++) { \
+      if (a[i] > 100) fprintf(stdout, "%a\n", shown); \
+      window[0] = a[i], window[1] = a[i + 1]; \
+      b[i] = window[a[i] > 1]; \
+    } }
+WINDOWS(keeps_window, a[i]) /* parallel */
+WINDOWS(shows_window, window[1]) /* serial: line [0-9]+ */
+
 // The test reads what other points write, so only running the loop can tell.
 KERNEL void counts(int n, int *bins, const uint8_t *a) {
 #pragma stencil
@@ -165,6 +186,9 @@ int main(void) {
   x = floats(n * m), x[99] = 7;
   AFTER(shares_arrays(n * m, x, x, good), x, n * m);
   SHOW(stays_finite(n * m, x, good)), SHOW(overflows(n * m, x, bad));
+  SHOW(never_counts(n * m, x, good)), SHOW(counts_up(n * m, x, bad));
+  AFTER(keeps_window(n * m, x, good, good), x, n * m);
+  AFTER(shows_window(3000, x, good, bad + 20 * m + 7), x, n * m);
   counts(n * m, ints(256), bytes(n * m));
 
   struct image to = {n, m, b}, from = {n, m, good};
