@@ -228,7 +228,8 @@ static void keep_variables_of_paths(struct nest *nest) {
     EACH (pointer, pointers)
       EACH_USER (user, pointer) {
         if (!map_get(&reached, block_of(user)) ||
-            !(is_offset(user) || (is_access(user) && ir_address(user) == pointer) || LLVMIsAIntrinsicInst(user)))
+            !(is_offset(user) || (is_access(user) && ir_address(user) == pointer) ||
+              LLVMIsAIntrinsicInst(user)))
           nest->inputs.items[input_at].dead_after = false;
         else if (is_offset(user))
           PUSH(nest->arena, pointers, user);

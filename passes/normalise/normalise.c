@@ -113,6 +113,7 @@ static bool check_loop_count(struct nest *nest) {
 // These add assumptions or work, so they wait until nothing else changes the body. Returns whether
 // one of them did.
 static bool untie_iterations(struct nest *nest) {
+  bridge_run_passes(nest->body, "early-cse"); // so that equal counts are one value
   return cold_paths_cut_breaks(nest) || bumps_rewrite(nest) || temporaries_untie(nest) ||
          sliding_recompute(nest);
 }

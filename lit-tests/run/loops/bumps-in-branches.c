@@ -30,6 +30,13 @@ KERNEL uint8_t *by_mode(int h, int w, int channels, int pad, uint8_t *out, const
   return out;
 }
 
+KERNEL void by_rows(int h, int w, uint8_t *out, const uint8_t *in) {
+#pragma stencil
+  for (int y = 0; y < h; y++) /* parallel */
+    if (y == 0 || y == h - 1) for (int x = 0; x < w; x++) *out++ = 0;
+    else for (int x = 0; x < w; x++) *out++ = in[y * w + x];
+}
+
 KERNEL int as_an_index(int n, int step, float *out, const float *in) {
   int k = n * step - 1;
 #pragma stencil
@@ -71,6 +78,7 @@ int main(void) {
   uint8_t *in = bytes(n), *out = bytes(2 * n);
   SHOW(on_each_side(h, w, out, in) - out);
   DIGEST(out, 2 * n);
+  AFTER(by_rows(h, w, out, in), out, n);
   static const int channels[] = {1, 3, 4};
   for (int i = 0; i < 6; i++) {
     int size = (w * channels[i / 2] + i % 2 * 5) * h;
