@@ -3,6 +3,7 @@
 
 #include "passes/emit/emit.h"
 #include "passes/emit/print.h"
+#include "passes/emit/refused.h"
 #include "passes/emit/runtime.h"
 #include "passes/emit/site.h"
 #include "passes/emit/variants.h"
@@ -11,7 +12,6 @@
 #include "passes/host/host.h"
 #include "passes/nest/validate.h"
 #include "passes/normalise/crossings.h"
-#include "passes/normalise/unwinding.h"
 #include "passes/plan/plan.h"
 #include "passes/search.h"
 #include "passes/support/marker.h"
@@ -28,7 +28,6 @@ static void run_stages(void *context) {
 
   // The function that a loop ends up in may decide its bits, so that is settled first.
   crossings_settle(arena, module, search->options->plain);
-  unwinding_prune(arena, module);
   // No site is inserted before all are described: a host may be copied into a nest as its callee.
   search_describe_all(search);
   EACH (found, search->found)
@@ -60,11 +59,14 @@ static void run_stages(void *context) {
     has_probes |= found.nest->probes.count != 0;
   }
   search_settle_copies(search);
+  search_free_idle_regions(search);
   directives_lower(arena, module, search->builder);
   unsigned parts = runtime_choose_parts(arena, module, search->options, has_probes);
   if (last == STAGE_LAUNCH) {
     host_instrument(arena, module, search->builder);
     verify_announce_regions(arena, module, search->builder);
+    EACH (loop, search->refused)
+      refused_emit(loop);
   }
   region_remove_markers(arena, module);
   runtime_embed(arena, module, parts);

@@ -26,7 +26,8 @@ struct search {
   LLVMBuilderRef builder;
   struct arena arena;
   LIST(struct found) found;
-  complaint_list complaints; // since the last nest
+  complaint_list complaints;   // since the last nest
+  LIST(struct nest *) refused; // the outermost loops that hold no nest
   struct searcher *searcher;
 };
 
@@ -37,5 +38,7 @@ void search_report(complaint_list complaints);
 void search_release(struct nest *nest);
 // Makes the regions call the copies that have nests, and deletes the others.
 void search_settle_copies(const struct search *search);
+// Then undoes the regions that have no nest, as in host/idle.h.
+void search_free_idle_regions(const struct search *search);
 
 #endif

@@ -43,4 +43,10 @@ bool accesses_check_chain(struct nest *nest, const struct access *access);
 // Whether a load that stands still along a loop of the band may read what a store passes over.
 bool accesses_may_have_pivots(struct nest *nest);
 
+// Whether two accesses of one point lie side by side, at a constant distance.
+bool accesses_are_apart(struct nest *nest, const struct access *a, const struct access *b);
+
+// Erases its instruction too. The accesses must then be numbered again.
+void accesses_remove(struct nest *nest, const struct access *access);
+
 #endif

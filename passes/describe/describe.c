@@ -1,12 +1,16 @@
 #include "passes/describe/describe.h"
 
 #include "passes/describe/accesses.h"
+#include "passes/describe/advice.h"
+#include "passes/describe/cold_tests.h"
 #include "passes/describe/dependence.h"
+#include "passes/describe/foresight.h"
 #include "passes/describe/join_stores.h"
 #include "passes/describe/needed.h"
 #include "passes/describe/privates.h"
 #include "passes/describe/probes.h"
 #include "passes/describe/results.h"
+#include "passes/describe/swapped.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/inline.h"
 #include "passes/normalise/maths.h"
@@ -170,10 +174,7 @@ static bool suits_wavefront(struct nest *nest) {
 static bool refuse_dependence(struct nest *nest) {
   const struct loop *root = nest_root(nest);
   LLVMValueRef write = root->write->instruction, other = root->other->instruction;
-  const char *sum =
-      root->write->array->is_read && LLVMGetTypeKind(root->write->type) != LLVMIntegerTypeKind
-          ? ", or reduction(+ : array[first : count]) if they only add to it"
-          : "";
+  char sign = privates_missing_clause(nest, root->write->array);
   if (!accesses_check_chain(nest, root->write) || !accesses_check_chain(nest, root->other))
     return false;
   if (root->write->array->dead_after)
@@ -184,13 +185,20 @@ static bool refuse_dependence(struct nest *nest) {
   if (root->scatters)
     return refuse(nest, "scatter", write,
                   "the subscript of %s comes from data, so iterations may depend on each other; "
-                  "add the clause 'independent' if no two use the same element%s",
-                  spell_access(nest, write), sum);
+                  "add the clause 'independent' if no two use the same element%s%s",
+                  spell_access(nest, write), sign ? ", or else " : "",
+                  sign ? advice_for_array(nest, sign, write) : "");
+  if (sign && root->other->array == root->write->array)
+    return refuse(nest, "floating-reduction", write,
+                  "the floating-point %s in %s would round differently in another order; add %s to "
+                  "allow that",
+                  sign == '+' ? "sums" : "products", spell_access(nest, write),
+                  advice_for_array(nest, sign, write));
   if (write == other)
     return refuse(nest, "dependence", write,
                   "several iterations write the same %s, so they depend on their order; give each "
-                  "its own element%s",
-                  spell_access(nest, write), sum);
+                  "its own element",
+                  spell_access(nest, write));
   return refuse(nest, "dependence", other,
                 "the %s %s depends on the write to %s in another iteration; write to a second "
                 "array if the old values are meant",
@@ -254,18 +262,22 @@ static void add_consequences(struct nest *nest) {
 bool describe(struct nest *nest) {
   nest->flow = flow_analyse(nest->body);
   nest->forms = (struct forms){.arena = nest->arena, .entry = LLVMGetEntryBasicBlock(nest->body)};
-  if (!find_loops(nest) || !accesses_find(nest))
+  if (!find_loops(nest))
+    return false;
+  swapped_rewrite(nest);
+  if (!accesses_find(nest))
     return false;
   join_stores(nest);
+  find_markers(nest);
+  cold_tests_find(nest);
   EACH (access, nest->accesses)
     access->index = access_at;
-  find_markers(nest);
   errors_find(nest);
   if (!check_length(nest))
     return false;
   probes_add_counts(nest);
-  if (!results_find(nest) || !probes_add_hazards(nest) || !find_parallelism(nest) ||
-      !probes_add_accesses(nest))
+  if (!foresight_check(nest) || !results_find(nest) || !probes_add_hazards(nest) ||
+      !find_parallelism(nest) || !foresight_check_updates(nest) || !probes_add_accesses(nest))
     return nest->wavefront = false;
   results_finish(nest);
   add_consequences(nest);

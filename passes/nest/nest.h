@@ -203,7 +203,8 @@ struct nest {
   LIST(struct hazard) hazards;
   LIST(struct stencil_cover) covers; // by indices in `accesses`
   struct map loop_by_flow, access_by_instruction, slices;
-  struct map checked_asserts; // those that are hazards
+  struct map checked_asserts; // the hazards that kernels leave out
+  struct map foreseen;        // calls, and loads of written arrays, that an inspector may make
   int private_count, state_words;
   bool is_long;      // so it gets fewer variants of its CPU kernel, to save compile time
   int band;          // how many loops, from the outermost, the kernels share out
@@ -261,6 +262,10 @@ static inline const struct input *nest_input(const struct nest *nest, LLVMValueR
 
 static inline bool nest_is_private(const struct nest *nest, LLVMValueRef pointer) {
   return map_get(&nest->private_pointers, pointer);
+}
+
+static inline bool nest_foresees(const struct nest *nest, LLVMValueRef value) {
+  return map_get(&nest->foreseen, value);
 }
 
 static inline bool nest_is_invariant(const struct nest *nest, LLVMValueRef value) {

@@ -33,6 +33,7 @@ struct wide_access {
   // Stores that together fill the row, by their place in memory. The last makes them all.
   const struct access *const *group;
   bool ends_group;
+  int flip; // its one term is a counter with these bits flipped, as in `row[x ^ 3]`; or zero
   // The store of a load, or the reverse, if they keep a sum that can stay in a register for a loop.
   const struct access *partner;
   bool may_be_near;  // it is looked up by position alone, as in `in[x / 2]`
@@ -65,6 +66,11 @@ LLVMValueRef widening_incoming(const struct nest *nest, LLVMValueRef phi, const 
 
 // What a point ends with for member `index` of the state, as result_state.h counts them; or null.
 LLVMValueRef widening_result(const struct nest *nest, int index);
+
+// How many elements change places among each other.
+static inline int widening_word(int flip) {
+  return 2 << (31 - __builtin_clz((unsigned)flip));
+}
 
 // Whether it takes a member out of the two that a call returns, as for a complex product.
 static inline bool widening_is_member(LLVMValueRef value) {

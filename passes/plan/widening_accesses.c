@@ -10,6 +10,16 @@ static int row_depth(const struct nest *nest) {
   return nest->plan->order[nest->band - 1];
 }
 
+static int find_flip(const struct widening *widening, const struct access *access, struct term term) {
+  if (opcode_of(term.value) != LLVMXor || bits_of(term.value) != 64 ||
+      widening_of(widening, term.value)->spread != SPREAD_POSITION || !form_equals(term.factor, access->size) ||
+      !is_small_constant(operand(term.value, 1)))
+    return 0;
+  const struct wide_value *place = widening_of(widening, operand(term.value, 0));
+  int64_t flip = constant_of(operand(term.value, 1));
+  return place->has_slope && place->slope == 1 && flip > 0 && flip < 8 / access->size ? (int)flip : 0;
+}
+
 static void plan_access(struct nest *nest, struct widening *widening, const struct access *access) {
   struct wide_access *plan = &widening->accesses[access->index];
   plan->step = form_constant(&nest->forms, 0);
@@ -28,7 +38,9 @@ static void plan_access(struct nest *nest, struct widening *widening, const stru
     else if (widening_of(widening, term.value)->spread != SPREAD_NONE)
       PUSH(nest->arena, plan->looked_up, term);
   }
-  plan->may_be_near = plan->looked_up.count == 1 && !access->is_write && is_zero(plan->step) &&
+  if (plan->looked_up.count == 1 && is_zero(plan->step))
+    plan->flip = find_flip(widening, access, plan->looked_up.items[0]);
+  plan->may_be_near = plan->looked_up.count == 1 && !plan->flip && !access->is_write && is_zero(plan->step) &&
                       form_equals(plan->looked_up.items->factor, access->size) &&
                       !slice_of(nest, plan->looked_up.items->value).reads_memory;
   if (plan->looked_up.count)

@@ -85,6 +85,12 @@ LLVMValueRef wide_stored(const struct widener *widener, const struct access *acc
 LLVMValueRef wide_build_lane_by_lane(const struct widener *widener, const struct access *access,
                                      const struct ways *ways);
 
+// In widen_swapped.c
+
+// Where it can, makes an access that has a `flip` and goes to `done`. `result` is a load's variable.
+void wide_try_swapped(const struct widener *widener, const struct access *access,
+                      LLVMValueRef result, LLVMBasicBlockRef done);
+
 // In widen_branches.c
 
 // Builds the points from the builder's counters on, in the lanes of `tail`.
