@@ -10,14 +10,16 @@ static int row_depth(const struct nest *nest) {
   return nest->plan->order[nest->band - 1];
 }
 
-static int find_flip(const struct widening *widening, const struct access *access, struct term term) {
+static int find_flip(const struct widening *widening, const struct access *access,
+                     struct term term) {
   if (opcode_of(term.value) != LLVMXor || bits_of(term.value) != 64 ||
-      widening_of(widening, term.value)->spread != SPREAD_POSITION || !form_equals(term.factor, access->size) ||
-      !is_small_constant(operand(term.value, 1)))
+      widening_of(widening, term.value)->spread != SPREAD_POSITION ||
+      !form_equals(term.factor, access->size) || !is_small_constant(operand(term.value, 1)))
     return 0;
   const struct wide_value *place = widening_of(widening, operand(term.value, 0));
   int64_t flip = constant_of(operand(term.value, 1));
-  return place->has_slope && place->slope == 1 && flip > 0 && flip < 8 / access->size ? (int)flip : 0;
+  return place->has_slope && place->slope == 1 && flip > 0 && flip < 8 / access->size ? (int)flip
+                                                                                      : 0;
 }
 
 static void plan_access(struct nest *nest, struct widening *widening, const struct access *access) {
@@ -40,7 +42,8 @@ static void plan_access(struct nest *nest, struct widening *widening, const stru
   }
   if (plan->looked_up.count == 1 && is_zero(plan->step))
     plan->flip = find_flip(widening, access, plan->looked_up.items[0]);
-  plan->may_be_near = plan->looked_up.count == 1 && !plan->flip && !access->is_write && is_zero(plan->step) &&
+  plan->may_be_near = plan->looked_up.count == 1 && !plan->flip && !access->is_write &&
+                      is_zero(plan->step) &&
                       form_equals(plan->looked_up.items->factor, access->size) &&
                       !slice_of(nest, plan->looked_up.items->value).reads_memory;
   if (plan->looked_up.count)

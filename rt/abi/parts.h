@@ -4,8 +4,9 @@
 
 // Each with the part that it needs. Every object has the first two.
 #define STENCIL_EACH_PART(each)                                                                    \
-  each(core, core) each(verify, core) each(inspection, core) each(pivots, core) each(queue, verify)                       \
-      each(directives, queue) each(gpu, queue) each(cuda, gpu) each(hip, gpu) each(opencl, gpu)
+  each(core, core) each(verify, core) each(inspection, core) each(pivots, core)                    \
+      each(queue, verify) each(directives, queue) each(gpu, queue) each(cuda, gpu) each(hip, gpu)  \
+          each(opencl, gpu)
 
 #define STENCIL_PART_NUMBER(name, needed) PART_##name,
 enum stencil_part { STENCIL_EACH_PART(STENCIL_PART_NUMBER) STENCIL_PARTS };

@@ -41,7 +41,7 @@ static void claim(LLVMValueRef value, int part) {
       claim(operand(value, i), part);
     return;
   }
-  EACH_GLOBAL(global) {
+  EACH_GLOBAL (global) {
     if (global->value != value || global->part == part)
       continue;
     int old = global->part;
@@ -78,7 +78,7 @@ static void add_global(LLVMValueRef value) {
 
 // All are hidden. A library that was bound to another's would keep that from being unloaded.
 static void keep_only(LLVMModuleRef module, int part, const char *section) {
-  EACH_GLOBAL(global) {
+  EACH_GLOBAL (global) {
     const char *name = ir_name(global->value);
     LLVMValueRef function = LLVMGetNamedFunction(module, name);
     LLVMValueRef copy = function ? function : LLVMGetNamedGlobal(module, name);
@@ -131,7 +131,7 @@ static void guard_calls(LLVMModuleRef module, int part) {
   LLVMSetLinkage(nothing, LLVMInternalLinkage);
   LLVMPositionBuilderAtEnd(ir, LLVMAppendBasicBlockInContext(context, nothing, ""));
   LLVMBuildRet(ir, LLVMConstNull(word));
-  EACH_GLOBAL(global) {
+  EACH_GLOBAL (global) {
     LLVMValueRef entry = optional_entry(module, global, part);
     for (LLVMUseRef use = entry ? LLVMGetFirstUse(entry) : NULL, next; use; use = next) {
       next = LLVMGetNextUse(use);
@@ -154,9 +154,9 @@ static char *compile(LLVMModuleRef module, int part) {
   snprintf(group, sizeof group, STENCIL_PREFIX "%s", part == PART_core ? "" : names[part]);
   keep_only(module, part, section);
   LLVMCantFail(LLVMRunPasses(module, "elim-avail-extern,globaldce", machine, options));
-  EACH_GLOBAL(global)
-  if (optional_entry(module, global, part))
-    make_weak(optional_entry(module, global, part), ir_name(global->value));
+  EACH_GLOBAL (global)
+    if (optional_entry(module, global, part))
+      make_weak(optional_entry(module, global, part), ir_name(global->value));
   LLVMCantFail(LLVMRunPasses(module, "lto<Oz>", machine, options));
   guard_calls(module, part);
   return assembly_emit_group(machine, module, STENCIL_PREFIX, group);
@@ -186,11 +186,11 @@ int main(int argc, char **argv) {
     add_global(at);
   for (LLVMValueRef at = LLVMGetFirstGlobalIFunc(module); at; at = LLVMGetNextGlobalIFunc(at))
     claim(LLVMGetGlobalIFuncResolver(at), PART_core);
-  EACH_GLOBAL(global)
-  if (global->is_entry) {
-    global->is_shared = true;
-    claim_contents(global);
-  }
+  EACH_GLOBAL (global)
+    if (global->is_entry) {
+      global->is_shared = true;
+      claim_contents(global);
+    }
 
   uint64_t hash = 0;
   for (size_t i = 0; i < LLVMGetBufferSize(bitcode); i++)

@@ -87,7 +87,8 @@ LLVMValueRef wide_build_lane_by_lane(const struct widener *widener, const struct
 
 // In widen_swapped.c
 
-// Where it can, makes an access that has a `flip` and goes to `done`. `result` is a load's variable.
+// Where it can, makes an access that has a `flip` and goes to `done`. `result` is a load's
+// variable.
 void wide_try_swapped(const struct widener *widener, const struct access *access,
                       LLVMValueRef result, LLVMBasicBlockRef done);
 
