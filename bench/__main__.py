@@ -6,6 +6,7 @@ machine and its load.
 """
 
 import argparse
+import math
 import sys
 import tempfile
 from dataclasses import replace
@@ -16,6 +17,7 @@ from bench.benchmarks import BENCHMARKS
 from bench.harness import ROOT, BenchError, Harness
 from bench.images import BORDERS, FILTERS
 from bench.placement import PROGRAMS
+from bench.sets import SOURCES
 
 PLOT = Path("docs/throughput.svg")
 
@@ -24,6 +26,12 @@ def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
+
+
+def factor(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -44,7 +52,7 @@ def parse_arguments() -> argparse.Namespace:
         "--kernel",
         action="append",
         default=[],
-        choices=[*PROGRAMS, *(each.name for each in BORDERS + FILTERS)],
+        choices=[*PROGRAMS, *(each.name for each in BORDERS + FILTERS), *(s.stem for s in SOURCES)],
         metavar="NAME",
         help="run only this, where a benchmark has several; may be repeated: %(choices)s",
     )
@@ -55,6 +63,7 @@ def parse_arguments() -> argparse.Namespace:
     option("--peers", action="store_true", help="install OpenCV and Halide, as peers of filters")
     option("--halide", type=Path, default=sys.prefix, help=argparse.SUPPRESS)
     option("--side", type=positive, default=Harness.side, metavar="N", help="of the pictures")
+    option("--scale", type=factor, default=1, metavar="X", help="of the programs in the sets")
     option("--plot", action="store_true", help=f"draw the results of sizes into {PLOT}")
     options = parser.parse_args()
     if unknown := [name for name in options.names if name not in BENCHMARKS]:
@@ -81,6 +90,7 @@ def main() -> int:
             devito=options.devito_python if options.devito else None,
             halide=options.halide if options.peers else None,
             side=options.side,
+            scale=options.scale,
             baseline=options.baseline.resolve() if options.baseline else None,
             plot=ROOT / PLOT if options.plot else None,
         )

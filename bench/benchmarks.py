@@ -14,6 +14,7 @@ from bench.mpi import mpi
 from bench.placement import placement
 from bench.results import Result, print_times, speed_against
 from bench.scaling import scaling
+from bench.sets import program_set
 from bench.sizes import sizes
 from bench.time_tiling import time_tiling
 
@@ -146,6 +147,9 @@ BENCHMARKS = {
     "sizes": Benchmark(sizes, "throughput against grid size, for us and the peers", 1),
     "borders": Benchmark(borders, "a clamped sharpen and Life on a torus, against OpenMP", 5),
     "filters": Benchmark(filters, "seven image filters; with --peers against OpenCV and Halide", 5),
+    "everyday": Benchmark(partial(program_set, "everyday"), "image, signal and table loops", 3),
+    "simulation": Benchmark(partial(program_set, "simulation"), "time loops of real shapes", 3),
+    "fields": Benchmark(partial(program_set, "fields"), "meshes, audio, graphs, finance, more", 3),
     "mpi": Benchmark(mpi, "3-D heat on 1 and 2 MPI ranks, with narrow and wide halos", 5),
     "baseline": Benchmark(baseline, "time loops of all sizes against the plugin of --baseline", 5),
 }

@@ -121,6 +121,7 @@ class Harness:
     devito: Path | None = None  # a Python that has Devito, if that is to be a peer
     halide: Path | None = None  # an environment that has Halide, if it and OpenCV are to be peers
     side: int = 4096  # of a picture
+    scale: float = 1  # of the points of a program in a set
     plot: Path | None = None
     baseline: Path | None = None  # another build of the plugin
     programs: dict[tuple[Build, Path, tuple[str, ...]], Path] = field(default_factory=dict)
@@ -158,6 +159,7 @@ class Harness:
             "OMP_PROC_BIND": "spread",
             "OPENCV_FOR_THREADS_NUM": str(self.threads),
             "HL_NUM_THREADS": str(self.threads),
+            "SCALE": str(self.scale),
             "TMPDIR": str(self.scratch),
         }
         with (

@@ -14,7 +14,7 @@ test_packages+=("${mpi_packages[@]}" gdb linux-perf)
 deb_packages=(dpkg-dev file binutils)
 test_packages+=("${deb_packages[@]}" git make pkgconf meson autoconf automake groff-base g++
   gfortran clang-14 ccache)
-bench_packages=(gcc libomp-22-dev "${mpi_packages[@]}")
+bench_packages=(gcc g++ libomp-22-dev "${mpi_packages[@]}")
 opencv_packages=(libopencv-imgproc-dev)
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck python3-venv git)
 

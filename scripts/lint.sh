@@ -11,8 +11,10 @@ list_files() {
   done < <(git ls-files -z --cached --others --exclude-standard -- "${@:2}")
 }
 
-# The C inputs of lit tests are data, but for the runtime's unit tests and the tools.
+# The C inputs of lit tests are data, but for the runtime's unit tests and the tools. So are
+# the programs of the benchmark's sets, which keep the habits of the code that users bring.
 is_code() {
+  [[ $1 != bench/programs/* ]] || return
   [[ $1 != lit-tests/* || $1 == lit-tests/rt/* || $1 == lit-tests/Inputs/* ||
     $1 == lit-tests/targets/Inputs/* || $1 == lit-tests/gpu/Inputs/* ]]
 }
