@@ -9,6 +9,7 @@
 #include "rt/legality/covers.h"
 #include "rt/legality/key.h"
 #include "rt/legality/pivots.h"
+#include "rt/legality/triangles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -117,7 +118,8 @@ static bool check_tightly(struct launch *launch) {
   bool suspects[launch->nest->access_count + 1];
   memset(suspects, 0, sizeof suspects);
   return check_subscripts(launch) && covers_check(launch) && check_pairs(launch, suspects) &&
-         (!launch->nest->probe_count || rows_check(launch, suspects));
+         (!launch->nest->probe_count || triangles_are_apart(launch, suspects) ||
+          rows_check(launch, suspects));
 }
 
 static bool check_speculation(struct launch *launch) {
