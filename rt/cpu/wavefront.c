@@ -14,6 +14,7 @@
 #include <stdatomic.h>
 
 enum { STRIP_ROWS = 16, SHORTEST_TILE = 64, TILES_PER_ROW = 64, TILES_PER_THREAD = 2 };
+enum { STRIPS_PER_THREAD = 4, CALL_WORK = 1 << 11, TILE_WORK = 1 << 14 };
 
 struct progress {
   _Alignas(64) _Atomic int64_t tiles; // a strip has finished those before this
@@ -68,6 +69,18 @@ static void run_strips(struct job *job) {
   }
 }
 
+// A small grid of costly points needs small tiles, or each thread would only wait for another.
+static void shrink_tiles(struct job *job) {
+  const struct launch *launch = job->launch;
+  int64_t threads = cpu_threads(launch), point_work = launch->work / launch_points(launch) + 1;
+  if (threads == 1)
+    return;
+  job->width = min64(job->width, max64(launch->counts[1] / TILES_PER_THREAD / threads,
+                                       divide_up(CALL_WORK, point_work)));
+  job->height = min64(job->height, max64(launch->counts[0] / STRIPS_PER_THREAD / threads,
+                                         divide_up(TILE_WORK, point_work * job->width)));
+}
+
 bool wavefront_run(struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
   struct job job = {.launch = launch, .height = STRIP_ROWS};
@@ -80,6 +93,8 @@ bool wavefront_run(struct launch *launch) {
     job.width = max64(job.width, cpu_threads(launch) == 1
                                      ? launch->counts[1]
                                      : launch->counts[1] / TILES_PER_THREAD / cpu_threads(launch));
+  if (!has_inner_loops && !nest->state_words)
+    shrink_tiles(&job);
   if (nest->cpu_tile[0])
     job.height = nest->cpu_tile[0];
   if (nest->cpu_tile[1])

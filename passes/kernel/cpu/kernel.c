@@ -193,6 +193,16 @@ static void join_rows(struct cpu_builder *builder) {
       LLVMBuildSelect(ir, joins, build_op_constant(ir, LLVMAdd, first[rows], 1), end[rows], "");
 }
 
+// A vector that crosses two cache lines costs double.
+static void align_local_arrays(const struct cpu_builder *builder) {
+  EACH_INSTRUCTION (array, builder->nest->forms.entry) {
+    LLVMValueRef copy = map_get(&builder->point.copier.copies, array);
+    if (opcode_of(array) == LLVMAlloca && copy && LLVMGetAlignment(copy) < LINE_BYTES &&
+        ir_size_of(builder->nest->module, LLVMGetAllocatedType(array)) >= 4 * LINE_BYTES)
+      LLVMSetAlignment(copy, LINE_BYTES);
+  }
+}
+
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
                       enum stencil_cpu_level level, bool bypasses) {
   LLVMBuilderRef ir = nest->builder;
@@ -225,6 +235,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
                                                            builder.end[innermost]);
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);
+  align_local_arrays(&builder);
 
   if (bypasses) {
     ir_set_string_attribute(builder.function, CPU_BYPASSES, "");
