@@ -103,6 +103,26 @@ bool accesses_are_apart(struct nest *nest, const struct access *a, const struct 
          (form_constant_part(distance) >= b->size || form_constant_part(distance) <= -a->size);
 }
 
+static bool are_other_members(struct nest *nest, const struct access *a, const struct access *b) {
+  if (!a->address || !b->address)
+    return false;
+  const struct form *origins = form_add(&nest->forms, a->split.origin, -1, b->split.origin);
+  int64_t distance = form_constant_part(origins);
+  int64_t period =
+      form_divisor(form_add(&nest->forms, origins, -distance, form_constant(&nest->forms, 1)), 0);
+  period = form_divisor(form_add(&nest->forms, a->address, -1, a->split.origin), period);
+  period = form_divisor(form_add(&nest->forms, b->address, -1, b->split.origin), period);
+  int64_t place = period > 0 ? (distance % period + period) % period : 0;
+  return place >= b->size && place <= period - a->size;
+}
+
+bool accesses_avoids_stores(struct nest *nest, const struct access *access) {
+  EACH (store, nest->accesses)
+    if (store->is_write && store->array == access->array && !are_other_members(nest, access, store))
+      return false;
+  return true;
+}
+
 void accesses_remove(struct nest *nest, const struct access *access) {
   map_put(nest->arena, &nest->access_by_instruction, access->instruction, NULL);
   LLVMInstructionEraseFromParent(access->instruction);

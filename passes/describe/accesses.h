@@ -46,6 +46,10 @@ bool accesses_may_have_pivots(struct nest *nest);
 // Whether two accesses of one point lie side by side, at a constant distance.
 bool accesses_are_apart(struct nest *nest, const struct access *a, const struct access *b);
 
+// Whether it is a load that no store to its array can meet, whatever the subscripts: there is none,
+// or they go to other members of the same structs.
+bool accesses_avoids_stores(struct nest *nest, const struct access *access);
+
 // Erases its instruction too. The accesses must then be numbered again.
 void accesses_remove(struct nest *nest, const struct access *access);
 

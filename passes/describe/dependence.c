@@ -188,7 +188,7 @@ static struct player play_nest(struct nest *nest, int private_depth, uint64_t se
 static void find_scatters(struct nest *nest, int private_depth) {
   EACH (access, nest->accesses) {
     bool is_private = access->array->private_index != STENCIL_NONE;
-    if (!access->array->is_written || (nest->clauses->independent && !is_private))
+    if (accesses_avoids_stores(nest, access) || (nest->clauses->independent && !is_private))
       continue;
     EACH (term, access->split.terms) {
       struct slice slice = slice_of(nest, term.value);

@@ -189,10 +189,6 @@ static bool bound_split(struct nest *nest, const struct access *access, struct s
   return true;
 }
 
-static int64_t gcd(int64_t a, int64_t b) {
-  return b ? gcd(b, a % b) : a;
-}
-
 // In a flattened loop, `p / m` and `p % m` tell the points apart only together. So all that depends
 // on one counter becomes one term, which the runtime can find to be one-to-one.
 static void unite_terms(struct nest *nest, struct access *access, struct map *united) {
@@ -212,10 +208,7 @@ static void unite_terms(struct nest *nest, struct access *access, struct map *un
   if (count + (count && !is_zero(access->split.strides[loop->depth])) < 2)
     return;
   part = form_add(&nest->forms, part, 1, form_part(&nest->forms, access->address, loop->counter));
-  int64_t unit = access->size;
-  for (int i = 0; i < part->count; i++)
-    unit = gcd(i ? unit : 0, part->monomials[i].coefficient);
-  unit = unit < 0 ? -unit : unit;
+  int64_t unit = part->count ? form_divisor(part, 0) : access->size;
   if (!map_get(united, part)) {
     build_before(nest->builder, access->instruction);
     map_put(nest->arena, united, part,

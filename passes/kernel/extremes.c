@@ -1,11 +1,21 @@
 // The loops of the probe's mask are run with their true counts. A load that moves evenly along the
 // innermost is a *stream*. If the nest itself might not make it, its pages are tested once for the
 // row. Where one stream is all that the probe reads, rows that follow each other in memory are
-// taken as one: those of a sparse matrix are too short for vectors.
+// taken as one: those of a sparse matrix are too short for vectors. Those of a graph's lists lie
+// anywhere, so each ends in one masked vector, and the lanes are combined only after the last.
 #include "passes/kernel/extremes.h"
 
 #include "passes/describe/accesses.h"
 #include "passes/describe/slice.h"
+
+enum { MASKED_BYTES = 128, MOST_KIN = 32 };
+
+// The elements of one record of a table that kin are, in bytes from the eldest's.
+struct kin {
+  int eldest, count;
+  int64_t offsets[MOST_KIN], reach;
+  bool fill; // the table has nothing else
+};
 
 struct scanner {
   struct evaluator evaluator; // first, for its callback
@@ -17,7 +27,12 @@ struct scanner {
   const struct loop *line;
   condition_list conditions; // without the tests of loops that have their true counts
   LIST(const struct access *) streams;
-  int64_t kin;            // how many elements of the stream each point stands for
+  int64_t kin; // how many steps of the stream each point stands for
+  // If the values are just the elements of the stream, those that each step takes. They are
+  // compared in their own type, after `flip` has made unsigned ones signed.
+  const struct kin *elements;
+  LLVMValueRef flip;
+  unsigned lanes;         // of the masked vectors, or zero
   LLVMValueRef low, high; // variables
 };
 
@@ -76,7 +91,7 @@ static int64_t stride_of(const struct scanner *scanner, const struct access *loa
 }
 
 // The loop whose points the probe is wanted at, or null if something needs more than its extremes.
-static const struct loop *find_user(const struct nest *nest, int probe) {
+static const struct loop *find_user(struct nest *nest, int probe) {
   const struct loop *user = NULL;
   EACH (loop, nest->loops)
     user = loop->count_probe == probe ? loop->parent : user;
@@ -86,7 +101,7 @@ static const struct loop *find_user(const struct nest *nest, int probe) {
     EACH (term, access->split.terms) {
       if (term.probe != probe)
         continue;
-      if (term.is_row || (access->array->is_written && !nest->clauses->independent &&
+      if (term.is_row || (!accesses_avoids_stores(nest, access) && !nest->clauses->independent &&
                           access->array->private_index == STENCIL_NONE))
         return NULL;
       user = term.ranged ? user : access->loop;
@@ -165,39 +180,36 @@ static bool are_kin(struct nest *nest, int first, int second, int64_t *distance)
          find_user(nest, first) == find_user(nest, second);
 }
 
-// Returns how many they are, with the probe itself. They must leave no gap in their table.
-static int64_t find_kin(struct nest *nest, int probe, int *eldest) {
-  enum { MOST_KIN = 32 };
+// Only the probe itself, unless all lie within one step.
+static struct kin find_kin(struct nest *nest, int probe) {
   const struct probe *own = &nest->probes.items[probe];
   const struct access *load = element_of(nest, own);
-  *eldest = probe;
+  struct kin alone = {.eldest = probe, .count = 1}, kin = {.eldest = probe};
   if (!load || !own->mask)
-    return 1;
+    return alone;
   int64_t stride = accesses_constant_stride(load, 31 - __builtin_clz(own->mask));
-  int64_t count = stride / load->size, least = 0, distance;
-  if (count < 2 || count > MOST_KIN || stride % load->size)
-    return 1;
-  uint64_t places = 0;
-  int first = probe;
-  for (int other = 0; other < nest->probes.count; other++) {
+  int64_t least = 0, distance;
+  for (int other = 0; stride > load->size && other < nest->probes.count; other++) {
     if (!are_kin(nest, probe, other, &distance) || distance % load->size)
       continue;
-    if (distance <= -stride || distance >= stride)
-      return 1;
-    places |= (uint64_t)1 << (MOST_KIN + distance / load->size);
+    if (kin.count == MOST_KIN || distance <= -stride || distance >= stride)
+      return alone;
+    kin.offsets[kin.count++] = distance;
     if (distance < least)
-      least = distance, first = other;
+      least = distance, kin.eldest = other;
   }
-  if (places >> (MOST_KIN + least / load->size) != ((uint64_t)1 << count) - 1)
-    return 1;
-  *eldest = first;
-  return count;
+  uint64_t places = 0;
+  for (int i = 0; i < kin.count; i++) {
+    kin.offsets[i] -= least;
+    kin.reach = kin.offsets[i] > kin.reach ? kin.offsets[i] : kin.reach;
+    places |= kin.offsets[i] / load->size < MOST_KIN ? 1ull << kin.offsets[i] / load->size : 0;
+  }
+  kin.fill = stride == (int64_t)kin.count * load->size && places == (1ull << kin.count) - 1;
+  return kin.reach && kin.reach < stride ? kin : alone;
 }
 
 int extremes_eldest(struct nest *nest, int probe) {
-  int eldest;
-  find_kin(nest, probe, &eldest);
-  return eldest;
+  return find_kin(nest, probe).eldest;
 }
 
 bool extremes_suit(struct nest *nest, int probe) {
@@ -240,8 +252,16 @@ static void load_early(struct scanner *scanner, uint32_t entered) {
 }
 
 static LLVMTypeRef value_type(const struct scanner *scanner) {
-  LLVMValueRef value = scanner->probe->value;
+  LLVMValueRef value = scanner->elements ? scanner->flip : scanner->probe->value;
   return value ? LLVMTypeOf(value) : build_int_type(scanner->ir);
+}
+
+static void include(const struct scanner *scanner, struct interval values) {
+  struct interval all = {.low = build_load_variable(scanner->ir, scanner->low)};
+  all.high = build_load_variable(scanner->ir, scanner->high);
+  all = interval_join(scanner->ir, all, values);
+  LLVMBuildStore(scanner->ir, all.low, scanner->low);
+  LLVMBuildStore(scanner->ir, all.high, scanner->high);
 }
 
 static void build_point(struct scanner *scanner) {
@@ -254,19 +274,68 @@ static void build_point(struct scanner *scanner) {
   EACH (condition, scanner->conditions)
     point = interval_choose(ir, value_of(scanner, condition.value),
                             condition.holds ? point : nothing, condition.holds ? nothing : point);
-  struct interval all = {.low = LLVMBuildLoad2(ir, type, scanner->low, "")};
-  all.high = LLVMBuildLoad2(ir, type, scanner->high, "");
-  all = interval_join(ir, all, point);
-  LLVMBuildStore(ir, all.low, scanner->low);
-  LLVMBuildStore(ir, all.high, scanner->high);
+  include(scanner, point);
+}
+
+static LLVMValueRef load_element(const struct scanner *scanner, LLVMTypeRef type,
+                                 LLVMValueRef pointer, int64_t offset) {
+  LLVMBuilderRef ir = scanner->ir;
+  pointer =
+      build_element(ir, LLVMInt8TypeInContext(build_context(ir)), pointer, build_word(ir, offset));
+  LLVMValueRef value = LLVMBuildLoad2(ir, type, pointer, "");
+  LLVMSetAlignment(value, 1);
+  return value;
+}
+
+static void build_elements(const struct scanner *scanner, LLVMValueRef pointer) {
+  for (int i = 0; i < (scanner->elements->fill ? 1 : scanner->elements->count); i++) {
+    int64_t offset = scanner->elements->fill ? 0 : scanner->elements->offsets[i];
+    LLVMValueRef value = load_element(scanner, value_type(scanner), pointer, offset);
+    value = build_op(scanner->ir, LLVMXor, value, scanner->flip);
+    include(scanner, (struct interval){value, value});
+  }
+}
+
+static LLVMValueRef in_lanes(const struct scanner *scanner, LLVMValueRef value) {
+  return scanner->lanes ? build_splat(scanner->ir, scanner->lanes, value) : value;
+}
+
+// Whole vectors while more than one is left. Idle lanes of the last repeat the row's first element.
+static void build_masked_row(const struct scanner *scanner, LLVMValueRef pointer,
+                             LLVMValueRef count) {
+  LLVMBuilderRef ir = scanner->ir;
+  LLVMTypeRef type = value_type(scanner), vector = LLVMVectorType(type, scanner->lanes);
+  LLVMValueRef flip = in_lanes(scanner, scanner->flip), ramp[scanner->lanes];
+  LLVMValueRef whole = build_op_constant(ir, LLVMAnd, build_op_constant(ir, LLVMAdd, count, -1),
+                                         -(int64_t)scanner->lanes);
+  LLVMBasicBlockRef after = build_if(ir, LLVMBuildIsNotNull(ir, whole, ""), "whole");
+  struct built_loop loop = build_loop(ir, build_word(ir, 0), whole, scanner->lanes);
+  LLVMValueRef values =
+      load_element(scanner, vector, build_element(ir, type, pointer, loop.counter), 0);
+  values = build_op(ir, LLVMXor, values, flip);
+  include(scanner, (struct interval){values, values});
+  build_loop_end(ir, loop);
+  build_fall_into(ir, after);
+
+  for (unsigned lane = 0; lane < scanner->lanes; lane++)
+    ramp[lane] = LLVMConstInt(type, lane, false);
+  LLVMValueRef left = LLVMBuildTruncOrBitCast(ir, build_op(ir, LLVMSub, count, whole), type, "");
+  LLVMValueRef mask =
+      build_compare(ir, LLVMIntSLT, LLVMConstVector(ramp, scanner->lanes), in_lanes(scanner, left));
+  values = build_masked_access(ir, vector, build_element(ir, type, pointer, whole), mask, NULL);
+  values = LLVMBuildSelect(ir, mask, values,
+                           in_lanes(scanner, load_element(scanner, type, pointer, 0)), "");
+  values = build_op(ir, LLVMXor, values, flip);
+  include(scanner, (struct interval){values, values});
 }
 
 static void test_pages(struct scanner *scanner, const struct access *stream, LLVMValueRef start,
                        LLVMValueRef count) {
   LLVMBuilderRef ir = scanner->ir;
   int64_t stride = stride_of(scanner, stream);
+  int64_t reach = scanner->elements && !scanner->elements->fill ? scanner->elements->reach : 0;
   LLVMValueRef bytes = build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMMul, count, stride),
-                                         stream->size - stride);
+                                         reach + stream->size - stride);
   LLVMValueRef answer = scanner->evaluator.readable(&scanner->evaluator, start, bytes);
   LLVMBasicBlockRef after = build_if(ir, LLVMBuildIsNull(ir, answer, ""), "unreadable");
   LLVMBuildRetVoid(ir);
@@ -284,17 +353,23 @@ static void build_row(struct scanner *scanner, const LLVMValueRef *starts, LLVMV
   LLVMValueRef pointers[scanner->streams.count];
   for (int i = 0; i < scanner->streams.count; i++)
     pointers[i] = LLVMBuildIntToPtr(ir, starts[i], build_pointer_type(ir), "");
+  if (scanner->lanes) {
+    build_masked_row(scanner, pointers[0], count);
+    return;
+  }
   struct built_loop loop = build_loop(ir, build_word(ir, 0), count, 1);
   copier_set(copier, scanner->line->counter, LLVMBuildNSWAdd(ir, first, loop.counter, ""));
   EACH (stream, scanner->streams) {
     LLVMTypeRef step = LLVMArrayType2(LLVMInt8TypeInContext(build_context(ir)),
                                       (uint64_t)stride_of(scanner, stream));
-    LLVMValueRef value = LLVMBuildLoad2(
-        ir, stream->type, build_element(ir, step, pointers[stream_at], loop.counter), "");
-    LLVMSetAlignment(value, 1);
-    copier_set(copier, stream->instruction, value);
+    LLVMValueRef pointer = build_element(ir, step, pointers[stream_at], loop.counter);
+    if (scanner->elements)
+      build_elements(scanner, pointer);
+    else
+      copier_set(copier, stream->instruction, load_element(scanner, stream->type, pointer, 0));
   }
-  build_point(scanner);
+  if (!scanner->elements)
+    build_point(scanner);
   build_loop_end(ir, loop);
 }
 
@@ -369,8 +444,33 @@ static LLVMValueRef new_variable(LLVMBuilderRef ir, LLVMValueRef value) {
   return variable;
 }
 
+static void plan_elements(struct scanner *scanner, const struct kin *kin, int narrowest_masked) {
+  const struct access *load = element_of(scanner->nest, scanner->probe);
+  if (scanner->conditions.count || scanner->streams.count != 1 || scanner->streams.items[0] != load)
+    return;
+  bool is_unsigned = opcode_of(scanner->probe->value) == LLVMZExt;
+  scanner->elements = kin;
+  scanner->kin = kin->fill ? kin->count : 1;
+  scanner->flip = is_unsigned ? interval_of_type(load->type).low : LLVMConstNull(load->type);
+  if (load->size >= narrowest_masked && stride_of(scanner, load) == load->size &&
+      (int)bits_of(load->instruction) == 8 * load->size)
+    scanner->lanes = MASKED_BYTES / (unsigned)load->size;
+}
+
+static LLVMValueRef build_result(const struct scanner *scanner, LLVMValueRef variable,
+                                 const char *reduction) {
+  LLVMBuilderRef ir = scanner->ir;
+  LLVMValueRef value = build_load_variable(ir, variable);
+  if (scanner->lanes)
+    value = build_intrinsic(ir, reduction, VALUES(value));
+  if (scanner->elements)
+    value = LLVMBuildIntCast2(ir, build_op(ir, LLVMXor, value, scanner->flip),
+                              LLVMTypeOf(scanner->probe->value), LLVMIsNull(scanner->flip), "");
+  return LLVMBuildSExtOrBitCast(ir, value, build_word_type(ir), "");
+}
+
 struct interval extremes_build(const struct evaluator *evaluator, int probe,
-                               const struct interval *box) {
+                               const struct interval *box, int narrowest_masked) {
   struct nest *nest = evaluator->nest;
   LLVMBuilderRef ir = nest->builder;
   struct scanner scanner = {.evaluator = *evaluator, .ir = ir, .box = box};
@@ -378,10 +478,11 @@ struct interval extremes_build(const struct evaluator *evaluator, int probe,
   scanner.give_invariant = evaluator->given;
   scanner.evaluator.given = give;
   plan(&scanner, nest, probe);
-  scanner.kin = find_kin(nest, probe, &(int){0});
-  LLVMTypeRef type = value_type(&scanner), word = build_word_type(ir);
-  scanner.low = new_variable(ir, interval_of_type(type).high);
-  scanner.high = new_variable(ir, interval_of_type(type).low);
+  struct kin kin = find_kin(nest, probe);
+  plan_elements(&scanner, &kin, narrowest_masked);
+  struct interval anything = interval_of_type(value_type(&scanner));
+  scanner.low = new_variable(ir, in_lanes(&scanner, anything.high));
+  scanner.high = new_variable(ir, in_lanes(&scanner, anything.low));
   struct run run = {.start = new_variable(ir, build_word(ir, 0))};
   run.count = new_variable(ir, build_word(ir, 0));
   bool joins = may_join_rows(&scanner);
@@ -389,7 +490,7 @@ struct interval extremes_build(const struct evaluator *evaluator, int probe,
   if (joins)
     build_run(&scanner, &run);
   struct interval all;
-  all.low = LLVMBuildSExtOrBitCast(ir, LLVMBuildLoad2(ir, type, scanner.low, ""), word, "");
-  all.high = LLVMBuildSExtOrBitCast(ir, LLVMBuildLoad2(ir, type, scanner.high, ""), word, "");
+  all.low = build_result(&scanner, scanner.low, "llvm.vector.reduce.smin");
+  all.high = build_result(&scanner, scanner.high, "llvm.vector.reduce.smax");
   return all;
 }

@@ -14,8 +14,8 @@ int extremes_eldest(struct nest *nest, int probe);
 
 // `box` has the counters by depth; the evaluator need give only invariants. The result is of words,
 // and out of order if there is no value. The code returns early from its function if some memory
-// cannot be read.
+// cannot be read. The processor has masked loads of elements from `narrowest_masked` bytes on.
 struct interval extremes_build(const struct evaluator *evaluator, int probe,
-                               const struct interval *box);
+                               const struct interval *box, int narrowest_masked);
 
 #endif

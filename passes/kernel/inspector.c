@@ -2,6 +2,7 @@
 // points. It hands the questions of survey.h on to functions with the same parameters.
 #include "passes/kernel/inspector.h"
 
+#include "passes/describe/accesses.h"
 #include "passes/kernel/bounds.h"
 #include "passes/kernel/extremes.h"
 #include "rt/abi/survey.h"
@@ -24,7 +25,7 @@ struct inspector {
   struct kernels *kernels;
   LLVMValueRef function, choice; // that is being built, and its switch on the probe
   LLVMValueRef step;             // along the line
-  int line;
+  int line, narrowest_masked;
   LLVMBasicBlockRef before; // the probe's loops
 };
 
@@ -160,11 +161,11 @@ static void answer(const struct inspector *inspector, struct interval values,
 
 // Bounds may be loose, so they are no use for rows, nor for where a nest writes. A small table is
 // better read.
-static bool wants_bounds(const struct nest *nest, int probe) {
+static bool wants_bounds(struct nest *nest, int probe) {
   bool wants = !nest->probes.items[probe].value;
   EACH (access, nest->accesses)
     EACH (term, access->split.terms) {
-      if (term.probe == probe && (term.is_row || access->array->is_written))
+      if (term.probe == probe && (term.is_row || !accesses_avoids_stores(nest, access)))
         return false;
       wants |= term.probe == probe && !term.ranged;
     }
@@ -188,7 +189,8 @@ static void build_bounds(struct inspector *inspector, int index) {
 static void build_extremes(struct inspector *inspector, int probe) {
   struct interval box[STENCIL_MAX_DEPTH];
   load_box(inspector, inspector->nest->probes.items[probe].mask, box);
-  struct interval all = extremes_build(&inspector->evaluator, probe, box);
+  struct interval all =
+      extremes_build(&inspector->evaluator, probe, box, inspector->narrowest_masked);
   answer(inspector, all, build_compare(inspector->nest->builder, LLVMIntSLE, all.low, all.high));
 }
 
@@ -200,6 +202,8 @@ static LLVMValueRef build_answers(struct inspector *inspector, const char *name,
                                   enum stencil_cpu_level level) {
   if (!probes.count)
     return NULL;
+  inspector->narrowest_masked =
+      cpu_narrowest_masked_of(cpu_level_of(inspector->nest->host, level)->vector_bytes);
   start_function(inspector, name);
   ir_add_attribute(inspector->function, "noinline", 0);
   start_choice(inspector);

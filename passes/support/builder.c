@@ -166,6 +166,13 @@ LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, int count
   return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
 }
 
+LLVMValueRef build_splat(LLVMBuilderRef builder, unsigned lanes, LLVMValueRef scalar) {
+  LLVMValueRef empty = LLVMGetPoison(LLVMVectorType(LLVMTypeOf(scalar), lanes));
+  return LLVMBuildShuffleVector(
+      builder, LLVMBuildInsertElement(builder, empty, scalar, build_word(builder, 0), ""), empty,
+      LLVMConstNull(LLVMVectorType(build_int_type(builder), lanes)), "");
+}
+
 LLVMValueRef build_masked_access(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer,
                                  LLVMValueRef mask, LLVMValueRef stored) {
   const char *name = stored ? "llvm.masked.store" : "llvm.masked.load";

@@ -125,6 +125,19 @@ int64_t form_constant_part(const struct form *form) {
   return form->count && !first->variable && !first->degree ? first->coefficient : 0;
 }
 
+int64_t form_divisor(const struct form *form, int64_t other) {
+  uint64_t divisor = (uint64_t)other;
+  for (int i = 0; i < form->count; i++) {
+    int64_t coefficient = form->monomials[i].coefficient;
+    for (uint64_t next = coefficient < 0 ? -(uint64_t)coefficient : (uint64_t)coefficient; next;) {
+      uint64_t rest = divisor % next;
+      divisor = next;
+      next = rest;
+    }
+  }
+  return (int64_t)divisor;
+}
+
 bool form_is_constant(const struct form *form) {
   return form->count == (form_constant_part(form) != 0);
 }

@@ -59,6 +59,8 @@ const struct form *form_factor(struct forms *forms, const struct form *form, LLV
 const struct form *form_part(struct forms *forms, const struct form *form, LLVMValueRef variable);
 int64_t form_constant_part(const struct form *form);
 bool form_is_constant(const struct form *form);
+// The greatest common divisor of its coefficients and `other`, which may be zero.
+int64_t form_divisor(const struct form *form, int64_t other);
 static inline bool form_equals(const struct form *form, int64_t value) {
   return form_is_constant(form) && form_constant_part(form) == value;
 }

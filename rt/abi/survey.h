@@ -11,7 +11,7 @@ enum stencil_question {
   // In constant time, by interval arithmetic. The answer may be wider than the truth.
   STENCIL_ASK_BOUNDS = -1,
   // The least and the greatest value, by a vector loop over the points that the loops reach.
-  // Subscripts of one array that fill a table between them, as the corners of an element do, are
+  // Subscripts of one array that lie in one record of a table, as the corners of an element do, are
   // *kin*. Only the eldest answers, and for them all.
   STENCIL_ASK_EXTREMES = -2
 };

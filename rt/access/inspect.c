@@ -125,12 +125,14 @@ struct summary inspect_summary(struct launch *launch, int probe, const struct bo
   if (summary.affine)
     return summary;
   struct scan scan;
+  int64_t below = INT64_MAX, high = INT64_MIN; // one less than an absent value is the greatest
   for (scan_start(&scan, launch, probe, box); scan_next(&scan);)
     for (int64_t i = 0; i < scan.count; i++) {
-      int64_t value = scan.values[i];
-      summary.low = min64(summary.low, value == STENCIL_ABSENT ? INT64_MAX : value);
-      summary.high = max64(summary.high, value);
+      below = min64(below, (int64_t)((uint64_t)scan.values[i] - 1));
+      high = max64(high, scan.values[i]);
     }
+  summary.low = below + (below < INT64_MAX);
+  summary.high = high;
   summary.empty = summary.high == STENCIL_ABSENT;
   return summary;
 }
@@ -170,7 +172,7 @@ static struct span *span_to_cut(const struct launch *launch, int probe, struct b
   return &box->spans[depth];
 }
 
-enum { MOST_SLABS = 64, SLAB_VALUES = 1 << 15 };
+enum { MOST_SLABS = 64, SLAB_BYTES = 1 << 17, LINE_BYTES = 64 };
 
 struct slabs {
   const struct launch *launch;
@@ -202,7 +204,16 @@ struct summary inspect_extremes(struct launch *launch, int probe, const struct b
     corner.spans[depth].last = corner.spans[depth].first;
   if (ask(launch, probe, &corner, STENCIL_ASK_EXTREMES).low == INT64_MIN)
     return (struct summary){0};
-  int64_t count = min64(box_size(box, launch->nest->probes[probe].mask) / SLAB_VALUES, MOST_SLABS);
+  const struct stencil_nest *nest = launch->nest;
+  const struct stencil_probe *entry = &nest->probes[probe];
+  int64_t bytes = sizeof(int32_t); // that each value brings into the cache
+  for (int i = 0; i < entry->source_count; i++) {
+    const struct stencil_access *source = &nest->accesses[nest->sources[entry->first_source + i]];
+    if (nest->loops[source->loop].depth >= mask_deepest(entry->mask))
+      bytes = max64(bytes, launch->words[source->strides[mask_deepest(entry->mask)]]);
+  }
+  int64_t count = box_size(box, entry->mask) / (SLAB_BYTES / min64(bytes, LINE_BYTES));
+  count = min64(count, MOST_SLABS);
   struct slabs slabs = {launch, box, probe, .count = settings.threads > 1 && count ? count : 1};
   share_out((int)max64(1, min64(settings.threads, slabs.count)), slabs.count, false, scan_slab,
             &slabs);

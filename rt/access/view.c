@@ -60,10 +60,13 @@ bool view_summarise_quickly(struct launch *launch, int probe, const struct box *
     summary->known = summary->known && takes_bounds(launch, probe, whole, *summary);
     summary->is_loose = true;
   }
-  // A table that is small beside the work is listed: it may be a plane, and its setup can be kept.
+  // A table that is small beside the work is listed if it may be a plane, or is short: then its
+  // setup can be kept.
   const struct stencil_probe *entry = &launch->nest->probes[probe];
+  int64_t size = box_size(whole, entry->mask);
   if (!summary->known && entry->source_count &&
-      box_size(whole, entry->mask) > launch->work / WORK_PER_VALUE)
+      (size > launch->work / WORK_PER_VALUE ||
+       (size > FEW_VALUES && !inspect_guess_plane(launch, probe, whole, &(struct summary){0}))))
     scan_with_kin(launch, probe, whole);
   return summary->known;
 }

@@ -34,7 +34,7 @@ static inline LLVMMetadataRef band_group(const struct cpu_builder *builder) {
 }
 
 static inline int cpu_narrowest_masked(const struct cpu_builder *builder) {
-  return builder->vector_bytes == 64 ? 1 : builder->vector_bytes == 32 ? 4 : 16;
+  return cpu_narrowest_masked_of(builder->vector_bytes);
 }
 
 // Builds the points of a row from `first` up to `end`, of which there is at least one.

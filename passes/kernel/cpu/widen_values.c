@@ -8,11 +8,7 @@
 #include "targets/ir/lines.h"
 
 LLVMValueRef wide_splat(const struct widener *widener, LLVMValueRef scalar) {
-  LLVMBuilderRef ir = widener->ir;
-  LLVMValueRef empty = LLVMGetPoison(wide_type(widener, LLVMTypeOf(scalar)));
-  return LLVMBuildShuffleVector(ir,
-                                LLVMBuildInsertElement(ir, empty, scalar, build_word(ir, 0), ""),
-                                empty, LLVMConstNull(wide_type(widener, build_int_type(ir))), "");
+  return build_splat(widener->ir, widener->width, scalar);
 }
 
 LLVMValueRef wide_ramp(const struct widener *widener, LLVMTypeRef type, int64_t slope) {
