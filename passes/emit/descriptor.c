@@ -407,10 +407,11 @@ static void emit_functions(struct emitter *emitter) {
 LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const char *prefix) {
   struct emitter emitter = {
       .nest = nest, .kernels = kernels, .context = LLVMGetModuleContext(nest->module)};
-  LLVMTypeRef pointer = build_pointer_type(nest->builder);
-  LLVMValueRef site = MEMBER(&emitter, site) = LLVMAddGlobal(nest->module, pointer, "stencil.site");
-  LLVMSetLinkage(site, LLVMPrivateLinkage);
-  LLVMSetInitializer(site, LLVMConstNull(pointer));
+  LLVMTypeRef words =
+      LLVMArrayType2(build_word_type(nest->builder), sizeof(struct stencil_site) / sizeof(int64_t));
+  nest->variable = MEMBER(&emitter, variable) = LLVMAddGlobal(nest->module, words, "stencil.site");
+  LLVMSetLinkage(nest->variable, LLVMPrivateLinkage);
+  LLVMSetInitializer(nest->variable, LLVMConstNull(words));
   MEMBER(&emitter, file) = emit_string(&emitter, location_file(nest->arena, nest->location));
   MEMBER(&emitter, function) = emit_string(&emitter, nest->host_name);
   SET_NUMBER(&emitter, line, location_line(nest->location));

@@ -67,10 +67,26 @@ static bool is_idle_when_empty(const struct launcher *launcher) {
   return !nest->outputs.count && !nest->failures.count && !cold_paths_are_in(nest);
 }
 
+static LLVMValueRef load_setting(LLVMBuilderRef ir, LLVMValueRef variable) {
+  LLVMValueRef value = LLVMBuildLoad2(ir, build_word_type(ir), variable, "");
+  LLVMSetOrdering(value, LLVMAtomicOrderingMonotonic);
+  return value;
+}
+
+static void return_if_tiny(const struct launcher *launcher, LLVMValueRef work) {
+  LLVMBuilderRef ir = launcher->ir;
+  LLVMValueRef is_tiny =
+      build_compare(ir, LLVMIntSLT, work, load_setting(ir, launcher->nest->variable));
+  return_if(ir, build_op(ir, LLVMAnd, is_tiny, LLVMBuildNot(ir, sync_is_pending(ir), "")),
+            build_word(ir, STENCIL_RUN_ORIGINAL));
+}
+
 static void skip_if(const struct launcher *launcher, LLVMValueRef condition,
                     enum stencil_skip why) {
   LLVMBuilderRef ir = launcher->ir;
   LLVMBasicBlockRef after = build_if(ir, condition, "skip");
+  if (why == STENCIL_EMPTY || why == STENCIL_IF_FALSE)
+    return_if_tiny(launcher, build_word(ir, 0));
   if (why != STENCIL_EMPTY || !is_idle_when_empty(launcher))
     sync_release(ir, STENCIL_EVERYTHING);
   LLVMBuildRet(ir, build_call(ir, STENCIL_PREFIX "skip", build_word_type(ir),
@@ -148,9 +164,7 @@ LLVMValueRef site_load_setting(LLVMBuilderRef ir, const char *name) {
   LLVMValueRef variable = LLVMGetNamedGlobal(build_module(ir), name);
   if (!variable)
     variable = LLVMAddGlobal(build_module(ir), build_word_type(ir), name);
-  LLVMValueRef value = LLVMBuildLoad2(ir, build_word_type(ir), variable, "");
-  LLVMSetOrdering(value, LLVMAtomicOrderingMonotonic);
-  return value;
+  return load_setting(ir, variable);
 }
 
 // Returns early if there is nothing to launch, or so little that even asking would show.
@@ -164,12 +178,8 @@ static LLVMValueRef build_early_returns(struct launcher *launcher) {
     skip_if(launcher, build_compare(ir, LLVMIntSLE, count, build_word(ir, 0)), STENCIL_EMPTY);
   }
   LLVMValueRef work = build_work(launcher, nest_root(nest));
-  if (nest->clauses->device)
-    return work;
-  LLVMValueRef least = site_load_setting(ir, STENCIL_PREFIX "least_work");
-  LLVMValueRef is_tiny = build_compare(ir, LLVMIntSLT, work, least);
-  return_if(ir, build_op(ir, LLVMAnd, is_tiny, LLVMBuildNot(ir, sync_is_pending(ir), "")),
-            build_word(ir, STENCIL_RUN_ORIGINAL));
+  if (!nest->clauses->device)
+    return_if_tiny(launcher, work);
   return work;
 }
 

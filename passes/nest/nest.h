@@ -216,6 +216,7 @@ struct nest {
   struct plan *plan; // the one that is being made or built; see plan/plan.h
 
   // From site.c
+  LLVMValueRef variable;     // a struct stencil_site
   LLVMValueRef launcher;     // or null
   const char **output_names; // null for one that STENCIL_CHECK cannot compare
 };

@@ -260,9 +260,18 @@ struct stencil_function {
 // Why the kernels' values may differ from the original loop's.
 enum stencil_leeway { STENCIL_REORDERS = 1, STENCIL_APPROXIMATES = 2, STENCIL_ANY_ZERO = 4 };
 
+// A nest's variable, which is zero at first. Only the runtime writes it.
+struct stencil_site {
+  // Work is counted in instructions of the original loop. While nothing is pending, a site with
+  // less need not call at all; nor, unless this is zero, one that is empty or whose `if` clause is
+  // false.
+  int64_t least_work;
+  void *record;
+};
+
 // Every member has 64 bits.
 struct stencil_nest {
-  void **site; // a variable for the runtime, null at first
+  struct stencil_site *variable;
   const char *file, *function, *text;
   int64_t line, flags;
   int64_t leeway, output_count; // for STENCIL_CHECK
@@ -309,9 +318,6 @@ enum stencil_skip {
   STENCIL_MAY_NOT_COMPUTE,
   STENCIL_MIXED_ERRORS
 };
-
-// Work is counted in instructions of the original loop. Below this a site need not call at all.
-extern int64_t __stencil_runtime_least_work;
 
 // `clause` is the value of the `device` clause, or null.
 int64_t __stencil_runtime_launch(const struct stencil_nest *nest, int64_t *words, int64_t work,

@@ -14,15 +14,9 @@
 #include <stdarg.h>
 #include <string.h>
 
-// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes it
-static void set_if_changed(int64_t *variable, int64_t value) {
-  if (__atomic_load_n(variable, __ATOMIC_RELAXED) != value)
-    __atomic_store_n(variable, value, __ATOMIC_RELAXED);
-}
-
-static void update(int64_t least_work, int64_t may_disable, int64_t pending) {
-  set_if_changed(&__stencil_runtime_least_work, least_work);
-  set_if_changed(&__stencil_runtime_may_disable, may_disable);
+static void update(int64_t may_disable, int64_t pending) {
+  if (__atomic_load_n(&__stencil_runtime_may_disable, __ATOMIC_RELAXED) != may_disable)
+    __atomic_store_n(&__stencil_runtime_may_disable, may_disable, __ATOMIC_RELAXED);
   __stencil_runtime_pending = pending;
 }
 

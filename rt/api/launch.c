@@ -2,6 +2,8 @@
 
 #include "rt/access/traffic.h"
 #include "rt/api/leader.h"
+#include "rt/api/original.h"
+#include "rt/api/repeat.h"
 #include "rt/api/serve.h"
 #include "rt/api/start.h"
 #include "rt/api/sync.h"
@@ -11,6 +13,7 @@
 #include "rt/base/status.h"
 #include "rt/choice/disable.h"
 #include "rt/choice/names.h"
+#include "rt/choice/trials.h"
 #include "rt/cpu/pace.h"
 #include "rt/cpu/run.h"
 #include "rt/gpu/launch.h"
@@ -23,29 +26,27 @@
 #include "rt/queue/queue.h"
 #include "rt/report/report.h"
 #include "rt/report/trace.h"
+#include "rt/site/site.h"
 #include "rt/verify/verify.h"
 
-#include <errno.h>
-
 enum { ROOM_BYTES = 64 << 10, LONG_TO_INSPECT = 1 << 29 };
+enum { LEAST_WORK = 1 << 15 }; // below this the original loop is done before the checks would be
 
-static int64_t fall_back(const struct stencil_nest *nest, int64_t points, int64_t started,
-                         const char *reason) {
-  struct report_row *row = settings.report ? report_launch(nest, "serial", points, reason) : NULL;
-  report_add_time(row, -started);
-  if (row)
-    trace_add(TRACE_ORIGINAL_BEGINS, row, report_clock(), 0);
-  return row ? (int64_t)(uintptr_t)row : STENCIL_RUN_ORIGINAL;
+static int64_t fall_back(const struct launch *launch, int64_t points, int64_t started) {
+  struct report_row *row =
+      settings.report ? report_launch(launch->nest, "serial", points, launch->reason) : NULL;
+  report_add_details(row, launch);
+  return original_begin(row, started);
 }
 
-void launch_finish(int64_t token) {
-  if (token & STENCIL_DONE) {
-    verify_finish(token);
-    return;
-  }
-  struct report_row *row = (struct report_row *)pointer_to(token);
-  report_add_time(row, report_own_nanoseconds());
-  trace_add(TRACE_ORIGINAL_ENDS, row, report_clock(), 0);
+// From now on the site runs its original loop without asking, if it has too little work.
+static void stop_asking(const struct stencil_nest *nest) {
+  int64_t least = start_device->kind == DEVICE_AUTO                         ? LEAST_WORK
+                  : start_device->kind == DEVICE_SERIAL && !settings.report ? INT64_MAX
+                                                                            : 1;
+  if (!start_sees_all && __atomic_load_n(&nest->variable->least_work, __ATOMIC_RELAXED) != least &&
+      (!settings.report || report_has_enough(report_last_row(nest, "serial"))) && site_find(nest))
+    __atomic_store_n(&nest->variable->least_work, least, __ATOMIC_RELAXED);
 }
 
 // A vector would trap in a lane that its guard has switched off, and a worker on the wrong thread.
@@ -59,6 +60,8 @@ int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why) {
   if (leader_is_retiring())
     return STENCIL_RUN_ORIGINAL;
   start_runtime();
+  if (why == STENCIL_EMPTY || why == STENCIL_IF_FALSE)
+    stop_asking(nest);
   if (why == STENCIL_EMPTY || !settings.report)
     return STENCIL_RUN_ORIGINAL;
   struct launch launch = {.nest = nest};
@@ -68,14 +71,19 @@ int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why) {
     launch_refuse(&launch, why == STENCIL_IF_FALSE
                                ? "its if clause is false"
                                : "its calls of math.h may set errno to different values");
-  return fall_back(nest, 0, report_own_nanoseconds(), launch.reason);
+  return fall_back(&launch, 0, report_own_nanoseconds());
 }
 
 static bool may_launch(struct launch *launch, const struct device *device, const void *frame) {
-  if (device->kind == DEVICE_SERIAL)
-    return launch_refuse(launch, "the device is serial");
-  if (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK && !__stencil_runtime_pending)
-    return launch_refuse(launch, "too little work to gain from a launch");
+  bool is_serial = device->kind == DEVICE_SERIAL;
+  if (is_serial ||
+      (device->kind == DEVICE_AUTO && launch->work < LEAST_WORK && !__stencil_runtime_pending)) {
+    stop_asking(launch->nest);
+    return launch_refuse(launch, is_serial ? "the device is serial"
+                                           : "too little work to gain from a launch");
+  }
+  if (attempt.way == WAY_ORIGINAL)
+    return launch_refuse(launch, "%s", attempt.why);
   if (!may_compute(launch))
     return false;
   if (launch->nest->flags & STENCIL_NEAREST &&
@@ -92,6 +100,8 @@ static bool may_launch(struct launch *launch, const struct device *device, const
 
 // A launch that may be long lets fatal signals through, and pauses for those that have a handler.
 static bool run_on_cpu(struct launch *launch) {
+  if ((launch->is_alone = attempt.way == WAY_ONE_THREAD))
+    launch->choice = attempt.why;
   int64_t expected = pace_estimate(launch);
   bool is_open = pace_is_open(launch->nest) &&
                  (signals_hold_number() || cpu_threads(launch) > 1 || expected >= PACE_TIMED);
@@ -127,8 +137,12 @@ static const char *run(struct launch *launch, struct device *device, struct entr
     launch->choice = "its file reads errno or the floating-point flags, which a GPU does not keep";
   else if (device->kind == DEVICE_AUTO)
     device = stays_choose(launch);
-  if (device && device->kind == DEVICE_GPU && run_on_gpu(launch, device, queued))
+  if (device && device->kind == DEVICE_GPU && run_on_gpu(launch, device, queued)) {
+    attempt.timed = NULL;
     return device->name;
+  }
+  if (attempt.timed)
+    attempt.threads = cpu_threads(launch);
   sync_launch(launch);
   return (queued && (*queued = queue_launch(launch))) || run_on_cpu(launch) ? "cpu" : NULL;
 }
@@ -155,60 +169,41 @@ static const char *run_verified(struct launch *launch, struct device *device, in
   return ran_on;
 }
 
-// All that could make a repeat go another way is in the setup's words, or has held signals.
-static void note_for_repeats(const struct launch *launch) {
-  struct setup *setup = launch->whole && !launch->asked_system && !__stencil_runtime_may_disable
-                            ? setups_find(launch->nest, launch->words)
-                            : NULL;
-  if (setup && !setups_is_on_gpu(setup)) {
-    setup->modes = float_modes_now();
-    setup->kernel = launch->whole;
-  }
-}
-
-bool launch_again(const struct stencil_nest *nest, const int64_t *words) {
-  static const int64_t origin[STENCIL_MAX_DEPTH];
-  const struct setup *setup = __stencil_runtime_pending ? NULL : setups_find(nest, words);
-  if (!setup || !setup->kernel || !float_modes_equal(setup->modes, float_modes_now()) ||
-      !stack_has_room() || (setup->copy && !tables_are_unchanged(setup->copy, 1)))
-    return false;
-  int error = errno;
-  setup->kernel(words, origin, setup->counts, &(int64_t){0}, no_shifts);
-  if (!errno) // a kernel with a square root stores its errors, or else zero
-    errno = error;
-  return true;
-}
-
-static void add_to_report(const struct launch *launch, const char *ran_on, struct entry *queued,
-                          int64_t started, int64_t began) {
+static struct report_row *add_to_report(const struct launch *launch, const char *ran_on,
+                                        struct entry *queued, int64_t started, int64_t began) {
   struct report_row *row =
       report_launch(launch->nest, ran_on, launch_points(launch), launch->reason);
-  report_add_details(row, launch->bytes, launch->choice);
+  report_add_details(row, launch);
   report_add_time(row, report_own_nanoseconds() - started);
   trace_until_now(TRACE_LAUNCH, row, began);
   if (queued)
     queued->row = row;
+  return row;
 }
 
 static int64_t check_and_run(struct launch *launch, const char *clause, const void *frame) {
   struct device *device = disable_allows(launch) ? choose_device(clause) : NULL;
   launch->may_decline = device && device->kind == DEVICE_AUTO && launch->work >= LEAST_WORK;
-  int64_t started = settings.report ? report_own_nanoseconds() : 0, began = report_clock();
+  if (launch->may_decline && !start_sees_all && start_device == device)
+    trials_enrol(launch->nest, launch->work);
+  bool is_timed = settings.report || attempt.timed;
+  int64_t started = is_timed ? report_own_nanoseconds() : 0, began = trace_clock();
+  bool is_legal = device && may_launch(launch, device, frame);
+  attempt.check_nanoseconds = launch->check_nanoseconds =
+      is_timed ? report_own_nanoseconds() - started : 0;
   int64_t outcome = STENCIL_DONE;
   struct entry *queued = NULL;
-  const char *ran_on = !device || !may_launch(launch, device, frame) ? NULL
+  const char *ran_on = !is_legal        ? NULL
                        : settings.check ? run_verified(launch, device, &outcome)
                                         : run(launch, device, &queued);
-  note_for_repeats(launch);
+  if (ran_on)
+    repeat_note(launch,
+                settings.report ? add_to_report(launch, ran_on, queued, started, began) : NULL);
   legality_release(launch);
   sync_update();
   if (!ran_on && __stencil_runtime_pending)
     sync_release(STENCIL_EVERYTHING);
-  if (!ran_on)
-    return fall_back(launch->nest, launch_points(launch), started, launch->reason);
-  if (settings.report)
-    add_to_report(launch, ran_on, queued, started, began);
-  return outcome;
+  return ran_on ? outcome : fall_back(launch, launch_points(launch), started);
 }
 
 // Only a launch pays for this frame.
@@ -220,7 +215,7 @@ __attribute__((noinline)) int64_t launch_nest(const struct stencil_nest *nest, i
   }
   start_runtime();
   sync_update();
-  if (settings.report || settings.check || __stencil_runtime_pending)
+  if (settings.trace || settings.check || __stencil_runtime_pending)
     signals_hold();
   _Alignas(max_align_t) char room[ROOM_BYTES];
   struct launch launch = {.nest = nest,

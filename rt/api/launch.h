@@ -8,10 +8,5 @@
 int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t work,
                     const char *clause, const void *frame);
 int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why);
-void launch_finish(int64_t token);
-
-// Runs the repeat of a launch that was one call of a kernel, or returns false. Unlike the others,
-// it may be called outside serve.c's guards.
-bool launch_again(const struct stencil_nest *nest, const int64_t *words);
 
 #endif

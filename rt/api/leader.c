@@ -55,8 +55,7 @@ bool __stencil_runtime_join(struct follower *follower, int least_parts) {
 }
 
 static void inform(const struct follower *follower) {
-  follower->update(__atomic_load_n(&__stencil_runtime_least_work, __ATOMIC_RELAXED),
-                   __atomic_load_n(&__stencil_runtime_may_disable, __ATOMIC_RELAXED),
+  follower->update(__atomic_load_n(&__stencil_runtime_may_disable, __ATOMIC_RELAXED),
                    __stencil_runtime_pending);
 }
 

@@ -43,7 +43,7 @@ struct follower {
   struct follower *next;
   struct leader *_Atomic leader; // null until it has found one, and once that is unloaded
   atomic_int entering;           // threads that have read that, and are not yet its visitors
-  void (*update)(int64_t least_work, int64_t may_disable, int64_t pending);
+  void (*update)(int64_t may_disable, int64_t pending);
 };
 
 struct request {

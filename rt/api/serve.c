@@ -5,11 +5,14 @@
 #include "rt/api/keepers.h"
 #include "rt/api/launch.h"
 #include "rt/api/leader.h"
+#include "rt/api/original.h"
+#include "rt/api/repeat.h"
 #include "rt/api/sync.h"
 #include "rt/base/signals.h"
 #include "rt/base/stack.h"
 #include "rt/base/status.h"
 #include "rt/choice/disable.h"
+#include "rt/choice/trials.h"
 #include "rt/data/longjmp.h"
 #include "rt/legality/legality.h"
 #include "rt/queue/queue.h"
@@ -42,7 +45,7 @@ static int64_t dispatch(const struct request *request) {
   case SKIP:
     return launch_skip(a[0].constant, a[1].number);
   case FINISH:
-    launch_finish(a[0].number);
+    verify_finish(a[0].number);
     break;
   case REWIND:
     verify_rewind(a[0].number);
@@ -103,12 +106,23 @@ static void answer(void *context) {
   leader_inform(request->from, !was_pending && __stencil_runtime_pending);
 }
 
-void serve(struct request *request) {
+// What takes no lock and holds no signal needs none of the guards.
+static bool answer_at_once(struct request *request) {
   const union argument *a = request->arguments;
-  if (request->service == LAUNCH && !a[3].constant && launch_again(a[0].constant, a[1].constant)) {
-    request->answer = STENCIL_DONE;
-    return;
+  if (request->service == FINISH && !(a[0].number & STENCIL_DONE)) {
+    original_end(a[0].number);
+    return true;
   }
+  if (request->service != LAUNCH)
+    return false;
+  trials_start(a[3].constant ? NULL : a[0].constant, a[2].number);
+  if (attempt.way == WAY_ORIGINAL)
+    return original_begin_again(a[0].constant, a[1].constant, &request->answer);
+  request->answer = STENCIL_DONE;
+  return !a[3].constant && repeat_run(a[0].constant, a[1].constant);
+}
+
+static void answer_with_guards(struct request *request) {
   status_enter();
   if (watch_is_on())
     watch_check_errno();
@@ -116,6 +130,15 @@ void serve(struct request *request) {
   status_leave();
   if (!request->holds)
     signals_release();
+}
+
+void serve(struct request *request) {
+  if (!answer_at_once(request))
+    answer_with_guards(request);
+  if (attempt.timed &&
+      (request->service == LAUNCH ? request->answer == STENCIL_DONE
+                                  : request->service == FINISH || attempt.nanoseconds))
+    trials_stop();
 }
 
 struct paused {

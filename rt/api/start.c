@@ -15,6 +15,7 @@
 #include "rt/site/site.h"
 
 struct device *start_device;
+bool start_sees_all;
 
 static void start_child(void) {
   threads_forget();
@@ -24,6 +25,7 @@ static void start_child(void) {
   keepers_forget();
   device_forget();
   report_forget();
+  site_ask_again();
   resident_forget();
   shared_unlock();
 }
@@ -41,15 +43,11 @@ static void start(void) {
     pthread_atfork(shared_lock_for_fork, shared_unlock, start_child);
   handles_fork = true;
   start_device = names_choose(settings.device, "STENCIL_DEVICE");
-  bool sees_all = settings_check();
-  sees_all |= disable_is_on();
+  start_sees_all = settings_check();
+  start_sees_all |= disable_is_on();
   if (settings.report) {
     report_start();
     process_call_last(write_report);
-  } else if (!sees_all &&
-             (start_device->kind == DEVICE_AUTO || start_device->kind == DEVICE_SERIAL)) {
-    __atomic_store_n(&__stencil_runtime_least_work,
-                     start_device->kind == DEVICE_AUTO ? LEAST_WORK : INT64_MAX, __ATOMIC_RELAXED);
   }
 }
 

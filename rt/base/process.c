@@ -10,7 +10,7 @@
 enum { MOST_LAST_CALLS = 8 };
 
 // Each starts with the value that makes compiled code call.
-int64_t __stencil_runtime_least_work, __stencil_runtime_may_disable = 1;
+int64_t __stencil_runtime_may_disable = 1;
 __thread int64_t __stencil_runtime_pending = 1;
 
 static atomic_bool is_unloading, is_past_destructors, stays;

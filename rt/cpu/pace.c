@@ -7,6 +7,8 @@
 static const double slowest_nanoseconds = 4;
 static const double longest = 1e15;
 
+__thread int64_t pace_in_queue;
+
 // The site's work has only a guess for a loop whose count varies.
 static double work_of(const struct launch *launch) {
   enum { LEAST_POINT_WORK = 4 };

@@ -21,6 +21,9 @@ int64_t pace_of_copy(int64_t bytes);
 
 void pace_learn(const struct launch *launch, int64_t nanoseconds);
 
+// The nanoseconds that this thread has spent running its queue, since someone set this to zero.
+extern __thread int64_t pace_in_queue;
+
 // Whether the data decides how long it takes, so that no estimate is a bound.
 bool pace_is_open(const struct stencil_nest *nest);
 

@@ -37,8 +37,8 @@ struct job {
 };
 
 int cpu_threads(const struct launch *launch) {
-  return (int)max64(
-      1, min64(min64(settings.threads, private_most_copies(launch)), launch->work / THREAD_WORK));
+  int64_t most = launch->is_alone ? 1 : min64(settings.threads, private_most_copies(launch));
+  return (int)max64(1, min64(most, launch->work / THREAD_WORK));
 }
 
 struct call {

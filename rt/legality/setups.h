@@ -21,6 +21,11 @@ struct setup {
   // If a launch was one call of this kernel and nothing else, then so is a repeat in these modes.
   stencil_kernel *kernel;
   struct float_modes modes;
+  bool is_alone; // as the launch was
+  struct {
+    struct report_row *row; // or null
+    int64_t bytes, repeats, nanoseconds;
+  } report;        // of a repeat
   int64_t *counts; // and all else that the check allocated
   int64_t words[]; // those after the kernels', up to the results
 };

@@ -76,8 +76,10 @@ static void drain_all(void) {
   else
     drain(full->entries, full->count, &full->dead);
   float_modes_restore(current);
+  int64_t nanoseconds = clock_now() - started;
+  pace_in_queue += nanoseconds;
   if (full->nanoseconds >= PACE_TIMED)
-    learn_pace(full, clock_now() - started);
+    learn_pace(full, nanoseconds);
   for (int i = 0; i < full->count; i++)
     entry_free(full->entries[i]);
   ranges_free(&full->dead);

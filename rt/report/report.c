@@ -65,41 +65,59 @@ static struct report_row *find_row(const struct stencil_nest *nest, const char *
   return row;
 }
 
-// Needs the lock.
-static struct report_row *row_of(const struct stencil_nest *nest, const char *device) {
-  struct site *site = site_of(nest);
+struct report_row *report_last_row(const struct stencil_nest *nest, const char *device) {
+  const struct site *site = site_if_known(nest);
   struct report_row *row = site ? site->report_row : NULL;
-  if (!row || strcmp(row->device, device) != 0)
-    row = find_row(nest, device);
+  return row && strcmp(row->device, device) == 0 ? row : NULL;
+}
+
+static struct report_row *row_of(const struct stencil_nest *nest, const char *device) {
+  struct report_row *row = report_last_row(nest, device);
+  if (row)
+    return row;
+  shared_lock();
+  struct site *site = site_of(nest);
+  row = find_row(nest, device);
   if (site)
     site->report_row = row;
+  shared_unlock();
   return row;
 }
 
 void report_charge(const struct stencil_nest *nest, const char *device) {
-  if (!settings.report)
-    return;
-  shared_lock();
-  report_account = row_of(nest, device);
-  shared_unlock();
+  if (settings.report)
+    report_account = row_of(nest, device);
+}
+
+void report_count(struct report_row *row, int64_t points) {
+  row->launches++;
+  row->points += points;
 }
 
 struct report_row *report_launch(const struct stencil_nest *nest, const char *device,
                                  int64_t points, const char *reason) {
-  shared_lock();
   struct report_row *row = row_of(nest, device);
-  if (row) {
-    row->launches++;
-    row->points += points;
-    if (*reason && (!row->reason || points > row->reason_points)) {
-      char *old = row->reason;
-      row->reason = strdup(reason);
-      row->reason_points = points;
-      free(old);
-    }
+  if (!row)
+    return NULL;
+  report_count(row, points);
+  if (!*reason || points < row->reason_points)
+    return row;
+  shared_lock();
+  if (points >= row->reason_points) {
+    char *old = row->reason;
+    row->reason = strdup(reason);
+    row->reason_points = points + (points < INT64_MAX);
+    free(old);
   }
   shared_unlock();
   return row;
+}
+
+bool report_has_enough(struct report_row *row) {
+  enum { COUNTED = 1000, BRIEF = 20 * MICROSECOND };
+  if (row && row->launches >= COUNTED && row->nanoseconds / BRIEF < (uint64_t)row->launches)
+    row->is_partial = true;
+  return row && row->is_partial;
 }
 
 void report_add_time(struct report_row *row, int64_t nanoseconds) {
@@ -114,11 +132,13 @@ void report_add_drained(struct report_row *row, int64_t nanoseconds, bool tiled)
     row->tiled += tiled;
 }
 
-void report_add_details(struct report_row *row, int64_t bytes, const char *choice) {
-  if (row)
-    row->bytes += bytes;
-  if (row && choice)
-    row->choice = choice;
+void report_add_details(struct report_row *row, const struct launch *launch) {
+  if (!row)
+    return;
+  row->bytes += launch->bytes;
+  row->check_nanoseconds += launch->check_nanoseconds;
+  if (launch->choice)
+    row->choice = launch->choice;
 }
 
 // A copy within the device stands for host code, and so belongs to no nest.
@@ -150,6 +170,7 @@ void report_forget(void) {
   for (struct report_row *row = record.rows; row; row = row->next) {
     row->gpu = (struct gpu_totals){0};
     row->nanoseconds = row->bytes = row->tiled = row->launches = row->points = 0;
+    row->check_nanoseconds = row->reason_points = row->is_partial = 0;
     free(row->reason);
     row->reason = NULL;
   }

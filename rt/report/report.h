@@ -2,9 +2,7 @@
 #ifndef STENCIL_RT_REPORT_REPORT_H
 #define STENCIL_RT_REPORT_REPORT_H
 
-#include "rt/abi/nest.h"
-
-#include <stdbool.h>
+#include "rt/site/launch.h"
 
 // Starts the report and the trace. Ends the program if a file cannot be written.
 void report_start(void);
@@ -20,11 +18,17 @@ int64_t report_own_nanoseconds(void);
 // Counts a launch, and returns its row, or null if there is no memory. `reason` may be empty.
 struct report_row *report_launch(const struct stencil_nest *nest, const char *device,
                                  int64_t points, const char *reason);
+// The row of a nest's last launch, if that was on this device; or null. It takes no lock.
+struct report_row *report_last_row(const struct stencil_nest *nest, const char *device);
+void report_count(struct report_row *row, int64_t points);
+// Whether its launches are so many and so brief that counting more would slow them. If so, the row
+// says that it is partial.
+bool report_has_enough(struct report_row *row);
 void report_add_time(struct report_row *row, int64_t nanoseconds);
 // The time of a launch that was queued, and whether it ran in tiles together with others.
 void report_add_drained(struct report_row *row, int64_t nanoseconds, bool tiled);
-// Adds a launch's traffic to its row, and says why `auto` chose the device, if it did.
-void report_add_details(struct report_row *row, int64_t bytes, const char *choice);
+// Adds a launch's traffic and checks to its row, and says why `auto` chose the device, if it did.
+void report_add_details(struct report_row *row, const struct launch *launch);
 
 // The row that this thread's transfers, and the kernels that it loads, are charged to. May be null.
 extern __thread struct report_row *report_account;

@@ -35,12 +35,14 @@ struct widths {
 };
 
 static void write_line(FILE *out, const struct report_row *row, struct widths widths) {
-  char place[PATH_MAX], texts[4][32];
+  char place[PATH_MAX], texts[5][32];
   int64_t time = (int64_t)row->nanoseconds;
   snprintf(place, sizeof place, "%s:%" PRId64, row->file, row->line);
-  fprintf(out, "%-*s %-*s %-8s %8" PRId64 " %13" PRId64 " %7" PRId64 " %10s %8s %7s %11s%s%s\n",
-          widths.place, place, widths.function, row->function, row->device, row->launches,
-          row->points, (int64_t)row->tiled, output_decimal(texts[0], time / 1000, 6),
+  snprintf(texts[4], sizeof texts[4], "%" PRId64 "%s", (int64_t)row->launches,
+           row->is_partial ? "+" : "");
+  fprintf(out, "%-*s %-*s %-8s %8s %13" PRId64 " %7" PRId64 " %10s %8s %7s %11s%s%s\n",
+          widths.place, place, widths.function, row->function, row->device, texts[4],
+          (int64_t)row->points, (int64_t)row->tiled, output_decimal(texts[0], time / 1000, 6),
           rate(texts[1], row->points, time), rate(texts[2], row->bytes, time),
           abbreviate(texts[3], (double)(row->gpu.bytes_to_device + row->gpu.bytes_to_host)),
           row->reason ? "  " : "", row->reason ? row->reason : "");
@@ -103,12 +105,14 @@ void table_write_json(FILE *out) {
     fputs(", ", out);
     output_string(out, "device", row->device);
     fprintf(out, ", \"launches\": %" PRId64 ", \"points\": %" PRId64 ", \"seconds\": %s, ",
-            row->launches, row->points, output_decimal(seconds, (int64_t)row->nanoseconds, 9));
+            (int64_t)row->launches, (int64_t)row->points,
+            output_decimal(seconds, (int64_t)row->nanoseconds, 9));
     output_string(out, "reason", row->reason);
     fprintf(out, ", \"tiled\": %" PRId64 ", \"bytes\": %" PRId64 ", ", (int64_t)row->tiled,
             (int64_t)row->bytes);
     output_string(out, "choice", row->choice);
-    fputs(", ", out);
+    fprintf(out, ", \"partial\": %s, \"check_seconds\": %s, ", row->is_partial ? "true" : "false",
+            output_decimal(seconds, row->check_nanoseconds, 9));
     write_totals(out, &row->gpu);
     separator = ",";
   }

@@ -14,15 +14,17 @@ struct gpu_totals {
 struct report_row {
   struct report_row *next;
   char *file, *function, *device, *reason;
-  int64_t line, launches, points;
-  _Atomic int64_t tiled;        // launches
-  int64_t reason_points;        // the reason is that of the largest launch that had one
-  _Atomic uint64_t nanoseconds; // wraps while a fallback has added its start but not its end
-  _Atomic int64_t bytes;
+  int64_t line;
+  _Atomic int64_t launches, points;
+  _Atomic int64_t tiled;         // launches
+  _Atomic int64_t reason_points; // one more than those of the largest launch that had a reason
+  _Atomic uint64_t nanoseconds;  // wraps while a fallback has added its start but not its end
+  _Atomic int64_t check_nanoseconds, bytes;
   const char *_Atomic choice;
   char old_choice[80]; // made by a runtime that has been unloaded
   struct gpu_totals gpu;
-  bool is_written; // to the table
+  _Atomic bool is_partial; // later launches have gone uncounted
+  bool is_written;         // to the table
 };
 
 extern struct record {

@@ -25,6 +25,11 @@ extern struct trace {
 
 void trace_start(void);
 
+// As `report_clock`, or zero if there is to be no trace.
+static inline int64_t trace_clock(void) {
+  return trace.events ? report_clock() : 0;
+}
+
 // These do nothing unless there is to be a trace. Times are those of `report_clock`. `row` may be
 // null.
 void trace_add(int kind, const struct report_row *row, int64_t start, int64_t nanoseconds);

@@ -38,11 +38,10 @@ void launch_move(struct launch *to, struct launch *from, int64_t *words) {
   from->counts = NULL;
 }
 
-int64_t launch_points(const struct launch *launch) {
-  const struct stencil_nest *nest = launch->nest;
+int64_t launch_points_of(const struct stencil_nest *nest, const int64_t *words) {
   int64_t points = 1;
   for (int depth = 0; depth < nest->band; depth++)
-    if (__builtin_mul_overflow(points, launch->words[nest->loops[depth].count], &points))
+    if (__builtin_mul_overflow(points, words[nest->loops[depth].count], &points))
       return INT64_MAX;
   return points;
 }

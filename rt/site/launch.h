@@ -17,6 +17,7 @@ struct launch {
   int64_t *words;
   int64_t work;
   bool may_decline; // under `auto`, where the original loop runs if it is expected to be faster
+  bool is_alone;    // it takes one thread, although it has work for more
   // Makes current what a probe reads, before its first run. May be null.
   void (*before_probe)(struct launch *launch, int probe);
   // If it is to pause for signal handlers, when it has done some first part of its points; or null.
@@ -41,9 +42,10 @@ struct launch {
   bool asked_system;     // about its pages, as each repeat must
   stencil_kernel *whole; // if it ran as one call of this would, without a hold of signals
 
-  int64_t bytes;      // read and written, if there is to be a report
-  const char *choice; // why `auto` chose the CPU or a GPU, or null
-  char reason[320];   // why it does not run where it was meant to
+  int64_t bytes;             // read and written, if there is to be a report
+  int64_t check_nanoseconds; // likewise, or for a trial
+  const char *choice;        // why `auto` chose the CPU or a GPU, or null
+  char reason[320];          // why it does not run where it was meant to
   struct page_cache pages;
 };
 
@@ -65,6 +67,9 @@ static inline bool launch_has_in_room(const struct launch *launch, const void *m
 void launch_move(struct launch *to, struct launch *from, int64_t *words);
 
 // The number of points in the band.
-int64_t launch_points(const struct launch *launch);
+int64_t launch_points_of(const struct stencil_nest *nest, const int64_t *words);
+static inline int64_t launch_points(const struct launch *launch) {
+  return launch_points_of(launch->nest, launch->words);
+}
 
 #endif

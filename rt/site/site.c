@@ -30,12 +30,12 @@ bool shared_lock_or_give_up(void) {
 }
 
 struct site *site_of(const struct stencil_nest *nest) {
-  struct site *site = *nest->site;
+  struct site *site = nest->variable->record;
   if (site || !(site = calloc(1, sizeof *site)))
     return site;
   site->next = sites;
-  site->variable = nest->site;
-  __atomic_store_n(nest->site, sites = site, __ATOMIC_RELEASE);
+  site->variable = nest->variable;
+  __atomic_store_n(&nest->variable->record, sites = site, __ATOMIC_RELEASE);
   return site;
 }
 
@@ -49,6 +49,12 @@ struct site *site_find(const struct stencil_nest *nest) {
   return site;
 }
 
+void site_ask_again(void) {
+  for (struct site *site = sites; site; site = site->next)
+    if (site->variable)
+      __atomic_store_n(&site->variable->least_work, 0, __ATOMIC_RELAXED);
+}
+
 // It is not freed, so that its address stands for no other nest.
 void site_orphan(uintptr_t low, uintptr_t high) {
   shared_lock();
@@ -60,10 +66,11 @@ void site_orphan(uintptr_t low, uintptr_t high) {
 
 void site_free_all(void) {
   shared_lock();
+  site_ask_again();
   for (struct site *site; (site = sites); free(site)) {
     sites = site->next;
     if (site->variable)
-      __atomic_store_n(site->variable, NULL, __ATOMIC_RELEASE);
+      __atomic_store_n(&site->variable->record, NULL, __ATOMIC_RELEASE);
   }
   shared_unlock();
 }

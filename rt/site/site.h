@@ -8,10 +8,10 @@
 
 struct site {
   struct site *next;
-  void **variable;                     // the nest's, or null once its library is unloaded
-  struct report_row *report_row;       // report.c: the one used last
-  struct loaded_kernel *kernels;       // grid.c
-  _Atomic double nanoseconds_per_work; // pace.c; zero if unknown
+  struct stencil_site *variable;         // the nest's, or null once its library is unloaded
+  struct report_row *_Atomic report_row; // report.c: the one used last
+  struct loaded_kernel *kernels;         // grid.c
+  _Atomic double nanoseconds_per_work;   // pace.c; zero if unknown
 };
 
 // Held only briefly, and across fork. It starts a hold of signals.
@@ -30,8 +30,11 @@ struct site *site_find(const struct stencil_nest *nest);
 
 // Needs none.
 static inline struct site *site_if_known(const struct stencil_nest *nest) {
-  return __atomic_load_n(nest->site, __ATOMIC_ACQUIRE);
+  return __atomic_load_n(&nest->variable->record, __ATOMIC_ACQUIRE);
 }
+
+// Makes each site ask about every launch again. Needs the lock.
+void site_ask_again(void);
 
 // The library that has these addresses is about to be unloaded.
 void site_orphan(uintptr_t low, uintptr_t high);

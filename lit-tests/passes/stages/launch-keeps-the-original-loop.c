@@ -13,7 +13,7 @@
 // CHECK-LABEL: define internal i64 @clear.launch(
 // CHECK-DAG: call i64 @__stencil_v{{[0-9]+}}_skip(ptr @stencil.nest, i64 1)
 // CHECK-DAG: call i64 @__stencil_v{{[0-9]+}}_skip(ptr @stencil.nest, i64 0)
-// CHECK-DAG: load atomic i64, ptr @__stencil_v{{[0-9]+}}_least_work
+// CHECK-DAG: load atomic i64, ptr @stencil.site
 // CHECK: call i64 @__stencil_v{{[0-9]+}}_launch(ptr @stencil.nest,
 int clear(int n, int wanted, float *a) {
   int i;

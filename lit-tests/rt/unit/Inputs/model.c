@@ -51,13 +51,13 @@ static void run_box(const int64_t *words, const int64_t *first, const int64_t *e
 }
 
 void model_start(const int64_t *counts) {
-  static void *sites[MAX_NESTS];
+  static struct stencil_site sites[MAX_NESTS];
   static int site_count;
   CHECK(site_count < MAX_NESTS);
   legality_release(&model.launch);
   memset(&model, 0, sizeof model);
   model.word_count = KERNEL_WORDS + MODEL_PARTS;
-  model.nest = (struct stencil_nest){.site = &sites[site_count++],
+  model.nest = (struct stencil_nest){.variable = &sites[site_count++],
                                      .text = model.text,
                                      .loops = model.loops,
                                      .accesses = model.accesses,

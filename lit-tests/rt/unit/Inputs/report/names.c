@@ -7,9 +7,10 @@
 enum { NAME_BYTES = 4, ROWS = 3000 };
 
 static void report_name(const char *name) {
-  static void *sites[ROWS];
+  static struct stencil_site sites[ROWS];
   static int count;
-  struct stencil_nest nest = {.site = &sites[count], .file = name, .function = name, .line = count};
+  struct stencil_nest nest = {
+      .variable = &sites[count], .file = name, .function = name, .line = count};
   count++;
   report_launch(&nest, "cpu", 1, name);
   for (; *name; name++)
