@@ -73,7 +73,7 @@ lint() {
   check ruff-format "$tools/ruff" format --quiet --diff
   check mypy "$tools/mypy" --no-error-summary "${python[@]}" lit-tests/Inputs/compare.py \
     lit-tests/examples/*/Inputs/*.py lit-tests/{docs,gpu}/Inputs/*.py \
-    lit-tests/rt/{devices,programs}/Inputs/*.py
+    lit-tests/rt/{.,gpu}/Inputs/*.py
   check shellcheck shellcheck --external-sources "${shell[@]}"
   check layers python3 -m scripts.layers "$build"
   check clang-tidy tidy_files "$build" "${units[@]}"

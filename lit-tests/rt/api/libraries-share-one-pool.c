@@ -4,8 +4,8 @@
 // RUN: %{in-new-folder}
 // RUN: echo '{ global: first; second; local: *; };' > exports
 // RUN: for name in first second; do \
-// RUN:   %{for-cpu} -shared -fPIC %S/Inputs/$name.c -Wl,--version-script=exports -o lib$name.so \
-// RUN:   || exit; done
+// RUN:   %{for-cpu} -shared -fPIC %S/../Inputs/$name.c -Wl,--version-script=exports \
+// RUN:     -o lib$name.so || exit; done
 // RUN: %{plain} %s -o app
 // RUN: env STENCIL_THREADS=3 STENCIL_REPORT=report.json ./app | %{only} CHECK
 // CHECK: at most 3 threads; second is unloaded; memory is steady
@@ -13,7 +13,7 @@
 // REPORT:      "first", "device": "cpu", "launches": 100,
 // REPORT-NEXT: "second", "device": "cpu", "launches": 100,
 
-#include "Inputs/process.h"
+#include "../Inputs/process.h"
 
 #include <dlfcn.h>
 #include <malloc.h>

@@ -2,9 +2,9 @@
 // runtime or, under -rdynamic, used the program's.
 //
 // RUN: %{in-new-folder}
-// RUN: %{for-cpu} -shared -fPIC %S/Inputs/first.c -o libfirst.so
+// RUN: %{for-cpu} -shared -fPIC %S/../Inputs/first.c -o libfirst.so
 // RUN: %{plain} %s -o without-runtime
-// RUN: %{for-cpu} -rdynamic %s %S/Inputs/second.c -o with-runtime
+// RUN: %{for-cpu} -rdynamic %s %S/../Inputs/second.c -o with-runtime
 // RUN: env STENCIL_THREADS=3 STENCIL_REPORT=1 ./without-runtime 2>&1 | FileCheck %s
 // RUN: env STENCIL_THREADS=3 STENCIL_REPORT=1 ./with-runtime 2>&1 | FileCheck %s
 // CHECK:      first.c:3 first cpu 3 3145728

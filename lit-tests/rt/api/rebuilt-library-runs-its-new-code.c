@@ -38,7 +38,7 @@ void keep(int *numbers, int starts) {
   }
 }
 #else
-#include "Inputs/process.h"
+#include "../Inputs/process.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

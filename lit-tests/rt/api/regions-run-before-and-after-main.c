@@ -21,7 +21,7 @@
 // GPU-DAG: sweep opencl:0 3 {{.*}}
 // GPU-DAG: sweep cpu 3 {{.*}} the program is ending
 
-#include "Inputs/sweep.h"
+#include "../Inputs/sweep.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

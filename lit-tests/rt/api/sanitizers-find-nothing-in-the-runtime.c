@@ -1,8 +1,8 @@
 // Several threads at once run a whole program against an instrumented runtime.
 //
 // RUN: %{in-new-folder}
-// RUN: %{plain} -DWORKLOAD=plain -c %S/Inputs/workload.c -o plain.o
-// RUN: %{for-opencl} -DWORKLOAD=accelerated -c %S/Inputs/workload.c -o accelerated.o
+// RUN: %{plain} -DWORKLOAD=plain -c %S/../Inputs/workload.c -o plain.o
+// RUN: %{for-opencl} -DWORKLOAD=accelerated -c %S/../Inputs/workload.c -o accelerated.o
 // RUN: %{plain} %{asan-runtime} %s plain.o accelerated.o -o with-asan
 // RUN: %{plain} %{tsan-runtime} %s plain.o accelerated.o -o with-tsan
 // RUN: llvm-nm with-asan with-tsan | not grep '__stencil_v[0-9]*_threads_run'

@@ -2,7 +2,7 @@
 // blocked whenever the runtime allocates or locks, and are as the program had them afterwards.
 //
 // RUN: %{in-new-folder}
-// RUN: %{for-opencl} -DWORKLOAD=accelerated -c %S/Inputs/workload.c -o workload.o
+// RUN: %{for-opencl} -DWORKLOAD=accelerated -c %S/../Inputs/workload.c -o workload.o
 // RUN: %{plain} %s workload.o -o app \
 // RUN:   -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free \
 // RUN:   -Wl,--wrap=pthread_mutex_lock,--wrap=fopen

@@ -4,8 +4,8 @@
 // RUN: env STENCIL_THREADS=4 timeout 120 %t | %{only} CHECK
 // CHECK-COUNT-2: {{[1-3]}} slept, 0 were restless
 
-#include "Inputs/process.h"
-#include "Inputs/sweep.h"
+#include "../Inputs/process.h"
+#include "../Inputs/sweep.h"
 
 #include <dirent.h>
 #include <unistd.h>

@@ -9,7 +9,7 @@
 // RUN:   env STENCIL_REPORT=1 %{run} exit 2>&1 | FileCheck %s || exit; done
 // CHECK: sweep cpu
 
-#include "Inputs/sweep.h"
+#include "../Inputs/sweep.h"
 
 #include <pthread.h>
 #include <setjmp.h>

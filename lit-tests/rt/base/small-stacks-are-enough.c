@@ -7,8 +7,8 @@
 // RUN: %if pocl %{ env STENCIL_DEVICE=opencl STENCIL_REPORT=1 ./app 2>&1 | FileCheck %s -DDEVICE=opencl:0 %}
 // CHECK: sweep [[DEVICE]] 21 {{.*}}
 
-#include "Inputs/process.h"
-#include "Inputs/sweep.h"
+#include "../Inputs/process.h"
+#include "../Inputs/sweep.h"
 
 #include <limits.h>
 #include <pthread.h>

@@ -25,8 +25,8 @@
 // RUN: echo 1000 > sys/fs/cgroup/cpu,cpuacct/jobs/cpu.cfs_quota_us && %{threads}1
 // RUN: env STENCIL_THREADS=5 %{threads}5
 
-#include "Inputs/process.h"
-#include "Inputs/sweep.h"
+#include "../Inputs/process.h"
+#include "../Inputs/sweep.h"
 
 #include <sched.h>
 

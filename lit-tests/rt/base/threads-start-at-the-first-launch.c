@@ -31,7 +31,7 @@
 // RUN: env STENCIL_THREADS=0 not %t 2> /dev/null | %{only} FLUSHED
 // FLUSHED: at the start: {{.*}}
 
-#include "Inputs/sweep.h"
+#include "../Inputs/sweep.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -2,7 +2,7 @@
 // DEFINE: %{run} = env STENCIL_DEVICE=cpu STENCIL_REPORT=1
 //
 // The time loop's region: by its pragma or its loop, and by any end of its path.
-// RUN: for place in disable-variable.c:49 disable-variable.c:50 ./programs/disable-variable.c:50 \
+// RUN: for place in disable-variable.c:49 disable-variable.c:50 ./choice/disable-variable.c:50 \
 // RUN:     %s:49 /mnt/%s:49; do \
 // RUN:   %{run} STENCIL_DISABLE="$place" %t 2>&1 | FileCheck %s --check-prefix OUTER || exit; done
 // OUTER-DAG: .c:51 main serial 3 {{.*}} STENCIL_DISABLE names {{.*}}variable.c:{{49|50}}

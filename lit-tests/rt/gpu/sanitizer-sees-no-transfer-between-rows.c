@@ -1,6 +1,5 @@
 // The bytes between rows that were allocated one by one belong to AddressSanitizer.
 //
-// REQUIRES: pocl
 // RUN: %{for-opencl} -fsanitize=address %s -o %t
 // RUN: env ASAN_OPTIONS=detect_leaks=0 STENCIL_DEVICE=opencl STENCIL_REPORT=1 %t 2>&1 \
 // RUN:   | FileCheck %s

@@ -2,7 +2,7 @@
 //
 // RUN: %{in-new-folder}
 // RUN: %{for-opencl} %s -o app
-// DEFINE: %{summary} = python3 %S/Inputs/trace.py
+// DEFINE: %{summary} = python3 %S/../Inputs/trace.py
 //
 // RUN: env STENCIL_CACHES=2K,16K PMI_RANK=3 STENCIL_TRACE=%%r.json ./app 2 2>&1 \
 // RUN:   | count 0

@@ -2,7 +2,8 @@
 // and is off by some error once the kernel has called it for the last time. It is in a library
 // with the name of Intel's libm, or no kernel would call it.
 //
-// RUN: mkdir -p %t.libraries && %{plain} -shared -fPIC %S/Inputs/spoilt-cbrt.c -o %t.libraries/libimf.so
+// RUN: mkdir -p %t.libraries
+// RUN: %{plain} -shared -fPIC %S/../Inputs/spoilt-cbrt.c -o %t.libraries/libimf.so
 // RUN: %{for-cpu} %s %t.libraries/libimf.so -lm -o %t
 // DEFINE: %{checked} = env STENCIL_CHECK=1 STENCIL_THREADS=1
 // RUN: %{checked} STENCIL_REPORT=1 %t NONE 2>&1 | FileCheck %s --check-prefix NONE

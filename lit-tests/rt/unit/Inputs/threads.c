@@ -1,6 +1,6 @@
 #include "rt/base/threads.h"
 
-#include "../../programs/Inputs/process.h"
+#include "../../Inputs/process.h"
 #include "harness.h"
 #include "rt/base/signals.h"
 
