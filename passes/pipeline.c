@@ -16,6 +16,7 @@
 #include "passes/search.h"
 #include "passes/support/marker.h"
 #include "passes/support/stack.h"
+#include "targets/arch/arch.h"
 #include "targets/cpu/cpu.h"
 
 #include <stdio.h>
@@ -87,4 +88,12 @@ bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) 
   LLVMDisposeBuilder(search.builder);
   arena_free(&search.arena);
   return true;
+}
+
+const char *pipeline_host_name(void) {
+  return arch.name;
+}
+
+const char *pipeline_host_triple(void) {
+  return arch.triple;
 }

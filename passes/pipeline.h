@@ -13,6 +13,10 @@ extern "C" {
 // and errors go to the diagnostic handler of the module's context.
 bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options);
 
+// The one architecture that it generates code for: its name, and a triple.
+const char *pipeline_host_name(void);
+const char *pipeline_host_triple(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -6,6 +6,7 @@
 // It may still use the sections of a `data` directive elsewhere, so it runs as if under `host`.
 #include "plugin/regions.h"
 
+#include "passes/pipeline.h"
 #include "plugin/annotation.h"
 #include "plugin/diagnostic.h"
 #include "plugin/pragma.h"
@@ -132,7 +133,7 @@ struct Contents : DynamicRecursiveASTVisitor {
 };
 
 struct Obstacle {
-  const char *reason;
+  std::string reason;
   const Stmt *culprit = nullptr;
 };
 
@@ -197,8 +198,9 @@ std::optional<Obstacle> find_jump(const Survey &survey, const Contents &inside) 
 }
 
 bool is_supported(const TargetInfo &host) {
-  const llvm::Triple &triple = host.getTriple();
-  return triple.getArch() == llvm::Triple::x86_64 && triple.isOSLinux() && !triple.isX32();
+  const llvm::Triple &triple = host.getTriple(), supported(pipeline_host_triple());
+  return triple.getArch() == supported.getArch() && triple.getOS() == supported.getOS() &&
+         host.getPointerWidth(LangAS::Default) == supported.getArchPointerBitWidth();
 }
 
 // The region's statement with its other attributes, such as loop hints, still directly on it.
@@ -243,7 +245,7 @@ public:
     if (stands_alone(pragmas.back().directive))
       return mark_alone(region, pragmas.back());
     if (!is_supported(context.getTargetInfo()))
-      return refuse(pragmas, {"the host is not x86-64 Linux"});
+      return refuse(pragmas, {std::string("the host is not ") + pipeline_host_name() + " Linux"});
 
     // A jump to a label of the statement itself enters by the front.
     Stmt *whole = without_pragmas(context, region.statement), *&statement = without_labels(whole);
@@ -273,11 +275,11 @@ public:
   }
 
   // Returns false.
-  bool refuse(ArrayRef<Pragma> pragmas, Obstacle obstacle) {
+  bool refuse(ArrayRef<Pragma> pragmas, const Obstacle &obstacle) {
     const Pragma *pragma = find_plain_region(pragmas);
     if (!pragma)
       return false;
-    std::string message = std::string("this region is not accelerated: ") + obstacle.reason;
+    std::string message = "this region is not accelerated: " + obstacle.reason;
     if (strict)
       error(engine, pragma->where, "%0") << message;
     else

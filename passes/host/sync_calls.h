@@ -1,5 +1,5 @@
 // Builds the calls that keep the host's view of memory current. Each stands under a test of
-// __stencil_v2_pending, so that it costs a load and a branch while nothing waits.
+// __stencil_runtime_pending, so that it costs a load and a branch while nothing waits.
 #ifndef STENCIL_PASSES_HOST_SYNC_CALLS_H
 #define STENCIL_PASSES_HOST_SYNC_CALLS_H
 

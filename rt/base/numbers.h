@@ -27,6 +27,21 @@ static inline int64_t gcd64(int64_t a, int64_t b) {
   return a;
 }
 
+// The least `index` below `count` for which the condition holds, or else `count`. It must hold for
+// all after that one too.
+#define BISECT(index, count, condition)                                                            \
+  ({                                                                                               \
+    int64_t first_ = 0, end_ = (count);                                                            \
+    while (first_ < end_) {                                                                        \
+      int64_t(index) = (first_ + end_) >> 1;                                                       \
+      if (condition)                                                                               \
+        end_ = (index);                                                                            \
+      else                                                                                         \
+        first_ = (index) + 1;                                                                      \
+    }                                                                                              \
+    first_;                                                                                        \
+  })
+
 static inline char *pointer_to(int64_t address) {
   return (char *)(uintptr_t)address;
 }

@@ -1,19 +1,12 @@
 #include "rt/base/ranges.h"
 
+#include "rt/base/numbers.h"
 #include "rt/base/reserve.h"
 
 #include <string.h>
 
 int64_t ranges_search(const struct ranges *ranges, int64_t address) {
-  int64_t first = 0, end = ranges->count;
-  while (first < end) {
-    int64_t middle = (first + end) / 2;
-    if (ranges->items[middle].high > address)
-      end = middle;
-    else
-      first = middle + 1;
-  }
-  return first;
+  return BISECT(i, ranges->count, ranges->items[i].high > address);
 }
 
 bool ranges_splice(struct ranges *ranges, int64_t first, int64_t end, const struct range *items,

@@ -1,19 +1,13 @@
 #include "rt/data/tally.h"
 
+#include "rt/base/numbers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 // The index of the first step at or after `address`, or the count.
 static int64_t search(const struct tally *tally, int64_t address) {
-  int64_t first = 0, end = tally->count;
-  while (first < end) {
-    int64_t middle = (first + end) / 2;
-    if (tally->steps[middle].address >= address)
-      end = middle;
-    else
-      first = middle + 1;
-  }
-  return first;
+  return BISECT(i, tally->count, tally->steps[i].address >= address);
 }
 
 // The ends of all the ranges in order: a byte is in the set if an odd number are at or before it.

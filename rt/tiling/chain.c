@@ -20,15 +20,7 @@ struct grid {
 };
 
 int chain_array_of(const struct chain *chain, const struct view *view) {
-  int first = 0, last = chain->array_count - 1;
-  while (first < last) {
-    int middle = (first + last) / 2;
-    if (chain->arrays[middle].high > view->low)
-      last = middle;
-    else
-      first = middle + 1;
-  }
-  return first;
+  return (int)BISECT(i, chain->array_count - 1, chain->arrays[i].high > view->low);
 }
 
 struct range chain_hull(const struct chain *chain, int array) {

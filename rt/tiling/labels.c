@@ -41,15 +41,7 @@ static int32_t join(const struct labeller *labeller, int32_t a, int32_t b) {
 
 // How many steps start at or before a place.
 static int count_up_to(const struct steps *steps, int64_t place) {
-  int first = 0, end = steps->count;
-  while (first < end) {
-    int middle = (first + end) / 2;
-    if (steps->items[middle].from > place)
-      end = middle;
-    else
-      first = middle + 1;
-  }
-  return first;
+  return (int)BISECT(i, steps->count, steps->items[i].from > place);
 }
 
 static int32_t label_before(const struct steps *steps, int index) {

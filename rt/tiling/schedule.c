@@ -125,15 +125,7 @@ int schedule_task_count(const struct schedule *schedule, int phase) {
 }
 
 static int find_label(struct runs runs, int32_t label) {
-  int first = 0, end = runs.count;
-  while (first < end) {
-    int middle = (first + end) / 2;
-    if (runs.items[middle].label >= label)
-      end = middle;
-    else
-      first = middle + 1;
-  }
-  return first;
+  return (int)BISECT(i, runs.count, runs.items[i].label >= label);
 }
 
 static struct runs runs_with_label(struct runs runs, int32_t label) {

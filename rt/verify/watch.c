@@ -36,15 +36,7 @@ static size_t size_of(const struct piece *piece) {
 
 // The first piece that ends after `address`.
 static struct piece *search(int64_t address) {
-  int64_t first = 0, end = watch.count;
-  while (first < end) {
-    int64_t middle = (first + end) / 2;
-    if (watch.pieces[middle].range.high > address)
-      end = middle;
-    else
-      first = middle + 1;
-  }
-  return watch.pieces + first;
+  return watch.pieces + BISECT(i, watch.count, watch.pieces[i].range.high > address);
 }
 
 #define EACH_PIECE(each, wanted)                                                                   \
