@@ -39,30 +39,30 @@ static void run_stages(void *context) {
       plan(found.nest);
 
   // Nest by nest, so that the kernels of only one are in memory, and the remarks stay in order.
+  unsigned parts = 0;
   EACH (found, search->found) {
     struct kernels kernels = {0};
     search_report(found.complaints);
     if (last >= STAGE_KERNELS)
       variants_build(found.nest, &kernels);
-    if (last == STAGE_LAUNCH)
+    if (last == STAGE_LAUNCH) {
       emit(found.nest, &kernels, found.quiet);
-    else
+      parts |= runtime_parts_of(found.nest);
+    } else {
       print_stage(found.nest, &kernels);
+    }
     variants_free(&kernels);
     search_release(found.nest);
   }
   search_report(search->complaints);
 
   // The host code learns to wait for the sites and the directives, so those must be in place.
-  bool has_probes = false;
-  EACH (found, search->found) {
+  EACH (found, search->found)
     site_insert(found.nest);
-    has_probes |= found.nest->probes.count != 0;
-  }
   search_settle_copies(search);
   search_free_idle_regions(search);
   directives_lower(arena, module, search->builder);
-  unsigned parts = runtime_choose_parts(arena, module, search->options, has_probes);
+  parts |= runtime_choose_parts(arena, module, search->options);
   if (last == STAGE_LAUNCH) {
     host_instrument(arena, module, search->builder);
     verify_announce_regions(arena, module, search->builder);

@@ -382,7 +382,7 @@ static bool needs_deep_stack(const struct nest *nest) {
   return bytes > MOST_BYTES;
 }
 
-static int64_t flags_of(const struct nest *nest) {
+static int64_t flags_of(struct nest *nest) {
   bool breaks = false;
   EACH (loop, nest->loops)
     breaks |= loop->breaks;
@@ -391,6 +391,7 @@ static int64_t flags_of(const struct nest *nest) {
          (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
          (nest->asserts.count ? STENCIL_MAY_STOP : 0) |
          (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
+         (accesses_may_have_pivots(nest) ? STENCIL_MAY_PIVOT : 0) |
          (errors_or_flags_are_read(nest) ? STENCIL_STATUS_IS_READ : 0);
 }
 

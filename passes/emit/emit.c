@@ -1,9 +1,7 @@
 #include "passes/emit/emit.h"
 
-#include "passes/describe/accesses.h"
 #include "passes/emit/descriptor.h"
 #include "passes/emit/print.h"
-#include "passes/emit/runtime.h"
 #include "passes/emit/site.h"
 #include "passes/emit/variants.h"
 #include "passes/kernel/cpu/narrow.h"
@@ -142,8 +140,6 @@ void emit(struct nest *nest, struct kernels *kernels, bool quiet) {
   variants_finish_images(kernels);
   if (prefix)
     site_build(nest, kernels, descriptor_emit(nest, kernels, prefix));
-  if (nest->launcher && accesses_may_have_pivots(nest))
-    ir_set_string_attribute(nest->launcher, PIVOTS_MARK, "");
   if (prefix && !quiet)
     report(nest, kernels, lanes);
   if (!quiet && nest->options->dump_directory)

@@ -1,5 +1,6 @@
 #include "passes/emit/runtime.h"
 
+#include "passes/describe/accesses.h"
 #include "passes/host/effects.h"
 #include "passes/host/host.h"
 #include "passes/nest/region.h"
@@ -37,21 +38,26 @@ static bool may_lead_others(LLVMModuleRef module) {
           !LLVMGetModuleFlag(module, "PIE Level", strlen("PIE Level")));
 }
 
+unsigned runtime_parts_of(struct nest *nest) {
+  return (nest->probes.count ? 1u << PART_inspection : 0) |
+         (accesses_may_have_pivots(nest) ? 1u << PART_pivots : 0) |
+         (nest->wavefront ? 1u << PART_wavefronts : 0) |
+         (nest->private_count ? 1u << PART_privates : 0);
+}
+
 unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
-                              const struct pipeline_options *options, bool has_probes) {
+                              const struct pipeline_options *options) {
   unsigned parts = 1u << PART_core | 1u << PART_verify;
   for (size_t i = 0; i < options->targets.count; i++)
     parts |= 1u << PART_queue | 1u << PART_gpu | 1u << (PART_cuda + options->targets.items[i].kind);
-  if (has_probes || may_lead_others(module))
-    parts |= 1u << PART_inspection;
+  if (may_lead_others(module))
+    parts |= (1u << PART_gpu) - 1; // all that the CPU needs
   if (LLVMGetNamedFunction(module, STENCIL_PREFIX "open") ||
-      LLVMGetNamedFunction(module, STENCIL_PREFIX "directive") || may_lead_others(module))
+      LLVMGetNamedFunction(module, STENCIL_PREFIX "directive"))
     parts |= 1u << PART_queue | 1u << PART_directives;
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(arena, at))
       parts |= 1u << PART_queue;
-  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
-    parts |= (unsigned)ir_has_mark(at, PIVOTS_MARK) << PART_pivots;
   return parts;
 }
 

@@ -2,18 +2,15 @@
 #ifndef STENCIL_PASSES_EMIT_RUNTIME_H
 #define STENCIL_PASSES_EMIT_RUNTIME_H
 
-#include "passes/support/arena.h"
-#include "passes/support/options.h"
+#include "passes/nest/nest.h"
 
-#include <llvm-c/Types.h>
+// A bit for each part of rt/abi/parts.h that the launches of a planned nest may need.
+unsigned runtime_parts_of(struct nest *nest);
 
-// On a launcher whose nest may need rt/legality/pivots.h.
-#define PIVOTS_MARK "stencil-pivots"
-
-// A bit for each part of rt/abi/parts.h that the module needs. Its sites and directives must be in
-// place, and its host code not yet instrumented.
+// The same for the rest of the module. Its sites and directives must be in place, and its host code
+// not yet instrumented.
 unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
-                              const struct pipeline_options *options, bool has_probes);
+                              const struct pipeline_options *options);
 
 // Adds them to a module that names any of the runtime's symbols, and gives those their version.
 void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts);

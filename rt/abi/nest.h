@@ -243,7 +243,8 @@ enum stencil_nest_flag {
   STENCIL_DEEP = 32,    // its local arrays are large, or their size is not known
   // Its points may set errno to different values. The kernels take them in the original order.
   STENCIL_ORDERS_ERRNO = 64,
-  STENCIL_STATUS_IS_READ = 128 // its file asks for flags or an errno that a GPU would not keep
+  STENCIL_STATUS_IS_READ = 128, // its file asks for flags or an errno that a GPU would not keep
+  STENCIL_MAY_PIVOT = 256       // it may read a row or a column of what it writes
 };
 
 enum stencil_verdict { STENCIL_UNJUDGED, STENCIL_LIBRARYS, STENCIL_PROGRAMS };

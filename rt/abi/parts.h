@@ -3,10 +3,13 @@
 #define STENCIL_RT_ABI_PARTS_H
 
 // Each with the part that it needs. Every object has the first two.
+// clang-format off
 #define STENCIL_EACH_PART(each)                                                                    \
-  each(core, core) each(verify, core) each(inspection, core) each(pivots, core)                    \
-      each(queue, verify) each(directives, queue) each(gpu, queue) each(cuda, gpu) each(hip, gpu)  \
-          each(opencl, gpu)
+  each(core, core) each(verify, core)                                                              \
+  each(inspection, core) each(pivots, core) each(wavefronts, core) each(privates, core)            \
+  each(queue, verify) each(directives, queue)                                                      \
+  each(gpu, queue) each(cuda, gpu) each(hip, gpu) each(opencl, gpu)
+// clang-format on
 
 #define STENCIL_PART_NUMBER(name, needed) PART_##name,
 enum stencil_part { STENCIL_EACH_PART(STENCIL_PART_NUMBER) STENCIL_PARTS };

@@ -21,10 +21,6 @@ struct scan {
   int64_t values[RUN_LENGTH];
 };
 
-bool inspect_is_linked(void) {
-  return true;
-}
-
 void inspect_prepare(struct launch *launch, int probe) {
   if (launch->prepared[probe])
     return;

@@ -16,8 +16,6 @@ struct summary {
   int64_t low, high; // otherwise
 };
 
-PART(inspection) bool inspect_is_linked(void);
-
 // Makes current what a probe reads. All below do this by themselves.
 PART(inspection) void inspect_prepare(struct launch *launch, int probe);
 

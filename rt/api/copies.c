@@ -56,7 +56,7 @@ static bool try_leader(void *context, const char *note) {
 
 void copies_find_leader(struct follower *follower) {
   struct search search = {.follower = follower};
-  for (search.least_parts = STENCIL_PARTS; !follower->leader && search.least_parts--;)
+  for (search.least_parts = STENCIL_PARTS + 1; !follower->leader && search.least_parts--;)
     notes_search(STENCIL_PREFIX, try_leader, &search);
   if (!follower->leader) // the link has dropped the notes
     __stencil_runtime_join(follower, 0);

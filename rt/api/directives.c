@@ -5,10 +5,6 @@
 #include "rt/data/promise.h"
 #include "rt/verify/watch.h"
 
-bool directives_are_linked(void) {
-  return true;
-}
-
 static void release(void) {
   if (__stencil_runtime_pending)
     sync_release(STENCIL_UNPROMISED);

@@ -6,8 +6,6 @@
 #include "rt/abi/parts.h"
 #include "rt/data/section.h"
 
-PART(directives) bool directives_are_linked(void);
-
 PART(directives)
 void directives_open(struct stencil_token *token, enum stencil_directive directive,
                      void (*left)(void *token), struct sections sections);

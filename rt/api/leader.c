@@ -1,10 +1,9 @@
 #include "rt/api/leader.h"
 
-#include "rt/access/inspect.h"
-#include "rt/api/directives.h"
 #include "rt/api/keepers.h"
 #include "rt/api/serve.h"
 #include "rt/api/sync.h"
+#include "rt/base/linked.h"
 #include "rt/base/process.h"
 #include "rt/base/settings.h"
 #include "rt/base/signals.h"
@@ -12,7 +11,6 @@
 #include "rt/base/status.h"
 #include "rt/base/threads.h"
 #include "rt/gpu/device.h"
-#include "rt/gpu/vendors.h"
 #include "rt/report/report.h"
 #include "rt/site/site.h"
 
@@ -29,18 +27,11 @@ bool leader_is_retiring(void) {
   return is_retiring;
 }
 
-static int count_parts(void) {
-  int count = keepers_are_linked() + directives_are_linked() + inspect_is_linked();
-  for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
-    count += vendors_driver(kind) != NULL;
-  return count;
-}
-
 bool __stencil_runtime_join(struct follower *follower, int least_parts) {
   static bool leads;
   pthread_mutex_lock(&lock);
   bool joins =
-      (!is_retiring || process_has_address(follower)) && (leads || count_parts() >= least_parts);
+      (!is_retiring || process_has_address(follower)) && (leads || linked_count() >= least_parts);
   if (joins && !follower->leader) {
     leads = true;
     self.is_permanent = process_is_program();

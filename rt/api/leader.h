@@ -5,7 +5,7 @@
 #include "rt/api/request.h"
 
 // Becomes the follower's leader, unless it is retiring, or leads none yet and has too few of the
-// optional parts. Signals must be blocked.
+// parts. Signals must be blocked.
 typedef bool leader_joiner(struct follower *follower, int least_parts);
 __attribute__((visibility("hidden"))) leader_joiner __stencil_runtime_join;
 

@@ -31,7 +31,7 @@ static struct private_copy measure(const struct launch *launch, const struct ste
                     : (struct private_copy){0};
 }
 
-int64_t private_most_copies(const struct launch *launch) {
+PART(privates) static int64_t count_affordable(const struct launch *launch) {
   int64_t most = INT64_MAX;
   for (int i = 0; i < launch->nest->private_count; i++) {
     const struct stencil_private *array = &launch->nest->privates[i];
@@ -42,6 +42,10 @@ int64_t private_most_copies(const struct launch *launch) {
                            size);
   }
   return max64(most, 1);
+}
+
+int64_t private_most_copies(const struct launch *launch) {
+  return launch->nest->private_count ? count_affordable(launch) : INT64_MAX;
 }
 
 bool private_allocate(struct private_copies *copies, struct launch *launch, int threads,

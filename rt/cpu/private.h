@@ -19,17 +19,21 @@ struct private_copies {
   } arrays[STENCIL_MAX_PRIVATE];
 };
 
-// The caller releases the copies even if this fails.
+// For a nest that has private arrays; without, a count of zero will do for the functions below. The
+// caller releases the copies even if this fails.
+PART(privates)
 bool private_allocate(struct private_copies *copies, struct launch *launch, int threads,
                       int64_t pieces);
-void private_release(struct private_copies *copies);
+PART(privates) void private_release(struct private_copies *copies);
 
 // Readies the copies for a piece, and gives what moves the kernel's accesses to them. The last
 // piece uses the real scratch, which so ends as the original loop leaves it.
+PART(privates)
 void private_begin_piece(const struct private_copies *copies, const struct stencil_nest *nest,
                          int thread, int64_t piece, bool last, int64_t *shifts);
 
 // Combines the pieces' reductions into the real arrays, in order.
+PART(privates)
 void private_merge(const struct private_copies *copies, const struct stencil_nest *nest,
                    int64_t pieces);
 

@@ -233,13 +233,14 @@ bool cpu_run(struct launch *launch) {
   job.pieces = pieces_cut(launch, threads);
   job.first_piece = 0;
   job.states = NULL;
+  job.copies.count = 0;
   threads = (int)min64(threads, job.pieces.count);
   choose_tile(&job);
   int64_t at_once = job.pieces.count;
   if (launch->pause)
     at_once = min64(at_once, private_has_reductions(nest) ? threads : PIECES_PER_ROUND * threads);
 
-  bool ready = private_allocate(&job.copies, launch, threads, at_once) &&
+  bool ready = (!nest->private_count || private_allocate(&job.copies, launch, threads, at_once)) &&
                (job.states = cpu_new_states(launch, at_once));
   if (ready && launch->pause)
     run_in_rounds(&job, threads, at_once);

@@ -5,6 +5,6 @@
 #include "rt/site/launch.h"
 
 // Fails, having changed nothing, only for want of memory.
-bool wavefront_run(struct launch *launch);
+PART(wavefronts) bool wavefront_run(struct launch *launch);
 
 #endif

@@ -53,7 +53,7 @@ static bool is_covered(const struct launch *launch, int read) {
 
 bool covers_check(struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
-  for (int i = 0; nest->private_count && i < nest->access_count; i++) {
+  for (int i = 0; i < nest->access_count; i++) {
     const struct view *view = &launch->views[i];
     const struct stencil_private *array = covers_find_private(nest, view->access->array);
     if (array && array->kind == STENCIL_SCRATCH && !view->empty && view_has(view, STENCIL_READ) &&

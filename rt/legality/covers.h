@@ -8,6 +8,6 @@
 const struct stencil_private *covers_find_private(const struct stencil_nest *nest, int array);
 
 // Whether each point writes all the scratch that it reads, first.
-bool covers_check(struct launch *launch);
+PART(privates) bool covers_check(struct launch *launch);
 
 #endif

@@ -3,6 +3,7 @@
 #include "rt/legality/legality.h"
 
 #include "rt/access/inspect.h"
+#include "rt/base/linked.h"
 #include "rt/base/signals.h"
 #include "rt/legality/by_rows.h"
 #include "rt/legality/conflict.h"
@@ -59,6 +60,19 @@ void legality_release(struct launch *launch) {
   launch_free(launch, launch->counts);
 }
 
+static bool lack_part(struct launch *launch, const char *subject) {
+  return launch_refuse(launch, "the runtime that serves this library has no code for %s", subject);
+}
+
+static bool check_parts(struct launch *launch) {
+  const struct stencil_nest *nest = launch->nest;
+  if (nest->probe_count && !linked_inspection())
+    return lack_part(launch, "tables and tests");
+  if (nest->flags & STENCIL_WAVEFRONT && !linked_wavefronts())
+    return lack_part(launch, "wavefronts");
+  return !nest->private_count || linked_privates() || lack_part(launch, "private arrays");
+}
+
 static bool check_hazards(struct launch *launch) {
   for (int i = 0; i < launch->nest->hazard_count; i++) {
     const struct stencil_hazard *hazard = &launch->nest->hazards[i];
@@ -113,11 +127,20 @@ static bool check_pairs(struct launch *launch, bool *suspects) {
   return true;
 }
 
+static bool check_covers(struct launch *launch) {
+  return !launch->nest->private_count || covers_check(launch);
+}
+
 static bool check_tightly(struct launch *launch) {
   bool suspects[launch->nest->access_count + 1];
   memset(suspects, 0, sizeof suspects);
-  return check_subscripts(launch) && covers_check(launch) && check_pairs(launch, suspects) &&
+  return check_subscripts(launch) && check_covers(launch) && check_pairs(launch, suspects) &&
          (!launch->nest->probe_count || rows_check(launch, suspects));
+}
+
+static bool check_pivots(struct launch *launch) {
+  return launch->nest->flags & STENCIL_MAY_PIVOT && check_subscripts(launch) &&
+         (linked_pivots() ? pivots_allow(launch) : lack_part(launch, "pivots"));
 }
 
 static bool check_speculation(struct launch *launch) {
@@ -156,7 +179,7 @@ static bool is_worth_inspecting(struct launch *launch) {
 static bool check_roughly(struct launch *launch) {
   launch->skew = 0;
   launch->reason[0] = 0;
-  return check_subscripts(launch) && covers_check(launch) && check_pairs(launch, NULL);
+  return check_subscripts(launch) && check_covers(launch) && check_pairs(launch, NULL);
 }
 
 // `key` is null or the launch's; if this needs one, it makes it.
@@ -178,7 +201,7 @@ static bool check_views(struct launch *launch, struct key *key) {
     }
     signals_hold();
     build_views(launch, VIEW_TIGHT);
-    legal = check_tightly(launch) || (check_subscripts(launch) && pivots_allow(launch));
+    legal = check_tightly(launch) || check_pivots(launch);
   }
   key_store(launch, key, legal);
   return legal;
@@ -208,9 +231,7 @@ bool legality_adopt(struct launch *launch, const int64_t *checked, enum precisio
 }
 
 bool legality_check(struct launch *launch, enum precision precision) {
-  if (launch->nest->probe_count && !inspect_is_linked())
-    return launch_refuse(launch, "the runtime that serves this library cannot inspect tables");
-  if (!allocate(launch))
+  if (!check_parts(launch) || !allocate(launch))
     return false;
   struct key key = {0};
   if (launch->nest->probe_count && key_is_cheap(launch->nest))

@@ -58,6 +58,7 @@ void model_start(const int64_t *counts) {
   memset(&model, 0, sizeof model);
   model.word_count = KERNEL_WORDS + MODEL_PARTS;
   model.nest = (struct stencil_nest){.site = &sites[site_count++],
+                                     .flags = STENCIL_MAY_PIVOT,
                                      .text = model.text,
                                      .loops = model.loops,
                                      .accesses = model.accesses,
