@@ -1,7 +1,8 @@
 #include "passes/emit/runtime.h"
 
 #include "passes/describe/accesses.h"
-#include "passes/host/effects.h"
+#include "passes/emit/site.h"
+#include "passes/emit/verify_calls.h"
 #include "passes/host/host.h"
 #include "passes/nest/region.h"
 #include "targets/cpu/assembly.h"
@@ -11,21 +12,55 @@
 __asm__(".pushsection .rodata\nruntime_assembly:\n.incbin \"" RUNTIME_ASSEMBLY "\"\n.popsection");
 extern __attribute__((visibility("hidden"))) const char runtime_assembly[];
 
-// A launch can wait only for another, so a region with one site outside any loop needs no queue.
-static bool may_launch_twice(struct arena *arena, LLVMValueRef function) {
+struct census {
+  struct arena *arena;
+  struct map counts; // for a function, or a region's marker: its launches, up to MANY
+};
+enum { MANY = 2 };
+
+static int *count_of(struct census *census, LLVMValueRef key) {
+  if (!map_get(&census->counts, key))
+    map_put(census->arena, &census->counts, key, NEW(census->arena, int));
+  return map_get(&census->counts, key);
+}
+
+static int launches_of(struct census *census, LLVMValueRef call, bool repeats);
+
+static int launches_in(struct census *census, LLVMValueRef function) {
+  if (map_get(&census->counts, function))
+    return *count_of(census, function);
+  *count_of(census, function) = MANY; // if it calls itself
   struct flow *flow = flow_analyse(function);
-  struct region_map regions = region_find_all(arena, flow);
-  struct map seen = {0};
+  int count = 0;
+  EACH_BLOCK (block, function)
+    EACH_INSTRUCTION (call, block)
+      count += count < MANY ? launches_of(census, call, flow_loop_of(flow, block)) : 0;
+  flow_free(flow);
+  return *count_of(census, function) = count < MANY ? count : MANY;
+}
+
+static int launches_of(struct census *census, LLVMValueRef call, bool repeats) {
+  LLVMValueRef callee = ir_callee(call);
+  if (!callee || LLVMIsDeclaration(callee) || ir_tag(call, ORIGINAL_TAG) >= 0)
+    return 0;
+  int count = ir_has_mark(callee, LAUNCHER_MARK) ? 1 : launches_in(census, callee);
+  return count && repeats ? MANY : count;
+}
+
+// A launch can wait only for another, so a region that makes one needs no queue.
+static bool may_launch_twice(struct census *census, LLVMValueRef function) {
+  struct flow *flow = flow_analyse(function);
+  struct region_map regions = region_find_all(census->arena, flow);
   bool twice = false;
   EACH_BLOCK (block, function)
     EACH_INSTRUCTION (call, block) {
-      struct region *region = map_get(&regions.innermost, call);
-      LLVMValueRef callee = ir_callee(call);
-      if (!region || !callee || LLVMIsDeclaration(callee) || ir_tag(call, ORIGINAL_TAG) >= 0)
+      const struct region *region = map_get(&regions.innermost, call);
+      while (region && region->parent)
+        region = region->parent;
+      if (!region || twice)
         continue;
-      twice |= !ir_has_mark(callee, OWN_MARK) || region->parent || map_get(&seen, region) ||
-               flow_loop_of(flow, block) != flow_loop_of(flow, block_of(region->begin));
-      map_put(arena, &seen, region, call);
+      bool repeats = flow_loop_of(flow, block) != flow_loop_of(flow, block_of(region->begin));
+      twice = (*count_of(census, region->begin) += launches_of(census, call, repeats)) >= MANY;
     }
   flow_free(flow);
   return twice;
@@ -42,6 +77,7 @@ unsigned runtime_parts_of(struct nest *nest) {
   return (nest->probes.count ? 1u << PART_inspection : 0) |
          (accesses_may_have_pivots(nest) ? 1u << PART_pivots : 0) |
          (nest->wavefront ? 1u << PART_wavefronts : 0) |
+         (verify_leeway(nest) & STENCIL_ROUNDS_OTHERWISE ? 1u << PART_leeway : 0) |
          (nest->private_count ? 1u << PART_privates : 0);
 }
 
@@ -55,8 +91,9 @@ unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
   if (LLVMGetNamedFunction(module, STENCIL_PREFIX "open") ||
       LLVMGetNamedFunction(module, STENCIL_PREFIX "directive"))
     parts |= 1u << PART_queue | 1u << PART_directives;
+  struct census census = {.arena = arena};
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
-    if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(arena, at))
+    if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(&census, at))
       parts |= 1u << PART_queue;
   return parts;
 }

@@ -270,6 +270,7 @@ static void start_launcher(struct launcher *launcher) {
                                     arena_print(nest->arena, "%s.launch", nest->host_name),
                                     build_word_type(launcher->ir), count, types);
   ir_set_string_attribute(launcher->function, OWN_MARK, "");
+  ir_set_string_attribute(launcher->function, LAUNCHER_MARK, "");
   // The tests for tiny work belong in the host, and both must agree on how vectors are passed.
   if (!ir_has_attribute(nest->host, "optnone"))
     ir_add_attribute(launcher->function, "inlinehint", 0);

@@ -259,7 +259,12 @@ struct stencil_function {
 };
 
 // Why the kernels' values may differ from the original loop's.
-enum stencil_leeway { STENCIL_REORDERS = 1, STENCIL_APPROXIMATES = 2, STENCIL_ANY_ZERO = 4 };
+enum stencil_leeway {
+  STENCIL_REORDERS = 1,
+  STENCIL_APPROXIMATES = 2,
+  STENCIL_ANY_ZERO = 4,
+  STENCIL_ROUNDS_OTHERWISE = STENCIL_REORDERS | STENCIL_APPROXIMATES
+};
 
 // Every member has 64 bits.
 struct stencil_nest {

@@ -7,7 +7,7 @@
 #define STENCIL_EACH_PART(each)                                                                    \
   each(core, core) each(verify, core)                                                              \
   each(inspection, core) each(pivots, core) each(wavefronts, core) each(privates, core)            \
-  each(queue, verify) each(directives, queue)                                                      \
+  each(leeway, verify) each(queue, verify) each(directives, queue)                                 \
   each(gpu, queue) each(cuda, gpu) each(hip, gpu) each(opencl, gpu)
 // clang-format on
 

@@ -56,17 +56,11 @@ static long double gap_between(struct element element, long double x, long doubl
   return !element_epsilon(element) && range - gap < gap ? range - gap : gap;
 }
 
-bool leeway_allows(struct leeway *leeway, struct element element, const void *a, const void *b) {
-  if (memcmp(a, b, (size_t)element.size) == 0 ||
-      (element.view && element.view->access->type == STENCIL_UNSPECIFIED))
-    return true;
+PART(leeway)
+static bool is_close(struct leeway *leeway, struct element element, const void *a, const void *b) {
   const struct launch *launch = leeway->launch;
   long double x = element_value(element, a), y = element_value(element, b);
   long double epsilon = element_epsilon(element), gap = gap_between(element, x, y);
-  if (__builtin_isnan(x) && __builtin_isnan(y))
-    return true;
-  if (epsilon && x == 0 && y == 0)
-    return launch->nest->leeway;
   long double scale = larger(larger(leeway->largest, x), y), allowed = 0;
   if (launch->nest->leeway & STENCIL_APPROXIMATES)
     allowed = epsilon ? larger(1, scale) * larger(APPROXIMATION, 4 * epsilon)
@@ -81,12 +75,29 @@ bool leeway_allows(struct leeway *leeway, struct element element, const void *a,
   return allowed && gap <= allowed;
 }
 
+bool leeway_allows(struct leeway *leeway, struct element element, const void *a, const void *b) {
+  if (memcmp(a, b, (size_t)element.size) == 0 ||
+      (element.view && element.view->access->type == STENCIL_UNSPECIFIED))
+    return true;
+  long double x = element_value(element, a), y = element_value(element, b);
+  if (__builtin_isnan(x) && __builtin_isnan(y))
+    return true;
+  if (element_epsilon(element) && x == 0 && y == 0)
+    return leeway->launch->nest->leeway;
+  return leeway->launch->nest->leeway & STENCIL_ROUNDS_OTHERWISE && is_close(leeway, element, a, b);
+}
+
+PART(leeway) static void find_largest(struct leeway *leeway, struct differences all) {
+  while (snapshot_next_difference(&all))
+    if (element_epsilon(all.element))
+      leeway->largest =
+          larger(leeway->largest, element_value(all.element, all.second + all.offset));
+}
+
 bool leeway_find_excess(struct differences *differences) {
   struct leeway leeway = {.launch = differences->launch};
-  for (struct differences all = *differences;
-       (leeway.launch->nest->leeway & STENCIL_APPROXIMATES) && snapshot_next_difference(&all);)
-    if (element_epsilon(all.element))
-      leeway.largest = larger(leeway.largest, element_value(all.element, all.second + all.offset));
+  if (leeway.launch->nest->leeway & STENCIL_APPROXIMATES)
+    find_largest(&leeway, *differences);
   while (snapshot_next_difference(differences))
     if (!leeway_allows(&leeway, differences->element, differences->first + differences->offset,
                        differences->second + differences->offset))

@@ -10,24 +10,24 @@
 // RUN: %{spirv} %S/Inputs/kernels.cl -o k.spv
 // DEFINE: %{run} = env LD_LIBRARY_PATH=%t TIMED=1
 //
-// RUN: %{run} ./test cuda sm_50 2 | FileCheck %s --check-prefixes=CUDA,TWICE
+// RUN: %{run} ./test sm_50 2 | FileCheck %s --check-prefixes=CUDA,TWICE
 // CUDA:      cuModuleUnload
 // CUDA:      cuMemHostUnregister
 // CUDA:      cuStreamDestroy
 // CUDA-NEXT: cuCtxPopCurrent
 // CUDA-NEXT: cuDevicePrimaryCtxRelease
-// RUN: %{run} ./test hip gfx942 2 | FileCheck %s --check-prefixes=HIP,TWICE
+// RUN: %{run} ./test gfx942 2 | FileCheck %s --check-prefixes=HIP,TWICE
 // HIP: hipModuleUnload
 // HIP: hipHostUnregister
 // HIP: hipStreamDestroy
-// RUN: %{run} ./test opencl k.spv 2 | FileCheck %s --check-prefixes=OPENCL,TWICE
+// RUN: %{run} ./test k.spv 2 | FileCheck %s --check-prefixes=OPENCL,TWICE
 // OPENCL: clEnqueueUnmapMemObject
-// RUN: %if pocl %{ env ASAN_OPTIONS=detect_leaks=0 ./test opencl k.spv 2 | \
+// RUN: %if pocl %{ env ASAN_OPTIONS=detect_leaks=0 ./test k.spv 2 | \
 // RUN:   FileCheck %s --check-prefix=TWICE %}
 // TWICE-COUNT-2: closed after working
 //
-// RUN: for device in "cuda sm_50" "hip gfx942" "opencl k.spv"; do \
-// RUN:   %{run} FAIL_COMMAND=20 ./test $device 1 | grep -x 'closed after a fault' || exit; done
+// RUN: for image in sm_50 gfx942 k.spv; do \
+// RUN:   %{run} FAIL_COMMAND=20 ./test $image 1 | grep -x 'closed after a fault' || exit; done
 
 #include "Inputs/deferred.h"
 #include "Inputs/harness.h"
@@ -71,10 +71,10 @@ static int count_stagings(void) {
 }
 
 int main(int argc, char **argv) {
-  assert(argc == 4);
+  assert(argc == 3);
   set_up_process();
-  for (long rounds = strtol(argv[3], NULL, 10); rounds > 0; rounds--) {
-    struct stencil_image image = make_image(argv[2]);
+  for (long rounds = strtol(argv[2], NULL, 10); rounds > 0; rounds--) {
+    struct stencil_image image = make_image(argv[1]);
     struct device *device = device_find(image.kind, 0, &(const char *){NULL});
     struct site site = {.kernels = calloc(1, sizeof *site.kernels)};
     site.kernels->site = &site;

@@ -9,7 +9,27 @@ KERNEL void paths(int n, int k, int *d) {
     for (int j = 0; j < n; j++)
       if (d[i * n + k] + d[k * n + j] < d[i * n + j]) d[i * n + j] = d[i * n + k] + d[k * n + j];
 }
-// Here the pivots do change.
+KERNEL void all_paths(int n, double **d) {
+#pragma stencil
+  for (int k = 0; k < n; k++)
+    for (int i = 0; i < n; i++) /* threads */
+      for (int j = 0; j < n; j++) d[i][j] = d[i][j] < d[i][k] + d[k][j] ? d[i][j] : d[i][k] + d[k][j];
+}
+KERNEL void closure(int n, uint8_t (*reaches)[n]) {
+#pragma stencil
+  for (int k = 0; k < n; k++)
+    for (int i = 0; i < n; i++) /* threads */
+      for (int j = 0; j < n; j++) reaches[i][j] |= reaches[i][k] & reaches[k][j];
+}
+// From here on the pivots do change. A negative toll makes a store to one of them count.
+KERNEL void tolls(int n, int k, int *d, const int *row, const int *column) {
+#pragma stencil
+  for (int i = 0; i < n; i++) /* threads */
+    for (int j = 0; j < n; j++) {
+      int through = d[i * n + k] + d[k * n + j] + row[i] + column[j];
+      if (through < d[i * n + j]) d[i * n + j] = through;
+    }
+}
 KERNEL void eliminate(int n, int row, int column, double **a) {
 #pragma stencil
   for (int i = 0; i < n; i++) /* threads */
@@ -31,7 +51,26 @@ KERNEL void crossed(int n, int k, double *a) {
     for (int j = 0; j < n; j++) a[i * n + j] += a[j * n + k] / 9;
 }
 
+static void relax(int n) {
+  int *d = ints(n * n), *row = ints(n), *column = ints(n);
+  double *lengths = doubles(n * n);
+  for (int i = 0; i < n * n; i += 7) lengths[i] *= 0.1;
+  AFTER(all_paths(n, rows_of(lengths, n, n)), lengths, n * n);
+  uint8_t *edges = bytes(n * n);
+  for (int i = 0; i < n * n; i++) edges[i] = edges[i] < 4;
+  AFTER(closure(n, (void *)edges), edges, n * n);
+  for (int k = 0; k < n; k += 23)
+    for (int at = 0; at < n; at += 23)
+      for (int *toll = row; toll; toll = toll == row ? column : 0) {
+        for (int i = 0; i < n * n; i++) d[i] = 5000 * noise();
+        for (int i = 0; i < n; i++) row[i] = column[i] = 0;
+        toll[at] = -9000;
+        AFTER(tolls(n, k, d, row, column), d, n * n);
+      }
+}
+
 int main(void) {
+  relax(opaque(70));
   for (int n = 5; n < 400; n *= 4) {
     int *d = ints(n * n);
     double *a = doubles(n * n), **rows = rows_of(a, n, n);
