@@ -82,8 +82,10 @@ static bool may_launch(struct launch *launch, const struct device *device, const
     return launch_refuse(launch, is_serial ? "the device is serial"
                                            : "too little work to gain from a launch");
   }
-  if (attempt.way == WAY_ORIGINAL)
-    return launch_refuse(launch, "%s", attempt.why);
+  if (attempt.way == WAY_ORIGINAL) {
+    launch->choice = attempt.why;
+    return false;
+  }
   if (!may_compute(launch))
     return false;
   if (launch->nest->flags & STENCIL_NEAREST &&

@@ -2,6 +2,7 @@
 
 #include "rt/base/settings.h"
 #include "rt/choice/trials.h"
+#include "rt/report/table.h"
 #include "rt/report/trace.h"
 
 enum { TOKEN_OF_TRIAL = 2 }; // any other is a row of the report
@@ -16,10 +17,12 @@ int64_t original_begin(struct report_row *row, int64_t started) {
 
 bool original_begin_again(const struct stencil_nest *nest, const int64_t *words, int64_t *outcome) {
   struct report_row *row = settings.report ? report_last_row(nest, "serial") : NULL;
-  if (settings.report && (!row || attempt.timed))
+  if (settings.report && !row)
     return false;
-  if (row)
+  if (row) {
     report_count(row, launch_points_of(nest, words));
+    row->choice = attempt.why;
+  }
   *outcome = original_begin(row, row ? report_own_nanoseconds() : 0);
   return true;
 }

@@ -30,6 +30,11 @@ static const char *rate(char text[32], int64_t amount, int64_t nanoseconds) {
                                    : "-";
 }
 
+// A trial's verdict may change, and says less than a check that has failed.
+static const char *reason_of(const struct report_row *row) {
+  return row->reason || strcmp(row->device, "serial") != 0 ? row->reason : row->choice;
+}
+
 struct widths {
   int place, function;
 };
@@ -45,7 +50,7 @@ static void write_line(FILE *out, const struct report_row *row, struct widths wi
           (int64_t)row->points, (int64_t)row->tiled, output_decimal(texts[0], time / 1000, 6),
           rate(texts[1], row->points, time), rate(texts[2], row->bytes, time),
           abbreviate(texts[3], (double)(row->gpu.bytes_to_device + row->gpu.bytes_to_host)),
-          row->reason ? "  " : "", row->reason ? row->reason : "");
+          reason_of(row) ? "  " : "", reason_of(row) ? reason_of(row) : "");
 }
 
 // The rows stay in their order, since other threads may still be launching.
@@ -107,7 +112,7 @@ void table_write_json(FILE *out) {
     fprintf(out, ", \"launches\": %" PRId64 ", \"points\": %" PRId64 ", \"seconds\": %s, ",
             (int64_t)row->launches, (int64_t)row->points,
             output_decimal(seconds, (int64_t)row->nanoseconds, 9));
-    output_string(out, "reason", row->reason);
+    output_string(out, "reason", reason_of(row));
     fprintf(out, ", \"tiled\": %" PRId64 ", \"bytes\": %" PRId64 ", ", (int64_t)row->tiled,
             (int64_t)row->bytes);
     output_string(out, "choice", row->choice);
