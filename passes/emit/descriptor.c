@@ -382,7 +382,7 @@ static bool needs_deep_stack(const struct nest *nest) {
   return bytes > MOST_BYTES;
 }
 
-static int64_t flags_of(const struct nest *nest) {
+static int64_t flags_of(struct nest *nest) {
   bool breaks = false;
   EACH (loop, nest->loops)
     breaks |= loop->breaks;
@@ -391,6 +391,7 @@ static int64_t flags_of(const struct nest *nest) {
          (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
          (nest->asserts.count ? STENCIL_MAY_STOP : 0) |
          (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
+         (accesses_may_have_pivots(nest) ? STENCIL_MAY_PIVOT : 0) |
          (errors_or_flags_are_read(nest) ? STENCIL_STATUS_IS_READ : 0);
 }
 
@@ -407,10 +408,11 @@ static void emit_functions(struct emitter *emitter) {
 LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const char *prefix) {
   struct emitter emitter = {
       .nest = nest, .kernels = kernels, .context = LLVMGetModuleContext(nest->module)};
-  LLVMTypeRef pointer = build_pointer_type(nest->builder);
-  LLVMValueRef site = MEMBER(&emitter, site) = LLVMAddGlobal(nest->module, pointer, "stencil.site");
-  LLVMSetLinkage(site, LLVMPrivateLinkage);
-  LLVMSetInitializer(site, LLVMConstNull(pointer));
+  LLVMTypeRef words =
+      LLVMArrayType2(build_word_type(nest->builder), sizeof(struct stencil_site) / sizeof(int64_t));
+  nest->variable = MEMBER(&emitter, variable) = LLVMAddGlobal(nest->module, words, "stencil.site");
+  LLVMSetLinkage(nest->variable, LLVMPrivateLinkage);
+  LLVMSetInitializer(nest->variable, LLVMConstNull(words));
   MEMBER(&emitter, file) = emit_string(&emitter, location_file(nest->arena, nest->location));
   MEMBER(&emitter, function) = emit_string(&emitter, nest->host_name);
   SET_NUMBER(&emitter, line, location_line(nest->location));
