@@ -105,6 +105,24 @@ void local_arrays_clear(struct nest *nest) {
   }
 }
 
+void local_arrays_forget_values(LLVMBuilderRef builder, LLVMValueRef function) {
+  enum { MOST_BYTES = 256 };
+  EACH_BLOCK (block, function)
+    EACH_INSTRUCTION (start, block) {
+      LLVMValueRef variable = ir_calls(start, "llvm.lifetime.start") ? operand(start, 0) : start;
+      if (variable == start || opcode_of(variable) != LLVMAlloca)
+        continue;
+      LLVMTypeRef type = LLVMGetAllocatedType(variable);
+      LLVMValueRef next = LLVMGetNextInstruction(start);
+      if (LLVMGetTypeKind(type) == LLVMArrayTypeKind ||
+          ir_size_of(LLVMGetGlobalParent(function), type) > MOST_BYTES ||
+          (opcode_of(next) == LLVMStore && operand(next, 1) == variable))
+        continue;
+      build_before(builder, next);
+      LLVMSetAlignment(LLVMBuildStore(builder, LLVMGetUndef(type), variable), 1);
+    }
+}
+
 bool local_arrays_fix_subscripts(struct nest *nest) {
   value_list instructions = ir_instructions(nest->arena, nest->body), arrays = {0};
   EACH (value, instructions)

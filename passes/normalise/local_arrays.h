@@ -8,6 +8,9 @@
 // element that it cannot see is written before it is read.
 void local_arrays_clear(struct nest *nest);
 
+// For the same reason, marks each small variable that is no array as undefined there.
+void local_arrays_forget_values(LLVMBuilderRef builder, LLVMValueRef function);
+
 // Turns each access with a computed subscript into a choice among all elements, so that SROA can
 // take the array apart. Only where no loop is left around some of its accesses but not all. Returns
 // whether there was such an array.

@@ -2,6 +2,7 @@
 // the second copies a loop's test into guards. Either hides what the source says plainly.
 #include "passes/normalise/normalise.h"
 
+#include "passes/normalise/allocations.h"
 #include "passes/normalise/bumps.h"
 #include "passes/normalise/cells.h"
 #include "passes/normalise/cold_paths.h"
@@ -58,10 +59,11 @@ static bool remove_calls(struct nest *nest) {
     bool resolved = false;
     if (!inline_resolve(nest, &resolved))
       return false;
+    local_arrays_forget_values(nest->builder, nest->body);
     bridge_run_passes(nest->body, "sroa<modify-cfg>");
     branches_thread_cleanups(nest->body);
     bridge_run_passes(nest->body, "early-cse,lower-constant-intrinsics,simplifycfg");
-    changed = resolved || inline_expand_copies(nest);
+    changed = resolved || allocations_move_to_stack(nest) || inline_expand_copies(nest);
   }
   traps_mark(nest);
   inline_mark_asserts(nest);

@@ -17,6 +17,7 @@ struct outliner {
   block_list blocks;
   block_list exits;     // of the host, at which the loop is left
   struct map inside;    // the blocks
+  struct map ordinary;  // the blocks of the host that need no exception, once asked for
   struct map sorted;    // the values from outside that are in one of the lists below
   value_list pulled;    // computed again in the entry block, operands first
   value_list variables; // allocas that live within the loop
@@ -100,12 +101,30 @@ static bool is_used_only_inside(const struct outliner *outliner, LLVMValueRef po
   return true;
 }
 
-static bool begins_life_inside(const struct outliner *outliner, LLVMValueRef variable) {
+// Whether only an exception leads there, as to the destructors of an iteration's variables.
+static bool is_for_unwinding(struct outliner *outliner, LLVMBasicBlockRef wanted) {
+  block_list blocks = {0};
+  if (!outliner->ordinary.count)
+    PUSH(outliner->nest->arena, blocks, LLVMGetEntryBasicBlock(outliner->nest->host));
+  EACH (block, blocks) {
+    if (map_get(&outliner->ordinary, block))
+      continue;
+    map_put(outliner->nest->arena, &outliner->ordinary, block, block);
+    LLVMValueRef branch = terminator_of(block);
+    for (unsigned i = 0; i < (opcode_of(branch) == LLVMInvoke ? 1 : LLVMGetNumSuccessors(branch));
+         i++)
+      PUSH(outliner->nest->arena, blocks, LLVMGetSuccessor(branch, i));
+  }
+  return !map_get(&outliner->ordinary, wanted);
+}
+
+static bool begins_life_inside(struct outliner *outliner, LLVMValueRef variable) {
   bool found = false;
   EACH_USER (user, variable) {
-    if (!is_inside(outliner, user) && !ir_calls(user, "llvm.lifetime.end"))
+    if (!is_inside(outliner, user) && !ir_calls(user, "llvm.lifetime.end") &&
+        !is_for_unwinding(outliner, block_of(user)))
       return false;
-    found |= ir_calls(user, "llvm.lifetime.start");
+    found |= is_inside(outliner, user) && ir_calls(user, "llvm.lifetime.start");
   }
   return found;
 }

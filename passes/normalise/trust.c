@@ -32,7 +32,10 @@ const char *trust_name(struct arena *arena, LLVMValueRef instruction) {
 }
 
 void trust_note(struct nest *nest, LLVMValueRef instruction) {
-  const char *name = trust_name(nest->arena, instruction);
+  trust_add(nest, trust_name(nest->arena, instruction));
+}
+
+void trust_add(struct nest *nest, const char *name) {
   EACH (known, nest->trusted)
     name = name && strcmp(known, name) != 0 ? name : NULL;
   if (name)

@@ -11,6 +11,8 @@
 const char *trust_name(struct arena *arena, LLVMValueRef instruction);
 // Adds that name to the nest's `trusted`.
 void trust_note(struct nest *nest, LLVMValueRef instruction);
+// The name may be null.
+void trust_add(struct nest *nest, const char *name);
 
 LLVMValueRef trust_record(struct arena *arena, LLVMModuleRef module, const char *name);
 

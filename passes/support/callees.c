@@ -31,3 +31,29 @@ bool callees_is_library_copy(LLVMValueRef call) {
          (strstr(name, "set") ? is_integer : is_pointer)(operand(call, 1)) &&
          is_integer(operand(call, 2));
 }
+
+static bool has_mark(LLVMValueRef call, const char *name) {
+  return LLVMGetCallSiteEnumAttribute(call, LLVMAttributeFunctionIndex, ir_attribute_kind(name));
+}
+
+static bool calls_one_of(LLVMValueRef call, const char *c_names, const char *operators) {
+  if (opcode_of(call) != LLVMCall || !ir_callee(call) || !LLVMIsDeclaration(ir_callee(call)) ||
+      !LLVMGetNumArgOperands(call))
+    return false;
+  const char *name = ir_callee_name(call);
+  return is_listed(c_names, name, strlen(name))
+             ? !has_mark(call, "nobuiltin")
+             : is_listed(operators, name, strlen(name)) && has_mark(call, "builtin");
+}
+
+bool callees_allocates(LLVMValueRef call) {
+  bool is_one = calls_one_of(call, " malloc calloc ", " _Znwm _Znam ") && is_pointer(call) &&
+                LLVMGetNumArgOperands(call) == 1u + ir_calls(call, "calloc");
+  for (int i = 0; is_one && i < (int)LLVMGetNumArgOperands(call); i++)
+    is_one = is_integer(operand(call, i)) && bits_of(operand(call, i)) == 64;
+  return is_one;
+}
+
+bool callees_frees(LLVMValueRef call) {
+  return calls_one_of(call, " free ", " _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm ") && !LLVMGetFirstUse(call);
+}

@@ -11,4 +11,9 @@ bool callees_is_library_copy(LLVMValueRef call);
 // Whether this reads or writes a counter of a coverage or profile build.
 bool callees_is_count(LLVMValueRef instruction);
 
+// Whether it calls malloc or calloc, or is a `new` that C++ lets the compiler leave out.
+bool callees_allocates(LLVMValueRef call);
+// The same for free and `delete`.
+bool callees_frees(LLVMValueRef call);
+
 #endif

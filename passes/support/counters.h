@@ -25,11 +25,12 @@ extern "C" {
 // void (i1 holds, i32 index): an assert of the nest, or one of the assumptions below.
 #define ASSERT_MARKER MARKER_PREFIX ".assert"
 enum {
-  WRAP_INDEX = -1,   // of a count
-  TRAP_INDEX = -2,   // what a sanitizer checks
-  COLD_INDEX = -3,   // a cold path is not taken
-  FRESH_INDEX = -4,  // a variable was assigned in the iteration that uses it
-  ALIGNED_INDEX = -5 // a row whose bytes are swapped starts at a word
+  WRAP_INDEX = -1,    // of a count
+  TRAP_INDEX = -2,    // what a sanitizer checks
+  COLD_INDEX = -3,    // a cold path is not taken
+  FRESH_INDEX = -4,   // a variable was assigned in the iteration that uses it
+  ALIGNED_INDEX = -5, // a row whose bytes are swapped starts at a word
+  HEAP_INDEX = -6     // an allocation suits the stack
 };
 
 // A local array of at most this many elements is worth keeping in registers, even to sort it.
