@@ -3,7 +3,7 @@
 #include "passes/describe/slice.h"
 #include "passes/normalise/pointers.h"
 
-enum { MAX_ACCESSES = 2048 };
+enum { MAX_ACCESSES = 2048, WIDEST_RANGE = 1 << 16 };
 
 LLVMBasicBlockRef accesses_always_from(const struct nest *nest, LLVMBasicBlockRef block,
                                        const struct loop *outer) {
@@ -117,6 +117,8 @@ static bool are_other_members(struct nest *nest, const struct access *a, const s
 }
 
 bool accesses_avoids_stores(struct nest *nest, const struct access *access) {
+  if (!access->array->is_written)
+    return true;
   EACH (store, nest->accesses)
     if (store->is_write && store->array == access->array && !are_other_members(nest, access, store))
       return false;
@@ -236,22 +238,33 @@ static bool reuse_row(struct nest *nest, const struct access *access) {
   return false;
 }
 
+bool accesses_has_short_range(const struct nest *nest, LLVMValueRef term) {
+  int64_t low, high;
+  flow_range(nest->flow, term, &low, &high);
+  return (uint64_t)high - (uint64_t)low <= WIDEST_RANGE;
+}
+
+void accesses_find_address(struct nest *nest, struct access *access) {
+  fit_list fits = {0};
+  access->address = form_of(&nest->forms, address_word(ir_address(access->instruction)), &fits);
+  access->split = split_by_variables(nest, access->address);
+  access->subscripts.count = 0;
+  EACH (fit, fits)
+    PUSH(nest->arena, access->subscripts, {fit, split_by_variables(nest, fit.form)});
+}
+
 static void add_access(struct nest *nest, struct map *arrays, LLVMValueRef instruction) {
   struct access *access = NEW(nest->arena, struct access);
   LLVMValueRef word = address_word(ir_address(instruction));
-  fit_list fits = {0};
   access->instruction = instruction;
   access->loop = nest_loop_of(nest, block_of(instruction));
   access->type = ir_accessed_type(instruction);
   access->size = (int)ir_size_of(nest->module, access->type);
   access->is_write = opcode_of(instruction) == LLVMStore;
   access->always = accesses_always_from(nest, block_of(instruction), NULL);
-  access->address = form_of(&nest->forms, word, &fits);
+  accesses_find_address(nest, access);
   if (reuse_row(nest, access))
     return;
-  access->split = split_by_variables(nest, access->address);
-  EACH (fit, fits)
-    PUSH(nest->arena, access->subscripts, {fit, split_by_variables(nest, fit.form)});
   LLVMValueRef base = find_base(access->address);
   access->array = array_of(nest, arrays, base ? base : word);
   *(access->is_write ? &access->array->is_written : &access->array->is_read) = true;

@@ -5,6 +5,11 @@
 #include "passes/nest/nest.h"
 
 bool accesses_find(struct nest *nest);
+// Sets its address, its split and its subscripts from its instruction.
+void accesses_find_address(struct nest *nest, struct access *access);
+
+// Whether the type and the arithmetic of a term leave it so few values that none need be known.
+bool accesses_has_short_range(const struct nest *nest, LLVMValueRef term);
 
 // Whether a block runs in every iteration of the loops around it, inside `outer`, which may be
 // null. If so, returns the block of `outer` that leads to it.

@@ -37,7 +37,7 @@ static bool are_apart(const struct nest *nest, const struct access *read,
 bool apart_from_writes(struct nest *nest, const struct access *access) {
   bool gathers = false;
   EACH (term, access->split.terms)
-    gathers |= !term.ranged && slice_of(nest, term.value).reads_memory;
+    gathers |= term.bounded_by || (!term.ranged && slice_of(nest, term.value).reads_memory);
   if (!gathers || access->array->is_written || access->array->has_rows || !access->array->base)
     return false;
   EACH (write, nest->accesses)

@@ -9,14 +9,10 @@
 #include "passes/normalise/errors.h"
 #include "passes/normalise/maths.h"
 
-// What the test and its guards need within an iteration.
-static value_list find_sources(struct nest *nest, LLVMValueRef marker) {
-  value_list values = {0}, found = {0};
+// What the values need within an iteration.
+static value_list find_needs(struct nest *nest, value_list values) {
+  value_list found = {0};
   struct map seen = {0};
-  condition_list guards = slice_conditions(nest, block_of(marker));
-  PUSH(nest->arena, values, operand(marker, 0));
-  EACH (guard, guards)
-    PUSH(nest->arena, values, guard.value);
   EACH (value, values) {
     if (nest_is_invariant(nest, value) || map_get(&seen, value))
       continue;
@@ -32,9 +28,18 @@ static value_list find_sources(struct nest *nest, LLVMValueRef marker) {
   return found;
 }
 
-static access_list find_loads(struct nest *nest, LLVMValueRef marker) {
+// Of the test and its guards.
+static value_list find_sources(struct nest *nest, LLVMValueRef marker) {
+  value_list values = {0};
+  condition_list guards = slice_conditions(nest, block_of(marker));
+  PUSH(nest->arena, values, operand(marker, 0));
+  EACH (guard, guards)
+    PUSH(nest->arena, values, guard.value);
+  return find_needs(nest, values);
+}
+
+static access_list find_loads(struct nest *nest, value_list sources) {
   access_list loads = {0};
-  value_list sources = find_sources(nest, marker);
   EACH (source, sources)
     if (nest_access(nest, source) && nest_access(nest, source)->array->is_written)
       PUSH(nest->arena, loads, nest_access(nest, source));
@@ -149,7 +154,7 @@ void cold_tests_find(struct nest *nest) {
   EACH (marker, nest->asserts)
     for (bool changed = cold_paths_is_marker(marker); changed;) {
       changed = false;
-      access_list loads = find_loads(nest, marker);
+      access_list loads = find_loads(nest, find_sources(nest, marker));
       EACH (load, loads)
         if (!is_pointer(load->instruction) && !is_in_address(nest, load))
           changed |= foresee_load(nest, load);
@@ -163,14 +168,43 @@ void cold_tests_find(struct nest *nest) {
   }
 }
 
-bool cold_tests_hold(struct nest *nest, LLVMValueRef marker) {
-  access_list loads = find_loads(nest, marker);
-  EACH (load, loads)
-    for (const struct loop *loop = load->loop; nest_foresees(nest, load->instruction) && loop;
-         loop = loop->parent)
-      if (load->array->private_index != STENCIL_NONE || !(loop->parallel || load->frozen))
-        return false;
+static bool is_safe_from_other_points(const struct access *load) {
+  for (const struct loop *loop = load->loop; loop; loop = loop->parent)
+    if (load->array->private_index != STENCIL_NONE || !(loop->parallel || load->frozen))
+      return false;
   return true;
+}
+
+bool cold_tests_hold(struct nest *nest, LLVMValueRef marker) {
+  access_list loads = find_loads(nest, find_sources(nest, marker));
+  EACH (load, loads)
+    if (nest_foresees(nest, load->instruction) && !is_safe_from_other_points(load))
+      return false;
+  return true;
+}
+
+static bool has_first_value(struct nest *nest, const struct access *load) {
+  const struct access *own = find_own_store(nest, load);
+  return !is_pointer(load->instruction) && !accesses_is_computed(load) &&
+         load->array->private_index == STENCIL_NONE &&
+         (own ? precedes(nest, load, own) && is_safe_from_other_points(load)
+              : accesses_avoids_stores(nest, load));
+}
+
+void cold_tests_foresee_subscripts(struct nest *nest) {
+  value_list subscripts = {0};
+  EACH (access, nest->accesses)
+    EACH (term, access->split.terms)
+      if (!slice_of(nest, term.value).inspectable && !access->array->object_size &&
+          !accesses_has_short_range(nest, term.value))
+        PUSH(nest->arena, subscripts, term.value);
+  access_list loads = find_loads(nest, find_needs(nest, subscripts));
+  EACH (load, loads)
+    if (!has_first_value(nest, load))
+      return;
+  EACH (load, loads)
+    foresee_load(nest, load);
+  nest->slices = loads.count ? (struct map){0} : nest->slices;
 }
 
 static bool is_stored_or_carried(struct nest *nest, LLVMValueRef value) {

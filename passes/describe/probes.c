@@ -2,14 +2,16 @@
 
 #include "passes/describe/accesses.h"
 #include "passes/describe/cold_tests.h"
+#include "passes/describe/loose.h"
 #include "passes/describe/slice.h"
 #include "passes/normalise/cold_paths.h"
 #include "passes/support/counters.h"
 
-enum { WIDEST_RANGE = 1 << 16, ENOUGH_GUARDS = 96, MAX_PROBES = 400 };
+enum { ENOUGH_GUARDS = 96, MAX_PROBES = 400, NULL_PAGE_BYTES = 4096 };
 
 static bool is_same_probe(const struct probe *a, const struct probe *b) {
-  if (a->value != b->value || a->conditions.count != b->conditions.count)
+  if (a->value != b->value || a->has_only_bounds != b->has_only_bounds ||
+      a->is_pointer != b->is_pointer || a->conditions.count != b->conditions.count)
     return false;
   EACH (condition, a->conditions)
     if (condition.value != b->conditions.items[condition_at].value ||
@@ -28,17 +30,21 @@ static void include(struct nest *nest, struct probe *probe, LLVMValueRef value) 
   }
 }
 
-static int add_probe(struct nest *nest, LLVMValueRef value, condition_list conditions) {
-  struct probe probe = {.value = value, .conditions = conditions};
+static int add_unless_known(struct nest *nest, struct probe probe) {
   EACH (old, nest->probes)
     if (is_same_probe(&old, &probe))
       return old_at;
+  PUSH(nest->arena, nest->probes, probe);
+  return nest->probes.count - 1;
+}
+
+static int add_probe(struct nest *nest, LLVMValueRef value, condition_list conditions) {
+  struct probe probe = {.value = value, .conditions = conditions};
   if (value)
     include(nest, &probe, value);
   EACH (condition, conditions)
     include(nest, &probe, condition.value);
-  PUSH(nest->arena, nest->probes, probe);
-  return nest->probes.count - 1;
+  return add_unless_known(nest, probe);
 }
 
 static bool is_count_test(const struct nest *nest, LLVMValueRef test) {
@@ -93,7 +99,8 @@ static const char *print_reason(const struct nest *nest, LLVMValueRef marker) {
       [-TRAP_INDEX] = {"a sanitizer's check", "may fail"},
       [-COLD_INDEX] = {"the call or the jump", "may be reached"},
       [-FRESH_INDEX] = {"a variable", "may hold what an earlier iteration left in it"},
-      [-ALIGNED_INDEX] = {"a row of the swapped bytes", "starts inside a word"}};
+      [-ALIGNED_INDEX] = {"a row of the swapped bytes", "starts inside a word"},
+      [-HEAP_INDEX] = {"the allocation", "may be empty, or too large for a stack"}};
   int64_t index = constant_of(operand(marker, 1));
   const char *const *own = words[index < 0 ? -index : 0];
   return arena_print(nest->arena, "%s on line %u %s", own[0],
@@ -144,6 +151,9 @@ bool probes_add_hazards(struct nest *nest) {
       add_hazards(nest, marker, guards);
       if (!cold_paths_is_marker(marker) || !cold_tests_raise_flags(nest, marker))
         map_put(nest->arena, &nest->checked_asserts, marker, marker);
+    } else if (constant_of(operand(marker, 1)) == HEAP_INDEX) {
+      return refuse(nest, "call", marker,
+                    "it allocates a size that it computes as it goes; allocate the largest");
     } else if (constant_of(operand(marker, 1)) < 0 || !nest_loop_of(nest, block_of(marker))) {
       return refuse(nest, "uncounted", marker,
                     "the counter of an inner loop may wrap around; make it an int or a long");
@@ -166,16 +176,31 @@ static int64_t object_size(const struct access *access) {
   return accesses_has_one_base(access) ? access->array->object_size : 0;
 }
 
+static void bound_loosely(struct nest *nest, const struct access *access, struct term *term) {
+  struct probe probe = {.value = loose_subscript(term->value),
+                        .conditions = slice_conditions(nest, block_of(access->instruction)),
+                        .has_only_bounds = true,
+                        .is_pointer =
+                            access->split.terms.count == 1 && form_equals(term->factor, 1) &&
+                            form_is_constant(access->split.origin) && !accesses_strided(access) &&
+                            (uint64_t)form_constant_part(access->split.origin) < NULL_PAGE_BYTES};
+  flow_range(nest->flow, probe.value, &term->low, &term->high);
+  term->ranged = true;
+  term->bounded_by = 1 + add_unless_known(nest, probe);
+}
+
 static bool bound_term(struct nest *nest, const struct access *access, struct term *term) {
   struct slice slice = slice_of(nest, term->value);
   flow_range(nest->flow, term->value, &term->low, &term->high);
-  term->ranged = (uint64_t)term->high - (uint64_t)term->low <= WIDEST_RANGE;
+  term->ranged = accesses_has_short_range(nest, term->value);
   bool costly = slice.reads_memory && slice.mask == (2u << access->loop->depth) - 1;
   if (costly && object_size(access) &&
       (!access->is_write || access->array->private_index != STENCIL_NONE))
     return false;
   if (slice.inspectable && (!term->ranged || is_safe_to_freeze(nest, term->value)))
     term->probe = add_value_probe(nest, term->value, block_of(access->instruction));
+  else if (loose_subscript(term->value))
+    bound_loosely(nest, access, term);
   return term->ranged || term->probe != STENCIL_NONE;
 }
 
@@ -267,7 +292,10 @@ static void add_guards(struct nest *nest, struct access *access) {
 
 bool probes_add_accesses(struct nest *nest) {
   struct map united = {0};
+  cold_tests_foresee_subscripts(nest);
   EACH (access, nest->accesses) {
+    if (!object_size(access))
+      loose_isolate(nest, access);
     if (access->array->is_written)
       unite_terms(nest, access, &united);
     bool bounded = bound_split(nest, access, &access->split);

@@ -1,5 +1,6 @@
 #include "passes/describe/slice.h"
 
+#include "passes/describe/accesses.h"
 #include "passes/support/branches.h"
 #include "passes/support/bridge.h"
 
@@ -36,7 +37,7 @@ static bool find_sources(struct nest *nest, LLVMValueRef value, value_list *sour
     return add_tests(nest, flow_dominator(nest->flow, block_of(value)), block_of(value), sources,
                      &(int){MAX_JOIN_BLOCKS});
   case LLVMLoad:
-    return nest_access(nest, value) && !nest_access(nest, value)->array->is_written;
+    return nest_access(nest, value) && accesses_avoids_stores(nest, nest_access(nest, value));
   case LLVMSDiv:
   case LLVMUDiv:
   case LLVMSRem:

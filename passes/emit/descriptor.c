@@ -71,9 +71,14 @@ static void set_split(struct emitter *emitter, struct stencil_access *entry,
         split->strides[depth] ? words_for_form(words, split->strides[depth]) : 0;
   entry->term_count = split->terms.count;
   EACH (term, split->terms)
-    entry->terms[term_at] = (struct stencil_term){
-        term.low,   term.high, term.ranged, term.probe, words_for_form(words, term.factor),
-        term.is_row};
+    entry->terms[term_at] = (struct stencil_term){term.low,
+                                                  term.high,
+                                                  term.ranged,
+                                                  term.probe,
+                                                  words_for_form(words, term.factor),
+                                                  term.is_row,
+                                                  term.bounded_by,
+                                                  0};
 }
 
 // Accesses to the same addresses share an entry; that is how the runtime knows `a[f(i)] += x` for

@@ -75,6 +75,8 @@ static const char *print_access(struct nest *nest, const struct access *access) 
   EACH (term, access->split.terms) {
     if (term.ranged && term.value)
       APPEND(nest->arena, text, ", term from %" PRId64 " to %" PRId64, term.low, term.high);
+    if (term.bounded_by)
+      APPEND(nest->arena, text, ", bounds by probe %d", term.bounded_by - 1);
     if (term.probe != STENCIL_NONE)
       APPEND(nest->arena, text, ", %s by probe %d", term.is_row ? "row" : "term", term.probe);
   }

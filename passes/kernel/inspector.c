@@ -162,6 +162,8 @@ static void answer(const struct inspector *inspector, struct interval values,
 // Bounds may be loose, so they are no use for rows, nor for where a nest writes. A small table is
 // better read.
 static bool wants_bounds(struct nest *nest, int probe) {
+  if (nest->probes.items[probe].has_only_bounds)
+    return true;
   bool wants = !nest->probes.items[probe].value;
   EACH (access, nest->accesses)
     EACH (term, access->split.terms) {
@@ -266,6 +268,8 @@ LLVMValueRef inspector_build(struct nest *nest, struct kernels *kernels, const c
   build_fall_into(ir, values);
   start_choice(&inspector);
   EACH (probe, nest->probes) {
+    if (probe.has_only_bounds)
+      continue;
     start_probe(&inspector, probe_at);
     build_values(&inspector, &probe);
   }

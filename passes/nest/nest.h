@@ -57,6 +57,8 @@ struct probe {
   condition_list conditions;
   uint32_t mask;
   LIST(struct access *) loads;
+  bool has_only_bounds; // over the whole launch, since its value comes of what the nest computes
+  bool is_pointer;      // and so is not null where it is used
 };
 
 struct term {
@@ -65,6 +67,7 @@ struct term {
   bool is_row, ranged;
   int64_t low, high;
   int probe;
+  int bounded_by; // as in struct stencil_term
 };
 
 // The accesses that go through one pointer, or through the rows of one table.

@@ -72,7 +72,8 @@ static void validate_loops(const struct nest *nest) {
 static void validate_split(const struct nest *nest, const struct split_form *split) {
   REQUIRE(split->terms.count <= STENCIL_MAX_TERMS, "an address has few enough terms");
   EACH (term, split->terms) {
-    REQUIRE(is_probe_or_none(nest, term.probe), "the probe of a term exists");
+    REQUIRE(is_probe_or_none(nest, term.probe) && is_probe_or_none(nest, term.bounded_by - 1),
+            "the probe of a term exists");
     REQUIRE(term.ranged ? term.low <= term.high : term.probe != STENCIL_NONE,
             "a term has a range or a probe");
   }

@@ -284,7 +284,8 @@ static struct reading read_instruction(struct forms *forms, LLVMValueRef value, 
   case LLVMSelect:
     return read_choice(forms, value, depth);
   case LLVMFreeze:
-    return read(forms, operand(value, 0), depth);
+    return ir_metadata(value, WHOLE_TAG) ? (struct reading){0}
+                                         : read(forms, operand(value, 0), depth);
   case LLVMTrunc: {
     if (bits_of(operand(value, 0)) > 64 || form_is_invariant(forms, value))
       return (struct reading){0};

@@ -15,6 +15,9 @@ enum {
   LONGEST_CHAIN = 200 // of operations that a form sees through
 };
 
+// On a freeze: it is a term, whatever its operand is made of.
+#define WHOLE_TAG "stencil.whole"
+
 struct monomial {
   int64_t coefficient;
   int degree;

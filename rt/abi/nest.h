@@ -114,6 +114,8 @@ struct stencil_term {
   int32_t probe;  // or none
   int32_t factor; // word
   int32_t is_row; // a pointer out of a table
+  // One more than a probe that has bounds for it, but no values; or zero.
+  int32_t bounded_by, unused;
 };
 
 enum stencil_access_flag {

@@ -24,6 +24,7 @@ struct summary inspect_summary(struct launch *launch, int probe, const struct bo
 
 // These two cost far less, and are never affine. They are not known if the inspector has no answer.
 // Bounds may be loose; extremes are exact, and are taken on threads.
+PART(inspection)
 struct summary inspect_bounds(struct launch *launch, int probe, const struct box *box);
 struct summary inspect_extremes(struct launch *launch, int probe, const struct box *box);
 

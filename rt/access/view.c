@@ -248,7 +248,12 @@ static bool add_term(struct view *view, struct launch *launch, const struct sten
       precision == VIEW_TIGHT ? view->box : view_whole_box(launch, view->access->loop);
   if (term->probe == STENCIL_NONE ||
       (term->ranged && !runs_probe(launch, term->probe, &whole, precision))) {
-    add_spread(view, STENCIL_NONE, factor, term->low, term->high);
+    struct summary bounds = {0};
+    if (term->bounded_by)
+      bounds = inspect_bounds(launch, term->bounded_by - 1, &whole);
+    view->empty = bounds.empty;
+    add_spread(view, STENCIL_NONE, factor, bounds.known ? bounds.low : term->low,
+               bounds.known ? bounds.high : term->high);
     return true;
   }
   struct summary summary = precision != VIEW_TIGHT
