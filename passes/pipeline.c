@@ -10,6 +10,7 @@
 #include "passes/emit/verify_calls.h"
 #include "passes/host/directives.h"
 #include "passes/host/host.h"
+#include "passes/host/tiny.h"
 #include "passes/nest/validate.h"
 #include "passes/normalise/crossings.h"
 #include "passes/plan/plan.h"
@@ -70,6 +71,7 @@ static void run_stages(void *context) {
       refused_emit(loop);
   }
   region_remove_markers(arena, module);
+  tiny_add_twins(arena, module, search->builder);
   runtime_embed(arena, module, parts);
   cpu_restore_syntax(module);
 }

@@ -2,8 +2,8 @@
 // nothing gets a plain twin, which it continues in as soon as nothing is pending.
 #include "passes/host/host_parts.h"
 #include "passes/host/sync_calls.h"
-#include "passes/support/bridge.h"
 #include "passes/support/flow.h"
+#include "passes/support/twins.h"
 
 // In instructions. A longer loop has no tests, and releases before it starts.
 enum { LONGEST_TWIN = 1500 };
@@ -52,6 +52,20 @@ static bool drop_if_long(struct arena *arena, struct host *host, block_list bloc
   return true;
 }
 
+static void add_twin(struct instrumenter *instrumenter, block_list blocks) {
+  struct twin_block *twin = NEW_ARRAY(instrumenter->arena, struct twin_block, blocks.count);
+  EACH (block, blocks)
+    twin[block_at].original = block;
+  LLVMValueRef branch = twins_add(twin, blocks.count);
+  if (!branch)
+    return;
+  build_before(instrumenter->ir, branch);
+  LLVMSetCondition(branch, sync_is_pending(instrumenter->ir));
+  unsigned hints = LLVMGetMDKindIDInContext(context_of(branch), "llvm.loop", strlen("llvm.loop"));
+  for (int i = 0; i < blocks.count; i++) // only the twin could follow them
+    LLVMSetMetadata(terminator_of(twin[i].original), hints, NULL);
+}
+
 void host_loops_add_twins(struct instrumenter *instrumenter, struct host *host) {
   struct flow *flow = flow_analyse(host->function);
   LIST(block_list) loops = {0};
@@ -76,13 +90,8 @@ void host_loops_add_twins(struct instrumenter *instrumenter, struct host *host) 
       PUSH(instrumenter->arena, loops, blocks);
   }
   flow_free(flow);
-  EACH (blocks, loops) {
-    LLVMValueRef branch = bridge_add_twin_loop(blocks.items, (unsigned)blocks.count);
-    if (branch) {
-      build_before(instrumenter->ir, branch);
-      LLVMSetCondition(branch, sync_is_pending(instrumenter->ir));
-    }
-  }
+  EACH (blocks, loops)
+    add_twin(instrumenter, blocks);
   EACH (branch, entries)
     sync_release_before(instrumenter->ir, branch);
   int count = 0;

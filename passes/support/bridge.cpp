@@ -171,43 +171,6 @@ LLVMValueRef bridge_insertion_point(LLVMBuilderRef builder) {
   return point == unwrap(builder)->GetInsertBlock()->end() ? nullptr : wrap(&*point);
 }
 
-LLVMValueRef bridge_add_twin_loop(LLVMBasicBlockRef *blocks, unsigned count) {
-  SmallVector<BasicBlock *> loop, twin;
-  for (LLVMBasicBlockRef block : ArrayRef(blocks, count))
-    loop.push_back(unwrap(block));
-  BasicBlock *header = loop.front();
-  if (any_of(loop, [](BasicBlock *block) {
-        return block->hasAddressTaken() || block->isEHPad() ||
-               isa<IndirectBrInst>(block->getTerminator());
-      }))
-    return nullptr;
-
-  ValueToValueMapTy map;
-  for (BasicBlock *block : loop)
-    map[block] = twin.emplace_back(CloneBasicBlock(block, map, "", header->getParent()));
-  remapInstructionsInBlocks(twin, map);
-  for (auto [block, copy] : zip(loop, twin)) {
-    block->getTerminator()->setMetadata(LLVMContext::MD_loop, nullptr); // the hints go to the twin
-    for (BasicBlock *next : successors(block))
-      if (!map.count(next))
-        for (PHINode &phi : next->phis()) {
-          Value *value = phi.getIncomingValueForBlock(block);
-          phi.addIncoming(map.count(value) ? static_cast<Value *>(map[value]) : value, copy);
-        }
-  }
-
-  for (auto [phi, copy] : zip(header->phis(), twin.front()->phis()))
-    for (unsigned i = 0; i < phi.getNumIncomingValues(); i++)
-      if (!map.count(phi.getIncomingBlock(i))) {
-        copy.setIncomingBlock(i, header);
-        copy.setIncomingValue(i, &phi);
-      }
-  BasicBlock *rest = header->splitBasicBlock(header->getFirstNonPHIIt());
-  header->getTerminator()->eraseFromParent();
-  return wrap(
-      BranchInst::Create(rest, twin.front(), ConstantInt::getTrue(header->getContext()), header));
-}
-
 void bridge_set_unlikely(LLVMValueRef branch) {
   Instruction *instruction = unwrap<Instruction>(branch);
   instruction->setMetadata(LLVMContext::MD_prof,

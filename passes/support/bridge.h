@@ -51,10 +51,6 @@ LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction);
 void bridge_move_before(LLVMValueRef instruction, LLVMValueRef place);
 // The instruction that the builder stands before, or null at the end of a block.
 LLVMValueRef bridge_insertion_point(LLVMBuilderRef builder);
-// Copies a loop in LCSSA form, whose header is the first block. Returns a branch at the start of
-// each iteration, for the caller to give a condition: if that is false, the copy does the rest.
-// Null if the loop cannot be copied.
-LLVMValueRef bridge_add_twin_loop(LLVMBasicBlockRef *blocks, unsigned count);
 // Of a conditional branch's first side.
 void bridge_set_unlikely(LLVMValueRef branch);
 // Makes a branch or a switch go to another of its successors where it went to `removed`.
