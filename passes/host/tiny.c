@@ -5,6 +5,7 @@
 #include "passes/host/tiny.h"
 
 #include "passes/host/effects.h"
+#include "passes/host/host.h"
 #include "passes/host/host_parts.h"
 #include "passes/host/sync_calls.h"
 #include "passes/support/bridge.h"
@@ -123,8 +124,8 @@ static bool only_reads(LLVMBasicBlockRef block) {
 }
 
 // If a function's twin leaves before it has done anything, the first body may as well start afresh.
-// With its single entry, LLVM can then keep its stack frame off the twin's way.
-static void allow_restarts(struct finder *finder, twin_list twin) {
+// Returns whether that is so at each site.
+static bool allow_restarts(struct finder *finder, twin_list twin) {
   block_list late = {0};
   struct map is_late = {0}, is_twin = {0};
   EACH (block, twin) {
@@ -139,11 +140,15 @@ static void allow_restarts(struct finder *finder, twin_list twin) {
     for (unsigned side = 0; side < LLVMGetNumSuccessors(terminator_of(block)); side++)
       PUSH(finder->arena, late, LLVMGetSuccessor(terminator_of(block), side));
   }
+  bool always = true;
   EACH (block, twin)
     twin.items[block_at].restarts = !map_get(&is_late, block.original);
+  EACH (block, late)
+    always &= !launches(block);
+  return always;
 }
 
-static void add_twin(struct arena *arena, LLVMBuilderRef ir, twin_list twin) {
+static bool add_twin(struct arena *arena, LLVMBuilderRef ir, twin_list twin) {
   LLVMValueRef branch = twins_add(twin.items, twin.count), may_disable = NULL;
   value_list settings = {0};
   for (int i = 0; branch && i < twin.count; i++)
@@ -156,7 +161,7 @@ static void add_twin(struct arena *arena, LLVMBuilderRef ir, twin_list twin) {
     ir_replace(load, LLVMConstNull(LLVMTypeOf(load)));
   }
   if (!branch)
-    return;
+    return false;
   build_before(ir, branch);
   LLVMValueRef test = sync_is_pending(ir);
   if (may_disable) {
@@ -164,6 +169,7 @@ static void add_twin(struct arena *arena, LLVMBuilderRef ir, twin_list twin) {
     test = build_op(ir, LLVMOr, test, LLVMBuildIsNotNull(ir, may_disable, ""));
   }
   LLVMSetCondition(branch, test);
+  return true;
 }
 
 static void inline_own_calls(struct arena *arena, LLVMValueRef function) {
@@ -174,6 +180,14 @@ static void inline_own_calls(struct arena *arena, LLVMValueRef function) {
       if (ir_callee(call) && ir_has_mark(ir_callee(call), OWN_MARK))
         any |= bridge_inline(call, NULL, NULL);
   }
+}
+
+// With the first body in a function of its own, the twin needs no frame, and can be inlined.
+static bool may_split(LLVMValueRef function) {
+  LLVMModuleRef module = LLVMGetGlobalParent(function);
+  return !LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)) &&
+         !LLVMGetNamedFunction(module, "llvm.returnaddress") &&
+         !LLVMGetNamedFunction(module, "llvm.frameaddress.p0");
 }
 
 static void add_twins(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef function) {
@@ -187,16 +201,23 @@ static void add_twins(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef 
   find_stops(&finder);
   LIST(twin_list) twins = {0};
   PUSH(arena, twins, find_twin(&finder, start));
-  allow_restarts(&finder, twins.items[0]);
+  bool restarts = twins.items[0].count && allow_restarts(&finder, twins.items[0]);
   for (int i = 0; i < flow_block_count(finder.flow); i++) {
     struct flow_loop *loop = flow_loop_of(finder.flow, flow_block(finder.flow, i));
     if (loop && flow_header(loop) == flow_block(finder.flow, i) && map_get(&finder.louder, loop))
       PUSH(arena, twins, find_twin(&finder, flow_header(loop)));
   }
   flow_free(finder.flow);
+  int count = 0;
   EACH (twin, twins)
-    if (twin.count)
-      add_twin(arena, builder, twin);
+    count += twin.count != 0;
+  LLVMValueRef rest =
+      restarts && count == 1 && may_split(function) ? host_copy(arena, function) : NULL;
+  EACH (twin, twins)
+    if (twin.count && add_twin(arena, builder, twin) && rest)
+      twins_hand_over(twin.items[0].original, rest);
+  if (rest) // its test should not decide against that
+    ir_add_attribute(function, "inlinehint", 0);
 }
 
 // Only a site's launcher calls `launch`.

@@ -1,8 +1,9 @@
 #include "passes/support/twins.h"
 
-#include <llvm/IR/Constants.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
@@ -82,4 +83,21 @@ LLVMValueRef twins_add(twin_block *first, int count) {
     if (!value->use_empty())
       merge(value, copy);
   return wrap(choice);
+}
+
+void twins_hand_over(LLVMBasicBlockRef from, LLVMValueRef copy) {
+  BasicBlock *block = unwrap(from);
+  Function *function = block->getParent(), *callee = unwrap<Function>(copy);
+  changeToUnreachable(&*block->getFirstNonPHIIt());
+  block->getTerminator()->eraseFromParent();
+  IRBuilder<> builder(block);
+  if (DISubprogram *program = function->getSubprogram())
+    builder.SetCurrentDebugLocation(
+        DILocation::get(block->getContext(), program->getScopeLine(), 0, program));
+  CallInst *call =
+      builder.CreateCall(callee, to_vector_of<Value *>(make_pointer_range(function->args())));
+  call->setCallingConv(callee->getCallingConv());
+  call->setAttributes(callee->getAttributes().removeFnAttributes(block->getContext()));
+  call->setIsNoInline();
+  builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
 }

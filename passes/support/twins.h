@@ -19,6 +19,9 @@ struct twin_block {
 // if that is false, the twin runs. Null if they cannot be copied.
 LLVMValueRef twins_add(struct twin_block *blocks, int count);
 
+// Makes a block call a copy of its function, with the same arguments, and return what that does.
+void twins_hand_over(LLVMBasicBlockRef block, LLVMValueRef copy);
+
 #ifdef __cplusplus
 }
 #endif
