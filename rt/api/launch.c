@@ -41,11 +41,13 @@ static int64_t fall_back(const struct launch *launch, int64_t points, int64_t st
 
 // From now on the site runs its original loop without asking, if it has too little work.
 static void stop_asking(const struct stencil_nest *nest) {
-  int64_t least = start_device->kind == DEVICE_AUTO                         ? LEAST_WORK
-                  : start_device->kind == DEVICE_SERIAL && !settings.report ? INT64_MAX
-                                                                            : 1;
-  if (!start_sees_all && __atomic_load_n(&nest->variable->least_work, __ATOMIC_RELAXED) != least &&
-      (!settings.report || report_has_enough(report_last_row(nest, "serial"))) && site_find(nest))
+  bool is_told_all = start_sees_all || settings.trace ||
+                     (settings.report && !report_has_enough(report_last_row(nest, "serial")));
+  int64_t least = start_device->kind == DEVICE_AUTO ? LEAST_WORK : 1;
+  if (start_device->kind == DEVICE_SERIAL && !settings.report)
+    least = INT64_MAX;
+  if (!is_told_all && __atomic_load_n(&nest->variable->least_work, __ATOMIC_RELAXED) != least &&
+      site_find(nest))
     __atomic_store_n(&nest->variable->least_work, least, __ATOMIC_RELAXED);
 }
 

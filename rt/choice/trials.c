@@ -15,9 +15,9 @@ enum {
   SLOTS = 512,
   PROBES = 4,
   PATIENCE = 32, // times the cost of a try
-  MOST_DOUBLINGS = 6,
-  FIRST_SPAN = 100 * MICROSECOND, // of a way's launches, after one that warms the caches
-  LONG_LAUNCH = 2 * MILLISECOND,  // needs no warming
+  MOST_DOUBLINGS = 7,
+  FIRST_SPAN = 25 * MICROSECOND, // of a way's launches, after one that warms the caches
+  LONG_LAUNCH = 2 * MILLISECOND, // needs no warming
   FIRST_ROUND = MILLISECOND
 };
 
@@ -127,12 +127,17 @@ static uint64_t due_after(const struct trial *trial, double nanoseconds) {
   return trial->total + (uint64_t)(work < 0 ? 0 : work < 1e18 ? work : 1e18);
 }
 
+// With the launch that warms the caches.
+static double work_of_try(const struct trial *trial) {
+  return trial->span.work + (trial->span.nanoseconds < LONG_LAUNCH ? (double)attempt.work : 0);
+}
+
 // The other ways have not run yet, so their cost is a guess.
 static void open_rounds(struct trial *trial, double rate) {
   double alone =
       rate * (1 - trial->span.check_nanoseconds / trial->span.nanoseconds) * attempt.threads;
   double original = alone < quickest ? quickest : alone > slowest ? slowest : alone;
-  double work = rate * trial->span.work < LONG_LAUNCH ? 2 * trial->span.work : trial->span.work;
+  double work = work_of_try(trial);
   uint64_t first = due_after(trial, (FIRST_ROUND - trial->span.nanoseconds) / PATIENCE);
   trial->due[WAY_ONE_THREAD] =
       attempt.threads > 1 ? due_after(trial, (alone > rate ? alone - rate : rate) * work) : never;
@@ -146,7 +151,7 @@ static void end_round(struct trial *trial, bool rival_wins) {
   trial->best = rival_wins ? trial->rival : trial->best;
   trial->rounds = rival_wins ? 0 : trial->rounds + (trial->rounds < MOST_DOUBLINGS);
   double gap = trial->rates[loser] - trial->rates[trial->best] / margin;
-  trial->due[loser] = due_after(trial, 2 * (gap > 0 ? gap : 0) * trial->span.work + FIRST_SPAN);
+  trial->due[loser] = due_after(trial, (gap > 0 ? gap : 0) * work_of_try(trial) + FIRST_SPAN);
   settle(trial);
 }
 

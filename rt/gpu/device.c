@@ -135,7 +135,7 @@ const char *device_obstacle(const struct device *device) {
   if (!device->handle)
     return forked ? "a forked child cannot use a GPU" : "the host had no memory to open the device";
   if (device->is_left)
-    return "the GPU failed a trial";
+    return "the GPU failed a first run";
   return is_ending ? "the program is ending, and the driver may have shut down" : NULL;
 }
 

@@ -27,7 +27,7 @@ struct device {
   struct driver_traits traits;
   pthread_mutex_t lock; // held for each call of the driver
   struct loaded_kernel *kernels;
-  pthread_rwlock_t turn; // shared by launches, and taken whole by a trial: see trial.h
+  pthread_rwlock_t turn; // shared by launches, and taken whole by a first run
   _Atomic bool is_left;  // for good, since it failed one
 };
 

@@ -1,4 +1,4 @@
-// A fault takes all of a device's memory with it, whichever thread owns it. So a trial has the
+// A fault takes all of a device's memory with it, whichever thread owns it. So a first run has the
 // device to itself, and starts by fetching what only the device holds. It cannot fetch for another
 // thread; while one has data there, the nest stays on the CPU.
 //
@@ -17,7 +17,7 @@
 #include <stdio.h>
 #include <string.h>
 
-struct trial {
+struct first_run {
   struct launch *launch;
   struct device *device;
   struct driver_error error; // why the verdict is not good
@@ -46,94 +46,94 @@ static void free_buffers(const struct device *device) {
   }
 }
 
-// Only the launch on trial has made any bytes newer.
+// Only this launch has made any bytes newer.
 static void take_back(void) {
   for (struct buffer *buffer = buffers; buffer; buffer = buffer->next)
     buffer_drop(buffer, &buffer->newer);
 }
 
 // Whether or not this succeeds, `end` must follow.
-static bool begin(struct trial *trial) {
-  struct device *device = trial->device;
+static bool begin(struct first_run *run) {
+  struct device *device = run->device;
   pthread_rwlock_wrlock(&device->turn);
   stays_excuse_transfers(true);
   const char *obstacle = device_obstacle(device);
   if (obstacle)
-    return driver_fail(&trial->error, "%s", obstacle);
+    return driver_fail(&run->error, "%s", obstacle);
   if (!is_alone(device))
-    return driver_fail(&trial->error, "its kernel is untried, and another thread uses the GPU");
+    return driver_fail(&run->error, "its kernel is untried, and another thread uses the GPU");
   fetch_all();
-  trial->launch->before_probe = NULL; // which could fetch what the GPU is about to write
+  run->launch->before_probe = NULL; // which could fetch what the GPU is about to write
   return true;
 }
 
-static void end(struct trial *trial, const struct grid_kernel *kernel, enum verdict verdict) {
-  const struct stencil_nest *nest = trial->launch->nest;
+static void end(struct first_run *run, const struct grid_kernel *kernel, enum verdict verdict) {
+  const struct stencil_nest *nest = run->launch->nest;
   if (verdict == VERDICT_GOOD)
     *kernel->is_proven = true;
   if (verdict == VERDICT_BAD) {
-    trial->device->is_left = true;
-    free_buffers(trial->device);
+    run->device->is_left = true;
+    free_buffers(run->device);
     fprintf(stderr,
-            "stencil: %s:%" PRId64 ": %s failed a trial of this nest, so the program goes on "
+            "stencil: %s:%" PRId64 ": %s failed its first run of this nest, so the program goes on "
             "without it: %s\n",
-            nest->file, nest->line, trial->device->name, trial->error.text);
+            nest->file, nest->line, run->device->name, run->error.text);
   }
   stays_excuse_transfers(false);
-  pthread_rwlock_unlock(&trial->device->turn);
+  pthread_rwlock_unlock(&run->device->turn);
 }
 
 // A launch that the driver refused, on a device that still works, shows nothing.
-static enum verdict await_launch(struct trial *trial, bool is_launched) {
+static enum verdict await_launch(struct first_run *run, bool is_launched) {
   struct driver_error fault = {0};
-  if (DEVICE_CALL(trial->device, finish, &fault))
-    return is_launched ? VERDICT_GOOD : trial->error.started ? VERDICT_BAD : VERDICT_NONE;
-  trial->error = fault;
+  if (DEVICE_CALL(run->device, finish, &fault))
+    return is_launched ? VERDICT_GOOD : run->error.started ? VERDICT_BAD : VERDICT_NONE;
+  run->error = fault;
   return VERDICT_BAD;
 }
 
 // For a launch of which the CPU cannot run a part on the side. Sets `done` if it has run the whole.
-static enum verdict run_on_both(struct trial *trial, const int64_t *states, bool *done) {
-  struct launch *launch = trial->launch;
+static enum verdict run_on_both(struct first_run *run, const int64_t *states, bool *done) {
+  struct launch *launch = run->launch;
   const struct stencil_nest *nest = launch->nest;
   int64_t results[nest->state_words + 1];
   memcpy(results, launch->words + nest->state_first, (size_t)nest->state_words * sizeof *results);
   for (int64_t i = 0, count = states ? sweep_pieces(launch).count : 0; i < count; i++)
     nest->combine(results, states + i * nest->state_words);
   if ((*done = cpu_run(launch)))
-    return sample_against_host(launch, trial->device, results, &trial->error);
-  driver_fail_for_memory(&trial->error);
+    return sample_against_host(launch, run->device, results, &run->error);
+  driver_fail_for_memory(&run->error);
   return VERDICT_NONE;
 }
 
 bool first_run(struct launch *launch, struct device *device, const struct grid_kernel *kernel,
                const struct fused_steps *steps) {
-  struct trial trial = {.launch = launch, .device = device};
+  struct first_run run = {.launch = launch, .device = device};
   enum verdict verdict = VERDICT_NONE;
   int64_t *states = NULL;
   bool done = false;
-  if (begin(&trial)) {
-    verdict = await_launch(&trial, sweep_run(launch, device, kernel, steps, &states, &trial.error));
-  } else if (!steps) { // so that two threads do not keep each other from their trials
+  if (begin(&run)) {
+    verdict = await_launch(&run, sweep_run(launch, device, kernel, steps, &states, &run.error));
+  } else if (!steps) { // so that two threads do not keep each other from their first runs
     fetch_all();
     free_buffers(device);
   }
   if (verdict == VERDICT_GOOD && steps) {
-    verdict = sample_against_steps(launch, device, steps, &trial.error);
+    verdict = sample_against_steps(launch, device, steps, &run.error);
     if (!(done = verdict == VERDICT_GOOD))
       take_back();
   } else if (verdict == VERDICT_GOOD) {
-    verdict = sample_against_rehearsal(launch, device, states, &trial.error);
+    verdict = sample_against_rehearsal(launch, device, states, &run.error);
     done = verdict == VERDICT_GOOD;
     if (done && states) {
       cpu_fold_states(launch, states, sweep_pieces(launch).count);
       states = NULL;
     } else if (verdict == VERDICT_NONE) {
-      verdict = run_on_both(&trial, states, &done);
+      verdict = run_on_both(&run, states, &done);
       take_back();
     }
   }
   launch_free(launch, states);
-  end(&trial, kernel, verdict);
-  return done || launch_refuse(launch, "%s", trial.error.text);
+  end(&run, kernel, verdict);
+  return done || launch_refuse(launch, "%s", run.error.text);
 }

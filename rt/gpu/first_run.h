@@ -1,5 +1,6 @@
-// Under `auto` a kernel's first launch on a device is a *trial*: the host keeps all its data, and
-// the CPU checks the result. A fault or a difference ends the use of the device, and loses nothing.
+// Under `auto` a kernel's first launch on a device is its *first run*: the host keeps all its data,
+// and the CPU checks the result. A fault or a difference ends the use of the device, and loses
+// nothing.
 #ifndef STENCIL_RT_GPU_FIRST_RUN_H
 #define STENCIL_RT_GPU_FIRST_RUN_H
 

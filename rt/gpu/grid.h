@@ -8,11 +8,12 @@
 struct grid_kernel {
   void *handle;
   struct stencil_shape shape;
-  _Atomic bool *is_proven; // on its device, by a trial
+  _Atomic bool *is_proven; // on its device, by its first run
 };
 
 // A kernel is taken on trust only where the user has named the device.
-static inline bool grid_needs_trial(const struct launch *launch, const struct grid_kernel *kernel) {
+static inline bool grid_needs_first_run(const struct launch *launch,
+                                        const struct grid_kernel *kernel) {
   return launch->choice && !*kernel->is_proven;
 }
 

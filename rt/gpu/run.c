@@ -11,7 +11,7 @@ static bool run_kernel(struct launch *launch, struct device *device,
   int64_t *states = NULL;
   struct driver_error error;
   pthread_rwlock_rdlock(&device->turn);
-  const char *why = device_obstacle(device); // another thread's trial may just have failed
+  const char *why = device_obstacle(device); // another thread's first run may just have failed
   bool done = !why && sweep_run(launch, device, kernel, steps, &states, &error);
   pthread_rwlock_unlock(&device->turn);
   if (!done)
@@ -38,8 +38,8 @@ bool gpu_run_steps(struct launch *launch, struct device *device, const struct fu
   struct driver_error error;
   return !grid_load(launch->nest, variant, device, &kernel, &error)
              ? launch_refuse(launch, "%s%s%s", error.text, *why ? "; " : "", why)
-         : grid_needs_trial(launch, &kernel) ? first_run(launch, device, &kernel, steps)
-                                             : run_kernel(launch, device, &kernel, steps);
+         : grid_needs_first_run(launch, &kernel) ? first_run(launch, device, &kernel, steps)
+                                                 : run_kernel(launch, device, &kernel, steps);
 }
 
 bool gpu_run(struct launch *launch, struct device *device) {

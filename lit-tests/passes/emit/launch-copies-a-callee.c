@@ -1,5 +1,5 @@
 // A region calls a copy of its callee, so that other callers launch nothing.
-// RUN: %{marked} %s | %{opt} '-passes=stencil-launch<none>' -S | FileCheck %s
+// RUN: %{marked} -Oz %s | %{opt} '-passes=stencil-launch<none>' -S | FileCheck %s
 
 // CHECK-LABEL: define {{.*}} @clear(
 // CHECK-NOT: call i64

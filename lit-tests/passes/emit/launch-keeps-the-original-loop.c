@@ -1,4 +1,4 @@
-// RUN: %{marked} -fno-discard-value-names %s | %{opt} '-passes=stencil-launch<none>' -S \
+// RUN: %{marked} -Oz -fno-discard-value-names %s | %{opt} '-passes=stencil-launch<none>' -S \
 // RUN:   | FileCheck %s --implicit-check-not=__stencil_region_ --implicit-check-not=stencil-marker
 
 // CHECK-LABEL: define {{.*}} @clear(

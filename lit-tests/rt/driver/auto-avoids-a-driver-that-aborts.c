@@ -1,4 +1,4 @@
-// A trial protects nothing if the fault ends the process. A device that is named is still used.
+// A first run protects nothing if the fault ends the process. A device that is named is still used.
 //
 // REQUIRES: hip-headers
 // RUN: ulimit -S -c 0 && rm -rf %t && mkdir %t && cd %t

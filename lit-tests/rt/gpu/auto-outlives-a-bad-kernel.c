@@ -22,10 +22,10 @@
 // RUN:   for defect in idle junk fault; do \
 // RUN:     %{run} VICTIM="$victim" DEFECT=$defect ./app %{agrees} && count 1 < errors && \
 // RUN:     sed "s/^/$defect /" errors >> messages && \
-// RUN:     grep -q '"lift".*"cpu".*"the GPU failed a trial"' report.json || exit; \
+// RUN:     grep -q '"lift".*"cpu".*"the GPU failed a first run"' report.json || exit; \
 // RUN:   done; \
 // RUN: done
-// RUN: not grep -v ' stencil: .*\.c:[0-9]*: opencl:0 failed a trial of this nest, so ' messages
+// RUN: not grep -v ' stencil: .*\.c:[0-9]*: opencl:0 failed its first run of this nest, so ' messages
 // RUN: %{expect} WHY < messages
 // WHY: idle {{.*}} it: element {{[0-9]+}} of 'to' is {{.+}} there, but {{.+}} on the CPU
 // WHY: junk {{.*}} it: element {{[0-9]+}} of 'to' is 0.0462009{{.*}} there, but {{.+}} on the CPU
