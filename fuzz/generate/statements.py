@@ -224,7 +224,7 @@ def body(choices: Choices, point: Point) -> list[str]:
     if (part := choices.part("tie")).odd(0.3):
         slides = 8 if point.domain.rank == 1 else 1
         lines += part.weighted(*FALSE_TIES, (slides, false_ties.slide))(part, point)
-    if (part := choices.part("cold")).odd(0.12):
+    if (part := choices.part("cold")).odd(0.25):
         lines += cold_path(part, point)
     if point.domain.process.own_names and (part := choices.part("own")).chance(0.8):
         lines += _own_call(part, point)
@@ -234,6 +234,6 @@ def body(choices: Choices, point: Point) -> list[str]:
         return lines
     for grid in point.targets:
         lines += store(choices.part("store"), point, grid)
-    if (part := choices.part("cold")).odd(0.08):
+    if (part := choices.part("cold")).odd(0.15):
         lines += cold_path(part, point)
     return lines

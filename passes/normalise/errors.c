@@ -83,9 +83,12 @@ bool errors_are_read(const struct nest *nest) {
   return nest->errors.count && file_calls(nest, errno_readers);
 }
 
+bool errors_flags_are_read(const struct nest *nest) {
+  return file_calls(nest, arena_print(nest->arena, "%s%s ", flag_readers, arch.flags_reader));
+}
+
 bool errors_or_flags_are_read(const struct nest *nest) {
-  return errors_are_read(nest) ||
-         file_calls(nest, arena_print(nest->arena, "%s%s ", flag_readers, arch.flags_reader));
+  return errors_are_read(nest) || errors_flags_are_read(nest);
 }
 
 static bool is_floating(LLVMValueRef value) {

@@ -24,8 +24,9 @@ void errors_find(struct nest *nest);
 // Whether it is a marker or a call that may set errno.
 bool errors_is_source(const struct nest *nest, LLVMValueRef instruction);
 
-// Whether the file may look at errno after this nest, and whether at that or at the flags.
+// Whether the file may look at errno after this nest, at the flags, and at either.
 bool errors_are_read(const struct nest *nest);
+bool errors_flags_are_read(const struct nest *nest);
 bool errors_or_flags_are_read(const struct nest *nest);
 // Of an instruction that computes a value.
 bool errors_may_raise_flags(LLVMValueRef value);

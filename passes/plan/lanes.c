@@ -3,6 +3,7 @@
 #include "passes/describe/accesses.h"
 #include "passes/describe/made_up.h"
 #include "passes/describe/slice.h"
+#include "passes/normalise/errors.h"
 #include "passes/normalise/maths.h"
 #include "passes/plan/borders.h"
 #include "passes/plan/widening_cost.h"
@@ -376,7 +377,21 @@ static void plan_vectorising(struct planner *planner) {
   lanes->may_redo = lanes->bytes && !nest->results.count && may_redo(planner);
 }
 
+static void plan_quotients(struct nest *nest) {
+  bool divides = false, raises = false;
+  EACH_BLOCK (block, nest->body)
+    EACH_INSTRUCTION (value, block) {
+      divides |= lanes_is_quotient(value);
+      raises |=
+          maths_is_call(value) || (kind_of(value) != LLVMVoidTypeKind &&
+                                   opcode_of(value) != LLVMLoad && errors_may_raise_flags(value));
+    }
+  nest->plan->hides_flags = divides && !raises;
+  nest->plan->divides_as_reals = divides && !(raises && errors_flags_are_read(nest));
+}
+
 void lanes_plan(struct nest *nest) {
+  plan_quotients(nest);
   struct lanes *lanes = NEW(nest->arena, struct lanes);
   struct planner planner = {
       .nest = nest, .depth = nest->plan->order[nest->band - 1], .lanes = lanes};

@@ -41,6 +41,8 @@ const char *lanes_why_scalar(struct nest *nest);
 const struct lane_access *lanes_of(const struct nest *nest, const struct access *access);
 
 // Whether it divides 32-bit integers by a variable, which vectors can do only as floating numbers.
+// That raises the inexact flag. The runtime hides it, if the nest has no floating arithmetic of its
+// own. Otherwise the integers stay, if the file reads the flags.
 bool lanes_is_quotient(LLVMValueRef value);
 
 #endif

@@ -244,7 +244,8 @@ enum stencil_nest_flag {
   // Its points may set errno to different values. The kernels take them in the original order.
   STENCIL_ORDERS_ERRNO = 64,
   STENCIL_STATUS_IS_READ = 128, // its file asks for flags or an errno that a GPU would not keep
-  STENCIL_MAY_PIVOT = 256       // it may read a row or a column of what it writes
+  STENCIL_MAY_PIVOT = 256,      // it may read a row or a column of what it writes
+  STENCIL_HIDES_FLAGS = 512     // its CPU kernels raise floating-point flags, and its loop none
 };
 
 enum stencil_verdict { STENCIL_UNJUDGED, STENCIL_LIBRARYS, STENCIL_PROGRAMS };

@@ -59,7 +59,8 @@ static void run_stretch(const struct launch *launch, struct call *call) {
     stack_call_deep(call_kernel, call);
   else
     call_kernel(call);
-  status_after_code(launch->turn, call->first, (int)launch->nest->band);
+  if (!(launch->nest->flags & STENCIL_HIDES_FLAGS))
+    status_after_code(launch->turn, call->first, (int)launch->nest->band);
 }
 
 // To tell which error is the last, a box is cut into stretches of the original order.
@@ -195,7 +196,9 @@ static void run_at_once(struct job *job, int threads) {
   bool in_order = threads == 1 && may_be_interrupted(job);
   if (!in_order)
     signals_hold();
-  job->launch->whole = in_order && !job->launch->nest->state_words ? job->kernel : NULL;
+  const struct stencil_nest *nest = job->launch->nest;
+  job->launch->whole =
+      in_order && !nest->state_words && !(nest->flags & STENCIL_HIDES_FLAGS) ? job->kernel : NULL;
   share_out(threads, job->pieces.count, !in_order && turn_round(job->pieces.count), run_piece, job);
   gather(job, job->pieces.count);
 }

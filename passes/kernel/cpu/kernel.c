@@ -5,6 +5,7 @@
 
 #include "passes/describe/accesses.h"
 #include "passes/kernel/cpu/builder.h"
+#include "passes/kernel/cpu/narrow.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/pointers.h"
 #include "passes/plan/lanes.h"
@@ -237,5 +238,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
   ir_set_string_attribute(
       builder.function, CPU_LANES,
       arena_print(nest->arena, "%d", cpu_widens(&builder) ? cpu_widened_lanes(&builder) : 0));
+  if (nest->plan->divides_as_reals)
+    ir_set_string_attribute(builder.function, NARROW_QUOTIENTS, "");
   cpu_configure(builder.function, nest->host, level);
 }

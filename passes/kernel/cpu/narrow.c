@@ -362,7 +362,8 @@ void narrow(LLVMValueRef kernel) {
   for (int i = narrower.nodes.count - 1; i >= 0; i--)
     choose_width(&narrower, narrower.nodes.items[i]);
   EACH (node, narrower.nodes)
-    if (lanes_is_quotient(node->value) && !node->is_carried)
+    if (lanes_is_quotient(node->value) && !node->is_carried &&
+        ir_has_mark(kernel, NARROW_QUOTIENTS))
       choose_real(&narrower, node);
   EACH (node, narrower.nodes)
     if (node->width || node->real)

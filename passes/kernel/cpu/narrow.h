@@ -4,6 +4,9 @@
 
 #include "passes/support/builder.h"
 
+// On a kernel whose integers may be divided as floating numbers.
+#define NARROW_QUOTIENTS "stencil-quotients"
+
 // For a CPU kernel that is about to be vectorised. InstCombine would widen scalars again.
 void narrow(LLVMValueRef kernel);
 

@@ -200,7 +200,7 @@ static LLVMValueRef build_operation(const struct widener *widener, LLVMValueRef 
   // An idle lane must not trap.
   if (is_division(value) && !bridge_is_speculatable(value) && widener->mask != widener->tail)
     in[1] = wide_select(widener, in[1], wide_splat(widener, LLVMConstInt(LLVMTypeOf(value), 1, 0)));
-  if (lanes_is_quotient(value))
+  if (lanes_is_quotient(value) && widener->nest->plan->divides_as_reals)
     return narrow_build_quotient(ir, opcode, in[0], in[1],
                                  wide_type(widener, LLVMDoubleTypeInContext(build_context(ir))));
   switch (opcode) {
