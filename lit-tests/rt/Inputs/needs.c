@@ -1,4 +1,7 @@
 // A nest for each part of the runtime that only some need. NEED names the one that `run` launches.
+#ifndef NEED
+#define NEED nothing
+#endif
 #define NEST __attribute__((unused)) static void
 
 enum { N = 300 };
