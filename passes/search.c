@@ -5,6 +5,7 @@
 
 #include "passes/describe/describe.h"
 #include "passes/describe/foresight.h"
+#include "passes/describe/interchange.h"
 #include "passes/host/host.h"
 #include "passes/host/idle.h"
 #include "passes/nest/validate.h"
@@ -116,6 +117,27 @@ static bool analyse(struct nest *nest, const struct unit *unit, struct flow_loop
          (last < STAGE_DESCRIBE || describe(nest));
 }
 
+// Replaces a refused nest with one whose loops are interchanged, if that is accepted. It is
+// reported under its parallel loop.
+static bool interchange(struct nest *nest, struct nest fresh, const struct unit *unit,
+                        struct flow_loop *loop) {
+  if (!interchange_may_help(nest))
+    return false;
+  struct nest refused = *nest;
+  *nest = fresh;
+  bool accepted = outline(nest, unit->flow, loop) && normalise(nest);
+  if (accepted)
+    interchange_loops(nest);
+  accepted = accepted && validate_normalised(nest) && describe(nest) && nest->band == 1 &&
+             !nest->private_count;
+  if (accepted && flow_location(refused.loops.items[1]->flow))
+    nest->location = flow_location(refused.loops.items[1]->flow);
+  search_release(accepted ? &refused : nest);
+  if (!accepted)
+    *nest = refused;
+  return accepted;
+}
+
 // Analyses a refused loop again, without some of what the build has added to it.
 static bool would_accept(struct nest *nest, struct nest bare, const struct unit *unit,
                          struct flow_loop *loop) {
@@ -223,10 +245,10 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
                         .clauses = region_clauses_at(region, flow_location(loop)),
                         .location = flow_location(loop)};
   const struct nest fresh = *nest;
-  struct finding finding = {.has_nest = depth_of_loop(&searcher->depths, unit->function, loop) >
-                                                DEEPEST_LOOPS
-                                            ? refuse_depth(nest)
-                                            : analyse(nest, unit, loop)};
+  struct finding finding = {
+      .has_nest = depth_of_loop(&searcher->depths, unit->function, loop) > DEEPEST_LOOPS
+                      ? refuse_depth(nest)
+                      : analyse(nest, unit, loop) || interchange(nest, fresh, unit, loop)};
   if (finding.has_nest && searcher->loops_refused && is_tiny(nest) &&
       !region_starts_with(region, nest->location)) {
     search_release(nest);

@@ -71,7 +71,7 @@ static bool looks_reduced(struct nest *nest, const struct access *access, bool i
       return false;
     data |= slice_of(nest, term.value).mask;
   }
-  return is_float || (!strided && (data & 1) && !nest->clauses->independent);
+  return is_float || (!(strided & 1) && (data & 1) && !nest->clauses->independent);
 }
 
 // Whether or not a clause allows it.

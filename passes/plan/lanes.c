@@ -390,6 +390,14 @@ static void plan_quotients(struct nest *nest) {
   nest->plan->divides_as_reals = divides && !(raises && errors_flags_are_read(nest));
 }
 
+// The lanes can take turns at a histogram of integers, since its order does not matter.
+static bool has_own_arrays(const struct nest *nest) {
+  EACH (array, nest->arrays)
+    if (array->private_index != STENCIL_NONE && !widening_is_histogram(array))
+      return true;
+  return nest->private_pointers.count;
+}
+
 void lanes_plan(struct nest *nest) {
   plan_quotients(nest);
   struct lanes *lanes = NEW(nest->arena, struct lanes);
@@ -398,9 +406,10 @@ void lanes_plan(struct nest *nest) {
   lanes->accesses = NEW_ARRAY(nest->arena, struct lane_access, nest->accesses.count);
   lanes->channels = 1;
   nest->plan->lanes = lanes;
-  bool is_plain = !nest->wavefront && !nest->private_count && !nest->private_pointers.count;
+  bool may_widen = !nest->wavefront && !has_own_arrays(nest);
   EACH (result, nest->results)
-    is_plain &= result->kind != RESULT_FAILURE;
+    may_widen &= result->kind != RESULT_FAILURE;
+  bool is_plain = may_widen && !nest->private_count;
   EACH (access, nest->accesses) {
     struct lane_access *plan = &lanes->accesses[access_at];
     plan->has_step = is_plain && find_step(&planner, access, &plan->step);
@@ -408,7 +417,7 @@ void lanes_plan(struct nest *nest) {
   bool has_loops = nest->loops.count > nest->band;
   if (is_plain && !has_loops)
     plan_vectorising(&planner);
-  if (is_plain && !nest->is_long && (has_loops || (!nest->results.count && !suits_llvm(&planner))))
+  if (may_widen && !nest->is_long && (has_loops || (!nest->results.count && !suits_llvm(&planner))))
     plan_widening(&planner);
   if (is_plain && !has_loops && !lanes->widening && lanes->channels == 1 && !lanes->bytes &&
       !nest->is_long)

@@ -111,6 +111,8 @@ static enum spread find_spread(const struct planner *planner, LLVMValueRef value
   if (starts_point(planner, value))
     return value == fork->loop->counter && fork->loop->depth == planner->depth ? SPREAD_POSITION
                                                                                : SPREAD_NONE;
+  if (access && !access->is_write && widening_is_histogram(access->array))
+    return SPREAD_NONE;
   // Without inner loops, a stretch gives these, and they are not computed.
   if (nest->loops.count == nest->band &&
       (borders_line(borders, value) || is_steady(borders, value)))

@@ -67,6 +67,12 @@ LLVMValueRef widening_incoming(const struct nest *nest, LLVMValueRef phi, const 
 // What a point ends with for member `index` of the state, as result_state.h counts them; or null.
 LLVMValueRef widening_result(const struct nest *nest, int index);
 
+// Its loads give the identity, and each lane then combines what it stores with what is there.
+static inline bool widening_is_histogram(const struct array *array) {
+  return array->private_index != STENCIL_NONE && array->private_kind != STENCIL_SCRATCH &&
+         array->private_kind < STENCIL_FLOAT_ADD;
+}
+
 // How many elements change places among each other.
 static inline int widening_word(int flip) {
   return 2 << (31 - __builtin_clz((unsigned)flip));

@@ -40,6 +40,8 @@ static void plan_access(struct nest *nest, struct widening *widening, const stru
     else if (widening_of(widening, term.value)->spread != SPREAD_NONE)
       PUSH(nest->arena, plan->looked_up, term);
   }
+  if (widening_is_histogram(access->array))
+    return;
   if (plan->looked_up.count == 1 && is_zero(plan->step))
     plan->flip = find_flip(widening, access, plan->looked_up.items[0]);
   plan->may_be_near = plan->looked_up.count == 1 && !plan->flip && !access->is_write &&

@@ -77,7 +77,11 @@ static void build_instruction(struct widener *widener, const struct fork *fork,
   } else if (opcode_of(value) == LLVMPHI) {
     build_phi(widener, fork, value);
   } else if (access) {
-    if (wide->spread == SPREAD_NONE)
+    if (!access->is_write && widening_is_histogram(access->array))
+      copier_set(widener->copier, value,
+                 (access->array->private_kind == STENCIL_AND ? LLVMConstAllOnes
+                                                             : LLVMConstNull)(access->type));
+    else if (wide->spread == SPREAD_NONE)
       point_copy_access(point, access);
     else if (wide->is_wanted)
       wide_build_access(widener, access);

@@ -139,6 +139,18 @@ static void try_near(const struct widener *widener, const struct ways *ways,
   LLVMPositionBuilderAtEnd(ir, far);
 }
 
+static LLVMValueRef build_store(LLVMBuilderRef ir, const struct access *access, LLVMValueRef value,
+                                LLVMValueRef pointer) {
+  static const LLVMOpcode opcodes[] = {[STENCIL_ADD] = LLVMAdd,
+                                       [STENCIL_AND] = LLVMAnd,
+                                       [STENCIL_OR] = LLVMOr,
+                                       [STENCIL_XOR] = LLVMXor};
+  if (widening_is_histogram(access->array))
+    value = build_op(ir, opcodes[access->array->private_kind],
+                     LLVMBuildLoad2(ir, access->type, pointer, ""), value);
+  return LLVMBuildStore(ir, value, pointer);
+}
+
 LLVMValueRef wide_build_lane_by_lane(const struct widener *widener, const struct access *access,
                                      const struct ways *ways) {
   LLVMBuilderRef ir = widener->ir;
@@ -159,7 +171,7 @@ LLVMValueRef wide_build_lane_by_lane(const struct widener *widener, const struct
       pointer = LLVMBuildSelect(ir, lane_of(ir, widener->mask, i), pointer, spare, "");
       ir_set_node(pointer, "unpredictable", NULL, 0);
     }
-    LLVMValueRef copy = access->is_write ? LLVMBuildStore(ir, lane_of(ir, vector, i), pointer)
+    LLVMValueRef copy = access->is_write ? build_store(ir, access, lane_of(ir, vector, i), pointer)
                                          : LLVMBuildLoad2(ir, type, pointer, "");
     LLVMSetAlignment(copy, 1);
     if (!access->is_write && plan_for(widener->nest, access)->frozen)
