@@ -150,6 +150,8 @@ BENCHMARKS = {
     "everyday": Benchmark(partial(program_set, "everyday"), "image, signal and table loops", 3),
     "simulation": Benchmark(partial(program_set, "simulation"), "time loops of real shapes", 3),
     "fields": Benchmark(partial(program_set, "fields"), "meshes, audio, graphs, finance, more", 3),
+    "methods": Benchmark(partial(program_set, "methods"), "rays, transforms, particles, more", 3),
+    "solvers": Benchmark(partial(program_set, "solvers"), "kernels of flow and imaging codes", 3),
     "mpi": Benchmark(mpi, "3-D heat on 1 and 2 MPI ranks, with narrow and wide halos", 5),
     "baseline": Benchmark(baseline, "time loops of all sizes against the plugin of --baseline", 5),
 }

@@ -25,7 +25,7 @@ SOURCES = sorted(path for path in FOLDER.glob("*/*.c*") if ".part" not in path.s
 def flags_of(source: Path) -> tuple[str, ...]:
     """NAME.part.c is a second file of NAME.c."""
     parts = map(str, source.parent.glob(f"{source.stem}.part.c"))
-    return (*parts, *(["-lstdc++"] if source.suffix == ".cpp" else []))
+    return (*parts, *(["-std=c++17", "-lstdc++"] if source.suffix == ".cpp" else []))
 
 
 def race(harness: Harness, source: Path) -> tuple[float, float]:
@@ -33,6 +33,8 @@ def race(harness: Harness, source: Path) -> tuple[float, float]:
     jobs = harness.jobs([PLAIN, *PEERS, OURS], source, flags=flags_of(source))
     jobs = [replace(job, device="auto") for job in jobs]
     want = harness.run(jobs[0]).lines
+    # gcc fuses complex products even so. Only our own build must agree.
+    jobs = [job for job in jobs if job.build.ours or harness.run(job).lines == want]
     times = harness.measure([(job, want) for job in jobs])
     seconds = {name: run.seconds for name, run in times.items()}
     ours = seconds.pop(OURS.name)
