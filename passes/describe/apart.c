@@ -38,10 +38,25 @@ bool apart_from_writes(struct nest *nest, const struct access *access) {
   bool gathers = false;
   EACH (term, access->split.terms)
     gathers |= term.bounded_by || (!term.ranged && slice_of(nest, term.value).reads_memory);
-  if (!gathers || access->array->is_written || access->array->has_rows || !access->array->base)
+  // A pointer that is chased has no array to start from.
+  bool is_chased = access->split.terms.count == 1 && access->split.terms.items->bounded_by;
+  if (!gathers || access->array->is_written || access->array->has_rows ||
+      !(access->array->base || is_chased))
     return false;
   EACH (write, nest->accesses)
     if (write->is_write && !are_apart(nest, access, write))
       return false;
   return true;
+}
+
+bool apart_anywhere(struct nest *nest, const struct access *access) {
+  bool has_rows = false;
+  EACH (term, access->split.terms)
+    has_rows |= term.is_row && slice_of(nest, term.value).inspectable;
+  EACH (write, nest->accesses)
+    if (write->is_write &&
+        (access->array->is_written ? write->array != access->array
+                                   : has_rows || !are_apart(nest, access, write)))
+      return false;
+  return accesses_avoids_stores(nest, access);
 }

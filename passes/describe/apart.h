@@ -7,4 +7,8 @@
 
 bool apart_from_writes(struct nest *nest, const struct access *access);
 
+// Whether the check would clear a read whatever its subscripts: by the above, or because the nest
+// writes only other members of the same structs.
+bool apart_anywhere(struct nest *nest, const struct access *access);
+
 #endif

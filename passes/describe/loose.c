@@ -3,6 +3,7 @@
 #include "passes/describe/loose.h"
 
 #include "passes/describe/accesses.h"
+#include "passes/describe/apart.h"
 #include "passes/describe/slice.h"
 
 struct use {
@@ -16,7 +17,7 @@ LLVMValueRef loose_subscript(LLVMValueRef term) {
 }
 
 // Whether it comes out of a table that was itself looked up so, as in a list or a tree. No clamp is
-// likely to bound that.
+// likely to bound that, so it must not matter where it leads.
 static bool is_chased(struct nest *nest, LLVMValueRef subscript) {
   value_list values = {0};
   struct map seen = {0};
@@ -69,7 +70,7 @@ void loose_isolate(struct nest *nest, struct access *access) {
   use_list uses = {0};
   find_subscripts(nest, (struct use){ir_address(access->instruction), 0}, &uses);
   EACH (use, uses)
-    if (is_chased(nest, operand(use.user, use.index)))
+    if (is_chased(nest, operand(use.user, use.index)) && !apart_anywhere(nest, access))
       return;
   EACH (use, uses) {
     if (loose_subscript(operand(use.user, use.index)))

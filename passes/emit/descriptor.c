@@ -11,6 +11,7 @@
 #include "passes/kernel/result_state.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/trust.h"
+#include "passes/plan/lanes.h"
 #include "passes/plan/shape_sizes.h"
 
 #include <stddef.h>
@@ -421,6 +422,7 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   LLVMSetInitializer(nest->variable, LLVMConstNull(words));
   MEMBER(&emitter, file) = emit_string(&emitter, location_file(nest->arena, nest->location));
   MEMBER(&emitter, function) = emit_string(&emitter, nest->host_name);
+  SET_NUMBER(&emitter, lanes, lanes_fewest_in_piece(nest));
   SET_NUMBER(&emitter, line, location_line(nest->location));
   SET_NUMBER(&emitter, flags, flags_of(nest));
   SET_NUMBER(&emitter, leeway, verify_leeway(nest));

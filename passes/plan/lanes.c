@@ -8,6 +8,7 @@
 #include "passes/plan/borders.h"
 #include "passes/plan/widening_cost.h"
 #include "passes/support/bridge.h"
+#include "targets/cpu/cpu.h"
 
 enum { NEAR_BYTES = 64, MOST_CHANNELS = 4, MOST_REDONE = 100, MAX_RECURSION = 400 };
 enum { LONGEST_STRUCT = 256 };
@@ -424,6 +425,11 @@ void lanes_plan(struct nest *nest) {
     load_structs(&planner);
   if (has_loops && !lanes->widening)
     nest->plan->borders = NULL;
+}
+
+int lanes_fewest_in_piece(const struct nest *nest) {
+  const struct widening *widening = nest->plan->lanes->widening;
+  return !widening ? 1 : widening->has_strides ? STRIDED_LANES : LINE_BYTES / widening->bytes;
 }
 
 const char *lanes_why_scalar(struct nest *nest) {

@@ -35,6 +35,9 @@ enum { FEWEST_FLAT = 3 };
 // Needs the borders, and may add to their presumptions.
 void lanes_plan(struct nest *nest);
 
+// As `lanes` in struct stencil_nest.
+int lanes_fewest_in_piece(const struct nest *nest);
+
 // For a remark, once a kernel has turned out to have no vectors.
 const char *lanes_why_scalar(struct nest *nest);
 

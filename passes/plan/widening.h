@@ -5,7 +5,10 @@
 
 #include "passes/plan/forks.h"
 
-enum { MOST_INTERLEAVED = 4 };
+enum {
+  MOST_INTERLEAVED = 4,
+  STRIDED_LANES = 8 // more would run out of registers for their addresses
+};
 
 // How a value differs between the lanes. A kind is never below those of its operands, but for what
 // borders.h shows to be steady.

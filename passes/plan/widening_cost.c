@@ -2,6 +2,7 @@
 // neither the latency of a recurrence nor that a rare branch is skipped.
 #include "passes/plan/widening_cost.h"
 
+#include "passes/describe/accesses.h"
 #include "passes/normalise/errors.h"
 #include "passes/plan/lanes.h"
 #include "passes/support/bridge.h"
@@ -51,19 +52,24 @@ static struct cost cost_of(struct nest *nest, const struct widening *widening,
   return (struct cost){opcode != LLVMSExt && opcode != LLVMZExt && opcode != LLVMTrunc, 1, 0};
 }
 
-// Whether LLVM would vectorise an inner loop along itself.
-static bool vectorises_alone(const struct nest *nest, const struct loop *loop) {
+// What LLVM would gain by vectorising an inner loop along itself. Members of structs need shuffles.
+static double gain_alone(const struct nest *nest, const struct loop *loop) {
+  enum { MOST_MEMBERS = 8 };
   bool can = loop->depth >= nest->band && !loop->children && loop->parallel && loop->counter &&
              !loop->breaks;
+  bool is_dense = true;
   EACH_PHI (phi, loop->header)
     can &= is_integer(phi);
-  EACH (access, nest->accesses)
-    if (access->loop == loop)
-      can &=
-          access->address && (is_zero(access->split.strides[loop->depth])
-                                  ? !access->split.terms.count
-                                  : form_equals(access->split.strides[loop->depth], access->size));
-  return can;
+  EACH (access, nest->accesses) {
+    if (access->loop != loop)
+      continue;
+    int64_t stride = accesses_constant_stride(access, loop->depth);
+    can &= access->address && (is_zero(access->split.strides[loop->depth])
+                                   ? !access->split.terms.count
+                                   : stride && stride <= (int64_t)MOST_MEMBERS * access->size);
+    is_dense &= stride <= access->size;
+  }
+  return !can ? 1 : is_dense ? 4 : 2;
 }
 
 bool widening_pays(struct nest *nest, const struct widening *widening, bool is_dense) {
@@ -76,7 +82,7 @@ bool widening_pays(struct nest *nest, const struct widening *widening, bool is_d
       idle = above->narrows ? 1.5 : idle;
     }
     // Scalar code mispredicts a branch on data.
-    double test = fork->diverges ? 3 : 0, along = vectorises_alone(nest, fork->loop) ? 4 : 1;
+    double test = fork->diverges ? 3 : 0, along = gain_alone(nest, fork->loop);
     struct cost sum = {test, test, 0};
     EACH_INSTRUCTION (value, fork->block) {
       if (!widening_of(widening, value)->is_wanted)

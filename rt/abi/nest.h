@@ -301,6 +301,7 @@ struct stencil_nest {
   int64_t band;                        // how many loops the CPU kernel takes a box of
   int64_t order[STENCIL_MAX_DEPTH];    // their depths as the kernels nest them, outermost first
   int64_t cpu_tile[STENCIL_MAX_DEPTH]; // by depth; zero leaves it to the runtime
+  int64_t lanes; // the fewest points worth a piece, if they run side by side through inner loops
 
   // The kernels read the first words, and the inspector the next. The results' state starts as
   // their initial values and ends as their final ones.

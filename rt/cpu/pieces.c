@@ -52,10 +52,11 @@ struct pieces pieces_cut(const struct launch *launch, int threads) {
   int64_t count = launch->counts[pieces.order[pieces.place]];
   pieces.length = divide_up(count, divide_up(wanted, outer));
   // A loop with loops inside it may have few points, so its pieces are whole vectors only as far as
-  // that leaves a few for each thread.
+  // that leaves a few for each thread; or one, where the lanes would otherwise be idle.
   int64_t grain = STENCIL_SEGMENT;
   while (nest->loop_count > nest->band && grain > 1 &&
-         (nest->flags & STENCIL_ORDERED || grain * FEWEST_PER_THREAD * threads > count * outer))
+         (nest->flags & STENCIL_ORDERED ||
+          grain * (grain > nest->lanes ? FEWEST_PER_THREAD : 1) * threads > count * outer))
     grain /= 2;
   if (pieces.order[pieces.place] == nest->order[nest->band - 1])
     pieces.length = divide_up(pieces.length, grain) * grain;

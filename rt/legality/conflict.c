@@ -27,6 +27,8 @@ static bool is_kept_apart(const struct launch *launch, const struct view *read,
                           const struct view *write) {
   if (!view_has(read, STENCIL_APART) || view_has(write, STENCIL_CELL))
     return false;
+  if (read->access->origin == STENCIL_NONE)
+    return true;
   int64_t start = launch->words[read->access->origin], origin = write->access->origin;
   return start >= write->high ||
          start < (origin == STENCIL_NONE ? write->low : min64(write->low, launch->words[origin]));

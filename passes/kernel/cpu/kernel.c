@@ -9,6 +9,7 @@
 #include "passes/normalise/errors.h"
 #include "passes/normalise/pointers.h"
 #include "passes/plan/lanes.h"
+#include "passes/plan/widening.h"
 #include "passes/support/bridge.h"
 
 enum parameter { WORDS, FIRST, END, STATE, SHIFTS, PARAMETERS };
@@ -204,8 +205,23 @@ static void align_local_arrays(const struct cpu_builder *builder) {
   }
 }
 
-void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                      enum stencil_cpu_level level, bool bypasses) {
+static void hand_on_channels(struct cpu_builder *builder, LLVMValueRef kernel) {
+  LLVMBuilderRef ir = builder->ir;
+  int last = builder->nest->band - 1;
+  LLVMValueRef channels = build_op(ir, LLVMSub, builder->end[last], builder->first[last]);
+  LLVMValueRef arguments[PARAMETERS];
+  LLVMGetParams(builder->function, arguments);
+  LLVMBasicBlockRef after = build_if(
+      ir, build_compare(ir, LLVMIntSLE, channels, build_word(ir, MOST_INTERLEAVED)), "channels");
+  LLVMBuildCall2(ir, LLVMGlobalGetValueType(kernel), kernel, arguments, PARAMETERS, "");
+  LLVMBuildRetVoid(ir);
+  LLVMPositionBuilderAtEnd(ir, after);
+}
+
+// `for_channels` is null, or the kernel for boxes with short rows.
+static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, const char *name,
+                                 enum stencil_cpu_level level, bool bypasses,
+                                 LLVMValueRef for_channels) {
   LLVMBuilderRef ir = nest->builder;
   LLVMTypeRef pointer = build_pointer_type(ir);
   LLVMTypeRef types[PARAMETERS] = {pointer, pointer, pointer, pointer, pointer};
@@ -222,6 +238,8 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   point_start(&builder.point, nest, nest->band);
   start_kernel(&builder);
+  if (for_channels)
+    hand_on_channels(&builder, for_channels);
   if (nest->plan->joins_rows)
     join_rows(&builder);
 
@@ -252,4 +270,21 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
   if (nest->plan->divides_as_reals)
     ir_set_string_attribute(builder.function, NARROW_QUOTIENTS, "");
   cpu_configure(builder.function, nest->host, level);
+  return builder.function;
+}
+
+void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
+                      enum stencil_cpu_level level, bool bypasses) {
+  struct plan *plan = nest->plan;
+  LLVMValueRef for_channels = NULL;
+  if (plan->for_channels && !bypasses &&
+      cpu_narrowest_masked_of(cpu_level_of(nest->host, level)->vector_bytes) <=
+          (int)sizeof(float)) {
+    nest->plan = plan->for_channels;
+    for_channels = build_kernel(nest, kernels, arena_print(nest->arena, "%s_channels", name), level,
+                                false, NULL);
+    ir_add_attribute(for_channels, "noinline", 0);
+    nest->plan = plan;
+  }
+  build_kernel(nest, kernels, name, level, bypasses, for_channels);
 }

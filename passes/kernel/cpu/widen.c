@@ -6,7 +6,6 @@
 
 enum {
   REGISTERS_OF_SUMS = 4,  // so that one addition need not wait for the last
-  STRIDED_LANES = 8,      // more would run out of registers for their addresses
   MOST_SINGLE_LANES = 16, // more only make the code longer
   FEWEST_IN_TAIL = 3
 };
@@ -45,7 +44,12 @@ int cpu_widened_lanes(const struct cpu_builder *builder) {
 
 int cpu_fewest_widened(const struct cpu_builder *builder, bool *has_tail) {
   *has_tail = plan_of(builder)->narrowest >= cpu_narrowest_masked(builder);
-  return *has_tail ? FEWEST_IN_TAIL : register_lanes(builder);
+  if (!*has_tail)
+    return register_lanes(builder);
+  // An idle lane costs as much as any other if it has an access of its own.
+  return plan_of(builder)->has_scattered && register_lanes(builder) / 2 > FEWEST_IN_TAIL
+             ? register_lanes(builder) / 2
+             : FEWEST_IN_TAIL;
 }
 
 static struct widener start(struct cpu_builder *builder, int width) {

@@ -44,9 +44,10 @@ static inline LLVMValueRef wide_moved(LLVMBuilderRef ir, LLVMValueRef pointer, L
 
 // A step that is known only at run time gets code for each number of elements up to this.
 static inline int wide_most_guessed(const struct widener *widener, const struct access *access) {
-  return access->is_write                                   ? 1
-         : widener->nest->loops.count > widener->nest->band ? 2
-                                                            : MOST_INTERLEAVED;
+  return access->is_write ? 1
+         : widener->nest->loops.count > widener->nest->band && !widener->nest->plan->is_for_channels
+             ? 2
+             : MOST_INTERLEAVED;
 }
 
 // In widen_values.c
