@@ -108,4 +108,5 @@ void interchange_loops(struct nest *nest) {
     if (ir_calls(cell, CELL_MARKER) && ir_tag(cell, SURE_TAG) == 1)
       ir_set_tag(cell, SURE_TAG, 2);
   flow_free(flow);
+  nest->is_interchanged = true;
 }

@@ -213,6 +213,7 @@ struct nest {
   int band;          // how many loops, from the outermost, the kernels share out
   int grid;          // the band on a GPU, which may add loops that are not rectangular
   bool wavefront;    // the band is two loops that are not parallel
+  bool is_interchanged; // as in interchange.h
   bool ordered;      // the order of the points, and how they are cut, matters
   struct map needed; // the instructions that a kernel must copy
 

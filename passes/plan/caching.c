@@ -46,6 +46,12 @@ static bool trails(struct nest *nest, const struct access *access, int innermost
   return false;
 }
 
+// Whether the point goes over the same row again and again.
+static bool is_repeated(struct nest *nest, const struct access *access) {
+  int around = access->loop->depth - 1;
+  return around >= nest->band && !(accesses_mask(nest, access) >> around & 1);
+}
+
 // Forms do not tell which of a picture's clamped or wrapped rows leads, but a sample does. Null for
 // any other array.
 static struct access *find_foremost(struct nest *nest, const struct array *array,
@@ -82,7 +88,7 @@ static void choose_prefetches(struct nest *nest) {
         foremost[access->array->index] || !is_near(stride) || form_constant_part(stride) <= 0 ||
         access->array->private_index != STENCIL_NONE ||
         !(accesses_mask(nest, access) & ~(1u << innermost) || nest->loops.count == 1) ||
-        trails(nest, access, innermost))
+        is_repeated(nest, access) || trails(nest, access, innermost))
       continue;
     EACH (leader, leaders)
       if (is_near(form_add(&nest->forms, leader->address, -1, access->address)))

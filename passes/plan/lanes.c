@@ -427,8 +427,28 @@ void lanes_plan(struct nest *nest) {
     nest->plan->borders = NULL;
 }
 
+bool lanes_has_long_run(struct nest *nest, const struct loop *loop, int depth) {
+  enum { LONG_RUN = 8 };
+  const struct access *first = NULL;
+  int neighbours = 0;
+  EACH (load, nest->accesses) {
+    int64_t stride = accesses_constant_stride(load, depth);
+    if (load->loop != loop || load->is_write || !load->address || !is_integer(load->instruction) ||
+        load->size > 2 || is_zero(load->split.strides[depth]) ||
+        (stride && stride <= (int64_t)MOST_CHANNELS * load->size))
+      continue;
+    first = first ? first : load;
+    const struct form *distance = form_add(&nest->forms, load->address, -1, first->address);
+    neighbours += form_is_constant(distance) &&
+                  (uint64_t)form_constant_part(distance) < (uint64_t)LONG_RUN * load->size;
+  }
+  return neighbours >= LONG_RUN;
+}
+
 int lanes_fewest_in_piece(const struct nest *nest) {
   const struct widening *widening = nest->plan->lanes->widening;
+  if (nest->is_interchanged && nest->plan->turned)
+    return STENCIL_ALL_LANES;
   return !widening ? 1 : widening->has_strides ? STRIDED_LANES : LINE_BYTES / widening->bytes;
 }
 

@@ -35,6 +35,10 @@ enum { FEWEST_FLAT = 3 };
 // Needs the borders, and may add to their presumptions.
 void lanes_plan(struct nest *nest);
 
+// Whether a loop's own code loads a run of narrow integers, as from a row of a block of pixels, that
+// the loop at `depth` does not just slide along. LLVM makes vectors of that within one iteration.
+bool lanes_has_long_run(struct nest *nest, const struct loop *loop, int depth);
+
 // As `lanes` in struct stencil_nest.
 int lanes_fewest_in_piece(const struct nest *nest);
 

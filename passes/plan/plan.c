@@ -4,11 +4,11 @@
 #include "passes/nest/validate.h"
 #include "passes/plan/borders.h"
 #include "passes/plan/caching.h"
-#include "passes/plan/channels.h"
 #include "passes/plan/joining.h"
 #include "passes/plan/lanes.h"
 #include "passes/plan/on_chip.h"
 #include "passes/plan/shape_search.h"
+#include "passes/plan/turned.h"
 
 // How badly the accesses suffer if the loop at this depth is the innermost.
 static int cost_as_innermost(struct nest *nest, int depth) {
@@ -101,7 +101,7 @@ void plan(struct nest *nest) {
   lanes_plan(nest);
   nest->plan->joins_rows = joining_is_possible(nest);
   caching_plan(nest);
-  nest->plan->for_channels = channels_plan(nest);
+  nest->plan->turned = turned_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)
       nest->plan->cpu_tile[size_at] = size;

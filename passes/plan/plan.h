@@ -61,8 +61,8 @@ struct plan {
   bool divides_as_reals, hides_flags; // see lanes_is_quotient
   bool joins_rows;                    // as in joining.h
   struct access *bypassing;           // the store that may bypass the caches, or null
-  struct plan *for_channels;          // as in channels.h
-  bool is_for_channels;
+  struct plan *turned;          // as in turned.h, or null
+  bool is_turned;
 
   const char *why_no_gpu; // or null
   LIST(struct window *) windows;

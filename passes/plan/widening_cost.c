@@ -7,10 +7,14 @@
 #include "passes/plan/lanes.h"
 #include "passes/support/bridge.h"
 
-enum { REGISTER_BYTES = 32, TRIPS = 16, DIVISION = 6, CALL = 4, LATENCY = 8 };
+enum { REGISTER_BYTES = 32, TRIPS = 16, DIVISION = 6, CALL = 4, LATENCY = 12, MISPREDICTION = 12 };
 
 struct cost {
   double scalar, vector, lane; // `vector` is paid once for all lanes, and `lane` for each
+};
+
+struct pace {
+  double work, wait;
 };
 
 static struct cost cost_of_access(const struct widening *widening, const struct fork *fork,
@@ -39,7 +43,7 @@ static struct cost cost_of(struct nest *nest, const struct widening *widening,
   if (nest_access(nest, value))
     return cost_of_access(widening, fork, nest_access(nest, value), is_dense);
   if (opcode == LLVMPHI)
-    return (struct cost){fork->heads_loop && !is_integer(value) ? LATENCY : 0, fork->collects, 0};
+    return (struct cost){0, fork->collects, 0};
   if (opcode == LLVMFDiv || ir_calls(value, "llvm.sqrt") || lanes_is_quotient(value))
     return (struct cost){DIVISION, (1 + lanes_is_quotient(value)) * DIVISION, 0};
   if (is_division(value) && !bridge_is_speculatable(value))
@@ -72,18 +76,26 @@ static double gain_alone(const struct nest *nest, const struct loop *loop) {
   return !can ? 1 : is_dense ? 4 : 2;
 }
 
+// Scalar code mispredicts a comparison of data, but seldom a test for NaN or the end of a loop.
+static bool is_hard_to_predict(const struct fork *fork) {
+  return fork->diverges && opcode_of(fork->test) == LLVMFCmp &&
+         LLVMGetFCmpPredicate(fork->test) != LLVMRealUNO &&
+         LLVMGetFCmpPredicate(fork->test) != LLVMRealORD;
+}
+
 bool widening_pays(struct nest *nest, const struct widening *widening, bool is_dense) {
   double scalar = nest->results.count, vector = CALL * nest->results.count,
          lanes = (double)REGISTER_BYTES / widening->bytes;
+  struct pace *of_loops = NEW_ARRAY(nest->arena, struct pace, nest->loops.count);
   EACH (fork, widening->forks.all) {
     double trips = 1, idle = 1;
     for (const struct fork *above = fork; above; above = above->parent) {
       trips *= above->heads_loop ? TRIPS : 1;
       idle = above->narrows ? 1.5 : idle;
     }
-    // Scalar code mispredicts a branch on data.
-    double test = fork->diverges ? 3 : 0, along = gain_alone(nest, fork->loop);
-    struct cost sum = {test, test, 0};
+    double test = fork->diverges ? 3 : 0;
+    double along = lanes_has_long_run(nest, fork->loop, nest->plan->order[nest->band - 1]) ? 4 : gain_alone(nest, fork->loop);
+    struct cost sum = {test + MISPREDICTION * is_hard_to_predict(fork), test, 0};
     EACH_INSTRUCTION (value, fork->block) {
       if (!widening_of(widening, value)->is_wanted)
         continue;
@@ -91,7 +103,14 @@ bool widening_pays(struct nest *nest, const struct widening *widening, bool is_d
       sum = (struct cost){sum.scalar + cost.scalar, sum.vector + cost.vector, sum.lane + cost.lane};
     }
     scalar += trips * sum.scalar / along;
+    of_loops[fork->loop->index].work += trips * sum.scalar;
+    EACH_PHI (phi, fork->block)
+      if (fork->heads_loop && !is_integer(phi) && widening_of(widening, phi)->is_wanted)
+        of_loops[fork->loop->index].wait = trips * LATENCY;
     vector += trips * idle * (sum.vector / lanes + sum.lane);
   }
+  // Scalar code waits for what a loop carries, unless it has enough else to do meanwhile.
+  for (int i = 0; i < nest->loops.count; i++)
+    scalar += of_loops[i].wait > of_loops[i].work ? of_loops[i].wait - of_loops[i].work : 0;
   return vector < 0.85 * scalar;
 }

@@ -23,6 +23,7 @@ enum {
   STENCIL_MAX_ARGUMENTS = 128, // of a GPU kernel: the 1,024 bytes that OpenCL promises
   STENCIL_CHUNK = 16,          // the bytes of its vector loads
   STENCIL_GUESSED_COUNT = 32,  // of a loop that cannot be counted
+  STENCIL_ALL_LANES = 1 << 30, // a thread had best take all its points as one piece
   STENCIL_NONE = -1,
   // Results are combined by a fixed tree over this many consecutive points, on every device.
   STENCIL_SEGMENT = 64

@@ -35,7 +35,7 @@ static int64_t wanted_pieces(const struct launch *launch, int threads) {
   if (is_ordered)
     most = copies ? MAX_PIECES_WITH_COPIES : MAX_ORDERED_PIECES;
   else
-    most = copies ? threads : threads * PIECES_PER_THREAD;
+    most = copies || nest->lanes == STENCIL_ALL_LANES ? threads : threads * PIECES_PER_THREAD;
   most = max64(1, min64(most, launch->work / PIECE_WORK));
   bool is_fixed = is_ordered && nest->leeway & STENCIL_REORDERS;
   return launch->pause && !is_fixed ? max64(most, pieces_between_pauses(launch)) : most;

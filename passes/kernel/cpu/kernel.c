@@ -9,7 +9,7 @@
 #include "passes/normalise/errors.h"
 #include "passes/normalise/pointers.h"
 #include "passes/plan/lanes.h"
-#include "passes/plan/widening.h"
+#include "passes/plan/turned.h"
 #include "passes/support/bridge.h"
 
 enum parameter { WORDS, FIRST, END, STATE, SHIFTS, PARAMETERS };
@@ -57,7 +57,9 @@ static void annotate(struct point_builder *point, const struct loop *loop,
       ir_set_string_attribute(builder->function, CPU_APPROX, "");
     return;
   }
-  if (builder->groups[loop->index])
+  if (lanes_has_long_run(builder->nest, loop, loop->depth))
+    cpu_mark_loop(instruction, NULL, SCALAR, 1);
+  else if (builder->groups[loop->index])
     cpu_mark_loop(instruction, builder->groups[loop->index], ANY_WIDTH, 1);
 }
 
@@ -155,15 +157,20 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
 static void start_kernel(struct cpu_builder *builder) {
   struct nest *nest = builder->nest;
   LLVMBuilderRef ir = builder->ir;
-  for (int depth = 0; depth < nest->band; depth++) {
+  bool takes_rows = nest->is_interchanged && nest->plan->is_turned; // which no box holds
+  for (int depth = 0; depth < nest->band - takes_rows; depth++) {
     builder->first[depth] = build_load_word(ir, LLVMGetParam(builder->function, FIRST), depth);
     builder->end[depth] = build_load_word(ir, LLVMGetParam(builder->function, END), depth);
+  }
+  if (takes_rows) {
+    builder->first[1] = build_word(ir, 0);
+    builder->end[1] = load_invariant(&builder->point, nest->loops.items[1]->count);
   }
   for (int i = 0; i < STENCIL_SHIFTS; i++)
     builder->shifts[i] = build_load_word(ir, LLVMGetParam(builder->function, SHIFTS), i);
   builder->groups = NEW_ARRAY(nest->arena, LLVMMetadataRef, nest->loops.count);
   EACH (loop, nest->loops)
-    if (loop->parallel && loop->depth >= nest->band - 1)
+    if ((loop->parallel || takes_rows) && loop->depth >= nest->band - 1)
       builder->groups[loop_at] = bridge_new_access_group(build_context(ir));
   builder->state =
       build_variable(ir, LLVMArrayType2(build_word_type(ir), nest->state_words), "state");
@@ -205,23 +212,29 @@ static void align_local_arrays(const struct cpu_builder *builder) {
   }
 }
 
-static void hand_on_channels(struct cpu_builder *builder, LLVMValueRef kernel) {
+static void hand_on_turned(struct cpu_builder *builder, LLVMValueRef kernel) {
   LLVMBuilderRef ir = builder->ir;
   int last = builder->nest->band - 1;
-  LLVMValueRef channels = build_op(ir, LLVMSub, builder->end[last], builder->first[last]);
+  LLVMValueRef count = build_op(ir, LLVMSub, builder->end[last], builder->first[last]);
+  LLVMValueRef suits =
+      builder->nest->is_interchanged
+          ? build_compare(ir, LLVMIntSGE, count, build_word(ir, FEWEST_TURNED_COLUMNS))
+          : build_compare(ir, LLVMIntSLE, count, build_word(ir, MOST_TURNED_CHANNELS));
+  if (builder->nest->is_interchanged) // a kernel's loops run at least once
+    suits = build_op(ir, LLVMAnd, suits,
+                     LLVMBuildIsNotNull(ir, load_invariant(&builder->point, builder->nest->loops.items[1]->count), ""));
   LLVMValueRef arguments[PARAMETERS];
   LLVMGetParams(builder->function, arguments);
-  LLVMBasicBlockRef after = build_if(
-      ir, build_compare(ir, LLVMIntSLE, channels, build_word(ir, MOST_INTERLEAVED)), "channels");
+  LLVMBasicBlockRef after = build_if(ir, suits, "turned");
   LLVMBuildCall2(ir, LLVMGlobalGetValueType(kernel), kernel, arguments, PARAMETERS, "");
   LLVMBuildRetVoid(ir);
   LLVMPositionBuilderAtEnd(ir, after);
 }
 
-// `for_channels` is null, or the kernel for boxes with short rows.
+// `turned` is null, or the kernel of turned.h.
 static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, const char *name,
                                  enum stencil_cpu_level level, bool bypasses,
-                                 LLVMValueRef for_channels) {
+                                 LLVMValueRef turned) {
   LLVMBuilderRef ir = nest->builder;
   LLVMTypeRef pointer = build_pointer_type(ir);
   LLVMTypeRef types[PARAMETERS] = {pointer, pointer, pointer, pointer, pointer};
@@ -238,8 +251,8 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   point_start(&builder.point, nest, nest->band);
   start_kernel(&builder);
-  if (for_channels)
-    hand_on_channels(&builder, for_channels);
+  if (turned)
+    hand_on_turned(&builder, turned);
   if (nest->plan->joins_rows)
     join_rows(&builder);
 
@@ -276,15 +289,15 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
                       enum stencil_cpu_level level, bool bypasses) {
   struct plan *plan = nest->plan;
-  LLVMValueRef for_channels = NULL;
-  if (plan->for_channels && !bypasses &&
+  LLVMValueRef turned = NULL;
+  if (plan->turned && !bypasses &&
       cpu_narrowest_masked_of(cpu_level_of(nest->host, level)->vector_bytes) <=
           (int)sizeof(float)) {
-    nest->plan = plan->for_channels;
-    for_channels = build_kernel(nest, kernels, arena_print(nest->arena, "%s_channels", name), level,
+    turned_enter(nest, plan->turned);
+    turned = build_kernel(nest, kernels, arena_print(nest->arena, "%s_turned", name), level,
                                 false, NULL);
-    ir_add_attribute(for_channels, "noinline", 0);
-    nest->plan = plan;
+    ir_add_attribute(turned, "noinline", 0);
+    turned_leave(nest, plan);
   }
-  build_kernel(nest, kernels, name, level, bypasses, for_channels);
+  build_kernel(nest, kernels, name, level, bypasses, turned);
 }

@@ -45,7 +45,7 @@ static inline LLVMValueRef wide_moved(LLVMBuilderRef ir, LLVMValueRef pointer, L
 // A step that is known only at run time gets code for each number of elements up to this.
 static inline int wide_most_guessed(const struct widener *widener, const struct access *access) {
   return access->is_write ? 1
-         : widener->nest->loops.count > widener->nest->band && !widener->nest->plan->is_for_channels
+         : widener->nest->loops.count > widener->nest->band && !widener->nest->plan->is_turned
              ? 2
              : MOST_INTERLEAVED;
 }

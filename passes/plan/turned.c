@@ -1,4 +1,4 @@
-#include "passes/plan/channels.h"
+#include "passes/plan/turned.h"
 
 #include "passes/describe/accesses.h"
 #include "passes/describe/slice.h"
@@ -34,23 +34,46 @@ static bool may_be_channels(struct nest *nest, int depth) {
   return fills && !LLVMIsAConstant(loop->count);
 }
 
-struct plan *channels_plan(struct nest *nest) {
-  struct plan *first = nest->plan;
+void turned_enter(struct nest *nest, struct plan *turned) {
+  nest->plan = turned;
+  nest->band += nest->is_interchanged;
+}
+
+void turned_leave(struct nest *nest, struct plan *first) {
+  nest->plan = first;
+  nest->band -= nest->is_interchanged;
+}
+
+static bool has_channels(struct nest *nest) {
+  const struct plan *plan = nest->plan;
   int last = nest->band - 1;
-  if (nest->band < 3 || nest->ordered || nest->orders_errors || nest->results.count ||
-      nest->private_count || first->joins_rows || first->order[last] != last ||
-      first->order[last - 1] != last - 1 || !may_be_channels(nest, last))
+  return nest->band >= 3 && !plan->joins_rows && plan->order[last] == last &&
+         plan->order[last - 1] == last - 1 && may_be_channels(nest, last);
+}
+
+// Whether it is interchanged, and the stores of its points lie side by side.
+static bool has_rows(const struct nest *nest) {
+  EACH (access, nest->accesses)
+    if (access->is_write && !accesses_constant_stride(access, 0))
+      return false;
+  return nest->is_interchanged;
+}
+
+struct plan *turned_plan(struct nest *nest) {
+  if (nest->ordered || nest->orders_errors || nest->results.count || nest->private_count ||
+      nest->is_long || !(has_channels(nest) || has_rows(nest)))
     return NULL;
-  struct plan *plan = nest->plan = NEW(nest->arena, struct plan);
+  struct plan *first = nest->plan, *plan = NEW(nest->arena, struct plan);
+  turned_enter(nest, plan);
   memcpy(plan->order, first->order, sizeof plan->order);
-  plan->order[last - 1] = last;
-  plan->order[last] = last - 1;
-  plan->is_for_channels = true;
+  plan->order[nest->band - 2] = nest->band - 1;
+  plan->order[nest->band - 1] = nest->band - 2;
+  plan->is_turned = true;
   plan->accesses = NEW_ARRAY(nest->arena, struct access_plan, nest->accesses.count);
   for (int i = 0; i < nest->accesses.count; i++)
     plan->accesses[i].frozen = first->accesses[i].frozen;
   plan->borders = borders_find(nest);
   lanes_plan(nest);
-  nest->plan = first;
-  return plan->lanes->widening ? plan : NULL;
+  turned_leave(nest, first);
+  return plan->lanes->widening || nest->is_interchanged ? plan : NULL;
 }
