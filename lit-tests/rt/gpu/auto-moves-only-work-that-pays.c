@@ -7,7 +7,7 @@
 // RUN: ./plain 700 0 > 700.out && ./plain 50 0 > 50.out
 // DEFINE: %{run} = env STENCIL_THREADS=1 STENCIL_REPORT=report.json
 // DEFINE: %{expect} = > out && tail -1 out | cmp - $steps.out && \
-// DEFINE:   (sed '$d' out; %{rows} report.json launches choice) \
+// DEFINE:   (sed '$d' out; %{rows} report.json launches choice | grep -v '^sweep serial') \
 // DEFINE:   | FileCheck %s --match-full-lines --implicit-check-not '{{.}}' --check-prefix
 //
 // RUN: steps=50; %{run} MACHINE=gpu ./app $steps 0 %{expect} SHORT
@@ -36,10 +36,11 @@
 // BACK: wall cpu {{.*}}
 // BACK: wall opencl:0 {{.*}}
 //
+// Trials then give some launches to the original loop.
 // RUN: %{run} MACHINE=bare ./app $steps 0 %{expect} BARE
 // RUN: %{run} MACHINE=cpu ./app $steps 0 %{expect}es=POCL,BARE
 // POCL: opened libOpenCL.so.1
-// BARE: sweep cpu 700 the machine has no GPU that would be faster
+// BARE: sweep cpu {{[0-9]+}} the machine has no GPU that would be faster
 // POCL: wall cpu {{.*}}
 // BARE: wall serial {{.*}}
 
