@@ -228,18 +228,21 @@ static bool find_parallelism(struct nest *nest) {
 }
 
 // The time that LLVM takes over a loop grows with the square of its length, and most of all with
-// its stores and its reductions.
+// its reductions and, in vectors or on a GPU, its stores.
 static bool check_length(struct nest *nest) {
-  enum { LOAD = 4, STORE = 70, CARRIED = 40, LONG = 3500, TOO_LONG = 8000 };
+  enum { LOAD = 4, STORE = 66, CARRIED = 40, LONG = 3500, TOO_LONG = 8000 };
   value_list instructions = ir_instructions(nest->arena, nest->body);
   int length = LOAD * nest->cells.count + instructions.count / 2; // most integers are in addresses
   EACH (instruction, instructions)
     length += !is_integer(instruction) && !is_pointer(instruction);
+  int stores = 0;
   EACH (access, nest->accesses)
-    length += access->is_write ? STORE : LOAD;
+    stores += access->is_write;
+  length += LOAD * nest->accesses.count;
   EACH_PHI (phi, nest_root(nest)->header)
     length += CARRIED;
-  nest->is_long = length > LONG;
+  nest->is_long = length + STORE * stores > LONG;
+  nest->is_huge = length + STORE * stores > TOO_LONG;
   return length <= TOO_LONG ||
          refuse(nest, "too-large", NULL,
                 "its body is too long to compile in reasonable time; split it");

@@ -14,6 +14,7 @@
 #include "passes/plan/shape_sizes.h"
 
 #include <stddef.h>
+#include <stdlib.h>
 
 struct emitter {
   struct nest *nest;
@@ -184,6 +185,41 @@ static void emit_probes(struct emitter *emitter) {
   MEMBER(emitter, sources) = emit_bytes(emitter, sources.items, sizeof(int32_t) * sources.count);
 }
 
+// Makes `a` take in `b`, if that follows it in memory and is alike in all else.
+static bool joins(struct stencil_access *a, const struct stencil_access *b) {
+  struct stencil_access same;
+  memcpy(&same, b, sizeof same);
+  same.offset = a->offset, same.size = a->size, same.name = a->name;
+  enum { PLAIN = STENCIL_READ | STENCIL_WRITE | STENCIL_ALWAYS | STENCIL_FROZEN };
+  if (a->offset + a->size != b->offset || a->flags & ~PLAIN || a->term_count ||
+      memcmp(a, &same, sizeof same) != 0)
+    return false;
+  a->size += b->size;
+  return true;
+}
+
+static int by_offset(const void *a, const void *b) {
+  int64_t first = ((const struct stencil_access *)a)->offset,
+          second = ((const struct stencil_access *)b)->offset;
+  return first != second ? (first > second) - (first < second)
+                         : memcmp(a, b, sizeof(struct stencil_access));
+}
+
+// The check takes each pair of entries, so the elements of a small matrix had better be one.
+static void join_entries(struct emitter *emitter) {
+  struct stencil_access *entries = emitter->accesses.items;
+  qsort(entries, (size_t)emitter->accesses.count, sizeof *entries, by_offset);
+  int kept = 0;
+  for (int i = 0; i < emitter->accesses.count; i++) {
+    int into = 0;
+    while (into < kept && !joins(&entries[into], &entries[i]))
+      into++;
+    if (into == kept)
+      memmove(&entries[kept++], &entries[i], sizeof *entries);
+  }
+  emitter->accesses.count = kept;
+}
+
 static void emit_accesses(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
   int *entries = emitter->entries = NEW_ARRAY(nest->arena, int, nest->accesses.count);
@@ -202,6 +238,9 @@ static void emit_accesses(struct emitter *emitter) {
   LIST(struct stencil_cover) covers = {0};
   EACH (cover, nest->covers)
     PUSH(nest->arena, covers, {entries[cover.read], entries[cover.write], cover.same_loop});
+  if (nest->is_huge && !nest->probes.count &&
+      !nest->covers.count) // or else entries are referred to
+    join_entries(emitter);
   SET_TABLE(emitter, accesses, access_count, emitter->accesses);
   SET_TABLE(emitter, privates, private_count, privates);
   SET_TABLE(emitter, covers, cover_count, covers);

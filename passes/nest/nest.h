@@ -210,6 +210,7 @@ struct nest {
   struct map foreseen;        // calls, and loads of written arrays, that an inspector may make
   int private_count, state_words;
   bool is_long;      // so it gets fewer variants of its CPU kernel, to save compile time
+  bool is_huge;      // so it gets one scalar kernel
   int band;          // how many loops, from the outermost, the kernels share out
   int grid;          // the band on a GPU, which may add loops that are not rectangular
   bool wavefront;    // the band is two loops that are not parallel

@@ -398,7 +398,8 @@ void lanes_plan(struct nest *nest) {
   lanes->accesses = NEW_ARRAY(nest->arena, struct lane_access, nest->accesses.count);
   lanes->channels = 1;
   nest->plan->lanes = lanes;
-  bool is_plain = !nest->wavefront && !nest->private_count && !nest->private_pointers.count;
+  bool is_plain =
+      !nest->is_huge && !nest->wavefront && !nest->private_count && !nest->private_pointers.count;
   EACH (result, nest->results)
     is_plain &= result->kind != RESULT_FAILURE;
   EACH (access, nest->accesses) {
@@ -421,6 +422,8 @@ const char *lanes_why_scalar(struct nest *nest) {
   const struct lanes *lanes = nest->plan->lanes;
   if (nest->wavefront)
     return "each point needs the one before";
+  if (nest->is_huge)
+    return "it has too many stores";
   if (nest->private_count || nest->private_pointers.count)
     return "its points use an array of their own, or add to a shared one";
   EACH (result, nest->results)

@@ -51,6 +51,8 @@ static void freeze_loads(struct nest *nest) {
 static const char *find_why_no_gpu(struct nest *nest) {
   if (nest->options->targets.count == 0)
     return "it was built for no GPU";
+  if (nest->is_huge)
+    return "it has too many stores to compile for a GPU in reasonable time";
   if (nest->wavefront)
     return "a wavefront runs on CPU threads";
 

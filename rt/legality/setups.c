@@ -149,10 +149,12 @@ static bool keep(const struct launch *launch, const struct ranges *tables, struc
 
 // A launch that is quickly checked must repeat soon.
 static bool is_repeated(const struct launch *launch) {
+  enum { FEW_ACCESSES = 8 };
   if (!has_table())
     return false;
   uint64_t hash = hash_of(launch->nest, launch->words);
-  uint32_t *misses = table->misses[(hash >> 32) % (launch->listed ? SETS : FEW_SETS)];
+  bool is_quick = !launch->listed && launch->nest->access_count <= FEW_ACCESSES;
+  uint32_t *misses = table->misses[(hash >> 32) % (is_quick ? FEW_SETS : SETS)];
   uint32_t own = (uint32_t)(hash >> 16), next = own;
   for (int way = 0; way < WAYS; way++) {
     uint32_t old = misses[way];

@@ -57,7 +57,8 @@ static void annotate(struct point_builder *point, const struct loop *loop,
     return;
   }
   if (builder->groups[loop->index])
-    cpu_mark_loop(instruction, builder->groups[loop->index], ANY_WIDTH, 1);
+    cpu_mark_loop(instruction, builder->groups[loop->index],
+                  builder->nest->is_huge ? SCALAR : ANY_WIDTH, 1);
 }
 
 static LLVMValueRef build_moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef bytes) {

@@ -98,6 +98,8 @@ static unsigned choose_width(const struct cpu_builder *builder) {
   int bytes = builder->nest->plan->lanes->bytes;
   if (builder->is_border || builder->nest->plan->lanes->stays_scalar)
     return SCALAR;
+  if (builder->nest->is_huge)
+    return SCALAR;
   return bytes && (builder->stretch || !builder->nest->plan->borders)
              ? (unsigned)(builder->vector_bytes / bytes)
              : ANY_WIDTH;
