@@ -9,6 +9,9 @@
 // fences.
 #define OWN_MARK "stencil.own"
 
+// What the name of a nest's struct stencil_site starts with.
+#define SITE_VARIABLE "stencil.site"
+
 enum effect {
   EFFECT_NONE,
   EFFECT_ACCESS,  // a plain load or store
