@@ -407,7 +407,7 @@ void lanes_plan(struct nest *nest) {
   lanes->accesses = NEW_ARRAY(nest->arena, struct lane_access, nest->accesses.count);
   lanes->channels = 1;
   nest->plan->lanes = lanes;
-  bool may_widen = !nest->wavefront && !has_own_arrays(nest);
+  bool may_widen = !nest->is_huge && !nest->wavefront && !has_own_arrays(nest);
   EACH (result, nest->results)
     may_widen &= result->kind != RESULT_FAILURE;
   bool is_plain = may_widen && !nest->private_count;
@@ -456,6 +456,8 @@ const char *lanes_why_scalar(struct nest *nest) {
   const struct lanes *lanes = nest->plan->lanes;
   if (nest->wavefront)
     return "each point needs the one before";
+  if (nest->is_huge)
+    return "it has too many stores";
   if (nest->private_count || nest->private_pointers.count)
     return "its points use an array of their own, or add to a shared one";
   EACH (result, nest->results)

@@ -27,8 +27,12 @@ static int64_t key_words(const struct stencil_nest *nest) {
 
 static uint64_t hash_of(const struct stencil_nest *nest, const int64_t *words) {
   uint64_t hash = (uintptr_t)nest;
-  for (int64_t i = nest->kernel_words; i < nest->state_first; i++)
-    hash = 33 * hash + (uint64_t)words[i];
+  const int64_t *word = words + nest->kernel_words, *end = words + nest->state_first;
+  if ((end - word) % 2)
+    hash ^= (uint64_t)*word++;
+  for (; word < end; word += 2)
+    hash = __builtin_rotateleft64(__builtin_rotateleft64(hash, 7) + (uint64_t)word[0], 7) +
+           (uint64_t)word[1];
   return hash * 0x9e3779b97f4a7c15;
 }
 
@@ -47,7 +51,8 @@ static struct setup **slot_of(const struct stencil_nest *nest, const int64_t *wo
   return NULL;
 }
 
-struct setup *setups_find(const struct stencil_nest *nest, const int64_t *words) {
+__attribute__((flatten)) struct setup *setups_find(const struct stencil_nest *nest,
+                                                   const int64_t *words) {
   struct setup **slot = table ? slot_of(nest, words, hash_of(nest, words)) : NULL;
   if (!slot)
     return NULL;
@@ -149,10 +154,12 @@ static bool keep(const struct launch *launch, const struct ranges *tables, struc
 
 // A launch that is quickly checked must repeat soon.
 static bool is_repeated(const struct launch *launch) {
+  enum { FEW_ACCESSES = 8 };
   if (!has_table())
     return false;
   uint64_t hash = hash_of(launch->nest, launch->words);
-  uint32_t *misses = table->misses[(hash >> 32) % (launch->listed ? SETS : FEW_SETS)];
+  bool is_quick = !launch->listed && launch->nest->access_count <= FEW_ACCESSES;
+  uint32_t *misses = table->misses[(hash >> 32) % (is_quick ? FEW_SETS : SETS)];
   uint32_t own = (uint32_t)(hash >> 16), next = own;
   for (int way = 0; way < WAYS; way++) {
     uint32_t old = misses[way];
