@@ -74,7 +74,7 @@ lint() {
   check ruff-check "$tools/ruff" check --quiet
   check ruff-format "$tools/ruff" format --quiet --diff
   check mypy "$tools/mypy" --no-error-summary "${python[@]}" lit-tests/Inputs/compare.py \
-    lit-tests/examples/*/Inputs/*.py lit-tests/{docs,gpu}/Inputs/*.py \
+    lit-tests/examples/*/Inputs/*.py lit-tests/{bench,docs,gpu}/Inputs/*.py \
     lit-tests/rt/{.,gpu}/Inputs/*.py
   check shellcheck shellcheck --external-sources "${shell[@]}"
   check layers python3 -m scripts.layers "$build"

@@ -62,16 +62,18 @@ static bool has_wide_range(struct nest *nest, const struct access *access) {
   return false;
 }
 
-void loose_isolate(struct nest *nest, struct access *access) {
+bool loose_isolate(struct nest *nest, struct access *access) {
   bool is_reduced = access->array->private_index != STENCIL_NONE &&
                     access->array->private_kind != STENCIL_SCRATCH;
   if (!has_wide_range(nest, access) || !(is_reduced || accesses_avoids_stores(nest, access)))
-    return;
+    return true;
+  if (!accesses_check_chain(nest, access))
+    return false;
   use_list uses = {0};
   find_subscripts(nest, (struct use){ir_address(access->instruction), 0}, &uses);
   EACH (use, uses)
     if (is_chased(nest, operand(use.user, use.index)) && !apart_anywhere(nest, access))
-      return;
+      return true;
   EACH (use, uses) {
     if (loose_subscript(operand(use.user, use.index)))
       continue;
@@ -82,4 +84,5 @@ void loose_isolate(struct nest *nest, struct access *access) {
   }
   nest->forms.known = (struct map){0};
   accesses_find_address(nest, access);
+  return true;
 }

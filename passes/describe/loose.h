@@ -6,8 +6,9 @@
 
 #include "passes/nest/nest.h"
 
-// Makes each such subscript of the access one term, if bounds are likely to clear the launch.
-void loose_isolate(struct nest *nest, struct access *access);
+// Makes each such subscript of the access one term, if bounds are likely to clear the launch. False
+// if it has recorded a refusal.
+bool loose_isolate(struct nest *nest, struct access *access);
 
 // The subscript that such a term stands for, or null for any other term.
 LLVMValueRef loose_subscript(LLVMValueRef term);

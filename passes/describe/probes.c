@@ -290,12 +290,45 @@ static void add_guards(struct nest *nest, struct access *access) {
   }
 }
 
+static bool follows_from(const struct nest *nest, LLVMValueRef value, LLVMValueRef term,
+                         int steps) {
+  bool follows = value == term;
+  if (steps && !nest_is_invariant(nest, value) && is_integer(value) &&
+      (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) || LLVMIsAICmpInst(value)))
+    for (int i = 0; !follows && i < LLVMGetNumOperands(value); i++)
+      follows = follows_from(nest, operand(value, i), term, steps - 1);
+  return follows;
+}
+
+// In `j = i + offset[d]; if (j >= 0 && j < n) ... x[j]`, the test bounds only the sum of the parts.
+static void bound_whole_address(struct nest *nest, struct access *access) {
+  enum { MOST_STEPS = 4 };
+  condition_list conditions = slice_conditions(nest, block_of(access->instruction));
+  bool is_tested = false;
+  EACH (term, access->split.terms) {
+    if (term.is_row || !access->address || access->array->is_written)
+      return;
+    struct slice slice = slice_of(nest, term.value);
+    EACH (condition, conditions)
+      is_tested |= slice.reads_memory && !term.bounded_by &&
+                   (accesses_strided(access) || access->split.terms.count > 1 ||
+                    slice_of(nest, condition.value).mask != slice.mask) &&
+                   follows_from(nest, condition.value, term.value, MOST_STEPS);
+  }
+  if (is_tested && nest->probes.count < ENOUGH_GUARDS)
+    access->bounded_by =
+        1 + add_unless_known(nest,
+                             (struct probe){.value = address_word(ir_address(access->instruction)),
+                                            .conditions = conditions,
+                                            .has_only_bounds = true});
+}
+
 bool probes_add_accesses(struct nest *nest) {
   struct map united = {0};
   cold_tests_foresee_subscripts(nest);
   EACH (access, nest->accesses) {
-    if (!object_size(access))
-      loose_isolate(nest, access);
+    if (!object_size(access) && !loose_isolate(nest, access))
+      return false;
     if (access->array->is_written)
       unite_terms(nest, access, &united);
     bool bounded = bound_split(nest, access, &access->split);
@@ -311,6 +344,7 @@ bool probes_add_accesses(struct nest *nest) {
     if (!bounded)
       bound_by_object(nest, access);
     add_guards(nest, access);
+    bound_whole_address(nest, access);
   }
   return nest->probes.count <= MAX_PROBES ||
          refuse(nest, "too-large", NULL,

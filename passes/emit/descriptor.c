@@ -134,6 +134,7 @@ static int add_access(struct emitter *emitter, const struct access *access) {
   }
   set_split(emitter, &entry, &access->split);
   entry.size = access->size;
+  entry.bounded_by = access->bounded_by;
   entry.type = verify_access_type(nest, access);
   entry.origin = access->array->base && !access->array->has_rows
                      ? words_for_value(&emitter->kernels->words, access->array->base)

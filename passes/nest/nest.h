@@ -108,6 +108,7 @@ struct access {
   struct split_form split;
   LIST(struct subscript) subscripts;
   LIST(int) guards; // probes
+  int bounded_by;   // as in struct stencil_access
 };
 
 enum result_kind {
@@ -209,14 +210,14 @@ struct nest {
   struct map checked_asserts; // the hazards that kernels leave out
   struct map foreseen;        // calls, and loads of written arrays, that an inspector may make
   int private_count, state_words;
-  bool is_long;      // so it gets fewer variants of its CPU kernel, to save compile time
-  bool is_huge;      // so it gets one scalar kernel
-  int band;          // how many loops, from the outermost, the kernels share out
-  int grid;          // the band on a GPU, which may add loops that are not rectangular
-  bool wavefront;    // the band is two loops that are not parallel
+  bool is_long;         // so it gets fewer variants of its CPU kernel, to save compile time
+  bool is_huge;         // so it gets one scalar kernel
+  int band;             // how many loops, from the outermost, the kernels share out
+  int grid;             // the band on a GPU, which may add loops that are not rectangular
+  bool wavefront;       // the band is two loops that are not parallel
   bool is_interchanged; // as in interchange.h
-  bool ordered;      // the order of the points, and how they are cut, matters
-  struct map needed; // the instructions that a kernel must copy
+  bool ordered;         // the order of the points, and how they are cut, matters
+  struct map needed;    // the instructions that a kernel must copy
 
   struct plan *plan; // the one that is being made or built; see plan/plan.h
 

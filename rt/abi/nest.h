@@ -160,6 +160,7 @@ struct stencil_access {
   int32_t type;
   int32_t origin; // word: the address of its array, or none
   int32_t term_count, guard_count;
+  int32_t bounded_by, unused; // as for a term, but of the whole address
   int32_t
       guards[STENCIL_MAX_GUARDS]; // probes, with disjoint masks, absent where it does not happen
   struct stencil_term terms[STENCIL_MAX_TERMS];

@@ -302,6 +302,15 @@ static void find_hull(struct view *view, uint32_t guarded, int64_t low, int64_t 
     widen_hull(view, view->spreads[i].stride, 0, view->spreads[i].count - 1);
 }
 
+PART(inspection) static void clip_hull(struct view *view, struct launch *launch) {
+  struct summary bounds = inspect_bounds(launch, view->access->bounded_by - 1, &view->box);
+  if (!bounds.known || bounds.empty)
+    return;
+  view->low = max64(view->low, bounds.low);
+  view->high = min64(view->high - view->access->size, bounds.high) + view->access->size;
+  view->empty = view->low >= view->high;
+}
+
 void view_build(struct view *view, struct launch *launch, const struct stencil_access *access,
                 const struct box *box, enum precision precision) {
   memset(view, 0, sizeof *view);
@@ -331,6 +340,8 @@ void view_build(struct view *view, struct launch *launch, const struct stencil_a
       guarded = guarded_low = guarded_high = 0;
   if (!view->empty)
     find_hull(view, guarded, guarded_low, guarded_high);
+  if (!view->empty && access->bounded_by)
+    clip_hull(view, launch);
 }
 
 void view_narrow_all(struct launch *launch) {

@@ -80,6 +80,19 @@ KERNEL void clamped(int n, int m, double *out, const double *x, const double *t)
     for (int j = 0; j < (last < 5 ? last : 5); j++) out[i] += t[j];
   }
 }
+#define BAND                                                                                       \
+  for (int d = 0; d < n / 300; d++) {                                                              \
+    int j = i + offset[d];                                                                         \
+    if (j >= 0 && j < m) out[i] += t[j];                                                           \
+  }
+KERNEL void banded(int n, int m, double *out, const int *offset, const double *t) {
+#pragma stencil
+  for (int i = 0; i < n; i++) BAND /* parallel */
+}
+KERNEL void banded_into_output(int n, int m, double *out, const int *offset, const double *t) {
+#pragma stencil
+  for (int i = 0; i < n; i++) BAND /* serial: may overlap */
+}
 // Nothing bounds these, but their tables have another type than the output.
 KERNEL void typed(int n, long *out, const double *x, const double *t) {
 #pragma stencil
@@ -136,7 +149,7 @@ KERNEL void picked(int n, int m, long *out, const double *x, const double *t) {
 }
 
 int main(void) {
-  int n = opaque(900), m = opaque(70);
+  int n = opaque(900), m = opaque(70), offsets[] = {-9, 0, 9};
   double *x = doubles(n), *block = doubles(2 * n + m), *t = block + n;
   for (int k = 0; k < m; k++) t[k] = 0.5 + 1.1 * k / m;
   for (double *out = block; out <= t + m; out += n + m) {
@@ -146,6 +159,7 @@ int main(void) {
     AFTER(scanned(n, m, out, x, t), out, n);
     AFTER(marched(n, m, opaque(40), out, x, t), out, n);
     AFTER(clamped(n, m, out, x, t), out, n);
+    AFTER(banded(n, m, out, offsets, t), out, n);
     AFTER(unbounded(n, out, x, t), out, n);
   }
   long *places = allocate(n * sizeof *places);
@@ -153,6 +167,7 @@ int main(void) {
   AFTER(picked(n, m, places, x, t), places, n);
   int *count = ints(m);
   AFTER(counted(n, 45, count, x), count, m);
+  AFTER(banded_into_output(n, m + 1, t + m, offsets, t), t + m, n);
   AFTER(nearest_in_output(n, m, 20, t + m, x, t), t + m, n);
   AFTER(marched_into_output(n, m + 9, opaque(40), t + m, x, t), t + m, n);
 
