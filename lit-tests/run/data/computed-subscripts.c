@@ -76,11 +76,11 @@ KERNEL void neighbour_list(int n, float *b, const float *a, const int (*next)[3]
     for (int f = 0; f < 3; f++)
       if (next[c][f] >= 0) b[c] += a[next[c][f]] - a[c];
 }
-KERNEL void table_search(int n, float *b, const float *a, const float *knots) {
+KERNEL void table_search(int n, float *restrict b, const float *a, const float *knots) {
 #pragma stencil
-  for (int i = 0; i < n; i++) {
+  for (int i = 0; i < n; i++) { /* threads */
     int k = 0;
-    while (knots[k + 1] < a[i]) k++; /* warning: 'knots.*cannot be checked beforehand */
+    while (knots[k + 1] < a[i]) k++;
     b[i] = k + a[i] - knots[k];
   }
 }
