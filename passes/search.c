@@ -52,7 +52,7 @@ struct searcher {
   struct map originals, copies; // units, by the user's function
   struct map findings;          // by region
   struct depths depths;
-  int calls_entered, loops_refused; // around what is being visited
+  int calls_entered, loops_refused, sums_refused; // around what is being visited
   bool frees_idle_regions;
   LIST(struct redirect) redirects;
 };
@@ -221,7 +221,8 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
                         .host = unit->function,
                         .host_name = unit->name,
                         .clauses = region_clauses_at(region, flow_location(loop)),
-                        .location = flow_location(loop)};
+                        .location = flow_location(loop),
+                        .needs_clauses = searcher->sums_refused};
   const struct nest fresh = *nest;
   struct finding finding = {.has_nest = depth_of_loop(&searcher->depths, unit->function, loop) >
                                                 DEEPEST_LOOPS
@@ -237,8 +238,11 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
   bool accepted = finding.has_nest || (nest->wavefront && !has_parallel_loop(nest));
   int listed = searcher->search->refused.count;
   if (!accepted) {
+    bool is_for_sum = nest->refusal.name && !strcmp(nest->refusal.name, "floating-reduction");
     searcher->loops_refused++;
+    searcher->sums_refused += is_for_sum;
     finding = visit_scope(searcher, unit, loop);
+    searcher->sums_refused -= is_for_sum;
     searcher->loops_refused--;
     accepted = nest->wavefront && !finding.has_nest;
   }

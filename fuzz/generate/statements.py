@@ -120,7 +120,7 @@ def _interruption(choices: Choices, point: Point) -> list[str]:
 
 
 def reduction(choices: Choices, point: Point) -> list[str]:
-    kind = choices.pick(["integer", "extreme", "logical", "last", "floating", "histogram"])
+    kind = choices.pick(["integer", "extreme", "logical", "last", "floating", "histogram", *["serial"] * 2])
     value = any_value(choices, point)
     if kind == "integer":
         type = choices.pick([values.UNSIGNED, values.SIZE, values.BYTE, values.LONG])
@@ -138,6 +138,17 @@ def reduction(choices: Choices, point: Point) -> list[str]:
         line = f"{name} = {name} {operator} ({condition(choices.part('test'), point, 0)});"
     elif kind == "last":
         line = f"{point.result(value.type, '0')} = {value};"
+    elif kind == "serial":
+        name = point.result(choices.pick([values.DOUBLE, values.FLOAT]), "0.1")
+        other = any_value(choices.part("other"), point, values.DOUBLE)
+        forms = [
+            f"{name} {choices.pick('+-')}= {value};",
+            f"{name} += {other} * {value};",
+            f"{name} *= 1 + {masked(value, 15)} / 999.0;",
+            f"{name} = {name} + {value} - {other};",
+            f"{name} = {other} > 0 ? {name} + {value} : {name} - 0.3;",
+        ]
+        line = choices.pick(forms)
     elif kind == "floating":
         # The terms are small integers, so every order gives the same sum.
         name = point.result(choices.pick([values.DOUBLE, values.FLOAT]), "0")

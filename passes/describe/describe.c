@@ -277,7 +277,8 @@ bool describe(struct nest *nest) {
     return false;
   probes_add_counts(nest);
   if (!foresight_check(nest) || !results_find(nest) || !probes_add_hazards(nest) ||
-      !find_parallelism(nest) || !foresight_check_updates(nest) || !probes_add_accesses(nest))
+      !find_parallelism(nest) || !results_check_serial(nest) || !foresight_check_updates(nest) ||
+      !probes_add_accesses(nest))
     return nest->wavefront = false;
   results_finish(nest);
   add_consequences(nest);

@@ -2,6 +2,7 @@
 // flags for that follow the web through the same phis and selects.
 #include "passes/describe/result_web.h"
 #include "passes/describe/results.h"
+#include "passes/describe/serial.h"
 
 static LLVMValueRef build_flags(struct nest *nest, struct result *result, struct map *twins,
                                 LLVMValueRef value) {
@@ -94,6 +95,9 @@ static void add_failure_result(struct nest *nest) {
 void results_finish(struct nest *nest) {
   settle_invariants(nest);
   add_failure_result(nest);
+  EACH (result, nest->results)
+    if (result->kind == RESULT_SERIAL)
+      serial_add_terms(nest, result);
   build_before(nest->builder, terminator_of(nest_root(nest)->preheader));
   EACH (result, nest->results) {
     bool is_float = LLVMGetTypeKind(result->type) != LLVMIntegerTypeKind;
@@ -101,7 +105,8 @@ void results_finish(struct nest *nest) {
     if (sometimes || result->kind == RESULT_LOGICAL ||
         (result->kind == RESULT_COMPARE && is_float && (result->predicate & UNORDERED)))
       result->flags_phi = build_flags(nest, result, &(struct map){0}, result->phi);
-    result->ordered |= result->kind == RESULT_LAST ? sometimes : is_float;
+    result->ordered |=
+        result->kind == RESULT_LAST ? sometimes : is_float && !result_is_serial(result);
     result->word = nest->state_words;
     nest->state_words += build_words_for(nest->builder, result->type);
     result->flags_word =

@@ -7,6 +7,7 @@
 #include "passes/describe/advice.h"
 #include "passes/describe/result_updates.h"
 #include "passes/describe/result_web.h"
+#include "passes/describe/serial.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/maths.h"
 #include "passes/support/bridge.h"
@@ -180,9 +181,15 @@ static bool refuse_carried(struct nest *nest, const struct result *result, LLVMV
                 name ? arena_print(nest->arena, "'%s'", name) : "a variable");
 }
 
-static bool refuse_unless_allowed(struct nest *nest, const struct result *result) {
-  if ((result->opcode != LLVMFAdd && result->opcode != LLVMFMul) || clause_allows(nest, result))
-    return true;
+// As under -ffast-math, where the original loop is itself in vectors.
+static bool may_reassociate(const struct result *result) {
+  EACH (update, result->updates)
+    if (!(LLVMGetFastMathFlags(update) & LLVMFastMathAllowReassoc))
+      return false;
+  return true;
+}
+
+static bool refuse_serial(struct nest *nest, const struct result *result) {
   const char *name = spell_result(nest, result);
   bool sum = result->opcode == LLVMFAdd, is_one_of_several = false;
   EACH (other, nest->results)
@@ -264,8 +271,16 @@ bool results_find(struct nest *nest) {
       return refuse_carried(nest, result, use);
   }
   EACH (result, nest->results)
-    if (!refuse_unless_allowed(nest, result))
-      return false;
+    if ((result->opcode == LLVMFAdd || result->opcode == LLVMFMul) &&
+        !clause_allows(nest, result) && !may_reassociate(result))
+      result->kind = RESULT_SERIAL;
+  return true;
+}
+
+bool results_check_serial(struct nest *nest) {
+  EACH (result, nest->results)
+    if (result->kind == RESULT_SERIAL && !serial_is_worthwhile(nest, result))
+      return refuse_serial(nest, result);
   return true;
 }
 

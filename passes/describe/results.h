@@ -10,7 +10,10 @@ bool results_find(struct nest *nest);
 // Whether the results let an only child join its parent in the band.
 bool results_allow_band(const struct nest *nest, const struct loop *child);
 
-// Once the band is known: adds the flags to the body, and lays out the state.
+// Once the band is known: refuses a sum without a clause that would gain nothing in C's order.
+bool results_check_serial(struct nest *nest);
+
+// Then adds the flags and the terms to the body, and lays out the state.
 void results_finish(struct nest *nest);
 
 #endif

@@ -429,6 +429,8 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   SET_NUMBER(&emitter, state_first, kernels->words.count);
   MEMBER(&emitter, inspect) = declare(&emitter, prefix, kernels->inspector);
   MEMBER(&emitter, combine) = declare(&emitter, prefix, kernels->combiner);
+  MEMBER(&emitter, add) = declare(&emitter, prefix, kernels->adder);
+  SET_NUMBER(&emitter, term_bytes, nest->term_bytes);
 
   LLVMValueRef descriptor =
       emit_words(&emitter, emitter.members, sizeof emitter.members / sizeof *emitter.members);

@@ -144,6 +144,8 @@ void emit(struct nest *nest, struct kernels *kernels, bool quiet) {
     site_build(nest, kernels, descriptor_emit(nest, kernels, prefix));
   if (nest->launcher && accesses_may_have_pivots(nest))
     ir_set_string_attribute(nest->launcher, PIVOTS_MARK, "");
+  if (nest->launcher && nest->term_bytes)
+    ir_set_string_attribute(nest->launcher, SERIAL_MARK, "");
   if (prefix && !quiet)
     report(nest, kernels, lanes);
   if (!quiet && nest->options->dump_directory)

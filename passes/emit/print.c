@@ -90,8 +90,8 @@ static const char *print_access(struct nest *nest, const struct access *access) 
 }
 
 const char *print_description(struct nest *nest) {
-  static const char *const kinds[] = {"last value", "reduction", "extreme", "truth",
-                                      "failed assert"};
+  static const char *const kinds[] = {"last value",    "reduction", "extreme", "truth",
+                                      "failed assert", "serial",    "term"};
   const char *text = arena_print(nest->arena, "nest in %s on line %u: band %d\n", nest->host_name,
                                  location_line(nest->location), nest->band);
   EACH (loop, nest->loops)

@@ -51,7 +51,8 @@ unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
     if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(arena, at))
       parts |= 1u << PART_queue;
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
-    parts |= (unsigned)ir_has_mark(at, PIVOTS_MARK) << PART_pivots;
+    parts |= (unsigned)ir_has_mark(at, PIVOTS_MARK) << PART_pivots |
+             (unsigned)(ir_has_mark(at, SERIAL_MARK) || may_lead_others(module)) << PART_serial;
   return parts;
 }
 

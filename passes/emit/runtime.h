@@ -9,6 +9,8 @@
 
 // On a launcher whose nest may need rt/legality/pivots.h.
 #define PIVOTS_MARK "stencil-pivots"
+// On one whose nest needs rt/cpu/serial.h.
+#define SERIAL_MARK "stencil-serial"
 
 // A bit for each part of rt/abi/parts.h that the module needs. Its sites and directives must be in
 // place, and its host code not yet instrumented.

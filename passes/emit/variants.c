@@ -110,6 +110,9 @@ void variants_build(struct nest *nest, struct kernels *kernels) {
   if (nest->state_words)
     cpu_configure(build_combiner(nest, kernels->cpu, kernels->combiner = "combine"), nest->host,
                   STENCIL_BASELINE);
+  if (nest->term_bytes)
+    cpu_configure(kernel_cpu_build_adder(nest, kernels->cpu, kernels->adder = "add"), nest->host,
+                  STENCIL_BASELINE);
 }
 
 LLVMModuleRef variants_own_module(const struct kernels *kernels, enum gpu_variant which,

@@ -22,7 +22,7 @@ struct kernels {
   // Not yet optimised. Targets with the same shape share a module, and one without has none.
   LLVMModuleRef cpu, gpu[GPU_VARIANTS][STENCIL_IMAGE_KINDS];
   LIST(struct cpu_variant) cpu_variants;
-  const char *inspector, *combiner; // names in the CPU module, or null
+  const char *inspector, *combiner, *adder; // names in the CPU module, or null
   const char *entries[GPU_VARIANTS];
   LIST(int32_t) steady_words; // of the fused kernel
 

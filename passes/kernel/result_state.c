@@ -44,6 +44,9 @@ static LLVMValueRef combine_values(const struct nest *nest, int index,
                          replaces(builder, leader, earlier[leader_at], later[leader_at]));
     return LLVMBuildSelect(builder, takes, b.value, a.value, "");
   }
+  case RESULT_SERIAL:
+  case RESULT_TERM:
+    return a.value;
   case RESULT_COMPARE:
     return LLVMBuildSelect(builder, replaces(builder, result, a, b), b.value, a.value, "");
   case RESULT_LOGICAL: {

@@ -112,7 +112,9 @@ enum result_kind {
   RESULT_BINARY,  // `opcode` or `intrinsic` combines the points
   RESULT_COMPARE, // a point's value replaces the result if `predicate` holds between the two
   RESULT_LOGICAL, // `opcode` combines the points' truth, as || and && do
-  RESULT_FAILURE  // one more than the index of a failed assert, or zero
+  RESULT_FAILURE, // one more than the index of a failed assert, or zero
+  RESULT_SERIAL,  // a floating sum or product that keeps C's order; see describe/serial.h
+  RESULT_TERM     // what a point gives one operand of one update of that
 };
 
 // In `m = m > x ? m : x`, an x that is NaN makes the result forget all points before.
@@ -134,6 +136,9 @@ struct result {
   // Its web: the values that stand for it within an iteration, and those of them that update it.
   value_list members, updates;
   struct map web;
+
+  LLVMValueRef feeds; // the update of a term,
+  int place;          // and which of its operands the term is
 };
 
 // A scalar that the outermost loop carries, and that ends as an invariant.
@@ -169,6 +174,7 @@ struct nest {
   const char *host_name;
   const struct clauses *clauses;
   LLVMMetadataRef location;
+  bool needs_clauses; // a loop around it was refused for want of a `reduction`
   struct refusal refusal;
   block_list host_blocks; // of the original loop, once the nest is accepted
 
@@ -182,7 +188,7 @@ struct nest {
   value_list failures;                // for each assert, the call that reports it, in no block
   bool has_traps, has_counts;         // of a sanitizer, as in traps.h, and of a coverage build
   bool ignores_traps, ignores_counts; // only to find why a loop is refused
-  bool assumes_rounding;              // it was built with -frounding-math, and its kernels are not
+  bool assumes_rounding;              // its kernels are right only in the default modes
   LIST(const char *) trusted;         // the functions that it takes for the library's
   struct map private_pointers;        // into the variables that live within the loop
 
@@ -206,6 +212,7 @@ struct nest {
   struct map checked_asserts; // the hazards that kernels leave out
   struct map foreseen;        // calls, and loads of written arrays, that an inspector may make
   int private_count, state_words;
+  int term_bytes;    // of one point
   bool is_long;      // so it gets fewer variants of its CPU kernel, to save compile time
   int band;          // how many loops, from the outermost, the kernels share out
   int grid;          // the band on a GPU, which may add loops that are not rectangular
@@ -227,6 +234,11 @@ static inline bool loop_has_extent(const struct loop *loop) {
 
 static inline struct loop *nest_root(const struct nest *nest) {
   return nest->loops.items[0];
+}
+
+// Whether it is a serial result or a term, neither of which is combined with others.
+static inline bool result_is_serial(const struct result *result) {
+  return result->kind == RESULT_SERIAL || result->kind == RESULT_TERM;
 }
 
 // Of one iteration of each loop.

@@ -53,6 +53,9 @@ static const char *find_why_no_gpu(struct nest *nest) {
     return "it was built for no GPU";
   if (nest->wavefront)
     return "a wavefront runs on CPU threads";
+  if (nest->term_bytes)
+    return "a floating-point sum or product without a 'reduction' clause keeps its order only on "
+           "the CPU";
 
   EACH (access, nest->accesses) {
     const struct array *array = access->array;

@@ -19,7 +19,6 @@ enum {
   STENCIL_MAX_GUARDS = 4,
   STENCIL_MAX_PRIVATE = 16,
   STENCIL_MAX_SHIFTED = 16,
-  STENCIL_SHIFTS = STENCIL_MAX_PRIVATE + STENCIL_MAX_SHIFTED,
   STENCIL_MAX_ARGUMENTS = 128, // of a GPU kernel: the 1,024 bytes that OpenCL promises
   STENCIL_CHUNK = 16,          // the bytes of its vector loads
   STENCIL_GUESSED_COUNT = 32,  // of a loop that cannot be counted
@@ -200,6 +199,18 @@ struct stencil_inspection {
 // Gives a probe's values at `count` points from `counters` on, along the deepest loop of its mask.
 typedef void stencil_inspector(struct stencil_inspection *, int64_t probe, int64_t count,
                                int64_t *values);
+// A floating sum or product that keeps C's order is a *serial* result, and is never combined. These
+// follow a kernel's shifts, and say what it does with the terms. With all of them zero it drops
+// them.
+enum stencil_shift {
+  STENCIL_SERIAL_STATE = STENCIL_MAX_PRIVATE + STENCIL_MAX_SHIFTED, // it adds them to this state
+  STENCIL_TERMS,      // or it stores them, in an array for each, of which the first is here
+  STENCIL_TERM_ROOM,  // the length of each array
+  STENCIL_FIRST_TERM, // the place in them of its first point
+  STENCIL_SHIFTS
+};
+// Adds the terms of `count` points, at least one.
+typedef void stencil_adder(int64_t *state, const void *terms, int64_t room, int64_t count);
 // Runs the points from `first` up to `end`, both by depth, and combines their results into
 // `state`. `shifts` are added to addresses: one for each private array, and from
 // STENCIL_MAX_PRIVATE on one for each array in the nest's `shifted`.
@@ -291,6 +302,8 @@ struct stencil_nest {
 
   stencil_inspector *inspect;
   stencil_combiner *combine;
+  stencil_adder *add;
+  int64_t term_bytes;                     // of a point; zero if there is no serial result
   const struct stencil_variant *variants; // those with equal flags by rising level
   int64_t variant_count;
   const char *why_no_image;

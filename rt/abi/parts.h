@@ -4,7 +4,7 @@
 
 // Each with the part that it needs. Every object has the first two.
 #define STENCIL_EACH_PART(each)                                                                    \
-  each(core, core) each(verify, core) each(inspection, core) each(pivots, core)                    \
+  each(core, core) each(verify, core) each(inspection, core) each(pivots, core) each(serial, core) \
       each(queue, verify) each(directives, queue) each(gpu, queue) each(cuda, gpu) each(hip, gpu)  \
           each(opencl, gpu)
 

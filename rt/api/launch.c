@@ -80,7 +80,9 @@ static bool may_launch(struct launch *launch, const struct device *device, const
     return false;
   if (launch->nest->flags & STENCIL_NEAREST &&
       !float_modes_equal(float_modes_now(), float_modes_default))
-    return launch_refuse(launch, "-frounding-math is on, and the modes are not the default");
+    return launch_refuse(launch, "%s, and the modes are not the default",
+                         launch->nest->term_bytes ? "it keeps a sum in order"
+                                                  : "-frounding-math is on");
   if (launch->nest->probe_count && launch->work > LONG_TO_INSPECT)
     signals_survey();
   if (launch->nest->flags & STENCIL_DEEP && !stack_deepen(stack_depth_for(frame)))

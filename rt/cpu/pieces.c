@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-  PIECE_WORK = 1 << 15, // enough to hide the cost of claiming a piece
+  PIECE_WORK = 1 << 15,       // enough to hide the cost of claiming a piece
+  PIECE_TERM_BYTES = 1 << 17, // so that they stay in the cache
   PIECES_PER_THREAD = 16,
   FEWEST_PER_THREAD = 4,
   MAX_ORDERED_PIECES = 256,
@@ -38,6 +39,8 @@ static int64_t wanted_pieces(const struct launch *launch, int threads) {
     most = copies ? threads : threads * PIECES_PER_THREAD;
   most = max64(1, min64(most, launch->work / PIECE_WORK));
   bool is_fixed = is_ordered && nest->leeway & STENCIL_REORDERS;
+  if (!is_fixed && !copies)
+    most = max64(most, launch_points(launch) * nest->term_bytes / PIECE_TERM_BYTES);
   return launch->pause && !is_fixed ? max64(most, pieces_between_pauses(launch)) : most;
 }
 
@@ -74,6 +77,14 @@ void pieces_box(const struct pieces *pieces, const struct launch *launch, int64_
     end[depth] = min64(first[depth] + length, count);
     piece /= parts;
   }
+}
+
+int64_t pieces_points(const struct pieces *pieces, const struct launch *launch, int64_t piece) {
+  int64_t first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], points = 1;
+  pieces_box(pieces, launch, piece, first, end);
+  for (int depth = 0; depth < launch->nest->band; depth++)
+    points *= end[depth] - first[depth];
+  return points;
 }
 
 bool pieces_next_tile(const int64_t *order, int64_t loops, const int64_t *first, const int64_t *end,

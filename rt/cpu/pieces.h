@@ -21,6 +21,9 @@ struct pieces pieces_cut(const struct launch *launch, int threads);
 void pieces_box(const struct pieces *pieces, const struct launch *launch, int64_t piece,
                 int64_t *first, int64_t *end);
 
+PART(serial)
+int64_t pieces_points(const struct pieces *pieces, const struct launch *launch, int64_t piece);
+
 // Steps `counters` to the next tile of the box, in the kernels' order, or returns false. All four
 // arrays go by depth.
 bool pieces_next_tile(const int64_t *order, int64_t loops, const int64_t *first, const int64_t *end,

@@ -12,6 +12,7 @@
 #include "rt/cpu/phases.h"
 #include "rt/cpu/pieces.h"
 #include "rt/cpu/private.h"
+#include "rt/cpu/serial.h"
 #include "rt/cpu/wavefront.h"
 #include "rt/site/variants.h"
 
@@ -34,6 +35,7 @@ struct job {
   int64_t first_piece; // of this round, which has the first of the states and the copies
   int64_t *states;
   struct private_copies copies;
+  struct serial serial;
 };
 
 int cpu_threads(const struct launch *launch) {
@@ -116,13 +118,15 @@ void cpu_fold_states(struct launch *launch, int64_t *states, int64_t count) {
 }
 
 static void run_piece(void *context, int thread, int64_t piece) {
-  const struct job *job = context;
+  struct job *job = context;
   const struct stencil_nest *nest = job->launch->nest;
   int64_t first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], shifts[STENCIL_SHIFTS] = {0};
   int64_t tile_first[STENCIL_MAX_DEPTH], tile_end[STENCIL_MAX_DEPTH] = {0};
   pieces_box(&job->pieces, job->launch, piece, first, end);
   int64_t slot = piece - job->first_piece;
   private_begin_piece(&job->copies, nest, thread, slot, piece == job->pieces.count - 1, shifts);
+  if (nest->term_bytes)
+    serial_begin_part(&job->serial, thread, piece, shifts);
   memcpy(tile_first, first, (size_t)nest->band * sizeof *first);
   do {
     for (int depth = 0; depth < nest->band; depth++)
@@ -130,6 +134,9 @@ static void run_piece(void *context, int thread, int64_t piece) {
     cpu_run_box(job->launch, job->kernel, tile_first, tile_end,
                 job->states + slot * nest->state_words, shifts);
   } while (pieces_next_tile(nest->order, nest->band, first, end, job->tile, tile_first));
+  if (nest->term_bytes)
+    serial_end_part(&job->serial, thread, piece, pieces_points(&job->pieces, job->launch, piece),
+                    shifts);
 }
 
 // A sweep in three dimensions reads each plane several times. Cutting the planes into strips lets
@@ -196,13 +203,18 @@ static void run_at_once(struct job *job, int threads) {
   if (!in_order)
     signals_hold();
   job->launch->whole = in_order && !job->launch->nest->state_words ? job->kernel : NULL;
-  share_out(threads, job->pieces.count, !in_order && turn_round(job->pieces.count), run_piece, job);
+  if (job->launch->nest->term_bytes)
+    share_in_order(threads, 0, job->pieces.count, INT64_MAX, run_piece, job);
+  else
+    share_out(threads, job->pieces.count, !in_order && turn_round(job->pieces.count), run_piece,
+              job);
   gather(job, job->pieces.count);
 }
 
 static void free_job(void *context) {
   struct job *job = context;
   launch_free(job->launch, job->states);
+  launch_free(job->launch, job->serial.terms);
   private_release(&job->copies);
 }
 
@@ -233,6 +245,7 @@ bool cpu_run(struct launch *launch) {
   job.pieces = pieces_cut(launch, threads);
   job.first_piece = 0;
   job.states = NULL;
+  job.serial.terms = NULL;
   threads = (int)min64(threads, job.pieces.count);
   choose_tile(&job);
   int64_t at_once = job.pieces.count;
@@ -241,6 +254,10 @@ bool cpu_run(struct launch *launch) {
 
   bool ready = private_allocate(&job.copies, launch, threads, at_once) &&
                (job.states = cpu_new_states(launch, at_once));
+  if (ready && nest->term_bytes)
+    ready = serial_start(&job.serial, launch, threads,
+                         threads > 1 ? pieces_points(&job.pieces, launch, 0) : 0) ||
+            launch_refuse(launch, "there is no memory for its terms");
   if (ready && launch->pause)
     run_in_rounds(&job, threads, at_once);
   else if (ready)

@@ -9,6 +9,7 @@
 #include "rt/base/threads.h"
 #include "rt/cpu/pace.h"
 #include "rt/cpu/run.h"
+#include "rt/cpu/serial.h"
 #include "rt/site/variants.h"
 
 #include <stdatomic.h>
@@ -24,10 +25,10 @@ struct job {
   int64_t height, width, strips;
   int64_t *states; // one for each row
   struct progress *progress;
+  struct serial serial;
 };
 
 static void run_strip(void *context, int thread, int64_t strip) {
-  (void)thread;
   struct job *job = context;
   const struct launch *launch = job->launch;
   const struct stencil_nest *nest = launch->nest;
@@ -35,6 +36,7 @@ static void run_strip(void *context, int thread, int64_t strip) {
   int64_t top = strip * job->height, bottom = min64(top + job->height, launch->counts[0]);
   int64_t columns = launch->counts[1], above = strip ? 0 : INT64_MAX;
   int64_t last_tile = (columns - 1 + launch->skew * (bottom - 1)) / job->width;
+  int64_t shifts[STENCIL_SHIFTS] = {0};
 
   for (int64_t tile = launch->skew * top / job->width; tile <= last_tile; tile++) {
     for (unsigned rounds = 0; above <= tile; threads_relax(&rounds))
@@ -42,17 +44,22 @@ static void run_strip(void *context, int thread, int64_t strip) {
     for (int64_t row = top; row < bottom; row++) {
       int64_t left = tile * job->width - launch->skew * row;
       int64_t first[] = {row, max64(left, 0)}, end[] = {row + 1, min64(left + job->width, columns)};
+      if (nest->term_bytes)
+        serial_place_terms(&job->serial, thread, (row - top) * columns + first[1], shifts);
       if (first[1] < end[1])
-        cpu_run_box(launch, kernel, first, end, job->states + row * nest->state_words, no_shifts);
+        cpu_run_box(launch, kernel, first, end, job->states + row * nest->state_words, shifts);
     }
     atomic_store_explicit(&job->progress[strip].tiles, tile < last_tile ? tile + 1 : INT64_MAX,
                           memory_order_release);
   }
+  if (nest->term_bytes)
+    serial_end_part(&job->serial, thread, strip, (bottom - top) * columns, shifts);
 }
 
 static void free_job(void *context) {
   struct job *job = context;
   launch_free(job->launch, job->states);
+  launch_free(job->launch, job->serial.terms);
   heap_free_aligned(job->progress);
 }
 
@@ -76,7 +83,7 @@ bool wavefront_run(struct launch *launch) {
   job.width = max64(has_inner_loops ? 2 : SHORTEST_TILE, launch->counts[1] / TILES_PER_ROW);
   if (has_inner_loops)
     job.height = 2;
-  else if (!nest->state_words)
+  else if (!nest->state_words || (nest->term_bytes && !(nest->leeway & STENCIL_REORDERS)))
     job.width = max64(job.width, cpu_threads(launch) == 1
                                      ? launch->counts[1]
                                      : launch->counts[1] / TILES_PER_THREAD / cpu_threads(launch));
@@ -88,13 +95,18 @@ bool wavefront_run(struct launch *launch) {
 
   signals_hold();
   job.progress = heap_aligned(sizeof *job.progress, (size_t)job.strips * sizeof *job.progress);
-  job.states = job.progress ? cpu_new_states(launch, launch->counts[0]) : NULL;
+  bool ready =
+      job.progress &&
+      (!nest->term_bytes || serial_start(&job.serial, launch, cpu_threads(launch),
+                                         min64(job.height, launch->counts[0]) * launch->counts[1]));
+  job.states = ready ? cpu_new_states(launch, launch->counts[0]) : NULL;
   if (job.states) {
     for (int64_t strip = 0; strip < job.strips; strip++)
       atomic_init(&job.progress[strip].tiles, 0);
     run_strips(&job);
     cpu_fold_states(launch, job.states, launch->counts[0]);
   }
+  launch_free(launch, job.serial.terms);
   heap_free_aligned(job.progress);
   return job.states || launch_refuse(launch, "there is no memory to schedule it");
 }

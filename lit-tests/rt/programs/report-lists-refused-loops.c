@@ -19,7 +19,7 @@ int main(void) {
       // JSON-NEXT: "function": "main",
       // JSON-NEXT: "reason": "the floating-point sum
       for (int j = 0; j < N; j++)
-        sum += a[i][j] * edge[j];
+        sum += a[i][j];
   }
   return sum != 0;
 }

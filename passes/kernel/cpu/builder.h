@@ -7,6 +7,14 @@
 #include "targets/cpu/cpu.h"
 
 enum { ANY_WIDTH = 0, SCALAR = 1 };
+enum { CHUNK = 8 * STENCIL_SEGMENT }; // the most points whose results wait in buffers
+
+struct terms {
+  LLVMValueRef arrays, room; // as in enum stencil_shift
+  LLVMValueRef home, state;  // of the serial results: the runtime's words, and a variable
+  LLVMValueRef position;     // a variable: that of the chunk in the arrays
+  LLVMValueRef *starts;      // of the chunk, for each result that is a term
+};
 
 struct cpu_builder {
   struct point_builder point; // first, for its callbacks
@@ -21,6 +29,7 @@ struct cpu_builder {
   LLVMMetadataRef *groups; // for each loop, or null; for the band, in its last loop's place
   LLVMValueRef state;      // words
   struct partial *buffers; // for the results that are folded
+  struct terms *terms;     // or null
   LLVMValueRef *bypass_address;
   const struct stretch *stretch; // the interior that is being built, or null
   bool is_border;                // where vectors gain nothing
@@ -82,5 +91,16 @@ void cpu_add_buffers(struct cpu_builder *builder);
 // Takes the results of the point at `counter`, whether they are folded or not.
 void cpu_add_state(const struct cpu_builder *builder, struct partial *state, LLVMValueRef counter);
 row_builder cpu_build_folded_row;
+
+// In terms.c
+
+// At the start and at the end of the kernel.
+void cpu_start_terms(struct cpu_builder *builder, LLVMValueRef state);
+void cpu_end_terms(const struct cpu_builder *builder);
+// Before a chunk, of which it returns the most points; for each of those; and after it.
+LLVMValueRef cpu_open_terms(struct cpu_builder *builder);
+void cpu_store_terms(const struct cpu_builder *builder, const struct partial *state,
+                     LLVMValueRef position);
+void cpu_close_terms(const struct cpu_builder *builder, LLVMValueRef count);
 
 #endif

@@ -4,8 +4,6 @@
 #include "passes/kernel/cpu/builder.h"
 #include "passes/plan/on_chip.h"
 
-enum { CHUNK = 8 * STENCIL_SEGMENT };
-
 // The parts of a state that are folded, or the others.
 static struct partial *select_parts(const struct cpu_builder *builder, const struct partial *state,
                                     bool folded) {
@@ -79,6 +77,8 @@ static void pad_buffers(struct cpu_builder *builder, LLVMValueRef position) {
 static unsigned choose_folded_width(const struct cpu_builder *builder) {
   struct nest *nest = builder->nest;
   int widest = 0, innermost = nest->plan->order[nest->band - 1];
+  if (nest->wavefront || !on_chip_has_segments(nest))
+    return ANY_WIDTH;
   EACH (access, nest->accesses) {
     if (!(accesses_mask(nest, access) >> innermost & 1))
       continue;
@@ -93,10 +93,12 @@ static unsigned choose_folded_width(const struct cpu_builder *builder) {
 void cpu_add_state(const struct cpu_builder *builder, struct partial *state, LLVMValueRef counter) {
   LLVMBuilderRef ir = builder->ir;
   cpu_accumulate(builder, select_parts(builder, state, false));
-  if (!builder->buffers)
+  if (!builder->chunk)
     return;
   LLVMValueRef position = LLVMBuildNSWSub(ir, counter, builder->chunk, "");
-  for (int i = 0; i < 2 * builder->nest->results.count; i++)
+  if (builder->terms)
+    cpu_store_terms(builder, state, position);
+  for (int i = 0; builder->buffers && i < 2 * builder->nest->results.count; i++)
     if (*result_state_member(builder->buffers, i))
       cpu_mark_parallel(
           builder,
@@ -112,20 +114,32 @@ static void fill_buffers(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
                 builder->is_border ? SCALAR : choose_folded_width(builder), 1);
 }
 
-void cpu_build_folded_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+static void fold_chunk(struct cpu_builder *builder, LLVMValueRef length) {
   LLVMBuilderRef ir = builder->ir;
-  struct built_loop chunk = build_loop(ir, first, end, CHUNK);
-  LLVMValueRef length =
-      build_min(ir, build_op(ir, LLVMSub, end, chunk.counter), build_word(ir, CHUNK));
-  builder->chunk = chunk.counter;
-  cpu_build_stretches(builder, chunk.counter, LLVMBuildNSWAdd(ir, chunk.counter, length, ""),
-                      fill_buffers, fill_buffers);
-
   pad_buffers(builder, length);
   struct built_loop segment = build_loop(ir, build_word(ir, 0), length, STENCIL_SEGMENT);
   fold_segment(builder, segment.counter);
   cpu_mark_loop(build_loop_end(ir, segment), NULL, SCALAR, 1);
-  build_loop_end(ir, chunk);
+}
+
+void cpu_build_folded_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+  LLVMBuilderRef ir = builder->ir;
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir), header = build_block(ir, "chunk");
+  build_fall_into(ir, header);
+  LLVMValueRef start = builder->chunk = LLVMBuildPhi(ir, build_word_type(ir), "chunk");
+  LLVMValueRef most = builder->terms ? cpu_open_terms(builder) : build_word(ir, CHUNK);
+  LLVMValueRef length = build_min(ir, build_op(ir, LLVMSub, end, start), most);
+  LLVMValueRef stop = LLVMBuildNSWAdd(ir, start, length, "");
+  cpu_build_stretches(builder, start, stop, fill_buffers, fill_buffers);
+  if (builder->buffers)
+    fold_chunk(builder, length);
+  if (builder->terms)
+    cpu_close_terms(builder, length);
+  ir_add_incoming(start, first, before);
+  ir_add_incoming(start, stop, LLVMGetInsertBlock(ir));
+  LLVMBasicBlockRef done = build_block(ir, "chunks_done");
+  LLVMBuildCondBr(ir, build_compare(ir, LLVMIntSLT, stop, end), header, done);
+  LLVMPositionBuilderAtEnd(ir, done);
 }
 
 void cpu_add_buffers(struct cpu_builder *builder) {

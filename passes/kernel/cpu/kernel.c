@@ -168,6 +168,8 @@ static void start_kernel(struct cpu_builder *builder) {
   result_state_store(nest, result_state_load(nest, LLVMGetParam(builder->function, STATE), 0),
                      builder->state, 0);
   cpu_add_buffers(builder);
+  if (nest->term_bytes)
+    cpu_start_terms(builder, LLVMGetParam(builder->function, STATE));
   builder->point.errors = errors_build_start(nest);
 }
 
@@ -221,8 +223,8 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
     loops[place] = build_loop(ir, builder.first[depth], builder.end[depth], 1);
     builder.counters[depth] = loops[place].counter;
   }
-  (builder.buffers ? cpu_build_folded_row : cpu_build_row)(&builder, builder.first[innermost],
-                                                           builder.end[innermost]);
+  (builder.buffers || builder.terms ? cpu_build_folded_row : cpu_build_row)(
+      &builder, builder.first[innermost], builder.end[innermost]);
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);
 
@@ -232,6 +234,8 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
   }
   result_state_store(nest, result_state_load(nest, builder.state, 0),
                      LLVMGetParam(builder.function, STATE), 0);
+  if (builder.terms)
+    cpu_end_terms(&builder);
   errors_build_end(nest, builder.point.errors);
   LLVMBuildRetVoid(ir);
   ir_set_string_attribute(

@@ -7,4 +7,7 @@
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
                       enum stencil_cpu_level level, bool bypasses);
 
+// Builds the nest's stencil_adder.
+LLVMValueRef kernel_cpu_build_adder(struct nest *nest, LLVMModuleRef module, const char *name);
+
 #endif
