@@ -4,7 +4,8 @@
 // precompiled headers. The annotation is ANNOTATION_PREFIX followed by one letter for each item of
 // the clauses, the attribute's arguments are the items' expressions in the same order, and its
 // location is the pragma's. So is a `host` statement, and so are `enter data` and `exit data`, on
-// an empty statement; for these the first letter is a Directive.
+// an empty statement; for these the first letter is a Directive. A pragma before a function is
+// on an empty statement at the start of the body too, until regions.cpp gives it the rest.
 #ifndef STENCIL_PLUGIN_ANNOTATION_H
 #define STENCIL_PLUGIN_ANNOTATION_H
 
@@ -14,7 +15,13 @@ namespace stencil {
 
 constexpr llvm::StringLiteral ANNOTATION_PREFIX = "__stencil_region ";
 
-enum class Directive : char { Region = 0, Host = 'H', EnterData = 'E', ExitData = 'X' };
+enum class Directive : char {
+  Region = 0,
+  Function = 'F',
+  Host = 'H',
+  EnterData = 'E',
+  ExitData = 'X'
+};
 
 enum class Item : char {
   // No expression.
@@ -41,7 +48,8 @@ enum class Item : char {
 };
 
 inline Directive directive_of(llvm::StringRef items) {
-  for (Directive directive : {Directive::Host, Directive::EnterData, Directive::ExitData})
+  for (Directive directive :
+       {Directive::Function, Directive::Host, Directive::EnterData, Directive::ExitData})
     if (items.starts_with(char(directive)))
       return directive;
   return Directive::Region;

@@ -293,6 +293,7 @@ std::optional<Pragma> MarkerBuilder::read(const AnnotateAttr &annotation) {
   SourceLocation where = annotation.getLocation();
   Pragma pragma = {directive_of(items_of(annotation)), where, {}, clauses.data};
   switch (pragma.directive) {
+  case Directive::Function:
   case Directive::Region:
     pragma.calls.push_back(Nodes(context, where).call(begin_marker, clauses.region_arguments()));
     if (!clauses.data.empty())

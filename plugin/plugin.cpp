@@ -1,13 +1,14 @@
 // The plugin's entry: it reads the flags, and hooks the other parts into clang.
 //
-//   version.cpp      on loading: another version of clang is turned away
-//   preprocess.cpp   under -E, in place of all that follows: the pragma is printed
-//   pragma.cpp       while parsing: what clauses.cpp reads becomes an annotation on the statement
-//   near_misses.cpp  while parsing: warnings of pragmas that are misspelt
-//   regions.cpp      after each function: annotations become the calls that marker.cpp builds
-//   uses.cpp         just before that: warnings of sections that are used without `host`
-//   passes/          at the start of LLVM's pipeline: the calls become launches
-//   spell.cpp        when the passes ask: source text for their diagnostics
+//   version.cpp        on loading: another version of clang is turned away
+//   preprocess.cpp     under -E, in place of all that follows: the pragma is printed
+//   pragma.cpp         while parsing: what clauses.cpp reads becomes an annotation on the statement
+//   function_head.cpp  for that: finds the body of a function after the pragma
+//   near_misses.cpp    while parsing: warnings of pragmas that are misspelt
+//   regions.cpp        after each function: annotations become the calls that marker.cpp builds
+//   uses.cpp           just before that: warnings of sections that are used without `host`
+//   passes/            at the start of LLVM's pipeline: the calls become launches
+//   spell.cpp          when the passes ask: source text for their diagnostics
 #include "passes/pipeline.h"
 #include "passes/support/stack.h"
 #include "plugin/diagnostic.h"

@@ -12,12 +12,14 @@
 //   [[__stencil_region("")]] if (0) {} else
 //
 // `host` always has that guard, which can stand before any statement, labelled or not. The
-// attribute of `enter data` or `exit data` goes on an empty statement.
+// attribute of `enter data` or `exit data` goes on an empty statement. So does that of a pragma
+// before a function, at the start of its body.
 #include "plugin/pragma.h"
 
 #include "plugin/annotation.h"
 #include "plugin/clauses.h"
 #include "plugin/diagnostic.h"
+#include "plugin/function_head.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
@@ -25,6 +27,7 @@
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 #include <llvm/Support/Regex.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
 
@@ -36,8 +39,9 @@ constexpr char ATTRIBUTE_NAME[] = "__stencil_region";
 constexpr char SEEN_MACRO[] = "__STENCIL_PRAGMA_SEEN__";
 
 void report_misplaced(DiagnosticsEngine &engine, SourceLocation pragma, Directive directive) {
-  if (directive == Directive::Region)
-    error(engine, pragma, "expected a loop or a block after '#pragma stencil'");
+  if (directive == Directive::Region || directive == Directive::Function)
+    error(engine, pragma,
+          "expected a loop, a block or a function's definition after '#pragma stencil'");
   else if (directive == Directive::Host)
     error(engine, pragma, "expected a statement after '#pragma stencil host'");
   else
@@ -114,7 +118,7 @@ private:
 
   // C++ reads a method's tokens ahead, while it is still in the class.
   bool may_be_in_function() const {
-    return sema.getLangOpts().CPlusPlus || sema.CurContext->isFunctionOrMethod();
+    return sema.getLangOpts().CPlusPlus || reads_ahead || sema.CurContext->isFunctionOrMethod();
   }
 
   // C allows no declaration after the guard, and clang would say only "expected expression".
@@ -153,6 +157,11 @@ private:
       return report_misplaced(sema.getDiagnostics(), pragma, directive_of(clauses.items));
     Tokens tokens;
     TokenWriter out(sema.getPreprocessor(), tokens, pragma);
+    write_empty_statement(out, clauses);
+    inject(sema.getPreprocessor(), tokens, Macros::Keep);
+  }
+
+  void write_empty_statement(TokenWriter &out, const Clauses &clauses) const {
     write_attribute(out, clauses);
     out << tok::semi;
     // In C89 the user's declarations may go on after the pragma. Clang objects only to the first
@@ -161,33 +170,42 @@ private:
       (out.word("_Static_assert") << tok::l_paren).number("1") << tok::comma;
       out.string("") << tok::r_paren << tok::semi;
     }
-    inject(sema.getPreprocessor(), tokens, Macros::Keep);
   }
 
   static bool needs_guard(const Token &token) {
     return token.isOneOf(tok::annot_pragma_loop_hint, tok::annot_pragma_openmp);
   }
 
+  bool precedes_function(Tokens &ahead) {
+    llvm::SaveAndRestore reading(reads_ahead, true);
+    return read_function_head(sema.getPreprocessor(), ahead);
+  }
+
   void annotate_next_statement(const Clauses &clauses, SourceLocation pragma) {
     Preprocessor &preprocessor = sema.getPreprocessor();
     Token next;
     preprocessor.Lex(next);
-    Tokens tokens;
+    Tokens ahead = {next}, tokens;
     TokenWriter out(preprocessor, tokens, pragma);
     Directive directive = directive_of(clauses.items);
-    if (check_place(directive, next, pragma)) {
+    if (directive == Directive::Region && precedes_function(ahead)) {
+      out << ArrayRef(ahead).drop_back();
+      write_empty_statement(out, {char(Directive::Function) + clauses.items, clauses.expressions});
+      ahead = {ahead.back()};
+    } else if (check_place(directive, next, pragma)) {
       write_attribute(out, clauses);
       if (directive == Directive::Host || needs_guard(next)) {
         (out.word("if") << tok::l_paren).number("0") << tok::r_paren;
         (out << tok::l_brace << tok::r_brace).word("else");
       }
     }
-    out << next;
+    out << ahead;
     inject(preprocessor, tokens, Macros::Keep);
   }
 
   Sema &sema;
   bool preprocessed;
+  bool reads_ahead = false; // of the parser, perhaps into a function's body
   std::optional<Clauses> pending;
   SourceLocation introducer_location;
 };
@@ -223,7 +241,7 @@ Directive parsed_directive(const ParsedAttr &attribute) {
 }
 
 bool fits(Directive directive, Stmt *statement) {
-  if (stands_alone(directive))
+  if (stands_alone(directive) || directive == Directive::Function)
     return isa<NullStmt>(statement);
   if (directive == Directive::Host)
     return is_users_statement(without_guard(statement));

@@ -43,6 +43,25 @@ bool is_hint(const Stmt *statement) {
                                });
 }
 
+// Makes the rest of a function's body the statement of each pragma before the function.
+void gather_body(ASTContext &context, CompoundStmt *body) {
+  for (Stmt **place = body->body_end(); place != body->body_begin();) {
+    auto *empty = dyn_cast<AttributedStmt>(*--place);
+    const AnnotateAttr *pragma = empty ? as_pragma(empty->getAttrs().front()) : nullptr;
+    if (!pragma || directive_of(items_of(*pragma)) != Directive::Function)
+      continue;
+    MutableArrayRef<Stmt *> rest(place + 1, body->body_end());
+    const Attr *plain = AnnotateAttr::CreateImplicit(
+        context, (ANNOTATION_PREFIX + items_of(*pragma).drop_front()).str(), pragma->args_begin(),
+        pragma->args_size(), pragma->getRange());
+    *place = AttributedStmt::Create(
+        context, empty->getAttrLoc(), plain,
+        CompoundStmt::Create(context, rest, {}, body->getLBracLoc(), body->getRBracLoc()));
+    for (Stmt *&statement : rest)
+      statement = new (context) NullStmt(body->getRBracLoc());
+  }
+}
+
 // The regions of a declaration, and whatever in it could stand in their way.
 struct Survey : DynamicRecursiveASTVisitor {
   bool TraverseDecl(Decl *declaration) override {
@@ -67,6 +86,8 @@ struct Survey : DynamicRecursiveASTVisitor {
   }
 
   bool VisitCompoundStmt(CompoundStmt *block) override {
+    if (function)
+      gather_body(function->getParentASTContext(), block);
     for (Stmt *statement : block->body())
       if (auto *attributed = dyn_cast<AttributedStmt>(without_labels(statement)))
         directly_in_blocks.insert(attributed);

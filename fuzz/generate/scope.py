@@ -26,6 +26,7 @@ class Scope:
     def __init__(self, choices: Choices) -> None:
         self.home = choices.usually(["locals", "globals", "struct"], 0.4)
         self.restricts = False  # whether callees' pointers are declared `restrict`
+        self.marks_functions = choices.part("marks").chance(0.3)
         self.definitions: list[str] = []
         self.functions: list[str] = []
         self.setup: list[str] = []
@@ -72,6 +73,7 @@ class Scope:
         function, parameters = self.fresh("sweep"), ", ".join(self._locals[name] for name in names)
         if self.restricts:
             parameters = re.sub(r"\*(?=\w+\b(?!\[))", "*restrict ", parameters)
+        self.functions += ["#pragma stencil"] * self.marks_functions
         self.functions += [f"static void {function}({parameters or 'void'}) {{", *body, "}"]
         return f"{function}({', '.join(names)});"
 

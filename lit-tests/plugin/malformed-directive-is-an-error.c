@@ -43,7 +43,7 @@ void places(int n, double *a) {
 #pragma stencil host // expected-error {{expected a statement after '#pragma stencil host'}}
 #pragma stencil exit data(a[0 : n]) // expected-error {{cannot be the body}}
   n++;
-#pragma stencil data(a[0 : n]) // expected-error {{expected a loop or a block}}
+#pragma stencil data(a[0 : n]) // expected-error {{expected a loop, a block}}
   n++;
 #pragma stencil host // expected-error {{expected a statement}}
 }
