@@ -32,7 +32,15 @@ def _host_statement(choices: Choices, domain: Domain, grids: list[Grid]) -> list
         f"__builtin_memset({grid.block}, 0, {size});",
         "remember(t);",
         OBSERVE,
+        f"{a} = rand() % 9;",
+        f'{{ char text[24]; snprintf(text, 24, "%d", t); {a} = strlen(text); }}',
+        f'fprintf(log_file, "step %d", t), fwrite({grid.block}, 1, {size}, log_file);',
     ]
+    if not grid.type.is_floating:  # the bytes of a NaN may differ
+        forms += [
+            f"{a} = memcmp({grid.block}, {twin.block}, {size}) > 0;",
+            f'snprintf((char *)&{a}, sizeof {a}, "%d", t);',
+        ]
     test = choices.pick(["", " && t % 3 == 1", " && t == 4"])
     return [f"if ({domain.sizes[0]} > 0{test}) {{", choices.pick(forms), "}"]
 

@@ -40,7 +40,14 @@ static long below(long limit) {
   return (long)(draw() % (uint64_t)limit);
 }
 
+FILE *log_file;
+
 void begin(int seed) {
+  if (!log_file) {
+    log_file = fopen("/dev/null", "w");
+    setvbuf(log_file, NULL, _IONBF, 0);
+  }
+  srand((unsigned)seed);
   state = (uint64_t)seed;
   has_specials = seed % 4 == 3;
   row_order = seed / 4 % 8;

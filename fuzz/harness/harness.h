@@ -14,6 +14,16 @@ __attribute__((noreturn)) void __assert_fail(const char *, const char *, unsigne
 #define assert(test) ((test) ? (void)0 : __assert_fail(#test, __FILE__, __LINE__, __func__))
 #endif
 
+// Of the C library, and a stream to /dev/null.
+struct _IO_FILE;
+int rand(void);
+int memcmp(const void *, const void *, size_t);
+size_t strlen(const char *);
+int snprintf(char *, size_t, const char *, ...);
+int fprintf(struct _IO_FILE *, const char *, ...);
+size_t fwrite(const void *, size_t, size_t, struct _IO_FILE *);
+extern struct _IO_FILE *log_file;
+
 // Of an array's elements. The remainder by REAL is their size.
 enum kind { BITS8 = 1, BITS16 = 2, BITS32 = 4, BITS64 = 8, REAL = 32 };
 enum { REAL16 = REAL + 2, REAL32 = REAL + 4, REAL64 = REAL + 8, REAL128 = REAL + 16 };

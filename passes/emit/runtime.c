@@ -116,13 +116,15 @@ static bool name_with_version(struct arena *arena, LLVMValueRef global) {
 }
 
 void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
-  bool is_used = false;
+  bool is_used = false, has_library_calls = LLVMGetNamedFunction(module, STENCIL_PREFIX "library");
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     is_used |= name_with_version(arena, at);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
     is_used |= name_with_version(arena, at);
   if (!is_used)
     return;
+  if (has_library_calls && parts >> PART_queue & 1)
+    parts |= 1u << PART_library;
   const char *text = runtime_assembly;
   for (int part = 0; part < STENCIL_PARTS; part++) {
     text += strlen(text) + 1;

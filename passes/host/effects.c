@@ -4,6 +4,7 @@
 #include "passes/support/bridge.h"
 #include "passes/support/callees.h"
 #include "passes/support/flow.h"
+#include "passes/support/library.h"
 #include "passes/support/marker.h"
 #include "rt/abi/nest.h"
 
@@ -102,6 +103,9 @@ static enum effect effect_of_call(LLVMValueRef call) {
 }
 
 enum effect effect_of(struct effects *effects, LLVMValueRef instruction) {
+  if (ir_callee(instruction) &&
+      library_describe(effects->arena, instruction, &(struct library_call){0}))
+    return EFFECT_KNOWN;
   if (opcode_of(instruction) == LLVMCall || opcode_of(instruction) == LLVMInvoke)
     return effect_of_call(instruction);
   if (opcode_of(instruction) == LLVMFence && ir_tag(instruction, OWN_MARK) >= 0)
@@ -174,6 +178,7 @@ struct summary effects_summary(struct effects *effects, LLVMValueRef instruction
   case EFFECT_CALL:
     summary = summarise_function(effects, ir_callee(instruction));
     break;
+  case EFFECT_KNOWN:
   case EFFECT_RUNTIME:
   case EFFECT_OPAQUE:
     return (struct summary){true, true, true, true};

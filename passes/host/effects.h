@@ -14,6 +14,7 @@ enum effect {
   EFFECT_ACCESS,  // a plain load or store
   EFFECT_COPY,    // memcpy, memmove or memset
   EFFECT_LIBRARY, // a call of math.h: none but on errno, unless the function is the program's own
+  EFFECT_KNOWN,   // a call that support/library.h describes; at run time it may prove opaque
   EFFECT_CALL,    // of a function of this file, which has a summary
   EFFECT_RUNTIME, // a marker, a launch site or a directive
   EFFECT_OPAQUE

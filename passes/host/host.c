@@ -4,9 +4,10 @@
 //   a load           first synchronises its own bytes
 //   a store, a copy  goes to the runtime, which may queue it
 //   a library call   first has the runtime see whether the function is the program's own
-//   a loop           calls the runtime in each iteration, so that signals need not wait for its end
-//   a variable's end synchronises the variable
-//   anything opaque  first releases, as does the end of the outermost region
+//   a known call     first synchronises what its arguments name, and has the runtime look at the
+//   rest a loop           calls the runtime in each iteration, so that signals need not wait for
+//   its end a variable's end synchronises the variable anything opaque  first releases, as does the
+//   end of the outermost region
 #include "passes/host/host.h"
 
 #include "passes/host/host_parts.h"
@@ -18,6 +19,7 @@
 #include "passes/normalise/maths.h"
 #include "passes/normalise/trust.h"
 #include "passes/support/bridge.h"
+#include "passes/support/library.h"
 #include "passes/support/marker.h"
 
 // In instructions. These keep the time that LLVM takes within bounds, at the price of releasing.
@@ -132,6 +134,35 @@ static void announce_call(struct instrumenter *instrumenter, LLVMValueRef call) 
   sync_close(ir, after);
 }
 
+static void announce_known_call(struct instrumenter *instrumenter, LLVMValueRef call) {
+  LLVMBuilderRef ir = instrumenter->ir;
+  struct library_call known;
+  library_describe(instrumenter->arena, call, &known);
+  LLVMBasicBlockRef after = sync_open(ir);
+  EACH (range, known.ranges) {
+    if (!effects_is_shared(&instrumenter->effects, range.pointer))
+      continue;
+    if (!range.size) {
+      build_call(ir, STENCIL_PREFIX "string", NULL, VALUES(range.pointer));
+      continue;
+    }
+    LLVMValueRef size = build_to_word(ir, range.size);
+    if (range.count)
+      size = build_op(ir, LLVMMul, size, build_to_word(ir, range.count));
+    // As in snprintf(text, SIZE_MAX, ...).
+    size = build_intrinsic(ir, "llvm.umin", VALUES(size, build_word(ir, INT64_MAX / 2)));
+    build_call(ir, STENCIL_PREFIX "touch", NULL,
+               VALUES(range.pointer, size, build_word(ir, range.writes)));
+  }
+  LLVMValueRef none = LLVMConstNull(build_pointer_type(ir));
+  LLVMValueRef record =
+      known.is_reserved ? none
+                        : trust_record(instrumenter->arena, build_module(ir), ir_callee_name(call));
+  build_call(ir, STENCIL_PREFIX "library", NULL,
+             VALUES(record, build_word(ir, known.use), known.stream ? known.stream : none));
+  sync_close(ir, after);
+}
+
 static void instrument_copy(struct instrumenter *instrumenter, LLVMValueRef call) {
   LLVMBuilderRef ir = instrumenter->ir;
   LLVMValueRef to = operand(call, 0), from = operand(call, 1), size = operand(call, 2);
@@ -195,6 +226,8 @@ static void instrument(struct instrumenter *instrumenter, const struct host *hos
     instrument_copy(instrumenter, instruction);
   else if (effect == EFFECT_LIBRARY)
     announce_call(instrumenter, instruction);
+  else if (effect == EFFECT_KNOWN)
+    announce_known_call(instrumenter, instruction);
   else if (effect == EFFECT_OPAQUE)
     sync_release(ir, release_before(instruction));
   else if (ir_calls(instruction, "llvm.lifetime.end"))

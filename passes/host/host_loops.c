@@ -32,7 +32,8 @@ static bool always_calls_runtime(struct instrumenter *instrumenter, const struct
        block = flow_dominator(flow, block))
     EACH_INSTRUCTION (instruction, block) {
       enum effect effect = effect_of(&instrumenter->effects, instruction);
-      if (effect == EFFECT_ACCESS || effect == EFFECT_LIBRARY || effect == EFFECT_OPAQUE ||
+      if (effect == EFFECT_ACCESS || effect == EFFECT_LIBRARY || effect == EFFECT_KNOWN ||
+          effect == EFFECT_OPAQUE ||
           (ir_callee(instruction) && ir_has_mark(ir_callee(instruction), OWN_MARK)))
         return true;
     }

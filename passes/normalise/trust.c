@@ -2,6 +2,7 @@
 
 #include "passes/normalise/maths.h"
 #include "passes/support/callees.h"
+#include "passes/support/library.h"
 #include "targets/arch/arch.h"
 #include "targets/cpu/assembly.h"
 #include "targets/ir/maths_table.h"
@@ -42,8 +43,8 @@ void trust_note(struct nest *nest, LLVMValueRef instruction) {
 // A static link takes both names from one member of the archive, and neither if it has no need.
 static const char *alias_of(struct arena *arena, const char *name) {
   const char *base = maths_standard_name(arena, name);
-  if (!base)
-    return name;
+  if (!base) // a static link cannot tell whose printf it has
+    return library_has(name) ? "__stencil_no_alias" : name;
   const char *suffix = name + strlen(base);
   return arena_print(arena, "%s%s", base, *suffix == 'f' ? "f32" : *suffix ? "f64x" : "f64");
 }

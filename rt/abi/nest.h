@@ -372,6 +372,20 @@ void __stencil_runtime_touch(const void *address, int64_t size, int64_t writes);
 // The host is about to call this function, which touches no memory if it is the library's.
 void __stencil_runtime_call(struct stencil_function *function);
 
+// What a function of the C or C++ library uses, besides the memory that its arguments name.
+enum stencil_use {
+  STENCIL_NOTHING,
+  STENCIL_CLOCK,
+  STENCIL_STDOUT,
+  STENCIL_FILE,
+  STENCIL_OSTREAM // of libstdc++
+};
+// The host is about to call such a function, and has touched that memory. `function` is null if its
+// name is reserved. This releases unless the call can be made while launches wait.
+void __stencil_runtime_library(struct stencil_function *function, int64_t use, void *stream);
+// The host is about to read a string, or null.
+void __stencil_runtime_string(const char *string);
+
 enum stencil_release {
   STENCIL_UNPROMISED, // what no `data` section holds, and what an open `host` statement names
   STENCIL_EVERYTHING

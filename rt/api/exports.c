@@ -125,6 +125,15 @@ void __stencil_runtime_call(struct stencil_function *function) {
   ASK(CALL, {.pointer = function});
 }
 
+void __stencil_runtime_library(struct stencil_function *function, int64_t use, void *stream) {
+  if (!ASK(LIBRARY, {.pointer = function}, {use}, {.pointer = stream}))
+    __stencil_runtime_release(STENCIL_UNPROMISED);
+}
+
+void __stencil_runtime_string(const char *string) {
+  ASK(STRING, {.constant = string});
+}
+
 int32_t __stencil_runtime_may_compute(const struct stencil_nest *nest) {
   for (int64_t i = 0; i < nest->function_count; i++) {
     const int64_t *verdict = &nest->functions[i]->verdict;

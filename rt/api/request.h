@@ -21,6 +21,8 @@ enum service {
   LAUNCH,
   TOUCH,
   CALL,
+  LIBRARY,
+  STRING,
   STORE,
   COPY,
   LAST_IN_REGION = COPY,

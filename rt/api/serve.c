@@ -5,6 +5,7 @@
 #include "rt/api/keepers.h"
 #include "rt/api/launch.h"
 #include "rt/api/leader.h"
+#include "rt/api/library.h"
 #include "rt/api/original.h"
 #include "rt/api/repeat.h"
 #include "rt/api/sync.h"
@@ -31,6 +32,11 @@ static int64_t dispatch(const struct request *request) {
     break;
   case CALL:
     sync_call(a[0].pointer);
+    break;
+  case LIBRARY:
+    return library_may_call(a[0].pointer, a[1].number, a[2].pointer);
+  case STRING:
+    library_sync_string(a[0].constant);
     break;
   case STORE:
     return sync_store(a[0].constant, a[1].constant);

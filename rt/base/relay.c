@@ -59,7 +59,7 @@ static void stand_in(int number, siginfo_t *information, void *context) {
 }
 
 // The folder has a link for each thread, and two more.
-static bool has_other_threads(void) {
+bool relay_has_other_threads(void) {
   struct stat folder;
   return fstatat(AT_FDCWD, "/proc/self/task", &folder, 0) == 0 &&
          (int)folder.st_nlink - 2 > 1 + workers;
@@ -72,7 +72,7 @@ static void note(int number, const struct sigaction *action) {
 
 // Too costly for each short hold.
 static void look(void) {
-  uint32_t asked = has_other_threads() ? relayed : 0;
+  uint32_t asked = relay_has_other_threads() ? relayed : 0;
   handled = 0;
   EACH_SIGNAL (number, asked) {
     struct sigaction action;

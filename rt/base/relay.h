@@ -20,6 +20,8 @@ void relay_deliver(void);
 
 // Our own threads take no signals, and need no relay.
 void relay_count_workers(int change);
+// Whether the program has more than one of its own.
+bool relay_has_other_threads(void);
 
 // In the child of a fork.
 void relay_forget(void);

@@ -70,6 +70,8 @@ static bool check_parts(struct launch *launch) {
     return lack_part(launch, "tables and tests");
   if (nest->flags & STENCIL_WAVEFRONT && !linked_wavefronts())
     return lack_part(launch, "wavefronts");
+  if (nest->term_bytes && !linked_serial())
+    return lack_part(launch, "sums in order");
   if (nest->leeway & STENCIL_ROUNDS_OTHERWISE && !linked_leeway())
     return lack_part(launch, "reduction and approx");
   return !nest->private_count || linked_privates() || lack_part(launch, "private arrays");

@@ -20,6 +20,8 @@ static __thread struct {
   struct range hulls[64];
 } known;
 
+static __thread int64_t hold_with_files;
+
 enum { KNOWN = sizeof known.hulls / sizeof *known.hulls };
 
 // Other mappings lie between the heap and the stack.
@@ -170,6 +172,8 @@ static bool has_writable_twin(const struct files *files, struct range hull) {
 bool sharing_may_wait(struct launch *launch) {
   if (launch->writes_shared || !any_may_be_shared(launch, STENCIL_READ))
     return !launch->writes_shared;
+  signals_hold();
+  hold_with_files = signals_hold_number();
   struct files files = {0};
   bool may_wait = maps_read(add_file, &files);
   for (int i = 0; may_wait && i < launch->nest->access_count; i++)
@@ -177,6 +181,10 @@ bool sharing_may_wait(struct launch *launch) {
                !has_writable_twin(&files, hull_of(&launch->views[i]));
   free(files.items);
   return may_wait;
+}
+
+bool sharing_reads_files(void) {
+  return hold_with_files == signals_hold_number();
 }
 
 bool sharing_may_defer(int64_t low, int64_t high) {

@@ -13,4 +13,7 @@ bool sharing_may_wait(struct launch *launch);
 // The same for an access of host code.
 bool sharing_may_defer(int64_t low, int64_t high);
 
+// Whether a launch that reads a shared mapping has waited during this hold of signals.
+bool sharing_reads_files(void);
+
 #endif

@@ -6,10 +6,11 @@
 #include <link.h>
 #include <string.h>
 
-// glibc's, and Intel's and AMD's replacements for its libm.
+// glibc's, Intel's and AMD's replacements for its libm, and those that have clocks.
 static bool is_c_library(const char *path) {
-  static const char starts[][sizeof "libamdlibm."] = {"libm.",   "libm-",   "libc.",      "libc-",
-                                                      "libimf.", "libalm.", "libamdlibm."};
+  static const char starts[][sizeof "libamdlibm."] = {
+      "libm.",       "libm-",       "libc.",   "libc-",    "libimf.", "libalm.",
+      "libamdlibm.", "linux-vdso.", "libomp.", "libgomp.", "libmpi.", "libmpich."};
   const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
   for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
     if (strncmp(name, starts[i], strlen(starts[i])) == 0)

@@ -315,6 +315,10 @@ void queue_release(const struct ranges *kept) {
     drain_all();
 }
 
+int64_t queue_nanoseconds(void) {
+  return queue ? queue->nanoseconds : 0;
+}
+
 bool queue_is_overdue(void) {
   return queue && queue->nanoseconds > PACE_QUEUE && signals_survey();
 }

@@ -39,6 +39,8 @@ void queue_discard(const struct ranges *ranges);
 // wait that a launch was meant to overlap.
 void queue_release(const struct ranges *kept);
 
+// How long it should take to run.
+int64_t queue_nanoseconds(void);
 // Whether it holds as much work as a signal handler may wait for, and the program has one.
 PART(queue) bool queue_is_overdue(void);
 
