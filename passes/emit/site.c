@@ -88,7 +88,7 @@ static void skip_if(const struct launcher *launcher, LLVMValueRef condition,
   if (why == STENCIL_EMPTY || why == STENCIL_IF_FALSE)
     return_if_tiny(launcher, build_word(ir, 0));
   if (why != STENCIL_EMPTY || !is_idle_when_empty(launcher))
-    sync_release(ir, STENCIL_EVERYTHING);
+    sync_release(ir, STENCIL_EVERYTHING, "");
   LLVMBuildRet(ir, build_call(ir, STENCIL_PREFIX "skip", build_word_type(ir),
                               VALUES(launcher->descriptor, build_word(ir, why))));
   LLVMPositionBuilderAtEnd(ir, after);
@@ -281,6 +281,10 @@ static void start_launcher(struct launcher *launcher) {
                                     build_word_type(launcher->ir), count, types);
   ir_set_string_attribute(launcher->function, OWN_MARK, "");
   ir_set_string_attribute(launcher->function, LAUNCHER_MARK, "");
+  ir_set_string_attribute(
+      launcher->function, CAUSE_MARK,
+      arena_print(nest->arena, "%s:%u: a nest needs a variable that a launch writes, or is skipped",
+                  location_file(nest->arena, nest->location), location_line(nest->location)));
   // The tests for tiny work belong in the host, and both must agree on how vectors are passed.
   if (!ir_has_attribute(nest->host, "optnone"))
     ir_add_attribute(launcher->function, "inlinehint", 0);

@@ -123,12 +123,18 @@ static LLVMValueRef copy_of(struct instrumenter *instrumenter, LLVMValueRef func
   return copy;
 }
 
+static const char *name_call(struct instrumenter *instrumenter, LLVMValueRef call,
+                             const char *why) {
+  return arena_print(instrumenter->arena, "the call of '%s' %s", ir_callee_name(call), why);
+}
+
 static void announce_call(struct instrumenter *instrumenter, LLVMValueRef call) {
   LLVMBuilderRef ir = instrumenter->ir;
   const char *name = trust_name(instrumenter->arena, call);
   if (!name)
     return;
   LLVMBasicBlockRef after = sync_open(ir);
+  sync_give_cause(ir, name_call(instrumenter, call, "is of the program's own function"));
   build_call(ir, STENCIL_PREFIX "call", NULL,
              VALUES(trust_record(instrumenter->arena, build_module(ir), name)));
   sync_close(ir, after);
@@ -142,6 +148,7 @@ static void announce_known_call(struct instrumenter *instrumenter, LLVMValueRef 
   EACH (range, known.ranges) {
     if (!effects_is_shared(&instrumenter->effects, range.pointer))
       continue;
+    sync_give_cause(ir, name_call(instrumenter, call, "touches what a launch uses"));
     if (!range.size) {
       build_call(ir, STENCIL_PREFIX "string", NULL, VALUES(range.pointer));
       continue;
@@ -158,6 +165,7 @@ static void announce_known_call(struct instrumenter *instrumenter, LLVMValueRef 
   LLVMValueRef record =
       known.is_reserved ? none
                         : trust_record(instrumenter->arena, build_module(ir), ir_callee_name(call));
+  sync_give_cause(ir, name_call(instrumenter, call, "cannot be made while launches wait"));
   build_call(ir, STENCIL_PREFIX "library", NULL,
              VALUES(record, build_word(ir, known.use), known.stream ? known.stream : none));
   sync_close(ir, after);
@@ -184,6 +192,7 @@ static void instrument_copy(struct instrumenter *instrumenter, LLVMValueRef call
     LLVMBuildCondBr(ir, build_compare(ir, LLVMIntULE, size, room), fits, block_of(call));
     LLVMPositionBuilderAtEnd(ir, fits);
   }
+  sync_give_cause(ir, "a copy cannot wait");
   build_call(ir, fills ? STENCIL_PREFIX "fill" : STENCIL_PREFIX "move", NULL,
              VALUES(to, fills ? build_to_word(ir, from) : from, size));
   sync_close(ir, after);
@@ -202,7 +211,8 @@ static void instrument_call(struct instrumenter *instrumenter, LLVMValueRef call
   if (copy)
     bridge_redirect_call(call, copy);
   else
-    sync_release(instrumenter->ir, STENCIL_UNPROMISED);
+    sync_release(instrumenter->ir, STENCIL_UNPROMISED,
+                 name_call(instrumenter, call, "is too long to follow"));
 }
 
 // An OpenMP team is not this thread, so no `data` section covers what it does. Nor does one cover
@@ -212,6 +222,14 @@ static enum stencil_release release_before(LLVMValueRef instruction) {
                  errors_is_inquiry(instruction)
              ? STENCIL_EVERYTHING
              : STENCIL_UNPROMISED;
+}
+
+static const char *name_opaque(struct instrumenter *instrumenter, LLVMValueRef instruction) {
+  if (ir_callee(instruction))
+    return name_call(instrumenter, instruction, "may touch anything");
+  return LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)
+             ? "a call through a pointer, or assembly, may touch anything"
+             : "a volatile or atomic access must see all before it";
 }
 
 static void instrument(struct instrumenter *instrumenter, const struct host *host,
@@ -229,7 +247,7 @@ static void instrument(struct instrumenter *instrumenter, const struct host *hos
   else if (effect == EFFECT_KNOWN)
     announce_known_call(instrumenter, instruction);
   else if (effect == EFFECT_OPAQUE)
-    sync_release(ir, release_before(instruction));
+    sync_release(ir, release_before(instruction), name_opaque(instrumenter, instruction));
   else if (ir_calls(instruction, "llvm.lifetime.end"))
     host_frames_end_variable(instrumenter, operand(instruction, 0));
   else if (ir_calls(instruction, "llvm.stackrestore"))
@@ -304,7 +322,7 @@ static void instrument_host(struct instrumenter *instrumenter, struct host *host
 
   EACH (end, host->exits) {
     build_before(instrumenter->ir, end);
-    sync_release(instrumenter->ir, STENCIL_UNPROMISED);
+    sync_release(instrumenter->ir, STENCIL_UNPROMISED, "the region ends");
   }
 }
 

@@ -5,7 +5,8 @@
 
 void host_frames_end_stack(LLVMBuilderRef ir, LLVMValueRef top) {
   LLVMValueRef now = build_stack_pointer(ir);
-  sync_touch(ir, now, build_op(ir, LLVMSub, build_to_word(ir, top), build_to_word(ir, now)), true);
+  sync_touch(ir, now, build_op(ir, LLVMSub, build_to_word(ir, top), build_to_word(ir, now)),
+             STENCIL_ENDS);
 }
 
 void host_frames_end_variable(struct instrumenter *instrumenter, LLVMValueRef variable) {
@@ -15,7 +16,7 @@ void host_frames_end_variable(struct instrumenter *instrumenter, LLVMValueRef va
     sync_touch(ir, variable,
                build_word(ir, constant_of(operand(variable, 0)) *
                                   ir_size_of(build_module(ir), LLVMGetAllocatedType(variable))),
-               true);
+               STENCIL_ENDS);
 }
 
 static bool has_lifetime_markers(LLVMValueRef variable) {
@@ -34,7 +35,7 @@ void host_frames_end(struct instrumenter *instrumenter, const struct host *host,
   for (unsigned i = 0; i < LLVMCountParams(host->function); i++)
     if (ir_copied_type(host->function, i))
       sync_touch_value(instrumenter->ir, LLVMGetParam(host->function, i),
-                       ir_copied_type(host->function, i), true);
+                       ir_copied_type(host->function, i), STENCIL_ENDS);
   if (stack_on_entry)
     host_frames_end_stack(instrumenter->ir, stack_on_entry);
 }

@@ -158,6 +158,7 @@ void host_stores_defer(struct arena *arena, LLVMBuilderRef ir, value_list statem
     if (instruction != store)
       bridge_move_before(instruction, store);
   LLVMBasicBlockRef after = sync_open_instead(ir, statement.items[0], store);
+  sync_give_cause(ir, "a store cannot wait");
   value_list arguments = {0};
   PUSH(arena, arguments, emit_table(outliner.function, &table));
   EACH (value, outliner.words)

@@ -1,16 +1,36 @@
 #include "passes/host/sync_calls.h"
 
 #include "passes/host/effects.h"
+#include "passes/nest/refusal.h"
 #include "passes/support/bridge.h"
 
-LLVMValueRef sync_is_pending(LLVMBuilderRef ir) {
-  LLVMValueRef flag = LLVMGetNamedGlobal(build_module(ir), STENCIL_PREFIX "pending");
-  if (!flag) {
-    flag = LLVMAddGlobal(build_module(ir), build_word_type(ir), STENCIL_PREFIX "pending");
-    LLVMSetThreadLocal(flag, true);
-    LLVMSetAlignment(flag, sizeof(int64_t));
+static LLVMValueRef thread_variable(LLVMBuilderRef ir, const char *name) {
+  LLVMValueRef variable = LLVMGetNamedGlobal(build_module(ir), name);
+  if (!variable) {
+    variable = LLVMAddGlobal(build_module(ir), build_word_type(ir), name);
+    LLVMSetThreadLocal(variable, true);
+    LLVMSetAlignment(variable, sizeof(int64_t));
   }
-  LLVMValueRef address = build_intrinsic(ir, "llvm.threadlocal.address", VALUES(flag));
+  return build_intrinsic(ir, "llvm.threadlocal.address", VALUES(variable));
+}
+
+void sync_give_cause(LLVMBuilderRef ir, const char *what) {
+  struct arena arena = {0};
+  LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(ir);
+  while (location_call(location))
+    location = location_call(location);
+  const char *text = ir_string_attribute(build_function(ir), CAUSE_MARK);
+  if (!*text && location_line(location))
+    text = arena_print(&arena, "%s:%u: %s", location_file(&arena, location),
+                       location_line(location), what);
+  if (*text)
+    LLVMBuildStore(ir, ir_add_string(build_module(ir), text),
+                   thread_variable(ir, STENCIL_PREFIX "cause"));
+  arena_free(&arena);
+}
+
+LLVMValueRef sync_is_pending(LLVMBuilderRef ir) {
+  LLVMValueRef address = thread_variable(ir, STENCIL_PREFIX "pending");
   return LLVMBuildIsNotNull(ir, LLVMBuildLoad2(ir, build_word_type(ir), address, ""), "pending");
 }
 
@@ -55,20 +75,27 @@ void sync_close(LLVMBuilderRef ir, LLVMBasicBlockRef after) {
   LLVMSetCurrentDebugLocation2(ir, location);
 }
 
-void sync_touch(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef size, bool writes) {
+void sync_touch(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef size,
+                enum stencil_touch how) {
+  static const char *const causes[] = {"host code reads what a launch writes",
+                                       "host code writes what a launch uses",
+                                       "a variable that a launch uses comes to its end"};
   LLVMBasicBlockRef after = sync_open(ir);
+  sync_give_cause(ir, causes[how]);
   build_call(ir, STENCIL_PREFIX "touch", NULL,
              VALUES(pointer, LLVMBuildZExtOrBitCast(ir, size, build_word_type(ir), ""),
-                    build_word(ir, writes)));
+                    build_word(ir, how)));
   sync_close(ir, after);
 }
 
-void sync_touch_value(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMTypeRef type, bool writes) {
-  sync_touch(ir, pointer, build_word(ir, ir_size_of(build_module(ir), type)), writes);
+void sync_touch_value(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMTypeRef type,
+                      enum stencil_touch how) {
+  sync_touch(ir, pointer, build_word(ir, ir_size_of(build_module(ir), type)), how);
 }
 
-void sync_release(LLVMBuilderRef ir, enum stencil_release what) {
+void sync_release(LLVMBuilderRef ir, enum stencil_release what, const char *cause) {
   LLVMBasicBlockRef after = sync_open(ir);
+  sync_give_cause(ir, cause);
   build_call(ir, STENCIL_PREFIX "release", NULL, VALUES(build_word(ir, what)));
   sync_close(ir, after);
 }
@@ -77,5 +104,5 @@ void sync_release_before(LLVMBuilderRef ir, LLVMValueRef instruction) {
   while (LLVMIsAPHINode(instruction) || LLVMIsALandingPadInst(instruction))
     instruction = LLVMGetNextInstruction(instruction);
   build_before(ir, instruction);
-  sync_release(ir, STENCIL_EVERYTHING);
+  sync_release(ir, STENCIL_EVERYTHING, "host code is too long to follow");
 }

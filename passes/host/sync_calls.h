@@ -17,14 +17,20 @@ LLVMBasicBlockRef sync_open(LLVMBuilderRef ir);
 LLVMBasicBlockRef sync_open_instead(LLVMBuilderRef ir, LLVMValueRef first, LLVMValueRef last);
 void sync_close(LLVMBuilderRef ir, LLVMBasicBlockRef after);
 
+// On a function without locations: the whole cause of all its calls.
+#define CAUSE_MARK "stencil.cause"
+// Says why the next call may run the queue, with the builder's location.
+void sync_give_cause(LLVMBuilderRef ir, const char *what);
+
 // For after a call that synchronises. LLVM takes a call for unable to change what a `restrict`
 // pointer alone has seen, but not a fence; and this kind costs no instruction.
 void sync_fence(LLVMBuilderRef ir);
 
 // These open and close by themselves.
-void sync_touch(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef size, bool writes);
-void sync_touch_value(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMTypeRef type, bool writes);
-void sync_release(LLVMBuilderRef ir, enum stencil_release what);
+void sync_touch(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef size, enum stencil_touch how);
+void sync_touch_value(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMTypeRef type,
+                      enum stencil_touch how);
+void sync_release(LLVMBuilderRef ir, enum stencil_release what, const char *cause);
 
 // Releases everything, before this instruction or the first after it that can have code before it.
 void sync_release_before(LLVMBuilderRef ir, LLVMValueRef instruction);

@@ -366,8 +366,12 @@ int32_t __stencil_runtime_swap_errno(int32_t value);
 // the calls below. Signals may then be held, so it must make one often, and release in the end.
 extern __thread int64_t __stencil_runtime_pending;
 
-// The host is about to read these bytes, or to write them.
-void __stencil_runtime_touch(const void *address, int64_t size, int64_t writes);
+// For the report, host code sets this before each of them: "FILE:LINE: WHAT" it is about to do.
+extern __thread const char *__stencil_runtime_cause;
+
+// The host is about to read these bytes, to write them, or to end their life.
+enum stencil_touch { STENCIL_READS, STENCIL_WRITES, STENCIL_ENDS };
+void __stencil_runtime_touch(const void *address, int64_t size, int64_t how);
 
 // The host is about to call this function, which touches no memory if it is the library's.
 void __stencil_runtime_call(struct stencil_function *function);

@@ -20,6 +20,8 @@ static void update(int64_t may_disable, int64_t pending) {
   __stencil_runtime_pending = pending;
 }
 
+__thread const char *__stencil_runtime_cause;
+
 static struct follower self = {.update = update};
 static struct leader *_Atomic lasting; // the leader, if it cannot be unloaded before this copy
 static __thread struct leader *visited;
@@ -70,7 +72,8 @@ __attribute__((noinline)) static void visit(struct request *request) {
 
 static int64_t ask(enum service service, const union argument *arguments) {
   struct leader *leader = lasting;
-  struct request request = {service, arguments, leader_is_own(leader) ? NULL : &self, 0, false};
+  struct request request = {service, arguments, leader_is_own(leader) ? NULL : &self,
+                            .cause = &__stencil_runtime_cause};
   if (leader)
     leader->serve(&request);
   else
@@ -126,8 +129,11 @@ void __stencil_runtime_call(struct stencil_function *function) {
 }
 
 void __stencil_runtime_library(struct stencil_function *function, int64_t use, void *stream) {
-  if (!ASK(LIBRARY, {.pointer = function}, {use}, {.pointer = stream}))
-    __stencil_runtime_release(STENCIL_UNPROMISED);
+  const char *cause = __stencil_runtime_cause;
+  if (ASK(LIBRARY, {.pointer = function}, {use}, {.pointer = stream}))
+    return;
+  __stencil_runtime_cause = cause;
+  __stencil_runtime_release(STENCIL_UNPROMISED);
 }
 
 void __stencil_runtime_string(const char *string) {
@@ -151,8 +157,8 @@ int32_t __stencil_runtime_swap_errno(int32_t value) {
   return old;
 }
 
-void __stencil_runtime_touch(const void *address, int64_t size, int64_t writes) {
-  ASK(TOUCH, {.constant = address}, {(int64_t)((uintptr_t)address + (uint64_t)size)}, {writes});
+void __stencil_runtime_touch(const void *address, int64_t size, int64_t how) {
+  ASK(TOUCH, {.constant = address}, {(int64_t)((uintptr_t)address + (uint64_t)size)}, {how});
 }
 
 void __stencil_runtime_release(int64_t what) {

@@ -26,6 +26,7 @@
 #include "rt/queue/queue.h"
 #include "rt/report/report.h"
 #include "rt/report/trace.h"
+#include "rt/report/untiled.h"
 #include "rt/site/site.h"
 #include "rt/verify/verify.h"
 
@@ -164,6 +165,7 @@ static struct device *choose_device(const char *clause) {
 // Under STENCIL_CHECK. Sets `outcome` if the launch has run.
 static const char *run_verified(struct launch *launch, struct device *device, int64_t *outcome) {
   sync_release(STENCIL_EVERYTHING);
+  launch->untiled = "STENCIL_CHECK runs each launch alone";
   struct verification *check = verify_begin(launch);
   if (!check)
     return NULL;
@@ -186,6 +188,8 @@ static struct report_row *add_to_report(const struct launch *launch, const char 
 }
 
 static int64_t check_and_run(struct launch *launch, const char *clause, const void *frame) {
+  untiled_cause =
+      (struct cause){.why = "this nest reads a table that a launch writes", launch->nest};
   struct device *device = disable_allows(launch) ? choose_device(clause) : NULL;
   launch->may_decline = device && device->kind == DEVICE_AUTO && launch->work >= LEAST_WORK;
   if (launch->may_decline && !start_sees_all && start_device == device)
@@ -205,6 +209,7 @@ static int64_t check_and_run(struct launch *launch, const char *clause, const vo
                 settings.report ? add_to_report(launch, ran_on, queued, started, began) : NULL);
   legality_release(launch);
   sync_update();
+  untiled_cause = (struct cause){.why = "this nest runs its original loop", launch->nest};
   if (!ran_on && __stencil_runtime_pending)
     sync_release(STENCIL_EVERYTHING);
   return ran_on ? outcome : fall_back(launch, launch_points(launch), started);

@@ -52,6 +52,7 @@ struct request {
   enum service service;
   const union argument *arguments;
   struct follower *from; // or null, if it is the leader's own
+  const char **cause;    // the variable of rt/abi/nest.h, for the leader to read and clear
   int64_t answer;
   bool holds; // the thread's signals stay held, so its next request must go to the same leader
 };

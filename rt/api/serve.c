@@ -17,6 +17,7 @@
 #include "rt/data/longjmp.h"
 #include "rt/legality/legality.h"
 #include "rt/queue/queue.h"
+#include "rt/report/untiled.h"
 #include "rt/verify/verify.h"
 #include "rt/verify/watch.h"
 
@@ -94,6 +95,7 @@ static bool keeps_hold(enum service service, bool was_held) {
     return false;
   if (!queue_is_overdue() && !signals_are_due())
     return true;
+  untiled_cause = (struct cause){.why = "a signal handler may not wait any longer", .is_own = true};
   sync_drain();
   sync_release(STENCIL_UNPROMISED);
   return false;
@@ -104,10 +106,15 @@ static void answer(void *context) {
   bool was_pending = __stencil_runtime_pending, was_held = signals_hold_number();
   copies_greet_rivals();
   keepers_enter();
+  if (request->cause) {
+    untiled_cause = (struct cause){.why = *request->cause};
+    *request->cause = NULL;
+  }
   request->answer = dispatch(request);
   if (!keepers_are_linked())
     __stencil_runtime_pending = 0;
   request->holds = keeps_hold(request->service, was_held);
+  untiled_cause = (struct cause){0}; // its library may be unloaded
   keepers_leave();
   leader_inform(request->from, !was_pending && __stencil_runtime_pending);
 }

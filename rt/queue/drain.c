@@ -6,6 +6,7 @@
 #include "rt/queue/scratch.h"
 #include "rt/report/report.h"
 #include "rt/report/trace.h"
+#include "rt/report/untiled.h"
 
 #include <stdlib.h>
 
@@ -89,6 +90,24 @@ static const struct entry *last_of_same_nest(struct entry *const *entries, int i
   return NULL;
 }
 
+// `tiled` says how the entries from `first` up to `end` ran.
+static void explain(struct entry *const *entries, int count, int first, int end, bool tiled) {
+  static const struct cause no_tiles = {
+      "its steps reach too far for tiles that fit the caches, or use their arrays in another order",
+      .is_own = true};
+  for (int i = first; settings.report && i < end; i++) {
+    if (entries[i]->kind != ENTRY_LAUNCH)
+      continue;
+    bool repeats = last_of_same_nest(entries, i);
+    for (int later = i + 1; !repeats && later < count; later++)
+      repeats = entries[later]->kind == ENTRY_LAUNCH &&
+                entries[later]->launch->nest == entries[i]->launch->nest;
+    if (!repeats || !tiled)
+      untiled_add(entries[i]->row, repeats ? no_tiles : untiled_cause,
+                  entries[i]->launch->is_large);
+  }
+}
+
 void drain(struct entry *const *entries, int count, const struct ranges *dead) {
   int64_t started = report_clock();
   struct link *links = count > 1 ? malloc((size_t)count * sizeof *links) : NULL;
@@ -103,13 +122,16 @@ void drain(struct entry *const *entries, int count, const struct ranges *dead) {
   int done = 0;
   if (links && chain_project(&chain, links, count))
     for (struct batch batch = {.entries = entries}; done < count; done = batch.schedule.end) {
-      if (schedule_make(&batch.schedule, &chain, done, settings_hardware())) {
+      bool tiled = schedule_make(&batch.schedule, &chain, done, settings_hardware());
+      explain(entries, count, done, batch.schedule.end, tiled);
+      if (tiled) {
         run_tiled(&batch, batch.schedule.end == count ? dead : &(struct ranges){0});
         schedule_free(&batch.schedule);
       } else {
         run_one_by_one(entries, done, batch.schedule.end);
       }
     }
+  explain(entries, count, done, count, false);
   run_one_by_one(entries, done, count);
   chain_free(&chain);
   free(links);

@@ -9,6 +9,7 @@
 #include "rt/data/promise.h"
 #include "rt/legality/sharing.h"
 #include "rt/queue/drain.h"
+#include "rt/report/untiled.h"
 #include "rt/tiling/tile_sizes.h"
 
 #include <errno.h>
@@ -106,9 +107,16 @@ static bool launch_conflicts(const struct launch *launch) {
   return false;
 }
 
+static void drain_because(const char *why) {
+  struct cause saved = untiled_cause;
+  untiled_cause = (struct cause){why, .is_own = true};
+  drain_all();
+  untiled_cause = saved;
+}
+
 static void spend_patience(int64_t questions) {
   if (queue && (queue->patience -= questions) < 0)
-    drain_all();
+    drain_because("host code does too much between its launches");
 }
 
 void queue_sync(int64_t low, int64_t high, bool writes) {
@@ -128,7 +136,7 @@ static void make_room(void) {
   if (queue && (queue->count == MAX_ENTRIES || queue->bytes > MAX_BYTES ||
                 queue->small_in_a_row > MOST_SMALL_IN_A_ROW ||
                 !float_modes_equal(queue->modes, float_modes_now())))
-    drain_all();
+    drain_because("too many stores and small launches follow it");
 }
 
 // On failure frees nothing, and drains.
@@ -179,13 +187,16 @@ static bool add_host_entry(struct entry *entry, bool is_large) {
 
 // Its points must be free to run in any order, on any thread, and it must leave nothing for the
 // host.
-static bool can_wait(const struct launch *launch) {
+static const char *why_it_cannot_wait(const struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
   for (int i = 0; i < nest->access_count; i++)
     if (view_is_kernels(&launch->views[i]) && launch->views[i].wild)
-      return false;
-  return !nest->state_words && !nest->private_count && launch->skew != CUT_AT_PIVOTS &&
-         !(nest->flags & (STENCIL_WAVEFRONT | STENCIL_ORDERED));
+      return "this nest has a subscript without bounds";
+  if (nest->flags & STENCIL_WAVEFRONT || launch->skew == CUT_AT_PIVOTS)
+    return "this nest works in place, so its points keep an order";
+  if (nest->private_count)
+    return "this nest has a scratch row or a histogram";
+  return nest->state_words ? "this nest has a result that is needed at once" : NULL;
 }
 
 // By an estimate from above: the views of a stencil count its array many times.
@@ -251,19 +262,34 @@ struct entry *queue_on_device(struct launch *launch, void *device, queue_runner 
   return own->entries[0] = entry;
 }
 
+static const char fits[] = "its arrays fit the caches";
+
+static const char *why_it_need_not_wait(struct launch *launch) {
+  if (queue_is_on_gpu())
+    return "this nest runs on the CPU, and others on a GPU";
+  if (!launch->is_large && !launch_conflicts(launch))
+    return fits;
+  if (!sharing_may_wait(launch))
+    return "this nest uses a shared mapping";
+  return keeps_handlers_waiting(launch) ? "this nest is too long for a signal handler to wait"
+                                        : NULL;
+}
+
 struct entry *queue_launch(struct launch *launch) {
-  if (!queue && !(can_wait(launch) && may_be_large(launch)))
+  launch->is_large = may_be_large(launch);
+  if (!queue && (launch->untiled = launch->is_large ? why_it_cannot_wait(launch) : fits))
     return NULL;
   signals_hold();
   make_room();
   view_narrow_all(launch);
-  bool large = may_be_large(launch) && is_large(launch);
-  if (queue_is_on_gpu() || !can_wait(launch) || !(large || launch_conflicts(launch)) ||
-      !sharing_may_wait(launch) || keeps_handlers_waiting(launch)) {
-    queue_sync_launch(launch);
-    return NULL;
-  }
-  return add_launch(launch, large);
+  launch->is_large = may_be_large(launch) && is_large(launch);
+  const char *obstacle = why_it_cannot_wait(launch);
+  launch->untiled = obstacle ? obstacle : why_it_need_not_wait(launch);
+  if (!launch->untiled)
+    return add_launch(launch, launch->is_large);
+  untiled_cause = (struct cause){.why = launch->untiled, launch->nest};
+  queue_sync_launch(launch);
+  return NULL;
 }
 
 bool queue_store(const struct stencil_store *store, const int64_t *words) {

@@ -9,6 +9,7 @@
 #include "rt/report/output.h"
 #include "rt/report/table.h"
 #include "rt/report/trace.h"
+#include "rt/report/untiled.h"
 #include "rt/site/site.h"
 
 #include <stdatomic.h>
@@ -139,6 +140,8 @@ void report_add_details(struct report_row *row, const struct launch *launch) {
   row->check_nanoseconds += launch->check_nanoseconds;
   if (launch->choice)
     row->choice = launch->choice;
+  if (launch->untiled)
+    untiled_add(row, (struct cause){launch->untiled, .is_own = true}, launch->is_large);
 }
 
 // A copy within the device stands for host code, and so belongs to no nest.
@@ -171,6 +174,7 @@ void report_forget(void) {
     row->gpu = (struct gpu_totals){0};
     row->nanoseconds = row->bytes = row->tiled = row->launches = row->points = 0;
     row->check_nanoseconds = row->reason_points = row->is_partial = 0;
+    row->untiled.launches = row->untiled.votes = 0;
     free(row->reason);
     row->reason = NULL;
   }

@@ -3,6 +3,7 @@
 #include "rt/base/settings.h"
 #include "rt/report/output.h"
 #include "rt/report/refused.h"
+#include "rt/report/untiled.h"
 #include "rt/site/launch.h"
 
 #include <inttypes.h>
@@ -83,6 +84,10 @@ void table_write_text(FILE *out) {
             output_decimal(transfer, totals->transfer_nanoseconds / 1000, 6),
             output_decimal(kernel, totals->kernel_nanoseconds / 1000, 6));
   fputc('\n', out);
+  for (struct report_row *row = record.rows; row; row = row->next)
+    if (row->launches > 2 && row->untiled.is_large && untiled_text(row))
+      fprintf(out, "%s:%" PRId64 " was not tiled in time: %s\n", row->file, row->line,
+              row->untiled.text);
   refused_write(out, false);
 }
 
@@ -99,7 +104,7 @@ static void write_totals(FILE *out, const struct gpu_totals *gpu) {
 void table_write_json(FILE *out) {
   const char *separator = "";
   fputs("{\"nests\": [", out);
-  for (const struct report_row *row = record.rows; row; row = row->next) {
+  for (struct report_row *row = record.rows; row; row = row->next) {
     if (!row->launches)
       continue;
     char seconds[32];
@@ -116,6 +121,8 @@ void table_write_json(FILE *out) {
     fprintf(out, ", \"tiled\": %" PRId64 ", \"bytes\": %" PRId64 ", ", (int64_t)row->tiled,
             (int64_t)row->bytes);
     output_string(out, "choice", row->choice);
+    fputs(", ", out);
+    output_string(out, "untiled", untiled_text(row));
     fprintf(out, ", \"partial\": %s, \"check_seconds\": %s, ", row->is_partial ? "true" : "false",
             output_decimal(seconds, row->check_nanoseconds, 9));
     write_totals(out, &row->gpu);

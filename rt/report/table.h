@@ -23,6 +23,12 @@ struct report_row {
   const char *_Atomic choice;
   char old_choice[80]; // made by a runtime that has been unloaded
   struct gpu_totals gpu;
+  struct {
+    int64_t launches, votes;
+    uintptr_t key;
+    char text[400];
+    bool is_large;         // so that tiles would help
+  } untiled;               // under the shared lock
   _Atomic bool is_partial; // later launches have gone uncounted
   bool is_written;         // to the table
 };
