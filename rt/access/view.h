@@ -59,7 +59,7 @@ void view_build(struct view *view, struct launch *launch, const struct stencil_a
 bool view_is_quick(const struct stencil_probe *probe, const struct box *box, int64_t work);
 
 // Rebuilds the views of a checked launch as quick ones, where that can narrow them.
-void view_narrow_all(struct launch *launch);
+PART(inspection) void view_narrow_all(struct launch *launch);
 
 // The widest gap between the bytes of an exact view. Zero means that it is dense.
 int64_t view_widest_gap(const struct view *view);

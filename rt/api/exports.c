@@ -195,18 +195,18 @@ static void leave_by_jump(void *token) {
   ASK(JUMP, {.pointer = token});
 }
 
-void __stencil_runtime_open(struct stencil_token *token, int64_t directive, int64_t own_frame,
+PART(directives) void __stencil_runtime_open(struct stencil_token *token, int64_t directive, int64_t own_frame,
                             int64_t count, ...) {
   READ_WORDS(count, count);
   ASK(OPEN, {.pointer = token}, {directive}, {.function = own_frame ? leave_by_jump : NULL},
       {.constant = words}, {count});
 }
 
-void __stencil_runtime_close(struct stencil_token *token) {
+PART(directives) void __stencil_runtime_close(struct stencil_token *token) {
   ASK(CLOSE, {.pointer = token});
 }
 
-void __stencil_runtime_directive(int64_t directive, int64_t count, ...) {
+PART(directives) void __stencil_runtime_directive(int64_t directive, int64_t count, ...) {
   READ_WORDS(count, count);
   ASK(DIRECTIVE, {directive}, {.constant = words}, {count});
 }

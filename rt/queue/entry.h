@@ -37,7 +37,7 @@ struct entry *entry_of_fill(int64_t to, int byte, int64_t size);
 
 // Finds the courses of a launch's subscripts, or takes them from an earlier entry, or from none.
 // No entry may have run yet.
-void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64_t chain_work);
+PART(inspection) void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64_t chain_work);
 
 void entry_run_box(const struct entry *entry, const int64_t *first, const int64_t *end,
                    const int64_t *shifts);
