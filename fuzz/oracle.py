@@ -77,6 +77,8 @@ class Oracle:
         key = ("flags", 0)
         least = most = self.want[number][key]
         has_guard = self.case.program.has_guard
+        if self.case.program.drops_results:  # which then raise nothing
+            got |= least
         if self.case.program.converts_and_back:
             got |= least & INEXACT
         if got == least or (has_guard and got & least == least):

@@ -8,8 +8,10 @@
 #include "passes/emit/site.h"
 #include "passes/emit/variants.h"
 #include "passes/emit/verify_calls.h"
+#include "passes/host/deliveries.h"
 #include "passes/host/directives.h"
 #include "passes/host/host.h"
+#include "passes/host/late_values.h"
 #include "passes/host/tiny.h"
 #include "passes/nest/validate.h"
 #include "passes/normalise/crossings.h"
@@ -36,8 +38,10 @@ static void run_stages(void *context) {
     if (last >= STAGE_DESCRIBE)
       validate_description(found.nest);
   EACH (found, search->found)
-    if (last >= STAGE_PLAN)
+    if (last >= STAGE_PLAN) {
+      deliveries_find(found.nest);
       plan(found.nest);
+    }
 
   // Nest by nest, so that the kernels of only one are in memory, and the remarks stay in order.
   unsigned parts = 0;
@@ -60,6 +64,8 @@ static void run_stages(void *context) {
   // The host code learns to wait for the sites and the directives, so those must be in place.
   EACH (found, search->found)
     site_insert(found.nest);
+  EACH (found, search->found)
+    late_values_fetch(found.nest);
   search_settle_copies(search);
   search_free_idle_regions(search);
   directives_lower(arena, module, search->builder);

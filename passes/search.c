@@ -222,6 +222,7 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
                         .host_name = unit->name,
                         .clauses = region_clauses_at(region, flow_location(loop)),
                         .location = flow_location(loop),
+                        .repeats = searcher->loops_refused,
                         .needs_clauses = searcher->sums_refused};
   const struct nest fresh = *nest;
   struct finding finding = {.has_nest = depth_of_loop(&searcher->depths, unit->function, loop) >

@@ -77,7 +77,7 @@ class Point:
     def result(self, type: Type, start: str) -> str:
         name = self.domain.scope.fresh("r")
         self.before.append(f"{type.name} {name} = {start};")
-        self.after.append(self.domain.note(name, type))
+        self.after.append(self.domain.scope.reading(name, self.domain.note(name, type)))
         return name
 
     def position(self, axis: int) -> Value:

@@ -11,7 +11,7 @@ from fuzz.generate.nests import END, START
 from fuzz.generate.point import MOST_RADIUS
 from fuzz.generate.process import MAPPED_TWICE, Process, State, draw_process, draw_state
 from fuzz.generate.regions import region
-from fuzz.generate.scope import Scope
+from fuzz.generate.scope import UNREAD, Scope
 
 MOST_STEPS = 14
 MOST_UPDATES = 250_000  # of a trial
@@ -47,6 +47,10 @@ class Program:
     @property
     def has_approx(self) -> bool:
         return " approx" in self.text
+
+    @property
+    def drops_results(self) -> bool:
+        return UNREAD in self.text
 
     @property
     def converts_and_back(self) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 
 from fuzz.choices import Choices
 
+UNREAD = "/* may go unread */"
 HELPERS = {
     "MIN": "#define MIN(a, b) ((a) < (b) ? (a) : (b))",
     "MAX": "#define MAX(a, b) ((a) > (b) ? (a) : (b))",
@@ -27,6 +28,7 @@ class Scope:
         self.home = choices.usually(["locals", "globals", "struct"], 0.4)
         self.restricts = False  # whether callees' pointers are declared `restrict`
         self.marks_functions = choices.part("marks").chance(0.3)
+        self._readings = choices.part("readings")
         self.definitions: list[str] = []
         self.functions: list[str] = []
         self.setup: list[str] = []
@@ -41,6 +43,11 @@ class Scope:
     def fresh(self, stem: str) -> str:
         self._counts[stem] += 1
         return f"{stem}{self._counts[stem]}"
+
+    def reading(self, result: str, note: str) -> str:
+        """Makes a note of a result always, sometimes or never."""
+        test = self._readings.part("test").pick(["", "", "t % 5 == 3", "t == 9", "0"])
+        return f"if ({test}) {note} {UNREAD}" if test else note
 
     def declare(self, declarator: str, name: str, value: str, is_local: bool = False) -> str:
         """Returns how to refer to the variable. The declarator has {} for its name."""

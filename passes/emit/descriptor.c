@@ -256,6 +256,17 @@ static void emit_identity(struct emitter *emitter) {
   SET_NUMBER(emitter, state_words, nest->state_words);
 }
 
+static void emit_deliveries(struct emitter *emitter) {
+  struct nest *nest = emitter->nest;
+  LIST(struct stencil_delivery) table = {0};
+  EACH (delivery, nest->deliveries)
+    PUSH(nest->arena, table,
+         {delivery.result->word, (int32_t)ir_size_of(nest->module, delivery.result->type),
+          delivery.output != STENCIL_NONE || ir_tag(delivery.marker, SURE_TAG) >= 0});
+  if (table.count)
+    SET_TABLE(emitter, deliveries, delivery_count, table);
+}
+
 static LLVMValueRef declare(const struct emitter *emitter, const char *prefix, const char *name) {
   if (!name)
     return NULL;
@@ -422,6 +433,7 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   emit_loops(&emitter);
   emit_accesses(&emitter);
   emit_identity(&emitter);
+  emit_deliveries(&emitter);
   emit_functions(&emitter);
   emit_variants(&emitter, prefix);
   MEMBER(&emitter, text) = emit_bytes(&emitter, emitter.text.items, emitter.text.count);

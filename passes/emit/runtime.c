@@ -76,7 +76,7 @@ static bool may_lead_others(LLVMModuleRef module) {
 unsigned runtime_parts_of(struct nest *nest) {
   return (nest->probes.count ? 1u << PART_inspection : 0) |
          (accesses_may_have_pivots(nest) ? 1u << PART_pivots : 0) |
-         (nest->term_bytes ? 1u << PART_serial : 0) |
+         (nest->term_bytes ? 1u << PART_serial : 0) | (nest->may_wait ? 1u << PART_results : 0) |
          (nest->wavefront ? 1u << PART_wavefronts : 0) |
          (verify_leeway(nest) & STENCIL_ROUNDS_OTHERWISE ? 1u << PART_leeway : 0) |
          (nest->private_count ? 1u << PART_privates : 0);
@@ -123,6 +123,8 @@ void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
     is_used |= name_with_version(arena, at);
   if (!is_used)
     return;
+  if (!(parts >> PART_queue & 1))
+    parts &= ~(1u << PART_results);
   if (has_library_calls && parts >> PART_queue & 1)
     parts |= 1u << PART_library;
   const char *text = runtime_assembly;

@@ -2,6 +2,7 @@
 
 #include "passes/describe/slice.h"
 #include "passes/emit/verify_calls.h"
+#include "passes/host/deliveries.h"
 #include "passes/host/effects.h"
 #include "passes/host/host.h"
 #include "passes/host/sync_calls.h"
@@ -216,7 +217,7 @@ static void report_failures(const struct launcher *launcher, LLVMValueRef failed
 }
 
 // The loop may not have stored to the cell at all, and then it may not be writable.
-static void write_back(struct launcher *launcher, LLVMValueRef marker) {
+static void write_back(struct launcher *launcher, LLVMValueRef marker, LLVMValueRef is_late) {
   LLVMBuilderRef ir = launcher->ir;
   LLVMValueRef pointer = value_of(launcher, operand(marker, 0));
   LLVMValueRef final = value_of(launcher, operand(marker, 1));
@@ -233,11 +234,49 @@ static void write_back(struct launcher *launcher, LLVMValueRef marker) {
   }
   // What a variable holds before its first store may be anything, even the final value.
   LLVMValueRef sure = build_truth(ir, ir_tag(marker, SURE_TAG) >= 0);
-  LLVMBasicBlockRef after = build_if(
-      ir, build_op(ir, LLVMOr, sure, LLVMBuildIsNotNull(ir, difference, "")), "write_back");
+  LLVMValueRef stores = build_op(ir, LLVMOr, sure, LLVMBuildIsNotNull(ir, difference, ""));
+  if (is_late)
+    stores = build_op(ir, LLVMAnd, stores, LLVMBuildNot(ir, is_late, ""));
+  LLVMBasicBlockRef after = build_if(ir, stores, "write_back");
   sync_touch_value(ir, pointer, LLVMTypeOf(final), true);
   LLVMSetAlignment(LLVMBuildStore(ir, final, pointer), 1);
   build_fall_into(ir, after);
+}
+
+// They follow the outputs, if the nest may wait.
+enum late_parameter { SLOTS, IS_LATE, LATE_PARAMETERS };
+
+static LLVMValueRef late_parameter(const struct launcher *launcher, enum late_parameter which) {
+  return clause_parameter(launcher, 2 + launcher->nest->outputs.count + (int)which);
+}
+
+// `first` is the word after the state. The outputs of the launch before are dead by now.
+static void store_deliveries(struct launcher *launcher, int first) {
+  LLVMBuilderRef ir = launcher->ir;
+  build_store_value(ir, build_word(ir, 0), launcher->words, first);
+  EACH (delivery, launcher->nest->deliveries) {
+    bool is_output = delivery.output != STENCIL_NONE;
+    LLVMValueRef place = is_output ? build_word_address(ir, late_parameter(launcher, SLOTS),
+                                                        SLOT_WORDS * delivery_at)
+                                   : value_of(launcher, operand(delivery.marker, 0));
+    sync_touch_value(ir, place, delivery.result->type, is_output ? STENCIL_ENDS : STENCIL_WRITES);
+    build_store_value(ir, place, launcher->words, first + 1 + delivery_at);
+  }
+}
+
+static bool is_delivered(const struct nest *nest, LLVMValueRef marker) {
+  EACH (delivery, nest->deliveries)
+    if (delivery.marker == marker)
+      return true;
+  return false;
+}
+
+// Host code may scale it, and take its root.
+static LLVMValueRef stand_in(LLVMValueRef value) {
+  return is_integer(value) || is_pointer(value) || kind_of(value) == LLVMVectorTypeKind ||
+                 kind_of(value) == LLVMStructTypeKind || kind_of(value) == LLVMArrayTypeKind
+             ? value
+             : LLVMConstReal(LLVMTypeOf(value), 1);
 }
 
 // Does what the body does after its loop.
@@ -254,12 +293,21 @@ static void hand_over(struct launcher *launcher, int state_first, LLVMValueRef o
     else
       report_failures(launcher, state[result_at].value);
   }
+  LLVMValueRef is_late = NULL;
+  if (nest->may_wait) {
+    is_late = LLVMBuildIsNotNull(
+        launcher->ir,
+        build_load_word(launcher->ir, launcher->words, state_first + nest->state_words), "");
+    LLVMBuildStore(launcher->ir, is_late, late_parameter(launcher, IS_LATE));
+  }
   for (int i = 0; i < flow_block_count(nest->flow); i++)
     EACH_INSTRUCTION (marker, flow_block(nest->flow, i)) {
       if (ir_calls(marker, WRITE_BACK_MARKER)) {
-        write_back(launcher, marker);
+        write_back(launcher, marker, is_delivered(nest, marker) ? is_late : NULL);
       } else if (ir_calls(marker, OUTPUT_MARKER)) {
         LLVMValueRef value = value_of(launcher, operand(marker, 1));
+        if (is_delivered(nest, marker))
+          value = LLVMBuildSelect(launcher->ir, is_late, stand_in(value), value, "");
         int index = (int)constant_of(operand(marker, 0));
         LLVMBuildStore(launcher->ir, value, clause_parameter(launcher, 2 + index));
         verify_build_output(launcher->ir, outcome, nest->output_names[index], value);
@@ -270,7 +318,7 @@ static void hand_over(struct launcher *launcher, int state_first, LLVMValueRef o
 
 static void start_launcher(struct launcher *launcher) {
   struct nest *nest = launcher->nest;
-  int count = nest->inputs.count + 2 + nest->outputs.count;
+  int count = nest->inputs.count + 2 + nest->outputs.count + nest->may_wait * LATE_PARAMETERS;
   LLVMTypeRef *types = NEW_ARRAY(nest->arena, LLVMTypeRef, count);
   for (int i = 0; i < count; i++)
     types[i] = i < nest->inputs.count    ? LLVMTypeOf(nest->inputs.items[i].value)
@@ -308,10 +356,14 @@ void site_build(struct nest *nest, const struct kernels *kernels, LLVMValueRef d
                               .descriptor = descriptor};
   start_launcher(&launcher);
   LLVMValueRef work = build_early_returns(&launcher);
+  int state_end = kernels->words.count + nest->state_words;
   launcher.words = build_variable(
-      ir, LLVMArrayType2(build_word_type(ir), kernels->words.count + nest->state_words), "words");
+      ir, LLVMArrayType2(build_word_type(ir), state_end + nest->may_wait + nest->deliveries.count),
+      "words");
   skip_if_errors_differ(&launcher);
   store_words(&launcher, &kernels->words);
+  if (nest->may_wait)
+    store_deliveries(&launcher, state_end);
   launcher.evaluator.before_arithmetic = NULL;
   LLVMValueRef outcome =
       build_call(ir, STENCIL_PREFIX "launch", build_word_type(ir),
@@ -324,7 +376,33 @@ void site_build(struct nest *nest, const struct kernels *kernels, LLVMValueRef d
   nest->launcher = launcher.function;
 }
 
-void site_insert(const struct nest *nest) {
+static void add_late_arguments(struct nest *nest, value_list *arguments) {
+  LLVMBuilderRef ir = nest->builder;
+  EACH (delivery, nest->deliveries)
+    if (delivery.output != STENCIL_NONE && !nest->slots)
+      nest->slots = build_variable(
+          ir, LLVMArrayType2(build_word_type(ir), (uint64_t)SLOT_WORDS * nest->deliveries.count),
+          "slots");
+  PUSH(nest->arena, *arguments, nest->slots ? nest->slots : LLVMConstNull(build_pointer_type(ir)));
+  PUSH(nest->arena, *arguments, build_variable(ir, LLVMTypeOf(build_truth(ir, true)), "is_late"));
+  ir_set_tag(arguments->items[arguments->count - 1], OWN_MARK, 1);
+}
+
+// The builder is at the end of the block after a launch.
+static void add_late_flag(struct nest *nest, LLVMValueRef variable) {
+  LLVMBuilderRef ir = nest->builder;
+  LLVMBasicBlockRef done = LLVMGetInsertBlock(ir);
+  LLVMValueRef flag = build_load_variable(ir, variable), output = nest->outputs.items[0];
+  LLVMPositionBuilderBefore(ir, output);
+  nest->is_late = LLVMBuildPhi(ir, LLVMTypeOf(flag), "is_late");
+  for (unsigned i = 0; i < LLVMCountIncoming(output); i++) {
+    LLVMBasicBlockRef from = LLVMGetIncomingBlock(output, i);
+    ir_add_incoming(nest->is_late, from == done ? flag : build_truth(ir, false), from);
+  }
+  LLVMPositionBuilderAtEnd(ir, done);
+}
+
+void site_insert(struct nest *nest) {
   LLVMValueRef launcher = nest->launcher;
   if (!launcher)
     return;
@@ -345,8 +423,10 @@ void site_insert(const struct nest *nest) {
     PUSH(nest->arena, arguments, build_variable(ir, LLVMTypeOf(phi), "output"));
     ir_set_tag(arguments.items[arguments.count - 1], OWN_MARK, 1);
   }
-  LLVMValueRef outcome = LLVMBuildCall2(ir, LLVMGlobalGetValueType(launcher), launcher,
-                                        arguments.items, arguments.count, "");
+  if (nest->may_wait)
+    add_late_arguments(nest, &arguments);
+  LLVMValueRef outcome = nest->call = LLVMBuildCall2(ir, LLVMGlobalGetValueType(launcher), launcher,
+                                                     arguments.items, arguments.count, "");
 
   LLVMBasicBlockRef done = build_block(ir, "launched");
   LLVMBuildCondBr(ir, build_compare(ir, LLVMIntEQ, outcome, build_word(ir, STENCIL_DONE)), done,
@@ -357,6 +437,8 @@ void site_insert(const struct nest *nest) {
         phi,
         LLVMBuildLoad2(ir, LLVMTypeOf(phi), arguments.items[nest->inputs.count + 2 + phi_at], ""),
         done);
+  if (nest->slots)
+    add_late_flag(nest, arguments.items[arguments.count - 1]);
   LLVMBuildBr(ir, nest->host_exit);
 
   LLVMPositionBuilderBefore(ir, ir_after_phis(LLVMGetFirstInstruction(nest->host_exit)));

@@ -13,7 +13,7 @@
 void site_build(struct nest *nest, const struct kernels *kernels, LLVMValueRef descriptor);
 
 // Calls it, if there is one, before the original loop, which then runs only if the launch did not.
-void site_insert(const struct nest *nest);
+void site_insert(struct nest *nest);
 
 // Of a variable of the runtime that another thread may set.
 LLVMValueRef site_load_setting(LLVMBuilderRef ir, const char *name);

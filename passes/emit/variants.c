@@ -48,12 +48,17 @@ static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
     if (level != STENCIL_BASELINE && !gains_from(nest, level))
       continue;
     const char *name = arch.levels[level].name;
-    kernel_cpu_build(nest, kernels, name, level, false);
+    kernel_cpu_build(nest, kernels, name, level, 0);
     PUSH(nest->arena, kernels->cpu_variants, {name, 0, level});
     if (nest->plan->bypassing && cpu_level_of(nest->host, level)->gains_by_bypassing) {
       name = arena_print(nest->arena, "%s_streaming", name);
       PUSH(nest->arena, kernels->cpu_variants, {name, STENCIL_BYPASSES, level});
-      kernel_cpu_build(nest, kernels, name, level, true);
+      kernel_cpu_build(nest, kernels, name, level, STENCIL_BYPASSES);
+    }
+    if (nest->may_wait) {
+      name = arena_print(nest->arena, "%s_dropping", name);
+      PUSH(nest->arena, kernels->cpu_variants, {name, STENCIL_DROPS, level});
+      kernel_cpu_build(nest, kernels, name, level, STENCIL_DROPS);
     }
   }
 }

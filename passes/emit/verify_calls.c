@@ -156,6 +156,7 @@ void verify_build_output(LLVMBuilderRef ir, LLVMValueRef outcome, const char *na
   unsigned bits =
       (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(build_module(ir)), LLVMTypeOf(value));
   value = LLVMBuildFreeze(ir, value, "");
+  ir_set_tag(value, OWN_MARK, 1); // no result is late under STENCIL_CHECK
   value = is_pointer(value)
               ? build_to_word(ir, value)
               : LLVMBuildBitCast(ir, value, LLVMIntTypeInContext(build_context(ir), bits), "");

@@ -146,6 +146,13 @@ struct settled {
   LLVMValueRef phi, value;
 };
 
+// A result that the runtime may store later, as in rt/abi/nest.h.
+struct delivery {
+  struct result *result;
+  LLVMValueRef marker; // a write-back or an output; only while the body lasts
+  int output;          // its index, or none
+};
+
 // An assert, or what a count assumes, that is checked before the launch.
 struct hazard {
   int probe;
@@ -174,6 +181,7 @@ struct nest {
   const char *host_name;
   const struct clauses *clauses;
   LLVMMetadataRef location;
+  bool repeats;       // a region has a loop around it
   bool needs_clauses; // a loop around it was refused for want of a `reduction`
   struct refusal refusal;
   block_list host_blocks; // of the original loop, once the nest is accepted
@@ -220,11 +228,18 @@ struct nest {
   bool ordered;      // the order of the points, and how they are cut, matters
   struct map needed; // the instructions that a kernel must copy
 
+  // From deliveries.c
+  bool may_wait; // although it has results
+  LIST(struct delivery) deliveries;
+
   struct plan *plan; // the one that is being made or built; see plan/plan.h
 
   // From site.c
   LLVMValueRef variable;     // a struct stencil_site
   LLVMValueRef launcher;     // or null
+  LLVMValueRef call;         // of that, once the site is in place
+  LLVMValueRef slots;        // the host's variable to which outputs are delivered, or null
+  LLVMValueRef is_late;      // a phi of `host_exit`: those outputs are only stand-ins
   const char **output_names; // null for one that STENCIL_CHECK cannot compare
 };
 

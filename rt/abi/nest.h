@@ -225,7 +225,8 @@ enum stencil_cpu_level { STENCIL_BASELINE, STENCIL_WIDE, STENCIL_WIDEST, STENCIL
 enum stencil_variant_flag {
   STENCIL_ON_GPU = 1,
   STENCIL_BYPASSES = 2, // its stores bypass the caches
-  STENCIL_FUSES = 4     // it makes several launches in one
+  STENCIL_FUSES = 4,    // it makes several launches in one
+  STENCIL_DROPS = 8     // it leaves the results out, and does not touch the state
 };
 
 // One way to run a nest, other than its original loop. Every member has 64 bits.
@@ -286,6 +287,15 @@ struct stencil_site {
   void *record;
 };
 
+// A launch with results may wait if its nest has a variant that drops them. The runtime then sets
+// the word after the state, and *delivers* each result that is still wanted when the launch runs:
+// it stores that at an address in one of the next words.
+enum { STENCIL_MAX_DELIVERIES = 32 };
+struct stencil_delivery {
+  int32_t word, size; // in the state
+  int32_t is_sure;    // it is stored even if it is as it was at first
+};
+
 // Every member has 64 bits.
 struct stencil_nest {
   struct stencil_site *variable;
@@ -317,6 +327,8 @@ struct stencil_nest {
 
   stencil_inspector *inspect;
   stencil_combiner *combine;
+  const struct stencil_delivery *deliveries;
+  int64_t delivery_count;
   stencil_adder *add;
   int64_t term_bytes;                     // of a point; zero if there is no serial result
   const struct stencil_variant *variants; // those with equal flags by rising level

@@ -29,6 +29,8 @@ static int64_t dispatch(const struct request *request) {
   case LAUNCH:
     return launch_nest(a[0].constant, a[1].pointer, a[2].number, a[3].constant, a);
   case TOUCH:
+    if (a[2].number == STENCIL_ENDS)
+      queue_overwrite(a[0].number, a[1].number);
     sync_ranges(RANGES_OF(a[0].number, a[1].number), a[2].number);
     break;
   case CALL:

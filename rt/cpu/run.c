@@ -125,7 +125,7 @@ static void run_piece(void *context, int thread, int64_t piece) {
   pieces_box(&job->pieces, job->launch, piece, first, end);
   int64_t slot = piece - job->first_piece;
   private_begin_piece(&job->copies, nest, thread, slot, piece == job->pieces.count - 1, shifts);
-  if (nest->term_bytes)
+  if (job->serial.terms)
     serial_begin_part(&job->serial, thread, piece, shifts);
   memcpy(tile_first, first, (size_t)nest->band * sizeof *first);
   do {
@@ -134,7 +134,7 @@ static void run_piece(void *context, int thread, int64_t piece) {
     cpu_run_box(job->launch, job->kernel, tile_first, tile_end,
                 job->states + slot * nest->state_words, shifts);
   } while (pieces_next_tile(nest->order, nest->band, first, end, job->tile, tile_first));
-  if (nest->term_bytes)
+  if (job->serial.terms)
     serial_end_part(&job->serial, thread, piece, pieces_points(&job->pieces, job->launch, piece),
                     shifts);
 }
@@ -164,6 +164,8 @@ static void choose_tile(struct job *job) {
 stencil_kernel *cpu_kernel(const struct launch *launch, bool may_bypass) {
   enum { SHORTEST_ROW = 256 };
   const struct stencil_nest *nest = launch->nest;
+  if (launch->drops_results)
+    return variants_find(nest, STENCIL_DROPS)->kernel;
   const struct stencil_variant *variant = may_bypass ? variants_find(nest, STENCIL_BYPASSES) : NULL;
   int64_t written = 0;
   for (int i = 0; variant && i < nest->access_count; i++)
@@ -203,7 +205,7 @@ static void run_at_once(struct job *job, int threads) {
   if (!in_order)
     signals_hold();
   job->launch->whole = in_order && !job->launch->nest->state_words ? job->kernel : NULL;
-  if (job->launch->nest->term_bytes)
+  if (job->serial.terms)
     share_in_order(threads, 0, job->pieces.count, INT64_MAX, run_piece, job);
   else
     share_out(threads, job->pieces.count, !in_order && turn_round(job->pieces.count), run_piece,
@@ -255,7 +257,7 @@ bool cpu_run(struct launch *launch) {
 
   bool ready = (!nest->private_count || private_allocate(&job.copies, launch, threads, at_once)) &&
                (job.states = cpu_new_states(launch, at_once));
-  if (ready && nest->term_bytes)
+  if (ready && nest->term_bytes && !launch->drops_results)
     ready = serial_start(&job.serial, launch, threads,
                          threads > 1 ? pieces_points(&job.pieces, launch, 0) : 0) ||
             launch_refuse(launch, "there is no memory for its terms");

@@ -163,7 +163,7 @@ static bool check_speculation(struct launch *launch) {
 }
 
 // To list an index at every point, on one thread, costs about what the original loop does.
-static bool is_worth_inspecting(struct launch *launch) {
+PART(inspection) static bool is_worth_inspecting(struct launch *launch) {
   enum { POINT_WORK = 12 };
   const struct stencil_nest *nest = launch->nest;
   for (int i = 0; launch->may_decline && i < nest->access_count; i++)
@@ -190,7 +190,7 @@ static bool check_roughly(struct launch *launch) {
 static bool check_views(struct launch *launch, struct key *key) {
   bool legal = check_roughly(launch);
   if (!legal && view_forget_bounds(launch, false)) {
-    if (!is_worth_inspecting(launch))
+    if (launch->nest->probe_count && !is_worth_inspecting(launch))
       return false;
     build_views(launch, VIEW_ROUGH);
     legal = check_roughly(launch);
@@ -242,7 +242,7 @@ bool legality_check(struct launch *launch, enum precision precision) {
     key = key_make(launch);
   bool legal = true, known = key.words && key_recall(launch, &key, &legal);
   legal = legal && view_count_loops(launch) &&
-          (known || (is_worth_inspecting(launch) && check_hazards(launch)));
+          (known || ((!launch->nest->probe_count || is_worth_inspecting(launch)) && check_hazards(launch)));
   if (legal)
     build_views(launch, VIEW_ROUGH);
   if (legal && !known)

@@ -26,9 +26,11 @@ static struct entry *new_entry(int kind, size_t extra, int views, int64_t words)
 
 struct entry *entry_of_launch(struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
-  struct entry *entry = legality_leave_room(launch)
-                            ? new_entry(ENTRY_LAUNCH, sizeof *launch, 0, nest->state_first)
-                            : NULL;
+  struct entry *entry =
+      legality_leave_room(launch)
+          ? new_entry(ENTRY_LAUNCH, sizeof *launch, 0,
+                      nest->state_first + nest->state_words + 1 + nest->delivery_count)
+          : NULL;
   if (!entry)
     return NULL;
   entry->launch = (struct launch *)(entry + 1);
@@ -146,10 +148,9 @@ void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64
 void entry_run_box(const struct entry *entry, const int64_t *first, const int64_t *end,
                    const int64_t *shifts) {
   const int64_t *words = entry->words;
-  int64_t no_state;
   switch (entry->kind) {
   case ENTRY_LAUNCH:
-    cpu_run_box(entry->launch, entry->kernel, first, end, &no_state, shifts);
+    cpu_run_box(entry->launch, entry->kernel, first, end, entry_state(entry), shifts);
     break;
   case ENTRY_STORE:
     status_before_code();
@@ -168,8 +169,12 @@ void entry_run_box(const struct entry *entry, const int64_t *first, const int64_
 
 void entry_run(const struct entry *entry) {
   static const int64_t origin[STENCIL_MAX_DEPTH];
-  if (entry->kind != ENTRY_LAUNCH || !cpu_run(entry->launch))
-    entry_run_box(entry, origin, entry->link.counts, no_shifts);
+  if (entry->kind == ENTRY_LAUNCH && cpu_run(entry->launch))
+    return;
+  int64_t shifts[STENCIL_SHIFTS] = {0};
+  if (entry->kind == ENTRY_LAUNCH)
+    shifts[STENCIL_SERIAL_STATE] = (int64_t)(uintptr_t)entry_state(entry);
+  entry_run_box(entry, origin, entry->link.counts, shifts);
 }
 
 void entry_free(struct entry *entry) {

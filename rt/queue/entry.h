@@ -24,6 +24,11 @@ struct entry {
   int64_t *words; // a move's or a fill's are its arguments
 };
 
+// Of a launch's results.
+static inline int64_t *entry_state(const struct entry *entry) {
+  return entry->words + entry->launch->nest->state_first;
+}
+
 // These return null for want of memory.
 
 // Takes over what the launch's check allocated.
@@ -37,7 +42,8 @@ struct entry *entry_of_fill(int64_t to, int byte, int64_t size);
 
 // Finds the courses of a launch's subscripts, or takes them from an earlier entry, or from none.
 // No entry may have run yet.
-PART(inspection) void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64_t chain_work);
+PART(inspection)
+void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64_t chain_work);
 
 void entry_run_box(const struct entry *entry, const int64_t *first, const int64_t *end,
                    const int64_t *shifts);

@@ -9,6 +9,7 @@
 #include "rt/data/promise.h"
 #include "rt/legality/sharing.h"
 #include "rt/queue/drain.h"
+#include "rt/queue/results.h"
 #include "rt/report/untiled.h"
 #include "rt/tiling/tile_sizes.h"
 
@@ -35,6 +36,7 @@ struct queue {
   struct float_modes modes;
   struct ranges reads, writes;
   struct ranges dead; // since the last entry
+  struct results results;
   struct entry *entries[MAX_ENTRIES];
 };
 
@@ -49,7 +51,7 @@ bool queue_is_on_gpu(void) {
 }
 
 bool queue_writes_any(const struct ranges *ranges) {
-  return queue && ranges_meet_any(&queue->writes, ranges);
+  return queue && (queue->results.count || ranges_meet_any(&queue->writes, ranges));
 }
 
 // Each is taken to have been as much quicker or slower than expected as all together. One drain
@@ -72,10 +74,11 @@ static void drain_all(void) {
   int64_t started = clock_now();
   struct float_modes current = float_modes_now();
   float_modes_restore(full->modes);
+  int done = results_drain(&full->results, full->entries);
   if (full->device)
     full->run(full->entries, full->count, 0, full->device);
-  else
-    drain(full->entries, full->count, &full->dead);
+  else if (done < full->count)
+    drain(full->entries + done, full->count - done, &full->dead);
   float_modes_restore(current);
   int64_t nanoseconds = clock_now() - started;
   pace_in_queue += nanoseconds;
@@ -96,6 +99,7 @@ static bool is_errno(int64_t low, int64_t high) {
 
 static bool conflicts(int64_t low, int64_t high, bool writes) {
   return queue && (ranges_meet(&queue->writes, low, high) || is_errno(low, high) ||
+                   results_meet(&queue->results, low, high) ||
                    (writes && ranges_meet(&queue->reads, low, high)));
 }
 
@@ -133,9 +137,10 @@ void queue_sync_launch(const struct launch *launch) {
 
 // Under a `data` promise the program may have changed the modes since the last entry.
 static void make_room(void) {
-  if (queue && (queue->count == MAX_ENTRIES || queue->bytes > MAX_BYTES ||
-                queue->small_in_a_row > MOST_SMALL_IN_A_ROW ||
-                !float_modes_equal(queue->modes, float_modes_now())))
+  if (queue &&
+      (queue->count == MAX_ENTRIES || queue->bytes > MAX_BYTES ||
+       queue->results.count == MOST_WANTED || queue->small_in_a_row > MOST_SMALL_IN_A_ROW ||
+       !float_modes_equal(queue->modes, float_modes_now())))
     drain_because("too many stores and small launches follow it");
 }
 
@@ -196,7 +201,9 @@ static const char *why_it_cannot_wait(const struct launch *launch) {
     return "this nest works in place, so its points keep an order";
   if (nest->private_count)
     return "this nest has a scratch row or a histogram";
-  return nest->state_words ? "this nest has a result that is needed at once" : NULL;
+  return nest->state_words && !results_can_wait(nest)
+             ? "this nest has a result that is needed at once"
+             : NULL;
 }
 
 // By an estimate from above: the views of a stencil count its array many times.
@@ -233,6 +240,8 @@ static struct entry *add_launch(struct launch *launch, bool is_large) {
     return NULL;
   }
   append(entry, is_large);
+  if (launch->nest->state_words)
+    results_add(&queue->results, entry, launch->words);
   queue->overlaps = is_within_host();
   return entry;
 }
@@ -294,6 +303,11 @@ struct entry *queue_launch(struct launch *launch) {
 
 bool queue_store(const struct stencil_store *store, const int64_t *words) {
   make_room();
+  bool reads_result = false;
+  for (int i = 1; queue && i <= store->load_count; i++)
+    reads_result |= results_meet(&queue->results, words[i], words[i] + store->sizes[i]);
+  if (!reads_result)
+    queue_overwrite(words[0], words[0] + store->sizes[0]);
   uint32_t captured = 0;
   for (int i = 1; i <= store->load_count; i++)
     captured |= (uint32_t)!conflicts(words[i], words[i] + store->sizes[i], false) << i;
@@ -321,6 +335,7 @@ bool queue_move(int64_t to, int64_t from, int64_t size) {
 
 bool queue_fill(int64_t to, int byte, int64_t size) {
   make_room();
+  queue_overwrite(to, to + size);
   if (conflicts(to, to + size, true)) {
     signals_hold();
     return add_host_entry(entry_of_fill(to, byte, size),
@@ -330,14 +345,19 @@ bool queue_fill(int64_t to, int byte, int64_t size) {
   return false;
 }
 
+void queue_overwrite(int64_t low, int64_t high) {
+  if (queue)
+    results_drop(&queue->results, low, high, &queue->reads);
+}
+
 void queue_discard(const struct ranges *ranges) {
   for (int64_t i = 0; queue && i < ranges->count; i++)
     ranges_add(&queue->dead, ranges->items[i].low, ranges->items[i].high);
 }
 
 void queue_release(const struct ranges *kept) {
-  if (queue && (!ranges_hold_all(kept, &queue->writes) || !ranges_hold_all(kept, &queue->reads) ||
-                (queue->overlaps && is_within_host())))
+  if (queue && (queue->results.count || !ranges_hold_all(kept, &queue->writes) ||
+                !ranges_hold_all(kept, &queue->reads) || (queue->overlaps && is_within_host())))
     drain_all();
 }
 

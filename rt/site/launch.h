@@ -46,6 +46,7 @@ struct launch {
   int64_t check_nanoseconds; // likewise, or for a trial
   const char *choice;        // why `auto` chose the CPU or a GPU, or null
   const char *untiled;       // why it does not wait in the queue, or null
+  bool drops_results;        // nobody wants them
   bool is_large;             // for the caches
   char reason[320];          // why it does not run where it was meant to
   struct page_cache pages;

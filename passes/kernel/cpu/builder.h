@@ -23,7 +23,7 @@ struct cpu_builder {
   struct words *words;
   LLVMValueRef function;
   int vector_bytes;
-  bool bypasses;
+  bool bypasses, drops;
   LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
   LLVMValueRef shifts[STENCIL_SHIFTS];
   LLVMMetadataRef *groups; // for each loop, or null; for the band, in its last loop's place

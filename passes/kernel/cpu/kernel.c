@@ -163,6 +163,9 @@ static void start_kernel(struct cpu_builder *builder) {
   EACH (loop, nest->loops)
     if (loop->parallel && loop->depth >= nest->band - 1)
       builder->groups[loop_at] = bridge_new_access_group(build_context(ir));
+  builder->point.errors = errors_build_start(nest);
+  if (builder->drops)
+    return;
   builder->state =
       build_variable(ir, LLVMArrayType2(build_word_type(ir), nest->state_words), "state");
   result_state_store(nest, result_state_load(nest, LLVMGetParam(builder->function, STATE), 0),
@@ -170,7 +173,6 @@ static void start_kernel(struct cpu_builder *builder) {
   cpu_add_buffers(builder);
   if (nest->term_bytes)
     cpu_start_terms(builder, LLVMGetParam(builder->function, STATE));
-  builder->point.errors = errors_build_start(nest);
 }
 
 // Makes the box one row, if every access goes on from the end of a row to the start of the next.
@@ -196,7 +198,8 @@ static void join_rows(struct cpu_builder *builder) {
 }
 
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                      enum stencil_cpu_level level, bool bypasses) {
+                      enum stencil_cpu_level level, enum stencil_variant_flag flags) {
+  bool bypasses = flags & STENCIL_BYPASSES;
   LLVMBuilderRef ir = nest->builder;
   LLVMTypeRef pointer = build_pointer_type(ir);
   LLVMTypeRef types[PARAMETERS] = {pointer, pointer, pointer, pointer, pointer};
@@ -209,6 +212,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
       .ir = ir,
       .words = &kernels->words,
       .bypasses = bypasses,
+      .drops = flags & STENCIL_DROPS,
       .vector_bytes = cpu_level_of(nest->host, level)->vector_bytes,
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   point_start(&builder.point, nest, nest->band);
@@ -232,8 +236,9 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
     ir_set_string_attribute(builder.function, CPU_BYPASSES, "");
     build_intrinsic(ir, arch.store_fence, 0, NULL);
   }
-  result_state_store(nest, result_state_load(nest, builder.state, 0),
-                     LLVMGetParam(builder.function, STATE), 0);
+  if (!builder.drops)
+    result_state_store(nest, result_state_load(nest, builder.state, 0),
+                       LLVMGetParam(builder.function, STATE), 0);
   if (builder.terms)
     cpu_end_terms(&builder);
   errors_build_end(nest, builder.point.errors);

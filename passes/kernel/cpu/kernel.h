@@ -5,7 +5,7 @@
 #include "passes/kernel/kernels.h"
 
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                      enum stencil_cpu_level level, bool bypasses);
+                      enum stencil_cpu_level level, enum stencil_variant_flag flags);
 
 // Builds the nest's stencil_adder.
 LLVMValueRef kernel_cpu_build_adder(struct nest *nest, LLVMModuleRef module, const char *name);

@@ -5,6 +5,8 @@
 #include "passes/plan/lanes.h"
 
 void cpu_accumulate(const struct cpu_builder *builder, const struct partial *later) {
+  if (builder->drops)
+    return;
   const struct partial *earlier = result_state_load(builder->nest, builder->state, 0);
   result_state_store(builder->nest, result_state_combine(builder->nest, earlier, later),
                      builder->state, 0);

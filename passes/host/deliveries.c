@@ -1,0 +1,106 @@
+#include "passes/host/deliveries.h"
+
+#include "passes/normalise/errors.h"
+#include "passes/normalise/maths.h"
+#include "passes/normalise/trust.h"
+
+static bool is_root(LLVMValueRef call) {
+  return opcode_of(call) == LLVMCall && maths_is_known(call) &&
+         (!strcmp(ir_callee_name(call), "sqrt") || !strcmp(ir_callee_name(call), "sqrtf"));
+}
+
+int deliveries_scaled_operand(LLVMValueRef instruction, LLVMValueRef number) {
+  LLVMOpcode opcode = opcode_of(instruction);
+  if (opcode == LLVMFMul || opcode == LLVMFDiv) {
+    int place = operand(instruction, 1) == number;
+    return operand(instruction, !place) == number || (place && opcode == LLVMFDiv) ? STENCIL_NONE
+                                                                                   : place;
+  }
+  return opcode == LLVMFPExt || opcode == LLVMFPTrunc || is_root(instruction) ||
+                 ir_calls(instruction, "llvm.sqrt") || ir_calls(instruction, "llvm.fabs")
+             ? 0
+             : STENCIL_NONE;
+}
+
+static struct result *result_of(const struct nest *nest, LLVMValueRef value) {
+  while (LLVMIsAPHINode(value) && LLVMCountIncoming(value) == 1)
+    value = operand(value, 0);
+  EACH (result, nest->results)
+    if (result->phi == value)
+      return result;
+  return NULL;
+}
+
+// Of a value after the loop.
+static bool uses_result(const struct nest *nest, LLVMValueRef value) {
+  if (result_of(nest, value))
+    return true;
+  if (nest_is_invariant(nest, value) ||
+      (LLVMIsAPHINode(value) && block_of(value) == nest_root(nest)->header))
+    return false;
+  for (int i = 0; i < LLVMGetNumOperands(value); i++)
+    if (uses_result(nest, operand(value, i)))
+      return true;
+  return false;
+}
+
+// Whether the host reads it after each launch. Notes the functions that it goes through otherwise.
+static bool is_always_read(struct nest *nest, const struct flow *flow, LLVMValueRef value) {
+  struct flow_loop *loop = flow_loop_of(flow, nest->host_exit);
+  EACH_USER (user, value) {
+    LLVMBasicBlockRef block = block_of(user);
+    if (deliveries_scaled_operand(user, value) != STENCIL_NONE) {
+      trust_note(nest, user);
+      if (is_always_read(nest, flow, user))
+        return true;
+    } else if (opcode_of(user) != LLVMPHI && opcode_of(user) != LLVMSelect &&
+               (block == nest->host_exit || (!loop && opcode_of(user) == LLVMRet) ||
+                (loop && flow_latch(loop) && flow_dominates(flow, block, flow_latch(loop))))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+static bool add_deliveries(struct nest *nest) {
+  for (int i = 0; i < flow_block_count(nest->flow); i++)
+    EACH_INSTRUCTION (marker, flow_block(nest->flow, i)) {
+      bool is_output = ir_calls(marker, OUTPUT_MARKER);
+      if (!is_output && !ir_calls(marker, WRITE_BACK_MARKER))
+        continue;
+      struct result *result = result_of(nest, operand(marker, 1));
+      if (result ? build_words_for(nest->builder, result->type) > SLOT_WORDS
+                 : uses_result(nest, operand(marker, 1)))
+        return false;
+      if (result)
+        PUSH(nest->arena, nest->deliveries,
+             {result, marker, is_output ? (int)constant_of(operand(marker, 0)) : STENCIL_NONE});
+    }
+  return nest->deliveries.count <= STENCIL_MAX_DELIVERIES;
+}
+
+// A variable of the program's may be reset by a loop that another file has.
+static bool may_gain(struct nest *nest) {
+  struct flow *flow = flow_analyse(nest->host);
+  bool gains = true;
+  EACH (delivery, nest->deliveries)
+    gains &=
+        delivery.output == STENCIL_NONE
+            ? nest->repeats || ir_tag(delivery.marker, SURE_TAG) < 0
+            : nest->repeats && !is_always_read(nest, flow, nest->outputs.items[delivery.output]);
+  flow_free(flow);
+  return gains && (nest->repeats || nest->deliveries.count);
+}
+
+// A result that is never computed raises no flag.
+void deliveries_find(struct nest *nest) {
+  if (!nest->state_words || nest->wavefront || nest->private_count || nest->is_long ||
+      errors_or_flags_are_read(nest))
+    return;
+  EACH (result, nest->results)
+    if (result->kind == RESULT_FAILURE)
+      return;
+  nest->may_wait = add_deliveries(nest) && may_gain(nest);
+  if (!nest->may_wait)
+    nest->deliveries.count = 0;
+}

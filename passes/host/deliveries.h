@@ -1,0 +1,17 @@
+// Decides whether a nest's results may come late, so that its launches can wait in the queue.
+#ifndef STENCIL_PASSES_HOST_DELIVERIES_H
+#define STENCIL_PASSES_HOST_DELIVERIES_H
+
+#include "passes/nest/nest.h"
+
+// The words of `slots` for each delivery.
+enum { SLOT_WORDS = 2 };
+
+// Sets `may_wait` and the deliveries. No site may be in place yet.
+void deliveries_find(struct nest *nest);
+
+// The operand by which an instruction only scales a number, or takes its root; or none. Such a
+// step keeps or reverses the order of positive numbers, and is cheap to make again.
+int deliveries_scaled_operand(LLVMValueRef instruction, LLVMValueRef number);
+
+#endif
