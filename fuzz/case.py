@@ -27,6 +27,7 @@ class Case:
     plugin_flags: list[str]
     runs: list[Variables]  # the first one measures what is accelerated
     has_all_images: bool
+    has_plain_second_file: bool
 
     @property
     def own_names(self) -> list[str]:
@@ -84,4 +85,4 @@ def make_case(tree: Tree, mix: Mix) -> Case:
     plugin_flags = [f"-fplugin-arg-stencil-{flag}" for flag in plugin_flags]
     flags = _flags(choices.part("flags"), program.process)
     flags += ["-fopenmp-simd"] * ("omp simd" in program.text)
-    return Case(program, flags, plugin_flags, runs, has_all_images)
+    return Case(program, flags, plugin_flags, runs, has_all_images, choices.part("file").chance(0.2))

@@ -54,13 +54,21 @@ class Checker:
         flags = [*case.plugin_flags, "-Dmain=plugin_main"]
         if not any(flag.endswith("=none") for flag in flags):
             flags.append(f"-fplugin-arg-stencil-dump={dump}")
-        diagnostics = build_with_plugin(self.plugin, *common, *flags, "-o", ours)
+        diagnostics = build_with_plugin(self.plugin, *common, *flags, "-DFIRST_FILE", "-o", ours)
+        parts = [plain, ours]
+        if case.program.has_two_files:
+            parts.append(directory / "second.o")
+            common += ["-DSECOND_FILE", "-o", parts[-1]]
+            if case.has_plain_second_file:
+                succeed("the generator is wrong", clang(*common, "-Dmain=plugin_main"))
+            else:
+                diagnostics += build_with_plugin(self.plugin, *common, *flags)
         tally.update(
             f"refused: {name}" for name in set(re.findall(r"\[([a-z-]+)\] \[", diagnostics))
         )
         if fault := find_invalid_image(dump):
             raise FaultError("an image is not valid", fault)
-        self._link(case, program, self.both, plain, ours)
+        self._link(case, program, self.both, *parts)
         return program
 
     def _link(self, case: Case, program: Path, *parts: Path) -> None:

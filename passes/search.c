@@ -7,6 +7,7 @@
 #include "passes/describe/foresight.h"
 #include "passes/host/host.h"
 #include "passes/host/idle.h"
+#include "passes/host/other_files.h"
 #include "passes/nest/validate.h"
 #include "passes/normalise/depth.h"
 #include "passes/normalise/normalise.h"
@@ -17,6 +18,7 @@
 
 enum {
   DEEPEST_LOOPS = 32,   // as written; unrolling may bring a nest within STENCIL_MAX_DEPTH
+  DEEPEST_STEPS = 2,    // loops around a call into another file that is taken to sweep
   TINY_WORK = 500,      // in instructions
   DEEPEST_CALLS = 10000 // between a region and its loops
 };
@@ -292,8 +294,8 @@ static bool has_work_outside_regions(LLVMValueRef function, const struct unit *u
     struct flow_loop *loop = flow_loop_of(flow, flow_block(flow, i));
     found |= loop && !(unit && region_of(unit, loop));
     EACH_INSTRUCTION (instruction, flow_block(flow, i))
-      found |=
-          calls_this_file(instruction) && !(unit && map_get(&unit->regions.innermost, instruction));
+      found |= (calls_this_file(instruction) || other_files_is_call(instruction)) &&
+               !(unit && map_get(&unit->regions.innermost, instruction));
   }
   flow_free(flow);
   return found;
@@ -328,6 +330,18 @@ static struct finding visit_call(struct searcher *searcher, LLVMValueRef call,
   return finding;
 }
 
+// Only the link shows whether it has a nest, so this guesses.
+static struct finding visit_foreign_call(const struct searcher *searcher, const struct unit *unit,
+                                         struct flow_loop *loop, LLVMValueRef call) {
+  if (loop && !unit->is_copy && !region_of(unit, loop))
+    loop = NULL;
+  if (!other_files_is_call(call) || searcher->loops_refused > DEEPEST_STEPS ||
+      !other_files_may_sweep(unit->flow, loop, searcher->loops_refused == 1, call))
+    return (struct finding){0};
+  ir_set_string_attribute(ir_callee(call), SWEEPS_MARK, "");
+  return (struct finding){.has_nest = true};
+}
+
 // The loops and the calls directly within a loop, or for null within the unit.
 static struct finding visit_scope(struct searcher *searcher, struct unit *unit,
                                   struct flow_loop *scope) {
@@ -341,9 +355,11 @@ static struct finding visit_scope(struct searcher *searcher, struct unit *unit,
       continue;
     EACH_INSTRUCTION (call, block) {
       const struct region *region = map_get(&unit->regions.innermost, call);
-      if (!calls_this_file(call) || (!region && !unit->is_copy))
+      if (!ir_callee(call) || (!region && !unit->is_copy))
         continue;
-      struct finding finding = visit_call(searcher, call, region);
+      struct finding finding = calls_this_file(call)
+                                   ? visit_call(searcher, call, region)
+                                   : visit_foreign_call(searcher, unit, scope, call);
       credit_regions(searcher, region, finding);
       add_finding(&sum, finding);
     }

@@ -160,7 +160,7 @@ def nest(
         opening = [f"if ({low} < {high}) {{", f"int {loops[face].counter} = {place};"]
     label = [f"{point.label}:;"] if point.label else []
     lines = [*opening, *point.before, START, *lines, END, *label, *point.after, "}"]
-    if not choices.odd(0.25):
+    if not (choices.odd(0.25) or (scope.wants_two_files and choices.part("file").chance(0.8))):
         return lines
     if choices.chance(0.6):
         lines = ["return;" if line == f"goto {point.label};" else line for line in lines]

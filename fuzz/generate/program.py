@@ -53,6 +53,11 @@ class Program:
         return UNREAD in self.text
 
     @property
+    def has_two_files(self) -> bool:
+        """Its text gives either, under FIRST_FILE or SECOND_FILE, and otherwise both."""
+        return "FIRST_FILE" in self.text
+
+    @property
     def converts_and_back(self) -> bool:
         """LLVM may find that integers give the same value, and so never round."""
         return bool(re.search(r"to_int\(.*\((double|float)\)", self.text))
@@ -140,7 +145,8 @@ def generate(choices: Choices, oddity: float | None, process_share: float) -> Pr
     opening = [signature, "begin(seed);", "int t = 0;", *scope.setup, "enter();"]
     function = [*opening, *body, "LEAVE();", "finish();", "}"]
     main = ["int main(void) {", *trials, "return 0;", "}"]
-    lines = _indented(['#include "harness.h"', *scope.preamble(body), *function, *main])
+    own = ["#ifndef SECOND_FILE", *function, *main, "#endif"]
+    lines = _indented(['#include "harness.h"', *scope.preamble(body), *own])
     starts, ends = ([n for n, line in enumerate(lines, 1) if mark in line] for mark in (START, END))
     nests = list(map(range, starts, ends))
     return Program("\n".join(lines) + "\n", nests, process, states, domain.has_guard)

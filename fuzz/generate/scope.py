@@ -28,6 +28,7 @@ class Scope:
         self.home = choices.usually(["locals", "globals", "struct"], 0.4)
         self.restricts = False  # whether callees' pointers are declared `restrict`
         self.marks_functions = choices.part("marks").chance(0.3)
+        self.wants_two_files = choices.part("files").chance(0.25)
         self._readings = choices.part("readings")
         self.definitions: list[str] = []
         self.functions: list[str] = []
@@ -80,8 +81,15 @@ class Scope:
         function, parameters = self.fresh("sweep"), ", ".join(self._locals[name] for name in names)
         if self.restricts:
             parameters = re.sub(r"\*(?=\w+\b(?!\[))", "*restrict ", parameters)
-        self.functions += ["#pragma stencil"] * self.marks_functions
-        self.functions += [f"static void {function}({parameters or 'void'}) {{", *body, "}"]
+        shares_variables = any(line.startswith("static") for line in self.definitions)
+        if self.wants_two_files and not shares_variables:
+            function = f"ELSEWHERE({function})"
+            head = f"void {function}({parameters or 'void'})"
+            self.functions += [f"{head};", "#ifndef FIRST_FILE", "#pragma stencil", f"{head} {{"]
+            self.functions += [*body, "}", "#endif"]
+        else:
+            self.functions += ["#pragma stencil"] * self.marks_functions
+            self.functions += [f"static void {function}({parameters or 'void'}) {{", *body, "}"]
         return f"{function}({', '.join(names)});"
 
     def preamble(self, rest: list[str]) -> list[str]:

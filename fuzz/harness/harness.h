@@ -9,6 +9,10 @@ typedef __UINT8_TYPE__ uint8_t;
 typedef __UINT16_TYPE__ uint16_t;
 
 #define APART __attribute__((noinline))
+// The name of a function in the second file, apart from that of the plain build.
+#define ELSEWHERE(name) JOIN(main, name)
+#define JOIN(a, b) JOIN_NOW(a, b)
+#define JOIN_NOW(a, b) a##b
 #ifndef assert
 __attribute__((noreturn)) void __assert_fail(const char *, const char *, unsigned, const char *);
 #define assert(test) ((test) ? (void)0 : __assert_fail(#test, __FILE__, __LINE__, __func__))

@@ -1,9 +1,10 @@
 #include "passes/emit/runtime.h"
 
 #include "passes/describe/accesses.h"
-#include "passes/emit/site.h"
 #include "passes/emit/verify_calls.h"
+#include "passes/host/effects.h"
 #include "passes/host/host.h"
+#include "passes/host/other_files.h"
 #include "passes/nest/region.h"
 #include "targets/cpu/assembly.h"
 #include "targets/ir/ir.h"
@@ -92,6 +93,9 @@ unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
   if (LLVMGetNamedFunction(module, STENCIL_PREFIX "open") ||
       LLVMGetNamedFunction(module, STENCIL_PREFIX "directive"))
     parts |= 1u << PART_queue | 1u << PART_directives;
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    if (ir_has_mark(at, SWEEPS_MARK))
+      parts |= 1u << PART_queue | 1u << PART_library | 1u << PART_results;
   struct census census = {.arena = arena};
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(&census, at))
@@ -108,7 +112,9 @@ static bool put_version(char *text) {
 }
 
 static bool name_with_version(struct arena *arena, LLVMValueRef global) {
-  char *name = LLVMIsDeclaration(global) ? arena_print(arena, "%s", ir_name(global)) : NULL;
+  char *name = LLVMIsDeclaration(global) || LLVMIsAGlobalVariable(global)
+                   ? arena_print(arena, "%s", ir_name(global))
+                   : NULL;
   if (!name || !put_version(name))
     return false;
   LLVMSetValueName2(global, name, strlen(name));

@@ -5,8 +5,6 @@
 
 #include "passes/kernel/kernels.h"
 
-#define LAUNCHER_MARK "stencil.launcher"
-
 // Builds the launcher, which computes the words, calls the runtime and hands the results over. It
 // takes the nest's inputs, then the values of the `if` and `device` clauses, then a pointer for
 // each output; and returns an enum stencil_outcome or a token.

@@ -69,7 +69,7 @@ static bool add_deliveries(struct nest *nest) {
       if (!is_output && !ir_calls(marker, WRITE_BACK_MARKER))
         continue;
       struct result *result = result_of(nest, operand(marker, 1));
-      if (result ? build_words_for(nest->builder, result->type) > SLOT_WORDS
+      if (result ? ir_size_of(nest->module, result->type) > SLOT_WORDS * (int64_t)sizeof(int64_t)
                  : uses_result(nest, operand(marker, 1)))
         return false;
       if (result)

@@ -9,6 +9,9 @@
 // fences.
 #define OWN_MARK "stencil.own"
 
+// On the one that launches a site.
+#define LAUNCHER_MARK "stencil.launcher"
+
 enum effect {
   EFFECT_NONE,
   EFFECT_ACCESS,  // a plain load or store

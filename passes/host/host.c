@@ -4,14 +4,16 @@
 //   a load           first synchronises its own bytes
 //   a store, a copy  goes to the runtime, which may queue it
 //   a library call   first has the runtime see whether the function is the program's own
-//   a known call     first synchronises what its arguments name, and has the runtime look at the
-//   rest a loop           calls the runtime in each iteration, so that signals need not wait for
-//   its end a variable's end synchronises the variable anything opaque  first releases, as does the
-//   end of the outermost region
+//   a known call     first synchronises what its arguments name, and then asks the runtime
+//   a foreign call   goes through the callee's door, or else counts as opaque
+//   a loop           calls the runtime in each iteration, so that signals need not wait for its end
+//   a variable's end synchronises the variable
+//   anything opaque  first releases, as does the end of the outermost region
 #include "passes/host/host.h"
 
 #include "passes/host/host_parts.h"
 #include "passes/host/host_stores.h"
+#include "passes/host/other_files.h"
 #include "passes/host/sync_calls.h"
 #include "passes/nest/region.h"
 #include "passes/normalise/errors.h"
@@ -198,10 +200,21 @@ static void instrument_copy(struct instrumenter *instrumenter, LLVMValueRef call
   sync_close(ir, after);
 }
 
-static void instrument_call(struct instrumenter *instrumenter, LLVMValueRef call) {
+static void touch_copied_arguments(LLVMBuilderRef ir, LLVMValueRef call) {
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
     if (ir_copied_type(call, i))
-      sync_touch_value(instrumenter->ir, operand(call, (int)i), ir_copied_type(call, i), false);
+      sync_touch_value(ir, operand(call, (int)i), ir_copied_type(call, i), STENCIL_READS);
+}
+
+static void instrument_foreign_call(struct instrumenter *instrumenter, LLVMValueRef call) {
+  touch_copied_arguments(instrumenter->ir, call);
+  other_files_redirect(
+      instrumenter->arena, instrumenter->ir, call,
+      name_call(instrumenter, call, "may touch anything, as it leads to no region"));
+}
+
+static void instrument_call(struct instrumenter *instrumenter, LLVMValueRef call) {
+  touch_copied_arguments(instrumenter->ir, call);
   if (effect_of(&instrumenter->effects, call) != EFFECT_CALL ||
       !effects_summary(&instrumenter->effects, call).touches)
     return;
@@ -246,6 +259,8 @@ static void instrument(struct instrumenter *instrumenter, const struct host *hos
     announce_call(instrumenter, instruction);
   else if (effect == EFFECT_KNOWN)
     announce_known_call(instrumenter, instruction);
+  else if (effect == EFFECT_OPAQUE && other_files_is_call(instruction))
+    instrument_foreign_call(instrumenter, instruction);
   else if (effect == EFFECT_OPAQUE)
     sync_release(ir, release_before(instruction), name_opaque(instrumenter, instruction));
   else if (ir_calls(instruction, "llvm.lifetime.end"))
@@ -339,6 +354,7 @@ LLVMValueRef host_copy(struct arena *arena, LLVMValueRef function) {
 void host_instrument(struct arena *arena, LLVMModuleRef module, LLVMBuilderRef builder) {
   struct instrumenter instrumenter = {.arena = arena, .ir = builder, .effects = {.arena = arena}};
   value_list roots = {0};
+  other_files_add_doors(arena, module);
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function))
     if (ir_has_mark(function, HOST_MARK) || region_is_in(function))

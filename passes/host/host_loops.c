@@ -1,6 +1,7 @@
 // The tests of host code would slow a loop down and keep it from vectorising. So one that launches
 // nothing gets a plain twin, which it continues in as soon as nothing is pending.
 #include "passes/host/host_parts.h"
+#include "passes/host/other_files.h"
 #include "passes/host/sync_calls.h"
 #include "passes/support/flow.h"
 #include "passes/support/twins.h"
@@ -33,7 +34,7 @@ static bool always_calls_runtime(struct instrumenter *instrumenter, const struct
     EACH_INSTRUCTION (instruction, block) {
       enum effect effect = effect_of(&instrumenter->effects, instruction);
       if (effect == EFFECT_ACCESS || effect == EFFECT_LIBRARY || effect == EFFECT_KNOWN ||
-          effect == EFFECT_OPAQUE ||
+          (effect == EFFECT_OPAQUE && !other_files_is_call(instruction)) ||
           (ir_callee(instruction) && ir_has_mark(ir_callee(instruction), OWN_MARK)))
         return true;
     }

@@ -100,6 +100,15 @@ void sync_release(LLVMBuilderRef ir, enum stencil_release what, const char *caus
   sync_close(ir, after);
 }
 
+void sync_release_unless(LLVMBuilderRef ir, LLVMValueRef condition, const char *cause) {
+  LLVMBasicBlockRef after = sync_open(ir), release = build_block(ir, "release");
+  LLVMBuildCondBr(ir, condition, after, release);
+  LLVMPositionBuilderAtEnd(ir, release);
+  sync_give_cause(ir, cause);
+  build_call(ir, STENCIL_PREFIX "release", NULL, VALUES(build_word(ir, STENCIL_UNPROMISED)));
+  sync_close(ir, after);
+}
+
 void sync_release_before(LLVMBuilderRef ir, LLVMValueRef instruction) {
   while (LLVMIsAPHINode(instruction) || LLVMIsALandingPadInst(instruction))
     instruction = LLVMGetNextInstruction(instruction);

@@ -31,6 +31,7 @@ void sync_touch(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef size, enum
 void sync_touch_value(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMTypeRef type,
                       enum stencil_touch how);
 void sync_release(LLVMBuilderRef ir, enum stencil_release what, const char *cause);
+void sync_release_unless(LLVMBuilderRef ir, LLVMValueRef condition, const char *cause);
 
 // Releases everything, before this instruction or the first after it that can have code before it.
 void sync_release_before(LLVMBuilderRef ir, LLVMValueRef instruction);

@@ -1,5 +1,6 @@
 #include "passes/support/bridge.h"
 
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -113,6 +114,12 @@ void bridge_copy_target(LLVMValueRef function, LLVMValueRef host) {
 
 bool bridge_is_interposable(LLVMValueRef global) {
   return unwrap<GlobalValue>(global)->isInterposable();
+}
+
+bool bridge_is_library_function(LLVMValueRef function) {
+  const Function *own = unwrap<Function>(function);
+  LibFunc which;
+  return TargetLibraryInfoImpl(own->getParent()->getTargetTriple()).getLibFunc(*own, which);
 }
 
 bool bridge_calls_setjmp(LLVMValueRef function) {

@@ -35,6 +35,8 @@ void bridge_redirect_call(LLVMValueRef call, LLVMValueRef callee);
 // The processor, and the options that decide how arithmetic is compiled.
 void bridge_copy_target(LLVMValueRef function, LLVMValueRef host);
 bool bridge_is_interposable(LLVMValueRef global);
+// Whether LLVM knows the name and the type from the C or C++ library.
+bool bridge_is_library_function(LLVMValueRef function);
 bool bridge_calls_setjmp(LLVMValueRef function);
 // Whether an exception could leave a function, to judge by the attributes of what it calls.
 bool bridge_may_throw(LLVMValueRef function);
