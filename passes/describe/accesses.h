@@ -5,6 +5,11 @@
 #include "passes/nest/nest.h"
 
 bool accesses_find(struct nest *nest);
+// Sets its address, its split and its subscripts from its instruction.
+void accesses_find_address(struct nest *nest, struct access *access);
+
+// Whether the type and the arithmetic of a term leave it so few values that none need be known.
+bool accesses_has_short_range(const struct nest *nest, LLVMValueRef term);
 
 // Whether a block runs in every iteration of the loops around it, inside `outer`, which may be
 // null. If so, returns the block of `outer` that leads to it.
@@ -45,6 +50,10 @@ bool accesses_may_have_pivots(struct nest *nest);
 
 // Whether two accesses of one point lie side by side, at a constant distance.
 bool accesses_are_apart(struct nest *nest, const struct access *a, const struct access *b);
+
+// Whether it is a load that no store to its array can meet, whatever the subscripts: there is none,
+// or they go to other members of the same structs.
+bool accesses_avoids_stores(struct nest *nest, const struct access *access);
 
 // Erases its instruction too. The accesses must then be numbered again.
 void accesses_remove(struct nest *nest, const struct access *access);

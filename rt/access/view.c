@@ -60,10 +60,13 @@ bool view_summarise_quickly(struct launch *launch, int probe, const struct box *
     summary->known = summary->known && takes_bounds(launch, probe, whole, *summary);
     summary->is_loose = true;
   }
-  // A table that is small beside the work is listed: it may be a plane, and its setup can be kept.
+  // A table that is small beside the work is listed if it may be a plane, or is short: then its
+  // setup can be kept.
   const struct stencil_probe *entry = &launch->nest->probes[probe];
+  int64_t size = box_size(whole, entry->mask);
   if (!summary->known && entry->source_count &&
-      box_size(whole, entry->mask) > launch->work / WORK_PER_VALUE)
+      (size > launch->work / WORK_PER_VALUE ||
+       (size > FEW_VALUES && !inspect_guess_plane(launch, probe, whole, &(struct summary){0}))))
     scan_with_kin(launch, probe, whole);
   return summary->known;
 }
@@ -245,7 +248,12 @@ static bool add_term(struct view *view, struct launch *launch, const struct sten
       precision == VIEW_TIGHT ? view->box : view_whole_box(launch, view->access->loop);
   if (term->probe == STENCIL_NONE ||
       (term->ranged && !runs_probe(launch, term->probe, &whole, precision))) {
-    add_spread(view, STENCIL_NONE, factor, term->low, term->high);
+    struct summary bounds = {0};
+    if (term->bounded_by)
+      bounds = inspect_bounds(launch, term->bounded_by - 1, &whole);
+    view->empty = bounds.empty;
+    add_spread(view, STENCIL_NONE, factor, bounds.known ? bounds.low : term->low,
+               bounds.known ? bounds.high : term->high);
     return true;
   }
   struct summary summary = precision != VIEW_TIGHT

@@ -57,7 +57,8 @@ static void annotate(struct point_builder *point, const struct loop *loop,
     return;
   }
   if (builder->groups[loop->index])
-    cpu_mark_loop(instruction, builder->groups[loop->index], ANY_WIDTH, 1);
+    cpu_mark_loop(instruction, builder->groups[loop->index],
+                  builder->nest->is_huge ? SCALAR : ANY_WIDTH, 1);
 }
 
 static LLVMValueRef build_moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMValueRef bytes) {
@@ -198,6 +199,16 @@ static void join_rows(struct cpu_builder *builder) {
       LLVMBuildSelect(ir, joins, build_op_constant(ir, LLVMAdd, first[rows], 1), end[rows], "");
 }
 
+// A vector that crosses two cache lines costs double.
+static void align_local_arrays(const struct cpu_builder *builder) {
+  EACH_INSTRUCTION (array, builder->nest->forms.entry) {
+    LLVMValueRef copy = map_get(&builder->point.copier.copies, array);
+    if (opcode_of(array) == LLVMAlloca && copy && LLVMGetAlignment(copy) < LINE_BYTES &&
+        ir_size_of(builder->nest->module, LLVMGetAllocatedType(array)) >= 4 * LINE_BYTES)
+      LLVMSetAlignment(copy, LINE_BYTES);
+  }
+}
+
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
                       enum stencil_cpu_level level, enum stencil_variant_flag flags) {
   bool bypasses = flags & STENCIL_BYPASSES;
@@ -232,6 +243,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
       &builder, builder.first[innermost], builder.end[innermost]);
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);
+  align_local_arrays(&builder);
 
   if (bypasses) {
     ir_set_string_attribute(builder.function, CPU_BYPASSES, "");
