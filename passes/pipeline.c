@@ -11,6 +11,7 @@
 #include "passes/host/deliveries.h"
 #include "passes/host/directives.h"
 #include "passes/host/host.h"
+#include "passes/host/late_tests.h"
 #include "passes/host/late_values.h"
 #include "passes/host/tiny.h"
 #include "passes/nest/validate.h"
@@ -64,6 +65,11 @@ static void run_stages(void *context) {
   // The host code learns to wait for the sites and the directives, so those must be in place.
   EACH (found, search->found)
     site_insert(found.nest);
+  bool has_growing_cells = false;
+  EACH (found, search->found)
+    has_growing_cells |= deliveries_has_growing_cell(found.nest);
+  if (last == STAGE_LAUNCH)
+    late_tests_rewrite_loads(arena, module, search->builder, has_growing_cells);
   EACH (found, search->found)
     late_values_fetch(found.nest);
   search_settle_copies(search);

@@ -8,6 +8,7 @@ from fuzz.generate.cold_paths import cold_path
 from fuzz.generate.expressions import any_value, condition, expression, neighbour, window_sum
 from fuzz.generate.grids import Grid
 from fuzz.generate.point import Offset, Point
+from fuzz.generate.scope import UNREAD
 from fuzz.generate.values import INT, Type, Value, anything, arithmetic, convert, masked
 
 Statement = Callable[[Choices, Point], list[str]]
@@ -166,6 +167,30 @@ def reduction(choices: Choices, point: Point) -> list[str]:
     return [guard + line]
 
 
+def tested_result(choices: Choices, point: Point) -> list[str]:
+    """One that only grows, and that the host compares with a limit at each step."""
+    scope, type = point.domain.scope, choices.pick([values.DOUBLE, values.FLOAT])
+    value, start = any_value(choices, point, type), choices.pick(["0", "0", "-1"])
+    name = scope.fresh("r")
+    if choices.chance(0.3):
+        name = scope.declare(f"{type.name} {{}}", name, "0")
+        point.before.append(f"{name} = {start};")
+    else:
+        point.before.append(f"{type.name} {name} = {start};")
+    scaled = choices.pick([name, name, f"{name} / -3", f"__builtin_sqrt(__builtin_fabs({name}))"])
+    limit = choices.pick(["1e-3", "0.3", "1", "7", "300", "-0.1"])
+    test = f"{scaled} {choices.pick(['<', '>', '<=', '>='])} {limit}"
+    point.after.append(f"if ({test}) {{ {point.domain.note('t', INT)} }} {UNREAD}")
+    forms = [
+        f"if ({value} > {name}) {name} = {value};",
+        f"{name} = __builtin_fmax{type.suffix}({name}, {value});",
+        f"{name} = {name} > {value} ? {name} : {value};",
+        f"{name} += __builtin_fabs({value});",
+        f"{name} += {value} * {value};",
+    ]
+    return [choices.pick(forms)]
+
+
 def _scatter(choices: Choices, point: Point) -> list[str]:
     """Through a permutation, or else through a table that repeats itself and with no clause."""
     domain, value = point.domain, any_value(choices, point)
@@ -239,6 +264,8 @@ def body(choices: Choices, point: Point) -> list[str]:
         lines += cold_path(part, point)
     if point.domain.process.own_names and (part := choices.part("own")).chance(0.8):
         lines += _own_call(part, point)
+    if (part := choices.part("tested")).chance(0.15):
+        lines += tested_result(part, point)
     if point.row_sum:
         lines.append(f"{point.row_sum} += {any_value(choices, point)};")
     if point.after and choices.chance(0.4):

@@ -306,7 +306,8 @@ static void emit_deliveries(struct emitter *emitter) {
   EACH (delivery, nest->deliveries)
     PUSH(nest->arena, table,
          {delivery.result->word, (int32_t)ir_size_of(nest->module, delivery.result->type),
-          delivery.output != STENCIL_NONE || ir_tag(delivery.marker, SURE_TAG) >= 0});
+          delivery.output != STENCIL_NONE || ir_tag(delivery.marker, SURE_TAG) >= 0,
+          delivery.growth});
   if (table.count)
     SET_TABLE(emitter, deliveries, delivery_count, table);
 }

@@ -122,6 +122,7 @@ static bool name_with_version(struct arena *arena, LLVMValueRef global) {
 }
 
 void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
+  bool has_late_tests = LLVMGetNamedFunction(module, STENCIL_PREFIX "bound");
   bool is_used = false, has_library_calls = LLVMGetNamedFunction(module, STENCIL_PREFIX "library");
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     is_used |= name_with_version(arena, at);
@@ -131,6 +132,8 @@ void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
     return;
   if (!(parts >> PART_queue & 1))
     parts &= ~(1u << PART_results);
+  if (has_late_tests && parts >> PART_results & 1)
+    parts |= 1u << PART_ahead;
   if (has_library_calls && parts >> PART_queue & 1)
     parts |= 1u << PART_library;
   const char *text = runtime_assembly;

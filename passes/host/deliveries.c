@@ -1,5 +1,7 @@
 #include "passes/host/deliveries.h"
 
+#include "passes/describe/growth.h"
+#include "passes/host/late_tests.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/maths.h"
 #include "passes/normalise/trust.h"
@@ -45,15 +47,17 @@ static bool uses_result(const struct nest *nest, LLVMValueRef value) {
 }
 
 // Whether the host reads it after each launch. Notes the functions that it goes through otherwise.
-static bool is_always_read(struct nest *nest, const struct flow *flow, LLVMValueRef value) {
+static bool is_always_read(struct nest *nest, const struct flow *flow, LLVMValueRef value,
+                           bool grows) {
   struct flow_loop *loop = flow_loop_of(flow, nest->host_exit);
   EACH_USER (user, value) {
     LLVMBasicBlockRef block = block_of(user);
     if (deliveries_scaled_operand(user, value) != STENCIL_NONE) {
       trust_note(nest, user);
-      if (is_always_read(nest, flow, user))
+      if (is_always_read(nest, flow, user, grows))
         return true;
     } else if (opcode_of(user) != LLVMPHI && opcode_of(user) != LLVMSelect &&
+               !(grows && late_tests_orders(user)) &&
                (block == nest->host_exit || (!loop && opcode_of(user) == LLVMRet) ||
                 (loop && flow_latch(loop) && flow_dominates(flow, block, flow_latch(loop))))) {
       return true;
@@ -74,7 +78,8 @@ static bool add_deliveries(struct nest *nest) {
         return false;
       if (result)
         PUSH(nest->arena, nest->deliveries,
-             {result, marker, is_output ? (int)constant_of(operand(marker, 0)) : STENCIL_NONE});
+             {result, marker, is_output ? (int)constant_of(operand(marker, 0)) : STENCIL_NONE,
+              growth_of(result)});
     }
   return nest->deliveries.count <= STENCIL_MAX_DELIVERIES;
 }
@@ -87,7 +92,8 @@ static bool may_gain(struct nest *nest) {
     gains &=
         delivery.output == STENCIL_NONE
             ? nest->repeats || ir_tag(delivery.marker, SURE_TAG) < 0
-            : nest->repeats && !is_always_read(nest, flow, nest->outputs.items[delivery.output]);
+            : nest->repeats && !is_always_read(nest, flow, nest->outputs.items[delivery.output],
+                                               delivery.growth);
   flow_free(flow);
   return gains && (nest->repeats || nest->deliveries.count);
 }
@@ -103,4 +109,11 @@ void deliveries_find(struct nest *nest) {
   nest->may_wait = add_deliveries(nest) && may_gain(nest);
   if (!nest->may_wait)
     nest->deliveries.count = 0;
+}
+
+bool deliveries_has_growing_cell(const struct nest *nest) {
+  EACH (delivery, nest->deliveries)
+    if (delivery.growth && delivery.output == STENCIL_NONE)
+      return true;
+  return false;
 }

@@ -10,6 +10,9 @@ enum { SLOT_WORDS = 2 };
 // Sets `may_wait` and the deliveries. No site may be in place yet.
 void deliveries_find(struct nest *nest);
 
+// Whether a result that only grows is delivered to a variable of the program's.
+bool deliveries_has_growing_cell(const struct nest *nest);
+
 // The operand by which an instruction only scales a number, or takes its root; or none. Such a
 // step keeps or reverses the order of positive numbers, and is cheap to make again.
 int deliveries_scaled_operand(LLVMValueRef instruction, LLVMValueRef number);

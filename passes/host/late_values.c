@@ -7,17 +7,10 @@
 #include "passes/host/deliveries.h"
 #include "passes/host/effects.h"
 #include "passes/host/host.h"
+#include "passes/host/late_tests.h"
 #include "passes/normalise/trust.h"
 #include "passes/support/branches.h"
 #include "passes/support/bridge.h"
-
-// How to get a value from the slot.
-struct recipe {
-  const struct recipe *earlier; // null for the output itself
-  LLVMValueRef value;
-  int place;           // of the operand that the earlier gives
-  LLVMValueRef factor; // the variable that keeps the other operand, or null
-};
 
 struct late {
   LLVMValueRef value, flag;
@@ -28,12 +21,14 @@ struct use {
   LLVMValueRef user, place; // the second is where to fetch
   int index;
   const struct late *late;
+  bool is_test; // that a bound may decide
 };
 
 struct fetcher {
   const struct nest *nest;
   LLVMBuilderRef ir;
   int word; // of the slot
+  bool grows;
   struct flow *flow;
   LIST(struct late *) values;
   struct map by_value;
@@ -150,27 +145,8 @@ static void keep_factors(const struct fetcher *fetcher) {
   }
 }
 
-static LLVMValueRef build_scaled(LLVMBuilderRef ir, const struct recipe *recipe,
-                                 LLVMValueRef output) {
-  if (!recipe->earlier)
-    return output;
-  LLVMValueRef copy = bridge_clone(recipe->value);
-  LLVMSetOperand(copy, (unsigned)recipe->place, build_scaled(ir, recipe->earlier, output));
-  if (recipe->factor)
-    LLVMSetOperand(copy, !recipe->place, build_load_variable(ir, recipe->factor));
-  LLVMInsertIntoBuilder(ir, copy);
-  return copy;
-}
-
 static LLVMValueRef build_slot(const struct fetcher *fetcher) {
   return build_word_address(fetcher->ir, fetcher->nest->slots, fetcher->word);
-}
-
-static LLVMValueRef build_fetched(const struct fetcher *fetcher, const struct recipe *recipe) {
-  LLVMValueRef output = LLVMBuildLoad2(fetcher->ir, LLVMTypeOf(fetcher->values.items[0]->value),
-                                       build_slot(fetcher), "");
-  LLVMSetAlignment(output, sizeof(int64_t));
-  return build_scaled(fetcher->ir, recipe, output);
 }
 
 // An original loop has no tests, so what it needs is fetched before it.
@@ -223,16 +199,36 @@ static void fetch(const struct fetcher *fetcher, struct use use) {
     return;
   build_before(ir, use.place);
   LLVMValueRef phi = open_detour(ir, use.place, build_is_needed(ir, use), use.late->value);
-  close_detour(ir, phi, build_fetched(fetcher, use.late->recipe));
+  close_detour(ir, phi, late_tests_fetch(ir, use.late->recipe, build_slot(fetcher)));
   LLVMSetOperand(use.user, (unsigned)use.index, phi);
   for (int i = 0; LLVMIsAPHINode(use.user) && i < LLVMGetNumOperands(use.user); i++)
     if (block_of_use(use.user, i) == block_of_use(use.user, use.index))
       LLVMSetOperand(use.user, (unsigned)i, phi);
 }
 
-static void fetch_output(const struct nest *nest, LLVMValueRef output, int word) {
-  struct fetcher fetcher = {
-      .nest = nest, .ir = nest->builder, .word = word, .flow = flow_analyse(nest->host)};
+static bool is_test(const struct fetcher *fetcher, LLVMValueRef user, int index) {
+  return fetcher->grows && !is_original(user) && late_tests_orders(user) &&
+         !map_get(&fetcher->by_value, operand(user, !index));
+}
+
+// The test of the stand-in stays, for when there is none.
+static void decide(const struct fetcher *fetcher, struct use use) {
+  LLVMBuilderRef ir = fetcher->ir;
+  LLVMValueRef test = use.user, plain = bridge_clone(test);
+  build_before(ir, test);
+  LLVMInsertIntoBuilder(ir, plain);
+  LLVMValueRef phi = open_detour(ir, test, use.late->flag, plain);
+  close_detour(ir, phi,
+               late_tests_build(ir, test, use.index, use.late->recipe, build_slot(fetcher)));
+  ir_replace(test, phi);
+}
+
+static void fetch_output(const struct nest *nest, LLVMValueRef output, int word, bool grows) {
+  struct fetcher fetcher = {.nest = nest,
+                            .ir = nest->builder,
+                            .word = word,
+                            .grows = grows,
+                            .flow = flow_analyse(nest->host)};
   struct recipe own = {.value = output};
   add_late(&fetcher, (struct late){output, nest->is_late, &own});
   find_late_values(&fetcher);
@@ -243,14 +239,16 @@ static void fetch_output(const struct nest *nest, LLVMValueRef output, int word)
     EACH_USER (user, late->value)
       for (int i = 0; ir_tag(user, OWN_MARK) < 0 && i < LLVMGetNumOperands(user); i++)
         if (operand(user, i) == late->value && !passes_on(&fetcher, user, i))
-          PUSH(nest->arena, uses, {user, place_of(&fetcher, user, i), i, late});
+          PUSH(nest->arena, uses,
+               {user, place_of(&fetcher, user, i), i, late, is_test(&fetcher, user, i)});
   flow_free(fetcher.flow);
   EACH (use, uses)
-    fetch(&fetcher, use);
+    (use.is_test ? decide : fetch)(&fetcher, use);
 }
 
 void late_values_fetch(const struct nest *nest) {
   EACH (delivery, nest->deliveries)
     if (nest->slots && delivery.output != STENCIL_NONE)
-      fetch_output(nest, nest->outputs.items[delivery.output], SLOT_WORDS * delivery_at);
+      fetch_output(nest, nest->outputs.items[delivery.output], SLOT_WORDS * delivery_at,
+                   delivery.growth);
 }

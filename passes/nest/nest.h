@@ -154,6 +154,7 @@ struct delivery {
   struct result *result;
   LLVMValueRef marker; // a write-back or an output; only while the body lasts
   int output;          // its index, or none
+  enum stencil_growth growth;
 };
 
 // An assert, or what a count assumes, that is checked before the launch.

@@ -294,9 +294,17 @@ struct stencil_site {
 // the word after the state, and *delivers* each result that is still wanted when the launch runs:
 // it stores that at an address in one of the next words.
 enum { STENCIL_MAX_DELIVERIES = 32 };
+// Whether the result over some of the points is a lower bound of that over all.
+enum stencil_growth {
+  STENCIL_ANY_WAY,
+  STENCIL_MAXIMUM,      // that passes NaNs by
+  STENCIL_SERIAL_SUM,   // of terms that are not negative; but one may be NaN
+  STENCIL_REORDERED_SUM // the same in double, but for rounding
+};
 struct stencil_delivery {
   int32_t word, size; // in the state
   int32_t is_sure;    // it is stored even if it is as it was at first
+  int32_t growth;
 };
 
 // Every member has 64 bits.
@@ -387,6 +395,12 @@ extern __thread const char *__stencil_runtime_cause;
 // The host is about to read these bytes, to write them, or to end their life.
 enum stencil_touch { STENCIL_READS, STENCIL_WRITES, STENCIL_ENDS };
 void __stencil_runtime_touch(const void *address, int64_t size, int64_t how);
+
+// The host is about to compare the float or double at this address. If that is the result of a
+// launch that waits, this may give a positive number that it is no less than. If the host can do
+// nothing with that, it calls again without `bound`, and then touches.
+enum stencil_bound { STENCIL_NO_BOUND, STENCIL_AT_LEAST, STENCIL_AT_LEAST_OR_NAN };
+int64_t __stencil_runtime_bound(const void *address, int64_t size, double *bound);
 
 // The host is about to call this function, which touches no memory if it is the library's.
 void __stencil_runtime_call(struct stencil_function *function);

@@ -140,6 +140,11 @@ void __stencil_runtime_string(const char *string) {
   ASK(STRING, {.constant = string});
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the leader writes it
+int64_t __stencil_runtime_bound(const void *address, int64_t size, double *bound) {
+  return ASK(BOUND, {.constant = address}, {size}, {.pointer = bound});
+}
+
 int32_t __stencil_runtime_may_compute(const struct stencil_nest *nest) {
   for (int64_t i = 0; i < nest->function_count; i++) {
     const int64_t *verdict = &nest->functions[i]->verdict;
@@ -195,7 +200,8 @@ static void leave_by_jump(void *token) {
   ASK(JUMP, {.pointer = token});
 }
 
-PART(directives) void __stencil_runtime_open(struct stencil_token *token, int64_t directive, int64_t own_frame,
+PART(directives)
+void __stencil_runtime_open(struct stencil_token *token, int64_t directive, int64_t own_frame,
                             int64_t count, ...) {
   READ_WORDS(count, count);
   ASK(OPEN, {.pointer = token}, {directive}, {.function = own_frame ? leave_by_jump : NULL},

@@ -23,6 +23,7 @@ enum service {
   CALL,
   LIBRARY,
   STRING,
+  BOUND,
   STORE,
   COPY,
   LAST_IN_REGION = COPY,

@@ -41,6 +41,8 @@ static int64_t dispatch(const struct request *request) {
   case STRING:
     library_sync_string(a[0].constant);
     break;
+  case BOUND:
+    return queue_bound(a[0].number, a[1].number, a[2].pointer);
   case STORE:
     return sync_store(a[0].constant, a[1].constant);
   case COPY:

@@ -8,7 +8,7 @@
 // The host is about to read these bytes, or to write them.
 PART(queue) void sync_ranges(const struct ranges *ranges, bool writes);
 // The same for the tables that a probe reads, and for what a launch is about to touch on the CPU.
-PART(queue) void sync_sources(struct launch *launch, int probe);
+PART(inspection) void sync_sources(struct launch *launch, int probe);
 PART(gpu) void sync_launch(const struct launch *launch);
 // After a launch on a GPU, for the sake of shared mappings.
 PART(gpu) void sync_unless_it_may_wait(struct launch *launch);

@@ -108,8 +108,11 @@ static void combine_states(struct launch *launch, const int64_t *states, int64_t
   if (!nest->state_words)
     return;
   status_before_code();
-  for (int64_t i = 0; i < count; i++)
+  for (int64_t i = 0; i < count; i++) {
     nest->combine(launch->words + nest->state_first, states + i * nest->state_words);
+    if (launch->observer)
+      launch->observer->see(launch->observer, states + i * nest->state_words, false);
+  }
   status_after_code(0, NULL, 0);
 }
 

@@ -42,5 +42,7 @@ void serial_end_part(struct serial *serial, int thread, int64_t part, int64_t po
     serial->launch->nest->add(state_of(serial), terms_of(serial, thread), serial->room, points);
     status_after_code(0, NULL, 0);
   }
+  if (serial->launch->observer)
+    serial->launch->observer->see(serial->launch->observer, state_of(serial), true);
   atomic_store_explicit(&serial->turn, part + 1, memory_order_release);
 }

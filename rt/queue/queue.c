@@ -8,6 +8,7 @@
 #include "rt/cpu/pace.h"
 #include "rt/data/promise.h"
 #include "rt/legality/sharing.h"
+#include "rt/queue/ahead.h"
 #include "rt/queue/drain.h"
 #include "rt/queue/results.h"
 #include "rt/report/untiled.h"
@@ -343,6 +344,16 @@ bool queue_fill(int64_t to, int byte, int64_t size) {
   }
   spend_patience(1);
   return false;
+}
+
+enum stencil_bound queue_bound(int64_t address, int64_t size, double *bound) {
+  int index;
+  struct entry *entry = queue && !ranges_meet(&queue->writes, address, address + size) &&
+                                float_modes_equal(queue->modes, float_modes_now())
+                            ? results_find(&queue->results, address, size, &index)
+                            : NULL;
+  return entry ? ahead_bound(&queue->results.ahead, queue->entries, entry, index, bound)
+               : STENCIL_NO_BOUND;
 }
 
 void queue_overwrite(int64_t low, int64_t high) {

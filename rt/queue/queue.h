@@ -32,6 +32,9 @@ void queue_sync(int64_t low, int64_t high, bool writes);
 // The same for all that a checked launch touches, cells apart.
 void queue_sync_launch(const struct launch *launch);
 
+// As __stencil_runtime_bound.
+PART(ahead) enum stencil_bound queue_bound(int64_t address, int64_t size, double *bound);
+
 // Nobody needs the results that were to be delivered to these bytes.
 PART(queue) void queue_overwrite(int64_t low, int64_t high);
 // Nobody needs what the entries write to these bytes.

@@ -1,6 +1,7 @@
 #include "rt/queue/results.h"
 
 #include "rt/cpu/run.h"
+#include "rt/queue/ahead.h"
 #include "rt/queue/drain.h"
 #include "rt/site/variants.h"
 
@@ -46,6 +47,20 @@ bool results_meet(const struct results *results, int64_t low, int64_t high) {
   return false;
 }
 
+struct entry *results_find(const struct results *results, int64_t address, int64_t size,
+                           int *index) {
+  struct entry *entry = NULL;
+  for (const struct wanted *at = results->wanted; at < results->wanted + results->count; at++)
+    EACH_DELIVERY (own, at) {
+      struct range place = place_of(at->entry, own);
+      if (address >= place.high || place.low >= address + size)
+        continue;
+      entry = place.low == address && place.high == address + size ? at->entry : NULL;
+      *index = own;
+    }
+  return entry;
+}
+
 void results_drop(struct results *results, int64_t low, int64_t high, const struct ranges *reads) {
   int count = 0;
   for (struct wanted *at = results->wanted; at < results->wanted + results->count; at++) {
@@ -69,6 +84,7 @@ static void run_and_deliver(const struct wanted *wanted) {
   int64_t initial[nest->state_words], *final = entry_state(entry);
   memcpy(initial, final, sizeof initial);
   set_kernel(entry, false);
+  ahead_find_peak(entry->launch);
   drain(&entry, 1, &none);
   EACH_DELIVERY (index, wanted) {
     struct stencil_delivery delivery = nest->deliveries[index];
@@ -80,6 +96,7 @@ static void run_and_deliver(const struct wanted *wanted) {
 
 int results_drain(const struct results *results, struct entry *const *entries) {
   int done = 0;
+  ahead_end(results->ahead);
   for (const struct wanted *at = results->wanted; at < results->wanted + results->count; at++) {
     int index = done;
     while (entries[index] != at->entry)

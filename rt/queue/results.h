@@ -15,6 +15,7 @@ struct results {
     struct entry *entry;
     uint32_t deliveries; // a bit for each
   } wanted[MOST_WANTED]; // in the order of the queue
+  struct ahead *ahead;   // or null
 };
 
 PART(results) bool results_can_wait(const struct stencil_nest *nest);
@@ -24,6 +25,9 @@ PART(results) void results_add(struct results *results, struct entry *entry, int
 
 // Whether one is to be delivered to any of these bytes.
 PART(results) bool results_meet(const struct results *results, int64_t low, int64_t high);
+// The entry that is to give these bytes their last value, by the delivery `index`; or null.
+struct entry *results_find(const struct results *results, int64_t address, int64_t size,
+                           int *index);
 // Those within these bytes are no longer wanted, unless an entry `reads` them.
 PART(results)
 void results_drop(struct results *results, int64_t low, int64_t high, const struct ranges *reads);

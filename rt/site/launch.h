@@ -11,6 +11,12 @@
 
 enum { CUT_AT_PIVOTS = -1 };
 
+// Is shown the state of each piece of a launch, in order; or, if it `is_running`, that of the
+// serial results after the piece.
+struct observer {
+  void (*see)(struct observer *observer, const int64_t *state, bool is_running);
+};
+
 struct launch {
   struct stencil_inspection inspection; // first, so that its callback can find the launch
   const struct stencil_nest *nest;
@@ -23,7 +29,8 @@ struct launch {
   // If it is to pause for signal handlers, when it has done some first part of its points; or null.
   // `abandon` is called if a handler does not return.
   void (*pause)(struct launch *launch, void (*abandon)(void *context), void *context);
-  int64_t turn; // see status.h
+  struct observer *observer; // or null
+  int64_t turn;              // see status.h
   // Memory in the frame of its site, for launch_allocate.
   char *room;
   size_t room_bytes, room_used;

@@ -1,0 +1,192 @@
+#include "rt/queue/patch.h"
+
+#include "rt/base/pages.h"
+#include "rt/cpu/run.h"
+#include "rt/site/variants.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A kernel may load the whole of an aligned vector.
+enum { ALIGNMENT = 128 };
+
+// A row is an iteration of the outermost loop. Row i lies within `first` moved by i * `stride`.
+struct rows {
+  struct range first;
+  int64_t stride;
+};
+
+static bool meet(struct range a, int64_t low, int64_t high) {
+  return a.low < high && low < a.high;
+}
+
+static void widen(struct range *range, int64_t stride, int64_t first, int64_t last) {
+  range->low += min64(stride * first, stride * last);
+  range->high += max64(stride * first, stride * last);
+}
+
+static struct rows rows_of(const struct entry *entry, const struct view *view) {
+  if (!entry->link.band || view->strides[0] <= 0)
+    return (struct rows){{view->low, view->high}, 0};
+  struct rows rows = {{view->base, view->base + view->access->size}, view->strides[0]};
+  for (int depth = 1; depth < view->box.depth; depth++)
+    widen(&rows.first, view->strides[depth], view->box.spans[depth].first,
+          view->box.spans[depth].last);
+  for (int i = 0; i < view->spread_count; i++)
+    widen(&rows.first, view->spreads[i].stride, 0, view->spreads[i].count - 1);
+  return rows;
+}
+
+// Keeps the larger side.
+static void forget(struct patch_copy *copy, int64_t low, int64_t high) {
+  if (low >= high || !meet(copy->known, low, high))
+    return;
+  if (low - copy->known.low > copy->known.high - high)
+    copy->known.high = max64(low, copy->known.low);
+  else
+    copy->known.low = min64(high, copy->known.high);
+}
+
+static struct patch_copy *copy_of(struct patch *patch, const struct view *view) {
+  for (struct patch_copy *copy = patch->copies; copy < patch->copies + patch->count; copy++)
+    if (meet(copy->array, view->low, view->high))
+      return copy;
+  return NULL;
+}
+
+// It may reach past what is written, since the next step reads the borders.
+static void add_copy(struct patch *patch, const struct view *view) {
+  double length = (double)(view->high - view->low);
+  struct range span = {view->low + (int64_t)(patch->from * length),
+                       view->low + (int64_t)(patch->to * length)};
+  char *memory = patch->count < PATCH_MOST_COPIES
+                     ? calloc(1, (size_t)(span.high - span.low + 3 * (int64_t)ALIGNMENT))
+                     : NULL;
+  if (!memory)
+    return;
+  struct patch_copy *copy = &patch->copies[patch->count++];
+  int64_t shift = ((int64_t)(uintptr_t)memory + 2 * (int64_t)ALIGNMENT - span.low) & -ALIGNMENT;
+  *copy = (struct patch_copy){{view->low, view->high}, span, shift, memory};
+  pages_copy(pointer_to(span.low + shift), span.low, span.high - span.low);
+  for (int64_t i = 0; i < patch->written.count; i++)
+    forget(copy, patch->written.items[i].low, patch->written.items[i].high);
+}
+
+// A kernel has one shift for all the accesses of an array.
+static struct patch_copy *copy_for(struct patch *patch, const struct entry *entry,
+                                   const struct view *own) {
+  if (entry->kind != ENTRY_LAUNCH)
+    return copy_of(patch, own);
+  EACH_VIEW (view, &entry->link)
+    if (view->access->array == own->access->array && copy_of(patch, view))
+      return copy_of(patch, view);
+  return NULL;
+}
+
+static bool can_shift(const struct entry *entry, const struct view *view) {
+  return entry->kind != ENTRY_LAUNCH || (view->access->array < STENCIL_MAX_SHIFTED &&
+                                         entry->launch->nest->shifted >> view->access->array & 1);
+}
+
+// Narrows a range of rows to those for which the view's bytes are known.
+static void narrow(struct patch *patch, const struct entry *entry, const struct view *view,
+                   struct range *range) {
+  const struct patch_copy *copy = copy_for(patch, entry, view);
+  if (!copy && !view_has(view, STENCIL_WRITE) &&
+      !ranges_meet(&patch->written, view->low, view->high))
+    return;
+  struct rows rows = rows_of(entry, view);
+  int64_t below = copy ? copy->known.low - rows.first.low : 0;
+  int64_t above = copy ? copy->known.high - rows.first.high : -1;
+  if (above < 0 || (!rows.stride && below > 0) || !can_shift(entry, view)) {
+    range->high = 0;
+  } else if (rows.stride) {
+    range->low = max64(range->low, divide_up(max64(below, 0), rows.stride));
+    range->high = min64(range->high, above / rows.stride + 1);
+  }
+}
+
+static void run_launch(struct patch *patch, const struct entry *entry, struct range rows,
+                       int64_t *state) {
+  const struct launch *launch = entry->launch;
+  int64_t first[STENCIL_MAX_DEPTH] = {rows.low}, end[STENCIL_MAX_DEPTH];
+  int64_t shifts[STENCIL_SHIFTS] = {[STENCIL_SERIAL_STATE] = (int64_t)(uintptr_t)state};
+  memcpy(end, launch->counts, (size_t)launch->nest->band * sizeof *end);
+  end[0] = rows.high;
+  EACH_VIEW (view, &entry->link)
+    if (copy_for(patch, entry, view))
+      shifts[STENCIL_MAX_PRIVATE + view->access->array] = copy_for(patch, entry, view)->shift;
+  if (state)
+    cpu_run_box(launch, variants_plain(launch->nest), first, end, state, shifts);
+  else
+    entry_run_box(entry, first, end, shifts);
+}
+
+// Its first words are the addresses of its views, but for loads that it has already made.
+static void run_host_entry(struct patch *patch, const struct entry *entry, struct range rows) {
+  int64_t words[STENCIL_MAX_STORE_WORDS];
+  bool is_store = entry->kind == ENTRY_STORE;
+  memcpy(words, entry->words, (size_t)(is_store ? entry->store->word_count : 3) * sizeof *words);
+  int64_t addresses = is_store ? 1 + entry->store->load_count : entry->link.view_count, index = 0;
+  EACH_VIEW (view, &entry->link) {
+    while (index < addresses && words[index] != view->low)
+      index++;
+    words[index++] += copy_of(patch, view) ? copy_of(patch, view)->shift : 0;
+  }
+  struct entry moved = *entry;
+  moved.words = words;
+  entry_run_box(&moved, &rows.low, &rows.high, no_shifts);
+}
+
+// What the other rows write is unknown, and so is all that another copy has of these addresses.
+static void forget_the_rest(struct patch *patch, const struct entry *entry, const struct view *view,
+                            struct range range, int64_t count) {
+  const struct patch_copy *own = range.low < range.high ? copy_for(patch, entry, view) : NULL;
+  struct rows rows = rows_of(entry, view);
+  for (struct patch_copy *copy = patch->copies; copy < patch->copies + patch->count; copy++) {
+    if (copy != own) {
+      forget(copy, view->low, view->high);
+      continue;
+    }
+    if (range.low > 0)
+      forget(copy, view->low, rows.first.high + (range.low - 1) * rows.stride);
+    if (range.high < count)
+      forget(copy, rows.first.low + range.high * rows.stride, view->high);
+  }
+  patch->is_broken |= !ranges_add(&patch->written, view->low, view->high);
+}
+
+int64_t patch_run(struct patch *patch, const struct entry *entry, int64_t *state) {
+  enum { FEWEST_BYTES = 4096 }; // of an array; a shorter range is most likely a border of one
+  int64_t count = entry->link.band ? entry->link.counts[0] : 1;
+  struct range rows = {0, patch->is_broken ? 0 : count};
+  // The boxes that decide which error is the last must be the real ones.
+  if (entry->kind == ENTRY_LAUNCH && entry->launch->nest->flags & STENCIL_ORDERS_ERRNO)
+    rows.high = 0;
+  EACH_VIEW (view, &entry->link)
+    if (view_has(view, STENCIL_WRITE) && view->high - view->low >= FEWEST_BYTES &&
+        rows_of(entry, view).stride && can_shift(entry, view) && !copy_of(patch, view))
+      add_copy(patch, view);
+  bool is_bounded = false;
+  EACH_VIEW (view, &entry->link) {
+    narrow(patch, entry, view, &rows);
+    is_bounded |= copy_for(patch, entry, view) != NULL;
+  }
+  if (!is_bounded) // it only reads, and nothing that has changed
+    rows = (struct range){max64(rows.low, (int64_t)(patch->from * (double)count)),
+                          min64(rows.high, (int64_t)(patch->to * (double)count))};
+  if (rows.low < rows.high && entry->kind == ENTRY_LAUNCH)
+    run_launch(patch, entry, rows, state);
+  else if (rows.low < rows.high)
+    run_host_entry(patch, entry, rows);
+  EACH_VIEW (view, &entry->link)
+    if (view_has(view, STENCIL_WRITE))
+      forget_the_rest(patch, entry, view, rows, count);
+  return max64(rows.high - rows.low, 0);
+}
+
+void patch_free(struct patch *patch) {
+  for (int i = 0; i < patch->count; i++)
+    free(patch->copies[i].memory);
+  ranges_free(&patch->written);
+}
