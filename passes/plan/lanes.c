@@ -8,6 +8,7 @@
 #include "passes/plan/borders.h"
 #include "passes/plan/widening_cost.h"
 #include "passes/support/bridge.h"
+#include "targets/cpu/cpu.h"
 
 enum { NEAR_BYTES = 64, MOST_CHANNELS = 4, MOST_REDONE = 100, MAX_RECURSION = 400 };
 enum { LONGEST_STRUCT = 256 };
@@ -390,6 +391,14 @@ static void plan_quotients(struct nest *nest) {
   nest->plan->divides_as_reals = divides && !(raises && errors_flags_are_read(nest));
 }
 
+// The lanes can take turns at a histogram of integers, since its order does not matter.
+static bool has_own_arrays(const struct nest *nest) {
+  EACH (array, nest->arrays)
+    if (array->private_index != STENCIL_NONE && !widening_is_histogram(array))
+      return true;
+  return nest->private_pointers.count;
+}
+
 void lanes_plan(struct nest *nest) {
   plan_quotients(nest);
   struct lanes *lanes = NEW(nest->arena, struct lanes);
@@ -398,10 +407,10 @@ void lanes_plan(struct nest *nest) {
   lanes->accesses = NEW_ARRAY(nest->arena, struct lane_access, nest->accesses.count);
   lanes->channels = 1;
   nest->plan->lanes = lanes;
-  bool is_plain =
-      !nest->is_huge && !nest->wavefront && !nest->private_count && !nest->private_pointers.count;
+  bool may_widen = !nest->is_huge && !nest->wavefront && !has_own_arrays(nest);
   EACH (result, nest->results)
-    is_plain &= result->kind != RESULT_FAILURE;
+    may_widen &= result->kind != RESULT_FAILURE;
+  bool is_plain = may_widen && !nest->private_count;
   EACH (access, nest->accesses) {
     struct lane_access *plan = &lanes->accesses[access_at];
     plan->has_step = is_plain && find_step(&planner, access, &plan->step);
@@ -409,13 +418,18 @@ void lanes_plan(struct nest *nest) {
   bool has_loops = nest->loops.count > nest->band;
   if (is_plain && !has_loops)
     plan_vectorising(&planner);
-  if (is_plain && !nest->is_long && (has_loops || (!nest->results.count && !suits_llvm(&planner))))
+  if (may_widen && !nest->is_long && (has_loops || (!nest->results.count && !suits_llvm(&planner))))
     plan_widening(&planner);
   if (is_plain && !has_loops && !lanes->widening && lanes->channels == 1 && !lanes->bytes &&
       !nest->is_long)
     load_structs(&planner);
   if (has_loops && !lanes->widening)
     nest->plan->borders = NULL;
+}
+
+int lanes_fewest_in_piece(const struct nest *nest) {
+  const struct widening *widening = nest->plan->lanes->widening;
+  return !widening ? 1 : widening->has_strides ? STRIDED_LANES : LINE_BYTES / widening->bytes;
 }
 
 const char *lanes_why_scalar(struct nest *nest) {

@@ -5,7 +5,10 @@
 
 #include "passes/plan/forks.h"
 
-enum { MOST_INTERLEAVED = 4 };
+enum {
+  MOST_INTERLEAVED = 4,
+  STRIDED_LANES = 8 // more would run out of registers for their addresses
+};
 
 // How a value differs between the lanes. A kind is never below those of its operands, but for what
 // borders.h shows to be steady.
@@ -66,6 +69,12 @@ LLVMValueRef widening_incoming(const struct nest *nest, LLVMValueRef phi, const 
 
 // What a point ends with for member `index` of the state, as result_state.h counts them; or null.
 LLVMValueRef widening_result(const struct nest *nest, int index);
+
+// Its loads give the identity, and each lane then combines what it stores with what is there.
+static inline bool widening_is_histogram(const struct array *array) {
+  return array->private_index != STENCIL_NONE && array->private_kind != STENCIL_SCRATCH &&
+         array->private_kind < STENCIL_FLOAT_ADD;
+}
 
 // How many elements change places among each other.
 static inline int widening_word(int flip) {
