@@ -7,6 +7,7 @@
 #include "passes/describe/apart.h"
 #include "passes/describe/slice.h"
 #include "passes/emit/verify_calls.h"
+#include "passes/host/effects.h"
 #include "passes/kernel/extremes.h"
 #include "passes/kernel/result_state.h"
 #include "passes/normalise/errors.h"
@@ -468,7 +469,7 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
       .nest = nest, .kernels = kernels, .context = LLVMGetModuleContext(nest->module)};
   LLVMTypeRef words =
       LLVMArrayType2(build_word_type(nest->builder), sizeof(struct stencil_site) / sizeof(int64_t));
-  nest->variable = MEMBER(&emitter, variable) = LLVMAddGlobal(nest->module, words, "stencil.site");
+  nest->variable = MEMBER(&emitter, variable) = LLVMAddGlobal(nest->module, words, SITE_VARIABLE);
   LLVMSetLinkage(nest->variable, LLVMPrivateLinkage);
   LLVMSetInitializer(nest->variable, LLVMConstNull(words));
   MEMBER(&emitter, file) = emit_string(&emitter, location_file(nest->arena, nest->location));

@@ -12,6 +12,9 @@
 // On the one that launches a site.
 #define LAUNCHER_MARK "stencil.launcher"
 
+// What the name of a nest's struct stencil_site starts with.
+#define SITE_VARIABLE "stencil.site"
+
 enum effect {
   EFFECT_NONE,
   EFFECT_ACCESS,  // a plain load or store

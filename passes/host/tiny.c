@@ -148,27 +148,28 @@ static bool allow_restarts(struct finder *finder, twin_list twin) {
   return always;
 }
 
+// A site's threshold stays zero where every region must be announced, and on a named device.
 static bool add_twin(struct arena *arena, LLVMBuilderRef ir, twin_list twin) {
-  LLVMValueRef branch = twins_add(twin.items, twin.count), may_disable = NULL;
-  value_list settings = {0};
-  for (int i = 0; branch && i < twin.count; i++)
-    EACH_INSTRUCTION (instruction, twin.items[i].copy)
-      if (loads_setting(instruction))
-        PUSH(arena, settings, instruction);
-  EACH (load, settings) {
-    if (!may_disable && LLVMIsAGlobalVariable(ir_address(load)))
-      may_disable = bridge_clone(load);
-    ir_replace(load, LLVMConstNull(LLVMTypeOf(load)));
-  }
+  LLVMValueRef least = NULL;
+  EACH (block, twin)
+    EACH_INSTRUCTION (load, block.original)
+      if (!least && opcode_of(load) == LLVMLoad &&
+          !strncmp(ir_name(ir_address(load)), SITE_VARIABLE, strlen(SITE_VARIABLE)))
+        least = load;
+  LLVMValueRef branch = least ? twins_add(twin.items, twin.count) : NULL;
   if (!branch)
     return false;
+  value_list settings = {0};
+  EACH (block, twin)
+    EACH_INSTRUCTION (instruction, block.copy)
+      if (loads_setting(instruction))
+        PUSH(arena, settings, instruction);
+  EACH (load, settings)
+    ir_replace(load, LLVMConstNull(LLVMTypeOf(load)));
   build_before(ir, branch);
-  LLVMValueRef test = sync_is_pending(ir);
-  if (may_disable) {
-    LLVMInsertIntoBuilder(ir, may_disable);
-    test = build_op(ir, LLVMOr, test, LLVMBuildIsNotNull(ir, may_disable, ""));
-  }
-  LLVMSetCondition(branch, test);
+  LLVMInsertIntoBuilder(ir, least = bridge_clone(least));
+  LLVMSetCondition(branch,
+                   build_op(ir, LLVMOr, sync_is_pending(ir), LLVMBuildIsNull(ir, least, "")));
   return true;
 }
 

@@ -21,7 +21,8 @@ void repeat_note(const struct launch *launch, struct report_row *row) {
   setup->kernel = launch->whole;
 }
 
-static void call_kernel(const struct setup *setup, const int64_t *words) {
+__attribute__((always_inline)) static void call_kernel(const struct setup *setup,
+                                                       const int64_t *words) {
   static const int64_t origin[STENCIL_MAX_DEPTH];
   int error = errno;
   setup->kernel(words, origin, setup->counts, &(int64_t){0}, no_shifts);

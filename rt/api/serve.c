@@ -132,14 +132,15 @@ static bool answer_at_once(struct request *request) {
   }
   if (request->service != LAUNCH)
     return false;
-  trials_start(a[3].constant ? NULL : a[0].constant, a[2].number);
+  if (attempt.table)
+    trials_start(a[3].constant ? NULL : a[0].constant, a[2].number);
   if (attempt.way == WAY_ORIGINAL)
     return original_begin_again(a[0].constant, a[1].constant, &request->answer);
   request->answer = STENCIL_DONE;
   return !a[3].constant && repeat_run(a[0].constant, a[1].constant);
 }
 
-static void answer_with_guards(struct request *request) {
+__attribute__((noinline)) static void answer_with_guards(struct request *request) {
   status_enter();
   if (watch_is_on())
     watch_check_errno();

@@ -43,12 +43,11 @@ struct trial {
 };
 
 __thread struct attempt attempt;
-static __thread struct trial *table;
 
 // Its own, or else the one to take over.
 static struct trial *slot_of(const struct site *site, int bits) {
   struct trial *first =
-      table + (((uintptr_t)site + (uint64_t)bits) * 0x9e3779b97f4a7c15 >> 32) % SLOTS;
+      attempt.table + (((uintptr_t)site + (uint64_t)bits) * 0x9e3779b97f4a7c15 >> 32) % SLOTS;
   struct trial *least = first;
   for (struct trial *at = first; at < first + PROBES; at++) {
     if (at->site == site && at->bits == bits)
@@ -63,17 +62,16 @@ static int bits_of(int64_t work) {
 }
 
 static void free_table(void) {
-  free(table);
-  table = NULL;
-  attempt.timed = NULL;
+  free(attempt.table);
+  attempt = (struct attempt){0};
 }
 
 void trials_enrol(const struct stencil_nest *nest, int64_t work) {
   if (nest->leeway & (STENCIL_REORDERS | STENCIL_APPROXIMATES))
     return;
-  if (!table) {
+  if (!attempt.table) {
     signals_hold();
-    if (!(table = calloc(SLOTS + PROBES, sizeof *table)))
+    if (!(attempt.table = calloc(SLOTS + PROBES, sizeof *attempt.table)))
       return;
     threads_call_at_end(free_table);
   }
@@ -98,8 +96,7 @@ static void settle(struct trial *trial) {
 }
 
 void trials_start(const struct stencil_nest *nest, int64_t work) {
-  const struct site *site =
-      table && nest && !__stencil_runtime_pending ? site_if_known(nest) : NULL;
+  const struct site *site = nest && !__stencil_runtime_pending ? site_if_known(nest) : NULL;
   struct trial *trial = site ? slot_of(site, bits_of(work)) : NULL;
   attempt.way = WAY_KERNEL;
   attempt.why = NULL;
@@ -111,8 +108,12 @@ void trials_start(const struct stencil_nest *nest, int64_t work) {
   trial->total += (uint64_t)work;
   attempt.way = trial->phase == CHALLENGING ? trial->rival : trial->best;
   if (trial->phase != SETTLED)
-    attempt = (struct attempt){
-        .way = attempt.way, .timed = trial, .work = work, .started = clock_now(), .threads = 1};
+    attempt = (struct attempt){.table = attempt.table,
+                               .way = attempt.way,
+                               .timed = trial,
+                               .work = work,
+                               .started = clock_now(),
+                               .threads = 1};
   attempt.why = attempt.way == WAY_KERNEL       ? NULL
                 : attempt.way == WAY_ONE_THREAD ? "one thread was quicker in a trial"
                 : trial->best != WAY_ORIGINAL   ? "the original loop was timed in a trial"

@@ -12,6 +12,7 @@ enum way { WAY_KERNEL, WAY_ONE_THREAD, WAY_ORIGINAL, WAYS };
 
 // This thread's present launch.
 extern __thread struct attempt {
+  struct trial *table; // all of this thread's, or null
   enum way way;
   const char *why;     // if that is not the usual one
   struct trial *timed; // or null
@@ -24,8 +25,8 @@ extern __thread struct attempt {
 // Lets later launches of about this much work take part, if all ways give them the same bits.
 void trials_enrol(const struct stencil_nest *nest, int64_t work);
 
-// Sets up `attempt`; `nest` is null if the launch may not take part. It takes no lock, and
-// allocates nothing; nor does trials_stop.
+// Sets up `attempt`, which must have a table; `nest` is null if the launch may not take part. It
+// takes no lock, and allocates nothing; nor does trials_stop.
 void trials_start(const struct stencil_nest *nest, int64_t work);
 // For a timed launch: once it has run or is queued, and then until it has left the queue. One that
 // another launch follows there has no time of its own, and does not count.

@@ -27,8 +27,12 @@ static int64_t key_words(const struct stencil_nest *nest) {
 
 static uint64_t hash_of(const struct stencil_nest *nest, const int64_t *words) {
   uint64_t hash = (uintptr_t)nest;
-  for (int64_t i = nest->kernel_words; i < nest->state_first; i++)
-    hash = 33 * hash + (uint64_t)words[i];
+  const int64_t *word = words + nest->kernel_words, *end = words + nest->state_first;
+  if ((end - word) % 2)
+    hash ^= (uint64_t)*word++;
+  for (; word < end; word += 2)
+    hash = __builtin_rotateleft64(__builtin_rotateleft64(hash, 7) + (uint64_t)word[0], 7) +
+           (uint64_t)word[1];
   return hash * 0x9e3779b97f4a7c15;
 }
 
@@ -47,7 +51,8 @@ static struct setup **slot_of(const struct stencil_nest *nest, const int64_t *wo
   return NULL;
 }
 
-struct setup *setups_find(const struct stencil_nest *nest, const int64_t *words) {
+__attribute__((flatten)) struct setup *setups_find(const struct stencil_nest *nest,
+                                                   const int64_t *words) {
   struct setup **slot = table ? slot_of(nest, words, hash_of(nest, words)) : NULL;
   if (!slot)
     return NULL;

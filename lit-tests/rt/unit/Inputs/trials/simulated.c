@@ -37,7 +37,8 @@ static int64_t excess(const struct stencil_nest *nest, int launches, int64_t wor
     least = nanoseconds[way] < least ? nanoseconds[way] : least;
   sync_update();
   for (int launch = 0; launch < launches; launch++) {
-    trials_start(nest, work);
+    if (attempt.table)
+      trials_start(nest, work);
     trials_enrol(nest, work);
     attempt.threads = 2;
     now += nanoseconds[attempt.way];
