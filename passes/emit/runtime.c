@@ -95,7 +95,7 @@ unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
     parts |= 1u << PART_queue | 1u << PART_directives;
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (ir_has_mark(at, SWEEPS_MARK))
-      parts |= 1u << PART_queue | 1u << PART_library | 1u << PART_results;
+      parts |= 1u << PART_queue | 1u << PART_library | 1u << PART_results | 1u << PART_pipelines;
   struct census census = {.arena = arena};
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(&census, at))
@@ -132,6 +132,8 @@ void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
     return;
   if (!(parts >> PART_queue & 1))
     parts &= ~(1u << PART_results);
+  if (parts >> PART_wavefronts & 1 && parts >> PART_queue & 1)
+    parts |= 1u << PART_pipelines;
   if (has_late_tests && parts >> PART_results & 1)
     parts |= 1u << PART_ahead;
   if (has_library_calls && parts >> PART_queue & 1)

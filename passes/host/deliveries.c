@@ -100,8 +100,7 @@ static bool may_gain(struct nest *nest) {
 
 // A result that is never computed raises no flag.
 void deliveries_find(struct nest *nest) {
-  if (!nest->state_words || nest->wavefront || nest->private_count || nest->is_long ||
-      errors_or_flags_are_read(nest))
+  if (!nest->state_words || nest->private_count || nest->is_long || errors_or_flags_are_read(nest))
     return;
   EACH (result, nest->results)
     if (result->kind == RESULT_FAILURE)

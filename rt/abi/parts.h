@@ -8,7 +8,7 @@
   each(core, core) each(verify, core)                                                              \
   each(inspection, core) each(pivots, core) each(wavefronts, core) each(privates, core)            \
   each(serial, core) each(leeway, verify) each(queue, verify) each(library, queue)                 \
-  each(results, queue) each(ahead, results) each(directives, queue)                                \
+  each(results, queue) each(ahead, results) each(pipelines, queue) each(directives, queue)         \
   each(gpu, queue) each(cuda, gpu) each(hip, gpu) each(opencl, gpu)
 // clang-format on
 

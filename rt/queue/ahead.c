@@ -122,7 +122,8 @@ enum stencil_bound ahead_bound(struct ahead **own, struct entry *const *entries,
   static const double for_rounding = 1 - 0x1p-10; // far more than any order of a sum can differ
   const struct stencil_nest *nest = entry->launch->nest;
   struct stencil_delivery delivery = nest->deliveries[index];
-  if (!delivery.growth || (*own && ((*own)->has_failed || nest != lesson.nest)))
+  if (!delivery.growth || nest->flags & STENCIL_WAVEFRONT ||
+      (*own && ((*own)->has_failed || nest != lesson.nest)))
     return STENCIL_NO_BOUND;
   if (nest != lesson.nest)
     start_lesson(entry, delivery);

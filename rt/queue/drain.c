@@ -3,6 +3,7 @@
 #include "rt/base/settings.h"
 #include "rt/base/share.h"
 #include "rt/cpu/run.h"
+#include "rt/queue/pipeline.h"
 #include "rt/queue/scratch.h"
 #include "rt/report/report.h"
 #include "rt/report/trace.h"
@@ -48,8 +49,20 @@ static void choose_kernels(const struct batch *batch) {
   }
 }
 
+void drain_report_tiled(struct entry *const *entries, int count, int64_t started) {
+  if (!settings.report)
+    return;
+  double time = (double)(report_nanoseconds() - started), work = 1;
+  for (int i = 0; i < count; i++)
+    work += (double)entries[i]->link.work;
+  for (int i = 0; i < count; i++)
+    if (entries[i]->kind == ENTRY_LAUNCH)
+      report_add_drained(entries[i]->row, (int64_t)(time * (double)entries[i]->link.work / work),
+                         true);
+}
+
 static void run_tiled(struct batch *batch, const struct ranges *dead) {
-  int64_t started = settings.report ? report_nanoseconds() : 0;
+  int64_t started = report_clock();
   choose_kernels(batch);
   scratch_plan(&batch->scratch, &batch->schedule, batch->entries, dead);
   for (batch->phase = 0; batch->phase < SCHEDULE_PHASES; batch->phase++) {
@@ -58,21 +71,13 @@ static void run_tiled(struct batch *batch, const struct ranges *dead) {
       share_out((int)min64(settings.threads, tasks), tasks, false, run_task, batch);
   }
   scratch_free(&batch->scratch);
-  if (!settings.report)
-    return;
-  // The launches share the time in proportion to their work.
-  double time = (double)(report_nanoseconds() - started), work = 1;
-  for (int i = batch->schedule.first; i < batch->schedule.end; i++)
-    work += (double)batch->entries[i]->link.work;
-  for (int i = batch->schedule.first; i < batch->schedule.end; i++)
-    if (batch->entries[i]->kind == ENTRY_LAUNCH)
-      report_add_drained(batch->entries[i]->row,
-                         (int64_t)(time * (double)batch->entries[i]->link.work / work), true);
+  drain_report_tiled(batch->entries + batch->schedule.first,
+                     batch->schedule.end - batch->schedule.first, started);
 }
 
 static void run_one_by_one(struct entry *const *entries, int first, int end) {
   for (int i = first; i < end; i++) {
-    int64_t started = settings.report ? report_nanoseconds() : 0;
+    int64_t started = report_clock();
     entry_run(entries[i]);
     if (settings.report && entries[i]->kind == ENTRY_LAUNCH)
       report_add_drained(entries[i]->row, report_nanoseconds() - started, false);
@@ -109,6 +114,8 @@ static void explain(struct entry *const *entries, int count, int first, int end,
 }
 
 void drain(struct entry *const *entries, int count, const struct ranges *dead) {
+  if (pipeline_drain(entries, count, dead))
+    return;
   int64_t started = report_clock();
   struct link *links = count > 1 ? malloc((size_t)count * sizeof *links) : NULL;
   struct chain chain = {0};

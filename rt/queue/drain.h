@@ -8,4 +8,8 @@
 // write to `dead`.
 void drain(struct entry *const *entries, int count, const struct ranges *dead);
 
+// For entries that have run together since a reading of report_clock. The launches share the time
+// in proportion to their work.
+void drain_report_tiled(struct entry *const *entries, int count, int64_t started);
+
 #endif

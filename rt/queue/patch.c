@@ -2,6 +2,7 @@
 
 #include "rt/base/pages.h"
 #include "rt/cpu/run.h"
+#include "rt/queue/rows.h"
 #include "rt/site/variants.h"
 
 #include <stdlib.h>
@@ -10,31 +11,8 @@
 // A kernel may load the whole of an aligned vector.
 enum { ALIGNMENT = 128 };
 
-// A row is an iteration of the outermost loop. Row i lies within `first` moved by i * `stride`.
-struct rows {
-  struct range first;
-  int64_t stride;
-};
-
 static bool meet(struct range a, int64_t low, int64_t high) {
   return a.low < high && low < a.high;
-}
-
-static void widen(struct range *range, int64_t stride, int64_t first, int64_t last) {
-  range->low += min64(stride * first, stride * last);
-  range->high += max64(stride * first, stride * last);
-}
-
-static struct rows rows_of(const struct entry *entry, const struct view *view) {
-  if (!entry->link.band || view->strides[0] <= 0)
-    return (struct rows){{view->low, view->high}, 0};
-  struct rows rows = {{view->base, view->base + view->access->size}, view->strides[0]};
-  for (int depth = 1; depth < view->box.depth; depth++)
-    widen(&rows.first, view->strides[depth], view->box.spans[depth].first,
-          view->box.spans[depth].last);
-  for (int i = 0; i < view->spread_count; i++)
-    widen(&rows.first, view->spreads[i].stride, 0, view->spreads[i].count - 1);
-  return rows;
 }
 
 // Keeps the larger side.
@@ -158,10 +136,11 @@ static void forget_the_rest(struct patch *patch, const struct entry *entry, cons
 
 int64_t patch_run(struct patch *patch, const struct entry *entry, int64_t *state) {
   enum { FEWEST_BYTES = 4096 }; // of an array; a shorter range is most likely a border of one
-  int64_t count = entry->link.band ? entry->link.counts[0] : 1;
+  int64_t count = rows_count(entry);
   struct range rows = {0, patch->is_broken ? 0 : count};
-  // The boxes that decide which error is the last must be the real ones.
-  if (entry->kind == ENTRY_LAUNCH && entry->launch->nest->flags & STENCIL_ORDERS_ERRNO)
+  // A row of a wavefront needs all before it. And only the real boxes tell which error is the last.
+  if (entry->kind == ENTRY_LAUNCH &&
+      entry->launch->nest->flags & (STENCIL_WAVEFRONT | STENCIL_ORDERS_ERRNO))
     rows.high = 0;
   EACH_VIEW (view, &entry->link)
     if (view_has(view, STENCIL_WRITE) && view->high - view->low >= FEWEST_BYTES &&

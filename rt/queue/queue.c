@@ -10,6 +10,7 @@
 #include "rt/legality/sharing.h"
 #include "rt/queue/ahead.h"
 #include "rt/queue/drain.h"
+#include "rt/queue/pipeline.h"
 #include "rt/queue/results.h"
 #include "rt/report/untiled.h"
 #include "rt/tiling/tile_sizes.h"
@@ -198,7 +199,7 @@ static const char *why_it_cannot_wait(const struct launch *launch) {
   for (int i = 0; i < nest->access_count; i++)
     if (view_is_kernels(&launch->views[i]) && launch->views[i].wild)
       return "this nest has a subscript without bounds";
-  if (nest->flags & STENCIL_WAVEFRONT || launch->skew == CUT_AT_PIVOTS)
+  if ((nest->flags & STENCIL_WAVEFRONT && !pipeline_wants(launch)) || launch->skew == CUT_AT_PIVOTS)
     return "this nest works in place, so its points keep an order";
   if (nest->private_count)
     return "this nest has a scratch row or a histogram";
@@ -286,13 +287,14 @@ static const char *why_it_need_not_wait(struct launch *launch) {
 }
 
 struct entry *queue_launch(struct launch *launch) {
-  launch->is_large = may_be_large(launch);
+  launch->is_large = may_be_large(launch) || pipeline_wants(launch);
   if (!queue && (launch->untiled = launch->is_large ? why_it_cannot_wait(launch) : fits))
     return NULL;
   signals_hold();
   make_room();
   view_narrow_all(launch);
   launch->is_large = may_be_large(launch) && is_large(launch);
+  launch->is_large |= pipeline_wants(launch);
   const char *obstacle = why_it_cannot_wait(launch);
   launch->untiled = obstacle ? obstacle : why_it_need_not_wait(launch);
   if (!launch->untiled)
