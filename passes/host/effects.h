@@ -9,6 +9,9 @@
 // fences.
 #define OWN_MARK "stencil.own"
 
+// On the one that launches a site.
+#define LAUNCHER_MARK "stencil.launcher"
+
 // What the name of a nest's struct stencil_site starts with.
 #define SITE_VARIABLE "stencil.site"
 
@@ -17,6 +20,7 @@ enum effect {
   EFFECT_ACCESS,  // a plain load or store
   EFFECT_COPY,    // memcpy, memmove or memset
   EFFECT_LIBRARY, // a call of math.h: none but on errno, unless the function is the program's own
+  EFFECT_KNOWN,   // a call that support/library.h describes; at run time it may prove opaque
   EFFECT_CALL,    // of a function of this file, which has a summary
   EFFECT_RUNTIME, // a marker, a launch site or a directive
   EFFECT_OPAQUE

@@ -56,6 +56,9 @@ static const char *find_why_no_gpu(struct nest *nest) {
     return "it has too many stores to compile for a GPU in reasonable time";
   if (nest->wavefront)
     return "a wavefront runs on CPU threads";
+  if (nest->term_bytes)
+    return "a floating-point sum or product without a 'reduction' clause keeps its order only on "
+           "the CPU";
 
   EACH (access, nest->accesses) {
     const struct array *array = access->array;

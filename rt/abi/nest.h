@@ -19,7 +19,6 @@ enum {
   STENCIL_MAX_GUARDS = 4,
   STENCIL_MAX_PRIVATE = 16,
   STENCIL_MAX_SHIFTED = 16,
-  STENCIL_SHIFTS = STENCIL_MAX_PRIVATE + STENCIL_MAX_SHIFTED,
   STENCIL_MAX_ARGUMENTS = 128, // of a GPU kernel: the 1,024 bytes that OpenCL promises
   STENCIL_CHUNK = 16,          // the bytes of its vector loads
   STENCIL_GUESSED_COUNT = 32,  // of a loop that cannot be counted
@@ -202,6 +201,18 @@ struct stencil_inspection {
 // Gives a probe's values at `count` points from `counters` on, along the deepest loop of its mask.
 typedef void stencil_inspector(struct stencil_inspection *, int64_t probe, int64_t count,
                                int64_t *values);
+// A floating sum or product that keeps C's order is a *serial* result, and is never combined. These
+// follow a kernel's shifts, and say what it does with the terms. With all of them zero it drops
+// them.
+enum stencil_shift {
+  STENCIL_SERIAL_STATE = STENCIL_MAX_PRIVATE + STENCIL_MAX_SHIFTED, // it adds them to this state
+  STENCIL_TERMS,      // or it stores them, in an array for each, of which the first is here
+  STENCIL_TERM_ROOM,  // the length of each array
+  STENCIL_FIRST_TERM, // the place in them of its first point
+  STENCIL_SHIFTS
+};
+// Adds the terms of `count` points, at least one.
+typedef void stencil_adder(int64_t *state, const void *terms, int64_t room, int64_t count);
 // Runs the points from `first` up to `end`, both by depth, and combines their results into
 // `state`. `shifts` are added to addresses: one for each private array, and from
 // STENCIL_MAX_PRIVATE on one for each array in the nest's `shifted`.
@@ -216,7 +227,8 @@ enum stencil_cpu_level { STENCIL_BASELINE, STENCIL_WIDE, STENCIL_WIDEST, STENCIL
 enum stencil_variant_flag {
   STENCIL_ON_GPU = 1,
   STENCIL_BYPASSES = 2, // its stores bypass the caches
-  STENCIL_FUSES = 4     // it makes several launches in one
+  STENCIL_FUSES = 4,    // it makes several launches in one
+  STENCIL_DROPS = 8     // it leaves the results out, and does not touch the state
 };
 
 // One way to run a nest, other than its original loop. Every member has 64 bits.
@@ -278,6 +290,23 @@ struct stencil_site {
   void *record;
 };
 
+// A launch with results may wait if its nest has a variant that drops them. The runtime then sets
+// the word after the state, and *delivers* each result that is still wanted when the launch runs:
+// it stores that at an address in one of the next words.
+enum { STENCIL_MAX_DELIVERIES = 32 };
+// Whether the result over some of the points is a lower bound of that over all.
+enum stencil_growth {
+  STENCIL_ANY_WAY,
+  STENCIL_MAXIMUM,      // that passes NaNs by
+  STENCIL_SERIAL_SUM,   // of terms that are not negative; but one may be NaN
+  STENCIL_REORDERED_SUM // the same in double, but for rounding
+};
+struct stencil_delivery {
+  int32_t word, size; // in the state
+  int32_t is_sure;    // it is stored even if it is as it was at first
+  int32_t growth;
+};
+
 // Every member has 64 bits.
 struct stencil_nest {
   struct stencil_site *variable;
@@ -310,6 +339,10 @@ struct stencil_nest {
 
   stencil_inspector *inspect;
   stencil_combiner *combine;
+  const struct stencil_delivery *deliveries;
+  int64_t delivery_count;
+  stencil_adder *add;
+  int64_t term_bytes;                     // of a point; zero if there is no serial result
   const struct stencil_variant *variants; // those with equal flags by rising level
   int64_t variant_count;
   const char *why_no_image;
@@ -357,11 +390,35 @@ int32_t __stencil_runtime_swap_errno(int32_t value);
 // the calls below. Signals may then be held, so it must make one often, and release in the end.
 extern __thread int64_t __stencil_runtime_pending;
 
-// The host is about to read these bytes, or to write them.
-void __stencil_runtime_touch(const void *address, int64_t size, int64_t writes);
+// For the report, host code sets this before each of them: "FILE:LINE: WHAT" it is about to do.
+extern __thread const char *__stencil_runtime_cause;
+
+// The host is about to read these bytes, to write them, or to end their life.
+enum stencil_touch { STENCIL_READS, STENCIL_WRITES, STENCIL_ENDS };
+void __stencil_runtime_touch(const void *address, int64_t size, int64_t how);
+
+// The host is about to compare the float or double at this address. If that is the result of a
+// launch that waits, this may give a positive number that it is no less than. If the host can do
+// nothing with that, it calls again without `bound`, and then touches.
+enum stencil_bound { STENCIL_NO_BOUND, STENCIL_AT_LEAST, STENCIL_AT_LEAST_OR_NAN };
+int64_t __stencil_runtime_bound(const void *address, int64_t size, double *bound);
 
 // The host is about to call this function, which touches no memory if it is the library's.
 void __stencil_runtime_call(struct stencil_function *function);
+
+// What a function of the C or C++ library uses, besides the memory that its arguments name.
+enum stencil_use {
+  STENCIL_NOTHING,
+  STENCIL_CLOCK,
+  STENCIL_STDOUT,
+  STENCIL_FILE,
+  STENCIL_OSTREAM // of libstdc++
+};
+// The host is about to call such a function, and has touched that memory. `function` is null if its
+// name is reserved. This releases unless the call can be made while launches wait.
+void __stencil_runtime_library(struct stencil_function *function, int64_t use, void *stream);
+// The host is about to read a string, or null.
+void __stencil_runtime_string(const char *string);
 
 enum stencil_release {
   STENCIL_UNPROMISED, // what no `data` section holds, and what an open `host` statement names

@@ -8,7 +8,11 @@
 #include "rt/cpu/pace.h"
 #include "rt/data/promise.h"
 #include "rt/legality/sharing.h"
+#include "rt/queue/ahead.h"
 #include "rt/queue/drain.h"
+#include "rt/queue/pipeline.h"
+#include "rt/queue/results.h"
+#include "rt/report/untiled.h"
 #include "rt/tiling/tile_sizes.h"
 
 #include <errno.h>
@@ -34,6 +38,7 @@ struct queue {
   struct float_modes modes;
   struct ranges reads, writes;
   struct ranges dead; // since the last entry
+  struct results results;
   struct entry *entries[MAX_ENTRIES];
 };
 
@@ -48,7 +53,7 @@ bool queue_is_on_gpu(void) {
 }
 
 bool queue_writes_any(const struct ranges *ranges) {
-  return queue && ranges_meet_any(&queue->writes, ranges);
+  return queue && (queue->results.count || ranges_meet_any(&queue->writes, ranges));
 }
 
 // Each is taken to have been as much quicker or slower than expected as all together. One drain
@@ -71,10 +76,11 @@ static void drain_all(void) {
   int64_t started = clock_now();
   struct float_modes current = float_modes_now();
   float_modes_restore(full->modes);
+  int done = results_drain(&full->results, full->entries);
   if (full->device)
     full->run(full->entries, full->count, 0, full->device);
-  else
-    drain(full->entries, full->count, &full->dead);
+  else if (done < full->count)
+    drain(full->entries + done, full->count - done, &full->dead);
   float_modes_restore(current);
   int64_t nanoseconds = clock_now() - started;
   pace_in_queue += nanoseconds;
@@ -95,6 +101,7 @@ static bool is_errno(int64_t low, int64_t high) {
 
 static bool conflicts(int64_t low, int64_t high, bool writes) {
   return queue && (ranges_meet(&queue->writes, low, high) || is_errno(low, high) ||
+                   results_meet(&queue->results, low, high) ||
                    (writes && ranges_meet(&queue->reads, low, high)));
 }
 
@@ -106,9 +113,16 @@ static bool launch_conflicts(const struct launch *launch) {
   return false;
 }
 
+static void drain_because(const char *why) {
+  struct cause saved = untiled_cause;
+  untiled_cause = (struct cause){why, .is_own = true};
+  drain_all();
+  untiled_cause = saved;
+}
+
 static void spend_patience(int64_t questions) {
   if (queue && (queue->patience -= questions) < 0)
-    drain_all();
+    drain_because("host code does too much between its launches");
 }
 
 void queue_sync(int64_t low, int64_t high, bool writes) {
@@ -125,10 +139,11 @@ void queue_sync_launch(const struct launch *launch) {
 
 // Under a `data` promise the program may have changed the modes since the last entry.
 static void make_room(void) {
-  if (queue && (queue->count == MAX_ENTRIES || queue->bytes > MAX_BYTES ||
-                queue->small_in_a_row > MOST_SMALL_IN_A_ROW ||
-                !float_modes_equal(queue->modes, float_modes_now())))
-    drain_all();
+  if (queue &&
+      (queue->count == MAX_ENTRIES || queue->bytes > MAX_BYTES ||
+       queue->results.count == MOST_WANTED || queue->small_in_a_row > MOST_SMALL_IN_A_ROW ||
+       !float_modes_equal(queue->modes, float_modes_now())))
+    drain_because("too many stores and small launches follow it");
 }
 
 // On failure frees nothing, and drains.
@@ -179,13 +194,18 @@ static bool add_host_entry(struct entry *entry, bool is_large) {
 
 // Its points must be free to run in any order, on any thread, and it must leave nothing for the
 // host.
-static bool can_wait(const struct launch *launch) {
+static const char *why_it_cannot_wait(const struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
   for (int i = 0; i < nest->access_count; i++)
     if (view_is_kernels(&launch->views[i]) && launch->views[i].wild)
-      return false;
-  return !nest->state_words && !nest->private_count && launch->skew != CUT_AT_PIVOTS &&
-         !(nest->flags & (STENCIL_WAVEFRONT | STENCIL_ORDERED));
+      return "this nest has a subscript without bounds";
+  if ((nest->flags & STENCIL_WAVEFRONT && !pipeline_wants(launch)) || launch->skew == CUT_AT_PIVOTS)
+    return "this nest works in place, so its points keep an order";
+  if (nest->private_count)
+    return "this nest has a scratch row or a histogram";
+  return nest->state_words && !results_can_wait(nest)
+             ? "this nest has a result that is needed at once"
+             : NULL;
 }
 
 // By an estimate from above: the views of a stencil count its array many times.
@@ -222,6 +242,8 @@ static struct entry *add_launch(struct launch *launch, bool is_large) {
     return NULL;
   }
   append(entry, is_large);
+  if (launch->nest->state_words)
+    results_add(&queue->results, entry, launch->words);
   queue->overlaps = is_within_host();
   return entry;
 }
@@ -251,23 +273,44 @@ struct entry *queue_on_device(struct launch *launch, void *device, queue_runner 
   return own->entries[0] = entry;
 }
 
+static const char fits[] = "its arrays fit the caches";
+
+static const char *why_it_need_not_wait(struct launch *launch) {
+  if (queue_is_on_gpu())
+    return "this nest runs on the CPU, and others on a GPU";
+  if (!launch->is_large && !launch_conflicts(launch))
+    return fits;
+  if (!sharing_may_wait(launch))
+    return "this nest uses a shared mapping";
+  return keeps_handlers_waiting(launch) ? "this nest is too long for a signal handler to wait"
+                                        : NULL;
+}
+
 struct entry *queue_launch(struct launch *launch) {
-  if (!queue && !(can_wait(launch) && may_be_large(launch)))
+  launch->is_large = may_be_large(launch) || pipeline_wants(launch);
+  if (!queue && (launch->untiled = launch->is_large ? why_it_cannot_wait(launch) : fits))
     return NULL;
   signals_hold();
   make_room();
   view_narrow_all(launch);
-  bool large = may_be_large(launch) && is_large(launch);
-  if (queue_is_on_gpu() || !can_wait(launch) || !(large || launch_conflicts(launch)) ||
-      !sharing_may_wait(launch) || keeps_handlers_waiting(launch)) {
-    queue_sync_launch(launch);
-    return NULL;
-  }
-  return add_launch(launch, large);
+  launch->is_large = may_be_large(launch) && is_large(launch);
+  launch->is_large |= pipeline_wants(launch);
+  const char *obstacle = why_it_cannot_wait(launch);
+  launch->untiled = obstacle ? obstacle : why_it_need_not_wait(launch);
+  if (!launch->untiled)
+    return add_launch(launch, launch->is_large);
+  untiled_cause = (struct cause){.why = launch->untiled, launch->nest};
+  queue_sync_launch(launch);
+  return NULL;
 }
 
 bool queue_store(const struct stencil_store *store, const int64_t *words) {
   make_room();
+  bool reads_result = false;
+  for (int i = 1; queue && i <= store->load_count; i++)
+    reads_result |= results_meet(&queue->results, words[i], words[i] + store->sizes[i]);
+  if (!reads_result)
+    queue_overwrite(words[0], words[0] + store->sizes[0]);
   uint32_t captured = 0;
   for (int i = 1; i <= store->load_count; i++)
     captured |= (uint32_t)!conflicts(words[i], words[i] + store->sizes[i], false) << i;
@@ -295,6 +338,7 @@ bool queue_move(int64_t to, int64_t from, int64_t size) {
 
 bool queue_fill(int64_t to, int byte, int64_t size) {
   make_room();
+  queue_overwrite(to, to + size);
   if (conflicts(to, to + size, true)) {
     signals_hold();
     return add_host_entry(entry_of_fill(to, byte, size),
@@ -304,15 +348,34 @@ bool queue_fill(int64_t to, int byte, int64_t size) {
   return false;
 }
 
+enum stencil_bound queue_bound(int64_t address, int64_t size, double *bound) {
+  int index;
+  struct entry *entry = queue && !ranges_meet(&queue->writes, address, address + size) &&
+                                float_modes_equal(queue->modes, float_modes_now())
+                            ? results_find(&queue->results, address, size, &index)
+                            : NULL;
+  return entry ? ahead_bound(&queue->results.ahead, queue->entries, entry, index, bound)
+               : STENCIL_NO_BOUND;
+}
+
+void queue_overwrite(int64_t low, int64_t high) {
+  if (queue)
+    results_drop(&queue->results, low, high, &queue->reads);
+}
+
 void queue_discard(const struct ranges *ranges) {
   for (int64_t i = 0; queue && i < ranges->count; i++)
     ranges_add(&queue->dead, ranges->items[i].low, ranges->items[i].high);
 }
 
 void queue_release(const struct ranges *kept) {
-  if (queue && (!ranges_hold_all(kept, &queue->writes) || !ranges_hold_all(kept, &queue->reads) ||
-                (queue->overlaps && is_within_host())))
+  if (queue && (queue->results.count || !ranges_hold_all(kept, &queue->writes) ||
+                !ranges_hold_all(kept, &queue->reads) || (queue->overlaps && is_within_host())))
     drain_all();
+}
+
+int64_t queue_nanoseconds(void) {
+  return queue ? queue->nanoseconds : 0;
 }
 
 bool queue_is_overdue(void) {

@@ -166,12 +166,16 @@ static void start_kernel(struct cpu_builder *builder) {
   EACH (loop, nest->loops)
     if (loop->parallel && loop->depth >= nest->band - 1)
       builder->groups[loop_at] = bridge_new_access_group(build_context(ir));
+  builder->point.errors = errors_build_start(nest);
+  if (builder->drops)
+    return;
   builder->state =
       build_variable(ir, LLVMArrayType2(build_word_type(ir), nest->state_words), "state");
   result_state_store(nest, result_state_load(nest, LLVMGetParam(builder->function, STATE), 0),
                      builder->state, 0);
   cpu_add_buffers(builder);
-  builder->point.errors = errors_build_start(nest);
+  if (nest->term_bytes)
+    cpu_start_terms(builder, LLVMGetParam(builder->function, STATE));
 }
 
 // Makes the box one row, if every access goes on from the end of a row to the start of the next.
@@ -221,8 +225,9 @@ static void hand_on_channels(struct cpu_builder *builder, LLVMValueRef kernel) {
 
 // `for_channels` is null, or the kernel for boxes with short rows.
 static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, const char *name,
-                                 enum stencil_cpu_level level, bool bypasses,
+                                 enum stencil_cpu_level level, enum stencil_variant_flag flags,
                                  LLVMValueRef for_channels) {
+  bool bypasses = flags & STENCIL_BYPASSES;
   LLVMBuilderRef ir = nest->builder;
   LLVMTypeRef pointer = build_pointer_type(ir);
   LLVMTypeRef types[PARAMETERS] = {pointer, pointer, pointer, pointer, pointer};
@@ -235,6 +240,7 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
       .ir = ir,
       .words = &kernels->words,
       .bypasses = bypasses,
+      .drops = flags & STENCIL_DROPS,
       .vector_bytes = cpu_level_of(nest->host, level)->vector_bytes,
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   point_start(&builder.point, nest, nest->band);
@@ -251,8 +257,8 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
     loops[place] = build_loop(ir, builder.first[depth], builder.end[depth], 1);
     builder.counters[depth] = loops[place].counter;
   }
-  (builder.buffers ? cpu_build_folded_row : cpu_build_row)(&builder, builder.first[innermost],
-                                                           builder.end[innermost]);
+  (builder.buffers || builder.terms ? cpu_build_folded_row : cpu_build_row)(
+      &builder, builder.first[innermost], builder.end[innermost]);
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);
   align_local_arrays(&builder);
@@ -261,8 +267,11 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
     ir_set_string_attribute(builder.function, CPU_BYPASSES, "");
     build_intrinsic(ir, arch.store_fence, 0, NULL);
   }
-  result_state_store(nest, result_state_load(nest, builder.state, 0),
-                     LLVMGetParam(builder.function, STATE), 0);
+  if (!builder.drops)
+    result_state_store(nest, result_state_load(nest, builder.state, 0),
+                       LLVMGetParam(builder.function, STATE), 0);
+  if (builder.terms)
+    cpu_end_terms(&builder);
   errors_build_end(nest, builder.point.errors);
   LLVMBuildRetVoid(ir);
   ir_set_string_attribute(
@@ -275,17 +284,17 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
 }
 
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                      enum stencil_cpu_level level, bool bypasses) {
+                      enum stencil_cpu_level level, enum stencil_variant_flag flags) {
   struct plan *plan = nest->plan;
   LLVMValueRef for_channels = NULL;
-  if (plan->for_channels && !bypasses &&
+  if (plan->for_channels && flags != STENCIL_BYPASSES &&
       cpu_narrowest_masked_of(cpu_level_of(nest->host, level)->vector_bytes) <=
           (int)sizeof(float)) {
     nest->plan = plan->for_channels;
     for_channels = build_kernel(nest, kernels, arena_print(nest->arena, "%s_channels", name), level,
-                                false, NULL);
+                                flags, NULL);
     ir_add_attribute(for_channels, "noinline", 0);
     nest->plan = plan;
   }
-  build_kernel(nest, kernels, name, level, bypasses, for_channels);
+  build_kernel(nest, kernels, name, level, flags, for_channels);
 }
