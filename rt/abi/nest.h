@@ -22,6 +22,7 @@ enum {
   STENCIL_MAX_ARGUMENTS = 128, // of a GPU kernel: the 1,024 bytes that OpenCL promises
   STENCIL_CHUNK = 16,          // the bytes of its vector loads
   STENCIL_GUESSED_COUNT = 32,  // of a loop that cannot be counted
+  STENCIL_ALL_LANES = 1 << 30, // a thread had best take all its points as one piece
   STENCIL_NONE = -1,
   // Results are combined by a fixed tree over this many consecutive points, on every device.
   STENCIL_SEGMENT = 64
@@ -158,6 +159,7 @@ struct stencil_access {
   int32_t type;
   int32_t origin; // word: the address of its array, or none
   int32_t term_count, guard_count;
+  int32_t bounded_by, unused; // as for a term, but of the whole address
   int32_t
       guards[STENCIL_MAX_GUARDS]; // probes, with disjoint masks, absent where it does not happen
   struct stencil_term terms[STENCIL_MAX_TERMS];
