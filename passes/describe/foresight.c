@@ -32,10 +32,13 @@ static bool is_routine(struct nest *nest, LLVMValueRef marker) {
   return kind == COLD_CALLS || (test.mask && !test.reads_memory);
 }
 
+// The original may do arithmetic that only a path needs, and raise its flags, without taking the
+// path.
 bool foresight_check(struct nest *nest) {
   EACH (marker, nest->asserts)
-    if (cold_paths_is_marker(marker) && (!slice_of(nest, operand(marker, 0)).inspectable ||
-                                         !has_other_work(nest) || is_routine(nest, marker)))
+    if (cold_paths_is_marker(marker) &&
+        (nest->drops_flags || !slice_of(nest, operand(marker, 0)).inspectable ||
+         !has_other_work(nest) || is_routine(nest, marker)))
       return cold_paths_refuse(nest, marker);
   return true;
 }

@@ -183,6 +183,7 @@ struct nest {
 
   // From normalise.c
   value_list failures;                // for each assert, the call that reports it, in no block
+  bool drops_flags;                   // of arithmetic that the body has lost, as in errors.h
   bool has_traps, has_counts;         // of a sanitizer, as in traps.h, and of a coverage build
   bool ignores_traps, ignores_counts; // only to find why a loop is refused
   bool assumes_rounding;              // it was built with -frounding-math, and its kernels are not

@@ -104,6 +104,37 @@ bool errors_may_raise_flags(LLVMValueRef value) {
          opcode != LLVMFNeg && (is_floating(value) || is_floating(operand(value, 0)));
 }
 
+void errors_note_unused_arithmetic(struct nest *nest) {
+  if (!errors_flags_are_read(nest))
+    return;
+  struct flow *flow = flow_analyse(nest->body);
+  value_list instructions = {0}, needed = {0};
+  struct map is_needed = {0}, is_reached = {0};
+  for (int i = 0; i < flow_block_count(flow); i++) {
+    map_put(nest->arena, &is_reached, flow_block(flow, i), flow);
+    EACH_INSTRUCTION (instruction, flow_block(flow, i))
+      PUSH(nest->arena, instructions, instruction);
+  }
+  flow_free(flow);
+  EACH (instruction, instructions)
+    if (LLVMIsATerminatorInst(instruction) ||
+        (bridge_touches_memory(instruction) && opcode_of(instruction) != LLVMLoad))
+      PUSH(nest->arena, needed, instruction);
+  EACH (value, needed) {
+    if (!LLVMIsAInstruction(value) || map_get(&is_needed, value))
+      continue;
+    map_put(nest->arena, &is_needed, value, value);
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+      if (!LLVMIsAPHINode(value) || map_get(&is_reached, LLVMGetIncomingBlock(value, (unsigned)i)))
+        PUSH(nest->arena, needed, operand(value, i));
+  }
+  EACH (value, instructions)
+    nest->drops_flags |= !map_get(&is_needed, value) &&
+                         (LLVMIsABinaryOperator(value) || LLVMIsACastInst(value) ||
+                          LLVMIsAIntrinsicInst(value) || maths_is_call(value)) &&
+                         errors_may_raise_flags(value);
+}
+
 bool errors_is_inquiry(LLVMValueRef call) {
   const char *name = ir_callee_name(call);
   return is_listed(errno_readers, name, strlen(name)) ||

@@ -30,6 +30,9 @@ bool errors_flags_are_read(const struct nest *nest);
 bool errors_or_flags_are_read(const struct nest *nest);
 // Of an instruction that computes a value.
 bool errors_may_raise_flags(LLVMValueRef value);
+// Sets the nest's `drops_flags` if the file reads the flags, and the body has floating arithmetic
+// that nothing needs. It must be asked before a pass deletes that.
+void errors_note_unused_arithmetic(struct nest *nest);
 // Whether this calls a function that looks at the flags or at errno, or clears the flags.
 bool errors_is_inquiry(LLVMValueRef call);
 

@@ -21,7 +21,9 @@
 enum { MAX_ROUNDS = 12, MAX_LOOPS = 256, MAX_UNROLLED_INSTRUCTIONS = 20000 };
 
 static void simplify(struct nest *nest) {
-  bridge_run_passes(nest->body, "sroa<modify-cfg>,early-cse<memssa>,simplifycfg,early-cse<memssa>");
+  bridge_run_passes(nest->body, "sroa<modify-cfg>");
+  errors_note_unused_arithmetic(nest);
+  bridge_run_passes(nest->body, "early-cse<memssa>,simplifycfg,early-cse<memssa>");
   traps_tidy(nest);
   errors_tidy(nest);
   branches_flatten(nest->builder, nest->body);
@@ -62,6 +64,7 @@ static bool remove_calls(struct nest *nest) {
     local_arrays_forget_values(nest->builder, nest->body);
     bridge_run_passes(nest->body, "sroa<modify-cfg>");
     branches_thread_cleanups(nest->body);
+    errors_note_unused_arithmetic(nest);
     bridge_run_passes(nest->body, "early-cse,lower-constant-intrinsics,simplifycfg");
     changed = resolved || allocations_move_to_stack(nest) || inline_expand_copies(nest);
   }
