@@ -4,6 +4,7 @@
 #include "rt/verify/watch.h"
 
 #include "rt/base/settings.h"
+#include "rt/base/stack.h"
 #include "rt/data/promise.h"
 #include "rt/verify/culprit.h"
 
@@ -95,6 +96,15 @@ static bool refresh(struct piece *piece) {
   return changed;
 }
 
+// Null unless a sanitizer has replaced malloc.
+__attribute__((weak)) size_t sanitizer_size(const void *) __asm__("__sanitizer_get_allocated_size");
+
+// Such a malloc walks the stack, and takes whatever the frame pointer's register holds for a frame.
+static bool may_lock(const struct piece *piece) {
+  return size_of(piece) == PAGE_BYTES &&
+         !(sanitizer_size && stack_is_own(pointer_to(piece->range.low)));
+}
+
 void watch_send_away(void) {
   const struct promises *promises = promise_all();
   struct range run = {0};
@@ -103,7 +113,7 @@ void watch_send_away(void) {
     piece->is_away = true;
     piece->is_stale |= refresh(piece);
     piece->is_shown = ranges_meet(&promises->host_writes, piece->range.low, piece->range.high);
-    if (piece->is_stale && size_of(piece) == PAGE_BYTES && !piece->is_shown &&
+    if (piece->is_stale && may_lock(piece) && !piece->is_shown &&
         !ranges_meet(&promises->host_reads, piece->range.low, piece->range.high))
       set_lock(&run, piece, true);
   }
