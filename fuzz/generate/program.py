@@ -11,7 +11,7 @@ from fuzz.generate.nests import END, START
 from fuzz.generate.point import MOST_RADIUS
 from fuzz.generate.process import MAPPED_TWICE, Process, State, draw_process, draw_state
 from fuzz.generate.regions import region
-from fuzz.generate.scope import Scope
+from fuzz.generate.scope import UNREAD, Scope
 
 MOST_STEPS = 14
 MOST_UPDATES = 250_000  # of a trial
@@ -47,6 +47,15 @@ class Program:
     @property
     def has_approx(self) -> bool:
         return " approx" in self.text
+
+    @property
+    def drops_results(self) -> bool:
+        return UNREAD in self.text
+
+    @property
+    def has_two_files(self) -> bool:
+        """Its text gives either, under FIRST_FILE or SECOND_FILE, and otherwise both."""
+        return "FIRST_FILE" in self.text
 
     @property
     def converts_and_back(self) -> bool:
@@ -136,7 +145,8 @@ def generate(choices: Choices, oddity: float | None, process_share: float) -> Pr
     opening = [signature, "begin(seed);", "int t = 0;", *scope.setup, "enter();"]
     function = [*opening, *body, "LEAVE();", "finish();", "}"]
     main = ["int main(void) {", *trials, "return 0;", "}"]
-    lines = _indented(['#include "harness.h"', *scope.preamble(body), *function, *main])
+    own = ["#ifndef SECOND_FILE", *function, *main, "#endif"]
+    lines = _indented(['#include "harness.h"', *scope.preamble(body), *own])
     starts, ends = ([n for n, line in enumerate(lines, 1) if mark in line] for mark in (START, END))
     nests = list(map(range, starts, ends))
     return Program("\n".join(lines) + "\n", nests, process, states, domain.has_guard)

@@ -5,6 +5,7 @@ from collections import Counter
 
 from fuzz.choices import Choices
 
+UNREAD = "/* may go unread */"
 HELPERS = {
     "MIN": "#define MIN(a, b) ((a) < (b) ? (a) : (b))",
     "MAX": "#define MAX(a, b) ((a) > (b) ? (a) : (b))",
@@ -26,6 +27,9 @@ class Scope:
     def __init__(self, choices: Choices) -> None:
         self.home = choices.usually(["locals", "globals", "struct"], 0.4)
         self.restricts = False  # whether callees' pointers are declared `restrict`
+        self.marks_functions = choices.part("marks").chance(0.3)
+        self.wants_two_files = choices.part("files").chance(0.25)
+        self._readings = choices.part("readings")
         self.definitions: list[str] = []
         self.functions: list[str] = []
         self.setup: list[str] = []
@@ -40,6 +44,11 @@ class Scope:
     def fresh(self, stem: str) -> str:
         self._counts[stem] += 1
         return f"{stem}{self._counts[stem]}"
+
+    def reading(self, result: str, note: str) -> str:
+        """Makes a note of a result always, sometimes or never."""
+        test = self._readings.part("test").pick(["", "", "t % 5 == 3", "t == 9", "0"])
+        return f"if ({test}) {note} {UNREAD}" if test else note
 
     def declare(self, declarator: str, name: str, value: str, is_local: bool = False) -> str:
         """Returns how to refer to the variable. The declarator has {} for its name."""
@@ -72,7 +81,15 @@ class Scope:
         function, parameters = self.fresh("sweep"), ", ".join(self._locals[name] for name in names)
         if self.restricts:
             parameters = re.sub(r"\*(?=\w+\b(?!\[))", "*restrict ", parameters)
-        self.functions += [f"static void {function}({parameters or 'void'}) {{", *body, "}"]
+        shares_variables = any(line.startswith("static") for line in self.definitions)
+        if self.wants_two_files and not shares_variables:
+            function = f"ELSEWHERE({function})"
+            head = f"void {function}({parameters or 'void'})"
+            self.functions += [f"{head};", "#ifndef FIRST_FILE", "#pragma stencil", f"{head} {{"]
+            self.functions += [*body, "}", "#endif"]
+        else:
+            self.functions += ["#pragma stencil"] * self.marks_functions
+            self.functions += [f"static void {function}({parameters or 'void'}) {{", *body, "}"]
         return f"{function}({', '.join(names)});"
 
     def preamble(self, rest: list[str]) -> list[str]:

@@ -8,6 +8,7 @@ from fuzz.generate.cold_paths import cold_path
 from fuzz.generate.expressions import any_value, condition, expression, neighbour, window_sum
 from fuzz.generate.grids import Grid
 from fuzz.generate.point import Offset, Point
+from fuzz.generate.scope import UNREAD
 from fuzz.generate.values import INT, Type, Value, anything, arithmetic, convert, masked
 
 Statement = Callable[[Choices, Point], list[str]]
@@ -120,7 +121,7 @@ def _interruption(choices: Choices, point: Point) -> list[str]:
 
 
 def reduction(choices: Choices, point: Point) -> list[str]:
-    kind = choices.pick(["integer", "extreme", "logical", "last", "floating", "histogram"])
+    kind = choices.pick(["integer", "extreme", "logical", "last", "floating", "histogram", *["serial"] * 2])
     value = any_value(choices, point)
     if kind == "integer":
         type = choices.pick([values.UNSIGNED, values.SIZE, values.BYTE, values.LONG])
@@ -138,6 +139,17 @@ def reduction(choices: Choices, point: Point) -> list[str]:
         line = f"{name} = {name} {operator} ({condition(choices.part('test'), point, 0)});"
     elif kind == "last":
         line = f"{point.result(value.type, '0')} = {value};"
+    elif kind == "serial":
+        name = point.result(choices.pick([values.DOUBLE, values.FLOAT]), "0.1")
+        other = any_value(choices.part("other"), point, values.DOUBLE)
+        forms = [
+            f"{name} {choices.pick('+-')}= {value};",
+            f"{name} += {other} * {value};",
+            f"{name} *= 1 + {masked(value, 15)} / 999.0;",
+            f"{name} = {name} + {value} - {other};",
+            f"{name} = {other} > 0 ? {name} + {value} : {name} - 0.3;",
+        ]
+        line = choices.pick(forms)
     elif kind == "floating":
         # The terms are small integers, so every order gives the same sum.
         name = point.result(choices.pick([values.DOUBLE, values.FLOAT]), "0")
@@ -153,6 +165,30 @@ def reduction(choices: Choices, point: Point) -> list[str]:
         line = f"{bins}[{masked(value, mask)}]{choices.pick(['++', ' += 3', '--'])};"
     guard = f"if ({condition(choices.part('guard'), point, 0)}) " if choices.odd(0.25) else ""
     return [guard + line]
+
+
+def tested_result(choices: Choices, point: Point) -> list[str]:
+    """One that only grows, and that the host compares with a limit at each step."""
+    scope, type = point.domain.scope, choices.pick([values.DOUBLE, values.FLOAT])
+    value, start = any_value(choices, point, type), choices.pick(["0", "0", "-1"])
+    name = scope.fresh("r")
+    if choices.chance(0.3):
+        name = scope.declare(f"{type.name} {{}}", name, "0")
+        point.before.append(f"{name} = {start};")
+    else:
+        point.before.append(f"{type.name} {name} = {start};")
+    scaled = choices.pick([name, name, f"{name} / -3", f"__builtin_sqrt(__builtin_fabs({name}))"])
+    limit = choices.pick(["1e-3", "0.3", "1", "7", "300", "-0.1"])
+    test = f"{scaled} {choices.pick(['<', '>', '<=', '>='])} {limit}"
+    point.after.append(f"if ({test}) {{ {point.domain.note('t', INT)} }} {UNREAD}")
+    forms = [
+        f"if ({value} > {name}) {name} = {value};",
+        f"{name} = __builtin_fmax{type.suffix}({name}, {value});",
+        f"{name} = {name} > {value} ? {name} : {value};",
+        f"{name} += __builtin_fabs({value});",
+        f"{name} += {value} * {value};",
+    ]
+    return [choices.pick(forms)]
 
 
 def _scatter(choices: Choices, point: Point) -> list[str]:
@@ -228,6 +264,8 @@ def body(choices: Choices, point: Point) -> list[str]:
         lines += cold_path(part, point)
     if point.domain.process.own_names and (part := choices.part("own")).chance(0.8):
         lines += _own_call(part, point)
+    if (part := choices.part("tested")).chance(0.15):
+        lines += tested_result(part, point)
     if point.row_sum:
         lines.append(f"{point.row_sum} += {any_value(choices, point)};")
     if point.after and choices.chance(0.4):

@@ -9,10 +9,24 @@ typedef __UINT8_TYPE__ uint8_t;
 typedef __UINT16_TYPE__ uint16_t;
 
 #define APART __attribute__((noinline))
+// The name of a function in the second file, apart from that of the plain build.
+#define ELSEWHERE(name) JOIN(main, name)
+#define JOIN(a, b) JOIN_NOW(a, b)
+#define JOIN_NOW(a, b) a##b
 #ifndef assert
 __attribute__((noreturn)) void __assert_fail(const char *, const char *, unsigned, const char *);
 #define assert(test) ((test) ? (void)0 : __assert_fail(#test, __FILE__, __LINE__, __func__))
 #endif
+
+// Of the C library, and a stream to /dev/null.
+struct _IO_FILE;
+int rand(void);
+int memcmp(const void *, const void *, size_t);
+size_t strlen(const char *);
+int snprintf(char *, size_t, const char *, ...);
+int fprintf(struct _IO_FILE *, const char *, ...);
+size_t fwrite(const void *, size_t, size_t, struct _IO_FILE *);
+extern struct _IO_FILE *log_file;
 
 // Of an array's elements. The remainder by REAL is their size.
 enum kind { BITS8 = 1, BITS16 = 2, BITS32 = 4, BITS64 = 8, REAL = 32 };

@@ -1,9 +1,10 @@
 #include "passes/emit/runtime.h"
 
 #include "passes/describe/accesses.h"
-#include "passes/emit/site.h"
 #include "passes/emit/verify_calls.h"
+#include "passes/host/effects.h"
 #include "passes/host/host.h"
+#include "passes/host/other_files.h"
 #include "passes/nest/region.h"
 #include "targets/cpu/assembly.h"
 #include "targets/ir/ir.h"
@@ -76,6 +77,7 @@ static bool may_lead_others(LLVMModuleRef module) {
 unsigned runtime_parts_of(struct nest *nest) {
   return (nest->probes.count ? 1u << PART_inspection : 0) |
          (accesses_may_have_pivots(nest) ? 1u << PART_pivots : 0) |
+         (nest->term_bytes ? 1u << PART_serial : 0) | (nest->may_wait ? 1u << PART_results : 0) |
          (nest->wavefront ? 1u << PART_wavefronts : 0) |
          (verify_leeway(nest) & STENCIL_ROUNDS_OTHERWISE ? 1u << PART_leeway : 0) |
          (nest->private_count ? 1u << PART_privates : 0);
@@ -91,6 +93,9 @@ unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
   if (LLVMGetNamedFunction(module, STENCIL_PREFIX "open") ||
       LLVMGetNamedFunction(module, STENCIL_PREFIX "directive"))
     parts |= 1u << PART_queue | 1u << PART_directives;
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    if (ir_has_mark(at, SWEEPS_MARK))
+      parts |= 1u << PART_queue | 1u << PART_library | 1u << PART_results | 1u << PART_pipelines;
   struct census census = {.arena = arena};
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(&census, at))
@@ -107,7 +112,9 @@ static bool put_version(char *text) {
 }
 
 static bool name_with_version(struct arena *arena, LLVMValueRef global) {
-  char *name = LLVMIsDeclaration(global) ? arena_print(arena, "%s", ir_name(global)) : NULL;
+  char *name = LLVMIsDeclaration(global) || LLVMIsAGlobalVariable(global)
+                   ? arena_print(arena, "%s", ir_name(global))
+                   : NULL;
   if (!name || !put_version(name))
     return false;
   LLVMSetValueName2(global, name, strlen(name));
@@ -115,13 +122,22 @@ static bool name_with_version(struct arena *arena, LLVMValueRef global) {
 }
 
 void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
-  bool is_used = false;
+  bool has_late_tests = LLVMGetNamedFunction(module, STENCIL_PREFIX "bound");
+  bool is_used = false, has_library_calls = LLVMGetNamedFunction(module, STENCIL_PREFIX "library");
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     is_used |= name_with_version(arena, at);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
     is_used |= name_with_version(arena, at);
   if (!is_used)
     return;
+  if (!(parts >> PART_queue & 1))
+    parts &= ~(1u << PART_results);
+  if (parts >> PART_wavefronts & 1 && parts >> PART_queue & 1)
+    parts |= 1u << PART_pipelines;
+  if (has_late_tests && parts >> PART_results & 1)
+    parts |= 1u << PART_ahead;
+  if (has_library_calls && parts >> PART_queue & 1)
+    parts |= 1u << PART_library;
   const char *text = runtime_assembly;
   for (int part = 0; part < STENCIL_PARTS; part++) {
     text += strlen(text) + 1;

@@ -4,6 +4,8 @@
 //   a load           first synchronises its own bytes
 //   a store, a copy  goes to the runtime, which may queue it
 //   a library call   first has the runtime see whether the function is the program's own
+//   a known call     first synchronises what its arguments name, and then asks the runtime
+//   a foreign call   goes through the callee's door, or else counts as opaque
 //   a loop           calls the runtime in each iteration, so that signals need not wait for its end
 //   a variable's end synchronises the variable
 //   anything opaque  first releases, as does the end of the outermost region
@@ -11,6 +13,7 @@
 
 #include "passes/host/host_parts.h"
 #include "passes/host/host_stores.h"
+#include "passes/host/other_files.h"
 #include "passes/host/sync_calls.h"
 #include "passes/nest/region.h"
 #include "passes/normalise/errors.h"
@@ -18,6 +21,7 @@
 #include "passes/normalise/maths.h"
 #include "passes/normalise/trust.h"
 #include "passes/support/bridge.h"
+#include "passes/support/library.h"
 #include "passes/support/marker.h"
 
 // In instructions. These keep the time that LLVM takes within bounds, at the price of releasing.
@@ -121,14 +125,51 @@ static LLVMValueRef copy_of(struct instrumenter *instrumenter, LLVMValueRef func
   return copy;
 }
 
+static const char *name_call(struct instrumenter *instrumenter, LLVMValueRef call,
+                             const char *why) {
+  return arena_print(instrumenter->arena, "the call of '%s' %s", ir_callee_name(call), why);
+}
+
 static void announce_call(struct instrumenter *instrumenter, LLVMValueRef call) {
   LLVMBuilderRef ir = instrumenter->ir;
   const char *name = trust_name(instrumenter->arena, call);
   if (!name)
     return;
   LLVMBasicBlockRef after = sync_open(ir);
+  sync_give_cause(ir, name_call(instrumenter, call, "is of the program's own function"));
   build_call(ir, STENCIL_PREFIX "call", NULL,
              VALUES(trust_record(instrumenter->arena, build_module(ir), name)));
+  sync_close(ir, after);
+}
+
+static void announce_known_call(struct instrumenter *instrumenter, LLVMValueRef call) {
+  LLVMBuilderRef ir = instrumenter->ir;
+  struct library_call known;
+  library_describe(instrumenter->arena, call, &known);
+  LLVMBasicBlockRef after = sync_open(ir);
+  EACH (range, known.ranges) {
+    if (!effects_is_shared(&instrumenter->effects, range.pointer))
+      continue;
+    sync_give_cause(ir, name_call(instrumenter, call, "touches what a launch uses"));
+    if (!range.size) {
+      build_call(ir, STENCIL_PREFIX "string", NULL, VALUES(range.pointer));
+      continue;
+    }
+    LLVMValueRef size = build_to_word(ir, range.size);
+    if (range.count)
+      size = build_op(ir, LLVMMul, size, build_to_word(ir, range.count));
+    // As in snprintf(text, SIZE_MAX, ...).
+    size = build_intrinsic(ir, "llvm.umin", VALUES(size, build_word(ir, INT64_MAX / 2)));
+    build_call(ir, STENCIL_PREFIX "touch", NULL,
+               VALUES(range.pointer, size, build_word(ir, range.writes)));
+  }
+  LLVMValueRef none = LLVMConstNull(build_pointer_type(ir));
+  LLVMValueRef record =
+      known.is_reserved ? none
+                        : trust_record(instrumenter->arena, build_module(ir), ir_callee_name(call));
+  sync_give_cause(ir, name_call(instrumenter, call, "cannot be made while launches wait"));
+  build_call(ir, STENCIL_PREFIX "library", NULL,
+             VALUES(record, build_word(ir, known.use), known.stream ? known.stream : none));
   sync_close(ir, after);
 }
 
@@ -153,15 +194,27 @@ static void instrument_copy(struct instrumenter *instrumenter, LLVMValueRef call
     LLVMBuildCondBr(ir, build_compare(ir, LLVMIntULE, size, room), fits, block_of(call));
     LLVMPositionBuilderAtEnd(ir, fits);
   }
+  sync_give_cause(ir, "a copy cannot wait");
   build_call(ir, fills ? STENCIL_PREFIX "fill" : STENCIL_PREFIX "move", NULL,
              VALUES(to, fills ? build_to_word(ir, from) : from, size));
   sync_close(ir, after);
 }
 
-static void instrument_call(struct instrumenter *instrumenter, LLVMValueRef call) {
+static void touch_copied_arguments(LLVMBuilderRef ir, LLVMValueRef call) {
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
     if (ir_copied_type(call, i))
-      sync_touch_value(instrumenter->ir, operand(call, (int)i), ir_copied_type(call, i), false);
+      sync_touch_value(ir, operand(call, (int)i), ir_copied_type(call, i), STENCIL_READS);
+}
+
+static void instrument_foreign_call(struct instrumenter *instrumenter, LLVMValueRef call) {
+  touch_copied_arguments(instrumenter->ir, call);
+  other_files_redirect(
+      instrumenter->arena, instrumenter->ir, call,
+      name_call(instrumenter, call, "may touch anything, as it leads to no region"));
+}
+
+static void instrument_call(struct instrumenter *instrumenter, LLVMValueRef call) {
+  touch_copied_arguments(instrumenter->ir, call);
   if (effect_of(&instrumenter->effects, call) != EFFECT_CALL ||
       !effects_summary(&instrumenter->effects, call).touches)
     return;
@@ -171,7 +224,8 @@ static void instrument_call(struct instrumenter *instrumenter, LLVMValueRef call
   if (copy)
     bridge_redirect_call(call, copy);
   else
-    sync_release(instrumenter->ir, STENCIL_UNPROMISED);
+    sync_release(instrumenter->ir, STENCIL_UNPROMISED,
+                 name_call(instrumenter, call, "is too long to follow"));
 }
 
 // An OpenMP team is not this thread, so no `data` section covers what it does. Nor does one cover
@@ -181,6 +235,14 @@ static enum stencil_release release_before(LLVMValueRef instruction) {
                  errors_is_inquiry(instruction)
              ? STENCIL_EVERYTHING
              : STENCIL_UNPROMISED;
+}
+
+static const char *name_opaque(struct instrumenter *instrumenter, LLVMValueRef instruction) {
+  if (ir_callee(instruction))
+    return name_call(instrumenter, instruction, "may touch anything");
+  return LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction)
+             ? "a call through a pointer, or assembly, may touch anything"
+             : "a volatile or atomic access must see all before it";
 }
 
 static void instrument(struct instrumenter *instrumenter, const struct host *host,
@@ -195,8 +257,12 @@ static void instrument(struct instrumenter *instrumenter, const struct host *hos
     instrument_copy(instrumenter, instruction);
   else if (effect == EFFECT_LIBRARY)
     announce_call(instrumenter, instruction);
+  else if (effect == EFFECT_KNOWN)
+    announce_known_call(instrumenter, instruction);
+  else if (effect == EFFECT_OPAQUE && other_files_is_call(instruction))
+    instrument_foreign_call(instrumenter, instruction);
   else if (effect == EFFECT_OPAQUE)
-    sync_release(ir, release_before(instruction));
+    sync_release(ir, release_before(instruction), name_opaque(instrumenter, instruction));
   else if (ir_calls(instruction, "llvm.lifetime.end"))
     host_frames_end_variable(instrumenter, operand(instruction, 0));
   else if (ir_calls(instruction, "llvm.stackrestore"))
@@ -271,7 +337,7 @@ static void instrument_host(struct instrumenter *instrumenter, struct host *host
 
   EACH (end, host->exits) {
     build_before(instrumenter->ir, end);
-    sync_release(instrumenter->ir, STENCIL_UNPROMISED);
+    sync_release(instrumenter->ir, STENCIL_UNPROMISED, "the region ends");
   }
 }
 
@@ -288,6 +354,7 @@ LLVMValueRef host_copy(struct arena *arena, LLVMValueRef function) {
 void host_instrument(struct arena *arena, LLVMModuleRef module, LLVMBuilderRef builder) {
   struct instrumenter instrumenter = {.arena = arena, .ir = builder, .effects = {.arena = arena}};
   value_list roots = {0};
+  other_files_add_doors(arena, module);
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function))
     if (ir_has_mark(function, HOST_MARK) || region_is_in(function))

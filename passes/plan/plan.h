@@ -61,7 +61,7 @@ struct plan {
   bool divides_as_reals, hides_flags; // see lanes_is_quotient
   bool joins_rows;                    // as in joining.h
   struct access *bypassing;           // the store that may bypass the caches, or null
-  struct plan *turned;          // as in turned.h, or null
+  struct plan *turned;                // as in turned.h, or null
   bool is_turned;
 
   const char *why_no_gpu; // or null

@@ -94,7 +94,9 @@ bool widening_pays(struct nest *nest, const struct widening *widening, bool is_d
       idle = above->narrows ? 1.5 : idle;
     }
     double test = fork->diverges ? 3 : 0;
-    double along = lanes_has_long_run(nest, fork->loop, nest->plan->order[nest->band - 1]) ? 4 : gain_alone(nest, fork->loop);
+    double along = lanes_has_long_run(nest, fork->loop, nest->plan->order[nest->band - 1])
+                       ? 4
+                       : gain_alone(nest, fork->loop);
     struct cost sum = {test + MISPREDICTION * is_hard_to_predict(fork), test, 0};
     EACH_INSTRUCTION (value, fork->block) {
       if (!widening_of(widening, value)->is_wanted)

@@ -20,6 +20,8 @@ static void update(int64_t may_disable, int64_t pending) {
   __stencil_runtime_pending = pending;
 }
 
+__thread const char *__stencil_runtime_cause;
+
 static struct follower self = {.update = update};
 static struct leader *_Atomic lasting; // the leader, if it cannot be unloaded before this copy
 static __thread struct leader *visited;
@@ -70,7 +72,8 @@ __attribute__((noinline)) static void visit(struct request *request) {
 
 static int64_t ask(enum service service, const union argument *arguments) {
   struct leader *leader = lasting;
-  struct request request = {service, arguments, leader_is_own(leader) ? NULL : &self, 0, false};
+  struct request request = {service, arguments, leader_is_own(leader) ? NULL : &self,
+                            .cause = &__stencil_runtime_cause};
   if (leader)
     leader->serve(&request);
   else
@@ -125,6 +128,23 @@ void __stencil_runtime_call(struct stencil_function *function) {
   ASK(CALL, {.pointer = function});
 }
 
+void __stencil_runtime_library(struct stencil_function *function, int64_t use, void *stream) {
+  const char *cause = __stencil_runtime_cause;
+  if (ASK(LIBRARY, {.pointer = function}, {use}, {.pointer = stream}))
+    return;
+  __stencil_runtime_cause = cause;
+  __stencil_runtime_release(STENCIL_UNPROMISED);
+}
+
+void __stencil_runtime_string(const char *string) {
+  ASK(STRING, {.constant = string});
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the leader writes it
+int64_t __stencil_runtime_bound(const void *address, int64_t size, double *bound) {
+  return ASK(BOUND, {.constant = address}, {size}, {.pointer = bound});
+}
+
 int32_t __stencil_runtime_may_compute(const struct stencil_nest *nest) {
   for (int64_t i = 0; i < nest->function_count; i++) {
     const int64_t *verdict = &nest->functions[i]->verdict;
@@ -142,8 +162,8 @@ int32_t __stencil_runtime_swap_errno(int32_t value) {
   return old;
 }
 
-void __stencil_runtime_touch(const void *address, int64_t size, int64_t writes) {
-  ASK(TOUCH, {.constant = address}, {(int64_t)((uintptr_t)address + (uint64_t)size)}, {writes});
+void __stencil_runtime_touch(const void *address, int64_t size, int64_t how) {
+  ASK(TOUCH, {.constant = address}, {(int64_t)((uintptr_t)address + (uint64_t)size)}, {how});
 }
 
 void __stencil_runtime_release(int64_t what) {
@@ -180,6 +200,7 @@ static void leave_by_jump(void *token) {
   ASK(JUMP, {.pointer = token});
 }
 
+PART(directives)
 void __stencil_runtime_open(struct stencil_token *token, int64_t directive, int64_t own_frame,
                             int64_t count, ...) {
   READ_WORDS(count, count);
@@ -187,11 +208,11 @@ void __stencil_runtime_open(struct stencil_token *token, int64_t directive, int6
       {.constant = words}, {count});
 }
 
-void __stencil_runtime_close(struct stencil_token *token) {
+PART(directives) void __stencil_runtime_close(struct stencil_token *token) {
   ASK(CLOSE, {.pointer = token});
 }
 
-void __stencil_runtime_directive(int64_t directive, int64_t count, ...) {
+PART(directives) void __stencil_runtime_directive(int64_t directive, int64_t count, ...) {
   READ_WORDS(count, count);
   ASK(DIRECTIVE, {directive}, {.constant = words}, {count});
 }

@@ -5,6 +5,7 @@
 #include "rt/api/keepers.h"
 #include "rt/api/launch.h"
 #include "rt/api/leader.h"
+#include "rt/api/library.h"
 #include "rt/api/original.h"
 #include "rt/api/repeat.h"
 #include "rt/api/sync.h"
@@ -16,6 +17,7 @@
 #include "rt/data/longjmp.h"
 #include "rt/legality/legality.h"
 #include "rt/queue/queue.h"
+#include "rt/report/untiled.h"
 #include "rt/verify/verify.h"
 #include "rt/verify/watch.h"
 
@@ -27,11 +29,20 @@ static int64_t dispatch(const struct request *request) {
   case LAUNCH:
     return launch_nest(a[0].constant, a[1].pointer, a[2].number, a[3].constant, a);
   case TOUCH:
+    if (a[2].number == STENCIL_ENDS)
+      queue_overwrite(a[0].number, a[1].number);
     sync_ranges(RANGES_OF(a[0].number, a[1].number), a[2].number);
     break;
   case CALL:
     sync_call(a[0].pointer);
     break;
+  case LIBRARY:
+    return library_may_call(a[0].pointer, a[1].number, a[2].pointer);
+  case STRING:
+    library_sync_string(a[0].constant);
+    break;
+  case BOUND:
+    return queue_bound(a[0].number, a[1].number, a[2].pointer);
   case STORE:
     return sync_store(a[0].constant, a[1].constant);
   case COPY:
@@ -88,6 +99,7 @@ static bool keeps_hold(enum service service, bool was_held) {
     return false;
   if (!queue_is_overdue() && !signals_are_due())
     return true;
+  untiled_cause = (struct cause){.why = "a signal handler may not wait any longer", .is_own = true};
   sync_drain();
   sync_release(STENCIL_UNPROMISED);
   return false;
@@ -98,10 +110,15 @@ static void answer(void *context) {
   bool was_pending = __stencil_runtime_pending, was_held = signals_hold_number();
   copies_greet_rivals();
   keepers_enter();
+  if (request->cause) {
+    untiled_cause = (struct cause){.why = *request->cause};
+    *request->cause = NULL;
+  }
   request->answer = dispatch(request);
   if (!keepers_are_linked())
     __stencil_runtime_pending = 0;
   request->holds = keeps_hold(request->service, was_held);
+  untiled_cause = (struct cause){0}; // its library may be unloaded
   keepers_leave();
   leader_inform(request->from, !was_pending && __stencil_runtime_pending);
 }

@@ -71,6 +71,8 @@ static bool check_parts(struct launch *launch) {
     return lack_part(launch, "tables and tests");
   if (nest->flags & STENCIL_WAVEFRONT && !linked_wavefronts())
     return lack_part(launch, "wavefronts");
+  if (nest->term_bytes && !linked_serial())
+    return lack_part(launch, "sums in order");
   if (nest->leeway & STENCIL_ROUNDS_OTHERWISE && !linked_leeway())
     return lack_part(launch, "reduction and approx");
   return !nest->private_count || linked_privates() || lack_part(launch, "private arrays");
@@ -163,7 +165,7 @@ static bool check_speculation(struct launch *launch) {
 }
 
 // To list an index at every point, on one thread, costs about what the original loop does.
-static bool is_worth_inspecting(struct launch *launch) {
+PART(inspection) static bool is_worth_inspecting(struct launch *launch) {
   enum { POINT_WORK = 12 };
   const struct stencil_nest *nest = launch->nest;
   for (int i = 0; launch->may_decline && i < nest->access_count; i++)
@@ -190,7 +192,7 @@ static bool check_roughly(struct launch *launch) {
 static bool check_views(struct launch *launch, struct key *key) {
   bool legal = check_roughly(launch);
   if (!legal && view_forget_bounds(launch, false)) {
-    if (!is_worth_inspecting(launch))
+    if (launch->nest->probe_count && !is_worth_inspecting(launch))
       return false;
     build_views(launch, VIEW_ROUGH);
     legal = check_roughly(launch);
@@ -242,7 +244,7 @@ bool legality_check(struct launch *launch, enum precision precision) {
     key = key_make(launch);
   bool legal = true, known = key.words && key_recall(launch, &key, &legal);
   legal = legal && view_count_loops(launch) &&
-          (known || (is_worth_inspecting(launch) && check_hazards(launch)));
+          (known || ((!launch->nest->probe_count || is_worth_inspecting(launch)) && check_hazards(launch)));
   if (legal)
     build_views(launch, VIEW_ROUGH);
   if (legal && !known)

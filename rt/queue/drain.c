@@ -3,9 +3,11 @@
 #include "rt/base/settings.h"
 #include "rt/base/share.h"
 #include "rt/cpu/run.h"
+#include "rt/queue/pipeline.h"
 #include "rt/queue/scratch.h"
 #include "rt/report/report.h"
 #include "rt/report/trace.h"
+#include "rt/report/untiled.h"
 
 #include <stdlib.h>
 
@@ -47,8 +49,20 @@ static void choose_kernels(const struct batch *batch) {
   }
 }
 
+void drain_report_tiled(struct entry *const *entries, int count, int64_t started) {
+  if (!settings.report)
+    return;
+  double time = (double)(report_nanoseconds() - started), work = 1;
+  for (int i = 0; i < count; i++)
+    work += (double)entries[i]->link.work;
+  for (int i = 0; i < count; i++)
+    if (entries[i]->kind == ENTRY_LAUNCH)
+      report_add_drained(entries[i]->row, (int64_t)(time * (double)entries[i]->link.work / work),
+                         true);
+}
+
 static void run_tiled(struct batch *batch, const struct ranges *dead) {
-  int64_t started = settings.report ? report_nanoseconds() : 0;
+  int64_t started = report_clock();
   choose_kernels(batch);
   scratch_plan(&batch->scratch, &batch->schedule, batch->entries, dead);
   for (batch->phase = 0; batch->phase < SCHEDULE_PHASES; batch->phase++) {
@@ -57,21 +71,13 @@ static void run_tiled(struct batch *batch, const struct ranges *dead) {
       share_out((int)min64(settings.threads, tasks), tasks, false, run_task, batch);
   }
   scratch_free(&batch->scratch);
-  if (!settings.report)
-    return;
-  // The launches share the time in proportion to their work.
-  double time = (double)(report_nanoseconds() - started), work = 1;
-  for (int i = batch->schedule.first; i < batch->schedule.end; i++)
-    work += (double)batch->entries[i]->link.work;
-  for (int i = batch->schedule.first; i < batch->schedule.end; i++)
-    if (batch->entries[i]->kind == ENTRY_LAUNCH)
-      report_add_drained(batch->entries[i]->row,
-                         (int64_t)(time * (double)batch->entries[i]->link.work / work), true);
+  drain_report_tiled(batch->entries + batch->schedule.first,
+                     batch->schedule.end - batch->schedule.first, started);
 }
 
 static void run_one_by_one(struct entry *const *entries, int first, int end) {
   for (int i = first; i < end; i++) {
-    int64_t started = settings.report ? report_nanoseconds() : 0;
+    int64_t started = report_clock();
     entry_run(entries[i]);
     if (settings.report && entries[i]->kind == ENTRY_LAUNCH)
       report_add_drained(entries[i]->row, report_nanoseconds() - started, false);
@@ -89,7 +95,27 @@ static const struct entry *last_of_same_nest(struct entry *const *entries, int i
   return NULL;
 }
 
+// `tiled` says how the entries from `first` up to `end` ran.
+static void explain(struct entry *const *entries, int count, int first, int end, bool tiled) {
+  static const struct cause no_tiles = {
+      "its steps reach too far for tiles that fit the caches, or use their arrays in another order",
+      .is_own = true};
+  for (int i = first; settings.report && i < end; i++) {
+    if (entries[i]->kind != ENTRY_LAUNCH)
+      continue;
+    bool repeats = last_of_same_nest(entries, i);
+    for (int later = i + 1; !repeats && later < count; later++)
+      repeats = entries[later]->kind == ENTRY_LAUNCH &&
+                entries[later]->launch->nest == entries[i]->launch->nest;
+    if (!repeats || !tiled)
+      untiled_add(entries[i]->row, repeats ? no_tiles : untiled_cause,
+                  entries[i]->launch->is_large);
+  }
+}
+
 void drain(struct entry *const *entries, int count, const struct ranges *dead) {
+  if (pipeline_drain(entries, count, dead))
+    return;
   int64_t started = report_clock();
   struct link *links = count > 1 ? malloc((size_t)count * sizeof *links) : NULL;
   struct chain chain = {0};
@@ -103,13 +129,16 @@ void drain(struct entry *const *entries, int count, const struct ranges *dead) {
   int done = 0;
   if (links && chain_project(&chain, links, count))
     for (struct batch batch = {.entries = entries}; done < count; done = batch.schedule.end) {
-      if (schedule_make(&batch.schedule, &chain, done, settings_hardware())) {
+      bool tiled = schedule_make(&batch.schedule, &chain, done, settings_hardware());
+      explain(entries, count, done, batch.schedule.end, tiled);
+      if (tiled) {
         run_tiled(&batch, batch.schedule.end == count ? dead : &(struct ranges){0});
         schedule_free(&batch.schedule);
       } else {
         run_one_by_one(entries, done, batch.schedule.end);
       }
     }
+  explain(entries, count, done, count, false);
   run_one_by_one(entries, done, count);
   chain_free(&chain);
   free(links);

@@ -11,6 +11,12 @@
 
 enum { CUT_AT_PIVOTS = -1 };
 
+// Is shown the state of each piece of a launch, in order; or, if it `is_running`, that of the
+// serial results after the piece.
+struct observer {
+  void (*see)(struct observer *observer, const int64_t *state, bool is_running);
+};
+
 struct launch {
   struct stencil_inspection inspection; // first, so that its callback can find the launch
   const struct stencil_nest *nest;
@@ -23,7 +29,8 @@ struct launch {
   // If it is to pause for signal handlers, when it has done some first part of its points; or null.
   // `abandon` is called if a handler does not return.
   void (*pause)(struct launch *launch, void (*abandon)(void *context), void *context);
-  int64_t turn; // see status.h
+  struct observer *observer; // or null
+  int64_t turn;              // see status.h
   // Memory in the frame of its site, for launch_allocate.
   char *room;
   size_t room_bytes, room_used;
@@ -45,6 +52,9 @@ struct launch {
   int64_t bytes;             // read and written, if there is to be a report
   int64_t check_nanoseconds; // likewise, or for a trial
   const char *choice;        // why `auto` chose the CPU or a GPU, or null
+  const char *untiled;       // why it does not wait in the queue, or null
+  bool drops_results;        // nobody wants them
+  bool is_large;             // for the caches
   char reason[320];          // why it does not run where it was meant to
   struct page_cache pages;
 };

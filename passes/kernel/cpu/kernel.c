@@ -173,12 +173,16 @@ static void start_kernel(struct cpu_builder *builder) {
   EACH (loop, nest->loops)
     if ((loop->parallel || takes_rows) && loop->depth >= nest->band - 1)
       builder->groups[loop_at] = bridge_new_access_group(build_context(ir));
+  builder->point.errors = errors_build_start(nest);
+  if (builder->drops)
+    return;
   builder->state =
       build_variable(ir, LLVMArrayType2(build_word_type(ir), nest->state_words), "state");
   result_state_store(nest, result_state_load(nest, LLVMGetParam(builder->function, STATE), 0),
                      builder->state, 0);
   cpu_add_buffers(builder);
-  builder->point.errors = errors_build_start(nest);
+  if (nest->term_bytes)
+    cpu_start_terms(builder, LLVMGetParam(builder->function, STATE));
 }
 
 // Makes the box one row, if every access goes on from the end of a row to the start of the next.
@@ -222,8 +226,10 @@ static void hand_on_turned(struct cpu_builder *builder, LLVMValueRef kernel) {
           ? build_compare(ir, LLVMIntSGE, count, build_word(ir, FEWEST_TURNED_COLUMNS))
           : build_compare(ir, LLVMIntSLE, count, build_word(ir, MOST_TURNED_CHANNELS));
   if (builder->nest->is_interchanged) // a kernel's loops run at least once
-    suits = build_op(ir, LLVMAnd, suits,
-                     LLVMBuildIsNotNull(ir, load_invariant(&builder->point, builder->nest->loops.items[1]->count), ""));
+    suits = build_op(
+        ir, LLVMAnd, suits,
+        LLVMBuildIsNotNull(
+            ir, load_invariant(&builder->point, builder->nest->loops.items[1]->count), ""));
   LLVMValueRef arguments[PARAMETERS];
   LLVMGetParams(builder->function, arguments);
   LLVMBasicBlockRef after = build_if(ir, suits, "turned");
@@ -234,8 +240,9 @@ static void hand_on_turned(struct cpu_builder *builder, LLVMValueRef kernel) {
 
 // `turned` is null, or the kernel of turned.h.
 static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, const char *name,
-                                 enum stencil_cpu_level level, bool bypasses,
+                                 enum stencil_cpu_level level, enum stencil_variant_flag flags,
                                  LLVMValueRef turned) {
+  bool bypasses = flags & STENCIL_BYPASSES;
   LLVMBuilderRef ir = nest->builder;
   LLVMTypeRef pointer = build_pointer_type(ir);
   LLVMTypeRef types[PARAMETERS] = {pointer, pointer, pointer, pointer, pointer};
@@ -248,6 +255,7 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
       .ir = ir,
       .words = &kernels->words,
       .bypasses = bypasses,
+      .drops = flags & STENCIL_DROPS,
       .vector_bytes = cpu_level_of(nest->host, level)->vector_bytes,
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   point_start(&builder.point, nest, nest->band);
@@ -264,8 +272,8 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
     loops[place] = build_loop(ir, builder.first[depth], builder.end[depth], 1);
     builder.counters[depth] = loops[place].counter;
   }
-  (builder.buffers ? cpu_build_folded_row : cpu_build_row)(&builder, builder.first[innermost],
-                                                           builder.end[innermost]);
+  (builder.buffers || builder.terms ? cpu_build_folded_row : cpu_build_row)(
+      &builder, builder.first[innermost], builder.end[innermost]);
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);
   align_local_arrays(&builder);
@@ -274,8 +282,11 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
     ir_set_string_attribute(builder.function, CPU_BYPASSES, "");
     build_intrinsic(ir, arch.store_fence, 0, NULL);
   }
-  result_state_store(nest, result_state_load(nest, builder.state, 0),
-                     LLVMGetParam(builder.function, STATE), 0);
+  if (!builder.drops)
+    result_state_store(nest, result_state_load(nest, builder.state, 0),
+                       LLVMGetParam(builder.function, STATE), 0);
+  if (builder.terms)
+    cpu_end_terms(&builder);
   errors_build_end(nest, builder.point.errors);
   LLVMBuildRetVoid(ir);
   ir_set_string_attribute(
@@ -288,17 +299,17 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
 }
 
 void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *name,
-                      enum stencil_cpu_level level, bool bypasses) {
+                      enum stencil_cpu_level level, enum stencil_variant_flag flags) {
   struct plan *plan = nest->plan;
   LLVMValueRef turned = NULL;
-  if (plan->turned && !bypasses &&
+  if (plan->turned && flags != STENCIL_BYPASSES &&
       cpu_narrowest_masked_of(cpu_level_of(nest->host, level)->vector_bytes) <=
           (int)sizeof(float)) {
     turned_enter(nest, plan->turned);
-    turned = build_kernel(nest, kernels, arena_print(nest->arena, "%s_turned", name), level,
-                                false, NULL);
+    turned = build_kernel(nest, kernels, arena_print(nest->arena, "%s_turned", name), level, flags,
+                          NULL);
     ir_add_attribute(turned, "noinline", 0);
     turned_leave(nest, plan);
   }
-  build_kernel(nest, kernels, name, level, bypasses, turned);
+  build_kernel(nest, kernels, name, level, flags, turned);
 }
