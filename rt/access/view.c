@@ -197,7 +197,7 @@ bool view_count_loops(struct launch *launch) {
 }
 
 // Within part of the outer loops, an inner one may be shorter than at its longest.
-static void shorten_loops(struct launch *launch, int index, struct box *box) {
+PART(inspection) static void shorten_loops(struct launch *launch, int index, struct box *box) {
   if (index == STENCIL_NONE)
     return;
   const struct stencil_loop *loop = &launch->nest->loops[index];
@@ -241,8 +241,9 @@ static bool runs_probe(const struct launch *launch, int probe, const struct box 
 }
 
 // Returns whether it left the strides as they were.
-static bool add_term(struct view *view, struct launch *launch, const struct stencil_term *term,
-                     enum precision precision) {
+PART(inspection)
+static bool add_inspected_term(struct view *view, struct launch *launch,
+                               const struct stencil_term *term, enum precision precision) {
   int64_t factor = launch->words[term->factor];
   struct box whole =
       precision == VIEW_TIGHT ? view->box : view_whole_box(launch, view->access->loop);
@@ -274,6 +275,14 @@ static bool add_term(struct view *view, struct launch *launch, const struct sten
       view->spreads[view->spread_count - 1].stands_for = mask_deepest(mask);
   }
   return !summary.affine;
+}
+
+static bool add_term(struct view *view, struct launch *launch, const struct stencil_term *term,
+                     enum precision precision) {
+  if (term->probe != STENCIL_NONE || term->bounded_by)
+    return add_inspected_term(view, launch, term, precision);
+  add_spread(view, STENCIL_NONE, launch->words[term->factor], term->low, term->high);
+  return true;
 }
 
 static void widen_hull(struct view *view, int64_t stride, int64_t first, int64_t last) {
