@@ -57,3 +57,8 @@ enum stencil_growth growth_of(const struct result *result) {
     return STENCIL_SERIAL_SUM;
   return kind == LLVMDoubleTypeKind ? STENCIL_REORDERED_SUM : STENCIL_ANY_WAY;
 }
+
+bool growth_may_be_negative(const struct nest *nest, const struct result *result) {
+  return !growth_of(result) ||
+         !is_not_negative(ir_incoming(result->phi, nest_root(nest)->preheader), DEEPEST);
+}

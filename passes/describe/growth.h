@@ -6,4 +6,6 @@
 
 enum stencil_growth growth_of(const struct result *result);
 
+bool growth_may_be_negative(const struct nest *nest, const struct result *result);
+
 #endif

@@ -24,6 +24,13 @@ int deliveries_scaled_operand(LLVMValueRef instruction, LLVMValueRef number) {
              : STENCIL_NONE;
 }
 
+int deliveries_late_operand(const struct delivery *delivery, LLVMValueRef instruction,
+                            LLVMValueRef number) {
+  return delivery->shows_error && is_root(instruction)
+             ? STENCIL_NONE
+             : deliveries_scaled_operand(instruction, number);
+}
+
 static struct result *result_of(const struct nest *nest, LLVMValueRef value) {
   while (LLVMIsAPHINode(value) && LLVMCountIncoming(value) == 1)
     value = operand(value, 0);
@@ -48,16 +55,16 @@ static bool uses_result(const struct nest *nest, LLVMValueRef value) {
 
 // Whether the host reads it after each launch. Notes the functions that it goes through otherwise.
 static bool is_always_read(struct nest *nest, const struct flow *flow, LLVMValueRef value,
-                           bool grows) {
+                           const struct delivery *delivery) {
   struct flow_loop *loop = flow_loop_of(flow, nest->host_exit);
   EACH_USER (user, value) {
     LLVMBasicBlockRef block = block_of(user);
-    if (deliveries_scaled_operand(user, value) != STENCIL_NONE) {
+    if (deliveries_late_operand(delivery, user, value) != STENCIL_NONE) {
       trust_note(nest, user);
-      if (is_always_read(nest, flow, user, grows))
+      if (is_always_read(nest, flow, user, delivery))
         return true;
     } else if (opcode_of(user) != LLVMPHI && opcode_of(user) != LLVMSelect &&
-               !(grows && late_tests_orders(user)) &&
+               !(delivery->growth && late_tests_orders(user)) &&
                (block == nest->host_exit || (!loop && opcode_of(user) == LLVMRet) ||
                 (loop && flow_latch(loop) && flow_dominates(flow, block, flow_latch(loop))))) {
       return true;
@@ -79,7 +86,8 @@ static bool add_deliveries(struct nest *nest) {
       if (result)
         PUSH(nest->arena, nest->deliveries,
              {result, marker, is_output ? (int)constant_of(operand(marker, 0)) : STENCIL_NONE,
-              growth_of(result)});
+              growth_of(result),
+              errors_file_reads_errno(nest) && growth_may_be_negative(nest, result)});
     }
   return nest->deliveries.count <= STENCIL_MAX_DELIVERIES;
 }
@@ -89,11 +97,10 @@ static bool may_gain(struct nest *nest) {
   struct flow *flow = flow_analyse(nest->host);
   bool gains = true;
   EACH (delivery, nest->deliveries)
-    gains &=
-        delivery.output == STENCIL_NONE
-            ? nest->repeats || ir_tag(delivery.marker, SURE_TAG) < 0
-            : nest->repeats && !is_always_read(nest, flow, nest->outputs.items[delivery.output],
-                                               delivery.growth);
+    gains &= delivery.output == STENCIL_NONE
+                 ? nest->repeats || ir_tag(delivery.marker, SURE_TAG) < 0
+                 : nest->repeats &&
+                       !is_always_read(nest, flow, nest->outputs.items[delivery.output], &delivery);
   flow_free(flow);
   return gains && (nest->repeats || nest->deliveries.count);
 }

@@ -16,5 +16,8 @@ bool deliveries_has_growing_cell(const struct nest *nest);
 // The operand by which an instruction only scales a number, or takes its root; or none. Such a
 // step keeps or reverses the order of positive numbers, and is cheap to make again.
 int deliveries_scaled_operand(LLVMValueRef instruction, LLVMValueRef number);
+// The same for a number that follows from a delivery, if the step may wait with that.
+int deliveries_late_operand(const struct delivery *delivery, LLVMValueRef instruction,
+                            LLVMValueRef number);
 
 #endif

@@ -28,7 +28,7 @@ struct fetcher {
   const struct nest *nest;
   LLVMBuilderRef ir;
   int word; // of the slot
-  bool grows;
+  const struct delivery *delivery;
   struct flow *flow;
   LIST(struct late *) values;
   struct map by_value;
@@ -82,7 +82,7 @@ static bool is_trusted(const struct nest *nest, LLVMValueRef instruction) {
 
 static void add_scaled(struct fetcher *fetcher, const struct late *from, LLVMValueRef user) {
   const struct nest *nest = fetcher->nest;
-  int place = deliveries_scaled_operand(user, from->value);
+  int place = deliveries_late_operand(fetcher->delivery, user, from->value);
   if (place == STENCIL_NONE || from->value != from->recipe->value || !is_trusted(nest, user) ||
       flow_loop_of(fetcher->flow, block_of(user)) !=
           flow_loop_of(fetcher->flow, block_of(nest->is_late)) ||
@@ -207,7 +207,7 @@ static void fetch(const struct fetcher *fetcher, struct use use) {
 }
 
 static bool is_test(const struct fetcher *fetcher, LLVMValueRef user, int index) {
-  return fetcher->grows && !is_original(user) && late_tests_orders(user) &&
+  return fetcher->delivery->growth && !is_original(user) && late_tests_orders(user) &&
          !map_get(&fetcher->by_value, operand(user, !index));
 }
 
@@ -223,11 +223,12 @@ static void decide(const struct fetcher *fetcher, struct use use) {
   ir_replace(test, phi);
 }
 
-static void fetch_output(const struct nest *nest, LLVMValueRef output, int word, bool grows) {
+static void fetch_output(const struct nest *nest, const struct delivery *delivery, int word) {
+  LLVMValueRef output = nest->outputs.items[delivery->output];
   struct fetcher fetcher = {.nest = nest,
                             .ir = nest->builder,
                             .word = word,
-                            .grows = grows,
+                            .delivery = delivery,
                             .flow = flow_analyse(nest->host)};
   struct recipe own = {.value = output};
   add_late(&fetcher, (struct late){output, nest->is_late, &own});
@@ -249,6 +250,5 @@ static void fetch_output(const struct nest *nest, LLVMValueRef output, int word,
 void late_values_fetch(const struct nest *nest) {
   EACH (delivery, nest->deliveries)
     if (nest->slots && delivery.output != STENCIL_NONE)
-      fetch_output(nest, nest->outputs.items[delivery.output], SLOT_WORDS * delivery_at,
-                   delivery.growth);
+      fetch_output(nest, &delivery, SLOT_WORDS * delivery_at);
 }

@@ -156,6 +156,7 @@ struct delivery {
   LLVMValueRef marker; // a write-back or an output; only while the body lasts
   int output;          // its index, or none
   enum stencil_growth growth;
+  bool shows_error; // its square root may set errno, which the file reads
 };
 
 // An assert, or what a count assumes, that is checked before the launch.

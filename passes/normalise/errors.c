@@ -79,8 +79,12 @@ static bool file_calls(const struct nest *nest, const char *names) {
   return false;
 }
 
+bool errors_file_reads_errno(const struct nest *nest) {
+  return file_calls(nest, errno_readers);
+}
+
 bool errors_are_read(const struct nest *nest) {
-  return nest->errors.count && file_calls(nest, errno_readers);
+  return nest->errors.count && errors_file_reads_errno(nest);
 }
 
 bool errors_flags_are_read(const struct nest *nest) {

@@ -24,6 +24,7 @@ void errors_find(struct nest *nest);
 // Whether it is a marker or a call that may set errno.
 bool errors_is_source(const struct nest *nest, LLVMValueRef instruction);
 
+bool errors_file_reads_errno(const struct nest *nest);
 // Whether the file may look at errno after this nest, at the flags, and at either.
 bool errors_are_read(const struct nest *nest);
 bool errors_flags_are_read(const struct nest *nest);

@@ -29,6 +29,13 @@ static inline int64_t *entry_state(const struct entry *entry) {
   return entry->words + entry->launch->nest->state_first;
 }
 
+// Where one of its deliveries goes.
+static inline struct range entry_place(const struct entry *entry, int index) {
+  const struct stencil_nest *nest = entry->launch->nest;
+  int64_t address = entry_state(entry)[nest->state_words + 1 + index];
+  return (struct range){address, address + nest->deliveries[index].size};
+}
+
 // These return null for want of memory.
 
 // Takes over what the launch's check allocated.

@@ -45,7 +45,6 @@ static void add_copy(struct patch *patch, const struct view *view) {
   struct patch_copy *copy = &patch->copies[patch->count++];
   int64_t shift = ((int64_t)(uintptr_t)memory + 2 * (int64_t)ALIGNMENT - span.low) & -ALIGNMENT;
   *copy = (struct patch_copy){{view->low, view->high}, span, shift, memory};
-  pages_copy(pointer_to(span.low + shift), span.low, span.high - span.low);
   for (int64_t i = 0; i < patch->written.count; i++)
     forget(copy, patch->written.items[i].low, patch->written.items[i].high);
 }
@@ -81,6 +80,19 @@ static void narrow(struct patch *patch, const struct entry *entry, const struct 
   } else if (rows.stride) {
     range->low = max64(range->low, divide_up(max64(below, 0), rows.stride));
     range->high = min64(range->high, above / rows.stride + 1);
+  }
+}
+
+// Until an entry uses them, the host may still change the bytes that no entry has written.
+static void load_unwritten(const struct patch *patch, const struct patch_copy *copy,
+                           const struct view *view) {
+  const struct ranges *written = &patch->written;
+  int64_t at = max64(view->low, copy->known.low), end = min64(view->high, copy->known.high);
+  for (int64_t i = ranges_search(written, at); at < end; i++) {
+    struct range next = i < written->count ? written->items[i] : (struct range){end, end};
+    if (at < next.low)
+      pages_copy(pointer_to(at + copy->shift), at, min64(next.low, end) - at);
+    at = next.high;
   }
 }
 
@@ -134,6 +146,16 @@ static void forget_the_rest(struct patch *patch, const struct entry *entry, cons
   patch->is_broken |= !ranges_add(&patch->written, view->low, view->high);
 }
 
+// The variables of its results get their values only when the queue runs.
+static void forget_results(struct patch *patch, const struct entry *entry) {
+  for (int index = 0; index < entry->launch->nest->delivery_count; index++) {
+    struct range place = entry_place(entry, index);
+    for (int i = 0; i < patch->count; i++)
+      forget(&patch->copies[i], place.low, place.high);
+    patch->is_broken |= !ranges_add(&patch->written, place.low, place.high);
+  }
+}
+
 int64_t patch_run(struct patch *patch, const struct entry *entry, int64_t *state) {
   enum { FEWEST_BYTES = 4096 }; // of an array; a shorter range is most likely a border of one
   int64_t count = rows_count(entry);
@@ -154,6 +176,9 @@ int64_t patch_run(struct patch *patch, const struct entry *entry, int64_t *state
   if (!is_bounded) // it only reads, and nothing that has changed
     rows = (struct range){max64(rows.low, (int64_t)(patch->from * (double)count)),
                           min64(rows.high, (int64_t)(patch->to * (double)count))};
+  EACH_VIEW (view, &entry->link)
+    if (rows.low < rows.high && copy_for(patch, entry, view))
+      load_unwritten(patch, copy_for(patch, entry, view), view);
   if (rows.low < rows.high && entry->kind == ENTRY_LAUNCH)
     run_launch(patch, entry, rows, state);
   else if (rows.low < rows.high)
@@ -161,6 +186,8 @@ int64_t patch_run(struct patch *patch, const struct entry *entry, int64_t *state
   EACH_VIEW (view, &entry->link)
     if (view_has(view, STENCIL_WRITE))
       forget_the_rest(patch, entry, view, rows, count);
+  if (entry->kind == ENTRY_LAUNCH)
+    forget_results(patch, entry);
   return max64(rows.high - rows.low, 0);
 }
 

@@ -16,7 +16,7 @@ struct patch {
   bool is_broken; // for want of memory
   struct patch_copy {
     struct range array; // that it is a part of
-    struct range known; // the addresses whose present values it has
+    struct range known; // the addresses whose present values it has, or else memory does
     int64_t shift;      // from those to their copies
     char *memory;
   } copies[PATCH_MOST_COPIES];

@@ -11,12 +11,6 @@
   for (int(index) = 0; (index) < (wanted)->entry->launch->nest->delivery_count; (index)++)         \
     if (mask_has((wanted)->deliveries, index))
 
-static struct range place_of(const struct entry *entry, int index) {
-  const struct stencil_nest *nest = entry->launch->nest;
-  int64_t address = entry_state(entry)[nest->state_words + 1 + index];
-  return (struct range){address, address + nest->deliveries[index].size};
-}
-
 static void set_kernel(struct entry *entry, bool drops) {
   entry->launch->drops_results = drops;
   entry->kernel = cpu_kernel(entry->launch, false);
@@ -40,7 +34,7 @@ void results_add(struct results *results, struct entry *entry, int64_t *site) {
 bool results_meet(const struct results *results, int64_t low, int64_t high) {
   for (const struct wanted *at = results->wanted; at < results->wanted + results->count; at++)
     EACH_DELIVERY (index, at) {
-      struct range place = place_of(at->entry, index);
+      struct range place = entry_place(at->entry, index);
       if (low < place.high && place.low < high)
         return true;
     }
@@ -52,7 +46,7 @@ struct entry *results_find(const struct results *results, int64_t address, int64
   struct entry *entry = NULL;
   for (const struct wanted *at = results->wanted; at < results->wanted + results->count; at++)
     EACH_DELIVERY (own, at) {
-      struct range place = place_of(at->entry, own);
+      struct range place = entry_place(at->entry, own);
       if (address >= place.high || place.low >= address + size)
         continue;
       entry = place.low == address && place.high == address + size ? at->entry : NULL;
@@ -65,7 +59,7 @@ void results_drop(struct results *results, int64_t low, int64_t high, const stru
   int count = 0;
   for (struct wanted *at = results->wanted; at < results->wanted + results->count; at++) {
     EACH_DELIVERY (index, at) {
-      struct range place = place_of(at->entry, index);
+      struct range place = entry_place(at->entry, index);
       if (low <= place.low && place.high <= high && !ranges_meet(reads, place.low, place.high))
         at->deliveries &= ~(1u << index);
     }
@@ -90,7 +84,8 @@ static void run_and_deliver(const struct wanted *wanted) {
     struct stencil_delivery delivery = nest->deliveries[index];
     if (delivery.is_sure ||
         memcmp(final + delivery.word, initial + delivery.word, (size_t)delivery.size) != 0)
-      memcpy(pointer_to(place_of(entry, index).low), final + delivery.word, (size_t)delivery.size);
+      memcpy(pointer_to(entry_place(entry, index).low), final + delivery.word,
+             (size_t)delivery.size);
   }
 }
 
