@@ -11,6 +11,7 @@
 #include "passes/host/deliveries.h"
 #include "passes/host/directives.h"
 #include "passes/host/host.h"
+#include "passes/host/late_returns.h"
 #include "passes/host/late_tests.h"
 #include "passes/host/late_values.h"
 #include "passes/host/tiny.h"
@@ -24,6 +25,26 @@
 #include "targets/cpu/cpu.h"
 
 #include <stdio.h>
+
+// Of the nests of one function, only the last may return its result late.
+static void let_results_come_late(struct search *search) {
+  bool has_growing_cells = false;
+  struct map returning = {0};
+  EACH (found, search->found) {
+    has_growing_cells |= deliveries_has_growing_cell(found.nest);
+    if (found.nest->slots && found.nest->may_return_late)
+      map_put(&search->arena, &returning, found.nest->host, found.nest);
+  }
+  late_tests_rewrite_loads(&search->arena, search->module, search->builder, has_growing_cells);
+  EACH (found, search->found)
+    if (map_get(&returning, found.nest->host) != found.nest)
+      late_values_fetch(found.nest);
+  EACH (found, search->found)
+    if (map_get(&returning, found.nest->host) == found.nest) {
+      late_returns_inline(found.nest);
+      late_values_fetch(found.nest);
+    }
+}
 
 static void run_stages(void *context) {
   struct search *search = context;
@@ -65,14 +86,9 @@ static void run_stages(void *context) {
   // The host code learns to wait for the sites and the directives, so those must be in place.
   EACH (found, search->found)
     site_insert(found.nest);
-  bool has_growing_cells = false;
-  EACH (found, search->found)
-    has_growing_cells |= deliveries_has_growing_cell(found.nest);
-  if (last == STAGE_LAUNCH)
-    late_tests_rewrite_loads(arena, module, search->builder, has_growing_cells);
-  EACH (found, search->found)
-    late_values_fetch(found.nest);
   search_settle_copies(search);
+  if (last == STAGE_LAUNCH)
+    let_results_come_late(search);
   search_free_idle_regions(search);
   directives_lower(arena, module, search->builder);
   parts |= runtime_choose_parts(arena, module, search->options);

@@ -57,6 +57,7 @@ static bool is_always_read(struct nest *nest, const struct flow *flow, LLVMValue
       if (is_always_read(nest, flow, user, grows))
         return true;
     } else if (opcode_of(user) != LLVMPHI && opcode_of(user) != LLVMSelect &&
+               !(opcode_of(user) == LLVMRet && nest->may_return_late) &&
                !(grows && late_tests_orders(user)) &&
                (block == nest->host_exit || (!loop && opcode_of(user) == LLVMRet) ||
                 (loop && flow_latch(loop) && flow_dominates(flow, block, flow_latch(loop))))) {
@@ -84,9 +85,26 @@ static bool add_deliveries(struct nest *nest) {
   return nest->deliveries.count <= STENCIL_MAX_DELIVERIES;
 }
 
+// Its caller may take one.
+static void trust_roots(struct nest *nest) {
+  static const char *const names[] = {"sqrt", "sqrtf"};
+  for (int i = 0; i < 2; i++) {
+    LLVMValueRef function = LLVMGetNamedFunction(nest->module, names[i]);
+    if (function)
+      EACH_USER (call, function)
+        if (is_root(call))
+          trust_note(nest, call);
+  }
+}
+
 // A variable of the program's may be reset by a loop that another file has.
 static bool may_gain(struct nest *nest) {
   struct flow *flow = flow_analyse(nest->host);
+  LLVMTypeKind kind = LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(nest->host)));
+  nest->may_return_late = nest->repeats && !flow_loop_of(flow, nest->host_exit) &&
+                          (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind);
+  if (nest->may_return_late)
+    trust_roots(nest);
   bool gains = true;
   EACH (delivery, nest->deliveries)
     gains &=

@@ -248,7 +248,7 @@ static void fetch_output(const struct nest *nest, LLVMValueRef output, int word,
 
 void late_values_fetch(const struct nest *nest) {
   EACH (delivery, nest->deliveries)
-    if (nest->slots && delivery.output != STENCIL_NONE)
+    if (nest->slots && delivery.output != STENCIL_NONE && nest->outputs.items[delivery.output])
       fetch_output(nest, nest->outputs.items[delivery.output], SLOT_WORDS * delivery_at,
                    delivery.growth);
 }

@@ -234,7 +234,8 @@ struct nest {
   struct map needed; // the instructions that a kernel must copy
 
   // From deliveries.c
-  bool may_wait; // although it has results
+  bool may_wait;        // although it has results
+  bool may_return_late; // its function has no loop around it, and returns a floating value
   LIST(struct delivery) deliveries;
 
   struct plan *plan; // the one that is being made or built; see plan/plan.h
