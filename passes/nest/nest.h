@@ -108,6 +108,7 @@ struct access {
   struct split_form split;
   LIST(struct subscript) subscripts;
   LIST(int) guards; // probes
+  int bounded_by;   // as in struct stencil_access
 };
 
 enum result_kind {
@@ -198,6 +199,7 @@ struct nest {
 
   // From normalise.c
   value_list failures;                // for each assert, the call that reports it, in no block
+  bool drops_flags;                   // of arithmetic that the body has lost, as in errors.h
   bool has_traps, has_counts;         // of a sanitizer, as in traps.h, and of a coverage build
   bool ignores_traps, ignores_counts; // only to find why a loop is refused
   bool assumes_rounding;              // its kernels are right only in the default modes
@@ -224,14 +226,15 @@ struct nest {
   struct map checked_asserts; // the hazards that kernels leave out
   struct map foreseen;        // calls, and loads of written arrays, that an inspector may make
   int private_count, state_words;
-  int term_bytes;    // of one point
-  bool is_long;      // so it gets fewer variants of its CPU kernel, to save compile time
-  bool is_huge;      // so it gets one scalar kernel
-  int band;          // how many loops, from the outermost, the kernels share out
-  int grid;          // the band on a GPU, which may add loops that are not rectangular
-  bool wavefront;    // the band is two loops that are not parallel
-  bool ordered;      // the order of the points, and how they are cut, matters
-  struct map needed; // the instructions that a kernel must copy
+  int term_bytes;       // of one point
+  bool is_long;         // so it gets fewer variants of its CPU kernel, to save compile time
+  bool is_huge;         // so it gets one scalar kernel
+  int band;             // how many loops, from the outermost, the kernels share out
+  int grid;             // the band on a GPU, which may add loops that are not rectangular
+  bool wavefront;       // the band is two loops that are not parallel
+  bool is_interchanged; // as in interchange.h
+  bool ordered;         // the order of the points, and how they are cut, matters
+  struct map needed;    // the instructions that a kernel must copy
 
   // From deliveries.c
   bool may_wait;        // although it has results
