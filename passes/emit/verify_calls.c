@@ -155,8 +155,7 @@ void verify_build_output(LLVMBuilderRef ir, LLVMValueRef outcome, const char *na
   LLVMTypeRef wide = LLVMInt128TypeInContext(build_context(ir)), word = build_word_type(ir);
   unsigned bits =
       (unsigned)LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(build_module(ir)), LLVMTypeOf(value));
-  value = LLVMBuildFreeze(ir, value, "");
-  ir_set_tag(value, OWN_MARK, 1); // no result is late under STENCIL_CHECK
+  LLVMValueRef frozen = value = LLVMBuildFreeze(ir, value, "");
   value = is_pointer(value)
               ? build_to_word(ir, value)
               : LLVMBuildBitCast(ir, value, LLVMIntTypeInContext(build_context(ir), bits), "");
@@ -165,6 +164,11 @@ void verify_build_output(LLVMBuilderRef ir, LLVMValueRef outcome, const char *na
           VALUES(outcome, ir_add_string(build_module(ir), name), build_word(ir, type),
                  LLVMBuildTrunc(ir, value, word, ""),
                  LLVMBuildTrunc(ir, build_op_constant(ir, LLVMLShr, value, 64), word, "")));
+  // No result is late under STENCIL_CHECK, so none of these fetches it. Inlining may drop the
+  // first.
+  ir_set_tag(frozen, OWN_MARK, 1);
+  EACH_USER (user, frozen)
+    ir_set_tag(user, OWN_MARK, 1);
 }
 
 static LLVMValueRef may_disable(LLVMBuilderRef ir) {

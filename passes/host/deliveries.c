@@ -85,6 +85,14 @@ static bool add_deliveries(struct nest *nest) {
   return nest->deliveries.count <= STENCIL_MAX_DELIVERIES;
 }
 
+static bool is_called_near_region(LLVMValueRef function) {
+  EACH_USER (call, function)
+    if (ir_callee(call) == function && block_of(call) &&
+        region_is_in(LLVMGetBasicBlockParent(block_of(call))))
+      return true;
+  return false;
+}
+
 // Its caller may take one.
 static void trust_roots(struct nest *nest) {
   static const char *const names[] = {"sqrt", "sqrtf"};
@@ -101,17 +109,18 @@ static void trust_roots(struct nest *nest) {
 static bool may_gain(struct nest *nest) {
   struct flow *flow = flow_analyse(nest->host);
   LLVMTypeKind kind = LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(nest->host)));
-  nest->may_return_late = nest->repeats && !flow_loop_of(flow, nest->host_exit) &&
+  nest->may_return_late = (nest->repeats || is_called_near_region(nest->host)) &&
+                          !flow_loop_of(flow, nest->host_exit) &&
                           (kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind);
   if (nest->may_return_late)
     trust_roots(nest);
   bool gains = true;
   EACH (delivery, nest->deliveries)
-    gains &=
-        delivery.output == STENCIL_NONE
-            ? nest->repeats || ir_tag(delivery.marker, SURE_TAG) < 0
-            : nest->repeats && !is_always_read(nest, flow, nest->outputs.items[delivery.output],
-                                               delivery.growth);
+    gains &= delivery.output == STENCIL_NONE
+                 ? nest->repeats || ir_tag(delivery.marker, SURE_TAG) < 0
+                 : (nest->repeats || nest->may_return_late) &&
+                       !is_always_read(nest, flow, nest->outputs.items[delivery.output],
+                                       delivery.growth);
   flow_free(flow);
   return gains && (nest->repeats || nest->deliveries.count);
 }

@@ -12,6 +12,7 @@ bool overlap_across(const struct view *a, const struct view *b, int depth);
 
 // At two points that a wavefront would swap: one is in a later row (depth 0) than the other, but
 // its column (depth 1) plus skew times its row is smaller.
+PART(wavefronts)
 bool overlap_against_wavefront(const struct view *a, const struct view *b, int64_t skew);
 
 #endif

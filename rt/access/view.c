@@ -145,6 +145,7 @@ void view_summarise_terms(struct launch *launch) {
 }
 
 // The largest of the counts that a probe gave; they are unsigned, so INT64_MAX stands for many.
+PART(inspection)
 static int64_t largest_count(const struct summary *summary, const struct box *box) {
   if (summary->empty)
     return 0;
@@ -197,7 +198,7 @@ bool view_count_loops(struct launch *launch) {
 }
 
 // Within part of the outer loops, an inner one may be shorter than at its longest.
-static void shorten_loops(struct launch *launch, int index, struct box *box) {
+PART(inspection) static void shorten_loops(struct launch *launch, int index, struct box *box) {
   if (index == STENCIL_NONE)
     return;
   const struct stencil_loop *loop = &launch->nest->loops[index];

@@ -2,7 +2,6 @@
 // RUN: %{compare} %s --targets spirv
 // RUN: %{compare} %s --targets spirv -O0 -g
 #include "../Inputs/case.h"
-#include <algorithm>
 #include <iostream>
 #include <vector>
 
@@ -20,7 +19,7 @@ struct Plate {
     double worst = 0;
     const double *a = now.data();
     double *b = next.data();
-    EACH worst = std::max(worst, fabs((b[i * M + j] = MEAN(a)) - a[i * M + j])); /* tiled */
+    EACH worst = fmax(worst, fabs((b[i * M + j] = MEAN(a)) - a[i * M + j])); /* tiled */
     now.swap(next);
     return worst;
   }

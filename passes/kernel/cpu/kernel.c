@@ -294,6 +294,9 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
       arena_print(nest->arena, "%d", cpu_widens(&builder) ? cpu_widened_lanes(&builder) : 0));
   if (nest->plan->divides_as_reals)
     ir_set_string_attribute(builder.function, NARROW_QUOTIENTS, "");
+  // Each point waits for the one before, and to pair its operations would make that take longer.
+  if (nest->wavefront && nest->loops.count == nest->band)
+    ir_add_attribute(builder.function, "noimplicitfloat", 0);
   cpu_configure(builder.function, nest->host, level);
   return builder.function;
 }
