@@ -249,6 +249,6 @@ static void fetch_output(const struct nest *nest, const struct delivery *deliver
 
 void late_values_fetch(const struct nest *nest) {
   EACH (delivery, nest->deliveries)
-    if (nest->slots && delivery.output != STENCIL_NONE)
+    if (nest->slots && delivery.output != STENCIL_NONE && nest->outputs.items[delivery.output])
       fetch_output(nest, &delivery, SLOT_WORDS * delivery_at);
 }

@@ -145,6 +145,7 @@ void view_summarise_terms(struct launch *launch) {
 }
 
 // The largest of the counts that a probe gave; they are unsigned, so INT64_MAX stands for many.
+PART(inspection)
 static int64_t largest_count(const struct summary *summary, const struct box *box) {
   if (summary->empty)
     return 0;
