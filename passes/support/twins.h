@@ -17,10 +17,10 @@ struct twin_block {
 // The first block must dominate the others. Fills in their copies, which go on in the originals of
 // all other blocks. Returns a branch at the start of the first, for the caller to give a condition:
 // if that is false, the twin runs. Null if they cannot be copied.
-LLVMValueRef twins_add(struct twin_block *blocks, int count);
+LLVMValueRef twins_add(struct twin_block *first, int count);
 
 // Makes a block call a copy of its function, with the same arguments, and return what that does.
-void twins_hand_over(LLVMBasicBlockRef block, LLVMValueRef copy);
+void twins_hand_over(LLVMBasicBlockRef from, LLVMValueRef copy);
 
 #ifdef __cplusplus
 }
