@@ -42,6 +42,7 @@ def parse_arguments() -> argparse.Namespace:
     option(
         "--process", type=share, default=0.3, metavar="SHARE", help="with traps, timers and such"
     )
+    option("--solvers", type=share, default=0.25, metavar="SHARE", help="that test a residual")
     option("--no-shrink", action="store_true", help="keep a failing program as it is")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--show", action="store_true", help="only print the program of seed S")
@@ -62,7 +63,7 @@ def hunt(options: argparse.Namespace, scratch: Path) -> int:
     first = secrets.randbelow(10**9) if options.seed is None else options.seed
     seeds, plugin = range(first, first + options.count), options.plugin.resolve()
     opencl = options.opencl if os.environ.get("OCL_ICD_VENDORS") else 0
-    mix = Mix(opencl, options.images, options.oddity, options.process)
+    mix = Mix(opencl, options.images, options.oddity, options.process, options.solvers)
     if options.show:
         print(make_case(Tree(first), mix).program.text, end="")
         return 0

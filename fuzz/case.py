@@ -18,6 +18,7 @@ class Mix:
     images: float
     oddity: float | None  # of every program; None to let each draw its own
     process: float  # the share of programs that change the state of their process
+    solvers: float  # the share of time loops that converge
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def _cpu_runs(choices: Choices) -> list[Variables]:
 
 def make_case(tree: Tree, mix: Mix) -> Case:
     choices, lot = Choices(tree), Random(tree.seed)
-    program = generate(choices.part("program"), mix.oddity, mix.process)
+    program = generate(choices.part("program"), mix.oddity, mix.process, mix.solvers)
     runs, targets = _cpu_runs(choices.part("runs")), []
     on_opencl, has_all_images = lot.random() < mix.opencl, lot.random() < mix.images
     if on_opencl or has_all_images:

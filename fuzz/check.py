@@ -109,6 +109,7 @@ class Checker:
                 rows = read_report(report)
                 for row in rows:
                     tally["tiled" if row.device == "cpu" else "fused"] |= bool(row.tiled)
+                    tally["tiled solvers"] |= bool(row.tiled) and case.program.is_solver
                 if number == 0:
                     tally["accelerated"] = _count_nests(case, rows, "cpu")
                     tally["cold"] = any("may be reached" in (row.reason or "") for row in rows)
@@ -116,6 +117,7 @@ class Checker:
                     tally["opencl"] = 1
                     tally["opencl nests"] = len(case.program.nests)
                     tally["opencl accelerated"] = _count_nests(case, rows, "opencl")
+        tally.update(solvers=int(case.program.is_solver), files=int(case.program.has_two_files))
         kinds = case.program.process.kinds
         tally.update(f"process: {kind}" for kind in kinds)
         tally.update(

@@ -77,6 +77,10 @@ class Hunt:
         listed = ", ".join(f"{name.split()[1]} {count}" for name, count in refusals)
         print(f"Programs with a refused loop, time loops included: {listed or 'none'}")
         print(f"{tally['cold']} programs had a nest whose cold path was taken")
+        print(
+            f"{tally['solvers']} programs were solvers, of which {tally['tiled solvers']} were"
+            f" tiled in time; {tally['files']} programs had two files"
+        )
         kinds = ", ".join(f"{kind} {tally[f'process: {kind}']}" for kind in KINDS)
         print(
             f"{tally['processes']} programs changed their process ({kinds}); {tally['trapped']} of"

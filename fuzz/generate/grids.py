@@ -104,9 +104,9 @@ class Grid:
         return f"{text}.f{channel}" if self.cell else text
 
 
-def design(choices: Choices, domain: Domain) -> Grid:
+def design(choices: Choices, domain: Domain, is_real: bool = False) -> Grid:
     """The type and layout of a family of grids."""
-    scope, type = domain.scope, choices.weighted(*TYPES)
+    scope, type = domain.scope, choices.weighted(*TYPES[: 2 if is_real else None])
     layouts = [(6, "flat"), (2, "vla"), (2, "rows"), (choices.tree.oddity / 2, "transposed")]
     layout = choices.weighted(*layouts[: 4 if domain.rank > 1 else 1])
     if domain.is_constant and choices.chance(0.6):

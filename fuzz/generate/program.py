@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from fuzz.choices import Choices
-from fuzz.generate import grids
+from fuzz.generate import grids, solvers
 from fuzz.generate.grids import Domain, Grid
 from fuzz.generate.nests import END, START
 from fuzz.generate.point import MOST_RADIUS
@@ -13,7 +13,7 @@ from fuzz.generate.process import MAPPED_TWICE, Process, State, draw_process, dr
 from fuzz.generate.regions import region
 from fuzz.generate.scope import UNREAD, Scope
 
-MOST_STEPS = 14
+MOST_STEPS, MOST_SOLVER_STEPS = 14, 70
 MOST_UPDATES = 250_000  # of a trial
 
 # The least and the greatest size of each axis, for each rank. Only the first may be empty.
@@ -43,6 +43,7 @@ class Program:
     process: Process
     states: list[State]  # of each trial
     has_guard: bool
+    is_solver: bool
 
     @property
     def has_approx(self) -> bool:
@@ -63,11 +64,11 @@ class Program:
         return bool(re.search(r"to_int\(.*\((double|float)\)", self.text))
 
 
-def _sizes(choices: Choices, rank: int, shape: int) -> list[int]:
-    return [choices.between(*limits) for limits in SHAPES[rank][shape % len(SHAPES[rank])]]
+def _sizes(choices: Choices, shapes: list[list[tuple[int, int]]], shape: int) -> list[int]:
+    return [choices.between(*limits) for limits in shapes[shape % len(shapes)]]
 
 
-def _trial(choices: Choices, domain: Domain, sizes: list[int], overlap: float) -> str:
+def _trial(choices: Choices, domain: Domain, sizes: list[int], overlap: float, steps: int) -> str:
     sizes = [*sizes[:-1], max(sizes[-1], domain.least_width)]
     points = max(math.prod(sizes), 1)
     pads = [0, 1, 3, 16, 0]
@@ -78,7 +79,7 @@ def _trial(choices: Choices, domain: Domain, sizes: list[int], overlap: float) -
         *([] if domain.is_constant else sizes),
         choices.pick(pads),
         choices.pick(shifts) if overlap and choices.chance(overlap) else -1,
-        min(choices.between(1, MOST_STEPS), max(MOST_UPDATES // points, 3)),
+        steps or min(choices.between(1, MOST_STEPS), max(MOST_UPDATES // points, 3)),
         choices.between(0, MOST_RADIUS),
         choices.between(0, 999),
     ]
@@ -101,6 +102,18 @@ def _add_grids(choices: Choices, domain: Domain, ring: int, overlaps: bool) -> G
     return domain.grids[-1] if len(domain.grids) > ring else None
 
 
+def _body(choices: Choices, part: Choices, domain: Domain, is_solver: bool) -> tuple[list[str], bool]:
+    """Returns the region, and whether its grids may overlap."""
+    if is_solver:
+        design = grids.design(choices.part("design"), domain, is_real=True)
+        domain.grids += [grids.allocate(domain, design, name) for name in ("a0", "b0", "gain")]
+        return solvers.solver(choices.part("region"), domain), False
+    ring, overlaps = part.usually([2, 3], 0.2), part.chance(0.35) or "twice" in domain.process.kinds
+    domain.scope.restricts = not overlaps and choices.part("restrict").chance(0.4)
+    spare = _add_grids(choices.part("grids"), domain, ring, overlaps)
+    return region(choices.part("region"), domain, ring, spare if part.odd(0.25) else None), overlaps
+
+
 def _indented(lines: list[str]) -> list[str]:
     depth, result = 0, []
     for line in lines:
@@ -110,14 +123,16 @@ def _indented(lines: list[str]) -> list[str]:
     return result
 
 
-def generate(choices: Choices, oddity: float | None, process_share: float) -> Program:
+def generate(choices: Choices, oddity: float | None, process_share: float, solver_share: float) -> Program:
+    is_solver = choices.part("solver").chance(solver_share)
     process = draw_process(choices.part("process"), process_share)
     drawn = choices.part("oddity").weighted((5, 1.0), (2, 0.5), (3, 0.1))
     choices.tree.oddity = drawn if oddity is None else oddity
     scope, part = Scope(choices.part("scope")), choices.part("domain")
     rank = part.weighted((6, 2), (1, 1), (3, 3))
     names = [f"n{axis}" for axis in range(rank)]
-    constants = _sizes(part, rank, part.pick([0, 2, 3])) if part.odd(0.12) else []
+    shapes = (solvers.SHAPES if is_solver else SHAPES)[rank]
+    constants = _sizes(part, shapes, part.pick([0, 2, 3])) if part.odd(0.12) else []
     if constants:
         pairs = zip(names, constants, strict=True)
         scope.definitions.append(f"enum {{ {', '.join(f'{n} = {size}' for n, size in pairs)} }};")
@@ -126,16 +141,14 @@ def generate(choices: Choices, oddity: float | None, process_share: float) -> Pr
         sizes = [scope.declare("int {}", name, f"size_{name}") for name in names]
         domain = Domain(scope, sizes, False, process)
 
-    ring, overlaps = part.usually([2, 3], 0.2), part.chance(0.35) or "twice" in process.kinds
-    scope.restricts = not overlaps and choices.part("restrict").chance(0.4)
-    spare = _add_grids(choices.part("grids"), domain, ring, overlaps)
-    body = region(choices.part("region"), domain, ring, spare if part.odd(0.25) else None)
+    body, overlaps = _body(choices, part, domain, is_solver)
     trials, states = list[str](), list[State]()
-    for shape in range(4 if constants else 7):
+    for shape in range(4 if constants or is_solver else 7):
         if (trial := choices.part("trial")).chance(0.999):
             state = draw_state(trial.part("state"), process, " ".join(scope.functions + body))
             overlap = 0.8 if state.sharing == MAPPED_TWICE else 0.35 * overlaps
-            call = _trial(trial, domain, constants or _sizes(trial, rank, shape), overlap)
+            steps = trial.between(20, MOST_SOLVER_STEPS) if is_solver else 0
+            call = _trial(trial, domain, constants or _sizes(trial, shapes, shape), overlap, steps)
             trials += [*(state.prefix() or ["UNDER(0)"] * domain.gives_up), call]
             states.append(state)
 
@@ -143,10 +156,11 @@ def generate(choices: Choices, oddity: float | None, process_share: float) -> Pr
     parameters += ["pad", "shift", "steps", "radius", "seed"]
     signature = f"static APART void trial({', '.join(f'int {name}' for name in parameters)}) {{"
     opening = [signature, "begin(seed);", "int t = 0;", *scope.setup, "enter();"]
-    function = [*opening, *body, "LEAVE();", "finish();", "}"]
+    # In a file that reads errno or the flags, no result waits.
+    function = [*opening, *body, "leave(0, 0);" if is_solver else "LEAVE();", "finish();", "}"]
     main = ["int main(void) {", *trials, "return 0;", "}"]
     own = ["#ifndef SECOND_FILE", *function, *main, "#endif"]
     lines = _indented(['#include "harness.h"', *scope.preamble(body), *own])
     starts, ends = ([n for n, line in enumerate(lines, 1) if mark in line] for mark in (START, END))
     nests = list(map(range, starts, ends))
-    return Program("\n".join(lines) + "\n", nests, process, states, domain.has_guard)
+    return Program("\n".join(lines) + "\n", nests, process, states, domain.has_guard, is_solver)

@@ -10,15 +10,15 @@ from fuzz.generate.process import with_clock
 OBSERVE = "observe();"
 
 
-def _element(choices: Choices, domain: Domain, grid: Grid) -> str:
+def element(choices: Choices, domain: Domain, grid: Grid) -> str:
     forms = ["{} / 2", "0", "{} - 1", "t * 3 % {}"]
     subscripts = [choices.pick(forms).format(size) for size in domain.sizes]
     return grid.at(subscripts, str(choices.between(0, grid.channels - 1)))
 
 
-def _host_statement(choices: Choices, domain: Domain, grids: list[Grid]) -> list[str]:
+def host_statement(choices: Choices, domain: Domain, grids: list[Grid]) -> list[str]:
     grid = choices.pick(grids)
-    a, b = _element(choices, domain, grid), _element(choices, domain, choices.pick(grids))
+    a, b = element(choices, domain, grid), element(choices, domain, choices.pick(grids))
     twin = choices.pick([other for other in grids if other.count == grid.count])
     size = f"{grid.count} / {choices.pick([1, 3])} * sizeof({grid.type.name})"
     forms = [
@@ -45,7 +45,7 @@ def _host_statement(choices: Choices, domain: Domain, grids: list[Grid]) -> list
     return [f"if ({domain.sizes[0]} > 0{test}) {{", choices.pick(forms), "}"]
 
 
-def _take_turns(choices: Choices, domain: Domain, ring: list[Grid]) -> tuple[list[Grid], list[str]]:
+def take_turns(choices: Choices, domain: Domain, ring: list[Grid]) -> tuple[list[Grid], list[str]]:
     """Returns the ring as a step sees it, oldest grid first, and the statements that end a step."""
     first, count = ring[0], len(ring)
     kind = choices.weighted((5, "swap"), (3, "subscript"), (choices.tree.oddity, "copy"))
@@ -75,7 +75,7 @@ def _step(choices: Choices, domain: Domain, grids: list[Grid], ring: int, whole:
             targets, sources = [*targets, sources[-1]], sources[:-1]
         lines += nest(part, domain, targets, sources, whole)
         for host in part.some("host", 2, 0.12):
-            lines += _host_statement(host, domain, grids)
+            lines += host_statement(host, domain, grids)
     return lines
 
 
@@ -84,17 +84,20 @@ def region(choices: Choices, domain: Domain, ring: int, scratch: Grid | None) ->
     grids, ending = list(domain.grids), list[str]()
     is_timed, whole = choices.chance(0.95 - 0.3 * choices.tree.oddity), not choices.odd(0.2)
     if is_timed:
-        grids[:ring], ending = _take_turns(choices.part("turns"), domain, grids[:ring])
+        grids[:ring], ending = take_turns(choices.part("turns"), domain, grids[:ring])
     lines = _step(choices.part("step"), domain, grids, ring, whole) + ending
     if domain.process.has_clock:
         lines = with_clock(domain.scope, " * ".join(domain.sizes), lines, whole)
     if is_timed and choices.odd(0.08):
-        element = _element(choices.part("exit"), domain, grids[0])
-        lines.append(f"if (t > 2 && {domain.sizes[0]} > 0 && {element} > 0) break;")
+        tested = element(choices.part("exit"), domain, grids[0])
+        lines.append(f"if (t > 2 && {domain.sizes[0]} > 0 && {tested} > 0) break;")
     lines = ["for (t = 0; t < steps; t++) {" if is_timed else "{", *lines, "}"]
-    if not whole:
-        return lines
+    return with_pragma(choices, domain, lines, scratch) if whole else lines
 
+
+def with_pragma(
+    choices: Choices, domain: Domain, lines: list[str], scratch: Grid | None
+) -> list[str]:
     clauses, before, after = ["#pragma stencil"], [], []
     if choices.chance(0.05):
         clauses.append(tile_clause(choices.part("tile"), domain.rank))

@@ -71,7 +71,7 @@ class Scope:
             self._shared[name] = self.declare(declarator, name, value)
         return self._shared[name]
 
-    def call(self, body: list[str]) -> str:
+    def call(self, body: list[str], returns: str = "void") -> str:
         """Moves statements into a function of their own."""
         words = set(re.findall(r"\w+", " ".join(body)))
         for name, declaration in reversed(self._locals.items()):
@@ -84,12 +84,13 @@ class Scope:
         shares_variables = any(line.startswith("static") for line in self.definitions)
         if self.wants_two_files and not shares_variables:
             function = f"ELSEWHERE({function})"
-            head = f"void {function}({parameters or 'void'})"
+            head = f"{returns} {function}({parameters or 'void'})"
             self.functions += [f"{head};", "#ifndef FIRST_FILE", "#pragma stencil", f"{head} {{"]
             self.functions += [*body, "}", "#endif"]
         else:
             self.functions += ["#pragma stencil"] * self.marks_functions
-            self.functions += [f"static void {function}({parameters or 'void'}) {{", *body, "}"]
+            head = f"static {returns} {function}({parameters or 'void'})"
+            self.functions += [f"{head} {{", *body, "}"]
         return f"{function}({', '.join(names)});"
 
     def preamble(self, rest: list[str]) -> list[str]:

@@ -21,6 +21,7 @@ __attribute__((noreturn)) void __assert_fail(const char *, const char *, unsigne
 // Of the C library, and a stream to /dev/null.
 struct _IO_FILE;
 int rand(void);
+double atof(const char *);
 int memcmp(const void *, const void *, size_t);
 size_t strlen(const char *);
 int snprintf(char *, size_t, const char *, ...);
