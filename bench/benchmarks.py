@@ -152,6 +152,7 @@ BENCHMARKS = {
     "fields": Benchmark(partial(program_set, "fields"), "meshes, audio, graphs, finance, more", 3),
     "methods": Benchmark(partial(program_set, "methods"), "rays, transforms, particles, more", 3),
     "solvers": Benchmark(partial(program_set, "solvers"), "kernels of flow and imaging codes", 3),
+    "converging": Benchmark(partial(program_set, "converging"), "solvers that test and log", 3),
     "mpi": Benchmark(mpi, "3-D heat on 1 and 2 MPI ranks, with narrow and wide halos", 5),
     "baseline": Benchmark(baseline, "time loops of all sizes against the plugin of --baseline", 5),
 }
