@@ -5,7 +5,7 @@
 // CHECK-NOT:   alloca
 // CHECK-NOT:   call {{[a-z0-9]+}} @__stencil
 // CHECK-DAG:   load atomic i64, ptr @stencil.site
-// CHECK-DAG:   tail call {{.*}} @scale.stencil(
+// CHECK-DAG:   tail call {{.*}} @scale.stencil{{[.0-9]*}}(
 // CHECK-DAG:   fmul
 // CHECK-NOT:   call {{[a-z0-9]+}} @__stencil
 // CHECK:       {{^}}}
