@@ -47,8 +47,9 @@ enum stencil_growth growth_of(const struct result *result) {
   if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
     return STENCIL_ANY_WAY;
   if (result->kind == RESULT_COMPARE)
-    return (result->predicate & (GREATER | UNORDERED)) == GREATER ? STENCIL_MAXIMUM
-                                                                  : STENCIL_ANY_WAY;
+    return !(result->predicate & GREATER)  ? STENCIL_ANY_WAY
+           : result->predicate & UNORDERED ? STENCIL_FICKLE_MAXIMUM
+                                           : STENCIL_MAXIMUM;
   if (result->intrinsic)
     return strcmp(result->intrinsic, "llvm.maxnum") == 0 ? STENCIL_MAXIMUM : STENCIL_ANY_WAY;
   if (result->opcode != LLVMFAdd || !only_adds(result))
@@ -59,6 +60,6 @@ enum stencil_growth growth_of(const struct result *result) {
 }
 
 bool growth_may_be_negative(const struct nest *nest, const struct result *result) {
-  return !growth_of(result) ||
+  return !growth_of(result) || growth_of(result) == STENCIL_FICKLE_MAXIMUM ||
          !is_not_negative(ir_incoming(result->phi, nest_root(nest)->preheader), DEEPEST);
 }

@@ -6,6 +6,7 @@
 #include "passes/describe/accesses.h"
 #include "passes/describe/apart.h"
 #include "passes/describe/slice.h"
+#include "passes/emit/rules.h"
 #include "passes/emit/verify_calls.h"
 #include "passes/host/effects.h"
 #include "passes/kernel/extremes.h"
@@ -248,10 +249,17 @@ static void emit_accesses(struct emitter *emitter) {
   SET_TABLE(emitter, privates, private_count, privates);
   SET_TABLE(emitter, covers, cover_count, covers);
   SET_NUMBER(emitter, array_count, nest->arrays.count);
-  int64_t shifted = 0;
-  EACH (array, nest->arrays)
-    shifted |= array_is_shifted(array) ? (int64_t)1 << array->index : 0;
+  int64_t movable = 0, shifted = 0;
+  EACH (array, nest->arrays) {
+    int64_t bit = array_is_shifted(array) ? (int64_t)1 << array->index : 0;
+    movable |= bit;
+    shifted |= array->has_rows ? 0 : bit;
+  }
+  SET_NUMBER(emitter, movable, movable);
   SET_NUMBER(emitter, shifted, shifted);
+  rule_list rules = rules_derive(nest, &emitter->kernels->words, entries);
+  if (rules.count)
+    SET_TABLE(emitter, rules, rule_count, rules);
 }
 
 static bool is_guarded(struct nest *nest, const struct loop *loop) {

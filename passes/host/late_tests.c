@@ -59,9 +59,9 @@ bool late_tests_orders(LLVMValueRef instruction) {
 }
 
 static LLVMValueRef ask(LLVMBuilderRef ir, LLVMValueRef address, LLVMTypeRef type,
-                        LLVMValueRef bound) {
+                        enum stencil_need need, LLVMValueRef bound) {
   return build_call(ir, STENCIL_PREFIX "bound", build_word_type(ir),
-                    VALUES(address, build_word(ir, ir_size_of(build_module(ir), type)), bound));
+                    VALUES(address, build_word(ir, ir_size_of(build_module(ir), type)), build_word(ir, need), bound));
 }
 
 // If the program has its own sqrt, this runs the queue, and so that is called only once.
@@ -82,9 +82,10 @@ LLVMValueRef late_tests_build(LLVMBuilderRef ir, LLVMValueRef test, int index,
   LLVMValueRef bound = build_variable(ir, LLVMDoubleTypeInContext(build_context(ir)), "bound");
   ir_set_tag(bound, OWN_MARK, 1);
   LLVMBasicBlockRef exact = sync_open(ir), bounded = build_block(ir, "bounded");
+  LLVMBasicBlockRef agreed = build_block(ir, "agreed"), doubted = build_block(ir, "doubted");
   LLVMBasicBlockRef in_vain = build_block(ir, "in_vain"), done = build_block(ir, "tested");
   announce_calls(ir, recipe);
-  LLVMValueRef answer = ask(ir, address, type, bound);
+  LLVMValueRef answer = ask(ir, address, type, STENCIL_ANY_BOUND, bound);
   LLVMBuildCondBr(ir, LLVMBuildIsNull(ir, answer, ""), exact, bounded);
 
   LLVMPositionBuilderAtEnd(ir, bounded);
@@ -92,20 +93,27 @@ LLVMValueRef late_tests_build(LLVMBuilderRef ir, LLVMValueRef test, int index,
   LLVMValueRef low = build_copy(ir, test, index, follow(ir, recipe, least));
   LLVMValueRef high =
       build_copy(ir, test, index, follow(ir, recipe, LLVMConstReal(type, INFINITY)));
+  LLVMBuildCondBr(ir, build_compare(ir, LLVMIntEQ, low, high), agreed, in_vain);
+
+  LLVMPositionBuilderAtEnd(ir, agreed);
   LLVMValueRef for_nan = build_truth(ir, LLVMGetFCmpPredicate(test) & LLVMRealUNO);
   LLVMValueRef covers_nan =
       build_op(ir, LLVMOr, build_compare(ir, LLVMIntEQ, answer, build_word(ir, STENCIL_AT_LEAST)),
                build_compare(ir, LLVMIntEQ, low, for_nan));
-  LLVMBuildCondBr(ir, build_op(ir, LLVMAnd, build_compare(ir, LLVMIntEQ, low, high), covers_nan),
-                  done, in_vain);
+  LLVMBuildCondBr(ir, covers_nan, done, doubted);
+
+  LLVMPositionBuilderAtEnd(ir, doubted);
+  answer = ask(ir, address, type, STENCIL_WITHOUT_NAN, bound);
+  LLVMBuildCondBr(ir, LLVMBuildIsNull(ir, answer, ""), exact, done);
 
   LLVMPositionBuilderAtEnd(ir, in_vain);
-  ask(ir, address, type, LLVMConstNull(build_pointer_type(ir)));
+  ask(ir, address, type, STENCIL_IN_VAIN, bound);
   build_fall_into(ir, exact);
   LLVMValueRef outcome = build_copy(ir, test, index, late_tests_fetch(ir, recipe, address));
   build_fall_into(ir, done);
   LLVMValueRef phi = LLVMBuildPhi(ir, LLVMTypeOf(test), "");
-  ir_add_incoming(phi, low, bounded);
+  ir_add_incoming(phi, low, agreed);
+  ir_add_incoming(phi, low, doubted);
   ir_add_incoming(phi, outcome, exact);
   return phi;
 }

@@ -324,8 +324,7 @@ static inline LLVMValueRef address_word(LLVMValueRef pointer) {
 
 // Whether the runtime can point the CPU kernel at another copy of it, as it does for `scratch`.
 static inline bool array_is_shifted(const struct array *array) {
-  return array->index < STENCIL_MAX_SHIFTED && array->private_index == STENCIL_NONE &&
-         !array->has_rows;
+  return array->index < STENCIL_MAX_SHIFTED && array->private_index == STENCIL_NONE;
 }
 
 #endif

@@ -6,6 +6,7 @@
 #ifndef STENCIL_RT_ABI_NEST_H
 #define STENCIL_RT_ABI_NEST_H
 
+#include "rt/abi/magnitudes.h"
 #include "rt/abi/parts.h"
 
 #include <stdint.h>
@@ -217,7 +218,7 @@ enum stencil_shift {
 typedef void stencil_adder(int64_t *state, const void *terms, int64_t room, int64_t count);
 // Runs the points from `first` up to `end`, both by depth, and combines their results into
 // `state`. `shifts` are added to addresses: one for each private array, and from
-// STENCIL_MAX_PRIVATE on one for each array in the nest's `shifted`.
+// STENCIL_MAX_PRIVATE on one for each array in the nest's `movable`.
 typedef void stencil_kernel(const int64_t *words, const int64_t *first, const int64_t *end,
                             int64_t *state, const int64_t *shifts);
 // Combines the state of later points into that of earlier ones.
@@ -300,6 +301,7 @@ enum { STENCIL_MAX_DELIVERIES = 32 };
 enum stencil_growth {
   STENCIL_ANY_WAY,
   STENCIL_MAXIMUM,      // that passes NaNs by
+  STENCIL_FICKLE_MAXIMUM, // that a NaN starts afresh
   STENCIL_SERIAL_SUM,   // of terms that are not negative; but one may be NaN
   STENCIL_REORDERED_SUM // the same in double, but for rounding
 };
@@ -327,7 +329,10 @@ struct stencil_nest {
   int64_t array_count;
   struct stencil_function *const *functions;
   int64_t function_count;
-  int64_t shifted; // a bit for each array
+  int64_t movable; // a bit for each array that has a shift
+  int64_t shifted; // the same, without those whose rows come from a table
+  const struct stencil_rule *rules;
+  int64_t rule_count;
 
   int64_t band;                        // how many loops the CPU kernel takes a box of
   int64_t order[STENCIL_MAX_DEPTH];    // their depths as the kernels nest them, outermost first
@@ -400,10 +405,11 @@ enum stencil_touch { STENCIL_READS, STENCIL_WRITES, STENCIL_ENDS };
 void __stencil_runtime_touch(const void *address, int64_t size, int64_t how);
 
 // The host is about to compare the float or double at this address. If that is the result of a
-// launch that waits, this may give a positive number that it is no less than. If the host can do
-// nothing with that, it calls again without `bound`, and then touches.
+// launch that waits, this may give a positive number that it is no less than. The host asks again
+// if a NaN would change the outcome, or to say that it can do nothing with the bound.
+enum stencil_need { STENCIL_ANY_BOUND, STENCIL_WITHOUT_NAN, STENCIL_IN_VAIN };
 enum stencil_bound { STENCIL_NO_BOUND, STENCIL_AT_LEAST, STENCIL_AT_LEAST_OR_NAN };
-int64_t __stencil_runtime_bound(const void *address, int64_t size, double *bound);
+int64_t __stencil_runtime_bound(const void *address, int64_t size, int64_t need, double *bound);
 
 // The host is about to call this function, which touches no memory if it is the library's.
 void __stencil_runtime_call(struct stencil_function *function);

@@ -425,6 +425,7 @@ struct course *inspect_course(struct launch *launch, int probe, const struct box
                          abs64(segment->value - course->segments[0].value));
     if (segment->last - segment->first > longest) {
       longest = segment->last - segment->first;
+      course->longest = (int)i;
       course->slope = segment->slope;
     }
   }

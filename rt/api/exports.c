@@ -141,8 +141,8 @@ void __stencil_runtime_string(const char *string) {
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the leader writes it
-int64_t __stencil_runtime_bound(const void *address, int64_t size, double *bound) {
-  return ASK(BOUND, {.constant = address}, {size}, {.pointer = bound});
+int64_t __stencil_runtime_bound(const void *address, int64_t size, int64_t need, double *bound) {
+  return ASK(BOUND, {.constant = address}, {size}, {need}, {.pointer = bound});
 }
 
 int32_t __stencil_runtime_may_compute(const struct stencil_nest *nest) {

@@ -42,7 +42,7 @@ static int64_t dispatch(const struct request *request) {
     library_sync_string(a[0].constant);
     break;
   case BOUND:
-    return queue_bound(a[0].number, a[1].number, a[2].pointer);
+    return queue_bound(a[0].number, a[1].number, a[2].number, a[3].pointer);
   case STORE:
     return sync_store(a[0].constant, a[1].constant);
   case COPY:

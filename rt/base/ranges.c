@@ -65,6 +65,14 @@ bool ranges_hold(const struct ranges *ranges, int64_t low, int64_t high) {
          (at < ranges->count && ranges->items[at].low <= low && high <= ranges->items[at].high);
 }
 
+bool ranges_next_gap(const struct ranges *ranges, int64_t end, struct range *gap) {
+  int64_t index = ranges_search(ranges, gap->high);
+  bool is_inside = index < ranges->count && ranges->items[index].low <= gap->high;
+  gap->low = is_inside ? ranges->items[index++].high : gap->high;
+  gap->high = index < ranges->count ? min64(ranges->items[index].low, end) : end;
+  return gap->low < gap->high;
+}
+
 void ranges_free(struct ranges *ranges) {
   reserve_free(ranges->items);
   *ranges = (struct ranges){0};

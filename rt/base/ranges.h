@@ -10,6 +10,10 @@ struct range {
   int64_t low, high;
 };
 
+static inline bool range_meets(struct range range, int64_t low, int64_t high) {
+  return range.low < high && low < range.high;
+}
+
 // Empty if zeroed.
 struct ranges {
   struct range *items;
@@ -33,6 +37,9 @@ int64_t ranges_search(const struct ranges *ranges, int64_t address);
 // Whether the set has any of these bytes, and whether it has them all.
 bool ranges_meet(const struct ranges *ranges, int64_t low, int64_t high);
 bool ranges_hold(const struct ranges *ranges, int64_t low, int64_t high);
+
+// Moves `gap` on to the next bytes before `end` that the set lacks, if there are any.
+bool ranges_next_gap(const struct ranges *ranges, int64_t end, struct range *gap);
 
 // Leaves it empty.
 void ranges_free(struct ranges *ranges);

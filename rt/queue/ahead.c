@@ -2,6 +2,8 @@
 
 #include "rt/base/arch.h"
 #include "rt/base/settings.h"
+#include "rt/queue/drain.h"
+#include "rt/queue/magnitudes.h"
 #include "rt/queue/patch.h"
 
 #include <stdlib.h>
@@ -16,7 +18,10 @@ enum {
 
 struct ahead {
   struct patch patch;
+  struct magnitudes magnitudes;
   int done, steps; // entries that the patch has taken, and bounds that it has given
+  int followed;    // entries that the magnitudes have taken
+  bool is_finite;  // the last of those
   bool has_failed; // to decide a test
   const struct entry *last;
   int64_t first_rows, rows; // that the first of those had, and the last
@@ -109,6 +114,7 @@ static void advance(struct ahead *ahead, struct entry *const *entries, const str
   ahead->last = entry;
   if (index < ahead->done)
     return;
+  drain_trace_courses(entries, ahead->done, index + 1);
   while (ahead->done < index)
     patch_run(&ahead->patch, entries[ahead->done++], NULL);
   memcpy(ahead->state, entry_state(entry), (size_t)lesson.nest->state_words * sizeof(int64_t));
@@ -117,8 +123,14 @@ static void advance(struct ahead *ahead, struct entry *const *entries, const str
     ahead->first_rows = ahead->rows;
 }
 
+static bool is_number(struct ahead *ahead, struct entry *const *entries) {
+  while (ahead->followed < ahead->done)
+    ahead->is_finite = magnitudes_follow(&ahead->magnitudes, entries[ahead->followed++]);
+  return ahead->is_finite;
+}
+
 enum stencil_bound ahead_bound(struct ahead **own, struct entry *const *entries,
-                               const struct entry *entry, int index, double *bound) {
+                               const struct entry *entry, int index, enum stencil_need need, double *bound) {
   static const double for_rounding = 1 - 0x1p-10; // far more than any order of a sum can differ
   const struct stencil_nest *nest = entry->launch->nest;
   struct stencil_delivery delivery = nest->deliveries[index];
@@ -127,20 +139,22 @@ enum stencil_bound ahead_bound(struct ahead **own, struct entry *const *entries,
     return STENCIL_NO_BOUND;
   if (nest != lesson.nest)
     start_lesson(entry, delivery);
-  struct ahead *ahead = *own = *own || !bound ? *own : start(entries, entry);
+  bool is_wanted = need != STENCIL_IN_VAIN;
+  struct ahead *ahead = *own = *own || !is_wanted ? *own : start(entries, entry);
   if (!ahead)
     return STENCIL_NO_BOUND;
-  if (bound && ahead->last != entry)
+  if (is_wanted && ahead->last != entry)
     advance(ahead, entries, entry);
-  double value = bound && ahead->rows ? value_in(ahead->state, delivery) : 0;
+  double value = is_wanted && ahead->rows ? value_in(ahead->state, delivery) : 0;
   if (delivery.growth == STENCIL_REORDERED_SUM)
     value = value_in(entry_state(entry), delivery) >= 0 && value < 0x1p1000 && value > 0x1p-900
                 ? value * for_rounding
                 : 0;
-  if ((ahead->has_failed = !(value > 0)))
+  bool needs_proof = need == STENCIL_WITHOUT_NAN || delivery.growth == STENCIL_FICKLE_MAXIMUM;
+  if ((ahead->has_failed = !(value > 0) || (needs_proof && !is_number(ahead, entries))))
     return STENCIL_NO_BOUND;
   *bound = value;
-  return delivery.growth == STENCIL_MAXIMUM ? STENCIL_AT_LEAST : STENCIL_AT_LEAST_OR_NAN;
+  return needs_proof || delivery.growth == STENCIL_MAXIMUM ? STENCIL_AT_LEAST : STENCIL_AT_LEAST_OR_NAN;
 }
 
 static void learn(const struct ahead *ahead) {
@@ -163,5 +177,6 @@ void ahead_end(struct ahead *ahead) {
     return;
   learn(ahead);
   patch_free(&ahead->patch);
+  ranges_free(&ahead->magnitudes.scanned);
   free(ahead);
 }

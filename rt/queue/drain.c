@@ -113,19 +113,24 @@ static void explain(struct entry *const *entries, int count, int first, int end,
   }
 }
 
+void drain_trace_courses(struct entry *const *entries, int first, int end) {
+  int64_t work = 0;
+  for (int i = 0; i < end; i++)
+    work += min64(entries[i]->link.work, INT64_MAX / end);
+  for (int i = first; i < end; i++)
+    entry_trace_courses(entries[i], last_of_same_nest(entries, i), work);
+}
+
 void drain(struct entry *const *entries, int count, const struct ranges *dead) {
+  int64_t started = report_clock();
+  if (count > 1)
+    drain_trace_courses(entries, 0, count);
   if (pipeline_drain(entries, count, dead))
     return;
-  int64_t started = report_clock();
   struct link *links = count > 1 ? malloc((size_t)count * sizeof *links) : NULL;
   struct chain chain = {0};
-  int64_t work = 0;
-  for (int i = 0; i < count; i++)
-    work += min64(entries[i]->link.work, INT64_MAX / count);
-  for (int i = 0; links && i < count; i++) {
-    entry_trace_courses(entries[i], last_of_same_nest(entries, i), work);
+  for (int i = 0; links && i < count; i++)
     links[i] = entries[i]->link;
-  }
   int done = 0;
   if (links && chain_project(&chain, links, count))
     for (struct batch batch = {.entries = entries}; done < count; done = batch.schedule.end) {

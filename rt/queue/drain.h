@@ -8,6 +8,9 @@
 // write to `dead`.
 void drain(struct entry *const *entries, int count, const struct ranges *dead);
 
+// Finds the courses of the entries from `first` up to `end`, none of which may have run.
+void drain_trace_courses(struct entry *const *entries, int first, int end);
+
 // For entries that have run together since a reading of report_clock. The launches share the time
 // in proportion to their work.
 void drain_report_tiled(struct entry *const *entries, int count, int64_t started);

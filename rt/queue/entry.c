@@ -145,6 +145,13 @@ void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64
     }
 }
 
+struct entry entry_moved(const struct entry *entry, int64_t words[STENCIL_MAX_STORE_WORDS]) {
+  struct entry moved = *entry;
+  size_t count = entry->kind == ENTRY_STORE ? (size_t)entry->store->word_count : ARGUMENTS;
+  moved.words = memcpy(words, entry->words, count * sizeof *words);
+  return moved;
+}
+
 void entry_run_box(const struct entry *entry, const int64_t *first, const int64_t *end,
                    const int64_t *shifts) {
   const int64_t *words = entry->words;

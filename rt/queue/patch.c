@@ -11,13 +11,9 @@
 // A kernel may load the whole of an aligned vector.
 enum { ALIGNMENT = 128 };
 
-static bool meet(struct range a, int64_t low, int64_t high) {
-  return a.low < high && low < a.high;
-}
-
 // Keeps the larger side.
 static void forget(struct patch_copy *copy, int64_t low, int64_t high) {
-  if (low >= high || !meet(copy->known, low, high))
+  if (low >= high || !range_meets(copy->known, low, high))
     return;
   if (low - copy->known.low > copy->known.high - high)
     copy->known.high = max64(low, copy->known.low);
@@ -27,17 +23,18 @@ static void forget(struct patch_copy *copy, int64_t low, int64_t high) {
 
 static struct patch_copy *copy_of(struct patch *patch, const struct view *view) {
   for (struct patch_copy *copy = patch->copies; copy < patch->copies + patch->count; copy++)
-    if (meet(copy->array, view->low, view->high))
+    if (range_meets(copy->array, view->low, view->high))
       return copy;
   return NULL;
 }
 
 // It may reach past what is written, since the next step reads the borders.
-static void add_copy(struct patch *patch, const struct view *view) {
-  double length = (double)(view->high - view->low);
-  struct range span = {view->low + (int64_t)(patch->from * length),
-                       view->low + (int64_t)(patch->to * length)};
-  char *memory = patch->count < PATCH_MOST_COPIES
+static void add_copy(struct patch *patch, const struct entry *entry, const struct view *view) {
+  struct rows rows = rows_of(entry, view, &(struct range){0});
+  double length = (double)(rows.stride * rows_count(entry));
+  struct range span = {rows.first.low + (int64_t)(patch->from * length),
+                       rows.first.low + (int64_t)(patch->to * length)};
+  char *memory = rows.stride && patch->count < PATCH_MOST_COPIES
                      ? calloc(1, (size_t)(span.high - span.low + 3 * (int64_t)ALIGNMENT))
                      : NULL;
   if (!memory)
@@ -62,7 +59,7 @@ static struct patch_copy *copy_for(struct patch *patch, const struct entry *entr
 
 static bool can_shift(const struct entry *entry, const struct view *view) {
   return entry->kind != ENTRY_LAUNCH || (view->access->array < STENCIL_MAX_SHIFTED &&
-                                         entry->launch->nest->shifted >> view->access->array & 1);
+                                         entry->launch->nest->movable >> view->access->array & 1);
 }
 
 // Narrows a range of rows to those for which the view's bytes are known.
@@ -72,7 +69,7 @@ static void narrow(struct patch *patch, const struct entry *entry, const struct 
   if (!copy && !view_has(view, STENCIL_WRITE) &&
       !ranges_meet(&patch->written, view->low, view->high))
     return;
-  struct rows rows = rows_of(entry, view);
+  struct rows rows = rows_of(entry, view, range);
   int64_t below = copy ? copy->known.low - rows.first.low : 0;
   int64_t above = copy ? copy->known.high - rows.first.high : -1;
   if (above < 0 || (!rows.stride && below > 0) || !can_shift(entry, view)) {
@@ -86,14 +83,9 @@ static void narrow(struct patch *patch, const struct entry *entry, const struct 
 // Until an entry uses them, the host may still change the bytes that no entry has written.
 static void load_unwritten(const struct patch *patch, const struct patch_copy *copy,
                            const struct view *view) {
-  const struct ranges *written = &patch->written;
-  int64_t at = max64(view->low, copy->known.low), end = min64(view->high, copy->known.high);
-  for (int64_t i = ranges_search(written, at); at < end; i++) {
-    struct range next = i < written->count ? written->items[i] : (struct range){end, end};
-    if (at < next.low)
-      pages_copy(pointer_to(at + copy->shift), at, min64(next.low, end) - at);
-    at = next.high;
-  }
+  for (struct range gap = {0, max64(view->low, copy->known.low)};
+       ranges_next_gap(&patch->written, min64(view->high, copy->known.high), &gap);)
+    pages_copy(pointer_to(gap.low + copy->shift), gap.low, gap.high - gap.low);
 }
 
 static void run_launch(struct patch *patch, const struct entry *entry, struct range rows,
@@ -115,16 +107,14 @@ static void run_launch(struct patch *patch, const struct entry *entry, struct ra
 // Its first words are the addresses of its views, but for loads that it has already made.
 static void run_host_entry(struct patch *patch, const struct entry *entry, struct range rows) {
   int64_t words[STENCIL_MAX_STORE_WORDS];
-  bool is_store = entry->kind == ENTRY_STORE;
-  memcpy(words, entry->words, (size_t)(is_store ? entry->store->word_count : 3) * sizeof *words);
-  int64_t addresses = is_store ? 1 + entry->store->load_count : entry->link.view_count, index = 0;
+  struct entry moved = entry_moved(entry, words);
+  int64_t index = 0, addresses = entry->kind == ENTRY_STORE ? 1 + entry->store->load_count
+                                                            : entry->link.view_count;
   EACH_VIEW (view, &entry->link) {
     while (index < addresses && words[index] != view->low)
       index++;
     words[index++] += copy_of(patch, view) ? copy_of(patch, view)->shift : 0;
   }
-  struct entry moved = *entry;
-  moved.words = words;
   entry_run_box(&moved, &rows.low, &rows.high, no_shifts);
 }
 
@@ -132,7 +122,7 @@ static void run_host_entry(struct patch *patch, const struct entry *entry, struc
 static void forget_the_rest(struct patch *patch, const struct entry *entry, const struct view *view,
                             struct range range, int64_t count) {
   const struct patch_copy *own = range.low < range.high ? copy_for(patch, entry, view) : NULL;
-  struct rows rows = rows_of(entry, view);
+  struct rows rows = rows_of(entry, view, NULL);
   for (struct patch_copy *copy = patch->copies; copy < patch->copies + patch->count; copy++) {
     if (copy != own) {
       forget(copy, view->low, view->high);
@@ -166,8 +156,8 @@ int64_t patch_run(struct patch *patch, const struct entry *entry, int64_t *state
     rows.high = 0;
   EACH_VIEW (view, &entry->link)
     if (view_has(view, STENCIL_WRITE) && view->high - view->low >= FEWEST_BYTES &&
-        rows_of(entry, view).stride && can_shift(entry, view) && !copy_of(patch, view))
-      add_copy(patch, view);
+        can_shift(entry, view) && !copy_of(patch, view))
+      add_copy(patch, entry, view);
   bool is_bounded = false;
   EACH_VIEW (view, &entry->link) {
     narrow(patch, entry, view, &rows);

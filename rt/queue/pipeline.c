@@ -53,13 +53,13 @@ static int64_t limit_behind(const struct pipeline *pipeline, int index, int earl
   if (done == rows_count(other))
     return limit;
   EACH_VIEW (theirs, &other->link) {
-    struct rows left = rows_of(other, theirs);
+    struct rows left = rows_of(other, theirs, NULL);
     int64_t low = max64(theirs->low, left.first.low + done * left.stride);
     EACH_VIEW (own, &entry->link) {
       if (low >= theirs->high || own->high <= low || theirs->high <= own->low ||
           !(view_has(own, STENCIL_WRITE) || view_has(theirs, STENCIL_WRITE)))
         continue;
-      struct rows rows = rows_of(entry, own);
+      struct rows rows = rows_of(entry, own, NULL);
       limit = min64(limit, rows.stride && low >= rows.first.high
                                ? (low - rows.first.high) / rows.stride + 1
                                : 0);

@@ -348,13 +348,13 @@ bool queue_fill(int64_t to, int byte, int64_t size) {
   return false;
 }
 
-enum stencil_bound queue_bound(int64_t address, int64_t size, double *bound) {
+enum stencil_bound queue_bound(int64_t address, int64_t size, enum stencil_need need, double *bound) {
   int index;
   struct entry *entry = queue && !ranges_meet(&queue->writes, address, address + size) &&
                                 float_modes_equal(queue->modes, float_modes_now())
                             ? results_find(&queue->results, address, size, &index)
                             : NULL;
-  return entry ? ahead_bound(&queue->results.ahead, queue->entries, entry, index, bound)
+  return entry ? ahead_bound(&queue->results.ahead, queue->entries, entry, index, need, bound)
                : STENCIL_NO_BOUND;
 }
 

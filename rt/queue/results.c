@@ -34,8 +34,7 @@ void results_add(struct results *results, struct entry *entry, int64_t *site) {
 bool results_meet(const struct results *results, int64_t low, int64_t high) {
   for (const struct wanted *at = results->wanted; at < results->wanted + results->count; at++)
     EACH_DELIVERY (index, at) {
-      struct range place = entry_place(at->entry, index);
-      if (low < place.high && place.low < high)
+      if (range_meets(entry_place(at->entry, index), low, high))
         return true;
     }
   return false;

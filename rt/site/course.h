@@ -12,8 +12,8 @@ struct segment {
 
 // Within a window, several segments hold the same counter.
 struct course {
-  int depth, count;
-  int64_t slope; // of the longest segment
+  int depth, count, longest;
+  int64_t slope; // of that segment
   int64_t step;  // divides the difference of any two values
   struct segment segments[];
 };
