@@ -70,7 +70,7 @@ class Hunt:
         tally = Counter[str]()
         with ThreadPoolExecutor(jobs) as pool:
             for counts in pool.map(self._try, seeds):
-                tally.update(counts)
+                tally += counts
                 if tally["programs"] % PROGRESS_EVERY == 0 and tally["programs"] < len(seeds):
                     print(_summary(tally))
         refusals = [(name, count) for name, count in tally.most_common() if "refused: " in name]

@@ -203,6 +203,7 @@ struct nest {
   bool drops_flags;                   // of arithmetic that the body has lost, as in errors.h
   bool has_traps, has_counts;         // of a sanitizer, as in traps.h, and of a coverage build
   bool ignores_traps, ignores_counts; // only to find why a loop is refused
+  bool has_work_space;                // of a size that is not fixed, as in allocations.h
   bool assumes_rounding;              // its kernels are right only in the default modes
   LIST(const char *) trusted;         // the functions that it takes for the library's
   struct map private_pointers;        // into the variables that live within the loop

@@ -7,8 +7,8 @@
 #include "passes/support/callees.h"
 #include "passes/support/counters.h"
 
-// Together they fit what a deep stack has to spare.
-enum { MOST_BLOCKS = 16, MOST_BYTES = 256 << 10, MOST_FIXED_BYTES = 32 << 10, ALIGNMENT = 64 };
+enum { MOST_BLOCKS = 16, MOST_BYTES = STENCIL_WORK_SPACE / MOST_BLOCKS };
+enum { MOST_FIXED_BYTES = 32 << 10, ALIGNMENT = 64 };
 
 struct block {
   LLVMValueRef call;
@@ -112,6 +112,7 @@ static void move_to_stack(struct nest *nest, const struct block *block, struct m
     array = build_variable(ir, LLVMArrayType2(byte, (uint64_t)constant_of(size)), "block");
     build_intrinsic(ir, "llvm.lifetime.start", VALUES(array));
   } else {
+    nest->has_work_space = true;
     traps_build_marker(ir, fits, HEAP_INDEX);
     LLVMValueRef stack = map_get(restored, block->loop) ? NULL : build_stack_pointer(ir);
     array = LLVMBuildArrayAlloca(ir, byte, size, "block");

@@ -24,6 +24,7 @@ enum {
   STENCIL_CHUNK = 16,          // the bytes of its vector loads
   STENCIL_GUESSED_COUNT = 32,  // of a loop that cannot be counted
   STENCIL_ALL_LANES = 1 << 30, // a thread had best take all its points as one piece
+  STENCIL_WORK_SPACE = 256 << 20, // the most bytes that a kernel takes from its stack for the heap
   STENCIL_NONE = -1,
   // Results are combined by a fixed tree over this many consecutive points, on every device.
   STENCIL_SEGMENT = 64
@@ -262,7 +263,8 @@ enum stencil_nest_flag {
   STENCIL_ORDERS_ERRNO = 64,
   STENCIL_STATUS_IS_READ = 128, // its file asks for flags or an errno that a GPU would not keep
   STENCIL_MAY_PIVOT = 256,      // it may read a row or a column of what it writes
-  STENCIL_HIDES_FLAGS = 512     // its CPU kernels raise floating-point flags, and its loop none
+  STENCIL_HIDES_FLAGS = 512,    // its CPU kernels raise floating-point flags, and its loop none
+  STENCIL_ALLOCATES = 1024 // they have on their stack what its loop has on the heap
 };
 
 enum stencil_verdict { STENCIL_UNJUDGED, STENCIL_LIBRARYS, STENCIL_PROGRAMS };

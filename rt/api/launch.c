@@ -98,7 +98,8 @@ static bool may_launch(struct launch *launch, const struct device *device, const
                                                   : "-frounding-math is on");
   if (launch->nest->probe_count && launch->work > LONG_TO_INSPECT)
     signals_survey();
-  if (launch->nest->flags & STENCIL_DEEP && !stack_deepen(stack_depth_for(frame)))
+  size_t work_space = launch->nest->flags & STENCIL_ALLOCATES ? STENCIL_WORK_SPACE : 0;
+  if (launch->nest->flags & STENCIL_DEEP && !stack_deepen(stack_depth_for(frame) + work_space))
     return launch_refuse(launch, "there is no memory for a stack that holds its local arrays");
   enum precision precision = device->kind == DEVICE_GPU ? VIEW_TIGHT : VIEW_ROUGH;
   return setups_check(launch, precision, sync_is_rewritten, sync_ranges) &&

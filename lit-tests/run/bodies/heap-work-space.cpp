@@ -76,7 +76,7 @@ int main() {
   AFTER(own_vector(n, m, a), a, n * m);
   AFTER(each_point(2, 200000, opaque(9), b, a), b, n * m);
   AFTER(fixed(n, a), a, n * 50);
-  AFTER(large(2, 40000, a), a, n * m);
+  AFTER(large(1, 2200000, a), a, n * m);
   AFTER(empty(n, opaque(0), a, b), b, n);
   AFTER(kept(3, m, rows), rows[2], m);
 }

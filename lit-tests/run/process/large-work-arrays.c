@@ -20,9 +20,9 @@ KERNEL void of_run_time_length(int n, int m, double *out) {
 }
 KERNEL void allocated_per_row(int n, int m, double *out) {
 #pragma stencil
-  for (int i = 0; i < n; i++) {
+  for (int i = 0; i < n; i++) { /* threads */
     double *line = malloc(m * sizeof *line);
-    for (int j = 0; j < m; j++) line[j] = out[i] - j; /* parallel */
+    for (int j = 0; j < m; j++) line[j] = out[i] - j;
     out[i] = line[m - 1] / line[m / 3];
     free(line);
   }
