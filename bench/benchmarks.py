@@ -65,7 +65,7 @@ def memory(harness: Harness) -> Iterator[Result]:
 
 def compile_time(harness: Harness) -> Iterator[Result]:
     added = {}
-    for source in sorted(set(EXAMPLES.glob("*.c")) - {EXAMPLES / "plume.c"}):  # it has no pragma
+    for source in sorted(EXAMPLES.glob("*.c")):
         dump = Path(mkdtemp(dir=harness.scratch))
         output = dump / "example.o"
         harness.compile(OURS, source, output, "-c", f"-fplugin-arg-stencil-dump={dump}")
