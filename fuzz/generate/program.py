@@ -102,7 +102,9 @@ def _add_grids(choices: Choices, domain: Domain, ring: int, overlaps: bool) -> G
     return domain.grids[-1] if len(domain.grids) > ring else None
 
 
-def _body(choices: Choices, part: Choices, domain: Domain, is_solver: bool) -> tuple[list[str], bool]:
+def _body(
+    choices: Choices, part: Choices, domain: Domain, is_solver: bool
+) -> tuple[list[str], bool]:
     """Returns the region, and whether its grids may overlap."""
     if is_solver:
         design = grids.design(choices.part("design"), domain, is_real=True)
@@ -123,7 +125,9 @@ def _indented(lines: list[str]) -> list[str]:
     return result
 
 
-def generate(choices: Choices, oddity: float | None, process_share: float, solver_share: float) -> Program:
+def generate(
+    choices: Choices, oddity: float | None, process_share: float, solver_share: float
+) -> Program:
     is_solver = choices.part("solver").chance(solver_share)
     process = draw_process(choices.part("process"), process_share)
     drawn = choices.part("oddity").weighted((5, 1.0), (2, 0.5), (3, 0.1))

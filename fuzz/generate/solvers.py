@@ -60,7 +60,11 @@ def _loops(domain: Domain, body: list[str], margin: int, colour: str = "") -> li
         first, step = str(margin), f"{counter}++"
         if colour and counter == counters[-1]:
             first, step = f"1 + ({' + '.join([*counters[:-1], colour])}) % 2", f"{counter} += 2"
-        body = [f"for (int {counter} = {first}; {counter} < {size} - {margin}; {step}) {{", *body, "}"]
+        body = [
+            f"for (int {counter} = {first}; {counter} < {size} - {margin}; {step}) {{",
+            *body,
+            "}",
+        ]
     return [START, *body, END]
 
 
@@ -149,7 +153,9 @@ def _scaled(choices: Choices, domain: Domain, residual: Residual) -> tuple[str, 
         return choices.pick([(name, limit), (f"{name} / 4", f"({limit} / 4)")])
     if residual.kind == "squares":
         root = f"__builtin_sqrt({name} / {cells})"
-        return choices.pick([(root, f"({limit} / 4)"), (name, f"({limit} * {limit} * {cells} / 9)")])
+        return choices.pick(
+            [(root, f"({limit} / 4)"), (name, f"({limit} * {limit} * {cells} / 9)")]
+        )
     return choices.pick([(f"{name} / {cells}", f"({limit} / 4)"), (name, f"({limit} * {cells})")])
 
 
@@ -197,7 +203,9 @@ def solver(choices: Choices, domain: Domain) -> list[str]:
         step = with_clock(domain.scope, " * ".join(domain.sizes), step, True)
     tested, limit = _scaled(choices.part("scale"), domain, residual)
     stop = choices.usually(STOPS, 0.75).format(r=tested, limit=limit)
-    hot = [f"{regions.element(part, domain, grids[1])} = 30;" for part in choices.some("hot", 2, 0.4)]
+    hot = [
+        f"{regions.element(part, domain, grids[1])} = 30;" for part in choices.some("hot", 2, 0.4)
+    ]
     loop = _time_loop(choices.part("loop"), domain, step, stop)
     last = [domain.note(residual.name, DOUBLE)] * choices.chance(0.7)
     region = regions.with_pragma(choices.part("pragma"), domain, loop, None)

@@ -121,7 +121,9 @@ def _interruption(choices: Choices, point: Point) -> list[str]:
 
 
 def reduction(choices: Choices, point: Point) -> list[str]:
-    kind = choices.pick(["integer", "extreme", "logical", "last", "floating", "histogram", *["serial"] * 2])
+    kind = choices.pick(
+        ["integer", "extreme", "logical", "last", "floating", "histogram", *["serial"] * 2]
+    )
     value = any_value(choices, point)
     if kind == "integer":
         type = choices.pick([values.UNSIGNED, values.SIZE, values.BYTE, values.LONG])

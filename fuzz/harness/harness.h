@@ -20,6 +20,7 @@ __attribute__((noreturn)) void __assert_fail(const char *, const char *, unsigne
 
 // Of the C library, and a stream to /dev/null.
 struct _IO_FILE;
+// NOLINTBEGIN(readability-redundant-declaration,clang-diagnostic-builtin-requires-header)
 int rand(void);
 double atof(const char *);
 int memcmp(const void *, const void *, size_t);
@@ -27,6 +28,7 @@ size_t strlen(const char *);
 int snprintf(char *, size_t, const char *, ...);
 int fprintf(struct _IO_FILE *, const char *, ...);
 size_t fwrite(const void *, size_t, size_t, struct _IO_FILE *);
+// NOLINTEND(readability-redundant-declaration,clang-diagnostic-builtin-requires-header)
 extern struct _IO_FILE *log_file;
 
 // Of an array's elements. The remainder by REAL is their size.
