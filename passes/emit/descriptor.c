@@ -455,7 +455,8 @@ static int64_t flags_of(struct nest *nest) {
     breaks |= loop->breaks;
   return (nest->wavefront ? STENCIL_WAVEFRONT : 0) | (nest->ordered ? STENCIL_ORDERED : 0) |
          (nest->assumes_rounding ? STENCIL_NEAREST : 0) | (breaks ? STENCIL_BREAKS : 0) |
-         (needs_deep_stack(nest) ? STENCIL_DEEP : 0) | (nest->has_work_space ? STENCIL_ALLOCATES : 0) |
+         (needs_deep_stack(nest) ? STENCIL_DEEP : 0) |
+         (nest->has_work_space ? STENCIL_ALLOCATES : 0) |
          (nest->asserts.count ? STENCIL_MAY_STOP : 0) |
          (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
          (accesses_may_have_pivots(nest) ? STENCIL_MAY_PIVOT : 0) |

@@ -61,7 +61,8 @@ bool late_tests_orders(LLVMValueRef instruction) {
 static LLVMValueRef ask(LLVMBuilderRef ir, LLVMValueRef address, LLVMTypeRef type,
                         enum stencil_need need, LLVMValueRef bound) {
   return build_call(ir, STENCIL_PREFIX "bound", build_word_type(ir),
-                    VALUES(address, build_word(ir, ir_size_of(build_module(ir), type)), build_word(ir, need), bound));
+                    VALUES(address, build_word(ir, ir_size_of(build_module(ir), type)),
+                           build_word(ir, need), bound));
 }
 
 // If the program has its own sqrt, this runs the queue, and so that is called only once.

@@ -20,10 +20,10 @@ enum {
   STENCIL_MAX_GUARDS = 4,
   STENCIL_MAX_PRIVATE = 16,
   STENCIL_MAX_SHIFTED = 16,
-  STENCIL_MAX_ARGUMENTS = 128, // of a GPU kernel: the 1,024 bytes that OpenCL promises
-  STENCIL_CHUNK = 16,          // the bytes of its vector loads
-  STENCIL_GUESSED_COUNT = 32,  // of a loop that cannot be counted
-  STENCIL_ALL_LANES = 1 << 30, // a thread had best take all its points as one piece
+  STENCIL_MAX_ARGUMENTS = 128,    // of a GPU kernel: the 1,024 bytes that OpenCL promises
+  STENCIL_CHUNK = 16,             // the bytes of its vector loads
+  STENCIL_GUESSED_COUNT = 32,     // of a loop that cannot be counted
+  STENCIL_ALL_LANES = 1 << 30,    // a thread had best take all its points as one piece
   STENCIL_WORK_SPACE = 256 << 20, // the most bytes that a kernel takes from its stack for the heap
   STENCIL_NONE = -1,
   // Results are combined by a fixed tree over this many consecutive points, on every device.
@@ -264,7 +264,7 @@ enum stencil_nest_flag {
   STENCIL_STATUS_IS_READ = 128, // its file asks for flags or an errno that a GPU would not keep
   STENCIL_MAY_PIVOT = 256,      // it may read a row or a column of what it writes
   STENCIL_HIDES_FLAGS = 512,    // its CPU kernels raise floating-point flags, and its loop none
-  STENCIL_ALLOCATES = 1024 // they have on their stack what its loop has on the heap
+  STENCIL_ALLOCATES = 1024      // they have on their stack what its loop has on the heap
 };
 
 enum stencil_verdict { STENCIL_UNJUDGED, STENCIL_LIBRARYS, STENCIL_PROGRAMS };
@@ -302,10 +302,10 @@ enum { STENCIL_MAX_DELIVERIES = 32 };
 // Whether the result over some of the points is a lower bound of that over all.
 enum stencil_growth {
   STENCIL_ANY_WAY,
-  STENCIL_MAXIMUM,      // that passes NaNs by
+  STENCIL_MAXIMUM,        // that passes NaNs by
   STENCIL_FICKLE_MAXIMUM, // that a NaN starts afresh
-  STENCIL_SERIAL_SUM,   // of terms that are not negative; but one may be NaN
-  STENCIL_REORDERED_SUM // the same in double, but for rounding
+  STENCIL_SERIAL_SUM,     // of terms that are not negative; but one may be NaN
+  STENCIL_REORDERED_SUM   // the same in double, but for rounding
 };
 struct stencil_delivery {
   int32_t word, size; // in the state

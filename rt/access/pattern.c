@@ -68,6 +68,7 @@ static void add_view(struct pattern *pattern, const struct view *view, uint32_t 
 }
 
 // The view of an uneven row table has all that lies between the rows. This has only the rows.
+PART(inspection)
 static bool add_rows(struct pattern *pattern, struct launch launch, const struct view *view,
                      int row_term, enum precision precision) {
   const struct stencil_term *term = &view->access->terms[row_term];

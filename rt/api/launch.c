@@ -1,6 +1,7 @@
 #include "rt/api/launch.h"
 
 #include "rt/access/traffic.h"
+#include "rt/api/echo.h"
 #include "rt/api/leader.h"
 #include "rt/api/original.h"
 #include "rt/api/repeat.h"
@@ -165,16 +166,26 @@ static struct device *choose_device(const char *clause) {
   return device->kind == DEVICE_AUTO && settings.check ? names_choose("cpu", "") : device;
 }
 
-// Under STENCIL_CHECK. Sets `outcome` if the launch has run.
-static const char *run_verified(struct launch *launch, struct device *device, int64_t *outcome) {
+// The echoes that wait have all run.
+static void release_all_but_echoes(void) {
+  struct queue *echoes = queue_exchange(NULL);
   sync_release(STENCIL_EVERYTHING);
-  launch->untiled = "STENCIL_CHECK runs each launch alone";
+  queue_exchange(echoes);
+}
+
+// Under STENCIL_CHECK. Sets `outcome` if the launch has run.
+static const char *run_verified(struct launch *launch, struct device *device, int64_t *outcome,
+                                struct entry **echo) {
+  release_all_but_echoes();
   struct verification *check = verify_begin(launch);
   if (!check)
     return NULL;
+  *echo = echo_launch(launch, device, check);
+  struct queue *echoes = queue_exchange(NULL);
   const char *ran_on = run(launch, device, NULL);
+  queue_exchange(echoes);
   *outcome = verify_launched(check, launch, ran_on);
-  sync_release(STENCIL_EVERYTHING);
+  release_all_but_echoes();
   return ran_on;
 }
 
@@ -205,7 +216,7 @@ static int64_t check_and_run(struct launch *launch, const char *clause, const vo
   int64_t outcome = STENCIL_DONE;
   struct entry *queued = NULL;
   const char *ran_on = !is_legal        ? NULL
-                       : settings.check ? run_verified(launch, device, &outcome)
+                       : settings.check ? run_verified(launch, device, &outcome, &queued)
                                         : run(launch, device, &queued);
   if (ran_on)
     repeat_note(launch,

@@ -2,6 +2,8 @@
 #include "rt/api/sync.h"
 
 #include "rt/api/copies.h"
+#include "rt/api/echo.h"
+#include "rt/base/settings.h"
 #include "rt/base/signals.h"
 #include "rt/base/status.h"
 #include "rt/data/promise.h"
@@ -89,6 +91,14 @@ void sync_release(enum stencil_release what) {
     watch_allow(ALL_ADDRESSES);
 }
 
+// Under STENCIL_CHECK the caller does the work too.
+static bool is_left_to_queue(bool queued, int64_t address, int64_t size) {
+  if (queued && settings.check)
+    echo_write(address, size);
+  sync_update();
+  return queued && !settings.check;
+}
+
 bool sync_store(const struct stencil_store *store, const int64_t *words) {
   for (int64_t i = store->load_count; i >= 0 && (is_on_gpu() || watch_is_on()); i--) {
     const struct ranges *bytes = RANGES_OF(words[i], words[i] + store->sizes[i]);
@@ -97,9 +107,7 @@ bool sync_store(const struct stencil_store *store, const int64_t *words) {
       queue_sync(bytes->items->low, bytes->items->high, i == 0);
     resident_sync(bytes, i == 0);
   }
-  bool queued = queue_store(store, words);
-  sync_update();
-  return queued;
+  return is_left_to_queue(queue_store(store, words), words[0], store->sizes[0]);
 }
 
 void sync_call(struct stencil_function *function) {
@@ -124,7 +132,6 @@ bool sync_copy(int64_t to, const int64_t *from, unsigned char byte, int64_t size
       resident_sync(RANGES_OF(to, to + size), true);
     }
   }
-  done = done || (from ? queue_move(to, source, size) : queue_fill(to, byte, size));
-  sync_update();
-  return done;
+  bool queued = !done && (from ? queue_move(to, source, size) : queue_fill(to, byte, size));
+  return is_left_to_queue(queued, to, size) || done;
 }

@@ -40,7 +40,8 @@ static void abandon(void *context) {
 PART(pivots) bool phases_run(struct launch *launch) {
   legality_tighten(launch);
   int threads = cpu_threads(launch);
-  int64_t wanted = max64(threads * PIECES_PER_THREAD, launch->pause ? pace_pieces(launch) : 0);
+  int64_t wanted =
+      max64(threads * PIECES_PER_THREAD, launch->pause ? max64(pace_pieces(launch), 1) : 1);
   struct job job = {launch, pivots_find(launch), .length = divide_up(launch->counts[0], wanted)};
   signals_hold();
   for (int rows = 0; rows < PIVOT_RANGES; rows++) {

@@ -244,7 +244,8 @@ bool legality_check(struct launch *launch, enum precision precision) {
     key = key_make(launch);
   bool legal = true, known = key.words && key_recall(launch, &key, &legal);
   legal = legal && view_count_loops(launch) &&
-          (known || ((!launch->nest->probe_count || is_worth_inspecting(launch)) && check_hazards(launch)));
+          (known ||
+           ((!launch->nest->probe_count || is_worth_inspecting(launch)) && check_hazards(launch)));
   if (legal)
     build_views(launch, VIEW_ROUGH);
   if (legal && !known)

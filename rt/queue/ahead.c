@@ -130,7 +130,8 @@ static bool is_number(struct ahead *ahead, struct entry *const *entries) {
 }
 
 enum stencil_bound ahead_bound(struct ahead **own, struct entry *const *entries,
-                               const struct entry *entry, int index, enum stencil_need need, double *bound) {
+                               const struct entry *entry, int index, enum stencil_need need,
+                               double *bound) {
   static const double for_rounding = 1 - 0x1p-10; // far more than any order of a sum can differ
   const struct stencil_nest *nest = entry->launch->nest;
   struct stencil_delivery delivery = nest->deliveries[index];
@@ -154,7 +155,8 @@ enum stencil_bound ahead_bound(struct ahead **own, struct entry *const *entries,
   if ((ahead->has_failed = !(value > 0) || (needs_proof && !is_number(ahead, entries))))
     return STENCIL_NO_BOUND;
   *bound = value;
-  return needs_proof || delivery.growth == STENCIL_MAXIMUM ? STENCIL_AT_LEAST : STENCIL_AT_LEAST_OR_NAN;
+  return needs_proof || delivery.growth == STENCIL_MAXIMUM ? STENCIL_AT_LEAST
+                                                           : STENCIL_AT_LEAST_OR_NAN;
 }
 
 static void learn(const struct ahead *ahead) {

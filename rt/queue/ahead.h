@@ -12,7 +12,8 @@ struct ahead;
 // As __stencil_runtime_bound, for the delivery `index` of one of the entries. `own` belongs to
 // their queue, and starts as null.
 enum stencil_bound ahead_bound(struct ahead **own, struct entry *const *entries,
-                               const struct entry *entry, int index, enum stencil_need need, double *bound);
+                               const struct entry *entry, int index, enum stencil_need need,
+                               double *bound);
 
 // Before the queue runs. `ahead` may be null.
 PART(ahead) void ahead_end(struct ahead *ahead);

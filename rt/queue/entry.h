@@ -52,7 +52,8 @@ struct entry *entry_of_fill(int64_t to, int byte, int64_t size);
 PART(inspection)
 void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64_t chain_work);
 
-// A copy of one that is no launch, with its words in `words`, where the caller may change addresses.
+// A copy of one that is no launch, with its words in `words`, where the caller may change
+// addresses.
 struct entry entry_moved(const struct entry *entry, int64_t words[STENCIL_MAX_STORE_WORDS]);
 
 void entry_run_box(const struct entry *entry, const int64_t *first, const int64_t *end,

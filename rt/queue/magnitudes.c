@@ -78,9 +78,8 @@ static void scan_range(struct magnitudes *magnitudes, struct range range) {
   share_out((int)min64(settings.threads, 1 + pieces / 16), pieces, false, scan_piece, &scan);
   struct extent extent = {range, {0}};
   for (int i = 0; i < 2; i++)
-    extent.largest[i] = magnitude_in((((int64_t)scan.highest[i] << 16) | 0xffff) << 32 * i |
-                                         (i ? UINT32_MAX : 0),
-                                     i);
+    extent.largest[i] = magnitude_in(
+        (((int64_t)scan.highest[i] << 16) | 0xffff) << 32 * i | (i ? UINT32_MAX : 0), i);
   raise_extent(magnitudes, extent);
   magnitudes->is_broken |= !ranges_add(&magnitudes->scanned, range.low, range.high);
 }

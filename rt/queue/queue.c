@@ -43,6 +43,7 @@ struct queue {
 };
 
 static __thread struct queue *queue; // null while it is empty
+__thread queue_runner *queue_default_runner;
 
 bool queue_has_entries(void) {
   return queue;
@@ -77,7 +78,7 @@ static void drain_all(void) {
   struct float_modes current = float_modes_now();
   float_modes_restore(full->modes);
   int done = results_drain(&full->results, full->entries);
-  if (full->device)
+  if (full->run)
     full->run(full->entries, full->count, 0, full->device);
   else if (done < full->count)
     drain(full->entries + done, full->count - done, &full->dead);
@@ -152,6 +153,7 @@ static bool add_footprint(const struct view *views, int count) {
   if (!queue && (queue = malloc(sizeof *queue))) {
     __builtin_memset(queue, 0, offsetof(struct queue, entries));
     queue->modes = float_modes_now();
+    queue->run = queue_default_runner;
   }
   bool added = queue;
   for (const struct view *view = views; added && view < views + count; view++)
@@ -287,14 +289,14 @@ static const char *why_it_need_not_wait(struct launch *launch) {
 }
 
 struct entry *queue_launch(struct launch *launch) {
-  launch->is_large = may_be_large(launch) || pipeline_wants(launch);
+  launch->is_large = may_be_large(launch) || pipeline_wants(launch) || launch->must_wait;
   if (!queue && (launch->untiled = launch->is_large ? why_it_cannot_wait(launch) : fits))
     return NULL;
   signals_hold();
   make_room();
   view_narrow_all(launch);
   launch->is_large = may_be_large(launch) && is_large(launch);
-  launch->is_large |= pipeline_wants(launch);
+  launch->is_large |= pipeline_wants(launch) || launch->must_wait;
   const char *obstacle = why_it_cannot_wait(launch);
   launch->untiled = obstacle ? obstacle : why_it_need_not_wait(launch);
   if (!launch->untiled)
@@ -348,7 +350,8 @@ bool queue_fill(int64_t to, int byte, int64_t size) {
   return false;
 }
 
-enum stencil_bound queue_bound(int64_t address, int64_t size, enum stencil_need need, double *bound) {
+enum stencil_bound queue_bound(int64_t address, int64_t size, enum stencil_need need,
+                               double *bound) {
   int index;
   struct entry *entry = queue && !ranges_meet(&queue->writes, address, address + size) &&
                                 float_modes_equal(queue->modes, float_modes_now())
@@ -369,7 +372,7 @@ void queue_discard(const struct ranges *ranges) {
 }
 
 void queue_release(const struct ranges *kept) {
-  if (queue && (queue->results.count || !ranges_hold_all(kept, &queue->writes) ||
+  if (queue && (queue->results.count || settings.check || !ranges_hold_all(kept, &queue->writes) ||
                 !ranges_hold_all(kept, &queue->reads) || (queue->overlaps && is_within_host())))
     drain_all();
 }
@@ -380,6 +383,12 @@ int64_t queue_nanoseconds(void) {
 
 bool queue_is_overdue(void) {
   return queue && queue->nanoseconds > PACE_QUEUE && signals_survey();
+}
+
+struct queue *queue_exchange(struct queue *other) {
+  struct queue *own = queue;
+  queue = other;
+  return own;
 }
 
 struct queue **queue_of_thread(void) {

@@ -22,7 +22,9 @@ bool queue_fill(int64_t to, int byte, int64_t size);
 
 // Runs all entries but the last `kept`, for which what the others leave may be stale.
 typedef void queue_runner(struct entry *const *entries, int count, int kept, void *device);
-// The same for a GPU, whose runner is called once the queue has `most` entries.
+// If this is set before the queue opens, it runs the CPU's entries too.
+extern __thread queue_runner *queue_default_runner;
+// Queues a launch for a GPU, whose runner is called once the queue has `most` entries.
 struct entry *queue_on_device(struct launch *launch, void *device, queue_runner *run, int most);
 // Or null.
 const struct entry *queue_last_on(const void *device);
@@ -33,7 +35,9 @@ void queue_sync(int64_t low, int64_t high, bool writes);
 void queue_sync_launch(const struct launch *launch);
 
 // As __stencil_runtime_bound.
-PART(ahead) enum stencil_bound queue_bound(int64_t address, int64_t size, enum stencil_need need, double *bound);
+PART(ahead)
+enum stencil_bound
+    queue_bound(int64_t address, int64_t size, enum stencil_need need, double *bound);
 
 // Nobody needs the results that were to be delivered to these bytes.
 PART(queue) void queue_overwrite(int64_t low, int64_t high);
@@ -48,6 +52,9 @@ void queue_release(const struct ranges *kept);
 int64_t queue_nanoseconds(void);
 // Whether it holds as much work as a signal handler may wait for, and the program has one.
 PART(queue) bool queue_is_overdue(void);
+
+// Puts another in the place of this thread's queue, which it returns. An empty one is null.
+PART(queue) struct queue *queue_exchange(struct queue *other);
 
 // Lets a thread whose own queue is empty run that of another, which must be outside the runtime.
 struct queue **queue_of_thread(void);

@@ -1,5 +1,6 @@
 #include "rt/queue/results.h"
 
+#include "rt/base/settings.h"
 #include "rt/cpu/run.h"
 #include "rt/queue/ahead.h"
 #include "rt/queue/drain.h"
@@ -22,11 +23,11 @@ bool results_can_wait(const struct stencil_nest *nest) {
 
 void results_add(struct results *results, struct entry *entry, int64_t *site) {
   const struct stencil_nest *nest = entry->launch->nest;
-  site[nest->state_first + nest->state_words] = true;
+  site[nest->state_first + nest->state_words] = !settings.check;
   memcpy(entry_state(entry), site + nest->state_first,
          (size_t)(nest->state_words + 1 + nest->delivery_count) * sizeof *site);
   set_kernel(entry, true);
-  if (nest->delivery_count)
+  if (nest->delivery_count && !settings.check)
     results->wanted[results->count++] =
         (struct wanted){entry, (uint32_t)(((uint64_t)1 << nest->delivery_count) - 1)};
 }

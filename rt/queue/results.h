@@ -20,7 +20,7 @@ struct results {
 
 PART(results) bool results_can_wait(const struct stencil_nest *nest);
 
-// Tells the site that its results come later. `site` has its words.
+// Tells the site that its results come later, except under STENCIL_CHECK. `site` has its words.
 PART(results) void results_add(struct results *results, struct entry *entry, int64_t *site);
 
 // Whether one is to be delivered to any of these bytes.

@@ -23,6 +23,7 @@ struct launch {
   int64_t *words;
   int64_t work;
   bool may_decline; // under `auto`, where the original loop runs if it is expected to be faster
+  bool must_wait;   // in the queue, however small it is
   bool is_alone;    // it takes one thread, although it has work for more
   // Makes current what a probe reads, before its first run. May be null.
   void (*before_probe)(struct launch *launch, int probe);

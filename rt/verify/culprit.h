@@ -6,7 +6,7 @@
 #include "rt/site/launch.h"
 
 // Remembers the launch's arrays, for a message.
-void culprit_learn_names(const struct launch *launch);
+PART(directives) void culprit_learn_names(const struct launch *launch);
 
 // Makes any access to these writable pages end the program, or no longer.
 void culprit_trap(struct range pages, bool traps);

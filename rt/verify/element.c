@@ -144,21 +144,32 @@ static int64_t number_row(const struct launch *launch, const struct stencil_prob
   return offset / (int64_t)sizeof(void *);
 }
 
-void element_locate(struct launch *launch, struct element element, char place[ELEMENT_PLACE]) {
-  const struct stencil_access *access = element.view->access;
-  const char *name = launch->nest->text + access->name;
-  int64_t origin = access->origin == STENCIL_NONE ? 0 : launch->words[access->origin];
-  char row[48] = "";
+enum { ROW_TEXT = 48 };
+
+// Returns where the element's row starts, or zero if it is in none.
+PART(inspection)
+static int64_t name_row(struct launch *launch, const struct element *element, char row[ROW_TEXT]) {
+  const struct stencil_access *access = element->view->access;
+  int64_t origin = 0;
   for (const struct stencil_term *term = access->terms;
        !origin && term < access->terms + access->term_count; term++) {
     if (!term->is_row || term->probe == STENCIL_NONE)
       continue;
     const struct stencil_probe *probe = &launch->nest->probes[term->probe];
     int64_t counters[STENCIL_MAX_DEPTH] = {0};
-    origin = find_row(launch, element.view, term, element.address, counters);
+    origin = find_row(launch, element->view, term, element->address, counters);
     int64_t number = probe->source_count ? number_row(launch, probe, counters) : STENCIL_NONE;
-    snprintf(row, sizeof row, number < 0 ? "a row of " : "row %" PRId64 " of ", number);
+    snprintf(row, ROW_TEXT, number < 0 ? "a row of " : "row %" PRId64 " of ", number);
   }
+  return origin;
+}
+
+void element_locate(struct launch *launch, struct element element, char place[ELEMENT_PLACE]) {
+  const struct stencil_access *access = element.view->access;
+  const char *name = launch->nest->text + access->name;
+  char row[ROW_TEXT] = "";
+  int64_t origin = access->origin == STENCIL_NONE ? name_row(launch, &element, row)
+                                                  : launch->words[access->origin];
   if (view_has(element.view, STENCIL_CELL))
     snprintf(place, ELEMENT_PLACE, "%s", name);
   else

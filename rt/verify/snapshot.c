@@ -73,7 +73,9 @@ bool snapshot_next_difference(struct differences *differences) {
       differences->start = differences->next = end;
       continue;
     }
-    differences->element = element_written(differences->launch, at + shift, range);
+    differences->element = differences->launch
+                               ? element_written(differences->launch, at + shift, range)
+                               : (struct element){.address = at + shift, .size = 1};
     differences->offset = differences->element.address - shift;
     differences->next = differences->offset + differences->element.size;
     return true;

@@ -25,7 +25,7 @@ void snapshot_narrow(const struct ranges *bytes, const struct ranges *part, char
 
 // Starts with its first four members.
 struct differences {
-  const struct launch *launch;
+  const struct launch *launch; // or null, for single bytes
   const struct ranges *bytes;
   const char *first, *second;
   struct element element;

@@ -23,7 +23,7 @@ struct verification {
   const char *device;
   struct ranges bytes;
   char *before, *after; // snapshots; the first is used again for the original loop's
-  bool is_rewound;
+  bool is_guess, is_rewound;
   int64_t results_taken, results_compared;
   int64_t results[][2];
 };
@@ -88,14 +88,14 @@ static void free_check(struct verification *check) {
   free(check);
 }
 
-static bool find_writes(struct launch *launch, struct ranges *bytes) {
-  struct ranges possible = {0}, changed = {0};
-  bool is_guess = verify_is_vouched_for(launch);
+static bool find_writes(struct launch *launch, struct verification *check) {
+  struct ranges possible = {0}, changed = {0}, *bytes = &check->bytes;
+  check->is_guess = verify_is_vouched_for(launch);
   bool found =
-      verify_list_writes(launch, bytes, &possible, &is_guess) &&
-      (!is_guess || (launch->skew == CUT_AT_PIVOTS
-                         ? launch_refuse(launch, "STENCIL_CHECK cannot tell what it writes")
-                         : rehearsal_run(launch, &possible, &changed)));
+      verify_list_writes(launch, bytes, &possible, &check->is_guess) &&
+      (!check->is_guess || (launch->skew == CUT_AT_PIVOTS
+                                ? launch_refuse(launch, "STENCIL_CHECK cannot tell what it writes")
+                                : rehearsal_run(launch, &possible, &changed)));
   ranges_add_all(bytes, &changed);
   ranges_free(&possible);
   ranges_free(&changed);
@@ -110,7 +110,7 @@ struct verification *verify_begin(struct launch *launch) {
       calloc(1, sizeof *check + (size_t)nest->state_first * sizeof(int64_t) +
                     (size_t)nest->output_count * sizeof *check->results);
   int64_t size;
-  if (check && find_writes(launch, &check->bytes) &&
+  if (check && find_writes(launch, check) &&
       (check->before = snapshot_allocate(&check->bytes, 2, &size))) {
     check->after = check->before + size;
     snapshot_take(&check->bytes, NULL, check->before);
@@ -121,6 +121,14 @@ struct verification *verify_begin(struct launch *launch) {
   if (!*launch->reason)
     launch_refuse(launch, "there is no memory for STENCIL_CHECK");
   return NULL;
+}
+
+const struct ranges *verify_bytes(const struct verification *check) {
+  return &check->bytes;
+}
+
+bool verify_is_guess(const struct verification *check) {
+  return check->is_guess;
 }
 
 static struct verification *check_of(int64_t token) {
@@ -144,12 +152,13 @@ void verify_rewind(int64_t token) {
   check->is_rewound = true;
 }
 
-static void fail(const struct verification *check, const char *place, struct element element,
-                 const void *ours, const void *original) {
+void verify_fail(const struct stencil_nest *nest, const char *place, struct element element,
+                 const void *wrong, const void *right, const char *device) {
   char first[ELEMENT_TEXT], second[ELEMENT_TEXT];
-  check_fail(check->launch.nest, "%s is %s on %s, but %s after the original loop", place,
-             element_print(element, ours, first), check->device,
-             element_print(element, original, second));
+  check_fail(nest, "%s is %s %s%s, but %s %s", place, element_print(element, wrong, first),
+             device ? "on " : "when the steps run together", device ? device : "",
+             element_print(element, right, second),
+             device ? "after the original loop" : "when they run one by one");
 }
 
 void verify_result(int64_t token, const char *name, enum stencil_type type, const int64_t *value) {
@@ -161,7 +170,7 @@ void verify_result(int64_t token, const char *name, enum stencil_type type, cons
   }
   const int64_t *ours = check->results[check->results_compared++];
   if (!leeway_allows(&(struct leeway){.launch = &check->launch}, element, ours, value))
-    fail(check, name, element, ours, value);
+    verify_fail(check->launch.nest, name, element, ours, value, check->device);
 }
 
 void verify_finish(int64_t token) {
@@ -172,7 +181,8 @@ void verify_finish(int64_t token) {
   if (leeway_find_excess(&found)) {
     char place[ELEMENT_PLACE];
     element_locate(launch, found.element, place);
-    fail(check, place, found.element, found.first + found.offset, found.second + found.offset);
+    verify_fail(launch->nest, place, found.element, found.first + found.offset,
+                found.second + found.offset, check->device);
   }
   free_check(check);
 }

@@ -2,8 +2,7 @@
 #ifndef STENCIL_RT_VERIFY_VERIFY_H
 #define STENCIL_RT_VERIFY_VERIFY_H
 
-#include "rt/base/ranges.h"
-#include "rt/site/launch.h"
+#include "rt/verify/element.h"
 
 struct verification;
 
@@ -11,6 +10,9 @@ struct verification;
 
 // Before a legal launch runs. If it cannot be checked, this refuses it and returns null.
 PART(verify) struct verification *verify_begin(struct launch *launch);
+// The bytes that it changes, and whether those depend on its data.
+const struct ranges *verify_bytes(const struct verification *check);
+bool verify_is_guess(const struct verification *check);
 // After it has run on `device`, or not at all if that is null. Takes the launch over, and returns
 // the token for its site, or STENCIL_RUN_ORIGINAL.
 PART(verify)
@@ -30,7 +32,10 @@ bool verify_list_writes(struct launch *launch, struct ranges *sure, struct range
 // Whether only an `independent` clause says that some points of the launch do not collide.
 bool verify_is_vouched_for(const struct launch *launch);
 
-// Ends the program.
+// These end the program. `device` is null for a fault of a batch.
+__attribute__((noreturn)) void verify_fail(const struct stencil_nest *nest, const char *place,
+                                           struct element element, const void *wrong,
+                                           const void *right, const char *device);
 __attribute__((noreturn)) void check_fail(const struct stencil_nest *nest, const char *format, ...);
 
 #endif

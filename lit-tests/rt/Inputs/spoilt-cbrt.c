@@ -16,3 +16,8 @@ void spoil_if(const char *kind, char **argv) {
     calls_left++; // a guarded store is rehearsed first
   error = argv[2] ? strtod(argv[2], NULL) : 0.5;
 }
+
+void spoil_after(int calls) {
+  calls_left = calls;
+  error = 0.5;
+}

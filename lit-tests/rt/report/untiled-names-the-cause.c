@@ -8,8 +8,14 @@ enum { N = 100, STEPS = 12 };
 double a[N][N], b[N][N], row[N];
 int counts[8];
 volatile int seen;
-#define EACH for (int i = 1; i < N - 1; i++) for (int j = 1; j < N - 1; j++)
-#define STEP EACH b[i][j] = a[i - 1][j] + a[i + 1][j]; EACH a[i][j] = b[i][j] / 2
+#define EACH                                                                                       \
+  for (int i = 1; i < N - 1; i++)                                                                  \
+    for (int j = 1; j < N - 1; j++)
+#define STEP                                                                                       \
+  EACH                                                                                             \
+    b[i][j] = a[i - 1][j] + a[i + 1][j];                                                           \
+  EACH                                                                                             \
+  a[i][j] = b[i][j] / 2
 
 int main(void) {
 #pragma stencil
@@ -24,7 +30,8 @@ int main(void) {
 #pragma stencil
   for (int t = 0; t < STEPS; t++) {
     STEP; // CHECK: "line": [[#@LINE]], {{.*}}cause.c:[[#@LINE+1]]: host code reads what a launch writes
-    if (a[5][5] > 1) break;
+    if (a[5][5] > 1)
+      break;
   }
 #pragma stencil
   for (int t = 0; t < STEPS; t++) {
@@ -40,11 +47,15 @@ int main(void) {
 #pragma stencil
   for (int t = 0; t < STEPS; t++) {
     STEP; // CHECK: "line": [[#@LINE]], {{.*}}cause.c:[[#@LINE+1]]: this nest has a scratch row or a histogram
-    EACH counts[(long)a[i][j] & 7]++, b[i][j] = 0; // CHECK: "line": [[#@LINE]], {{.*}}cause.c:[[#@LINE]]: this nest has a scratch row or a histogram
+    EACH
+      counts[(long)a[i][j] & 7]++,
+          b[i][j] =
+              0; // CHECK: "line": [[#@LINE]], {{.*}}cause.c:[[#@LINE]]: this nest has a scratch row or a histogram
   }
 #pragma stencil
   for (int t = 0; t < STEPS; t++) {
     getppid();
-    for (int j = 0; j < N; j++) row[j] += 1; // CHECK: "line": [[#@LINE]], {{.*}}: its arrays fit the caches
+    for (int j = 0; j < N; j++)
+      row[j] += 1; // CHECK: "line": [[#@LINE]], {{.*}}: its arrays fit the caches
   }
 }
