@@ -47,15 +47,14 @@ int main(void) {
 #pragma stencil
   for (int t = 0; t < STEPS; t++) {
     STEP; // CHECK: "line": [[#@LINE]], {{.*}}cause.c:[[#@LINE+1]]: this nest has a scratch row or a histogram
-    EACH
-      counts[(long)a[i][j] & 7]++,
-          b[i][j] =
-              0; // CHECK: "line": [[#@LINE]], {{.*}}cause.c:[[#@LINE]]: this nest has a scratch row or a histogram
+    EACH // CHECK: "line": [[#@LINE]], {{.*}}cause.c:[[#@LINE]]: this nest has a scratch row or a
+      counts[(long)a[i][j] & 7]++, b[i][j] = 0;
   }
 #pragma stencil
   for (int t = 0; t < STEPS; t++) {
     getppid();
+    // CHECK: "line": [[#@LINE+1]], {{.*}}: its arrays fit the caches
     for (int j = 0; j < N; j++)
-      row[j] += 1; // CHECK: "line": [[#@LINE]], {{.*}}: its arrays fit the caches
+      row[j] += 1;
   }
 }
