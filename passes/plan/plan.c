@@ -2,6 +2,7 @@
 
 #include "passes/describe/accesses.h"
 #include "passes/nest/validate.h"
+#include "passes/plan/blocks.h"
 #include "passes/plan/borders.h"
 #include "passes/plan/caching.h"
 #include "passes/plan/joining.h"
@@ -106,6 +107,7 @@ void plan(struct nest *nest) {
   lanes_plan(nest);
   nest->plan->joins_rows = joining_is_possible(nest);
   caching_plan(nest);
+  nest->plan->blocks = blocks_plan(nest);
   nest->plan->turned = turned_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)

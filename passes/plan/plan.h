@@ -58,6 +58,7 @@ struct plan {
   int64_t cpu_tile[STENCIL_MAX_DEPTH];
   struct borders *borders; // or null
   const struct lanes *lanes;
+  const struct blocks *blocks;        // or null
   bool divides_as_reals, hides_flags; // see lanes_is_quotient
   bool joins_rows;                    // as in joining.h
   struct access *bypassing;           // the store that may bypass the caches, or null

@@ -2,6 +2,7 @@
 
 #include "targets/cpu/assembly.h"
 #include "targets/cpu/libmvec.h"
+#include "targets/cpu/streams.h"
 #include "targets/ir/ir.h"
 #include "targets/ir/lines.h"
 #include "targets/ir/optimiser.h"
@@ -116,8 +117,10 @@ static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const ch
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
        function = LLVMGetNextFunction(function)) {
-    if (!LLVMIsDeclaration(function))
-      LLVMSetVisibility(function, LLVMHiddenVisibility);
+    if (LLVMIsDeclaration(function))
+      continue;
+    LLVMSetVisibility(function, LLVMHiddenVisibility);
+    streams_share_registers(function);
     EACH_BLOCK (block, function)
       tune_block(builder, block, ir_has_mark(function, CPU_BYPASSES));
   }

@@ -72,6 +72,17 @@ void cpu_build_stretches(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
 struct partial *cpu_build_point(struct cpu_builder *builder, LLVMValueRef counter);
 void cpu_accumulate(const struct cpu_builder *builder, const struct partial *later);
 
+// How many vectors an iteration of a row should take.
+unsigned cpu_choose_vectors(const struct cpu_builder *builder);
+
+// In blocks.c
+
+// The lanes of a vector if this kernel runs its rows as passes/plan/blocks.h has planned, or zero.
+int cpu_block_lanes(const struct cpu_builder *builder);
+row_builder cpu_build_aligned_row;
+// The two innermost loops, if their rows join.
+void cpu_build_blocks(struct cpu_builder *builder);
+
 // In widen.c
 
 // Whether this kernel runs its rows as widening.h has planned.

@@ -166,6 +166,18 @@ struct stretch interior_measure(struct point_builder *point, const LLVMValueRef 
   return measure_within(point, all, most, point->nest->band);
 }
 
+static bool is_sure(struct evaluator *evaluator, LLVMValueRef load) {
+  return nest_access(evaluator->nest, load);
+}
+
+LLVMValueRef interior_form(struct point_builder *point, const LLVMValueRef *counters,
+                           const struct form *form) {
+  struct measurer measurer = {
+      .evaluator = {.given = give, .is_sure = is_sure}, .point = point, .counters = counters};
+  evaluator_start(&measurer.evaluator, point->nest);
+  return build_form(&measurer, form);
+}
+
 LLVMValueRef interior_is_apart(struct point_builder *point, const LLVMValueRef *counters,
                                LLVMValueRef skipped, int count) {
   struct nest *nest = point->nest;

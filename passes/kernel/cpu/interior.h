@@ -16,6 +16,10 @@ struct stretch {
 struct stretch interior_measure(struct point_builder *point, const LLVMValueRef *counters,
                                 LLVMValueRef most);
 
+// The value at a point of a form whose terms are rows that the point is sure to load.
+LLVMValueRef interior_form(struct point_builder *point, const LLVMValueRef *counters,
+                           const struct form *form);
+
 // Whether no load of the `count` points from `skipped` after this one on meets any of their stores.
 // For a nest whose lanes may be redone.
 LLVMValueRef interior_is_apart(struct point_builder *point, const LLVMValueRef *counters,

@@ -8,6 +8,7 @@
 #include "passes/kernel/cpu/narrow.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/pointers.h"
+#include "passes/plan/blocks.h"
 #include "passes/plan/lanes.h"
 #include "passes/plan/turned.h"
 #include "passes/support/bridge.h"
@@ -117,6 +118,7 @@ LLVMValueRef cpu_build_marked(struct cpu_builder *builder, const struct access *
                     access->array->private_index == STENCIL_NONE ? 0 : builder->nest->band);
   // The lanes of a widened row do not move along an inner loop.
   if (plan_for(builder->nest, access)->prefetch &&
+      (!cpu_block_lanes(builder) || builder->nest->plan->blocks->prefetches) &&
       (type == access->type || access->loop->depth < builder->nest->band))
     cpu_mark_prefetch(copy, plan_for(builder->nest, access)->prefetch);
   if (builder->bypass_address && access == builder->nest->plan->bypassing)
@@ -266,14 +268,18 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
     join_rows(&builder);
 
   struct built_loop loops[STENCIL_MAX_DEPTH];
-  int outer = nest->band - 1, innermost = nest->plan->order[outer];
+  bool has_blocks = cpu_block_lanes(&builder) && nest->plan->blocks->joins;
+  int outer = nest->band - 1 - has_blocks, innermost = nest->plan->order[nest->band - 1];
   for (int place = 0; place < outer; place++) {
     int depth = nest->plan->order[place];
     loops[place] = build_loop(ir, builder.first[depth], builder.end[depth], 1);
     builder.counters[depth] = loops[place].counter;
   }
-  (builder.buffers || builder.terms ? cpu_build_folded_row : cpu_build_row)(
-      &builder, builder.first[innermost], builder.end[innermost]);
+  if (has_blocks)
+    cpu_build_blocks(&builder);
+  else
+    (builder.buffers || builder.terms ? cpu_build_folded_row : cpu_build_row)(
+        &builder, builder.first[innermost], builder.end[innermost]);
   while (outer-- > 0)
     build_loop_end(ir, loops[outer]);
   align_local_arrays(&builder);
@@ -291,7 +297,8 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
   LLVMBuildRetVoid(ir);
   ir_set_string_attribute(
       builder.function, CPU_LANES,
-      arena_print(nest->arena, "%d", cpu_widens(&builder) ? cpu_widened_lanes(&builder) : 0));
+      arena_print(nest->arena, "%d",
+                  cpu_widens(&builder) ? cpu_widened_lanes(&builder) : cpu_block_lanes(&builder)));
   if (nest->plan->divides_as_reals)
     ir_set_string_attribute(builder.function, NARROW_QUOTIENTS, "");
   // Each point waits for the one before, and to pair its operations would make that take longer.

@@ -17,7 +17,7 @@ static LLVMValueRef *innermost_counter(struct cpu_builder *builder) {
 }
 
 // A short body takes a whole cache line an iteration, and so needs half as many prefetches.
-static unsigned choose_vectors(const struct cpu_builder *builder) {
+unsigned cpu_choose_vectors(const struct cpu_builder *builder) {
   enum { FEW_ACCESSES = 10, UNROLLED = 4 };
   const struct nest *nest = builder->nest;
   bool is_short = nest->accesses.count <= FEW_ACCESSES && nest->loops.count == nest->band;
@@ -115,7 +115,7 @@ static void build_run(struct cpu_builder *builder, LLVMValueRef first, LLVMValue
   cpu_accumulate(builder, cpu_build_point(builder, flat ? flat : loop.counter));
   builder->element = NULL;
   cpu_mark_loop(build_loop_end(builder->ir, loop), band_group(builder), choose_width(builder),
-                builder->is_border ? 1 : choose_vectors(builder));
+                builder->is_border ? 1 : cpu_choose_vectors(builder));
 }
 
 static void build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
@@ -209,5 +209,7 @@ void cpu_build_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef
   if (builder->bypasses)
     cpu_build_stretches(builder, first, end, build_bypassing_row, build_unmarked_row);
   else
-    cpu_build_stretches(builder, first, end, build_whole_row, build_row);
+    cpu_build_stretches(builder, first, end,
+                        cpu_block_lanes(builder) ? cpu_build_aligned_row : build_whole_row,
+                        build_row);
 }

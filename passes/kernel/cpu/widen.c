@@ -52,42 +52,59 @@ int cpu_fewest_widened(const struct cpu_builder *builder, bool *has_tail) {
              : FEWEST_IN_TAIL;
 }
 
-static struct widener start(struct cpu_builder *builder, int width) {
+struct widener wide_start(struct cpu_builder *builder, const struct widening *plan, int width) {
   return (struct widener){.builder = builder,
                           .nest = builder->nest,
-                          .plan = plan_of(builder),
+                          .plan = plan,
                           .ir = builder->ir,
                           .copier = &builder->point.copier,
                           .width = (unsigned)width};
 }
 
-static void build_pass(struct widener widener, LLVMValueRef first, LLVMValueRef end, bool is_tail) {
-  struct cpu_builder *builder = widener.builder;
+static struct widener start(struct cpu_builder *builder, int width) {
+  return wide_start(builder, plan_of(builder), width);
+}
+
+void wide_open_errors(struct widener *widener) {
+  if (!widener->nest->errors.count)
+    return;
+  LLVMTypeRef type = wide_type(widener, build_int_type(widener->ir));
+  widener->errors = build_variable(widener->ir, type, "codes");
+  LLVMBuildStore(widener->ir, LLVMConstNull(type), widener->errors);
+}
+
+void wide_close_errors(const struct widener *widener) {
+  if (widener->errors && !widener->nest->orders_errors)
+    wide_flush_errors(widener);
+}
+
+void wide_build_vector(struct widener *widener, LLVMValueRef counter, LLVMValueRef end) {
+  struct cpu_builder *builder = widener->builder;
   struct nest *nest = builder->nest;
   LLVMBuilderRef ir = builder->ir;
-  LLVMBasicBlockRef done = build_if(ir, build_compare(ir, LLVMIntSLT, first, end), "widened");
-  if (nest->errors.count) {
-    LLVMTypeRef type = wide_type(&widener, build_int_type(ir));
-    widener.errors = build_variable(ir, type, "codes");
-    LLVMBuildStore(ir, LLVMConstNull(type), widener.errors);
-  }
-  struct built_loop loop = build_loop(ir, first, end, widener.width);
-  builder->counters[nest->plan->order[nest->band - 1]] = loop.counter;
-  if (is_tail) {
+  builder->counters[nest->plan->order[nest->band - 1]] = counter;
+  if (end) {
     LLVMValueRef left =
-        build_min(ir, build_op(ir, LLVMSub, end, loop.counter), build_word(ir, widener.width));
-    widener.tail =
-        build_compare(ir, LLVMIntSLT, wide_ramp(&widener, build_int_type(ir), 1),
-                      wide_splat(&widener, LLVMBuildTrunc(ir, left, build_int_type(ir), "")));
+        build_min(ir, build_op(ir, LLVMSub, end, counter), build_word(ir, widener->width));
+    widener->tail =
+        build_compare(ir, LLVMIntSLT, wide_ramp(widener, build_int_type(ir), 1),
+                      wide_splat(widener, LLVMBuildTrunc(ir, left, build_int_type(ir), "")));
   }
-  if (!has_loops(builder))
-    interior_enter(&builder->point, builder->stretch, loop.counter);
-  wide_build_points(&widener);
+  if (builder->stretch && !has_loops(builder))
+    interior_enter(&builder->point, builder->stretch, counter);
+  wide_build_points(widener);
   if (nest->orders_errors)
-    wide_flush_errors(&widener);
+    wide_flush_errors(widener);
+}
+
+static void build_pass(struct widener widener, LLVMValueRef first, LLVMValueRef end, bool is_tail) {
+  LLVMBuilderRef ir = widener.ir;
+  LLVMBasicBlockRef done = build_if(ir, build_compare(ir, LLVMIntSLT, first, end), "widened");
+  wide_open_errors(&widener);
+  struct built_loop loop = build_loop(ir, first, end, widener.width);
+  wide_build_vector(&widener, loop.counter, is_tail ? end : NULL);
   cpu_mark_loop(build_loop_end(ir, loop), NULL, SCALAR, 1);
-  if (widener.errors && !nest->orders_errors)
-    wide_flush_errors(&widener);
+  wide_close_errors(&widener);
   build_fall_into(ir, done);
 }
 

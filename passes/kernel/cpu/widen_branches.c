@@ -222,7 +222,7 @@ static void build_tree(struct widener *widener, const struct fork *fork, LLVMVal
   EACH_INSTRUCTION (value, fork->block)
     if (map_get(&widener->nest->needed, value) && !LLVMIsATerminatorInst(value))
       build_instruction(widener, fork, value);
-  if (!fork->targets[0] && widener->nest->results.count)
+  if (!fork->targets[0] && widener->nest->results.count && !widener->builder->drops)
     add_results(widener);
   for (const struct fork *child = fork->first_child; child; child = child->next_sibling)
     if (child->collects)

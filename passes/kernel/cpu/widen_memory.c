@@ -2,6 +2,7 @@
 // or interleaved. Where the step or the mask is known only at run time, the kernel has several
 // ways.
 #include "passes/kernel/cpu/widener.h"
+#include "passes/plan/blocks.h"
 #include "targets/ir/lines.h"
 
 enum { NO_LANE = -1 };
@@ -164,6 +165,12 @@ void wide_build_access(struct widener *widener, const struct access *access) {
   const struct wide_access *plan = &widener->plan->accesses[access->index];
   if (plan->group && !plan->ends_group)
     return;
+  const struct access *twin = widener->above.count ? blocks_find_twin(widener->nest, access) : NULL;
+  LLVMValueRef known = twin ? map_get(&widener->above, twin->instruction) : NULL;
+  if (known) {
+    map_put(widener->nest->arena, &widener->vectors, access->instruction, known);
+    return;
+  }
   if (plan->leads_column && !widener->tail)
     prefetch_column(widener, access);
   LLVMTypeRef type = wide_type(widener, wide_element_type(widener, access));

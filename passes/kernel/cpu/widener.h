@@ -19,6 +19,7 @@ struct widener {
   LLVMValueRef errors; // the variable for each lane's code of errno, or null
   struct map vectors;  // by the body's value
   struct map states;   // of the blocks, the phis and the loads of sums
+  struct map above;    // the vectors of the row before, in the second row of a block
 };
 
 static inline LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type) {
@@ -49,6 +50,15 @@ static inline int wide_most_guessed(const struct widener *widener, const struct 
              ? 2
              : MOST_INTERLEAVED;
 }
+
+// In widen.c
+
+struct widener wide_start(struct cpu_builder *builder, const struct widening *plan, int width);
+// Before and after any number of vectors.
+void wide_open_errors(struct widener *widener);
+void wide_close_errors(const struct widener *widener);
+// Builds the vector of points from `counter` on. Unless `end` is null, it masks those beyond.
+void wide_build_vector(struct widener *widener, LLVMValueRef counter, LLVMValueRef end);
 
 // In widen_values.c
 

@@ -1,0 +1,127 @@
+#include "passes/plan/blocks.h"
+
+#include "passes/describe/accesses.h"
+#include "passes/normalise/maths.h"
+#include "passes/plan/lanes.h"
+
+enum { MOST_PAIRS = 64, MOST_JOINED_STREAMS = 5, MOST_UNAIDED_STREAMS = 6 };
+
+static const struct access *row_of(const struct nest *nest, const struct access *access) {
+  return access->split.terms.count ? accesses_row_of(nest, access->split.terms.items->value) : NULL;
+}
+
+static const struct form *within_row(struct nest *nest, const struct access *access) {
+  const struct form *form = access->address;
+  EACH (term, access->split.terms)
+    form = form_add(&nest->forms, form, -1, form_part(&nest->forms, form, term.value));
+  return form;
+}
+
+// Both are regular.
+static bool are_twins(struct nest *nest, const struct access *later, const struct access *earlier) {
+  const struct form *stride = later->split.strides[nest->plan->order[nest->band - 2]];
+  const struct form *moved = within_row(nest, later);
+  if (stride)
+    moved = form_add(&nest->forms, moved, 1, stride);
+  if (later->array != earlier->array || later->type != earlier->type ||
+      moved != within_row(nest, earlier))
+    return false;
+  const struct access *tables[] = {row_of(nest, later), row_of(nest, earlier)};
+  return tables[0] && tables[1] ? are_twins(nest, tables[0], tables[1]) : tables[0] == tables[1];
+}
+
+const struct access *blocks_find_twin(struct nest *nest, const struct access *load) {
+  EACH (earlier, nest->accesses)
+    if (!earlier->is_write && earlier->always && accesses_is_regular(nest, earlier) &&
+        !load->is_write && accesses_is_regular(nest, load) && are_twins(nest, load, earlier))
+      return earlier;
+  return NULL;
+}
+
+static bool may_be_plain(const struct nest *nest) {
+  const struct lanes *lanes = nest->plan->lanes;
+  return !nest->is_long && !nest->wavefront && !nest->orders_errors && !nest->private_count &&
+         !nest->private_pointers.count && !nest->asserts.count && !nest->is_interchanged &&
+         nest->loops.count == nest->band && (nest->may_wait || !nest->results.count) &&
+         !lanes->bytes && lanes->channels == 1 && !lanes->widening && !lanes->stays_scalar;
+}
+
+static bool is_plain(struct nest *nest, const struct widening *widening) {
+  if (widening->has_masks || widening->has_single_lanes)
+    return false;
+  EACH (access, nest->accesses) {
+    const struct lane_access *plan = lanes_of(nest, access);
+    if (!plan->is_dead &&
+        (!plan->has_step || plan->beside || (plan->step && plan->step != access->size)))
+      return false;
+  }
+  value_list instructions = ir_instructions(nest->arena, nest->body);
+  EACH (call, instructions)
+    if (map_get(&nest->needed, call) && maths_is_call(call) && !widening_intrinsic(call))
+      return false;
+  return true;
+}
+
+static bool may_redo(struct nest *nest) {
+  int pairs = 0;
+  EACH (store, nest->accesses)
+    EACH (load, nest->accesses) {
+      if (!store->is_write || load->is_write || plan_for(nest, load)->frozen)
+        continue;
+      if (++pairs > MOST_PAIRS || !store->always || !load->always || load->size != store->size ||
+          !accesses_is_regular(nest, store) || !accesses_is_regular(nest, load) ||
+          lanes_of(nest, load)->step != lanes_of(nest, store)->step ||
+          load->address == store->address)
+        return false;
+    }
+  return true;
+}
+
+// Whether no access before this one lies a constant away.
+static bool starts_stream(struct nest *nest, const struct access *access) {
+  EACH (other, nest->accesses)
+    if (other->index < access->index && other->address && access->address &&
+        form_is_constant(form_add(&nest->forms, access->address, -1, other->address)))
+      return false;
+  return true;
+}
+
+static int count_streams(struct nest *nest) {
+  int count = 0;
+  EACH (access, nest->accesses)
+    count += lanes_of(nest, access)->step && starts_stream(nest, access);
+  return count;
+}
+
+// Many streams defeat the processor's prefetcher, and in a grid whose side is a power of two they
+// all want the same few lines of its cache.
+static bool gains_by_joining(struct nest *nest) {
+  if (nest->band < 2 || nest->plan->borders || count_streams(nest) > MOST_JOINED_STREAMS ||
+      accesses_may_have_pivots(nest))
+    return false;
+  EACH (loop, nest->loops)
+    if (!loop->parallel)
+      return false;
+  EACH (access, nest->accesses)
+    if (lanes_of(nest, access)->step && blocks_find_twin(nest, access))
+      return true;
+  return false;
+}
+
+struct blocks *blocks_plan(struct nest *nest) {
+  const struct widening *widening =
+      may_be_plain(nest) ? widening_plan(nest, &(const char *){0}) : NULL;
+  if (!widening || !is_plain(nest, widening))
+    return NULL;
+  EACH (store, nest->accesses) {
+    LLVMTypeKind kind = LLVMGetTypeKind(store->type);
+    if (!store->is_write || !store->always || !accesses_is_regular(nest, store) ||
+        !lanes_of(nest, store)->step || (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind))
+      continue;
+    struct blocks *blocks = NEW(nest->arena, struct blocks);
+    *blocks = (struct blocks){widening, store, gains_by_joining(nest), may_redo(nest),
+                              count_streams(nest) > MOST_UNAIDED_STREAMS};
+    return blocks;
+  }
+  return NULL;
+}

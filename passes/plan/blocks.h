@@ -1,0 +1,26 @@
+// Plans the commonest kind of row: floats or doubles side by side, and no test that differs between
+// its points. Its stores are aligned, and several rows run together as a *block* if they load the
+// same elements.
+#ifndef STENCIL_PASSES_PLAN_BLOCKS_H
+#define STENCIL_PASSES_PLAN_BLOCKS_H
+
+#include "passes/plan/widening.h"
+
+enum { BLOCK_ROWS = 2 };
+
+struct blocks {
+  const struct widening *widening;
+  const struct access *store; // that is aligned
+  bool joins;                 // rows into blocks
+  bool may_redo;              // unless a load meets a store of its own point
+  bool prefetches;            // the processor would lose track of its rows
+};
+
+// Needs the lanes. Null for any other kind of row.
+struct blocks *blocks_plan(struct nest *nest);
+
+// The load that has the same element as this one, for the point a row before; or null. Since the
+// points are independent, neither of the two writes that element.
+const struct access *blocks_find_twin(struct nest *nest, const struct access *load);
+
+#endif
