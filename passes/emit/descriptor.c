@@ -460,6 +460,7 @@ static int64_t flags_of(struct nest *nest) {
          (nest->asserts.count ? STENCIL_MAY_STOP : 0) |
          (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
          (accesses_may_have_pivots(nest) ? STENCIL_MAY_PIVOT : 0) |
+         (nest->plan->leans ? STENCIL_LEANS : 0) |
          (nest->plan->hides_flags ? STENCIL_HIDES_FLAGS : 0) |
          (errors_or_flags_are_read(nest) ? STENCIL_STATUS_IS_READ : 0);
 }

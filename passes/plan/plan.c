@@ -11,6 +11,9 @@
 #include "passes/plan/shape_search.h"
 #include "passes/plan/turned.h"
 
+// The processor cannot overlap longer points.
+enum { MOST_LEANING_COST = 160 };
+
 // How badly the accesses suffer if the loop at this depth is the innermost.
 static int cost_as_innermost(struct nest *nest, int depth) {
   int cost = 0;
@@ -106,6 +109,8 @@ void plan(struct nest *nest) {
   nest->plan->borders = borders_find(nest);
   lanes_plan(nest);
   nest->plan->joins_rows = joining_is_possible(nest);
+  nest->plan->leans = nest->wavefront && nest->loops.count == nest->band && !nest->orders_errors &&
+                      nest_point_cost(nest) <= MOST_LEANING_COST;
   caching_plan(nest);
   nest->plan->blocks = blocks_plan(nest);
   nest->plan->turned = turned_plan(nest);

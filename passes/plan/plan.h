@@ -60,6 +60,7 @@ struct plan {
   const struct lanes *lanes;
   const struct blocks *blocks;        // or null
   bool divides_as_reals, hides_flags; // see lanes_is_quotient
+  bool leans;                         // as for STENCIL_LAG
   bool joins_rows;                    // as in joining.h
   struct access *bypassing;           // the store that may bypass the caches, or null
   struct plan *turned;                // as in turned.h, or null

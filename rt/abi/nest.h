@@ -213,6 +213,10 @@ enum stencil_shift {
   STENCIL_TERMS,      // or it stores them, in an array for each, of which the first is here
   STENCIL_TERM_ROOM,  // the length of each array
   STENCIL_FIRST_TERM, // the place in them of its first point
+  // Zero, or more than the skew of a wavefront that leans. The box's second loop is then over
+  // *diagonals*: a point's column plus this times its row. Each row of the box then has its own
+  // state, and stores its terms where they would be if the rows were whole.
+  STENCIL_LAG,
   STENCIL_SHIFTS
 };
 // Adds the terms of `count` points, at least one.
@@ -264,7 +268,8 @@ enum stencil_nest_flag {
   STENCIL_STATUS_IS_READ = 128, // its file asks for flags or an errno that a GPU would not keep
   STENCIL_MAY_PIVOT = 256,      // it may read a row or a column of what it writes
   STENCIL_HIDES_FLAGS = 512,    // its CPU kernels raise floating-point flags, and its loop none
-  STENCIL_ALLOCATES = 1024      // they have on their stack what its loop has on the heap
+  STENCIL_ALLOCATES = 1024,     // they have on their stack what its loop has on the heap
+  STENCIL_LEANS = 2048          // its CPU kernels take STENCIL_LAG
 };
 
 enum stencil_verdict { STENCIL_UNJUDGED, STENCIL_LIBRARYS, STENCIL_PROGRAMS };

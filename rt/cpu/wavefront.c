@@ -10,7 +10,6 @@
 #include "rt/cpu/pace.h"
 #include "rt/cpu/run.h"
 #include "rt/cpu/serial.h"
-#include "rt/site/variants.h"
 
 #include <stdatomic.h>
 
@@ -24,6 +23,7 @@ struct progress {
 struct job {
   struct launch *launch;
   int64_t height, width, strips;
+  int64_t lag;     // or zero
   int64_t *states; // one for each row
   struct progress *progress;
   struct serial serial;
@@ -33,19 +33,26 @@ static void run_strip(void *context, int thread, int64_t strip) {
   struct job *job = context;
   const struct launch *launch = job->launch;
   const struct stencil_nest *nest = launch->nest;
-  stencil_kernel *kernel = variants_plain(nest);
+  stencil_kernel *kernel = cpu_kernel(launch, false);
   int64_t top = strip * job->height, bottom = min64(top + job->height, launch->counts[0]);
   int64_t columns = launch->counts[1], above = strip ? 0 : INT64_MAX;
-  int64_t last_tile = (columns - 1 + launch->skew * (bottom - 1)) / job->width;
-  int64_t shifts[STENCIL_SHIFTS] = {0};
+  int64_t skew = max64(launch->skew, job->lag),
+          last_tile = (columns - 1 + skew * (bottom - 1)) / job->width;
+  int64_t shifts[STENCIL_SHIFTS] = {[STENCIL_LAG] = job->lag};
+  if (job->serial.terms)
+    serial_place_terms(&job->serial, thread, 0, shifts);
 
-  for (int64_t tile = launch->skew * top / job->width; tile <= last_tile; tile++) {
+  for (int64_t tile = skew * top / job->width; tile <= last_tile; tile++) {
     for (unsigned rounds = 0; above <= tile; threads_relax(&rounds))
       above = atomic_load_explicit(&job->progress[strip - 1].tiles, memory_order_acquire);
-    for (int64_t row = top; row < bottom; row++) {
-      int64_t left = tile * job->width - launch->skew * row;
+    if (job->lag)
+      cpu_run_box(launch, kernel, (int64_t[]){top, tile * job->width},
+                  (int64_t[]){bottom, (tile + 1) * job->width},
+                  job->states + top * nest->state_words, shifts);
+    for (int64_t row = top; !job->lag && row < bottom; row++) {
+      int64_t left = tile * job->width - skew * row;
       int64_t first[] = {row, max64(left, 0)}, end[] = {row + 1, min64(left + job->width, columns)};
-      if (nest->term_bytes)
+      if (job->serial.terms)
         serial_place_terms(&job->serial, thread, (row - top) * columns + first[1], shifts);
       if (first[1] < end[1])
         cpu_run_box(launch, kernel, first, end, job->states + row * nest->state_words, shifts);
@@ -53,7 +60,7 @@ static void run_strip(void *context, int thread, int64_t strip) {
     atomic_store_explicit(&job->progress[strip].tiles, tile < last_tile ? tile + 1 : INT64_MAX,
                           memory_order_release);
   }
-  if (nest->term_bytes)
+  if (job->serial.terms)
     serial_end_part(&job->serial, thread, strip, (bottom - top) * columns, shifts);
 }
 
@@ -90,13 +97,14 @@ static void shrink_tiles(struct job *job) {
 
 bool wavefront_run(struct launch *launch) {
   const struct stencil_nest *nest = launch->nest;
-  struct job job = {.launch = launch, .height = STRIP_ROWS};
+  struct job job = {.launch = launch, .height = STRIP_ROWS, .lag = wavefront_lag(launch)};
   // The width must not depend on the threads, for it decides how results are combined.
   bool has_inner_loops = nest->loop_count > nest->band;
   job.width = max64(has_inner_loops ? 2 : SHORTEST_TILE, launch->counts[1] / TILES_PER_ROW);
   if (has_inner_loops)
     job.height = 2;
-  else if (!nest->state_words || (nest->term_bytes && !(nest->leeway & STENCIL_REORDERS)))
+  else if (job.lag || !nest->state_words ||
+           (nest->term_bytes && !(nest->leeway & STENCIL_REORDERS)))
     job.width = max64(job.width, cpu_threads(launch) == 1
                                      ? launch->counts[1]
                                      : launch->counts[1] / TILES_PER_THREAD / cpu_threads(launch));
@@ -111,9 +119,9 @@ bool wavefront_run(struct launch *launch) {
   signals_hold();
   job.progress = heap_aligned(sizeof *job.progress, (size_t)job.strips * sizeof *job.progress);
   bool ready =
-      job.progress &&
-      (!nest->term_bytes || serial_start(&job.serial, launch, cpu_threads(launch),
-                                         min64(job.height, launch->counts[0]) * launch->counts[1]));
+      job.progress && (!nest->term_bytes || launch->drops_results ||
+                       serial_start(&job.serial, launch, cpu_threads(launch),
+                                    min64(job.height, launch->counts[0]) * launch->counts[1]));
   job.states = ready ? cpu_new_states(launch, launch->counts[0]) : NULL;
   if (job.states) {
     for (int64_t strip = 0; strip < job.strips; strip++)

@@ -5,6 +5,7 @@
 #include "rt/base/share.h"
 #include "rt/base/threads.h"
 #include "rt/cpu/run.h"
+#include "rt/cpu/wavefront.h"
 #include "rt/queue/drain.h"
 #include "rt/queue/rows.h"
 #include "rt/report/report.h"
@@ -85,14 +86,21 @@ static bool advance(const struct pipeline *pipeline, int index, int oldest) {
   const struct entry *entry = pipeline->entries[index];
   struct stage *stage = &pipeline->stages[index];
   int64_t first[STENCIL_MAX_DEPTH] = {rows_done(pipeline, index)}, end[STENCIL_MAX_DEPTH];
-  if (stage->limit <= first[0])
+  // A wavefront is faster on several rows at once.
+  int64_t least = min64(first[0] + (is_wavefront(entry) ? pipeline->strip : 1), rows_count(entry));
+  if (stage->limit < least)
     stage->limit = find_limit(pipeline, index, oldest);
-  if (stage->limit <= first[0])
+  if (stage->limit < least)
     return false;
   for (int depth = 1; depth < entry->link.band; depth++)
     end[depth] = entry->link.counts[depth];
-  end[0] = is_wavefront(entry) ? min64(stage->limit, first[0] + pipeline->strip) : stage->limit;
-  entry_run_box(entry, first, end, no_shifts);
+  end[0] = is_wavefront(entry) ? least : stage->limit;
+  int64_t shifts[STENCIL_SHIFTS] = {0};
+  if (is_wavefront(entry)) {
+    shifts[STENCIL_LAG] = wavefront_lag(entry->launch);
+    end[1] += shifts[STENCIL_LAG] * end[0];
+  }
+  entry_run_box(entry, first, end, shifts);
   atomic_store_explicit(&stage->done, end[0], memory_order_release);
   return true;
 }

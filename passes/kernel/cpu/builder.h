@@ -83,6 +83,11 @@ row_builder cpu_build_aligned_row;
 // The two innermost loops, if their rows join.
 void cpu_build_blocks(struct cpu_builder *builder);
 
+// In leaning.c
+
+// Both loops of a wavefront whose rows have so many columns, for a STENCIL_LAG that is not zero.
+void cpu_build_leaning(struct cpu_builder *builder, LLVMValueRef columns);
+
 // In widen.c
 
 // Whether this kernel runs its rows as widening.h has planned.

@@ -240,6 +240,39 @@ static void hand_on_turned(struct cpu_builder *builder, LLVMValueRef kernel) {
   LLVMPositionBuilderAtEnd(ir, after);
 }
 
+static void lean_if_asked(struct cpu_builder *builder) {
+  LLVMBuilderRef ir = builder->ir;
+  LLVMValueRef own = builder->state;
+  LLVMBasicBlockRef upright =
+      build_if(ir, LLVMBuildIsNotNull(ir, builder->shifts[STENCIL_LAG], ""), "leaning");
+  builder->state = LLVMGetParam(builder->function, STATE);
+  cpu_build_leaning(builder, load_invariant(&builder->point, builder->nest->loops.items[1]->count));
+  builder->state = own;
+  errors_build_end(builder->nest, builder->point.errors);
+  LLVMBuildRetVoid(ir);
+  LLVMPositionBuilderAtEnd(ir, upright);
+}
+
+static void build_loops(struct cpu_builder *builder) {
+  struct nest *nest = builder->nest;
+  LLVMBuilderRef ir = builder->ir;
+  struct built_loop loops[STENCIL_MAX_DEPTH];
+  bool has_blocks = cpu_block_lanes(builder) && nest->plan->blocks->joins;
+  int outer = nest->band - 1 - has_blocks, innermost = nest->plan->order[nest->band - 1];
+  for (int place = 0; place < outer; place++) {
+    int depth = nest->plan->order[place];
+    loops[place] = build_loop(ir, builder->first[depth], builder->end[depth], 1);
+    builder->counters[depth] = loops[place].counter;
+  }
+  if (has_blocks)
+    cpu_build_blocks(builder);
+  else
+    (builder->buffers || builder->terms ? cpu_build_folded_row : cpu_build_row)(
+        builder, builder->first[innermost], builder->end[innermost]);
+  while (outer-- > 0)
+    build_loop_end(ir, loops[outer]);
+}
+
 // `turned` is null, or the kernel of turned.h.
 static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, const char *name,
                                  enum stencil_cpu_level level, enum stencil_variant_flag flags,
@@ -267,21 +300,9 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
   if (nest->plan->joins_rows)
     join_rows(&builder);
 
-  struct built_loop loops[STENCIL_MAX_DEPTH];
-  bool has_blocks = cpu_block_lanes(&builder) && nest->plan->blocks->joins;
-  int outer = nest->band - 1 - has_blocks, innermost = nest->plan->order[nest->band - 1];
-  for (int place = 0; place < outer; place++) {
-    int depth = nest->plan->order[place];
-    loops[place] = build_loop(ir, builder.first[depth], builder.end[depth], 1);
-    builder.counters[depth] = loops[place].counter;
-  }
-  if (has_blocks)
-    cpu_build_blocks(&builder);
-  else
-    (builder.buffers || builder.terms ? cpu_build_folded_row : cpu_build_row)(
-        &builder, builder.first[innermost], builder.end[innermost]);
-  while (outer-- > 0)
-    build_loop_end(ir, loops[outer]);
+  if (nest->plan->leans)
+    lean_if_asked(&builder);
+  build_loops(&builder);
   align_local_arrays(&builder);
 
   if (bypasses) {
