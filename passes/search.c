@@ -10,6 +10,7 @@
 #include "passes/host/idle.h"
 #include "passes/host/other_files.h"
 #include "passes/nest/validate.h"
+#include "passes/normalise/choosers.h"
 #include "passes/normalise/depth.h"
 #include "passes/normalise/normalise.h"
 #include "passes/normalise/outline.h"
@@ -61,6 +62,7 @@ struct searcher {
 };
 
 static struct unit *add_unit(struct searcher *searcher, LLVMValueRef function, const char *name) {
+  choosers_inline(searcher->arena, function);
   // A variable that changes after setjmp must stay in memory, as it would without the plugin.
   if (!bridge_calls_setjmp(function))
     bridge_run_passes(function, "sroa<modify-cfg>");

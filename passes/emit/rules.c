@@ -12,10 +12,6 @@ struct deriver {
   struct map known; // for a value, one more than the index of its rule
 };
 
-static bool is_real(LLVMValueRef value) {
-  return kind_of(value) == LLVMFloatTypeKind || kind_of(value) == LLVMDoubleTypeKind;
-}
-
 static int add(struct deriver *deriver, LLVMValueRef value, enum stencil_rule_kind kind, int first,
                int second) {
   PUSH(deriver->nest->arena, deriver->rules,

@@ -79,6 +79,7 @@ unsigned runtime_parts_of(struct nest *nest) {
          (accesses_may_have_pivots(nest) ? 1u << PART_pivots : 0) |
          (nest->term_bytes ? 1u << PART_serial : 0) | (nest->may_wait ? 1u << PART_results : 0) |
          (nest->wavefront ? 1u << PART_wavefronts : 0) |
+         (nest->band == 1 ? 1u << PART_captures : 0) |
          (verify_leeway(nest) & STENCIL_ROUNDS_OTHERWISE ? 1u << PART_leeway : 0) |
          (nest->private_count ? 1u << PART_privates : 0);
 }
@@ -92,10 +93,11 @@ unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
     parts |= (1u << PART_gpu) - 1; // all that the CPU needs
   if (LLVMGetNamedFunction(module, STENCIL_PREFIX "open") ||
       LLVMGetNamedFunction(module, STENCIL_PREFIX "directive"))
-    parts |= 1u << PART_queue | 1u << PART_directives;
+    parts |= 1u << PART_queue | 1u << PART_directives | 1u << PART_courses;
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (ir_has_mark(at, SWEEPS_MARK))
-      parts |= 1u << PART_queue | 1u << PART_library | 1u << PART_results | 1u << PART_pipelines;
+      parts |= 1u << PART_queue | 1u << PART_library | 1u << PART_results | 1u << PART_pipelines |
+               1u << PART_captures | 1u << PART_courses;
   struct census census = {.arena = arena};
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(&census, at))
@@ -131,9 +133,11 @@ void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
   if (!is_used)
     return;
   if (!(parts >> PART_queue & 1))
-    parts &= ~(1u << PART_results);
+    parts &= ~(1u << PART_results | 1u << PART_captures);
   if (parts >> PART_wavefronts & 1 && parts >> PART_queue & 1)
     parts |= 1u << PART_pipelines;
+  if (parts >> PART_inspection & 1 && parts >> PART_queue & 1)
+    parts |= 1u << PART_courses;
   if (has_late_tests && parts >> PART_results & 1)
     parts |= 1u << PART_ahead;
   if (has_library_calls && parts >> PART_queue & 1)

@@ -31,6 +31,16 @@ int deliveries_late_operand(const struct delivery *delivery, LLVMValueRef instru
              : deliveries_scaled_operand(instruction, number);
 }
 
+bool deliveries_may_be_variable(LLVMValueRef address) {
+  return opcode_of(address) != LLVMGetElementPtr ||
+         LLVMIsAConstant(operand(address, LLVMGetNumOperands(address) - 1));
+}
+
+bool deliveries_is_passed_on(LLVMValueRef user, LLVMValueRef number) {
+  return opcode_of(user) == LLVMStore && operand(user, 0) == number && is_real(number) &&
+         !LLVMGetVolatile(user) && LLVMGetOrdering(user) == LLVMAtomicOrderingNotAtomic;
+}
+
 static struct result *result_of(const struct nest *nest, LLVMValueRef value) {
   while (LLVMIsAPHINode(value) && LLVMCountIncoming(value) == 1)
     value = operand(value, 0);
@@ -55,7 +65,7 @@ static bool uses_result(const struct nest *nest, LLVMValueRef value) {
 
 // Whether the host reads it after each launch. Notes the functions that it goes through otherwise.
 static bool is_always_read(struct nest *nest, const struct flow *flow, LLVMValueRef value,
-                           const struct delivery *delivery) {
+                           struct delivery *delivery) {
   struct flow_loop *loop = flow_loop_of(flow, nest->host_exit);
   EACH_USER (user, value) {
     LLVMBasicBlockRef block = block_of(user);
@@ -63,6 +73,9 @@ static bool is_always_read(struct nest *nest, const struct flow *flow, LLVMValue
       trust_note(nest, user);
       if (is_always_read(nest, flow, user, delivery))
         return true;
+    } else if (deliveries_is_passed_on(user, value) &&
+               deliveries_may_be_variable(ir_address(user))) {
+      delivery->is_stored = true;
     } else if (opcode_of(user) != LLVMPHI && opcode_of(user) != LLVMSelect &&
                !(opcode_of(user) == LLVMRet && nest->may_return_late) &&
                !(delivery->growth && late_tests_orders(user)) &&
@@ -87,7 +100,7 @@ static bool add_deliveries(struct nest *nest) {
       if (result)
         PUSH(nest->arena, nest->deliveries,
              {result, marker, is_output ? (int)constant_of(operand(marker, 0)) : STENCIL_NONE,
-              growth_of(result),
+              growth_of(result), false,
               errors_file_reads_errno(nest) && growth_may_be_negative(nest, result)});
     }
   return nest->deliveries.count <= STENCIL_MAX_DELIVERIES;
@@ -123,11 +136,12 @@ static bool may_gain(struct nest *nest) {
   if (nest->may_return_late)
     trust_roots(nest);
   bool gains = true;
-  EACH (delivery, nest->deliveries)
-    gains &= delivery.output == STENCIL_NONE
-                 ? nest->repeats || ir_tag(delivery.marker, SURE_TAG) < 0
-                 : (nest->repeats || nest->may_return_late) &&
-                       !is_always_read(nest, flow, nest->outputs.items[delivery.output], &delivery);
+  for (struct delivery *at = nest->deliveries.items;
+       at < nest->deliveries.items + nest->deliveries.count; at++)
+    gains &= at->output == STENCIL_NONE
+                 ? nest->repeats || ir_tag(at->marker, SURE_TAG) < 0
+                 : !is_always_read(nest, flow, nest->outputs.items[at->output], at) &&
+                       (nest->repeats || nest->may_return_late || at->is_stored);
   flow_free(flow);
   return gains && (nest->repeats || nest->deliveries.count);
 }
@@ -146,7 +160,7 @@ void deliveries_find(struct nest *nest) {
 
 bool deliveries_has_growing_cell(const struct nest *nest) {
   EACH (delivery, nest->deliveries)
-    if (delivery.growth && delivery.output == STENCIL_NONE)
+    if (delivery.growth && (delivery.output == STENCIL_NONE || delivery.is_stored))
       return true;
   return false;
 }

@@ -20,4 +20,9 @@ int deliveries_scaled_operand(LLVMValueRef instruction, LLVMValueRef number);
 int deliveries_late_operand(const struct delivery *delivery, LLVMValueRef instruction,
                             LLVMValueRef number);
 
+// An element with a computed subscript is unlikely to be set again and again.
+bool deliveries_may_be_variable(LLVMValueRef address);
+// Whether the user stores the number, in a way that can wait with the launch that gives it.
+bool deliveries_is_passed_on(LLVMValueRef user, LLVMValueRef number);
+
 #endif

@@ -1,6 +1,8 @@
 #include "passes/host/host_stores.h"
 
+#include "passes/host/deliveries.h"
 #include "passes/host/sync_calls.h"
+#include "passes/normalise/errors.h"
 #include "passes/support/bridge.h"
 #include "passes/support/copier.h"
 
@@ -138,6 +140,18 @@ static void build_function_of(struct outliner *outliner, value_list statement,
   table->word_count = outliner->words.count;
 }
 
+static bool only_scales(struct arena *arena, value_list statement) {
+  LLVMValueRef value = statement.items[0], store = statement.items[statement.count - 1];
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block_of(store)));
+  bool scales = opcode_of(value) == LLVMLoad && is_real(value);
+  for (int i = 1; scales && i < statement.count - 1; value = statement.items[i++])
+    scales = deliveries_scaled_operand(statement.items[i], value) != STENCIL_NONE &&
+             ir_only_user(value) == statement.items[i] && is_real(statement.items[i]);
+  struct nest file = {.arena = arena, .module = module};
+  return scales && operand(store, 0) == value && !errors_or_flags_are_read(&file) &&
+         (statement.count == 2 || !errors_file_reads_errno(&file));
+}
+
 static LLVMValueRef emit_table(LLVMValueRef function, const struct stencil_store *table) {
   enum { START = offsetof(struct stencil_store, load_count) };
   LLVMValueRef parts[] = {function,
@@ -152,6 +166,7 @@ void host_stores_defer(struct arena *arena, LLVMBuilderRef ir, value_list statem
   struct stencil_store table;
   memset(&table, 0, sizeof table);
   build_function_of(&outliner, statement, &table);
+  table.scales = only_scales(arena, statement);
 
   LLVMValueRef store = statement.items[statement.count - 1];
   EACH (instruction, statement)

@@ -119,14 +119,9 @@ LLVMValueRef late_tests_build(LLVMBuilderRef ir, LLVMValueRef test, int index,
   return phi;
 }
 
-// An element with a computed subscript is no result.
 static bool may_load_result(struct effects *effects, LLVMValueRef load) {
-  if (opcode_of(load) != LLVMLoad || effect_of(effects, load) != EFFECT_ACCESS ||
-      (kind_of(load) != LLVMFloatTypeKind && kind_of(load) != LLVMDoubleTypeKind))
-    return false;
-  LLVMValueRef address = ir_address(load);
-  return opcode_of(address) != LLVMGetElementPtr ||
-         LLVMIsAConstant(operand(address, LLVMGetNumOperands(address) - 1));
+  return opcode_of(load) == LLVMLoad && effect_of(effects, load) == EFFECT_ACCESS &&
+         is_real(load) && deliveries_may_be_variable(ir_address(load));
 }
 
 // Null unless the operand is had from a load, by steps that nothing else uses.

@@ -206,6 +206,24 @@ static void fetch(const struct fetcher *fetcher, struct use use) {
       LLVMSetOperand(use.user, (unsigned)i, phi);
 }
 
+// A copy of the store loads the output itself, so that it can wait as one statement.
+static void pass_on(const struct fetcher *fetcher, struct use use) {
+  LLVMBuilderRef ir = fetcher->ir;
+  LLVMValueRef store = use.user, next = LLVMGetNextInstruction(store);
+  LLVMBasicBlockRef before = block_of(store), plain = bridge_split_block(store);
+  LLVMBasicBlockRef after = bridge_split_block(next);
+  build_before(ir, store);
+  LLVMInstructionEraseFromParent(terminator_of(before));
+  LLVMPositionBuilderAtEnd(ir, before);
+  LLVMBasicBlockRef late = build_block(ir, "late");
+  LLVMBuildCondBr(ir, use.late->flag, late, plain);
+  LLVMPositionBuilderAtEnd(ir, late);
+  LLVMValueRef copy = bridge_clone(store);
+  LLVMSetOperand(copy, 0, late_tests_fetch(ir, use.late->recipe, build_slot(fetcher)));
+  LLVMInsertIntoBuilder(ir, copy);
+  LLVMBuildBr(ir, after);
+}
+
 static bool is_test(const struct fetcher *fetcher, LLVMValueRef user, int index) {
   return fetcher->delivery->growth && !is_original(user) && late_tests_orders(user) &&
          !map_get(&fetcher->by_value, operand(user, !index));
@@ -244,7 +262,10 @@ static void fetch_output(const struct nest *nest, const struct delivery *deliver
                {user, place_of(&fetcher, user, i), i, late, is_test(&fetcher, user, i)});
   flow_free(fetcher.flow);
   EACH (use, uses)
-    (use.is_test ? decide : fetch)(&fetcher, use);
+    if (use.place == use.user && deliveries_is_passed_on(use.user, use.late->value))
+      pass_on(&fetcher, use);
+    else
+      (use.is_test ? decide : fetch)(&fetcher, use);
 }
 
 void late_values_fetch(const struct nest *nest) {

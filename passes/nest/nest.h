@@ -156,6 +156,7 @@ struct delivery {
   LLVMValueRef marker; // a write-back or an output; only while the body lasts
   int output;          // its index, or none
   enum stencil_growth growth;
+  bool is_stored;   // an output that host code puts in memory
   bool shows_error; // its square root may set errno, which the file reads
 };
 

@@ -449,6 +449,9 @@ struct stencil_store {
   void (*run)(const int64_t *words);
   int64_t load_count, word_count;
   uint8_t sizes[1 + STENCIL_MAX_LOADS]; // of the store and of the loads
+  // It only scales one float or double, as passes/host/deliveries.h has it, and nobody asks what
+  // that does to errno or the flags.
+  uint8_t scales;
 };
 
 // Each of these does its work at once, or queues it.

@@ -53,7 +53,8 @@ void inspect_record(struct launch *launch, int probe, const struct box *box, int
 // The probe's course along the loop at `depth`, for the caller to free. Null if it has too many
 // segments, or none.
 PART(inspection)
+PART(inspection)
 struct course *inspect_course(struct launch *launch, int probe, const struct box *box, int depth);
-struct course *inspect_copy_course(const struct course *course);
+PART(inspection) struct course *inspect_copy_course(const struct course *course);
 
 #endif

@@ -46,4 +46,11 @@ static inline char *pointer_to(int64_t address) {
   return (char *)(uintptr_t)address;
 }
 
+// A float or a double, as it lies in a word.
+union real {
+  int64_t word;
+  float narrow;
+  double wide;
+};
+
 #endif

@@ -41,10 +41,7 @@ static __thread struct lesson {
 } lesson;
 
 static double value_in(const int64_t *state, struct stencil_delivery delivery) {
-  union {
-    float narrow;
-    double wide;
-  } value;
+  union real value;
   memcpy(&value, state + delivery.word, sizeof value);
   return delivery.size == sizeof(float) ? value.narrow : value.wide;
 }

@@ -9,7 +9,7 @@
 void drain(struct entry *const *entries, int count, const struct ranges *dead);
 
 // Finds the courses of the entries from `first` up to `end`, none of which may have run.
-void drain_trace_courses(struct entry *const *entries, int first, int end);
+PART(courses) void drain_trace_courses(struct entry *const *entries, int first, int end);
 
 // For entries that have run together since a reading of report_clock. The launches share the time
 // in proportion to their work.

@@ -5,6 +5,7 @@
 #include "rt/cpu/pace.h"
 #include "rt/cpu/run.h"
 #include "rt/legality/legality.h"
+#include "rt/queue/capture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -157,7 +158,10 @@ void entry_run_box(const struct entry *entry, const int64_t *first, const int64_
   const int64_t *words = entry->words;
   switch (entry->kind) {
   case ENTRY_LAUNCH:
-    cpu_run_box(entry->launch, entry->kernel, first, end, entry_state(entry), shifts);
+    if (entry->capture)
+      capture_run_box(entry, first, end, shifts);
+    else
+      cpu_run_box(entry->launch, entry->kernel, first, end, entry_state(entry), shifts);
     break;
   case ENTRY_STORE:
     status_before_code();
@@ -176,7 +180,7 @@ void entry_run_box(const struct entry *entry, const int64_t *first, const int64_
 
 void entry_run(const struct entry *entry) {
   static const int64_t origin[STENCIL_MAX_DEPTH];
-  if (entry->kind == ENTRY_LAUNCH && cpu_run(entry->launch))
+  if (entry->kind == ENTRY_LAUNCH && !entry->capture && cpu_run(entry->launch))
     return;
   int64_t shifts[STENCIL_SHIFTS] = {0};
   if (entry->kind == ENTRY_LAUNCH)
@@ -189,6 +193,7 @@ void entry_free(struct entry *entry) {
     for (int i = 0; entry->courses && i < entry->launch->nest->probe_count; i++)
       free(entry->courses[i]);
     free((void *)entry->courses);
+    free(entry->capture);
     legality_release(entry->launch);
   }
   free(entry);

@@ -15,6 +15,7 @@ struct entry {
       struct report_row *row;
       stencil_kernel *kernel;  // for its tiles
       struct course **courses; // for each probe, if any has one
+      struct capture *capture; // or null
     };
     struct {
       const struct stencil_store *store;
@@ -49,7 +50,6 @@ struct entry *entry_of_fill(int64_t to, int byte, int64_t size);
 
 // Finds the courses of a launch's subscripts, or takes them from an earlier entry, or from none.
 // No entry may have run yet.
-PART(inspection)
 void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64_t chain_work);
 
 // A copy of one that is no launch, with its words in `words`, where the caller may change

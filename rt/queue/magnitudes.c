@@ -22,11 +22,7 @@ static double finite_or_infinite(double magnitude, bool is_double) {
 }
 
 static double magnitude_in(int64_t word, bool is_double) {
-  union {
-    int64_t word;
-    float narrow;
-    double wide;
-  } value = {word};
+  union real value = {word};
   return finite_or_infinite(fabs(is_double ? value.wide : value.narrow), is_double);
 }
 

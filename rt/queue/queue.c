@@ -8,7 +8,7 @@
 #include "rt/cpu/pace.h"
 #include "rt/data/promise.h"
 #include "rt/legality/sharing.h"
-#include "rt/queue/ahead.h"
+#include "rt/queue/capture.h"
 #include "rt/queue/drain.h"
 #include "rt/queue/pipeline.h"
 #include "rt/queue/results.h"
@@ -275,12 +275,30 @@ struct entry *queue_on_device(struct launch *launch, void *device, queue_runner 
   return own->entries[0] = entry;
 }
 
+// For a launch that conflicts. Returns whether it no longer does.
+PART(captures) static bool frees_by_captures(const struct launch *launch) {
+  struct link link = {.views = launch->views, .view_count = (int)launch->nest->access_count};
+  EACH_VIEW (view, &link)
+    if (settings.check || conflicts(view->low, view->high, false))
+      return false;
+  EACH_VIEW (view, &link) {
+    if (!view_has(view, STENCIL_WRITE) || !ranges_meet(&queue->reads, view->low, view->high))
+      continue;
+    int64_t bytes = capture_all(queue->entries, queue->count, &queue->reads, &queue->writes,
+                                (struct range){view->low, view->high});
+    queue->bytes += bytes;
+    if (!bytes || !ranges_remove(&queue->reads, view->low, view->high))
+      return false;
+  }
+  return true;
+}
+
 static const char fits[] = "its arrays fit the caches";
 
 static const char *why_it_need_not_wait(struct launch *launch) {
   if (queue_is_on_gpu())
     return "this nest runs on the CPU, and others on a GPU";
-  if (!launch->is_large && !launch_conflicts(launch))
+  if (!launch->is_large && (!launch_conflicts(launch) || frees_by_captures(launch)))
     return fits;
   if (!sharing_may_wait(launch))
     return "this nest uses a shared mapping";
@@ -306,11 +324,22 @@ struct entry *queue_launch(struct launch *launch) {
   return NULL;
 }
 
+PART(results) static bool queue_follow(const struct stencil_store *store, const int64_t *words) {
+  int64_t low = words[0], high = low + store->sizes[0];
+  signals_hold();
+  return !queue->device && !ranges_meet(&queue->reads, low, high) &&
+         !ranges_meet(&queue->writes, low, high) &&
+         !ranges_meet(&queue->writes, words[1], words[1] + store->sizes[1]) &&
+         sharing_may_defer(low, high) && results_follow(&queue->results, store, words);
+}
+
 bool queue_store(const struct stencil_store *store, const int64_t *words) {
   make_room();
   bool reads_result = false;
   for (int i = 1; queue && i <= store->load_count; i++)
     reads_result |= results_meet(&queue->results, words[i], words[i] + store->sizes[i]);
+  if (reads_result && store->scales && queue_follow(store, words))
+    return true;
   if (!reads_result)
     queue_overwrite(words[0], words[0] + store->sizes[0]);
   uint32_t captured = 0;
@@ -352,13 +381,11 @@ bool queue_fill(int64_t to, int byte, int64_t size) {
 
 enum stencil_bound queue_bound(int64_t address, int64_t size, enum stencil_need need,
                                double *bound) {
-  int index;
-  struct entry *entry = queue && !ranges_meet(&queue->writes, address, address + size) &&
-                                float_modes_equal(queue->modes, float_modes_now())
-                            ? results_find(&queue->results, address, size, &index)
-                            : NULL;
-  return entry ? ahead_bound(&queue->results.ahead, queue->entries, entry, index, need, bound)
-               : STENCIL_NO_BOUND;
+  return queue && !ranges_meet(&queue->writes, address, address + size) &&
+                 float_modes_equal(queue->modes, float_modes_now())
+             ? results_bound(&queue->results, queue->entries, &queue->reads,
+                             (struct range){address, address + size}, need, bound)
+             : STENCIL_NO_BOUND;
 }
 
 void queue_overwrite(int64_t low, int64_t high) {

@@ -227,7 +227,7 @@ static void add_wrapped(struct builder *builder, struct reach reach) {
   add_reach(builder, reach);
 }
 
-static void add_segments(struct builder *builder, struct reach reach) {
+PART(courses) static void add_segments(struct builder *builder, struct reach reach) {
   const struct spread *bent = builder->bent;
   for (int i = 0; i < bent->course->count; i++) {
     const struct segment *segment = &bent->course->segments[i];
@@ -248,7 +248,10 @@ static void add_segments(struct builder *builder, struct reach reach) {
 // Takes in the other loops and the computed subscripts, from the one at `index` on.
 static void add_rest(struct builder *builder, struct reach reach, int index, int components) {
   if (index == builder->rest_count) {
-    (builder->bent ? add_segments : add_wrapped)(builder, reach);
+    if (builder->bent)
+      add_segments(builder, reach);
+    else
+      add_wrapped(builder, reach);
     return;
   }
   struct spread rest = builder->rest[index];
@@ -267,6 +270,7 @@ static void push_rest(struct builder *builder, int64_t stride, int64_t count) {
   builder->rest[builder->rest_count++] = (struct spread){.stride = stride, .count = count};
 }
 
+PART(courses)
 static const struct spread *widest_course(const struct builder *builder, const struct view *view) {
   const struct spread *widest = NULL;
   int64_t most = -1;

@@ -50,6 +50,10 @@ static inline bool is_pointer(LLVMValueRef value) {
 static inline bool is_integer(LLVMValueRef value) {
   return kind_of(value) == LLVMIntegerTypeKind;
 }
+// A float or a double.
+static inline bool is_real(LLVMValueRef value) {
+  return kind_of(value) == LLVMFloatTypeKind || kind_of(value) == LLVMDoubleTypeKind;
+}
 static inline unsigned bits_of(LLVMValueRef integer) {
   return LLVMGetIntTypeWidth(LLVMTypeOf(integer));
 }

@@ -1,7 +1,8 @@
 // A result stays late although a function returns it.
-// RUN: %{compare} %s --targets spirv
-// RUN: %{compare} %s --targets spirv -O0 -g
+// RUN: %{compare} %s --targets spirv -DMAXIMUM=std::max
+// RUN: %{compare} %s --targets spirv -O0 -g -DMAXIMUM=fmax
 #include "../Inputs/case.h"
+#include <algorithm>
 #include <iostream>
 #include <vector>
 
@@ -19,7 +20,7 @@ struct Plate {
     double worst = 0;
     const double *a = now.data();
     double *b = next.data();
-    EACH worst = fmax(worst, fabs((b[i * M + j] = MEAN(a)) - a[i * M + j])); /* tiled */
+    EACH worst = MAXIMUM(worst, fabs((b[i * M + j] = MEAN(a)) - a[i * M + j])); /* tiled */
     now.swap(next);
     return worst;
   }
