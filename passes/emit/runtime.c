@@ -79,7 +79,6 @@ unsigned runtime_parts_of(struct nest *nest) {
          (accesses_may_have_pivots(nest) ? 1u << PART_pivots : 0) |
          (nest->term_bytes ? 1u << PART_serial : 0) | (nest->may_wait ? 1u << PART_results : 0) |
          (nest->wavefront ? 1u << PART_wavefronts : 0) |
-         (nest->band == 1 ? 1u << PART_captures : 0) |
          (verify_leeway(nest) & STENCIL_ROUNDS_OTHERWISE ? 1u << PART_leeway : 0) |
          (nest->private_count ? 1u << PART_privates : 0);
 }
@@ -102,7 +101,11 @@ unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(&census, at))
       parts |= 1u << PART_queue;
-  return parts;
+  enum { FOR_A_CAPTURE = 3 }; // a large nest, a small one that waits for it, and a writer
+  int sites = 0;
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    sites += ir_has_mark(at, LAUNCHER_MARK);
+  return parts | (sites >= FOR_A_CAPTURE && parts >> PART_queue & 1 ? 1u << PART_captures : 0);
 }
 
 // Both prefixes have the same length. Returns whether the text had any.
@@ -133,7 +136,7 @@ void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
   if (!is_used)
     return;
   if (!(parts >> PART_queue & 1))
-    parts &= ~(1u << PART_results | 1u << PART_captures);
+    parts &= ~(1u << PART_results);
   if (parts >> PART_wavefronts & 1 && parts >> PART_queue & 1)
     parts |= 1u << PART_pipelines;
   if (parts >> PART_inspection & 1 && parts >> PART_queue & 1)

@@ -54,7 +54,11 @@ struct entry *echo_launch(struct launch *launch, struct device *device,
   last_gpu = gpu;
   queue_default_runner = verify;
   struct launch echo;
-  struct entry *entry = check_again(&echo, launch, gpu) ? queue_launch(&echo) : NULL;
+  struct entry *entry = NULL;
+  if (check_again(&echo, launch, gpu))
+    entry = queue_launch(&echo);
+  else
+    sync_drain();
   launch->untiled = echo.untiled;
   legality_release(&echo);
   if (entry)

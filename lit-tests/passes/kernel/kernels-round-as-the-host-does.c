@@ -4,8 +4,8 @@
 // RUN:   | FileCheck %s --check-prefix=FUSED --implicit-check-not=fmul
 
 // APART-LABEL: define void @avx512(
-// APART: fmul float
-// APART-NEXT: fadd float
+// APART: fmul <16 x float>
+// APART: fadd <16 x float>
 // APART-LABEL: define void @stencil_axpy_
 // APART: fmul float
 // APART-NEXT: fadd float
