@@ -1,6 +1,7 @@
 #include "targets/cpu/cpu.h"
 
 #include "targets/cpu/assembly.h"
+#include "targets/cpu/halves.h"
 #include "targets/cpu/libmvec.h"
 #include "targets/cpu/streams.h"
 #include "targets/ir/ir.h"
@@ -121,8 +122,10 @@ static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const ch
       continue;
     LLVMSetVisibility(function, LLVMHiddenVisibility);
     streams_share_registers(function);
-    EACH_BLOCK (block, function)
+    EACH_BLOCK (block, function) {
       tune_block(builder, block, ir_has_mark(function, CPU_BYPASSES));
+      halves_clear_idle_lanes(builder, block);
+    }
   }
   LLVMDisposeBuilder(builder);
   return assembly_emit(machine, module, prefix);
