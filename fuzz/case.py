@@ -86,6 +86,6 @@ def make_case(tree: Tree, mix: Mix) -> Case:
     plugin_flags = [f"-fplugin-arg-stencil-{flag}" for flag in plugin_flags]
     flags = _flags(choices.part("flags"), program.process)
     flags += ["-fopenmp-simd"] * ("omp simd" in program.text)
-    return Case(
-        program, flags, plugin_flags, runs, has_all_images, choices.part("file").chance(0.2)
-    )
+    # A file that is built without the plugin would break the promise of `data`.
+    is_plain = choices.part("file").chance(0.2) and "data(" not in program.text
+    return Case(program, flags, plugin_flags, runs, has_all_images, is_plain)

@@ -71,6 +71,8 @@ static bool judge(const struct entry *entry, const struct differences *found) {
     if (address < view->low || address >= view->high)
       continue;
     struct element element = element_in(view, address, found->bytes->items[found->range]);
+    if (element.size == 1 && view->access->size > 1) // it lies between the view's elements
+      continue;
     int64_t offset = found->offset + element.address - address;
     if (!leeway_allows(&(struct leeway){.launch = entry->launch}, element, found->first + offset,
                        found->second + offset)) {
