@@ -449,6 +449,17 @@ static bool needs_deep_stack(const struct nest *nest) {
   return bytes > MOST_BYTES;
 }
 
+static bool may_skip_most(const struct nest *nest) {
+  int balance = 0;
+  for (int i = 0; i < flow_block_count(nest->flow); i++) {
+    LLVMBasicBlockRef block = flow_block(nest->flow, i);
+    int weight = !nest_loop_of(nest, block) ? 0 : accesses_always_from(nest, block, NULL) ? -1 : 1;
+    EACH_INSTRUCTION (value, block)
+      balance += weight;
+  }
+  return balance > 0;
+}
+
 static int64_t flags_of(struct nest *nest) {
   bool breaks = false;
   EACH (loop, nest->loops)
@@ -460,7 +471,7 @@ static int64_t flags_of(struct nest *nest) {
          (nest->asserts.count ? STENCIL_MAY_STOP : 0) |
          (nest->orders_errors ? STENCIL_ORDERS_ERRNO : 0) |
          (accesses_may_have_pivots(nest) ? STENCIL_MAY_PIVOT : 0) |
-         (nest->plan->leans ? STENCIL_LEANS : 0) |
+         (may_skip_most(nest) ? STENCIL_MAY_SKIP : 0) | (nest->plan->leans ? STENCIL_LEANS : 0) |
          (nest->plan->hides_flags ? STENCIL_HIDES_FLAGS : 0) |
          (errors_or_flags_are_read(nest) ? STENCIL_STATUS_IS_READ : 0);
 }

@@ -120,7 +120,8 @@ struct blocks *blocks_plan(struct nest *nest) {
       continue;
     struct blocks *blocks = NEW(nest->arena, struct blocks);
     *blocks = (struct blocks){widening, store, gains_by_joining(nest), may_redo(nest),
-                              count_streams(nest) > MOST_UNAIDED_STREAMS};
+                              count_streams(nest) > MOST_UNAIDED_STREAMS ||
+                                  (nest->band > 2 && store->array->has_rows)};
     return blocks;
   }
   return NULL;

@@ -11,9 +11,6 @@
 #include "passes/plan/shape_search.h"
 #include "passes/plan/turned.h"
 
-// The processor cannot overlap longer points.
-enum { MOST_LEANING_COST = 160 };
-
 // How badly the accesses suffer if the loop at this depth is the innermost.
 static int cost_as_innermost(struct nest *nest, int depth) {
   int cost = 0;
@@ -51,6 +48,16 @@ static void freeze_loads(struct nest *nest) {
         (!access->array->is_written && !accesses_may_share_point(nest, access) &&
          (access->loop->depth >= nest->band || !(accesses_mask(nest, access) >> innermost & 1)));
   }
+}
+
+// The processor cannot overlap long points, and need not wait for a few operations on integers.
+static bool gains_by_leaning(const struct nest *nest) {
+  enum { MOST_COST = 160 };
+  bool stores_reals = false;
+  EACH (access, nest->accesses)
+    stores_reals |= access->is_write && is_real(operand(access->instruction, 0));
+  return nest->wavefront && stores_reals && nest->loops.count == nest->band &&
+         !nest->orders_errors && nest_point_cost(nest) <= MOST_COST;
 }
 
 static const char *find_why_no_gpu(struct nest *nest) {
@@ -109,8 +116,7 @@ void plan(struct nest *nest) {
   nest->plan->borders = borders_find(nest);
   lanes_plan(nest);
   nest->plan->joins_rows = joining_is_possible(nest);
-  nest->plan->leans = nest->wavefront && nest->loops.count == nest->band && !nest->orders_errors &&
-                      nest_point_cost(nest) <= MOST_LEANING_COST;
+  nest->plan->leans = gains_by_leaning(nest);
   caching_plan(nest);
   nest->plan->blocks = blocks_plan(nest);
   nest->plan->turned = turned_plan(nest);

@@ -269,7 +269,8 @@ enum stencil_nest_flag {
   STENCIL_MAY_PIVOT = 256,      // it may read a row or a column of what it writes
   STENCIL_HIDES_FLAGS = 512,    // its CPU kernels raise floating-point flags, and its loop none
   STENCIL_ALLOCATES = 1024,     // they have on their stack what its loop has on the heap
-  STENCIL_LEANS = 2048          // its CPU kernels take STENCIL_LAG
+  STENCIL_LEANS = 2048,         // its CPU kernels take STENCIL_LAG
+  STENCIL_MAY_SKIP = 4096       // most of its work is under tests, so a launch may have far less
 };
 
 enum stencil_verdict { STENCIL_UNJUDGED, STENCIL_LIBRARYS, STENCIL_PROGRAMS };

@@ -34,7 +34,7 @@ struct trial {
   int bits, rounds;
   enum phase phase;
   enum way best, rival;
-  bool is_warm, checks_cost;
+  bool is_warm, checks_cost, may_skip;
   uint64_t total, due[WAYS];
   double rates[WAYS];
   struct span {
@@ -78,8 +78,11 @@ void trials_enrol(const struct stencil_nest *nest, int64_t work) {
   const struct site *site = site_find(nest);
   struct trial *trial = slot_of(site, bits_of(work));
   if (site && (trial->site != site || trial->bits != bits_of(work)))
-    *trial = (struct trial){
-        .site = site, .bits = bits_of(work), .is_warm = true, .total = (uint64_t)work};
+    *trial = (struct trial){.site = site,
+                            .bits = bits_of(work),
+                            .is_warm = true,
+                            .may_skip = nest->flags & STENCIL_MAY_SKIP,
+                            .total = (uint64_t)work};
 }
 
 static void enter(struct trial *trial, enum phase phase) {
@@ -137,7 +140,9 @@ static double work_of_try(const struct trial *trial) {
 static void open_rounds(struct trial *trial, double rate) {
   double alone =
       rate * (1 - trial->span.check_nanoseconds / trial->span.nanoseconds) * attempt.threads;
-  double original = alone < quickest ? quickest : alone > slowest ? slowest : alone;
+  double original = alone < quickest && !trial->may_skip ? quickest
+                    : alone > slowest                    ? slowest
+                                                         : alone;
   double work = work_of_try(trial);
   uint64_t first = due_after(trial, (FIRST_ROUND - trial->span.nanoseconds) / PATIENCE);
   trial->due[WAY_ONE_THREAD] =

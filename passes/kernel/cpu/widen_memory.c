@@ -117,11 +117,33 @@ static void add_way(struct widener widener, const struct ways *ways, LLVMValueRe
   LLVMPositionBuilderAtEnd(ir, other);
 }
 
+// A load that cannot be masked is made whole if it lies within one page, which some lane reads.
+static void add_within_page(const struct widener *widener, const struct ways *ways,
+                            LLVMValueRef condition) {
+  enum { PAGE_BYTES = 4096 };
+  LLVMBuilderRef ir = widener->ir;
+  LLVMValueRef pointer =
+      LLVMBuildFreeze(ir, cpu_build_pointer(widener->builder, ways->access, false), "");
+  LLVMValueRef fits = build_compare(
+      ir, LLVMIntULE, build_op_constant(ir, LLVMAnd, build_to_word(ir, pointer), PAGE_BYTES - 1),
+      build_word(ir, PAGE_BYTES - (int64_t)widener->width * ways->access->size));
+  LLVMBasicBlockRef other =
+      build_if(ir, condition ? build_op(ir, LLVMAnd, condition, fits) : fits, "within_page");
+  LLVMValueRef whole = build_register(widener, ways->access, pointer, NULL, NULL);
+  LLVMBuildStore(ir, wide_select(widener, whole, LLVMConstNull(LLVMTypeOf(whole))), ways->result);
+  LLVMBuildBr(ir, ways->done);
+  LLVMPositionBuilderAtEnd(ir, other);
+}
+
 // A masked store is slow on some processors, and most masks are full.
 static void add_side_by_side(const struct widener *widener, const struct ways *ways,
                              LLVMValueRef condition, int elements) {
   LLVMBuilderRef ir = widener->ir;
   bool can = can_mask(widener, ways->access);
+  if (widener->mask && !can && !ways->access->is_write && elements == 1) {
+    add_within_page(widener, ways, condition);
+    return;
+  }
   if (widener->mask && (!can || (ways->access->is_write && widener->mask != widener->tail))) {
     struct widener full = *widener;
     full.mask = NULL;
