@@ -16,7 +16,9 @@ enum { FEW_VALUES = 1 << 12, WORK_PER_VALUE = 256 };
 
 struct box view_whole_box(const struct launch *launch, int loop) {
   const struct stencil_loop *loops = launch->nest->loops;
-  struct box box = {.depth = loop == STENCIL_NONE ? 0 : loops[loop].depth + 1};
+  struct box box;
+  memset(&box, 0, sizeof box);
+  box.depth = loop == STENCIL_NONE ? 0 : loops[loop].depth + 1;
   for (; loop != STENCIL_NONE; loop = loops[loop].parent)
     box.spans[loops[loop].depth] = (struct span){0, launch->counts[loop] - 1, 1};
   return box;
@@ -246,20 +248,22 @@ PART(inspection)
 static bool add_inspected_term(struct view *view, struct launch *launch,
                                const struct stencil_term *term, enum precision precision) {
   int64_t factor = launch->words[term->factor];
-  struct box whole =
-      precision == VIEW_TIGHT ? view->box : view_whole_box(launch, view->access->loop);
+  struct box all;
+  const struct box *whole = precision == VIEW_TIGHT ? &view->box : &all;
+  if (whole == &all)
+    all = view_whole_box(launch, view->access->loop);
   if (term->probe == STENCIL_NONE ||
-      (term->ranged && !runs_probe(launch, term->probe, &whole, precision))) {
+      (term->ranged && !runs_probe(launch, term->probe, whole, precision))) {
     struct summary bounds = {0};
     if (term->bounded_by)
-      bounds = inspect_bounds(launch, term->bounded_by - 1, &whole);
+      bounds = inspect_bounds(launch, term->bounded_by - 1, whole);
     view->empty = bounds.empty;
     add_spread(view, STENCIL_NONE, factor, bounds.known ? bounds.low : term->low,
                bounds.known ? bounds.high : term->high);
     return true;
   }
   struct summary summary = precision != VIEW_TIGHT
-                               ? *view_summary(launch, term->probe, &whole)
+                               ? *view_summary(launch, term->probe, whole)
                                : exact_summary(launch, term->probe, view->access->loop, &view->box);
   if (summary.empty) {
     view->empty = true;
@@ -325,7 +329,7 @@ void view_build(struct view *view, struct launch *launch, const struct stencil_a
                 const struct box *box, enum precision precision) {
   memset(view, 0, sizeof *view);
   view->access = access;
-  view->box = *box;
+  memmove(&view->box, box, sizeof *box);
   view->exact = view_has(view, STENCIL_ALWAYS);
   view->base = add_product(launch->words[access->base], access->offset, 1);
   for (int depth = 0; depth < box->depth; depth++)

@@ -31,6 +31,12 @@ static int middle_vectors(const struct cpu_builder *builder) {
   return plan->widening->bytes > plan->store->size ? 1 : (int)cpu_choose_vectors(builder);
 }
 
+// A masked store of half a line is slow on some processors.
+static bool uses_masks(const struct cpu_builder *builder) {
+  return builder->vector_bytes == LINE_BYTES &&
+         plan_of(builder)->widening->narrowest >= cpu_narrowest_masked(builder);
+}
+
 // Zero is the innermost loop.
 static LLVMValueRef *counter_of(struct cpu_builder *builder, int loop) {
   return &builder->counters[builder->nest->plan->order[builder->nest->band - 1 - loop]];
@@ -50,13 +56,15 @@ static struct row measure_row(struct cpu_builder *builder, LLVMValueRef first, L
   LLVMBuilderRef ir = builder->ir;
   const struct access *store = plan_of(builder)->store;
   int64_t lanes = cpu_block_lanes(builder);
+  bool has_single_ends = !uses_masks(builder) && !plan_of(builder)->may_redo;
   *counter_of(builder, 0) = first;
   LLVMValueRef head =
       LLVMBuildNeg(ir, interior_form(&builder->point, builder->counters, store->address), "");
   head =
       build_op_constant(ir, LLVMAnd, build_op_constant(ir, LLVMUDiv, head, store->size), lanes - 1);
-  LLVMValueRef is_long = build_compare(ir, LLVMIntSGE, build_op(ir, LLVMSub, end, first),
-                                       build_word(ir, FEWEST_ALIGNED * lanes));
+  LLVMValueRef is_long =
+      build_compare(ir, LLVMIntSGE, build_op(ir, LLVMSub, end, first),
+                    build_word(ir, (has_single_ends ? 3 : 1) * FEWEST_ALIGNED * lanes));
   LLVMValueRef start =
       LLVMBuildNSWAdd(ir, first, LLVMBuildSelect(ir, is_long, head, build_word(ir, 0), ""), "");
   LLVMValueRef middle = build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, start),
@@ -110,12 +118,6 @@ static LLVMValueRef build_may_redo(struct cpu_builder *builder, struct row row) 
                      build_compare(ir, LLVMIntUGE, distance, build_word(ir, 2 * store->size - 1)));
     }
   return may;
-}
-
-// A masked store of half a line is slow on some processors.
-static bool uses_masks(const struct cpu_builder *builder) {
-  return builder->vector_bytes == LINE_BYTES &&
-         plan_of(builder)->widening->narrowest >= cpu_narrowest_masked(builder);
 }
 
 // Takes some of the points from `at` up to `limit`. Returns the next.
