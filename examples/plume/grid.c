@@ -23,7 +23,6 @@ void setup(void) {
   for (i = 0; i < m.n; i++)
     for (j = 0; j < m.n; j++)
       m.disp[i][j] = (i / 16 + j / 64) % 3 ? 0.2 : 0.05; /* sand, with lenses of clay */
-  edges();
 }
 
 /* The tank is upstream, the water leaves downstream, and the other two sides are rock. */

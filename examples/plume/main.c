@@ -32,6 +32,7 @@ int main(int argc, char **argv) {
   if ((log = fopen("plume.log", "w")) == NULL)
     fatal("cannot write plume.log");
   setup();
+  edges();
   puts(simulate(log) > m.nsteps ? "out of steps" : "steady");
   printf("last change %.17g\n", m.change);
   return fclose(log) != 0;

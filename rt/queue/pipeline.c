@@ -85,7 +85,7 @@ static bool is_done(const struct pipeline *pipeline, int index) {
 static bool advance(const struct pipeline *pipeline, int index, int oldest) {
   const struct entry *entry = pipeline->entries[index];
   struct stage *stage = &pipeline->stages[index];
-  int64_t first[STENCIL_MAX_DEPTH] = {rows_done(pipeline, index)}, end[STENCIL_MAX_DEPTH];
+  int64_t first[STENCIL_MAX_DEPTH] = {rows_done(pipeline, index)}, end[STENCIL_MAX_DEPTH] = {0};
   // A wavefront is faster on several rows at once.
   int64_t least = min64(first[0] + (is_wavefront(entry) ? pipeline->strip : 1), rows_count(entry));
   if (stage->limit < least)

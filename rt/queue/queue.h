@@ -36,8 +36,8 @@ void queue_sync_launch(const struct launch *launch);
 
 // As __stencil_runtime_bound.
 PART(ahead)
-enum stencil_bound
-    queue_bound(int64_t address, int64_t size, enum stencil_need need, double *bound);
+enum stencil_bound queue_bound(int64_t address, int64_t size, enum stencil_need need,
+                               double *bound);
 
 // Nobody needs the results that were to be delivered to these bytes.
 PART(queue) void queue_overwrite(int64_t low, int64_t high);

@@ -81,7 +81,7 @@ static void run_follower(const struct entry *follower, const void *from, void *t
 }
 
 static double scale(const struct entry *follower, double value) {
-  union real from, to;
+  union real from, to = {0};
   if (follower->store->sizes[1] == sizeof(float))
     from.narrow = (float)value;
   else

@@ -36,15 +36,16 @@ SmallVector<Stream> find_streams(const Loop &loop, ScalarEvolution &evolution) {
       if (!address || address->getLoop() != &loop ||
           !isa<SCEVConstant>(address->getStepRecurrence(evolution)))
         continue;
-      std::optional<APInt> distance;
+      int64_t distance = 0;
       Stream *stream = find_if(streams, [&](const Stream &known) {
-        distance = evolution.computeConstantDifference(address, known.address);
-        return distance && distance->abs().ult(farthest);
+        std::optional<APInt> bytes = evolution.computeConstantDifference(address, known.address);
+        distance = bytes ? bytes->getSExtValue() : farthest;
+        return -farthest < distance && distance < farthest;
       });
       if (stream == streams.end())
         streams.push_back({address, {{&access, 0}}});
       else
-        stream->accesses.push_back({&access, distance->getSExtValue()});
+        stream->accesses.push_back({&access, distance});
     }
   return streams;
 }
@@ -113,8 +114,8 @@ struct Rewriter {
 
 } // namespace
 
-void streams_share_registers(LLVMValueRef value) {
-  Function &function = *unwrap<Function>(value);
+void streams_share_registers(LLVMValueRef kernel) {
+  Function &function = *unwrap<Function>(kernel);
   DominatorTree tree(function);
   LoopInfo loops(tree);
   TargetLibraryInfoImpl known(function.getParent()->getTargetTriple());

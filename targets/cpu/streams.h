@@ -7,9 +7,9 @@
 
 LLVM_C_EXTERN_C_BEGIN
 
-// In the innermost loops of an optimised function, makes each address of a vector the sum of its
+// In the innermost loops of an optimised kernel, makes each address of a vector the sum of its
 // stream's start, an offset that all with the same step share, and a constant.
-void streams_share_registers(LLVMValueRef function);
+void streams_share_registers(LLVMValueRef kernel);
 
 LLVM_C_EXTERN_C_END
 
