@@ -3,8 +3,10 @@
 #include "passes/describe/accesses.h"
 #include "passes/normalise/maths.h"
 #include "passes/plan/lanes.h"
+#include "targets/cpu/cpu.h"
 
-enum { MOST_PAIRS = 64, MOST_JOINED_STREAMS = 5, MOST_UNAIDED_STREAMS = 6 };
+enum { MOST_PAIRS = 64, MOST_UNAIDED_STREAMS = 6 };
+enum { MOST_LEADERS = 8 }; // each holds a register in each row
 
 static const struct access *row_of(const struct nest *nest, const struct access *access) {
   return access->split.terms.count ? accesses_row_of(nest, access->split.terms.items->value) : NULL;
@@ -93,19 +95,76 @@ static int count_streams(struct nest *nest) {
   return count;
 }
 
-// Many streams defeat the processor's prefetcher, and in a grid whose side is a power of two they
-// all want the same few lines of its cache.
-static bool gains_by_joining(struct nest *nest) {
-  if (nest->band < 2 || nest->plan->borders || count_streams(nest) > MOST_JOINED_STREAMS ||
-      accesses_may_have_pivots(nest))
-    return false;
+static bool has_independent_points(struct nest *nest) {
   EACH (loop, nest->loops)
     if (!loop->parallel)
       return false;
+  return !accesses_may_have_pivots(nest);
+}
+
+static bool gains_by_joining(struct nest *nest) {
+  if (nest->band < 2 || nest->plan->borders || !has_independent_points(nest))
+    return false;
   EACH (access, nest->accesses)
     if (lanes_of(nest, access)->step && blocks_find_twin(nest, access))
       return true;
   return false;
+}
+
+// Such a load may be made before all else of its point.
+static bool may_be_neighbour(struct nest *nest, const struct access *load, int size) {
+  EACH (store, nest->accesses)
+    if (store->is_write && store->index <= load->index && !plan_for(nest, load)->frozen)
+      return false;
+  const struct lane_access *plan = lanes_of(nest, load);
+  return load->always && load->size == size && plan->step == size && !plan->is_dead &&
+         LLVMGetTypeKind(load->type) != LLVMPointerTypeKind && accesses_is_regular(nest, load);
+}
+
+// How many points after `leader` the other loads the same element, or zero.
+static int distance_behind(struct nest *nest, const struct access *leader,
+                           const struct access *other) {
+  const struct form *form = form_add(&nest->forms, leader->address, -1, other->address);
+  int64_t bytes = form_is_constant(form) ? form_constant_part(form) : 0;
+  return leader->type == other->type && leader->array == other->array && bytes > 0 &&
+                 bytes <= LINE_BYTES && bytes % other->size == 0
+             ? (int)bytes / other->size
+             : 0;
+}
+
+static struct neighbour *find_neighbours(struct nest *nest, int size) {
+  struct neighbour *all = NEW_ARRAY(nest->arena, struct neighbour, nest->accesses.count);
+  LIST(const struct access *) loads = {0};
+  if (!nest->plan->borders && has_independent_points(nest) && nest->accesses.count <= MOST_PAIRS)
+    EACH (load, nest->accesses)
+      if (!load->is_write && may_be_neighbour(nest, load, size))
+        PUSH(nest->arena, loads, load);
+  int leaders = 0;
+  EACH (leader, loads) {
+    bool leads = leaders < MOST_LEADERS;
+    EACH (other, loads)
+      leads &= !distance_behind(nest, other, leader);
+    int greatest = 0;
+    EACH (other, loads) {
+      int distance = leads && !all[other->index].leader ? distance_behind(nest, leader, other) : 0;
+      if (distance)
+        all[other->index] = (struct neighbour){leader, distance, NULL};
+      if (distance > greatest) {
+        greatest = distance;
+        all[leader->index] = (struct neighbour){leader, 0, other};
+      }
+    }
+    leaders += greatest > 0;
+  }
+  return all;
+}
+
+// Many streams defeat the processor's prefetcher, and in a grid whose side is a power of two they
+// all want the same few lines of its cache. With longer vectors, the start of a row counts for
+// more.
+bool blocks_joins(const struct blocks *blocks, int vector_bytes) {
+  enum { MOST_JOINED_STREAMS = 5 };
+  return blocks->may_join && blocks->streams <= MOST_JOINED_STREAMS + (vector_bytes == LINE_BYTES);
 }
 
 struct blocks *blocks_plan(struct nest *nest) {
@@ -119,9 +178,14 @@ struct blocks *blocks_plan(struct nest *nest) {
         !lanes_of(nest, store)->step || (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind))
       continue;
     struct blocks *blocks = NEW(nest->arena, struct blocks);
-    *blocks = (struct blocks){widening, store, gains_by_joining(nest), may_redo(nest),
+    *blocks = (struct blocks){widening,
+                              store,
+                              gains_by_joining(nest),
+                              may_redo(nest),
+                              count_streams(nest),
                               count_streams(nest) > MOST_UNAIDED_STREAMS ||
-                                  (nest->band > 2 && store->array->has_rows)};
+                                  (nest->band > 2 && store->array->has_rows),
+                              find_neighbours(nest, store->size)};
     return blocks;
   }
   return NULL;

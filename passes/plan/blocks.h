@@ -8,16 +8,28 @@
 
 enum { BLOCK_ROWS = 2 };
 
+// A load may take its elements from the vectors of its *leader*, which loads the same ones some
+// points earlier.
+struct neighbour {
+  const struct access *leader; // itself for a leader; null if it is loaded on its own
+  int distance;                // in points
+  const struct access *last;   // of a leader: the one at the greatest distance
+};
+
 struct blocks {
   const struct widening *widening;
-  const struct access *store; // that is aligned
-  bool joins;                 // rows into blocks
-  bool may_redo;              // unless a load meets a store of its own point
-  bool prefetches;            // the processor would lose track of its rows
+  const struct access *store;   // that is aligned
+  bool may_join;                // rows into blocks
+  bool may_redo;                // unless a load meets a store of its own point
+  int streams;                  // rows that it walks along
+  bool prefetches;              // the processor would lose track of its rows
+  struct neighbour *neighbours; // by access
 };
 
 // Needs the lanes. Null for any other kind of row.
 struct blocks *blocks_plan(struct nest *nest);
+
+bool blocks_joins(const struct blocks *blocks, int vector_bytes);
 
 // The load that has the same element as this one, for the point a row before; or null. Since the
 // points are independent, neither of the two writes that element.

@@ -62,9 +62,11 @@ static struct row measure_row(struct cpu_builder *builder, LLVMValueRef first, L
       LLVMBuildNeg(ir, interior_form(&builder->point, builder->counters, store->address), "");
   head =
       build_op_constant(ir, LLVMAnd, build_op_constant(ir, LLVMUDiv, head, store->size), lanes - 1);
-  LLVMValueRef is_long =
-      build_compare(ir, LLVMIntSGE, build_op(ir, LLVMSub, end, first),
-                    build_word(ir, (has_single_ends ? 3 : 1) * FEWEST_ALIGNED * lanes));
+  LLVMValueRef is_long = build_compare(ir, LLVMIntSGE, build_op(ir, LLVMSub, end, first),
+                                       build_word(ir, (has_single_ends       ? 3
+                                                       : uses_masks(builder) ? 2
+                                                                             : 1) *
+                                                          FEWEST_ALIGNED * lanes));
   LLVMValueRef start =
       LLVMBuildNSWAdd(ir, first, LLVMBuildSelect(ir, is_long, head, build_word(ir, 0), ""), "");
   LLVMValueRef middle = build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, start),
@@ -72,29 +74,62 @@ static struct row measure_row(struct cpu_builder *builder, LLVMValueRef first, L
   return (struct row){first, start, LLVMBuildNSWAdd(ir, start, middle, ""), end};
 }
 
-static void build_middle(struct cpu_builder *builder, struct row row, bool is_block) {
+// Moves the builder's counters to a row of the block that starts at `top`.
+static void enter_row(struct cpu_builder *builder, LLVMValueRef top, int row, LLVMValueRef column) {
+  *counter_of(builder, 0) = column;
+  if (top)
+    *counter_of(builder, 1) =
+        row ? LLVMBuildNSWAdd(builder->ir, top, build_word(builder->ir, row), "") : top;
+}
+
+// A row takes what it can from the shuffles of the row below, which then takes it back as a twin.
+static void lend_upwards(struct widener *upper, const struct widener *lower) {
+  EACH (load, upper->nest->accesses) {
+    LLVMValueRef vector = map_get(&lower->shuffled, load);
+    const struct access *twin = vector ? blocks_find_twin(upper->nest, load) : NULL;
+    if (twin && !map_get(&upper->shuffled, twin))
+      map_put(upper->nest->arena, &upper->shuffled, twin, vector);
+  }
+}
+
+// One vector in each row. Unless `end` is null, the points from there on are masked.
+static void build_column(struct widener *rows, int count, LLVMValueRef top, LLVMValueRef column,
+                         LLVMValueRef end) {
+  for (int i = 0; i < count; i++) {
+    enter_row(rows->builder, top, i, column);
+    if (i)
+      rows[i].above = rows[i - 1].vectors;
+    rows[i].errors = rows->errors;
+    wide_build_vector(&rows[i], column, end);
+  }
+  enter_row(rows->builder, top, 0, column);
+}
+
+static void build_middle(struct cpu_builder *builder, struct row row, int count) {
   LLVMBuilderRef ir = builder->ir;
   LLVMBasicBlockRef done =
       build_if(ir, build_compare(ir, LLVMIntSLT, row.start, row.stop), "middle");
-  struct widener widener = start(builder, middle_vectors(builder));
-  wide_open_errors(&widener);
-  LLVMValueRef width = build_word(ir, widener.width);
+  LLVMValueRef top = count > 1 ? *counter_of(builder, 1) : NULL;
+  struct widener rows[BLOCK_ROWS];
+  for (int i = 0; i < count; i++) {
+    rows[i] = start(builder, middle_vectors(builder));
+    enter_row(builder, top, i, row.start);
+    wide_start_neighbours(&rows[i]);
+  }
+  wide_open_errors(rows);
+  LLVMValueRef width = build_word(ir, rows->width);
   struct built_loop loop =
       build_loop(ir, build_word(ir, 0),
                  build_op(ir, LLVMUDiv, build_op(ir, LLVMSub, row.stop, row.start), width), 1);
-  LLVMValueRef counter =
-      LLVMBuildNSWAdd(ir, row.start, LLVMBuildNSWMul(ir, loop.counter, width, ""), "");
-  wide_build_vector(&widener, counter, NULL);
-  if (is_block) {
-    LLVMValueRef above = *counter_of(builder, 1);
-    *counter_of(builder, 1) = LLVMBuildNSWAdd(ir, above, build_word(ir, 1), "");
-    widener.above = widener.vectors;
-    widener.vectors = (struct map){0};
-    wide_build_vector(&widener, counter, NULL);
-    *counter_of(builder, 1) = above;
+  LLVMValueRef points = LLVMBuildNSWMul(ir, loop.counter, width, "");
+  for (int i = 0; i < count; i++) {
+    wide_shuffle_neighbours(&rows[i], points);
+    if (i)
+      lend_upwards(&rows[i - 1], &rows[i]);
   }
+  build_column(rows, count, top, LLVMBuildNSWAdd(ir, row.start, points, ""), NULL);
   mark_repeats(build_loop_end(ir, loop), USUAL_ITERATIONS);
-  wide_close_errors(&widener);
+  wide_close_errors(rows);
   build_fall_into(ir, done);
 }
 
@@ -120,34 +155,41 @@ static LLVMValueRef build_may_redo(struct cpu_builder *builder, struct row row) 
   return may;
 }
 
-// Takes some of the points from `at` up to `limit`. Returns the next.
+// Takes some of the points from `at` up to `limit`, without masks. Returns the next.
 static LLVMValueRef build_piece(struct cpu_builder *builder, struct row row, LLVMValueRef may_redo,
                                 LLVMValueRef at, LLVMValueRef limit) {
   LLVMBuilderRef ir = builder->ir;
   struct widener widener = start(builder, 1);
   LLVMValueRef whole = build_op_constant(ir, LLVMAdd, at, widener.width);
   LLVMValueRef is_wide =
-      may_redo ? build_op(ir, LLVMOr, may_redo, build_compare(ir, LLVMIntSLE, whole, limit))
-               : build_truth(ir, true);
+      build_op(ir, LLVMOr, may_redo, build_compare(ir, LLVMIntSLE, whole, limit));
   LLVMValueRef next = LLVMBuildSelect(ir, is_wide, build_min(ir, whole, limit),
                                       build_op_constant(ir, LLVMAdd, at, 1), "");
   LLVMBasicBlockRef single = build_if(ir, is_wide, "vector"), done = build_block(ir, "piece_done");
   wide_open_errors(&widener);
-  if (may_redo)
-    wide_build_vector(
-        &widener, build_min(ir, at, build_op_constant(ir, LLVMSub, row.end, widener.width)), NULL);
-  else
-    wide_build_vector(&widener, at, limit);
+  wide_build_vector(
+      &widener, build_min(ir, at, build_op_constant(ir, LLVMSub, row.end, widener.width)), NULL);
   wide_close_errors(&widener);
   LLVMBuildBr(ir, done);
   LLVMPositionBuilderAtEnd(ir, single);
-  if (may_redo)
-    cpu_build_point(builder, at);
+  cpu_build_point(builder, at);
   build_fall_into(ir, done);
   return next;
 }
 
-static void build_ends(struct cpu_builder *builder, struct row row) {
+// Likewise with masks, in each of `count` rows.
+static LLVMValueRef build_masked_piece(struct cpu_builder *builder, int count, LLVMValueRef at,
+                                       LLVMValueRef limit) {
+  struct widener rows[BLOCK_ROWS];
+  for (int i = 0; i < count; i++)
+    rows[i] = start(builder, 1);
+  wide_open_errors(rows);
+  build_column(rows, count, count > 1 ? *counter_of(builder, 1) : NULL, at, limit);
+  wide_close_errors(rows);
+  return build_min(builder->ir, build_op_constant(builder->ir, LLVMAdd, at, rows->width), limit);
+}
+
+static void build_ends(struct cpu_builder *builder, struct row row, int count) {
   LLVMBuilderRef ir = builder->ir;
   LLVMValueRef first = LLVMBuildSelect(ir, build_compare(ir, LLVMIntSLT, row.first, row.start),
                                        row.first, row.stop, "");
@@ -158,7 +200,8 @@ static void build_ends(struct cpu_builder *builder, struct row row) {
   LLVMValueRef at = LLVMBuildPhi(ir, build_word_type(ir), "at");
   LLVMValueRef limit =
       LLVMBuildSelect(ir, build_compare(ir, LLVMIntSLT, at, row.start), row.start, row.end, "");
-  LLVMValueRef next = build_piece(builder, row, may_redo, at, limit);
+  LLVMValueRef next = may_redo ? build_piece(builder, row, may_redo, at, limit)
+                               : build_masked_piece(builder, count, at, limit);
   next = LLVMBuildSelect(ir, build_compare(ir, LLVMIntEQ, next, row.start), row.stop, next, "");
   ir_add_incoming(at, first, before);
   ir_add_incoming(at, next, LLVMGetInsertBlock(ir));
@@ -169,8 +212,8 @@ static void build_ends(struct cpu_builder *builder, struct row row) {
 
 void cpu_build_aligned_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
   struct row row = measure_row(builder, first, end);
-  build_middle(builder, row, false);
-  build_ends(builder, row);
+  build_middle(builder, row, 1);
+  build_ends(builder, row, 1);
 }
 
 // The second row of a block is aligned only if the distance between the two allows.
@@ -184,14 +227,18 @@ void cpu_build_blocks(struct cpu_builder *builder) {
   LLVMValueRef after = build_op_constant(ir, LLVMAdd, blocks.counter, BLOCK_ROWS);
   LLVMBasicBlockRef alone = build_if(ir, build_compare(ir, LLVMIntSLE, after, end), "block");
   LLVMBasicBlockRef ends = build_block(ir, "block_ends");
-  build_middle(builder, row, true);
-  LLVMBuildBr(ir, ends);
+  build_middle(builder, row, BLOCK_ROWS);
+  LLVMBasicBlockRef done = build_block(ir, "block_done");
+  if (uses_masks(builder))
+    build_ends(builder, row, BLOCK_ROWS);
+  LLVMBuildBr(ir, uses_masks(builder) ? done : ends);
   LLVMPositionBuilderAtEnd(ir, alone);
-  build_middle(builder, row, false);
+  build_middle(builder, row, 1);
   build_fall_into(ir, ends);
   struct built_loop rows = build_loop(ir, blocks.counter, build_min(ir, after, end), 1);
   *counter_of(builder, 1) = rows.counter;
-  build_ends(builder, row);
+  build_ends(builder, row, 1);
   mark_repeats(build_loop_end(ir, rows), 1);
+  build_fall_into(ir, done);
   build_loop_end(ir, blocks);
 }

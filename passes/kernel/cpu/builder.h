@@ -54,6 +54,9 @@ typedef void row_builder(struct cpu_builder *builder, LLVMValueRef first, LLVMVa
 // Marks an access as independent across the parallel loops around it, from `outermost` in.
 void cpu_mark_parallel(const struct cpu_builder *builder, LLVMValueRef instruction,
                        const struct loop *loop, int outermost);
+// The pointer for an address within the array, wherever the runtime has put that.
+LLVMValueRef cpu_build_shifted(const struct cpu_builder *builder, const struct array *array,
+                               LLVMValueRef word);
 // `is_valid` says that the point makes the access.
 LLVMValueRef cpu_build_pointer(struct cpu_builder *builder, const struct access *access,
                                bool is_valid);

@@ -70,6 +70,16 @@ static LLVMValueRef build_moved(LLVMBuilderRef ir, LLVMValueRef pointer, LLVMVal
                                      1, "", LLVMGEPFlagNUSW);
 }
 
+LLVMValueRef cpu_build_shifted(const struct cpu_builder *builder, const struct array *array,
+                               LLVMValueRef word) {
+  if (array->private_index != STENCIL_NONE)
+    word = build_op(builder->ir, LLVMAdd, word, builder->shifts[array->private_index]);
+  else if (array_is_shifted(array))
+    word =
+        build_op(builder->ir, LLVMAdd, word, builder->shifts[STENCIL_MAX_PRIVATE + array->index]);
+  return LLVMBuildIntToPtr(builder->ir, word, build_pointer_type(builder->ir), "");
+}
+
 // A pointer that LLVM can follow: the array's base or its row, plus an offset.
 LLVMValueRef cpu_build_pointer(struct cpu_builder *builder, const struct access *access,
                                bool is_valid) {
@@ -86,12 +96,7 @@ LLVMValueRef cpu_build_pointer(struct cpu_builder *builder, const struct access 
                      : NULL;
   LLVMValueRef word = rest.address ? copier_value(&builder->point.copier, base)
                                    : point_address(&builder->point, access);
-  if (access->array->private_index != STENCIL_NONE)
-    word = build_op(builder->ir, LLVMAdd, word, builder->shifts[access->array->private_index]);
-  else if (array_is_shifted(access->array))
-    word = build_op(builder->ir, LLVMAdd, word,
-                    builder->shifts[STENCIL_MAX_PRIVATE + access->array->index]);
-  LLVMValueRef pointer = LLVMBuildIntToPtr(builder->ir, word, build_pointer_type(builder->ir), "");
+  LLVMValueRef pointer = cpu_build_shifted(builder, access->array, word);
   if (!rest.address)
     return pointer;
   pointer = build_moved(builder->ir, pointer, point_address(&builder->point, &rest));
@@ -257,7 +262,8 @@ static void build_loops(struct cpu_builder *builder) {
   struct nest *nest = builder->nest;
   LLVMBuilderRef ir = builder->ir;
   struct built_loop loops[STENCIL_MAX_DEPTH];
-  bool has_blocks = cpu_block_lanes(builder) && nest->plan->blocks->joins;
+  bool has_blocks =
+      cpu_block_lanes(builder) && blocks_joins(nest->plan->blocks, builder->vector_bytes);
   int outer = nest->band - 1 - has_blocks, innermost = nest->plan->order[nest->band - 1];
   for (int place = 0; place < outer; place++) {
     int depth = nest->plan->order[place];

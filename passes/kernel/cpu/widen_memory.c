@@ -189,6 +189,8 @@ void wide_build_access(struct widener *widener, const struct access *access) {
     return;
   const struct access *twin = widener->above.count ? blocks_find_twin(widener->nest, access) : NULL;
   LLVMValueRef known = twin ? map_get(&widener->above, twin->instruction) : NULL;
+  if (!known)
+    known = map_get(&widener->shuffled, access);
   if (known) {
     map_put(widener->nest->arena, &widener->vectors, access->instruction, known);
     return;

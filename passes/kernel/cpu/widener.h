@@ -20,6 +20,8 @@ struct widener {
   struct map vectors;  // by the body's value
   struct map states;   // of the blocks, the phis and the loads of sums
   struct map above;    // the vectors of the row before, in the second row of a block
+  struct map leaders;  // by load, what those of passes/plan/blocks.h carry along the row
+  struct map shuffled; // by load, those that were taken from their leaders
 };
 
 static inline LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type) {
@@ -102,6 +104,13 @@ LLVMValueRef wide_build_lane_by_lane(const struct widener *widener, const struct
 // variable.
 void wide_try_swapped(const struct widener *widener, const struct access *access,
                       LLVMValueRef result, LLVMBasicBlockRef done);
+
+// In neighbours.c
+
+// Before a loop along a row, which starts at the builder's counters and has a whole vector.
+void wide_start_neighbours(struct widener *widener);
+// Fills `shuffled`, at the start of the iteration that has this many points before it.
+void wide_shuffle_neighbours(struct widener *widener, LLVMValueRef points);
 
 // In widen_branches.c
 
