@@ -32,7 +32,7 @@
 #include "rt/verify/verify.h"
 
 enum { ROOM_BYTES = 64 << 10, LONG_TO_INSPECT = 1 << 29 };
-enum { LEAST_WORK = 1 << 15 }; // below this the original loop is done before the checks would be
+enum { LEAST_WORK = 1 << 13 }; // below this the original loop is done before the checks would be
 
 static int64_t fall_back(const struct launch *launch, int64_t points, int64_t started) {
   struct report_row *row =
@@ -48,9 +48,8 @@ static void stop_asking(const struct stencil_nest *nest) {
   int64_t least = start_device->kind == DEVICE_AUTO ? LEAST_WORK : 1;
   if (start_device->kind == DEVICE_SERIAL && !settings.report)
     least = INT64_MAX;
-  if (!is_told_all && __atomic_load_n(&nest->variable->least_work, __ATOMIC_RELAXED) != least &&
-      site_find(nest))
-    __atomic_store_n(&nest->variable->least_work, least, __ATOMIC_RELAXED);
+  if (!is_told_all)
+    site_ask_from(site_find(nest), least);
 }
 
 // A vector would trap in a lane that its guard has switched off, and a worker on the wrong thread.

@@ -4,6 +4,7 @@
 
 #include "rt/base/arch.h"
 #include "rt/base/clock.h"
+#include "rt/base/settings.h"
 #include "rt/base/signals.h"
 #include "rt/base/threads.h"
 #include "rt/cpu/pace.h"
@@ -18,7 +19,9 @@ enum {
   MOST_DOUBLINGS = 7,
   FIRST_SPAN = 25 * MICROSECOND, // of a way's launches, after one that warms the caches
   LONG_LAUNCH = 2 * MILLISECOND, // needs no warming
-  FIRST_ROUND = MILLISECOND
+  FIRST_ROUND = MILLISECOND,
+  ASKING = 40,               // nanoseconds that any launch pays for reaching the runtime
+  BRIEF_LAUNCH = 40 * ASKING // a longer one hides that
 };
 
 static const double margin = 1.03;
@@ -34,7 +37,7 @@ struct trial {
   int bits, rounds;
   enum phase phase;
   enum way best, rival;
-  bool is_warm, checks_cost, may_skip;
+  bool is_warm, checks_cost, may_skip, may_retire;
   uint64_t total, due[WAYS];
   double rates[WAYS];
   struct span {
@@ -82,6 +85,7 @@ void trials_enrol(const struct stencil_nest *nest, int64_t work) {
                             .bits = bits_of(work),
                             .is_warm = true,
                             .may_skip = nest->flags & STENCIL_MAY_SKIP,
+                            .may_retire = !settings.report && !pace_is_open(nest),
                             .total = (uint64_t)work};
 }
 
@@ -152,12 +156,21 @@ static void open_rounds(struct trial *trial, double rate) {
   settle(trial);
 }
 
+// If no way gains what asking costs, the site runs its original loop for this much work or less.
+static void retire_if_brief(const struct trial *trial) {
+  double work = (double)attempt.work, original = trial->rates[WAY_ORIGINAL] * work;
+  if (trial->may_retire && trial->rounds && original && original < BRIEF_LAUNCH &&
+      original < trial->rates[trial->best] * work + ASKING)
+    site_ask_from(trial->site, attempt.work + 1);
+}
+
 static void end_round(struct trial *trial, bool rival_wins) {
   enum way loser = rival_wins ? trial->best : trial->rival;
   trial->best = rival_wins ? trial->rival : trial->best;
   trial->rounds = rival_wins ? 0 : trial->rounds + (trial->rounds < MOST_DOUBLINGS);
   double gap = trial->rates[loser] - trial->rates[trial->best] / margin;
   trial->due[loser] = due_after(trial, (gap > 0 ? gap : 0) * work_of_try(trial) + FIRST_SPAN);
+  retire_if_brief(trial);
   settle(trial);
 }
 

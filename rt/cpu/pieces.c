@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-  PIECE_WORK = 1 << 15,       // enough to hide the cost of claiming a piece
+  PIECE_WORK = 1 << 15, // enough to hide the cost of claiming a piece
+  EVEN_PIECE_WORK = 1 << 18,
   PIECE_TERM_BYTES = 1 << 17, // so that they stay in the cache
   PIECES_PER_THREAD = 16,
   FEWEST_PER_THREAD = 4,
@@ -38,6 +39,9 @@ static int64_t wanted_pieces(const struct launch *launch, int threads) {
   else
     most = copies || nest->lanes == STENCIL_ALL_LANES ? threads : threads * PIECES_PER_THREAD;
   most = max64(1, min64(most, launch->work / PIECE_WORK));
+  // A few more pieces would not even out the threads, but move rows between their caches.
+  if (!is_ordered && nest->loop_count == nest->band)
+    most = min64(most, threads * (1 + launch->work / EVEN_PIECE_WORK / threads));
   bool is_fixed = is_ordered && nest->leeway & STENCIL_REORDERS;
   if (!is_fixed && !copies)
     most = max64(most, launch_points(launch) * nest->term_bytes / PIECE_TERM_BYTES);

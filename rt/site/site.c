@@ -49,6 +49,12 @@ struct site *site_find(const struct stencil_nest *nest) {
   return site;
 }
 
+void site_ask_from(const struct site *site, int64_t work) {
+  if (site && site->variable &&
+      __atomic_load_n(&site->variable->least_work, __ATOMIC_RELAXED) < work)
+    __atomic_store_n(&site->variable->least_work, work, __ATOMIC_RELAXED);
+}
+
 void site_ask_again(void) {
   for (struct site *site = sites; site; site = site->next)
     if (site->variable)

@@ -33,6 +33,8 @@ static inline struct site *site_if_known(const struct stencil_nest *nest) {
   return __atomic_load_n(&nest->variable->record, __ATOMIC_ACQUIRE);
 }
 
+// From now on it runs its original loop without asking, for any work below this. Needs no lock.
+void site_ask_from(const struct site *site, int64_t work);
 // Makes each site ask about every launch again. Needs the lock.
 void site_ask_again(void);
 
