@@ -67,7 +67,10 @@ static struct unit *add_unit(struct searcher *searcher, LLVMValueRef function, c
   if (!bridge_calls_setjmp(function))
     bridge_run_passes(function, "sroa<modify-cfg>");
   branches_thread_cleanups(function);
-  bridge_run_passes(function, "simplifycfg,loop-simplify,lcssa");
+  // Clang would keep these branches. The comparison of a select may trap where a branch's does not.
+  bridge_run_passes(function, ir_has_attribute(function, "optnone")
+                                  ? "simplifycfg<no-speculate-blocks>,loop-simplify,lcssa"
+                                  : "simplifycfg,loop-simplify,lcssa");
   struct unit *unit = NEW(searcher->arena, struct unit);
   *unit = (struct unit){.function = function,
                         .name = name,

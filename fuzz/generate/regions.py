@@ -1,5 +1,6 @@
 """A region: nests and host statements, usually in a time loop whose grids take turns."""
 
+import re
 from dataclasses import replace
 
 from fuzz.choices import Choices
@@ -8,6 +9,8 @@ from fuzz.generate.nests import nest, tile_clause
 from fuzz.generate.process import with_clock
 
 OBSERVE = "observe();"
+# The lines with a library call that a `data` promise does not allow without `host`.
+PASSES_AN_ARRAY = re.compile(r"^.*(fwrite\(|memcmp\(|snprintf\(\(char)", re.MULTILINE)
 
 
 def element(choices: Choices, domain: Domain, grid: Grid) -> str:
@@ -117,5 +120,6 @@ def with_pragma(
             )
         else:
             clauses.append(data)
-        lines = "\n".join(lines).replace(OBSERVE, f"#pragma stencil {host}\n{OBSERVE}").split("\n")
+        text = "\n".join(lines).replace(OBSERVE, f"#pragma stencil {host}\n{OBSERVE}")
+        lines = PASSES_AN_ARRAY.sub(r"#pragma stencil host\n\g<0>", text).split("\n")
     return [*before, " ".join(clauses), *lines, *after]

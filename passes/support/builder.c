@@ -33,8 +33,9 @@ LLVMValueRef build_helper(LLVMBuilderRef builder, LLVMModuleRef module, const ch
   return function;
 }
 
+// Before its debug records too, which a new phi may not have.
 void build_before(LLVMBuilderRef builder, LLVMValueRef instruction) {
-  LLVMPositionBuilderBefore(builder, instruction);
+  LLVMPositionBuilderBeforeInstrAndDbgRecords(builder, instruction);
   LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(instruction));
 }
 

@@ -27,6 +27,13 @@ KERNEL void invert(int n, double *u, const double *depth) {
 #pragma stencil
   for (int i = 0; i < n; i++) u[i] = 1 / depth[i]; /* serial: trap is unmasked */
 }
+KERNEL void distance(int n, double *u, const double *depth) {
+#pragma stencil
+  for (int i = 0; i < n; i++) { /* serial: trap is unmasked */
+    double d = depth[i];
+    u[i] = d < 0 ? -d : d;
+  }
+}
 int main(void) {
   int n = opaque(1 << 18);
   double *u = doubles(n), *c = doubles(n), *momentum = doubles(n), *depth = doubles(n);
@@ -37,6 +44,12 @@ int main(void) {
   AFTER(scale(n, u, 1), u, n);
 #ifndef OPTIMISED // or clang itself divides before the loop
   AFTER(scale(n, u, opaque(0)), u, n);
+  depth[9] = NAN; // which a branch compares quietly
+  distance(n, u, depth);
+  depth[9] = u[9] = 1;
+#endif
+#ifdef OPTIMISED
+  distance(n, u, depth);
 #endif
   signal(SIGFPE, on_trap);
   momentum[n / 3 * 2] = 0;
