@@ -6,7 +6,14 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+static void handle_fork(void) {
+  pthread_atfork(NULL, NULL, heap_forget);
+}
+
+// A thread may hold it across another's fork before the runtime has started.
 void heap_lock(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, handle_fork);
   pthread_mutex_lock(&lock);
 }
 
