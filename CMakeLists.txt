@@ -37,6 +37,10 @@ add_subdirectory(passes)
 add_subdirectory(plugin)
 add_subdirectory(packaging)
 
+if(EXISTS ${PROJECT_SOURCE_DIR}/lit-tests) # the fuzzer and the benchmarks use this too
+  add_subdirectory(lit-tests/gpu/Inputs/cuda EXCLUDE_FROM_ALL)
+endif()
+
 option(STENCIL_TESTS "Configure the tests" OFF)
 if(STENCIL_TESTS)
   add_subdirectory(lit-tests)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from bench import machine
 from bench.benchmarks import BENCHMARKS
+from bench.gpu_counts import PROGRAMS as GPU_PROGRAMS
 from bench.harness import ROOT, BenchError, Harness
 from bench.images import BORDERS, FILTERS
 from bench.placement import PROGRAMS
@@ -43,6 +44,8 @@ def parse_arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    kernels = [*PROGRAMS, *(each.name for each in BORDERS + FILTERS), *(s.stem for s in SOURCES)]
+    kernels += [each.name for each in GPU_PROGRAMS]
     option = parser.add_argument
     option("names", nargs="*", metavar="name", help="the benchmarks to run; the default is all")
     option("--plugin", type=Path, default=ROOT / "build" / "stencil.so", help=argparse.SUPPRESS)
@@ -52,7 +55,7 @@ def parse_arguments() -> argparse.Namespace:
         "--kernel",
         action="append",
         default=[],
-        choices=[*PROGRAMS, *(each.name for each in BORDERS + FILTERS), *(s.stem for s in SOURCES)],
+        choices=list(dict.fromkeys(kernels)),
         metavar="NAME",
         help="run only this, where a benchmark has several; may be repeated: %(choices)s",
     )

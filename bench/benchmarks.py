@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 from bench.baseline import baseline
+from bench.gpu_counts import gpu_counts
 from bench.harness import EXAMPLES, KERNELS, OPENMP, OURS, PLAIN, POLLY, SERIAL, BenchError, Harness
 from bench.images import borders, filters
 from bench.mpi import mpi
@@ -153,6 +154,7 @@ BENCHMARKS = {
     "methods": Benchmark(partial(program_set, "methods"), "rays, transforms, particles, more", 3),
     "solvers": Benchmark(partial(program_set, "solvers"), "kernels of flow and imaging codes", 3),
     "converging": Benchmark(partial(program_set, "converging"), "solvers that test and log", 3),
+    "gpu": Benchmark(gpu_counts, "instructions and bytes of the GPU kernels, without a card", 1),
     "mpi": Benchmark(mpi, "3-D heat on 1 and 2 MPI ranks, with narrow and wide halos", 5),
     "baseline": Benchmark(baseline, "time loops of all sizes against the plugin of --baseline", 5),
 }

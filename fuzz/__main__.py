@@ -38,6 +38,7 @@ def parse_arguments() -> argparse.Namespace:
     option("--jobs", type=positive, default=len(os.sched_getaffinity(0)), metavar="N")
     option("--opencl", type=share, default=1, metavar="SHARE", help="of programs that run there")
     option("--images", type=share, default=1, metavar="SHARE", help="built for NVPTX and AMDGPU")
+    option("--cuda", type=share, default=0, metavar="SHARE", help="of the rest, for NVPTX alone")
     option("--oddity", type=share, metavar="X", help="0 for plain stencils, 1 for all forms")
     option(
         "--process", type=share, default=0.3, metavar="SHARE", help="with traps, timers and such"
@@ -63,7 +64,9 @@ def hunt(options: argparse.Namespace, scratch: Path) -> int:
     first = secrets.randbelow(10**9) if options.seed is None else options.seed
     seeds, plugin = range(first, first + options.count), options.plugin.resolve()
     opencl = options.opencl if os.environ.get("OCL_ICD_VENDORS") else 0
-    mix = Mix(opencl, options.images, options.oddity, options.process, options.solvers)
+    mix = Mix(
+        opencl, options.images, options.oddity, options.process, options.solvers, options.cuda
+    )
     if options.show:
         print(make_case(Tree(first), mix).program.text, end="")
         return 0

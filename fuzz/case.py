@@ -19,6 +19,7 @@ class Mix:
     oddity: float | None  # of every program; None to let each draw its own
     process: float  # the share of programs that change the state of their process
     solvers: float  # the share of time loops that converge
+    cuda: float = 0  # the share that runs on the stand-in, beside those with all images
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,15 @@ def make_case(tree: Tree, mix: Mix) -> Case:
         targets.append(choices.pick(["spirv", "spirv:nvidia", "spirv:amd"]))
     if has_all_images:
         targets += ["nvptx", f"amdgpu:{choices.pick(AMD_CHIPS)}"]
+    on_cuda = has_all_images or lot.random() < mix.cuda
+    if on_cuda and not has_all_images:
+        targets.append("nvptx")
     if on_opencl:
         runs.append({"STENCIL_DEVICE": "opencl", "STENCIL_THREADS": "2"})
+    if on_cuda:
+        runs.append({"STENCIL_DEVICE": "cuda", "STENCIL_THREADS": "2"})
     if choices.chance(0.2):  # it must find nothing
-        runs.append(runs[-1 if on_opencl else 1] | {"STENCIL_CHECK": "1"})
+        runs.append(runs[-1 if on_opencl or on_cuda else 1] | {"STENCIL_CHECK": "1"})
     # A run uses only the widest kernel that the processor can take.
     vectors = choices.weighted((5, "baseline"), (4.5, "avx2"), (0.5, "avx512"))
     plugin_flags = [f"targets={','.join(targets) or 'none'}", f"vectors={vectors}"]

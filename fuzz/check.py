@@ -9,6 +9,7 @@ from pathlib import Path
 from fuzz.case import Case, Variables
 from fuzz.oracle import Oracle
 from fuzz.tools import (
+    GPUS,
     FaultError,
     build_with_plugin,
     call,
@@ -19,6 +20,7 @@ from fuzz.tools import (
 )
 from scripts.images import find_invalid_image
 from scripts.report import Row, read_report
+from scripts.runs import on_stand_in
 
 HARNESS = Path(__file__).parent / "harness"
 # Unoptimised plain builds also show that the generator keeps to defined behaviour.
@@ -89,6 +91,8 @@ class Checker:
     def _environment(self, run: Variables, report: Path) -> Variables:
         # Without a report, small nests under `auto` take a shorter way.
         reported = {} if run["STENCIL_DEVICE"] == "auto" else {"STENCIL_REPORT": str(report)}
+        if run["STENCIL_DEVICE"] == "cuda":
+            run = run | on_stand_in()
         return run | reported | {"POCL_CACHE_DIR": str(self.scratch / "pocl")}
 
     def check(self, case: Case) -> Counter[str]:
@@ -108,15 +112,15 @@ class Checker:
                 oracle.check(got.stdout, run)
                 rows = read_report(report)
                 for row in rows:
-                    tally["tiled" if row.device == "cpu" else "fused"] |= bool(row.tiled)
+                    tally["tiled" if row.kind == "cpu" else f"{row.kind} fused"] |= bool(row.tiled)
                     tally["tiled solvers"] |= bool(row.tiled) and case.program.is_solver
                 if number == 0:
                     tally["accelerated"] = _count_nests(case, rows, "cpu")
                     tally["cold"] = any("may be reached" in (row.reason or "") for row in rows)
-                if run["STENCIL_DEVICE"] == "opencl":
-                    tally["opencl"] = 1
-                    tally["opencl nests"] = len(case.program.nests)
-                    tally["opencl accelerated"] = _count_nests(case, rows, "opencl")
+                if (device := run["STENCIL_DEVICE"]) in GPUS:
+                    tally[device] = 1
+                    tally[f"{device} nests"] = len(case.program.nests)
+                    tally[f"{device} accelerated"] = _count_nests(case, rows, device)
         tally.update(solvers=int(case.program.is_solver), files=int(case.program.has_two_files))
         kinds = case.program.process.kinds
         tally.update(f"process: {kind}" for kind in kinds)

@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 from fuzz.case import Case, Variables
 from fuzz.generate.process import MAPPED_TWICE
-from fuzz.tools import FaultError, spelled
+from fuzz.tools import GPUS, FaultError, spelled
 
 WITNESS_LEVELS = ["-O0", "-O2", "-O3"]
 INEXACT = 0x20
@@ -104,7 +104,7 @@ class Oracle:
         trials = read_trials(output)
         if len(trials) != len(self.want):
             raise FaultError(f"the output differs with {spelled(run)}", f"{len(trials)} trials")
-        keeps_errors = run["STENCIL_DEVICE"] != "opencl" and not self.case.program.has_approx
+        keeps_errors = run["STENCIL_DEVICE"] not in GPUS and not self.case.program.has_approx
         for number, got in enumerate(trials):
             if key := self._find_fault(number, got, keeps_errors):
                 what = {"errno": "errno", "flags": "a flag", "trap": "a trap"}.get(key[0])

@@ -11,7 +11,7 @@ from fuzz.check import HARNESS, Checker
 from fuzz.choices import Tree
 from fuzz.generate.process import KINDS
 from fuzz.shrink import shrink
-from fuzz.tools import FaultError, spelled
+from fuzz.tools import GPUS, FaultError, spelled
 
 PROGRESS_EVERY = 50
 
@@ -88,11 +88,15 @@ class Hunt:
             " leaves the result open"
         )
         print(
-            f"{tally['tiled']} programs were tiled in time, {tally['images']} had images for all"
-            f" targets, and {tally['opencl']} ran on opencl, which took"
-            f" {tally['opencl accelerated']} of their {tally['opencl nests']} nests and fused"
-            f" the steps of {tally['fused']}"
+            f"{tally['tiled']} programs were tiled in time, and {tally['images']} had images for"
+            " all targets"
         )
+        for device, title in GPUS.items():
+            print(
+                f"{tally[device]} ran on {title}, which took {tally[f'{device} accelerated']} of"
+                f" their {tally[f'{device} nests']} nests and fused the steps of"
+                f" {tally[f'{device} fused']}"
+            )
         print(_summary(tally))
         return tally["failures"]
 

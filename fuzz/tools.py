@@ -9,6 +9,7 @@ from scripts import runs
 from scripts.runs import Result
 from scripts.runs import spelled as spelled
 
+GPUS = {"opencl": "opencl", "cuda": "the stand-in for cuda"}
 PLUGIN_FAULT = re.compile(r".*(fault in the plugin|back end failed|kernel is malformed).*")
 FaultError = runs.RunError  # shrinking looks for others of the same `kind`
 
@@ -24,8 +25,8 @@ def call(
 
 
 def run_briefly(program: Path, variables: Mapping[str, str]) -> Result:
-    """Ends a small program that spins. OpenCL needs time to compile."""
-    seconds = 120 if variables.get("STENCIL_DEVICE") == "opencl" else 10
+    """Ends a small program that spins. OpenCL needs time to compile, and PTX is interpreted."""
+    seconds = 120 if variables.get("STENCIL_DEVICE") in GPUS else 10
     return call(["prlimit", f"--cpu={seconds}", program], variables)
 
 

@@ -18,7 +18,7 @@ config.test_exec_root = os.path.join(config.build_root, "lit-tests")
 
 config.environment["PATH"] = config.llvm_tools + os.pathsep + os.environ["PATH"]
 config.environment["STENCIL_VALIDATE"] = "1"
-for name in ("HOME", "OCL_ICD_VENDORS", "POCL_CACHE_DIR"):
+for name in ("HOME", "OCL_ICD_VENDORS", "POCL_CACHE_DIR", "CUDA_STAND_IN", "NVDISASM"):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
@@ -38,6 +38,7 @@ config.substitutions += [
     ("%{opt}", f"opt -load-pass-plugin={build}/stencil-passes.so"),
     ("%{compare}", f"python3 {root}/lit-tests/Inputs/compare.py --plugin {plugin}"),
     ("%{oclgrind}", f"python3 {root}/lit-tests/gpu/Inputs/oclgrind.py"),
+    ("%{on-stand-in}", f"env LD_LIBRARY_PATH={build}/cuda-stand-in STENCIL_DEVICE=cuda"),
     ("%{asan-runtime}", f"-fsanitize=address,undefined {sanitized_runtime('asan')}"),
     ("%{tsan-runtime}", f"-fsanitize=thread {sanitized_runtime('tsan')}"),
     ("%{root}", root),

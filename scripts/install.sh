@@ -23,6 +23,7 @@ python_linters=(ruff==0.17.8 mypy==2.5.0)
 # Exact versions too, so that their figures can be reproduced.
 devito_package=devito==4.8.23
 halide_package=halide==21.0.0
+nvdisasm_package=nvidia-cuda-nvdisasm==13.4.92
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/clang-stencil
 pocl=$cache/pocl
@@ -30,6 +31,7 @@ intel_opencl=$cache/intel-opencl
 linters=$cache/linters
 devito=$cache/devito
 halide=$cache/halide
+nvdisasm=$cache/nvdisasm
 pocl_advice="put micromamba, mamba or conda on PATH, and ./dev installs conda-forge's pocl-cpu."
 
 say() {

@@ -56,6 +56,12 @@ def spelled(variables: Mapping[str, str]) -> str:
     return " ".join(f"{name}={value}" for name, value in variables.items())
 
 
+def on_stand_in() -> dict[str, str]:
+    """The variables that run a program's PTX on the interpreter that ./dev has built."""
+    folders = [os.environ["CUDA_STAND_IN"], os.environ.get("LD_LIBRARY_PATH")]
+    return {"STENCIL_DEVICE": "cuda", "LD_LIBRARY_PATH": ":".join(filter(None, folders))}
+
+
 def call(
     command: Command, environment: Mapping[str, str] | None = None, directory: Path | None = None
 ) -> Result:

@@ -3,10 +3,11 @@
 
 usage: %{compare} FILE.c [options] [compiler flags]
 
-The plugin's build runs on cpu at 1 and 3 threads, on auto, and on opencl when OCL_ICD_VENDORS is
-set. It also runs on cpu with tiny STENCIL_CACHES, so that small grids are queued and tiled in
-time: at 3 threads, and for a file in a directory named time at 1 and 8 and on auto too. A file in a
-directory named vectors also runs with each narrower STENCIL_VECTORS.
+The plugin's build runs on cpu at 1 and 3 threads, on auto, on opencl when OCL_ICD_VENDORS is set,
+and on cuda when CUDA_STAND_IN names the directory of the interpreter of PTX. It also runs on cpu
+with tiny STENCIL_CACHES, so that small grids are queued and tiled in time: at 3 threads, and for a
+file in a directory named time at 1 and 8 and on auto too. A file in a directory named vectors also
+runs with each narrower STENCIL_VECTORS.
 
 Its output, exit status and written files must be those of the plain build. Every GPU image is
 validated, and any warning fails the test. Comments in the source say what else must hold:
@@ -15,12 +16,12 @@ validated, and any warning fails the test. Comments in the source say what else 
   /* threads */         it ran only on the chosen device or on cpu
   /* tiled */           as parallel, and with tiny caches at least half its launches were tiled
   /* tiled threads */   as threads, and tiled likewise
-  /* fused */           as parallel, and on opencl some of its steps were fused
+  /* fused */           as parallel, and on a GPU some of its steps were fused
   /* vectors */         as threads, and the remark says that its CPU kernel has vectors
   /* scalar: REGEX */   as threads, and the remark gives a reason that matches for having none
   /* serial: REGEX */   it fell back at least once, for a reason that matches
   /* warning: REGEX */  the build warns on this line; the message or one of its notes matches
-  // transfers: N       on a line of its own: at most N bytes cross to and from the opencl device
+  // transfers: N       on a line of its own: at most N bytes cross to and from a GPU
 """
 
 import argparse
@@ -62,6 +63,8 @@ class Setting:
 
     def variables(self) -> dict[str, str]:
         variables = {"STENCIL_DEVICE": self.device, "STENCIL_THREADS": str(self.threads)}
+        if self.device == "cuda":
+            variables |= runs.on_stand_in()
         optional = {"STENCIL_CACHES": self.caches, "STENCIL_VECTORS": self.vectors}
         return variables | {name: value for name, value in optional.items() if value}
 
@@ -165,7 +168,7 @@ def check_placement(marker: Marker, rows: list[Row], device: str) -> None:
         places = (f"{row.kind} ({row.reason})" if row.reason else row.kind for row in rows)
         ran_on = ", ".join(places) or "nothing"
         raise CheckError(f"line {marker.line}: the nest ran on {ran_on}; wanted {wanted}")
-    if marker.kind == "fused" and device == "opencl" and not any(row.tiled for row in rows):
+    if marker.kind == "fused" and device != "cpu" and not any(row.tiled for row in rows):
         raise CheckError(f"line {marker.line}: no launch was fused")
 
 
@@ -250,6 +253,8 @@ class Comparison:
         settings.append(TILING)
         if "OCL_ICD_VENDORS" in os.environ and ".spv" in self.suffixes:
             settings.append(Setting("opencl", 3))
+        if "CUDA_STAND_IN" in os.environ and ".ptx" in self.suffixes:
+            settings.append(Setting("cuda", 3))
         return settings
 
     def check_runs(self) -> None:

@@ -1,7 +1,7 @@
 // One nest for each form of GPU kernel, on grids that end inside a tile on every side. With the
 // shapes of each target, Oclgrind finds no fault, and it and a second OpenCL give the plain bits.
 //
-// RUN: %{compare} %s --targets spirv
+// RUN: %{compare} %s --targets spirv,nvptx
 // RUN: clang -O2 -w %s -o %t && %t > %t.want
 // RUN: for shapes in spirv spirv:nvidia spirv:amd; do \
 // RUN:   %{stencil} -O2 -fplugin-arg-stencil-targets=$shapes -Rpass=stencil %s -o %t 2> %t.log && \

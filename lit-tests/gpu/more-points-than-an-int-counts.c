@@ -1,5 +1,7 @@
 // Nests of more than 2^31 points: along one loop, as a product of two, and in a reduction.
 // REQUIRES: huge
+// The interpreter of PTX would take too long.
+// RUN: unset CUDA_STAND_IN
 // RUN: %{compare} %s --targets spirv
 #include "../run/Inputs/case.h"
 

@@ -1,6 +1,6 @@
 // Runs of one kernel between two buffers, whose borders differ, for every number of steps that
 // leaves another remainder. The grids are wider than a group and longer than its march.
-// RUN: %{compare} %s --targets spirv
+// RUN: %{compare} %s --targets spirv,nvptx
 #include "../Inputs/case.h"
 #define SWAP(a, b) do { __typeof__(a) was = a; a = b; b = was; } while (0)
 #define AT(p, i, j) p[(i) * m + (j)]

@@ -1,5 +1,5 @@
 // Runs that look like steps between two buffers, but would give other bits if they were all fused.
-// RUN: %{compare} %s --targets spirv
+// RUN: %{compare} %s --targets spirv,nvptx
 #include "../Inputs/case.h"
 static inline void step(int n, int m, int pitch, const float *u, float *v, const float *f, float c) {
   for (int i = 0; i < n; i++) /* fused */

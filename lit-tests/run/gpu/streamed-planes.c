@@ -1,5 +1,5 @@
 // Windows in three dimensions, on grids that end inside a tile and take several marches.
-// RUN: %{compare} %s --targets spirv:nvidia
+// RUN: %{compare} %s --targets spirv:nvidia,nvptx
 // RUN: %{marked} %s | %{opt} -disable-output -passes=stencil-plan | FileCheck %s
 #include "../Inputs/case.h"
 #define EACH_POINT(r) for (int i = r; i < l - r; i++) for (int j = r; j < n - r; j++) for (int k = r; k < m - r; k++)

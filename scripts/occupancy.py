@@ -1,6 +1,6 @@
 """Requires each image in a directory to spill nothing and to leave room for half occupancy.
 
-usage: occupancy.py DIRECTORY ptx|hsaco
+usage: python3 -m scripts.occupancy DIRECTORY ptx|hsaco
 
 PTX is assembled for sm_90. Occupancy is the share of a processor's waves that can be resident,
 given the registers and the local memory that a group takes.
@@ -54,7 +54,9 @@ def total(pattern: str, text: str) -> int:
 
 
 def ptx_usage(image: Path) -> Usage:
-    log = output_of("ptxas", "-v", "-arch=sm_90", image, "-o", image.with_suffix(".cubin"))
+    """Leaves the machine code beside the image, as .cubin."""
+    code = image.with_suffix(".cubin")
+    log = output_of("ptxas", "-v", "-lineinfo", "-arch=sm_90", image, "-o", code)
     (group,) = re.findall(r"\.reqntid (.*)", image.read_text())
     return Usage(
         chip="sm_90",
