@@ -15,12 +15,14 @@
 #include "passes/host/late_tests.h"
 #include "passes/host/late_values.h"
 #include "passes/host/tiny.h"
+#include "passes/implied.h"
 #include "passes/nest/validate.h"
 #include "passes/normalise/crossings.h"
 #include "passes/plan/plan.h"
 #include "passes/search.h"
 #include "passes/support/marker.h"
 #include "passes/support/stack.h"
+#include "passes/survey.h"
 #include "targets/arch/arch.h"
 #include "targets/cpu/cpu.h"
 
@@ -104,15 +106,23 @@ static void run_stages(void *context) {
   cpu_restore_syntax(module);
 }
 
+static void choose_loops(void *context) {
+  const struct search *search = context;
+  if (search->options->surveys)
+    survey_run(search->module, search->options);
+  implied_add_regions(search->module, search->options);
+}
+
 bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) {
+  struct search search = {.module = module, .options = options};
+  bool has_directives = directives_prepare(module);
+  stack_run_on_large(choose_loops, &search);
   LLVMValueRef begin = LLVMGetNamedFunction(module, MARKER_BEGIN);
-  if (!directives_prepare(module) && !begin)
+  if (!has_directives && !begin)
     return false;
   if (begin)
     ir_add_attribute(begin, "noduplicate", 0);
-  struct search search = {.module = module,
-                          .options = options,
-                          .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module))};
+  search.builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   stack_run_on_large(run_stages, &search);
   fflush(stdout);
   LLVMDisposeBuilder(search.builder);

@@ -16,6 +16,7 @@
 #include "passes/normalise/outline.h"
 #include "passes/normalise/unwinding.h"
 #include "passes/support/branches.h"
+#include "passes/support/enclose.h"
 #include "passes/support/marker.h"
 
 enum {
@@ -58,6 +59,7 @@ struct searcher {
   struct depths depths;
   int calls_entered, loops_refused, sums_refused; // around what is being visited
   bool frees_idle_regions;
+  bool is_implied; // no pragma in the source has led to what is being visited
   LIST(struct redirect) redirects;
 };
 
@@ -249,6 +251,7 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
                         .builder = searcher->search->builder,
                         .host = unit->function,
                         .host_name = unit->name,
+                        .host_header = flow_header(loop),
                         .clauses = region_clauses_at(region, flow_location(loop)),
                         .location = flow_location(loop),
                         .repeats = searcher->loops_refused,
@@ -281,7 +284,8 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
   if (accepted) {
     struct refusal doubt = foresight_warning(nest);
     if (doubt.name && !quiet)
-      complain(searcher, DIAGNOSE_WARNING, unit, "this nest may not be accelerated", doubt);
+      complain(searcher, searcher->is_implied ? DIAGNOSE_MISSED : DIAGNOSE_WARNING, unit,
+               "this nest may not be accelerated", doubt);
     accept(searcher, unit, loop, nest, quiet);
     finding = (struct finding){.has_nest = true};
   } else {
@@ -292,7 +296,8 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
                (struct refusal){nest->refusal.name, nest->refusal.message, nest->location});
     add_finding(&finding, (struct finding){.refusal = nest->refusal});
     search_release(nest);
-    nest->refusal = finding.refusal;
+    nest->refusal = finding.has_nest ? nest->refusal : finding.refusal;
+    PUSH(searcher->arena, searcher->search->on_host, nest);
     if (!finding.has_nest && !quiet)
       PUSH(searcher->arena, searcher->search->refused, nest);
   }
@@ -369,21 +374,29 @@ static struct finding visit_foreign_call(const struct searcher *searcher, const 
   return (struct finding){.has_nest = true};
 }
 
+static bool is_implied(const struct region *region, bool otherwise) {
+  return region ? ir_tag(region->begin, IMPLIED_TAG) >= 0 : otherwise;
+}
+
 // The loops and the calls directly within a loop, or for null within the unit.
 static struct finding visit_scope(struct searcher *searcher, struct unit *unit,
                                   struct flow_loop *scope) {
   struct finding sum = {0};
+  bool was_implied = searcher->is_implied;
   for (int i = 0; i < flow_block_count(unit->flow); i++) {
     LLVMBasicBlockRef block = flow_block(unit->flow, i);
     struct flow_loop *loop = flow_loop_of(unit->flow, block);
-    if (loop && loop != scope && flow_header(loop) == block && flow_parent(loop) == scope)
+    if (loop && loop != scope && flow_header(loop) == block && flow_parent(loop) == scope) {
+      searcher->is_implied = is_implied(region_of(unit, loop), was_implied);
       add_finding(&sum, visit_loop(searcher, unit, loop));
+    }
     if (loop != scope)
       continue;
     EACH_INSTRUCTION (call, block) {
       const struct region *region = map_get(&unit->regions.innermost, call);
-      if (!ir_callee(call) || (!region && !unit->is_copy))
+      if (!ir_callee(call) || (!region && !unit->is_copy) || searcher->search->skips_calls)
         continue;
+      searcher->is_implied = is_implied(region, was_implied);
       struct finding finding = calls_this_file(call)
                                    ? visit_call(searcher, call, region)
                                    : visit_foreign_call(searcher, unit, scope, call);
@@ -391,6 +404,7 @@ static struct finding visit_scope(struct searcher *searcher, struct unit *unit,
       add_finding(&sum, finding);
     }
   }
+  searcher->is_implied = was_implied;
   return sum;
 }
 
@@ -404,7 +418,8 @@ static void warn_of_idle_regions(struct searcher *searcher, const struct unit *u
                                  "it has no loop, and calls no function of this file that has one",
                                  LLVMInstructionGetDebugLoc(region->begin)};
     bool keeps_data = constant_of(operand(region->begin, MARKER_FLAGS)) & MARKER_HAS_DATA;
-    if (finding->has_nest || keeps_data || (last && refusal.location == last))
+    if (finding->has_nest || keeps_data || is_implied(region, false) ||
+        (last && refusal.location == last))
       continue;
     last = refusal.location;
     complain(searcher, searcher->search->options->strict ? DIAGNOSE_ERROR : DIAGNOSE_WARNING, unit,
@@ -439,6 +454,10 @@ void search_describe_all(struct search *search) {
     }
   EACH (unit, searcher->units)
     flow_free(unit->flow);
+}
+
+bool search_has_nest(const struct search *search, LLVMValueRef function) {
+  return ((const struct unit *)map_get(&search->searcher->originals, function))->finding->has_nest;
 }
 
 void search_report(complaint_list complaints) {

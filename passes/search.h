@@ -19,20 +19,24 @@ struct found {
   complaint_list complaints; // since the nest before
 };
 
-// The caller gives the first three members, and leaves the others zeroed.
+// The caller gives the first four members, and leaves the others zeroed.
 struct search {
   LLVMModuleRef module;
   const struct pipeline_options *options;
   LLVMBuilderRef builder;
+  bool skips_calls; // it looks only at the loops that are written within a region
   struct arena arena;
   LIST(struct found) found;
   complaint_list complaints;   // since the last nest
   LIST(struct nest *) refused; // the outermost loops that hold no nest
+  LIST(struct nest *) on_host; // all that were tried and refused
   struct searcher *searcher;
 };
 
 // Adds a body to the module for each nest, and a copy of each function in which it looks for one.
 void search_describe_all(struct search *search);
+// Of a function with a region.
+bool search_has_nest(const struct search *search, LLVMValueRef function);
 void search_report(complaint_list complaints);
 // Deletes the body. What the nest says of its host stays valid.
 void search_release(struct nest *nest);

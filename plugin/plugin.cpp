@@ -9,6 +9,7 @@
 //   uses.cpp           just before that: warnings of sections that are used without `host`
 //   passes/            at the start of LLVM's pipeline: the calls become launches
 //   spell.cpp          when the passes ask: source text for their diagnostics
+//   system_headers.cpp when they choose loops themselves: which files are not the user's
 #include "passes/pipeline.h"
 #include "passes/support/stack.h"
 #include "plugin/diagnostic.h"
@@ -17,6 +18,7 @@
 #include "plugin/preprocess.h"
 #include "plugin/regions.h"
 #include "plugin/spell.h"
+#include "plugin/system_headers.h"
 
 #include <clang/AST/DeclGroup.h>
 #include <clang/Basic/SourceManagerInternals.h>
@@ -27,6 +29,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/GlobPattern.h>
 
 using namespace clang;
 
@@ -37,7 +40,14 @@ struct Flags {
   gpu_target_list targets = {};
   stencil_cpu_level widest = STENCIL_WIDEST;
   std::string dump_directory;
-  bool strict = false;
+  bool strict = false, surveys = false;
+  std::vector<std::string> functions;
+};
+
+// What the passes may ask about.
+struct Source {
+  Speller speller;
+  std::optional<SystemHeaders> system_headers;
 };
 
 // Removes the debug locations that only the passes wanted, and the module flag that came with them.
@@ -109,6 +119,9 @@ public:
         asked_for_use_after_scope(options.SanitizeAddressUseAfterScope) {
     if (output != Output::WithPasses)
       return;
+    if (this->flags.surveys)
+      compiler.getDiagnostics().setSeverity(diag::remark_fe_backend_optimization_remark_analysis,
+                                            diag::Severity::Remark, {});
     // This cannot wait for a pragma: code generation decides before parsing starts whether to keep
     // locations. Under --coverage it keeps them anyway, for a pass of its own.
     owns_locations = options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo && !has_gcov();
@@ -136,6 +149,8 @@ public:
     // A function that a region calls may be emitted before the region is read.
     if (main_file_has_pragma(sema.getSourceManager(), sema.getLangOpts()))
       start_marking();
+    if (output == Output::WithPasses && (flags.surveys || !flags.functions.empty()))
+      start_choosing();
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
@@ -161,15 +176,28 @@ private:
       stack_run_on_large([](void *call) { (*static_cast<decltype(work) *>(call))(); }, &work);
   }
 
-  // Code generation reads these options anew for each function.
   void start_marking() {
     has_pragma = true;
-    if (output != Output::WithPasses)
-      return;
+    if (output == Output::WithPasses)
+      prepare_for_passes(/*may_change_code=*/true);
+  }
+
+  void start_choosing() {
+    chooses = is_supported(compiler.getTarget());
+    if (chooses)
+      prepare_for_passes(!flags.functions.empty());
+    else
+      warn(compiler.getDiagnostics(), {},
+           Twine("no loop is looked at: the host is not ") + pipeline_host_name() + " Linux");
+  }
+
+  // Code generation reads these options anew for each function.
+  void prepare_for_passes(bool may_change_code) {
     options.DebugColumnInfo = true;
     options.ClearASTBeforeBackend = false; // for the Speller
     // Gives lifetime markers at -O0. Its one other use is by ASan's pass: see add_pass.
-    options.SanitizeAddressUseAfterScope = true;
+    if (may_change_code)
+      options.SanitizeAddressUseAfterScope = true;
   }
 
   // Runs after code generation, and before clang chooses its own passes.
@@ -227,7 +255,7 @@ private:
 
   // Returns whether the module changed.
   bool run(llvm::Module &module) {
-    bool changed = has_pragma && accelerate(module);
+    bool changed = (has_pragma || chooses) && accelerate(module);
     if (owns_locations)
       strip_locations(module);
     return changed || owns_locations;
@@ -235,8 +263,21 @@ private:
 
   bool accelerate(llvm::Module &module) {
     open_files_of_line_markers(compiler.getSourceManager());
-    Speller speller(compiler.getASTContext(), options.DebugInfoMacroExpansionLoc);
+    Source source = {{compiler.getASTContext(), bool(options.DebugInfoMacroExpansionLoc)}, {}};
     pipeline_options pipeline = {};
+    std::vector<const char *> names;
+    if (chooses) {
+      source.system_headers.emplace(compiler.getSourceManager(), options);
+      for (const std::string &glob : flags.functions)
+        if (glob != "*")
+          names.push_back(glob.c_str());
+      pipeline.names = names.data();
+      pipeline.name_count = static_cast<int>(names.size());
+      pipeline.names_all = names.size() < flags.functions.size();
+      pipeline.surveys = flags.surveys;
+      if (flags.surveys && !options.SampleProfileFile.empty())
+        pipeline.samples = options.SampleProfileFile.c_str();
+    }
     pipeline.targets = flags.targets;
     pipeline.widest = flags.widest;
     pipeline.dump_directory = flags.dump_directory.empty() ? nullptr : flags.dump_directory.c_str();
@@ -247,10 +288,13 @@ private:
     pipeline.validates = std::getenv("STENCIL_VALIDATE") != nullptr; // for developers
     pipeline.last_stage = STAGE_LAUNCH;
     pipeline.plain = plain ? &*plain : nullptr;
-    pipeline.source = &speller;
+    pipeline.source = &source;
     pipeline.spell = [](void *source, const char *file, unsigned line, unsigned column,
                         spelling what) {
-      return static_cast<Speller *>(source)->spell(file, line, column, what);
+      return static_cast<Source *>(source)->speller.spell(file, line, column, what);
+    };
+    pipeline.is_system_header = [](void *source, const char *directory, const char *file) {
+      return static_cast<Source *>(source)->system_headers->has(directory, file);
     };
     return pipeline_run(llvm::wrap(&module), &pipeline);
   }
@@ -262,6 +306,7 @@ private:
   bool asked_for_use_after_scope;
   bool owns_locations = false;
   bool has_pragma = false;
+  bool chooses = false; // the passes look at loops without a pragma
   std::unique_ptr<RegionMarker> regions;
   std::optional<plain_pipeline> plain;             // while clang's passes run
   llvm::ModuleAnalysisManager *analyses = nullptr; // while run_after_counters waits
@@ -284,7 +329,8 @@ class Action : public PluginASTAction {
     return true;
   }
 
-  // flag = "targets=" list | "vectors=" level | "dump=" directory | "strict"
+  // flag = "targets=" list | "vectors=" level | "dump=" directory | "strict" |
+  //        "functions=" glob {"," glob} | "survey"
   //
   // Returns what is wrong with it, if anything.
   std::optional<std::string> parse_flag(StringRef flag) {
@@ -307,8 +353,27 @@ class Action : public PluginASTAction {
       flags.dump_directory = value;
     } else if (flag == "strict") {
       flags.strict = true;
+    } else if (name == "functions") {
+      return parse_globs(value);
+    } else if (flag == "survey") {
+      flags.surveys = true;
     } else {
-      return "expected 'targets=LIST', 'vectors=LEVEL', 'dump=DIR' or 'strict'";
+      return "expected 'targets=LIST', 'vectors=LEVEL', 'dump=DIR', 'strict', 'functions=GLOB,...' "
+             "or 'survey'";
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> parse_globs(StringRef list) {
+    SmallVector<StringRef> globs;
+    list.split(globs, ',');
+    for (StringRef glob : globs) {
+      glob = glob.trim();
+      if (glob.empty() || glob.find_first_of("'\"") != StringRef::npos)
+        return "expected names without quotes, as in 'functions=step,solve_*' or 'functions=*'";
+      if (llvm::Error problem = llvm::GlobPattern::create(glob).takeError())
+        return llvm::toString(std::move(problem));
+      flags.functions.push_back(glob.str());
     }
     return std::nullopt;
   }

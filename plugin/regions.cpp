@@ -218,12 +218,6 @@ std::optional<Obstacle> find_jump(const Survey &survey, const Contents &inside) 
   return find_way_out(inside);
 }
 
-bool is_supported(const TargetInfo &host) {
-  const llvm::Triple &triple = host.getTriple(), supported(pipeline_host_triple());
-  return triple.getArch() == supported.getArch() && triple.getOS() == supported.getOS() &&
-         host.getPointerWidth(LangAS::Default) == supported.getArchPointerBitWidth();
-}
-
 // The region's statement with its other attributes, such as loop hints, still directly on it.
 Stmt *without_pragmas(ASTContext &context, AttributedStmt *region) {
   Stmt *statement = without_guard(region->getSubStmt());
@@ -363,6 +357,12 @@ private:
 };
 
 } // namespace
+
+bool is_supported(const TargetInfo &host) {
+  const llvm::Triple &triple = host.getTriple(), supported(pipeline_host_triple());
+  return triple.getArch() == supported.getArch() && triple.getOS() == supported.getOS() &&
+         host.getPointerWidth(LangAS::Default) == supported.getArchPointerBitWidth();
+}
 
 void RegionMarker::mark_regions(Decl *declaration) {
   Survey survey;

@@ -9,6 +9,7 @@
 namespace clang {
 class AttributedStmt;
 class Decl;
+class TargetInfo;
 } // namespace clang
 
 namespace stencil {
@@ -19,6 +20,9 @@ enum class Output {
   WithPasses,   // markers will be read and removed
   WithoutPasses // markers would reach the linker
 };
+
+// Whether the passes generate code for it.
+bool is_supported(const clang::TargetInfo &host);
 
 class RegionMarker {
 public:

@@ -37,6 +37,7 @@ HEAT = Path(__file__).resolve().parents[1] / "examples" / "heat.c"
 SMALL_PLATE = ["900", "600", "400"]
 MOST_LINES_SHOWN = 8
 CLAUSE_TOLERANCE = 1e-3
+EVERY_FUNCTION = "-fplugin-arg-stencil-functions=*"
 VARIES = "what also changes between two runs without the plugin"
 
 PRAGMA = re.compile(r"^\s*#\s*pragma\s+stencil\b.*", re.MULTILINE)
@@ -97,10 +98,12 @@ def waiting_input() -> bytes:
     return sys.stdin.buffer.read()
 
 
-def devices() -> list[str]:
+def devices(has_pragmas: bool) -> list[str]:
     """Values for STENCIL_DEVICE: the user's own, or else one for each device in sight."""
     if chosen := os.environ.get("STENCIL_DEVICE"):
         return [chosen]
+    if not has_pragmas:  # a named device would take even the smallest nests
+        return ["auto"]
     present = {
         "cpu": True,
         "cuda,cpu": Path("/dev/nvidiactl").exists(),
@@ -126,9 +129,10 @@ class Demo:
         self.plain_program = self.home / "without-plugin"
         self.our_program = self.home / "with-plugin"
 
-    def compile(self, flag: str, program: Path) -> bool:
-        print(f"  {shlex.join([*self.command, flag])}")
-        return subprocess.call([*self.command, flag, "-o", program], stdin=subprocess.DEVNULL) == 0
+    def compile(self, program: Path, *flags: str) -> bool:
+        command = [*self.command, *flags]
+        print(f"  {shlex.join(command)}")
+        return subprocess.call([*command, "-o", program], stdin=subprocess.DEVNULL) == 0
 
     @cached_property
     def pragmas(self) -> list[str]:
@@ -155,18 +159,16 @@ class Demo:
         shutil.rmtree(self.home, ignore_errors=True)
         self.home.mkdir()
         print(f"\nBuilding {shown(self.source)} without and with the plugin:")
-        if not self.compile("-Wno-unknown-pragmas", self.plain_program):
+        if not self.compile(self.plain_program, "-Wno-unknown-pragmas"):
             raise RunError(
                 "It does not build even without the plugin. "
                 "Other source files and flags such as -I, -D and -l go after the file's name."
             )
         if not os.access(self.plain_program, os.X_OK):
             raise RunError("These flags make no program to run.")
-        if not self.pragmas:
-            raise RunError(
-                "There is nothing to accelerate: put `#pragma stencil` on the line before a loop."
-            )
-        if not self.compile(f"-fplugin={shown(self.plugin)}", self.our_program):
+        finds_loops = not self.pragmas and not any("-functions=" in flag for flag in self.command)
+        choice = [EVERY_FUNCTION] if finds_loops else []
+        if not self.compile(self.our_program, f"-fplugin={shown(self.plugin)}", *choice):
             raise RunError("It builds without the plugin but not with it; see the error above.")
 
     def excuse(self, number: int, want: str, got: str) -> str | None:
@@ -254,7 +256,7 @@ class Demo:
     def run(self) -> bool:
         self.build()
         self.show_plain_run()
-        verdicts = [self.show_device(device) for device in devices()]
+        verdicts = [self.show_device(device) for device in devices(bool(self.pragmas))]
         print(f"\nThe programs and the files they wrote are in {shown(self.home)}/")
         return all(verdicts)
 

@@ -210,6 +210,8 @@ class Comparison:
             "-fno-caret-diagnostics",
             "-Rpass=stencil",
         ]
+        if self.options.functions:
+            plugin.append(f"-fplugin-arg-stencil-functions={self.options.functions}")
         if self.options.targets:
             plugin.append(f"-fplugin-arg-stencil-targets={self.options.targets}")
         built = succeed([*common, *plugin, "-o", self.ours])
@@ -289,6 +291,7 @@ def parse_arguments(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     option = parser.add_argument
     option("source", type=Path)
     option("--plugin", type=Path, default=INPUTS.parents[1] / "build" / "stencil.so")
+    option("--functions", help="globs of the functions that get the pragma")
     option("--targets", metavar="LIST", help="the plugin's targets flag")
     option("--args", default="", metavar="WORDS", help="the program's arguments")
     option("--tolerance", type=float, default=0, help="relative error allowed on lines led by ~")

@@ -57,6 +57,25 @@ static bool add_loop(struct nest *nest, struct flow_loop *flow) {
   return true;
 }
 
+// Under `omp simd` or `clang loop vectorize`, the plain build adds in an order of LLVM's choosing.
+static bool check_hints(struct nest *nest) {
+  EACH (loop, nest->loops)
+    EACH_PHI (phi, loop->header)
+      EACH_USER (user, phi) {
+        LLVMOpcode opcode = opcode_of(user);
+        if ((opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul ||
+             ir_calls(user, "llvm.fma") || ir_calls(user, "llvm.fmuladd")) &&
+            flow_contains(loop->flow, block_of(user)) && flow_is_forced(loop->flow) &&
+            !(LLVMGetFastMathFlags(user) & LLVMFastMathAllowReassoc) &&
+            !nest->clauses->reductions.count)
+          return refuse(nest, "hint", user,
+                        "its hint to vectorise lets clang reorder the arithmetic on %s, and a "
+                        "kernel would not have those bits; remove the hint",
+                        spell_quoted(nest, user, SPELL_RESULT, "a variable"));
+      }
+  return true;
+}
+
 static bool find_loops(struct nest *nest) {
   if (flow_is_irreducible(nest->flow))
     return refuse(nest, "control-flow", NULL, "a goto jumps into the middle of a loop in it");
@@ -265,7 +284,7 @@ static void add_consequences(struct nest *nest) {
 bool describe(struct nest *nest) {
   nest->flow = flow_analyse(nest->body);
   nest->forms = (struct forms){.arena = nest->arena, .entry = LLVMGetEntryBasicBlock(nest->body)};
-  if (!find_loops(nest))
+  if (!find_loops(nest) || !check_hints(nest))
     return false;
   swapped_rewrite(nest);
   if (!accesses_find(nest))

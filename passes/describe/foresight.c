@@ -5,6 +5,7 @@
 #include "passes/describe/cold_tests.h"
 #include "passes/describe/slice.h"
 #include "passes/normalise/cold_paths.h"
+#include "passes/support/names.h"
 
 // A search, or a loop that only checks, would be run by the inspector.
 static bool has_other_work(const struct nest *nest) {
@@ -54,11 +55,12 @@ bool foresight_check_updates(struct nest *nest) {
 struct refusal foresight_warning(struct nest *nest) {
   EACH (marker, nest->asserts)
     if (ir_tag(marker, COLD_TAG) == COLD_LISTS && slice_of(nest, operand(marker, 0)).reads_memory)
-      return (struct refusal){"call",
-                              arena_print(nest->arena,
-                                          "it runs as written whenever a point calls '%s'; print "
-                                          "after the loop if that is usual, and else to stderr",
-                                          cold_paths_callee(nest, marker)),
-                              LLVMInstructionGetDebugLoc(marker)};
+      return (struct refusal){
+          "call",
+          arena_print(nest->arena,
+                      "it runs as written whenever a point calls '%s'; print "
+                      "after the loop if that is usual, and else to stderr",
+                      names_demangle(nest->arena, cold_paths_callee(nest, marker))),
+          LLVMInstructionGetDebugLoc(marker)};
   return (struct refusal){0};
 }

@@ -15,6 +15,7 @@
 #include "passes/normalise/trust.h"
 #include "passes/plan/lanes.h"
 #include "passes/plan/shape_sizes.h"
+#include "passes/support/names.h"
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -495,7 +496,7 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   LLVMSetLinkage(nest->variable, LLVMPrivateLinkage);
   LLVMSetInitializer(nest->variable, LLVMConstNull(words));
   MEMBER(&emitter, file) = emit_string(&emitter, location_file(nest->arena, nest->location));
-  MEMBER(&emitter, function) = emit_string(&emitter, nest->host_name);
+  MEMBER(&emitter, function) = emit_string(&emitter, names_demangle(nest->arena, nest->host_name));
   SET_NUMBER(&emitter, lanes, lanes_fewest_in_piece(nest));
   SET_NUMBER(&emitter, line, location_line(nest->location));
   SET_NUMBER(&emitter, flags, flags_of(nest));

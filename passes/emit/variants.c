@@ -6,6 +6,7 @@
 #include "passes/kernel/inspector.h"
 #include "passes/kernel/result_state.h"
 #include "passes/plan/shape_sizes.h"
+#include "passes/support/names.h"
 #include "targets/cpu/cpu.h"
 #include "targets/ir/lines.h"
 
@@ -66,7 +67,8 @@ static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
 // Profilers show this name.
 static const char *name_entry(const struct nest *nest) {
   char *name =
-      arena_print(nest->arena, "stencil_%.40s_%u", nest->host_name, location_line(nest->location));
+      arena_print(nest->arena, "stencil_%.40s_%u", names_demangle(nest->arena, nest->host_name),
+                  location_line(nest->location));
   for (char *at = name; *at; at++)
     *at = isascii(*at) && isalnum(*at) ? *at : '_';
   return name;

@@ -23,6 +23,7 @@
 #include "passes/support/bridge.h"
 #include "passes/support/library.h"
 #include "passes/support/marker.h"
+#include "passes/support/names.h"
 
 // In instructions. These keep the time that LLVM takes within bounds, at the price of releasing.
 enum {
@@ -127,7 +128,8 @@ static LLVMValueRef copy_of(struct instrumenter *instrumenter, LLVMValueRef func
 
 static const char *name_call(struct instrumenter *instrumenter, LLVMValueRef call,
                              const char *why) {
-  return arena_print(instrumenter->arena, "the call of '%s' %s", ir_callee_name(call), why);
+  return arena_print(instrumenter->arena, "the call of '%s' %s",
+                     names_demangle(instrumenter->arena, ir_callee_name(call)), why);
 }
 
 static void announce_call(struct instrumenter *instrumenter, LLVMValueRef call) {

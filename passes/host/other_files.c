@@ -74,18 +74,22 @@ static bool has_companion(LLVMValueRef call) {
   return opcode_of(call) == LLVMInvoke && ir_callee(terminator_of(LLVMGetNormalDest(call)));
 }
 
+bool other_files_passes_part(struct flow_loop *loop, LLVMValueRef call) {
+  for (int i = 0; loop && i < (int)LLVMGetNumArgOperands(call); i++)
+    if (is_pointer(operand(call, i)) && advances(loop, operand(call, i), DEEPEST))
+      return true;
+  return false;
+}
+
 bool other_files_may_sweep(const struct flow *flow, struct flow_loop *loop, bool is_outermost,
                            LLVMValueRef call) {
   bool has_data = false, counts = false, is_void = kind_of(call) == LLVMVoidTypeKind;
   for (int i = 0; i < (int)LLVMGetNumArgOperands(call); i++) {
     LLVMValueRef argument = operand(call, i);
-    bool moves = loop && advances(loop, argument, DEEPEST);
-    if (moves && is_pointer(argument))
-      return false;
-    counts |= moves;
+    counts |= loop && advances(loop, argument, DEEPEST);
     has_data |= is_pointer(argument) && !is_constant_data(argument);
   }
-  if (!is_void && !has_data)
+  if ((!is_void && !has_data) || other_files_passes_part(loop, call))
     return false;
   if (!loop)
     return has_companion(call);
@@ -152,7 +156,7 @@ void other_files_add_doors(struct arena *arena, LLVMModuleRef module) {
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
     has_work |= ir_has_mark(at, LAUNCHER_MARK) || ir_has_mark(at, SWEEPS_MARK);
     if (!LLVMIsDeclaration(at) && has_own_name(at) && !bridge_calls_setjmp(at) &&
-        !ir_has_attribute(at, "naked"))
+        !ir_has_attribute(at, "naked") && !ir_has_mark(at, NO_DOOR_MARK))
       PUSH(arena, functions, at);
   }
   int helpers = 0;

@@ -12,8 +12,14 @@
 // On the declaration of a function that is taken to launch nests.
 #define SWEEPS_MARK "stencil.sweeps"
 
+// On a function that is to have no door.
+#define NO_DOOR_MARK "stencil.no_door"
+
 // Whether this calls a function that may have a door.
 bool other_files_is_call(LLVMValueRef instruction);
+
+// Whether a call gets a pointer that advances with `loop`, which may be null.
+bool other_files_passes_part(struct flow_loop *loop, LLVMValueRef call);
 
 // A guess: whether such a call, directly within `loop`, works on whole arrays rather than on one
 // point. `loop` may be null.

@@ -185,7 +185,8 @@ struct nest {
   LLVMModuleRef module;
   LLVMBuilderRef builder;
   LLVMValueRef host;
-  const char *host_name;
+  const char *host_name; // its symbol
+  LLVMBasicBlockRef host_header;
   const struct clauses *clauses;
   LLVMMetadataRef location;
   bool repeats;       // a region has a loop around it

@@ -6,6 +6,7 @@
 #include "passes/normalise/traps.h"
 #include "passes/support/branches.h"
 #include "passes/support/bridge.h"
+#include "passes/support/names.h"
 #include "targets/ir/maths_table.h"
 
 // On a marker: the name of the function that its path calls.
@@ -303,6 +304,7 @@ bool cold_paths_refuse(struct nest *nest, LLVMValueRef marker) {
   return refuse(nest, "call", marker,
                 "it calls %s, which may have side effects; set a flag instead, and make the call "
                 "after the loop",
-                *cause.callee ? arena_print(nest->arena, "'%s'", cause.callee)
-                              : "through a pointer");
+                *cause.callee
+                    ? arena_print(nest->arena, "'%s'", names_demangle(nest->arena, cause.callee))
+                    : "through a pointer");
 }

@@ -10,6 +10,7 @@
 #include "passes/support/callees.h"
 #include "passes/support/counters.h"
 #include "passes/support/marker.h"
+#include "passes/support/names.h"
 
 enum { MAX_INSTRUCTIONS = 60000, MAX_COPY_ELEMENTS = 32 };
 
@@ -60,7 +61,7 @@ static struct call_walk walk_calls(struct nest *nest) {
 
 static bool refuse_recursion(struct nest *nest, LLVMValueRef call, LLVMValueRef callee) {
   return refuse(nest, "call", call, "it calls '%s', which cannot be inlined: it is recursive",
-                ir_name(callee));
+                names_demangle(nest->arena, ir_name(callee)));
 }
 
 struct inliner {
@@ -287,7 +288,7 @@ bool inline_is_harmless_call(LLVMValueRef call) {
 }
 
 static bool refuse_call(struct nest *nest, LLVMValueRef call) {
-  const char *name = ir_callee_name(call);
+  const char *name = names_demangle(nest->arena, ir_callee_name(call));
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
     return refuse(nest, "call", call, "it has inline assembly; move that out of the loop");
   if (!ir_callee(call))

@@ -1,5 +1,7 @@
 #include "passes/support/bridge.h"
 
+#include "passes/support/managers.h"
+
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/Analysis/Utils/Local.h>
@@ -11,7 +13,6 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -19,18 +20,10 @@
 using namespace llvm;
 
 void bridge_run_passes(LLVMValueRef function, const char *pipeline) {
-  LoopAnalysisManager loop_analyses;
-  FunctionAnalysisManager function_analyses;
-  CGSCCAnalysisManager graph_analyses;
-  ModuleAnalysisManager module_analyses;
-  PassBuilder builder;
-  builder.registerModuleAnalyses(module_analyses);
-  builder.registerFunctionAnalyses(function_analyses);
-  builder.registerLoopAnalyses(loop_analyses);
-  builder.crossRegisterProxies(loop_analyses, function_analyses, graph_analyses, module_analyses);
+  Managers managers;
   FunctionPassManager passes;
-  cantFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(*unwrap<Function>(function), function_analyses);
+  cantFail(managers.builder.parsePassPipeline(passes, pipeline));
+  passes.run(*unwrap<Function>(function), managers.functions);
 }
 
 LLVMValueRef bridge_clone(LLVMValueRef instruction) {

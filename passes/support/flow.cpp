@@ -15,6 +15,12 @@ static flow_loop *wrap(Loop *loop) {
   return reinterpret_cast<flow_loop *>(loop);
 }
 
+bool flow_has_cycle(LLVMValueRef function) {
+  SmallVector<std::pair<const BasicBlock *, const BasicBlock *>> edges;
+  FindFunctionBackedges(*unwrap<Function>(function), edges);
+  return !edges.empty();
+}
+
 flow *flow_analyse(LLVMValueRef function) {
   return new flow(*unwrap<Function>(function));
 }
@@ -60,6 +66,14 @@ LLVMBasicBlockRef flow_exiting_block(flow_loop *loop) {
 }
 LLVMMetadataRef flow_location(flow_loop *loop) {
   return wrap(unwrap(loop)->getStartLoc().get());
+}
+int64_t flow_most_trips(flow *flow, flow_loop *loop) {
+  unsigned most = flow->evolution.getSmallConstantMaxTripCount(unwrap(loop));
+  return most ? most : INT64_MAX;
+}
+bool flow_is_forced(flow_loop *loop) {
+  std::optional<int> width = getOptionalIntLoopAttribute(unwrap(loop), "llvm.loop.vectorize.width");
+  return width ? *width > 1 : getBooleanLoopAttribute(unwrap(loop), "llvm.loop.vectorize.enable");
 }
 
 LLVMBasicBlockRef flow_dominator(const flow *flow, LLVMBasicBlockRef block) {

@@ -14,6 +14,9 @@ extern "C" {
 struct flow;
 struct flow_loop;
 
+// Far quicker than an analysis.
+bool flow_has_cycle(LLVMValueRef function);
+
 struct flow *flow_analyse(LLVMValueRef function);
 void flow_free(struct flow *flow);
 
@@ -35,6 +38,10 @@ LLVMBasicBlockRef flow_latch(struct flow_loop *loop);
 LLVMBasicBlockRef flow_exiting_block(struct flow_loop *loop);
 // The DILocation of its keyword, or null.
 LLVMMetadataRef flow_location(struct flow_loop *loop);
+// The most times that its header can run, or INT64_MAX.
+int64_t flow_most_trips(struct flow *flow, struct flow_loop *loop);
+// Whether the user has asked for it to be vectorised, which lets LLVM reorder its arithmetic.
+bool flow_is_forced(struct flow_loop *loop);
 
 // Null for the entry.
 LLVMBasicBlockRef flow_dominator(const struct flow *flow, LLVMBasicBlockRef block);

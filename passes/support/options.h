@@ -40,15 +40,22 @@ struct pipeline_options {
   enum stencil_cpu_level widest; // of the CPU kernels
   const char *dump_directory;    // or null
   bool strict;
+  bool surveys;
+  const char *samples; // the file of -fprofile-sample-use, for the survey; or null
+  // The globs of the `functions` flag, but for `*`, and whether it has that.
+  const char *const *names;
+  int name_count;
+  bool names_all;
   bool lines;     // whether kernels get line tables
   bool validates; // each nest after each stage, as in nest/validate.h
   enum stage last_stage;
   const struct plain_pipeline *plain; // see forecast.h
 
   // The user's own words for what happens at a debug location, or null. The text lives as long as
-  // `source`. Both members may be null.
+  // `source`. These members may be null.
   const char *(*spell)(void *source, const char *file, unsigned line, unsigned column,
                        enum spelling what);
+  bool (*is_system_header)(void *source, const char *directory, const char *file); // of a DIFile
   void *source;
 };
 

@@ -1,0 +1,121 @@
+// DEFINE: %{survey} = %{stencil} -fplugin-arg-stencil-survey -fno-caret-diagnostics -fopenmp
+// RUN: %{survey} -O2 -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=remark
+
+// It changes no code. Neither does `*`, for a function that gains nothing.
+// RUN: clang -fopenmp -O2 -c %s -o %t.plain.o && cmp %t.o %t.plain.o
+// RUN: %{survey} -O0 -g -c %s -o %t.o 2>/dev/null
+// RUN: clang -fopenmp -O0 -g -c %s -o %t.plain.o && cmp %t.o %t.plain.o
+// RUN: %{stencil} '-fplugin-arg-stencil-functions=*' -fplugin-arg-stencil-strict -DLOSERS -Werror \
+// RUN:   -fopenmp -fPIC -O2 -c %s -o %t.o
+// RUN: clang -DLOSERS -fopenmp -fPIC -O2 -c %s -o %t.plain.o && cmp %t.o %t.plain.o
+int next_byte(void *stream);
+float table[200];
+
+void small(float *a) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it does too little work
+  for (int i = 0; i < 64; i++)
+    a[i] *= 3;
+}
+
+void bounded(int n, unsigned char m, float *a) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it does too little work
+  for (int i = 0; i < n; i++)
+    table[i] *= 3;
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it does too little work
+  for (int i = 0; i < m; i++)
+    a[i] *= 3;
+}
+
+void copy(int n, char *to, const char *from) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it only copies
+  while (n--)
+    *to++ = *from++;
+}
+
+void prefix(int n, float *a, void *stream) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: the read of 'a[i - 1]' {{.*}} [dependence]
+  for (int i = 1; i < n; i++)
+    a[i] += a[i - 1];
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: {{.*}}'next_byte'
+  while (next_byte(stream) > 0) {
+  }
+}
+
+void decode(int n, float *a, void *stream) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: {{.*}}'next_byte'
+  for (int code; (code = next_byte(stream));)
+    if (code == 7)
+      for (int i = 0; i < n; i++)
+        a[i] *= 3;
+}
+
+unsigned refill(unsigned held, unsigned bits, const unsigned char *in) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it does too little work
+  for (; bits < 16; bits += 8)
+    held += *in++ << bits;
+  return held;
+}
+
+void copy_triples(unsigned n, char *to, const char *from) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it only copies
+  do
+    *to++ = *from++, *to++ = *from++, *to++ = *from++;
+  while (--n);
+}
+
+void threaded(int n, float *a) {
+  // CHECK: :[[@LINE+1]]:{{.*}} remark: survey: leave this loop: its function has OpenMP
+#pragma omp parallel for
+  for (int i = 0; i < n; i++)
+    a[i] *= 3;
+}
+
+void jumping(int n, float *a) {
+  void *volatile end = &&out;
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: its function has a computed 'goto'
+  for (int i = 0; i < n; i++)
+    a[i] *= 3;
+  goto *end;
+out:;
+}
+
+float hinted(int n, float *a) {
+  float sum = 0;
+  // CHECK: remark: survey: leave this loop: its hint to vectorise
+#pragma omp simd reduction(+ : sum)
+  for (int i = 0; i < n; i++)
+    sum += a[i] *= 3;
+  return sum;
+}
+
+#ifndef LOSERS
+static void step(int n, float *to, const float *from) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: put '#pragma stencil' before the function 'step', on line [[@LINE-1]]: this loop would run as a nest with 1 parallel loop
+  for (int i = 1; i < n - 1; i++)
+    to[i] = from[i - 1] + from[i + 1];
+}
+
+void evolve(int n, float *a, float *b) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop
+  for (int i = 1; i < n; i++)
+    a[i] += a[i - 1];
+  // CHECK: :[[@LINE+1]]:3: remark: survey: put '#pragma stencil' before this loop: it repeats nests
+  for (int t = 0; t < n; t++)
+    if (t % 2)
+      step(n, a, b);
+    else
+      step(n, b, a);
+}
+
+void interpret(int n, float *a, void (*other)(void), void *stream) {
+#define TEN(x) x, x, x, x, x, x, x, x, x, x
+  // CHECK: :[[@LINE+1]]:3: remark: survey: put '#pragma stencil' before the loop on line [[@LINE+3]], {{.*}}; this one stays on the host: {{.*}}'next_byte'
+  for (int code; (code = next_byte(stream));)
+    if (code == 7)
+      for (int i = 0; i < n; i++)
+        for (int j = 0; j < n; j++)
+          a[i * n + j] *= 3;
+    else
+      TEN(TEN(TEN((other(), other(), other()))));
+}
+#endif

@@ -1,0 +1,41 @@
+// Where pragmas would best stand, to judge by what a scout has found.
+#ifndef STENCIL_PASSES_PLACEMENT_H
+#define STENCIL_PASSES_PLACEMENT_H
+
+#include "passes/describe/worth.h"
+#include "passes/scout.h"
+
+// A loop that should have a pragma before it.
+struct place {
+  LLVMMetadataRef location;
+  int rank;                // as in enclose.h
+  const struct nest *nest; // null for a time loop
+  LLVMValueRef step;       // what a time loop calls, if it is not known to repeat a nest; or null
+};
+typedef LIST(struct place) place_list;
+
+// On an outermost loop that has no pragma.
+struct verdict {
+  LLVMMetadataRef location;
+  int64_t hotness;        // as in hotness.h
+  place_list places;      // itself, or loops within it
+  enum worth worth;       // if it is a nest
+  struct refusal refusal; // if it is not; a barred function's has no name
+};
+
+// For a function of the scout's module.
+struct placement {
+  LLVMValueRef function;
+  LIST(struct verdict) verdicts;
+  bool is_whole; // one pragma before the function serves better than those of its places
+};
+
+struct placements {
+  LIST(struct placement) functions;
+  value_list heavy; // the functions with too much host code for a region to go through them
+};
+
+// The scout must not be one by name. All is in its arena.
+struct placements placement_find(struct scout *scout);
+
+#endif
