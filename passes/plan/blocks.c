@@ -20,8 +20,9 @@ static const struct form *within_row(struct nest *nest, const struct access *acc
 }
 
 // Both are regular.
-static bool are_twins(struct nest *nest, const struct access *later, const struct access *earlier) {
-  const struct form *stride = later->split.strides[nest->plan->order[nest->band - 2]];
+static bool are_twins(struct nest *nest, int place, const struct access *later,
+                      const struct access *earlier) {
+  const struct form *stride = later->split.strides[nest->plan->order[place]];
   const struct form *moved = within_row(nest, later);
   if (stride)
     moved = form_add(&nest->forms, moved, 1, stride);
@@ -29,15 +30,25 @@ static bool are_twins(struct nest *nest, const struct access *later, const struc
       moved != within_row(nest, earlier))
     return false;
   const struct access *tables[] = {row_of(nest, later), row_of(nest, earlier)};
-  return tables[0] && tables[1] ? are_twins(nest, tables[0], tables[1]) : tables[0] == tables[1];
+  return tables[0] && tables[1] ? are_twins(nest, place, tables[0], tables[1])
+                                : tables[0] == tables[1];
+}
+
+static const struct access *find_twin(struct nest *nest, int place, const struct access *load) {
+  EACH (earlier, nest->accesses)
+    if (!earlier->is_write && earlier->always && accesses_is_regular(nest, earlier) &&
+        !load->is_write && accesses_is_regular(nest, load) && are_twins(nest, place, load, earlier))
+      return earlier;
+  return NULL;
 }
 
 const struct access *blocks_find_twin(struct nest *nest, const struct access *load) {
-  EACH (earlier, nest->accesses)
-    if (!earlier->is_write && earlier->always && accesses_is_regular(nest, earlier) &&
-        !load->is_write && accesses_is_regular(nest, load) && are_twins(nest, load, earlier))
-      return earlier;
-  return NULL;
+  return find_twin(nest, nest->plan->blocks->joined, load);
+}
+
+bool blocks_may_follow(struct nest *nest, const struct access *store, const struct access *load) {
+  return store->is_write && !load->is_write && store->index < load->index &&
+         !plan_for(nest, load)->frozen;
 }
 
 static bool may_be_plain(const struct nest *nest) {
@@ -64,18 +75,19 @@ static bool is_plain(struct nest *nest, const struct widening *widening) {
   return true;
 }
 
-static bool may_redo(struct nest *nest) {
+static bool may_overlap(struct nest *nest) {
   int pairs = 0;
-  EACH (store, nest->accesses)
-    EACH (load, nest->accesses) {
-      if (!store->is_write || load->is_write || plan_for(nest, load)->frozen)
-        continue;
-      if (++pairs > MOST_PAIRS || !store->always || !load->always || load->size != store->size ||
-          !accesses_is_regular(nest, store) || !accesses_is_regular(nest, load) ||
-          lanes_of(nest, load)->step != lanes_of(nest, store)->step ||
-          load->address == store->address)
+  EACH (store, nest->accesses) {
+    if (store->is_write && !store->always)
+      return false;
+    EACH (load, nest->accesses)
+      if (blocks_may_follow(nest, store, load) &&
+          (++pairs > MOST_PAIRS || !load->always || load->size != store->size ||
+           !accesses_is_regular(nest, store) || !accesses_is_regular(nest, load) ||
+           lanes_of(nest, load)->step != lanes_of(nest, store)->step ||
+           load->address == store->address))
         return false;
-    }
+  }
   return true;
 }
 
@@ -102,19 +114,23 @@ static bool has_independent_points(struct nest *nest) {
   return !accesses_may_have_pivots(nest);
 }
 
-static bool gains_by_joining(struct nest *nest) {
-  if (nest->band < 2 || nest->plan->borders || !has_independent_points(nest))
-    return false;
-  EACH (access, nest->accesses)
-    if (lanes_of(nest, access)->step && blocks_find_twin(nest, access))
-      return true;
-  return false;
+// The rows of a plane are still in the nearest cache when they are loaded again, and planes are
+// not.
+static int choose_joined(struct nest *nest) {
+  if (nest->plan->borders || !has_independent_points(nest))
+    return STENCIL_NONE;
+  for (int place = nest->band > 2 ? nest->band - 3 : 0; place < nest->band - 1; place++)
+    EACH (access, nest->accesses)
+      if (lanes_of(nest, access)->step && access->split.strides[nest->plan->order[place]] &&
+          find_twin(nest, place, access) && find_twin(nest, place, access) != access)
+        return place;
+  return STENCIL_NONE;
 }
 
 // Such a load may be made before all else of its point.
 static bool may_be_neighbour(struct nest *nest, const struct access *load, int size) {
   EACH (store, nest->accesses)
-    if (store->is_write && store->index <= load->index && !plan_for(nest, load)->frozen)
+    if (blocks_may_follow(nest, store, load))
       return false;
   const struct lane_access *plan = lanes_of(nest, load);
   return load->always && load->size == size && plan->step == size && !plan->is_dead &&
@@ -161,10 +177,16 @@ static struct neighbour *find_neighbours(struct nest *nest, int size) {
 
 // Many streams defeat the processor's prefetcher, and in a grid whose side is a power of two they
 // all want the same few lines of its cache. With longer vectors, the start of a row counts for
-// more.
-bool blocks_joins(const struct blocks *blocks, int vector_bytes) {
-  enum { MOST_JOINED_STREAMS = 5 };
-  return blocks->may_join && blocks->streams <= MOST_JOINED_STREAMS + (vector_bytes == LINE_BYTES);
+// more, and so does a plane that need not come from the level 2 cache again.
+bool blocks_joins(const struct nest *nest, int vector_bytes) {
+  enum { MOST_STREAMS = 5, MOST_WIDE_STREAMS = 6, MOST_PLANE_STREAMS = 12 };
+  const struct blocks *blocks = nest->plan->blocks;
+  if (blocks->joined == STENCIL_NONE)
+    return false;
+  if (vector_bytes < LINE_BYTES)
+    return blocks->may_overlap && blocks->streams <= MOST_STREAMS;
+  return blocks->streams <=
+         (blocks->joined < nest->band - 2 ? MOST_PLANE_STREAMS : MOST_WIDE_STREAMS);
 }
 
 struct blocks *blocks_plan(struct nest *nest) {
@@ -180,8 +202,8 @@ struct blocks *blocks_plan(struct nest *nest) {
     struct blocks *blocks = NEW(nest->arena, struct blocks);
     *blocks = (struct blocks){widening,
                               store,
-                              gains_by_joining(nest),
-                              may_redo(nest),
+                              choose_joined(nest),
+                              may_overlap(nest),
                               count_streams(nest),
                               count_streams(nest) > MOST_UNAIDED_STREAMS ||
                                   (nest->band > 2 && store->array->has_rows),

@@ -18,20 +18,23 @@ struct neighbour {
 
 struct blocks {
   const struct widening *widening;
-  const struct access *store;   // that is aligned
-  bool may_join;                // rows into blocks
-  bool may_redo;                // unless a load meets a store of its own point
-  int streams;                  // rows that it walks along
-  bool prefetches;              // the processor would lose track of its rows
+  const struct access *store; // that is aligned
+  int joined;       // the place in the order of the loop whose rows join into blocks, or none
+  bool may_overlap; // the vectors of a row, unless a load follows a store to its address
+  int streams;      // rows that it walks along
+  bool prefetches;  // the processor would lose track of its rows
   struct neighbour *neighbours; // by access
 };
 
 // Needs the lanes. Null for any other kind of row.
 struct blocks *blocks_plan(struct nest *nest);
 
-bool blocks_joins(const struct blocks *blocks, int vector_bytes);
+bool blocks_joins(const struct nest *nest, int vector_bytes);
 
-// The load that has the same element as this one, for the point a row before; or null. Since the
+// Whether a point might load what it has stored.
+bool blocks_may_follow(struct nest *nest, const struct access *store, const struct access *load);
+
+// The load that has the same element as this one, for the row before in a block; or null. Since the
 // points are independent, neither of the two writes that element.
 const struct access *blocks_find_twin(struct nest *nest, const struct access *load);
 

@@ -18,6 +18,7 @@
 #include "rt/cpu/pace.h"
 #include "rt/cpu/run.h"
 #include "rt/gpu/launch.h"
+#include "rt/gpu/resident.h"
 #include "rt/gpu/stays.h"
 #include "rt/legality/legality.h"
 #include "rt/legality/sanitizers.h"
@@ -29,6 +30,7 @@
 #include "rt/report/trace.h"
 #include "rt/report/untiled.h"
 #include "rt/site/site.h"
+#include "rt/tiling/tile_sizes.h"
 #include "rt/verify/verify.h"
 
 enum { ROOM_BYTES = 64 << 10, LONG_TO_INSPECT = 1 << 29 };
@@ -205,8 +207,11 @@ static int64_t check_and_run(struct launch *launch, const char *clause, const vo
       (struct cause){.why = "this nest reads a table that a launch writes", launch->nest};
   struct device *device = disable_allows(launch) ? choose_device(clause) : NULL;
   launch->may_decline = device && device->kind == DEVICE_AUTO && launch->work >= LEAST_WORK;
-  if (launch->may_decline && !start_sees_all && start_device == device)
-    trials_enrol(launch->nest, launch->work);
+  bool may_step = device && device->kind == DEVICE_CPU && launch->work >= LEAST_STEP_WORK;
+  if ((launch->may_decline || may_step) && !start_sees_all && start_device == device)
+    trials_enrol(launch->nest, launch->work, launch->may_decline);
+  launch->is_on_trial = attempt.timed;
+  launch->usual_rate = trials_best_rate(launch->nest, launch->work);
   bool is_timed = settings.report || attempt.timed;
   int64_t started = is_timed ? report_own_nanoseconds() : 0, began = trace_clock();
   bool is_legal = device && may_launch(launch, device, frame);
@@ -226,6 +231,14 @@ static int64_t check_and_run(struct launch *launch, const char *clause, const vo
   if (!ran_on && __stencil_runtime_pending)
     sync_release(STENCIL_EVERYTHING);
   return ran_on ? outcome : fall_back(launch, launch_points(launch), started);
+}
+
+// A larger launch counts towards a move to a GPU.
+bool launch_queue_again(const struct stencil_nest *nest, const int64_t *words, int64_t work) {
+  enum { MOST_WORK = 1 << 21 };
+  return work < MOST_WORK && !start_sees_all && !settings.report && !settings.trace &&
+         !leader_is_retiring() && !sanitizers_are_on() && !resident_has_buffers() &&
+         queue_again(nest, words);
 }
 
 // Only a launch pays for this frame.

@@ -9,4 +9,7 @@ int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t wor
                     const char *clause, const void *frame);
 int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why);
 
+// Queues a step that repeats one in the queue, with no check. Returns whether it has.
+bool launch_queue_again(const struct stencil_nest *nest, const int64_t *words, int64_t work);
+
 #endif

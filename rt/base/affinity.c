@@ -48,14 +48,23 @@ void affinity_start(bool is_late) {
     add_places();
 }
 
-int affinity_count(void) {
-  cpu_set_t allowed = chosen;
-  return CPU_COUNT(&allowed) || sched_getaffinity(0, sizeof allowed, &allowed) == 0
-             ? CPU_COUNT(&allowed)
-             : (int)sysconf(_SC_NPROCESSORS_ONLN);
+static bool find_allowed(cpu_set_t *allowed) {
+  *allowed = chosen;
+  return CPU_COUNT(allowed) || sched_getaffinity(0, sizeof *allowed, allowed) == 0;
 }
 
-void affinity_widen(pthread_t thread) {
-  if (CPU_COUNT(&chosen))
-    pthread_setaffinity_np(thread, sizeof chosen, &chosen);
+int affinity_count(void) {
+  cpu_set_t allowed;
+  return find_allowed(&allowed) ? CPU_COUNT(&allowed) : (int)sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+// Linux often queues a new thread behind its creator, where it waits for 5 to 20 ms.
+void affinity_place(pthread_t thread) {
+  cpu_set_t allowed;
+  if (!find_allowed(&allowed))
+    return;
+  cpu_set_t others = allowed;
+  CPU_CLR((size_t)sched_getcpu(), &others);
+  pthread_setaffinity_np(thread, sizeof others, &others);
+  pthread_setaffinity_np(thread, sizeof allowed, &allowed);
 }

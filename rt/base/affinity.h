@@ -16,7 +16,7 @@ void affinity_start(bool is_late);
 
 int affinity_count(void);
 
-// For a thread that has just been started.
-void affinity_widen(pthread_t thread);
+// Moves a thread that has just been started off the caller's processor, and then allows it all.
+void affinity_place(pthread_t thread);
 
 #endif

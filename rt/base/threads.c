@@ -147,7 +147,7 @@ static bool start_worker(struct worker *worker) {
     return false;
   pool.started++;
   relay_count_workers(1);
-  affinity_widen(id);
+  affinity_place(id);
   pthread_detach(id);
   return true;
 }

@@ -37,7 +37,7 @@ struct trial {
   int bits, rounds;
   enum phase phase;
   enum way best, rival;
-  bool is_warm, checks_cost, may_skip, may_retire;
+  bool chooses, is_warm, checks_cost, may_skip, may_retire;
   uint64_t total, due[WAYS];
   double rates[WAYS];
   struct span {
@@ -69,7 +69,7 @@ static void free_table(void) {
   attempt = (struct attempt){0};
 }
 
-void trials_enrol(const struct stencil_nest *nest, int64_t work) {
+void trials_enrol(const struct stencil_nest *nest, int64_t work, bool chooses) {
   if (nest->leeway & (STENCIL_REORDERS | STENCIL_APPROXIMATES))
     return;
   if (!attempt.table) {
@@ -83,6 +83,7 @@ void trials_enrol(const struct stencil_nest *nest, int64_t work) {
   if (site && (trial->site != site || trial->bits != bits_of(work)))
     *trial = (struct trial){.site = site,
                             .bits = bits_of(work),
+                            .chooses = chooses,
                             .is_warm = true,
                             .may_skip = nest->flags & STENCIL_MAY_SKIP,
                             .may_retire = !settings.report && !pace_is_open(nest),
@@ -102,13 +103,25 @@ static void settle(struct trial *trial) {
   enter(trial, SETTLED);
 }
 
+static struct trial *find(const struct stencil_nest *nest, int64_t work) {
+  const struct site *site = site_if_known(nest);
+  struct trial *trial = site && attempt.table ? slot_of(site, bits_of(work)) : NULL;
+  return trial && trial->site == site && trial->bits == bits_of(work) ? trial : NULL;
+}
+
+double trials_best_rate(const struct stencil_nest *nest, int64_t work) {
+  const struct trial *trial = find(nest, work);
+  double rate = trial ? trial->rates[trial->best] : 0;
+  return rate && (rate < quickest || trial->rates[WAY_ORIGINAL] || !trial->chooses) ? rate
+                                                                                    : quickest;
+}
+
 void trials_start(const struct stencil_nest *nest, int64_t work) {
-  const struct site *site = nest && !__stencil_runtime_pending ? site_if_known(nest) : NULL;
-  struct trial *trial = site ? slot_of(site, bits_of(work)) : NULL;
+  struct trial *trial = nest && !__stencil_runtime_pending ? find(nest, work) : NULL;
   attempt.way = WAY_KERNEL;
   attempt.why = NULL;
   attempt.timed = NULL;
-  if (!trial || trial->site != site || trial->bits != bits_of(work))
+  if (!trial)
     return;
   if (trial->phase == SETTLED && trial->total >= trial->due[trial->rival])
     enter(trial, DEFENDING);
@@ -153,6 +166,8 @@ static void open_rounds(struct trial *trial, double rate) {
       attempt.threads > 1 ? due_after(trial, (alone > rate ? alone - rate : rate) * work) : never;
   uint64_t due = due_after(trial, (original - rate) * work);
   trial->due[WAY_ORIGINAL] = due > first ? due : first;
+  if (!trial->chooses)
+    trial->due[WAY_ORIGINAL] = trial->due[WAY_ONE_THREAD] = never;
   settle(trial);
 }
 

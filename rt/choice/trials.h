@@ -23,7 +23,12 @@ extern __thread struct attempt {
 } attempt;
 
 // Lets later launches of about this much work take part, if all ways give them the same bits.
-void trials_enrol(const struct stencil_nest *nest, int64_t work);
+// Unless it `chooses`, the trial only times the kernel.
+void trials_enrol(const struct stencil_nest *nest, int64_t work, bool chooses);
+
+// The nanoseconds for a unit of work in the quickest way that is known, and no more than an
+// original loop could take.
+double trials_best_rate(const struct stencil_nest *nest, int64_t work);
 
 // Sets up `attempt`, which must have a table; `nest` is null if the launch may not take part. It
 // takes no lock, and allocates nothing; nor does trials_stop.

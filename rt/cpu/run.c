@@ -43,48 +43,49 @@ int cpu_threads(const struct launch *launch) {
   return (int)max64(1, min64(most, launch->work / THREAD_WORK));
 }
 
-struct call {
-  stencil_kernel *kernel;
-  const int64_t *words, *first, *end;
-  int64_t *state;
-  const int64_t *shifts;
-};
-
 static void call_kernel(void *context) {
-  const struct call *call = context;
+  const struct cpu_call *call = context;
   call->kernel(call->words, call->first, call->end, call->state, call->shifts);
 }
 
-static void run_stretch(const struct launch *launch, struct call *call) {
+static void run_stretch(const struct launch *launch, struct cpu_call *call) {
   status_before_code();
   if (launch->nest->flags & STENCIL_DEEP)
     stack_call_deep(call_kernel, call);
   else
     call_kernel(call);
   if (!(launch->nest->flags & STENCIL_HIDES_FLAGS))
-    status_after_code(launch->turn, call->first, (int)launch->nest->band);
+    status_after_code(call->turn, call->first, (int)launch->nest->band);
 }
 
 // To tell which error is the last, a box is cut into stretches of the original order.
-// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes the state
-void cpu_run_box(const struct launch *launch, stencil_kernel *kernel, const int64_t *first,
-                 const int64_t *end, int64_t *state, const int64_t *shifts) {
+void cpu_run_call(const struct launch *launch, struct cpu_call *call) {
+  const int64_t *first = call->first, *end = call->end;
   int64_t band = launch->nest->band,
           cut = launch->nest->flags & STENCIL_ORDERS_ERRNO ? band - 1 : 0;
   while (cut > 0 && end[cut] - first[cut] == launch->counts[cut])
     cut--;
   if (cut == 0) {
-    run_stretch(launch, &(struct call){kernel, launch->words, first, end, state, shifts});
+    run_stretch(launch, call);
     return;
   }
   static const int64_t ones[STENCIL_MAX_DEPTH] = {1, 1, 1, 1, 1, 1, 1, 1};
   int64_t from[STENCIL_MAX_DEPTH], to[STENCIL_MAX_DEPTH];
+  struct cpu_call stretch = {call->kernel, call->words,  from,      to,
+                             call->state,  call->shifts, call->turn};
   memcpy(from, first, (size_t)band * sizeof *first);
   do {
     for (int depth = 0; depth < band; depth++)
       to[depth] = depth < cut ? from[depth] + 1 : end[depth];
-    run_stretch(launch, &(struct call){kernel, launch->words, from, to, state, shifts});
+    run_stretch(launch, &stretch);
   } while (pieces_next_tile(pieces_original_order, cut, first, end, ones, from));
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes the state
+void cpu_run_box(const struct launch *launch, stencil_kernel *kernel, const int64_t *first,
+                 const int64_t *end, int64_t *state, const int64_t *shifts) {
+  cpu_run_call(launch,
+               &(struct cpu_call){kernel, launch->words, first, end, state, shifts, launch->turn});
 }
 
 static void clear_states(const struct stencil_nest *nest, int64_t *states, int64_t count) {

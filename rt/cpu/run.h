@@ -23,4 +23,14 @@ int64_t *cpu_new_states(struct launch *launch, int64_t count);
 // Combines them, in order, into the launch's words, and frees them.
 void cpu_fold_states(struct launch *launch, int64_t *states, int64_t count);
 
+// The same for a launch that differs only in its kernels' words, and in its turn.
+struct cpu_call {
+  stencil_kernel *kernel;
+  const int64_t *words, *first, *end;
+  int64_t *state;
+  const int64_t *shifts;
+  int64_t turn;
+};
+void cpu_run_call(const struct launch *launch, struct cpu_call *call);
+
 #endif

@@ -33,8 +33,12 @@ PART(verify) static bool show(struct launch *launch, const struct view *view) {
   return clean;
 }
 
+bool sanitizers_are_on(void) {
+  return asan_first_poisoned || (tsan_read && tsan_write);
+}
+
 bool sanitizers_allow(struct launch *launch) {
-  if (!asan_first_poisoned && !(tsan_read && tsan_write))
+  if (!sanitizers_are_on())
     return true;
   legality_tighten(launch);
   for (int i = 0; i < launch->nest->access_count; i++) {

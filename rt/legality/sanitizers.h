@@ -5,6 +5,7 @@
 #include "rt/site/launch.h"
 
 // Of a legal launch. Refuses it if it may touch poisoned memory, for the original loop to report.
+bool sanitizers_are_on(void);
 bool sanitizers_allow(struct launch *launch);
 
 #endif

@@ -28,7 +28,7 @@ static struct range hull_of(const struct entry *entry, const struct view *reader
   const struct stencil_nest *nest = entry->kind == ENTRY_LAUNCH ? entry->launch->nest : NULL;
   int array = reader->access->array;
   struct range hull = {reader->low, reader->high}, none = {0};
-  if (!nest || entry->capture || entry->launch->is_large || nest->state_words ||
+  if (!nest || entry->capture || entry->has_twins || entry->launch->is_large || nest->state_words ||
       nest->probe_count || nest->flags & STENCIL_WAVEFRONT || array >= STENCIL_MAX_SHIFTED ||
       !(nest->shifted >> array & 1))
     return none;

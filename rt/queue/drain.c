@@ -11,6 +11,8 @@
 
 #include <stdlib.h>
 
+__thread int drain_tiled;
+
 struct batch {
   struct entry *const *entries;
   struct schedule schedule;
@@ -50,6 +52,7 @@ static void choose_kernels(const struct batch *batch) {
 }
 
 void drain_report_tiled(struct entry *const *entries, int count, int64_t started) {
+  drain_tiled += count;
   if (!settings.report)
     return;
   double time = (double)(report_nanoseconds() - started), work = 1;
@@ -118,7 +121,36 @@ void drain_trace_courses(struct entry *const *entries, int first, int end) {
   for (int i = 0; i < end; i++)
     work += min64(entries[i]->link.work, INT64_MAX / end);
   for (int i = first; i < end; i++)
-    entry_trace_courses(entries[i], last_of_same_nest(entries, i), work);
+    if (entries[i]->kind == ENTRY_LAUNCH && !entries[i]->is_twin)
+      entry_trace_courses(entries[i], last_of_same_nest(entries, i), work);
+}
+
+// Runs the next batch, and as many as repeat it on the same schedule. Returns where they end.
+static int run_batches(const struct chain *chain, struct entry *const *entries, int first,
+                       const struct ranges *dead) {
+  static const struct ranges none;
+  struct batch batch;
+  struct schedule *schedule = &batch.schedule;
+  if (!schedule_make(schedule, chain, first, settings_hardware())) {
+    explain(entries, chain->count, first, schedule->end, false);
+    run_one_by_one(entries, first, schedule->end);
+    return schedule->end;
+  }
+  int done = first, length = schedule->end - first;
+  while (length > 1 && !chain_repeats(chain, first, first + length, length))
+    length--;
+  if (length == 1)
+    length = schedule->end - first;
+  do {
+    length = (int)min64(length, chain->count - done);
+    schedule->end = first + length;
+    batch.entries = entries + done - first;
+    explain(entries, chain->count, done, done + length, true);
+    done += length;
+    run_tiled(&batch, done == chain->count ? dead : &none);
+  } while (chain_repeats(chain, first, done, length));
+  schedule_free(schedule);
+  return done;
 }
 
 void drain(struct entry *const *entries, int count, const struct ranges *dead) {
@@ -133,16 +165,8 @@ void drain(struct entry *const *entries, int count, const struct ranges *dead) {
     links[i] = entries[i]->link;
   int done = 0;
   if (links && chain_project(&chain, links, count))
-    for (struct batch batch = {.entries = entries}; done < count; done = batch.schedule.end) {
-      bool tiled = schedule_make(&batch.schedule, &chain, done, settings_hardware());
-      explain(entries, count, done, batch.schedule.end, tiled);
-      if (tiled) {
-        run_tiled(&batch, batch.schedule.end == count ? dead : &(struct ranges){0});
-        schedule_free(&batch.schedule);
-      } else {
-        run_one_by_one(entries, done, batch.schedule.end);
-      }
-    }
+    while (done < count)
+      done = run_batches(&chain, entries, done, dead);
   explain(entries, count, done, count, false);
   run_one_by_one(entries, done, count);
   chain_free(&chain);

@@ -15,4 +15,7 @@ PART(courses) void drain_trace_courses(struct entry *const *entries, int first, 
 // in proportion to their work.
 void drain_report_tiled(struct entry *const *entries, int count, int64_t started);
 
+// How many entries this thread has run together with others, since someone set this to zero.
+extern __thread int drain_tiled;
+
 #endif

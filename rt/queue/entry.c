@@ -18,10 +18,11 @@ static struct entry *new_entry(int kind, size_t extra, int views, int64_t words)
   size_t bytes = sizeof(struct entry) + extra + view_bytes + (size_t)words * sizeof(int64_t);
   struct entry *entry = malloc(bytes);
   if (entry)
-    *entry = (struct entry){.kind = kind,
-                            .link = {.views = (struct view *)((char *)(entry + 1) + extra)},
-                            .bytes = (int64_t)bytes,
-                            .words = (int64_t *)((char *)(entry + 1) + extra + view_bytes)};
+    *entry = (struct entry){
+        .kind = kind,
+        .link = {.views = (struct view *)((char *)(entry + 1) + extra), .is_host = true},
+        .bytes = (int64_t)bytes,
+        .words = (int64_t *)((char *)(entry + 1) + extra + view_bytes)};
   return entry;
 }
 
@@ -35,12 +36,28 @@ struct entry *entry_of_launch(struct launch *launch) {
   if (!entry)
     return NULL;
   entry->launch = (struct launch *)(entry + 1);
-  entry->link = (struct link){(int)nest->band,         launch->counts, launch->views,
-                              (int)nest->access_count, launch->work,   nest->cpu_tile};
+  entry->link =
+      (struct link){(int)nest->band, launch->counts, launch->views, (int)nest->access_count,
+                    launch->work,    nest->cpu_tile, false};
   entry->bytes += nest->access_count * (int64_t)sizeof *launch->views;
   entry->nanoseconds = pace_estimate(launch);
   entry->kernel = cpu_kernel(launch, false);
+  entry->turn = launch->turn;
   launch_move(entry->launch, launch, entry->words);
+  return entry;
+}
+
+struct entry *entry_of_twin(struct entry *earlier, const int64_t *words) {
+  size_t word_bytes = (size_t)earlier->launch->nest->state_first * sizeof *words;
+  struct entry *entry = malloc(sizeof *entry + word_bytes);
+  if (!entry)
+    return NULL;
+  earlier->has_twins = true;
+  *entry = *earlier;
+  entry->is_twin = true;
+  entry->bytes = (int64_t)(sizeof *entry + word_bytes);
+  entry->turn = status_next_turn();
+  entry->words = memcpy(entry + 1, words, word_bytes);
   return entry;
 }
 
@@ -125,8 +142,6 @@ static struct course *trace_course(struct launch *launch, const struct view *vie
 
 void entry_trace_courses(struct entry *entry, const struct entry *earlier, int64_t chain_work) {
   enum { NARROW = 64 }; // bytes, as between the two colours of a board
-  if (entry->kind != ENTRY_LAUNCH)
-    return;
   struct launch *launch = entry->launch;
   if (earlier && (!earlier->courses || !inspects_alike(launch, earlier->launch))) {
     earlier = NULL;
@@ -161,7 +176,8 @@ void entry_run_box(const struct entry *entry, const int64_t *first, const int64_
     if (entry->capture)
       capture_run_box(entry, first, end, shifts);
     else
-      cpu_run_box(entry->launch, entry->kernel, first, end, entry_state(entry), shifts);
+      cpu_run_call(entry->launch, &(struct cpu_call){entry->kernel, words, first, end,
+                                                     entry_state(entry), shifts, entry->turn});
     break;
   case ENTRY_STORE:
     status_before_code();
@@ -180,8 +196,16 @@ void entry_run_box(const struct entry *entry, const int64_t *first, const int64_
 
 void entry_run(const struct entry *entry) {
   static const int64_t origin[STENCIL_MAX_DEPTH];
-  if (entry->kind == ENTRY_LAUNCH && !entry->capture && cpu_run(entry->launch))
-    return;
+  if (entry->kind == ENTRY_LAUNCH && !entry->capture) {
+    struct launch *launch = entry->launch;
+    int64_t *own = launch->words;
+    launch->words = entry->words;
+    launch->turn = entry->turn;
+    bool is_done = cpu_run(launch);
+    launch->words = own;
+    if (is_done)
+      return;
+  }
   int64_t shifts[STENCIL_SHIFTS] = {0};
   if (entry->kind == ENTRY_LAUNCH)
     shifts[STENCIL_SERIAL_STATE] = (int64_t)(uintptr_t)entry_state(entry);
@@ -189,7 +213,7 @@ void entry_run(const struct entry *entry) {
 }
 
 void entry_free(struct entry *entry) {
-  if (entry->kind == ENTRY_LAUNCH) {
+  if (entry->kind == ENTRY_LAUNCH && !entry->is_twin) {
     for (int i = 0; entry->courses && i < entry->launch->nest->probe_count; i++)
       free(entry->courses[i]);
     free((void *)entry->courses);

@@ -16,12 +16,12 @@ struct entry {
       stencil_kernel *kernel;  // for its tiles
       struct course **courses; // for each probe, if any has one
       struct capture *capture; // or null
+      // A *twin* shares the launch of an earlier entry, and has only its words and turn.
+      bool is_twin, has_twins;
     };
-    struct {
-      const struct stencil_store *store;
-      int64_t turn; // see status.h
-    };
+    const struct stencil_store *store;
   };
+  int64_t turn;   // see status.h
   int64_t *words; // a move's or a fill's are its arguments
 };
 
@@ -41,6 +41,8 @@ static inline struct range entry_place(const struct entry *entry, int index) {
 
 // Takes over what the launch's check allocated.
 struct entry *entry_of_launch(struct launch *launch);
+// For a launch without results, whose check would be the same as that of `earlier`.
+struct entry *entry_of_twin(struct entry *earlier, const int64_t *words);
 // The loads with a bit in `captured` are made at once, so that their bytes are free to change.
 struct entry *entry_of_store(const struct stencil_store *store, const int64_t *words,
                              uint32_t captured);

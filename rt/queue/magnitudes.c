@@ -105,14 +105,15 @@ static double apply(const struct stencil_rule *rule, double first, double second
   return exact * for_rounding + for_underflow;
 }
 
-static bool follow_rules(struct magnitudes *magnitudes, const struct launch *launch) {
+static bool follow_rules(struct magnitudes *magnitudes, const struct entry *entry) {
+  const struct launch *launch = entry->launch;
   double values[STENCIL_MAX_RULES];
   bool is_finite = true;
   for (int i = 0; i < launch->nest->rule_count; i++) {
     const struct stencil_rule *rule = &launch->nest->rules[i];
     double value = rule->constant;
     if (rule->kind == STENCIL_RULE_WORD)
-      value = magnitude_in(launch->words[rule->first], rule->is_double);
+      value = magnitude_in(entry->words[rule->first], rule->is_double);
     else if (rule->kind == STENCIL_RULE_LOAD)
       value = largest_in(magnitudes, &launch->views[rule->first], rule->is_double);
     else if (rule->kind == STENCIL_RULE_TERM)
@@ -155,7 +156,7 @@ bool magnitudes_follow(struct magnitudes *magnitudes, const struct entry *entry)
     return false;
   }
   const struct stencil_nest *nest = entry->launch->nest;
-  bool is_finite = nest->rule_count && follow_rules(magnitudes, entry->launch);
+  bool is_finite = nest->rule_count && follow_rules(magnitudes, entry);
   EACH_VIEW (view, &entry->link)
     if (!nest->rule_count && view_has(view, STENCIL_WRITE))
       note_write(magnitudes, (struct range){view->low, view->high}, false, INFINITY);

@@ -12,11 +12,13 @@
 #include "rt/queue/drain.h"
 #include "rt/queue/pipeline.h"
 #include "rt/queue/results.h"
+#include "rt/queue/steps.h"
 #include "rt/report/untiled.h"
 #include "rt/tiling/tile_sizes.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   MAX_ENTRIES = 2048,
@@ -39,6 +41,8 @@ struct queue {
   struct ranges reads, writes;
   struct ranges dead; // since the last entry
   struct results results;
+  struct steps steps;
+  int64_t hold; // of signals, in which all of its steps were checked; or zero
   struct entry *entries[MAX_ENTRIES];
 };
 
@@ -77,6 +81,7 @@ static void drain_all(void) {
   int64_t started = clock_now();
   struct float_modes current = float_modes_now();
   float_modes_restore(full->modes);
+  drain_tiled = 0;
   int done = results_drain(&full->results, full->entries);
   if (full->run)
     full->run(full->entries, full->count, 0, full->device);
@@ -85,6 +90,8 @@ static void drain_all(void) {
   float_modes_restore(current);
   int64_t nanoseconds = clock_now() - started;
   pace_in_queue += nanoseconds;
+  if (full->steps.site)
+    steps_judge(&full->steps, full->count, drain_tiled);
   if (full->nanoseconds >= PACE_TIMED)
     learn_pace(full, nanoseconds);
   for (int i = 0; i < full->count; i++)
@@ -139,11 +146,15 @@ void queue_sync_launch(const struct launch *launch) {
 }
 
 // Under a `data` promise the program may have changed the modes since the last entry.
+static bool is_full(void) {
+  return (queue->count >= (queue->steps.site ? queue->steps.most : MAX_ENTRIES) ||
+          queue->bytes > MAX_BYTES || queue->results.count == MOST_WANTED ||
+          queue->small_in_a_row > MOST_SMALL_IN_A_ROW ||
+          !float_modes_equal(queue->modes, float_modes_now()));
+}
+
 static void make_room(void) {
-  if (queue &&
-      (queue->count == MAX_ENTRIES || queue->bytes > MAX_BYTES ||
-       queue->results.count == MOST_WANTED || queue->small_in_a_row > MOST_SMALL_IN_A_ROW ||
-       !float_modes_equal(queue->modes, float_modes_now())))
+  if (queue && is_full())
     drain_because("too many stores and small launches follow it");
 }
 
@@ -166,6 +177,8 @@ static bool add_footprint(const struct view *views, int count) {
 }
 
 static void append(struct entry *entry, bool is_large) {
+  if (entry->kind == ENTRY_LAUNCH)
+    steps_add(&queue->steps, entry->launch);
   queue->entries[queue->count++] = entry;
   queue->dead.count = 0;
   queue->bytes += entry->bytes;
@@ -235,15 +248,62 @@ static bool is_within_host(void) {
   return promises->host_reads.count || promises->host_writes.count;
 }
 
+static bool has_fresh_tables(const struct launch *launch) {
+  const struct stencil_nest *nest = launch->nest;
+  for (const struct stencil_probe *probe = nest->probes; probe < nest->probes + nest->probe_count;
+       probe++)
+    for (int i = 0; i < probe->source_count; i++) {
+      const struct view *view = &launch->views[nest->sources[probe->first_source + i]];
+      if (!view->empty && (!view_is_kernels(view) || conflicts(view->low, view->high, false)))
+        return false;
+    }
+  return true;
+}
+
+// The check of a launch rests on its words after the kernels', and on its tables. Whatever writes
+// to a table that an entry reads is queued too, or drains.
+static struct entry *add_twin(const struct stencil_nest *nest, const int64_t *words) {
+  enum { FARTHEST = 48 };
+  if (!queue || queue->hold != signals_hold_number() || !queue->hold || nest->state_words ||
+      nest->flags & (STENCIL_WAVEFRONT | STENCIL_DEEP))
+    return NULL;
+  for (int i = queue->count - 1; i >= 0 && i >= queue->count - FARTHEST; i--) {
+    struct entry *earlier = queue->entries[i];
+    if (earlier->kind != ENTRY_LAUNCH || earlier->launch->nest != nest || earlier->capture ||
+        memcmp(earlier->words + nest->kernel_words, words + nest->kernel_words,
+               (size_t)(nest->state_first - nest->kernel_words) * sizeof *words) != 0)
+      continue;
+    struct entry *entry = has_fresh_tables(earlier->launch) ? entry_of_twin(earlier, words) : NULL;
+    if (entry)
+      append(entry, entry->launch->is_step);
+    return entry;
+  }
+  return NULL;
+}
+
+bool queue_again(const struct stencil_nest *nest, const int64_t *words) {
+  return queue && queue->hold && !is_full() && !is_within_host() && add_twin(nest, words);
+}
+
 static struct entry *add_launch(struct launch *launch, bool is_large) {
-  struct entry *entry = add_footprint(launch->views, (int)launch->nest->access_count)
-                            ? entry_of_launch(launch)
-                            : NULL;
+  bool opens = !queue;
+  struct entry *entry = is_large || is_within_host() ? NULL : add_twin(launch->nest, launch->words);
+  if (entry)
+    return entry;
+  if (add_footprint(launch->views, (int)launch->nest->access_count))
+    entry = entry_of_launch(launch);
   if (!entry) {
     drain_all();
     return NULL;
   }
-  append(entry, is_large);
+  if (is_large) {
+    queue->steps.site = NULL;
+    queue->hold = 0;
+  } else if (opens && launch->is_step) {
+    steps_open(&queue->steps, launch);
+    queue->hold = signals_hold_number();
+  }
+  append(entry, is_large || launch->is_step);
   if (launch->nest->state_words)
     results_add(&queue->results, entry, launch->words);
   queue->overlaps = is_within_host();
@@ -298,7 +358,10 @@ static const char fits[] = "its arrays fit the caches";
 static const char *why_it_need_not_wait(struct launch *launch) {
   if (queue_is_on_gpu())
     return "this nest runs on the CPU, and others on a GPU";
-  if (!launch->is_large && (!launch_conflicts(launch) || frees_by_captures(launch)))
+  if (queue && queue->steps.site && launch->nest->leeway & STENCIL_APPROXIMATES)
+    return "under 'approx' its bits depend on its tiles, which a clock may not choose";
+  if (!launch->is_large && !launch->is_step &&
+      (!launch_conflicts(launch) || frees_by_captures(launch)))
     return fits;
   if (!sharing_may_wait(launch))
     return "this nest uses a shared mapping";
@@ -306,19 +369,30 @@ static const char *why_it_need_not_wait(struct launch *launch) {
                                         : NULL;
 }
 
-struct entry *queue_launch(struct launch *launch) {
-  launch->is_large = may_be_large(launch) || pipeline_wants(launch) || launch->must_wait;
-  if (!queue && (launch->untiled = launch->is_large ? why_it_cannot_wait(launch) : fits))
-    return NULL;
+// Returns why not, or null.
+static const char *decide_to_wait(struct launch *launch) {
+  const char *obstacle = launch->is_large || launch->is_step ? why_it_cannot_wait(launch) : fits;
+  if (!queue && obstacle)
+    return obstacle;
   signals_hold();
-  make_room();
   view_narrow_all(launch);
   launch->is_large = may_be_large(launch) && is_large(launch);
   launch->is_large |= pipeline_wants(launch) || launch->must_wait;
-  const char *obstacle = why_it_cannot_wait(launch);
-  launch->untiled = obstacle ? obstacle : why_it_need_not_wait(launch);
-  if (!launch->untiled)
+  obstacle = why_it_cannot_wait(launch);
+  return obstacle ? obstacle : why_it_need_not_wait(launch);
+}
+
+struct entry *queue_launch(struct launch *launch) {
+  launch->is_large = may_be_large(launch) || pipeline_wants(launch) || launch->must_wait;
+  if (queue) {
+    signals_hold();
+    make_room();
+  }
+  launch->is_step = (!queue || queue->steps.site) && steps_want(launch, queue);
+  if (!(launch->untiled = decide_to_wait(launch)))
     return add_launch(launch, launch->is_large);
+  if (!queue && launch->is_step)
+    steps_refuse(launch);
   untiled_cause = (struct cause){.why = launch->untiled, launch->nest};
   queue_sync_launch(launch);
   return NULL;

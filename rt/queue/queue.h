@@ -1,6 +1,7 @@
 // This thread's launches that wait for one device, so that they can be tiled or fused.
 //
-// On the CPU, a launch that is too large for the caches opens the queue. After that, anything that
+// On the CPU, a launch that is too large for the caches opens the queue, and so does a step of
+// steps.h. After that, anything that
 // must follow a queued entry is queued too, and anything else that is small runs at once. A GPU's
 // queue holds only launches, and no more than one variant can take, lest the card idle.
 #ifndef STENCIL_RT_QUEUE_QUEUE_H
@@ -16,6 +17,8 @@ bool queue_writes_any(const struct ranges *ranges);
 
 // Each of these queues its work, or else returns null or false once it may run at once.
 PART(queue) struct entry *queue_launch(struct launch *launch);
+// Queues a launch that needs no check, since it repeats a step that waits. Or else does nothing.
+PART(queue) bool queue_again(const struct stencil_nest *nest, const int64_t *words);
 bool queue_store(const struct stencil_store *store, const int64_t *words);
 bool queue_move(int64_t to, int64_t from, int64_t size);
 bool queue_fill(int64_t to, int byte, int64_t size);

@@ -25,6 +25,9 @@ struct launch {
   bool may_decline; // under `auto`, where the original loop runs if it is expected to be faster
   bool must_wait;   // in the queue, however small it is
   bool is_alone;    // it takes one thread, although it has work for more
+  bool is_on_trial; // its time is being taken
+  // The nanoseconds for a unit of work in the best way that does not wait.
+  double usual_rate;
   // Makes current what a probe reads, before its first run. May be null.
   void (*before_probe)(struct launch *launch, int probe);
   // If it is to pause for signal handlers, when it has done some first part of its points; or null.
@@ -56,6 +59,7 @@ struct launch {
   const char *untiled;       // why it does not wait in the queue, or null
   bool drops_results;        // nobody wants them
   bool is_large;             // for the caches
+  bool is_step;              // it waits all the same, as in steps.h
   char reason[320];          // why it does not run where it was meant to
   struct page_cache pages;
 };

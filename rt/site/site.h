@@ -12,6 +12,10 @@ struct site {
   struct report_row *_Atomic report_row; // report.c: the one used last
   struct loaded_kernel *kernels;         // grid.c
   _Atomic double nanoseconds_per_work;   // pace.c; zero if unknown
+  struct {
+    int64_t launches; // that ran at once, less those that must before the next try
+    _Atomic int64_t credit, losses;
+  } steps; // steps.c
 };
 
 // Held only briefly, and across fork. It starts a hold of signals.

@@ -9,6 +9,7 @@
 
 enum {
   SHORTEST_CUT = 32,   // a shorter loop runs over fields, or is not worth cutting
+  SHORTEST_SIDE = 12,  // but for a grid that is small all round
   MOST_COMPONENTS = 32 // of an access that reaches into separate parts of its array
 };
 
@@ -31,9 +32,16 @@ static struct grid *grid_of(const struct chain *chain, const struct view *view) 
   return &chain->arrays[chain_array_of(chain, view)];
 }
 
+static bool is_short(const struct link *link, int64_t count) {
+  bool is_side = link->band > 1 && count >= SHORTEST_SIDE;
+  for (int depth = 0; depth < link->band; depth++)
+    is_side &= link->counts[depth] <= 4 * count;
+  return count < SHORTEST_CUT && !is_side;
+}
+
 // How far the address moves in most steps of a long loop of the band; zero for any other loop.
 static int64_t usual_stride(const struct link *link, const struct view *view, int depth) {
-  if (depth >= view->box.depth || link->counts[depth] < SHORTEST_CUT)
+  if (depth >= view->box.depth || is_short(link, link->counts[depth]))
     return 0;
   int64_t stride = view->strides[depth];
   for (const struct spread *spread = view->spreads; spread < view->spreads + view->spread_count;
@@ -62,11 +70,45 @@ static void learn_shape(struct grid *grid, const struct link *link, const struct
   grid->written |= view_has(view, STENCIL_WRITE);
 }
 
+#define EACH_NEW_LINK(each, chain)                                                                 \
+  for (const struct link *(each) = (chain)->links; (each) < (chain)->links + (chain)->count;       \
+       (each)++)                                                                                   \
+    if ((chain)->projections[(each) - (chain)->links].like == (each) - (chain)->links)
+
+// Twins share their views.
+static bool are_alike(const struct link *a, const struct link *b) {
+  if (!a->is_host || !b->is_host)
+    return a->views == b->views;
+  bool same = a->band == b->band && a->view_count == b->view_count;
+  for (int i = 0; same && i < a->view_count; i++)
+    same = a->views[i].access == b->views[i].access && a->views[i].low == b->views[i].low &&
+           a->views[i].high == b->views[i].high;
+  return same;
+}
+
+static void find_likes(struct chain *chain) {
+  enum { FARTHEST = 48 };
+  for (int i = 0; i < chain->count; i++) {
+    int *like = &chain->projections[i].like;
+    *like = i;
+    for (int earlier = i - 1; *like == i && earlier >= 0 && earlier >= i - FARTHEST; earlier--)
+      if (are_alike(&chain->links[i], &chain->links[earlier]))
+        *like = chain->projections[earlier].like;
+  }
+}
+
+bool chain_repeats(const struct chain *chain, int first, int later, int length) {
+  bool repeats = later < chain->count;
+  for (int i = 0; repeats && i < length && later + i < chain->count; i++)
+    repeats = chain->projections[first + i].like == chain->projections[later + i].like;
+  return repeats;
+}
+
 static bool find_arrays(struct chain *chain) {
   // In half bytes, so that arrays that merely follow each other stay apart.
   struct ranges hulls = {0};
   bool found = true;
-  for (const struct link *link = chain->links; link < chain->links + chain->count; link++)
+  EACH_NEW_LINK (link, chain)
     EACH_VIEW (view, link)
       found = found && ranges_add(&hulls, 2 * view->low, 2 * view->high - 1);
   found = found && (chain->arrays = calloc((size_t)hulls.count + 1, sizeof *chain->arrays));
@@ -74,10 +116,12 @@ static bool find_arrays(struct chain *chain) {
     chain->arrays[chain->array_count++] =
         (struct grid){.low = hulls.items[i].low / 2, .high = (hulls.items[i].high + 1) / 2};
   ranges_free(&hulls);
-  for (const struct link *link = chain->links; found && link < chain->links + chain->count; link++)
+  if (!found)
+    return false;
+  EACH_NEW_LINK (link, chain)
     EACH_VIEW (view, link)
       learn_shape(grid_of(chain, view), link, view);
-  return found;
+  return true;
 }
 
 // The view that says most about where a link lies: one that moves, through the best-known array.
@@ -162,7 +206,7 @@ struct builder {
   const struct spread *bent; // whose course runs along the side's loop, or null
   int rest_count;
   struct spread rest[STENCIL_MAX_DEPTH + STENCIL_MAX_TERMS + 1];
-  bool failed;
+  bool is_short, failed;
 };
 
 // The points of a stencil make one wide reach.
@@ -206,7 +250,7 @@ static int64_t residue(int64_t stride, int64_t modulus) {
 static void add_wrapped(struct builder *builder, struct reach reach) {
   int64_t modulus = builder->modulus;
   // The points of a short loop do not reach over what lies between them.
-  while (builder->side->count < SHORTEST_CUT && reach.end - reach.first > 1) {
+  while (builder->is_short && reach.end - reach.first > 1) {
     struct reach point = reach;
     point.end = ++reach.first;
     reach.base += reach.stride;
@@ -292,7 +336,9 @@ static bool add_view(struct chain *chain, struct projection *projection, int axi
   struct builder builder = {.chain = chain,
                             .side = &projection->sides[axis],
                             .modulus = axis == AXIS_MINOR && rank_of(grid) == 2 ? pitch : 0,
-                            .apart = axis == AXIS_MAJOR ? 2 * pitch : INT64_MAX};
+                            .apart = axis == AXIS_MAJOR ? 2 * pitch : INT64_MAX,
+                            .is_short = is_short(&chain->links[projection - chain->projections],
+                                                 projection->sides[axis].count)};
   struct reach reach = {.array = (int)(grid - chain->arrays),
                         .writes = view_has(view, STENCIL_WRITE),
                         .end = builder.side->count,
@@ -342,10 +388,17 @@ bool chain_project(struct chain *chain, const struct link *links, int count) {
   *chain = (struct chain){.links = links, .count = count, .reach_capacity = 8 * count};
   chain->projections = calloc((size_t)count, sizeof *chain->projections);
   chain->reaches = malloc((size_t)chain->reach_capacity * sizeof *chain->reaches);
-  if (!chain->projections || !chain->reaches || !find_arrays(chain))
+  if (!chain->projections || !chain->reaches)
+    return false;
+  find_likes(chain);
+  if (!find_arrays(chain))
     return false;
   for (int i = 0; i < count; i++) {
     struct projection *projection = &chain->projections[i];
+    if (projection->like != i) {
+      *projection = chain->projections[projection->like];
+      continue;
+    }
     choose_loops(chain, &links[i], projection);
     for (int axis = 0; axis < AXES; axis++) {
       projection->sides[axis].first_reach = chain->reach_count;

@@ -19,6 +19,7 @@ struct link {
   int view_count;
   int64_t work;
   const int64_t *tile; // the user's, by depth, or null
+  bool is_host;        // its views are plain ranges of bytes
 };
 
 #define EACH_VIEW(each, link)                                                                      \
@@ -45,6 +46,7 @@ struct side {
 struct projection {
   struct side sides[AXES];
   int64_t fold; // a flat loop over a grid counts major * fold + minor; or zero
+  int like;     // the first of the recent links that touch the same; perhaps itself
 };
 
 struct chain {
@@ -60,6 +62,10 @@ struct chain {
 // Fails only for want of memory. The caller frees the chain either way.
 bool chain_project(struct chain *chain, const struct link *links, int count);
 void chain_free(struct chain *chain);
+
+// Whether the links from `later` on touch what those from `first` do, for `length` or up to the
+// end.
+bool chain_repeats(const struct chain *chain, int first, int later, int length);
 
 int chain_array_of(const struct chain *chain, const struct view *view);
 struct range chain_hull(const struct chain *chain, int array);

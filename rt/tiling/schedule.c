@@ -22,12 +22,13 @@ static struct side side_of(const struct schedule *schedule, int link, int axis) 
 static bool is_balanced(const struct schedule *schedule, int axis, const struct side *side,
                         const struct run *run, bool is_heavy) {
   int trapezoids = schedule->shape.trapezoids[axis];
+  int whole = trapezoids - (axis == AXIS_MAJOR && schedule->shape.has_halves);
   double gap = 2.0 * (double)schedule->shape.skew / (double)schedule->counts[axis];
   double share = (double)(run->end - run->first - 1) / (double)side->count;
   if (run->label == LABEL_CLASH)
     return false;
   if (run->label < trapezoids)
-    return !is_heavy || trapezoids == 1 || share <= 1.5 / trapezoids + gap / 2;
+    return !is_heavy || trapezoids == 1 || share <= 1.5 / whole + gap / 2;
   return share * (is_heavy ? 1 : __builtin_fabs(side->to - side->from)) <= gap;
 }
 
@@ -40,10 +41,16 @@ static bool add_link(struct schedule *schedule, struct labeller *labellers, int 
   for (int axis = 0; axis < AXES; axis++) {
     struct labeller *labeller = &labellers[axis];
     sides[axis] = side_of(schedule, link, axis);
+    struct side placed = sides[axis];
+    if (axis == AXIS_MAJOR && schedule->shape.has_halves) {
+      double parts = schedule->shape.trapezoids[axis];
+      placed.from = (placed.from * (parts - 1) + 0.5) / parts;
+      placed.to = (placed.to * (parts - 1) + 0.5) / parts;
+    }
     before[axis] = labeller->runs.count;
     if (schedule->shape.trapezoids[axis] == 1)
-      sides[axis].reach_count = 0;
-    labels_choose(labeller, &sides[axis], (struct run){.end = sides[axis].count, .link = link});
+      placed.reach_count = sides[axis].reach_count = 0;
+    labels_choose(labeller, &placed, (struct run){.end = sides[axis].count, .link = link});
     fits &= !is_heavy || sides[axis].count > 1 || schedule->shape.trapezoids[axis] == 1;
     for (int i = before[axis]; i < labeller->runs.count; i++)
       fits &= is_balanced(schedule, axis, &sides[axis], &labeller->runs.items[i], is_heavy);
@@ -79,10 +86,12 @@ static int find_grid(struct schedule *schedule, struct hardware hardware) {
     if (chain->links[i].work >= link->work / LIGHT &&
         chain->projections[i].sides[AXIS_MINOR].count == 1)
       schedule->counts[AXIS_MINOR] = 1;
-  if (schedule->counts[AXIS_MAJOR] == 1 || tile_sizes_fit_cache(hardware, chain_footprint(link, 1)))
+  if (schedule->counts[AXIS_MAJOR] == 1 ||
+      (link->work < LEAST_STEP_WORK && tile_sizes_fit_cache(hardware, chain_footprint(link, 1))))
     return STENCIL_NONE;
-  schedule->shape = tile_sizes_choose(
-      hardware, schedule->counts, chain_footprint(link, end - sweep), chain->count - sweep, tile);
+  schedule->shape =
+      tile_sizes_choose(hardware, schedule->counts, chain_footprint(link, end - sweep), link->work,
+                        chain->count - sweep, tile);
   return sweep;
 }
 
@@ -149,6 +158,7 @@ static struct runs cut_into_tiles(const struct schedule *schedule, int axis, str
 
 struct visit {
   const struct chain *chain;
+  int end;
   schedule_visitor *visitor;
   void *context;
 };
@@ -183,7 +193,8 @@ static void visit_box(const struct visit *visit, const struct run *major, const 
 
 static void visit_tile(const struct visit *visit, struct runs majors, struct runs minors) {
   const struct run *start = minors.items, *stop = minors.items + minors.count;
-  for (const struct run *major = majors.items; major < majors.items + majors.count; major++) {
+  for (const struct run *major = majors.items;
+       major < majors.items + majors.count && major->link < visit->end; major++) {
     while (start < stop && start->link < major->link)
       start++;
     for (const struct run *minor = start; minor < stop && minor->link == major->link; minor++)
@@ -212,7 +223,7 @@ void schedule_visit(const struct schedule *schedule, int phase, int task, schedu
       runs[axis] = tiles[axis];
   }
 
-  struct visit visit = {schedule->chain, visitor, context};
+  struct visit visit = {schedule->chain, schedule->end, visitor, context};
   for (int column = 0; column < runs[AXIS_MINOR].count;) {
     struct runs minors = runs_with_label(runs[AXIS_MINOR], runs[AXIS_MINOR].items[column].label);
     for (int row = 0; row < runs[AXIS_MAJOR].count;) {

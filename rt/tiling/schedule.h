@@ -14,7 +14,7 @@ enum { SCHEDULE_PHASES = AXES + 1 };
 
 struct schedule {
   const struct chain *chain;
-  int first, end;       // its links
+  int first, end;       // its links; the caller may lower the end
   int64_t counts[AXES]; // of its grid
   struct tile_sizes shape;
   struct runs parts[AXES];

@@ -5,8 +5,9 @@ enum {
   TASKS_PER_THREAD = 4,
   LEAST_SKEW = 2,
   // By then the trips through memory are a small part of the time.
-  ENOUGH_SKEW_IN_ROWS = 32,
-  ENOUGH_SKEW_IN_PLANES = 12,
+  ENOUGH_SKEW_IN_ROWS = 48,
+  ENOUGH_SKEW_IN_PLANES = 24,
+  TILE_PLANES = 4,
   TILE_ROWS = 8,
   WIDEST_REACH = 8,   // of one link, so that a short chain gets more trapezoids
   LARGEST_POINT = 256 // bytes in all arrays; more is taken for a row of a plane
@@ -28,7 +29,8 @@ static int64_t most_trapezoids(int64_t count, int64_t skew) {
   return max64(1, count / (3 * skew));
 }
 
-static void share_among_threads(struct tile_sizes *shape, int threads, const int64_t *counts) {
+static void share_among_threads(struct tile_sizes *shape, int threads, int tasks,
+                                const int64_t *counts) {
   int64_t majors, minors;
   for (;; shape->skew = max64(shape->skew * 3 / 4, LEAST_SKEW)) {
     majors = most_trapezoids(counts[AXIS_MAJOR], shape->skew);
@@ -37,10 +39,11 @@ static void share_among_threads(struct tile_sizes *shape, int threads, const int
       break;
   }
   if (majors >= threads) {
-    int64_t wanted = max64(TASKS_PER_THREAD, divide_up(shape->tiles[AXIS_MAJOR],
-                                                       (int64_t)MOST_TILES_PER_TASK * threads));
+    int64_t wanted =
+        max64(tasks, divide_up(shape->tiles[AXIS_MAJOR], (int64_t)MOST_TILES_PER_TASK * threads));
     majors = min64(majors / threads, wanted) * threads;
     minors = 1;
+    majors += shape->has_halves = threads > 1;
   } else {
     // The pair that keeps the most threads busy, and of those the one with fewest columns.
     int64_t best[AXES] = {majors, 1}, best_busy = 0;
@@ -67,8 +70,23 @@ static int64_t working_set(struct hardware hardware) {
   return max64(hardware.level2_bytes * 3 / 4, share);
 }
 
+// Each thread keeps one trapezoid in its own cache. A deeper batch spares barriers, but its gaps
+// move between the caches, and leave a thread idle.
+static struct tile_sizes choose_in_cache(int threads, const int64_t *counts, int64_t work) {
+  enum { BARRIERS_WORK = 1 << 19, USUAL_SKEW = 4 };
+  struct tile_sizes shape = {
+      .tiles = {1, 1}, .skew = max64(root(BARRIERS_WORK * counts[AXIS_MAJOR] / work), USUAL_SKEW)};
+  share_among_threads(&shape, threads, 1, counts);
+  return shape;
+}
+
 struct tile_sizes tile_sizes_choose(struct hardware hardware, const int64_t *counts, int64_t bytes,
-                                    int links, const int64_t *tile) {
+                                    int64_t work, int links, const int64_t *tile) {
+  if (tile_sizes_fit_cache(hardware, bytes))
+    hardware.threads = (int)max64(1, min64(hardware.threads, work / STEP_THREAD_WORK));
+  if (bytes <= hardware.level2_bytes * hardware.threads * 3 / 4 && !tile[AXIS_MAJOR] &&
+      !tile[AXIS_MINOR])
+    return choose_in_cache(hardware.threads, counts, work);
   int64_t cell = divide_up(bytes, counts[AXIS_MAJOR] * counts[AXIS_MINOR]);
   int64_t cells = working_set(hardware) / cell, height = 1, width = 1, skew;
   if (counts[AXIS_MINOR] == 1) {
@@ -76,20 +94,25 @@ struct tile_sizes tile_sizes_choose(struct hardware hardware, const int64_t *cou
     skew = min64(cells - height, cell > LARGEST_POINT ? ENOUGH_SKEW_IN_ROWS : INT64_MAX);
   } else if (cell <= LARGEST_POINT) {
     skew = min64(ENOUGH_SKEW_IN_ROWS, root(cells) / 4);
-    // A short chain leans little, and leaves room for more rows.
+    // Each box has a cost of its own, so it takes as many rows as level 2 holds.
     height = max64(min64(TILE_ROWS, skew / 4 + 1),
-                   min64(hardware.level2_bytes / cell / counts[AXIS_MINOR] / links, skew));
+                   min64(hardware.level2_bytes * 5 / 8 / cell / counts[AXIS_MINOR], 2 * skew));
     skew = min64(skew, (int64_t)WIDEST_REACH * links);
     width = cells / (skew + height) - skew;
   } else {
-    skew = min64(ENOUGH_SKEW_IN_PLANES, root(cells) / 2);
-    width = min64(cells / (skew + 3) - skew, 4 * skew);
+    // A tile with its halo fits level 2, and the tiles that lean on each other level 3.
+    int64_t rows = hardware.level2_bytes * 2 / 3 / cell;
+    height = max64(TILE_PLANES, min64(rows / counts[AXIS_MINOR] - 2, 4 * TILE_PLANES) & -2);
+    width = max64(rows / (height + 2) - 2, TILE_ROWS);
+    skew = min64(ENOUGH_SKEW_IN_PLANES, root(cells) - (width + height) / 2);
+    skew = max64(skew, root(cells) / 2 < TILE_ROWS ? root(cells) / 2 : TILE_ROWS);
   }
   height = tile[AXIS_MAJOR] ? tile[AXIS_MAJOR] : height;
   width = tile[AXIS_MINOR] ? tile[AXIS_MINOR] : max64(width, 1);
   struct tile_sizes shape = {.tiles = {(int)min64(divide_up(counts[AXIS_MAJOR], height), 1 << 30),
                                        (int)min64(divide_up(counts[AXIS_MINOR], width), 1 << 16)},
                              .skew = max64(skew, LEAST_SKEW)};
-  share_among_threads(&shape, hardware.threads, counts);
+  share_among_threads(&shape, hardware.threads,
+                      tile_sizes_fit_cache(hardware, bytes) ? 1 : TASKS_PER_THREAD, counts);
   return shape;
 }

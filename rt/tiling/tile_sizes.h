@@ -5,17 +5,23 @@
 #include "rt/base/machine.h"
 #include "rt/tiling/chain.h"
 
+// The work of a sweep that is worth a thread for many steps, and the least that is worth any tiles.
+enum { STEP_THREAD_WORK = 1 << 15, LEAST_STEP_WORK = 2 * STEP_THREAD_WORK };
+
 struct tile_sizes {
   int trapezoids[AXES], tiles[AXES]; // along the whole axis
   int64_t skew;                      // how many indices a tile may lean over
+  // The first and the last trapezoid of the major axis are half as wide, so that the gaps are as
+  // many as the whole ones, and leave no thread idle.
+  bool has_halves;
 };
 
 // Whether data of this size would stay in the caches without any tiling.
 bool tile_sizes_fit_cache(struct hardware hardware, int64_t bytes);
 
-// For a grid of `counts` indices that takes `bytes` in all, and a chain of `links`. A count of one
-// leaves the axis whole. `tile` has the user's sizes, or zeros.
+// For a grid of `counts` indices that takes `bytes` in all, and a chain of `links` with `work` in a
+// sweep. A count of one leaves the axis whole. `tile` has the user's sizes, or zeros.
 struct tile_sizes tile_sizes_choose(struct hardware hardware, const int64_t *counts, int64_t bytes,
-                                    int links, const int64_t *tile);
+                                    int64_t work, int links, const int64_t *tile);
 
 #endif

@@ -1,6 +1,7 @@
 // The rows that passes/plan/blocks.h has planned. The *middle* of a row is whole iterations, with
-// aligned stores. The points at its two *ends* are taken by a mask, by a vector that overlaps
-// others, or singly.
+// aligned stores. The points at its two *ends* are taken by masks. Without those, they are two more
+// iterations, which overlap the middle: they load before it and store after it, so each point sees
+// what it would have. Where that cannot be either, they are taken singly.
 #include "passes/plan/blocks.h"
 #include "passes/kernel/cpu/interior.h"
 #include "passes/kernel/cpu/widener.h"
@@ -37,9 +38,12 @@ static bool uses_masks(const struct cpu_builder *builder) {
          plan_of(builder)->widening->narrowest >= cpu_narrowest_masked(builder);
 }
 
-// Zero is the innermost loop.
-static LLVMValueRef *counter_of(struct cpu_builder *builder, int loop) {
-  return &builder->counters[builder->nest->plan->order[builder->nest->band - 1 - loop]];
+static LLVMValueRef *counter_at(struct cpu_builder *builder, int place) {
+  return &builder->counters[builder->nest->plan->order[place]];
+}
+
+static LLVMValueRef *column_of(struct cpu_builder *builder) {
+  return counter_at(builder, builder->nest->band - 1);
 }
 
 // Tells LLVM how often a loop goes round again.
@@ -52,34 +56,36 @@ static void mark_repeats(LLVMValueRef branch, int times) {
   cpu_mark_loop(branch, NULL, SCALAR, 1);
 }
 
-static struct row measure_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
+static int middle_width(const struct cpu_builder *builder) {
+  return middle_vectors(builder) * cpu_block_lanes(builder);
+}
+
+// How many points from `column` on come before an aligned store, if the row is long enough to care.
+static LLVMValueRef build_head(struct cpu_builder *builder, LLVMValueRef column,
+                               LLVMValueRef length, int fewest_vectors, bool is_back) {
   LLVMBuilderRef ir = builder->ir;
   const struct access *store = plan_of(builder)->store;
   int64_t lanes = cpu_block_lanes(builder);
-  bool has_single_ends = !uses_masks(builder) && !plan_of(builder)->may_redo;
-  *counter_of(builder, 0) = first;
-  LLVMValueRef head =
-      LLVMBuildNeg(ir, interior_form(&builder->point, builder->counters, store->address), "");
-  head =
-      build_op_constant(ir, LLVMAnd, build_op_constant(ir, LLVMUDiv, head, store->size), lanes - 1);
-  LLVMValueRef is_long = build_compare(ir, LLVMIntSGE, build_op(ir, LLVMSub, end, first),
-                                       build_word(ir, (has_single_ends       ? 3
-                                                       : uses_masks(builder) ? 2
-                                                                             : 1) *
-                                                          FEWEST_ALIGNED * lanes));
-  LLVMValueRef start =
-      LLVMBuildNSWAdd(ir, first, LLVMBuildSelect(ir, is_long, head, build_word(ir, 0), ""), "");
-  LLVMValueRef middle = build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, end, start),
-                                          -lanes * middle_vectors(builder));
-  return (struct row){first, start, LLVMBuildNSWAdd(ir, start, middle, ""), end};
+  *column_of(builder) = column;
+  LLVMValueRef address = interior_form(&builder->point, builder->counters, store->address);
+  LLVMValueRef points = build_op_constant(
+      ir, LLVMUDiv, is_back ? address : LLVMBuildNeg(ir, address, ""), store->size);
+  LLVMValueRef is_long =
+      build_compare(ir, LLVMIntSGE, length, build_word(ir, fewest_vectors * lanes));
+  return build_op(ir, LLVMAnd, points,
+                  LLVMBuildSelect(ir, is_long, build_word(ir, lanes - 1), build_word(ir, 0), ""));
 }
 
 // Moves the builder's counters to a row of the block that starts at `top`.
 static void enter_row(struct cpu_builder *builder, LLVMValueRef top, int row, LLVMValueRef column) {
-  *counter_of(builder, 0) = column;
+  *column_of(builder) = column;
   if (top)
-    *counter_of(builder, 1) =
+    *counter_at(builder, plan_of(builder)->joined) =
         row ? LLVMBuildNSWAdd(builder->ir, top, build_word(builder->ir, row), "") : top;
+}
+
+static LLVMValueRef top_of(struct cpu_builder *builder, int count) {
+  return count > 1 ? *counter_at(builder, plan_of(builder)->joined) : NULL;
 }
 
 // A row takes what it can from the shuffles of the row below, which then takes it back as a twin.
@@ -109,7 +115,7 @@ static void build_middle(struct cpu_builder *builder, struct row row, int count)
   LLVMBuilderRef ir = builder->ir;
   LLVMBasicBlockRef done =
       build_if(ir, build_compare(ir, LLVMIntSLT, row.start, row.stop), "middle");
-  LLVMValueRef top = count > 1 ? *counter_of(builder, 1) : NULL;
+  LLVMValueRef top = top_of(builder, count);
   struct widener rows[BLOCK_ROWS];
   for (int i = 0; i < count; i++) {
     rows[i] = start(builder, middle_vectors(builder));
@@ -134,74 +140,85 @@ static void build_middle(struct cpu_builder *builder, struct row row, int count)
 }
 
 // Most of these distances are the same in all rows, and so leave the loop.
-static LLVMValueRef build_may_redo(struct cpu_builder *builder, struct row row) {
+static LLVMValueRef build_may_overlap(struct cpu_builder *builder, struct row row, int count) {
   struct nest *nest = builder->nest;
   LLVMBuilderRef ir = builder->ir;
-  if (!plan_of(builder)->may_redo)
-    return build_truth(ir, false);
-  *counter_of(builder, 0) = row.first;
+  LLVMValueRef top = top_of(builder, count);
   LLVMValueRef may = build_compare(ir, LLVMIntSGE, build_op(ir, LLVMSub, row.end, row.first),
-                                   build_word(ir, cpu_block_lanes(builder)));
-  EACH (store, nest->accesses)
-    EACH (load, nest->accesses) {
-      if (!store->is_write || load->is_write || plan_for(nest, load)->frozen)
-        continue;
-      const struct form *form = form_add(&nest->forms, load->address, -1, store->address);
-      LLVMValueRef distance = build_op_constant(
-          ir, LLVMAdd, interior_form(&builder->point, builder->counters, form), store->size - 1);
-      may = build_op(ir, LLVMAnd, may,
+                                   build_word(ir, middle_width(builder)));
+  for (int i = count - 1; i >= 0; i--) {
+    enter_row(builder, top, i, row.first);
+    EACH (store, nest->accesses)
+      EACH (load, nest->accesses) {
+        if (!blocks_may_follow(nest, store, load))
+          continue;
+        const struct form *form = form_add(&nest->forms, load->address, -1, store->address);
+        LLVMValueRef distance = build_op_constant(
+            ir, LLVMAdd, interior_form(&builder->point, builder->counters, form), store->size - 1);
+        may =
+            build_op(ir, LLVMAnd, may,
                      build_compare(ir, LLVMIntUGE, distance, build_word(ir, 2 * store->size - 1)));
-    }
+      }
+  }
   return may;
 }
 
-// Takes some of the points from `at` up to `limit`, without masks. Returns the next.
-static LLVMValueRef build_piece(struct cpu_builder *builder, struct row row, LLVMValueRef may_redo,
-                                LLVMValueRef at, LLVMValueRef limit) {
+static void build_overlapping(struct cpu_builder *builder, struct row row, int count) {
   LLVMBuilderRef ir = builder->ir;
-  struct widener widener = start(builder, 1);
-  LLVMValueRef whole = build_op_constant(ir, LLVMAdd, at, widener.width);
-  LLVMValueRef is_wide =
-      build_op(ir, LLVMOr, may_redo, build_compare(ir, LLVMIntSLE, whole, limit));
-  LLVMValueRef next = LLVMBuildSelect(ir, is_wide, build_min(ir, whole, limit),
-                                      build_op_constant(ir, LLVMAdd, at, 1), "");
-  LLVMBasicBlockRef single = build_if(ir, is_wide, "vector"), done = build_block(ir, "piece_done");
-  wide_open_errors(&widener);
-  wide_build_vector(
-      &widener, build_min(ir, at, build_op_constant(ir, LLVMSub, row.end, widener.width)), NULL);
-  wide_close_errors(&widener);
-  LLVMBuildBr(ir, done);
-  LLVMPositionBuilderAtEnd(ir, single);
-  cpu_build_point(builder, at);
-  build_fall_into(ir, done);
-  return next;
+  int64_t width = middle_width(builder);
+  LLVMValueRef top = top_of(builder, count);
+  LLVMValueRef columns[] = {row.first, LLVMBuildNSWSub(ir, row.end, build_word(ir, width), "")};
+  struct widener ends[2][BLOCK_ROWS];
+  for (int side = 0; side < 2; side++) {
+    for (int i = 0; i < count; i++) {
+      ends[side][i] = start(builder, middle_vectors(builder));
+      wide_hold_stores(&ends[side][i]);
+    }
+    wide_open_errors(ends[side]);
+    build_column(ends[side], count, top, columns[side], NULL);
+    wide_close_errors(ends[side]);
+  }
+  LLVMValueRef back = build_head(builder, row.first, build_op(ir, LLVMSub, row.end, row.first),
+                                 FEWEST_ALIGNED, true);
+  row.start =
+      LLVMBuildNSWAdd(ir, row.first, LLVMBuildNSWSub(ir, build_word(ir, width), back, ""), "");
+  LLVMValueRef rest = LLVMBuildNSWSub(ir, row.end, row.start, "");
+  row.stop = LLVMBuildNSWAdd(
+      ir, row.start,
+      build_op_constant(ir, LLVMAnd, build_op_constant(ir, LLVMAdd, rest, -1), -width), "");
+  build_middle(builder, row, count);
+  for (int side = 0; side < 2; side++)
+    for (int i = 0; i < count; i++)
+      wide_release_stores(&ends[side][i]);
 }
 
-// Likewise with masks, in each of `count` rows.
-static LLVMValueRef build_masked_piece(struct cpu_builder *builder, int count, LLVMValueRef at,
-                                       LLVMValueRef limit) {
+// Takes some of the points from `at` up to `limit`. Returns the next.
+static LLVMValueRef build_piece(struct cpu_builder *builder, int count, LLVMValueRef at,
+                                LLVMValueRef limit) {
+  if (!uses_masks(builder)) {
+    cpu_build_point(builder, at);
+    return build_op_constant(builder->ir, LLVMAdd, at, 1);
+  }
   struct widener rows[BLOCK_ROWS];
   for (int i = 0; i < count; i++)
     rows[i] = start(builder, 1);
   wide_open_errors(rows);
-  build_column(rows, count, count > 1 ? *counter_of(builder, 1) : NULL, at, limit);
+  build_column(rows, count, top_of(builder, count), at, limit);
   wide_close_errors(rows);
   return build_min(builder->ir, build_op_constant(builder->ir, LLVMAdd, at, rows->width), limit);
 }
 
-static void build_ends(struct cpu_builder *builder, struct row row, int count) {
+static void build_pieces(struct cpu_builder *builder, struct row row, int count) {
   LLVMBuilderRef ir = builder->ir;
   LLVMValueRef first = LLVMBuildSelect(ir, build_compare(ir, LLVMIntSLT, row.first, row.start),
                                        row.first, row.stop, "");
   LLVMBasicBlockRef done = build_if(ir, build_compare(ir, LLVMIntSLT, first, row.end), "ends");
-  LLVMValueRef may_redo = uses_masks(builder) ? NULL : build_may_redo(builder, row);
   LLVMBasicBlockRef before = LLVMGetInsertBlock(ir);
   build_fall_into(ir, build_block(ir, "piece"));
   LLVMValueRef at = LLVMBuildPhi(ir, build_word_type(ir), "at");
   LLVMValueRef limit =
       LLVMBuildSelect(ir, build_compare(ir, LLVMIntSLT, at, row.start), row.start, row.end, "");
-  LLVMValueRef next = may_redo ? build_piece(builder, row, may_redo, at, limit)
-                               : build_masked_piece(builder, count, at, limit);
+  LLVMValueRef next = build_piece(builder, count, at, limit);
   next = LLVMBuildSelect(ir, build_compare(ir, LLVMIntEQ, next, row.start), row.stop, next, "");
   ir_add_incoming(at, first, before);
   ir_add_incoming(at, next, LLVMGetInsertBlock(ir));
@@ -210,35 +227,63 @@ static void build_ends(struct cpu_builder *builder, struct row row, int count) {
   LLVMPositionBuilderAtEnd(ir, done);
 }
 
+static void build_without_overlap(struct cpu_builder *builder, struct row row, int count) {
+  LLVMBuilderRef ir = builder->ir;
+  LLVMValueRef head = build_head(builder, row.first, build_op(ir, LLVMSub, row.end, row.first),
+                                 (uses_masks(builder) ? 2 : 3) * FEWEST_ALIGNED, false);
+  row.start = LLVMBuildNSWAdd(ir, row.first, head, "");
+  LLVMValueRef middle = build_op_constant(ir, LLVMAnd, build_op(ir, LLVMSub, row.end, row.start),
+                                          -middle_width(builder));
+  row.stop = LLVMBuildNSWAdd(ir, row.start, middle, "");
+  build_middle(builder, row, count);
+  build_pieces(builder, row, count);
+}
+
+// Goes to `done` if it can take the rows, and else on.
+static void try_overlapping(struct cpu_builder *builder, struct row row, int count,
+                            LLVMBasicBlockRef done) {
+  LLVMBasicBlockRef other = build_if(builder->ir, build_may_overlap(builder, row, count), "rows");
+  build_overlapping(builder, row, count);
+  LLVMBuildBr(builder->ir, done);
+  LLVMPositionBuilderAtEnd(builder->ir, other);
+}
+
 void cpu_build_aligned_row(struct cpu_builder *builder, LLVMValueRef first, LLVMValueRef end) {
-  struct row row = measure_row(builder, first, end);
-  build_middle(builder, row, 1);
-  build_ends(builder, row, 1);
+  struct row row = {.first = first, .end = end};
+  LLVMBasicBlockRef done = build_block(builder->ir, "row_done");
+  if (plan_of(builder)->may_overlap && !uses_masks(builder))
+    try_overlapping(builder, row, 1, done);
+  build_without_overlap(builder, row, 1);
+  build_fall_into(builder->ir, done);
 }
 
 // The second row of a block is aligned only if the distance between the two allows.
 void cpu_build_blocks(struct cpu_builder *builder) {
   LLVMBuilderRef ir = builder->ir;
-  const int *order = builder->nest->plan->order + builder->nest->band - 2;
-  LLVMValueRef end = builder->end[order[0]];
-  struct built_loop blocks = build_loop(ir, builder->first[order[0]], end, BLOCK_ROWS);
-  *counter_of(builder, 1) = blocks.counter;
-  struct row row = measure_row(builder, builder->first[order[1]], builder->end[order[1]]);
-  LLVMValueRef after = build_op_constant(ir, LLVMAdd, blocks.counter, BLOCK_ROWS);
+  const int *order = builder->nest->plan->order;
+  int joined = plan_of(builder)->joined, last = builder->nest->band - 1;
+  struct built_loop loops[STENCIL_MAX_DEPTH];
+  for (int place = joined; place < last; place++) {
+    loops[place] = build_loop(ir, builder->first[order[place]], builder->end[order[place]],
+                              place == joined ? BLOCK_ROWS : 1);
+    *counter_at(builder, place) = loops[place].counter;
+  }
+  struct row row = {.first = builder->first[order[last]], .end = builder->end[order[last]]};
+  LLVMValueRef top = loops[joined].counter, end = builder->end[order[joined]];
+  LLVMValueRef after = build_op_constant(ir, LLVMAdd, top, BLOCK_ROWS);
   LLVMBasicBlockRef alone = build_if(ir, build_compare(ir, LLVMIntSLE, after, end), "block");
-  LLVMBasicBlockRef ends = build_block(ir, "block_ends");
-  build_middle(builder, row, BLOCK_ROWS);
   LLVMBasicBlockRef done = build_block(ir, "block_done");
   if (uses_masks(builder))
-    build_ends(builder, row, BLOCK_ROWS);
-  LLVMBuildBr(ir, uses_masks(builder) ? done : ends);
+    build_without_overlap(builder, row, BLOCK_ROWS);
+  else
+    try_overlapping(builder, row, BLOCK_ROWS, done);
+  LLVMBuildBr(ir, uses_masks(builder) ? done : alone);
   LLVMPositionBuilderAtEnd(ir, alone);
-  build_middle(builder, row, 1);
-  build_fall_into(ir, ends);
-  struct built_loop rows = build_loop(ir, blocks.counter, build_min(ir, after, end), 1);
-  *counter_of(builder, 1) = rows.counter;
-  build_ends(builder, row, 1);
+  struct built_loop rows = build_loop(ir, top, build_min(ir, after, end), 1);
+  *counter_at(builder, joined) = rows.counter;
+  build_without_overlap(builder, row, 1);
   mark_repeats(build_loop_end(ir, rows), 1);
   build_fall_into(ir, done);
-  build_loop_end(ir, blocks);
+  for (int place = last - 1; place >= joined; place--)
+    build_loop_end(ir, loops[place]);
 }

@@ -83,7 +83,7 @@ unsigned cpu_choose_vectors(const struct cpu_builder *builder);
 // The lanes of a vector if this kernel runs its rows as passes/plan/blocks.h has planned, or zero.
 int cpu_block_lanes(const struct cpu_builder *builder);
 row_builder cpu_build_aligned_row;
-// The two innermost loops, if their rows join.
+// The loop whose rows join, and those inside it.
 void cpu_build_blocks(struct cpu_builder *builder);
 
 // In leaning.c

@@ -262,9 +262,9 @@ static void build_loops(struct cpu_builder *builder) {
   struct nest *nest = builder->nest;
   LLVMBuilderRef ir = builder->ir;
   struct built_loop loops[STENCIL_MAX_DEPTH];
-  bool has_blocks =
-      cpu_block_lanes(builder) && blocks_joins(nest->plan->blocks, builder->vector_bytes);
-  int outer = nest->band - 1 - has_blocks, innermost = nest->plan->order[nest->band - 1];
+  bool has_blocks = cpu_block_lanes(builder) && blocks_joins(nest, builder->vector_bytes);
+  int outer = has_blocks ? nest->plan->blocks->joined : nest->band - 1;
+  int innermost = nest->plan->order[nest->band - 1];
   for (int place = 0; place < outer; place++) {
     int depth = nest->plan->order[place];
     loops[place] = build_loop(ir, builder->first[depth], builder->end[depth], 1);

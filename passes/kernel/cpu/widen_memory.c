@@ -182,11 +182,42 @@ static void skip_unless_at_end(const struct widener *widener, const struct ways 
   LLVMPositionBuilderAtEnd(ir, at_end);
 }
 
+struct late_store {
+  LLVMValueRef pointer, vector;
+};
+
+void wide_hold_stores(struct widener *widener) {
+  EACH (store, widener->nest->accesses) {
+    if (!store->is_write)
+      continue;
+    struct late_store *late = NEW(widener->nest->arena, struct late_store);
+    *late = (struct late_store){
+        build_variable(widener->ir, build_pointer_type(widener->ir), "place"),
+        build_variable(widener->ir, wide_type(widener, wide_element_type(widener, store)), "late")};
+    map_put(widener->nest->arena, &widener->late, store, late);
+  }
+}
+
+void wide_release_stores(const struct widener *widener) {
+  EACH (store, widener->nest->accesses) {
+    const struct late_store *late = map_get(&widener->late, store);
+    if (late)
+      build_register(widener, store, build_load_variable(widener->ir, late->pointer), NULL,
+                     build_load_variable(widener->ir, late->vector));
+  }
+}
+
 void wide_build_access(struct widener *widener, const struct access *access) {
   LLVMBuilderRef ir = widener->ir;
   const struct wide_access *plan = &widener->plan->accesses[access->index];
   if (plan->group && !plan->ends_group)
     return;
+  const struct late_store *late = map_get(&widener->late, access);
+  if (late) {
+    LLVMBuildStore(ir, cpu_build_pointer(widener->builder, access, true), late->pointer);
+    LLVMBuildStore(ir, wide_stored(widener, access), late->vector);
+    return;
+  }
   const struct access *twin = widener->above.count ? blocks_find_twin(widener->nest, access) : NULL;
   LLVMValueRef known = twin ? map_get(&widener->above, twin->instruction) : NULL;
   if (!known)

@@ -22,6 +22,7 @@ struct widener {
   struct map above;    // the vectors of the row before, in the second row of a block
   struct map leaders;  // by load, what those of passes/plan/blocks.h carry along the row
   struct map shuffled; // by load, those that were taken from their leaders
+  struct map late;     // by store, the variables that take it instead of memory
 };
 
 static inline LLVMTypeRef wide_type(const struct widener *widener, LLVMTypeRef type) {
@@ -89,6 +90,9 @@ void wide_flush_errors(const struct widener *widener);
 
 void wide_build_access(struct widener *widener, const struct access *access);
 LLVMValueRef wide_step(const struct widener *widener, const struct access *access);
+// Before and after the vectors whose stores are to be made late. Each lies side by side.
+void wide_hold_stores(struct widener *widener);
+void wide_release_stores(const struct widener *widener);
 // The vector that a store stores, with words for pointers.
 LLVMValueRef wide_stored(const struct widener *widener, const struct access *access);
 

@@ -49,7 +49,8 @@ static struct link *add_link(int band, const int64_t *counts) {
                         world.views[world.count],
                         0,
                         WORK,
-                        NULL};
+                        NULL,
+                        false};
   for (int depth = 0; depth < band; depth++)
     link->work *= counts[depth];
   world.count++;

@@ -1,0 +1,72 @@
+#include "rt/queue/steps.h"
+
+#include "rt/base/clock.h"
+#include "rt/base/settings.h"
+#include "rt/site/site.h"
+#include "rt/tiling/tile_sizes.h"
+
+enum {
+  LAUNCHES_BEFORE = 4, // the first try
+  FEWEST_ENTRIES = 4,
+  TRIED_ENTRIES = 64,
+  MOST_ENTRIES = 256,         // so that they stay in the cache
+  CREDIT = 150 * MICROSECOND, // that a try may lose, as by waking the threads
+  SAVED_CHAINS = 4,           // of its gains, against a spell of noise
+  PATIENCE = 32,              // times the cost of a try
+  MOST_DOUBLINGS = 7
+};
+
+static bool is_worth_it(const struct stencil_nest *nest, int64_t work) {
+  return work >= LEAST_STEP_WORK && !(nest->leeway & STENCIL_APPROXIMATES) && !settings.check;
+}
+
+bool steps_are_due(const struct stencil_nest *nest, int64_t work) {
+  struct site *site = is_worth_it(nest, work) ? site_if_known(nest) : NULL;
+  if (!site)
+    return false;
+  int64_t launches = __atomic_load_n(&site->steps.launches, __ATOMIC_RELAXED);
+  if (launches >= LAUNCHES_BEFORE)
+    return true;
+  __atomic_store_n(&site->steps.launches, launches + 1, __ATOMIC_RELAXED);
+  return false;
+}
+
+bool steps_want(const struct launch *launch, bool is_open) {
+  if (!is_worth_it(launch->nest, launch->work))
+    return false;
+  return is_open ||
+         (!launch->is_on_trial && (site_if_known(launch->nest) || site_find(launch->nest)) &&
+          steps_are_due(launch->nest, launch->work));
+}
+
+void steps_open(struct steps *steps, const struct launch *launch) {
+  struct site *site = site_if_known(launch->nest);
+  *steps = (struct steps){site, site->steps.credit > 0 ? MOST_ENTRIES : TRIED_ENTRIES, launch->work,
+                          launch->usual_rate, .started = clock_now()};
+}
+
+void steps_add(struct steps *steps, const struct launch *launch) {
+  steps->expected += launch->usual_rate * (double)launch->work;
+}
+
+void steps_judge(const struct steps *steps, int count, int tiled) {
+  struct site *site = steps->site;
+  int64_t expected = (int64_t)steps->expected, wait = count;
+  int64_t gain = expected - (clock_now() - steps->started);
+  int64_t credit = min64(site->steps.credit + gain, 1 + SAVED_CHAINS * expected);
+  if (count >= FEWEST_ENTRIES && 2 * tiled >= count && credit > -CREDIT) {
+    site->steps.credit = credit;
+    return;
+  }
+  if (credit < 0)
+    wait += (int64_t)((double)-credit / steps->rate / (double)steps->work);
+  int64_t losses = min64(site->steps.losses++, MOST_DOUBLINGS);
+  site->steps.credit = 0;
+  __atomic_store_n(&site->steps.launches, -(wait * PATIENCE << losses), __ATOMIC_RELAXED);
+}
+
+void steps_refuse(const struct launch *launch) {
+  struct steps steps;
+  steps_open(&steps, launch);
+  steps_judge(&steps, 1, 0);
+}
