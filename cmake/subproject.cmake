@@ -6,7 +6,7 @@ if(TARGET ClangStencil::stencil)
 endif()
 
 set(tree ${CMAKE_CURRENT_BINARY_DIR}/release)
-clang_stencil_add_target(${tree}/stencil.so ${stencil_clang} problem)
+clang_stencil_add_target(${tree}/stencil.so ${stencil_clang} FATAL_ERROR problem)
 if(problem)
   message(FATAL_ERROR "${problem}")
 endif()

@@ -17,7 +17,8 @@ file(CREATE_LINK stencil.so ${generated}/stencil.so.plugin SYMBOLIC)
 install(FILES ${generated}/stencil.so.plugin DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(FILES ${generated}/clang-stencil.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(FILES ${generated}/ClangStencilConfig.cmake ${generated}/ClangStencilConfigVersion.cmake
-              ../cmake/ClangStencilTarget.cmake
+              ../cmake/ClangStencilTarget.cmake ../cmake/ClangStencilSources.cmake
+              ../cmake/swap-compiler.sh
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/ClangStencil)
 install(FILES ${generated}/clang-stencil.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -17,6 +17,7 @@
 #include "plugin/pragma.h"
 #include "plugin/preprocess.h"
 #include "plugin/regions.h"
+#include "plugin/registration.h"
 #include "plugin/spell.h"
 #include "plugin/system_headers.h"
 
@@ -385,7 +386,8 @@ class Action : public PluginASTAction {
   Flags flags;
 };
 
-FrontendPluginRegistry::Add<Action> action("stencil", "runs #pragma stencil on CPUs and GPUs");
+Registration<FrontendPluginRegistry, Action> action("stencil",
+                                                    "runs #pragma stencil on CPUs and GPUs");
 
 } // namespace
 } // namespace stencil

@@ -20,6 +20,7 @@
 #include "plugin/clauses.h"
 #include "plugin/diagnostic.h"
 #include "plugin/function_head.h"
+#include "plugin/registration.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
@@ -286,7 +287,8 @@ struct RegionAttribute : ParsedAttrInfo {
   }
 };
 
-ParsedAttrInfoRegistry::Add<RegionAttribute> attribute(ATTRIBUTE_NAME, "holds a region's clauses");
+Registration<ParsedAttrInfoRegistry, RegionAttribute> attribute(ATTRIBUTE_NAME,
+                                                                "holds a region's clauses");
 
 } // namespace
 

@@ -7,6 +7,7 @@
 #include "plugin/preprocess.h"
 
 #include "plugin/pragma.h"
+#include "plugin/registration.h"
 #include "plugin/tokens.h"
 
 #include <clang/Frontend/CompilerInstance.h>
@@ -115,9 +116,10 @@ class PredefiningAction : public PluginASTAction {
   std::unique_ptr<FrontendAction> replaced;
 };
 
-PragmaHandlerRegistry::Add<PragmaPrinter> printer(PRAGMA_NAME, "prints #pragma stencil under -E");
-FrontendPluginRegistry::Add<PredefiningAction> action("stencil-preprocess",
-                                                      "defines __STENCIL__ under -E");
+Registration<PragmaHandlerRegistry, PragmaPrinter> printer(PRAGMA_NAME,
+                                                           "prints #pragma stencil under -E");
+Registration<FrontendPluginRegistry, PredefiningAction> action("stencil-preprocess",
+                                                               "defines __STENCIL__ under -E");
 
 } // namespace
 } // namespace stencil

@@ -2,8 +2,12 @@
 //
 // The dynamic linker would fail first, on some mangled name, had weaken.py not made clang's and
 // LLVM's symbols optional.
+#include "plugin/registration.h"
+
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <llvm/Config/llvm-config.h>
 #include <string>
 
@@ -39,11 +43,21 @@ Version running_version() {
   return version;
 }
 
+// These read the compiler's flags from compile_commands.json, and generate no code.
+bool is_source_tool() {
+  for (const char *name :
+       {"clang-tidy", "clangd", "clang-check", "clang-query", "clang-scan-deps",
+        "clang-include-cleaner", "include-what-you-use", "clazy-standalone", "ccls"})
+    if (std::strstr(program_invocation_short_name, name))
+      return true;
+  return false;
+}
+
 // The priority puts it before the constructors that register the plugin.
 __attribute__((constructor(101))) void check_version() {
-  const Version version = running_version();
-  if (version.major == LLVM_VERSION_MAJOR && version.minor == LLVM_VERSION_MINOR)
+  if (stencil::is_own_version() || is_source_tool())
     return;
+  const Version version = running_version();
   char found[32] = "another compiler";
   if (version.major)
     std::snprintf(found, sizeof found, "clang %u.%u", version.major, version.minor);
@@ -54,3 +68,8 @@ __attribute__((constructor(101))) void check_version() {
 }
 
 } // namespace
+
+bool stencil::is_own_version() {
+  const Version version = running_version();
+  return version.major == LLVM_VERSION_MAJOR && version.minor == LLVM_VERSION_MINOR;
+}

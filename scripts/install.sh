@@ -13,7 +13,7 @@ test_packages=(libcmocka-dev "${opencl_packages[@]}" llvm-22-tools libclang-rt-2
 test_packages+=("${mpi_packages[@]}" gdb linux-perf)
 deb_packages=(dpkg-dev file binutils)
 test_packages+=("${deb_packages[@]}" git make pkgconf meson autoconf automake groff-base g++
-  gfortran clang-14 ccache)
+  gfortran clang-14 ccache clang-tidy-14 clang-tidy-22 clangd-14)
 bench_packages=(gcc g++ libomp-22-dev "${mpi_packages[@]}")
 opencv_packages=(libopencv-imgproc-dev)
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck python3-venv git)

@@ -1,0 +1,4 @@
+#ifdef __clang__
+#error This file must be compiled by gcc.
+#endif
+int by_gcc;

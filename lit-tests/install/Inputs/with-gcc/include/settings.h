@@ -1,0 +1,1 @@
+#define FOUND_HEADER 1
