@@ -39,7 +39,7 @@ static void enclose_all(LLVMModuleRef module, const struct pipeline_options *opt
   struct placements all = placement_find(&scout);
   EACH (placement, all.functions)
     any |= enclose_places(module, placement);
-  EACH (function, all.heavy)
+  EACH (function, all.no_steps)
     if (any && !has_pragma)
       ir_set_string_attribute(LLVMGetNamedFunction(module, ir_name(function)), NO_DOOR_MARK, "");
   scout_finish(&scout);

@@ -1,6 +1,9 @@
 // A region slows its host code down, so it should be no larger than what gains: a nest, or a time
 // loop, which repeats sweeps over the same arrays and does little else. A sweep is a nest that is
 // worth its kernels, a call that leads to one, or a call into another file that looks like that.
+//
+// Even a site that never launches costs a dozen instructions. That shows on a loop of a few steps,
+// and only the code around a single loop can tell that it is one of those.
 #include "passes/placement.h"
 
 #include "passes/host/other_files.h"
@@ -12,23 +15,41 @@
 enum {
   MOST_IN_TIME_LOOP = 2000,
   MOST_AROUND_PLACES = 150, // in a function that becomes one region
+  MOST_IN_BARE_LOOP = 16,   // which does nothing but count
   TOO_MANY = 1 << 20
 };
+
+enum { DEEP = 2 }; // loops around a short one, other than time loops, here or in callers
 
 // What running some code comes to.
 struct load {
   int host_code;
   bool has_nest;     // that is worth its kernels
+  bool has_grid;     // one of those has several loops
   LLVMValueRef step; // a function of another file that is taken to have one
+};
+
+struct call {
+  LLVMValueRef callee;
+  int depth; // of the loops around it, other than time loops
+};
+
+struct record {
+  struct placement placement;
+  struct load load;
+  LIST(struct call) calls;
+  int depth; // the most around any way to it
 };
 
 struct placer {
   struct arena *arena;
-  struct map nests;   // by their headers in the host
-  struct map refused; // the same
-  struct map loads;   // by function
-  struct flow *flow;  // of the function at hand
+  struct map nests;      // by their headers in the host
+  struct map refused;    // the same
+  struct map records;    // by function
+  struct map time_loops; // by header
+  struct flow *flow;     // of the function at hand
   struct region_map regions;
+  LLVMBasicBlockRef last; // the one that returns, or null
 };
 
 static void add_host_code(struct load *sum, int instructions) {
@@ -36,30 +57,61 @@ static void add_host_code(struct load *sum, int instructions) {
   sum->host_code = sum->host_code < TOO_MANY ? sum->host_code : TOO_MANY;
 }
 
-static void add_sweeps(struct load *sum, struct load part) {
-  sum->has_nest |= part.has_nest;
-  sum->step = sum->step ? sum->step : part.step;
+// Only a nest of several loops is taken to be a sweep even if it is under a test.
+static void add_part(struct load *sum, struct load part, bool always_runs) {
+  add_host_code(sum, part.host_code);
+  sum->has_grid |= part.has_grid;
+  sum->has_nest |= part.has_grid || (always_runs && part.has_nest);
+  sum->step = sum->step || !always_runs ? sum->step : part.step;
 }
 
-// One that returns a number or a pointer more often works on one item.
-static bool is_foreign_step(const struct placer *placer, struct flow_loop *loop,
-                            LLVMValueRef call) {
-  return other_files_is_call(call) && (kind_of(call) == LLVMVoidTypeKind || is_real(call)) &&
-         !(loop && flow_parent(loop)) && other_files_may_sweep(placer->flow, loop, true, call);
+// In each iteration of a loop, or for null in each call of the function.
+static bool always_runs(const struct placer *placer, struct flow_loop *scope,
+                        LLVMBasicBlockRef block) {
+  LLVMBasicBlockRef last = scope ? flow_latch(scope) : placer->last;
+  return last && flow_dominates(placer->flow, block, last);
+}
+
+// As in `if (t % 2) step(a, b); else step(b, a);`
+static bool alternates(const struct placer *placer, LLVMValueRef call) {
+  LLVMBasicBlockRef fork = flow_dominator(placer->flow, block_of(call));
+  LLVMValueRef branch = fork ? terminator_of(fork) : call;
+  for (unsigned side = 0; is_conditional_branch(branch) && side < 2; side++)
+    if (LLVMGetSuccessor(branch, side) == block_of(call))
+      EACH_INSTRUCTION (other, LLVMGetSuccessor(branch, !side))
+        if (ir_callee(other) && ir_callee(other) == ir_callee(call))
+          return true;
+  return false;
+}
+
+// One that returns an integer or a pointer more often works on one item.
+static bool may_be_step(LLVMValueRef function) {
+  LLVMTypeKind result = LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(function)));
+  return result == LLVMVoidTypeKind || result == LLVMFloatTypeKind || result == LLVMDoubleTypeKind;
+}
+
+static struct load weigh_call(const struct placer *placer, struct flow_loop *loop,
+                              LLVMValueRef call) {
+  LLVMValueRef callee = ir_callee(call);
+  if (LLVMIsDeclaration(callee)) {
+    bool is_step = other_files_is_call(call) && may_be_step(callee) &&
+                   !(loop && flow_parent(loop)) &&
+                   other_files_may_sweep(placer->flow, loop, true, call);
+    return (struct load){.step = is_step ? callee : NULL};
+  }
+  const struct record *own = map_get(&placer->records, callee);
+  if (!own) // it is recursive
+    return (struct load){.host_code = TOO_MANY};
+  return other_files_passes_part(loop, call) ? (struct load){.host_code = own->load.host_code}
+                                             : own->load;
 }
 
 static void add_instruction(const struct placer *placer, struct load *sum, struct flow_loop *loop,
                             LLVMValueRef instruction) {
-  LLVMValueRef callee = ir_callee(instruction);
   add_host_code(sum, !LLVMIsAAllocaInst(instruction) && !ir_calls(instruction, "llvm.lifetime"));
-  if (callee && !LLVMIsDeclaration(callee)) {
-    const struct load *own = map_get(&placer->loads, callee); // or it is recursive
-    add_host_code(sum, own ? own->host_code : TOO_MANY);
-    if (own && !other_files_passes_part(loop, instruction))
-      add_sweeps(sum, *own);
-  } else if (!sum->step && is_foreign_step(placer, loop, instruction)) {
-    sum->step = callee;
-  }
+  if (ir_callee(instruction))
+    add_part(sum, weigh_call(placer, loop, instruction),
+             always_runs(placer, loop, block_of(instruction)) || alternates(placer, instruction));
 }
 
 static struct nest *nest_at(const struct placer *placer, struct flow_loop *loop) {
@@ -87,18 +139,36 @@ static struct flow_loop *child_at(const struct placer *placer, struct flow_loop 
 
 static struct place place_before(struct flow_loop *loop) {
   struct place place = {.location = flow_location(loop)};
-  for (struct flow_loop *outer = loop; (outer = flow_parent(outer));)
+  for (struct flow_loop *outer = loop; (outer = flow_parent(outer)); place.depth++)
     place.rank += location_line(flow_location(outer)) == location_line(place.location) &&
                   location_column(flow_location(outer)) == location_column(place.location);
   return place;
 }
 
-// A single loop under a test, within another, is most often a short case of a decoder.
-static bool may_be_long(const struct placer *placer, struct flow_loop *scope,
+static bool writes(const struct nest *nest) {
+  EACH (array, nest->arrays)
+    if (array->is_written)
+      return true;
+  return false;
+}
+
+static bool advances_with(const struct nest *nest, struct flow_loop *scope) {
+  EACH (block, nest->host_blocks)
+    EACH_INSTRUCTION (access, block)
+      if (is_access(access) && other_files_advances(scope, ir_address(access)))
+        return true;
+  return false;
+}
+
+// A single loop under a test is most often a case of a decoder. One that moves on through the data
+// with a loop that has work of its own is over channels or coordinates.
+static bool may_be_long(const struct placer *placer, struct flow_loop *scope, int scope_code,
                         struct flow_loop *loop) {
   const struct nest *nest = nest_at(placer, loop);
-  return !nest || nest->loops.count > 1 ||
-         (flow_latch(scope) && flow_dominates(placer->flow, flow_header(loop), flow_latch(scope)));
+  if (!nest || nest->loops.count > 1)
+    return true;
+  return always_runs(placer, scope, flow_header(loop)) &&
+         (scope_code <= MOST_IN_BARE_LOOP || !advances_with(nest, scope));
 }
 
 // Of what is directly within a loop, or for null within the function.
@@ -112,31 +182,35 @@ static struct load weigh_own_code(const struct placer *placer, struct flow_loop 
 }
 
 // Adds the places at or within a loop.
-static struct load place_loop(const struct placer *placer, struct flow_loop *loop,
-                              place_list *places) {
+static struct load place_loop(struct placer *placer, struct flow_loop *loop, place_list *places) {
   struct place place = place_before(loop);
   bool is_free = place.location && !has_pragma(placer, loop);
   struct nest *nest = nest_at(placer, loop);
   if (nest) {
     place.nest = nest;
+    place.is_flat = nest->loops.count == 1;
     bool gains = worth_at(placer, loop) == WORTH_KERNELS;
+    bool is_dot_product = place.is_flat && !writes(nest); // or the like, which is no time step
+    place.depth += is_dot_product;
     if (gains && is_free)
       PUSH(placer->arena, *places, place);
-    return (struct load){.has_nest = gains};
+    return (struct load){.has_nest = gains && !is_dot_product, .has_grid = gains && !place.is_flat};
   }
   int before = places->count;
   struct load sum = weigh_own_code(placer, loop);
+  int own_code = sum.host_code;
   for (int i = 0; i < flow_block_count(placer->flow); i++) {
     struct flow_loop *child = child_at(placer, loop, flow_block(placer->flow, i));
-    if (!child || !may_be_long(placer, loop, child))
+    if (!child || !may_be_long(placer, loop, own_code, child))
       continue;
-    struct load part = place_loop(placer, child, places);
-    add_host_code(&sum, part.host_code);
-    add_sweeps(&sum, part);
+    add_part(&sum, place_loop(placer, child, places),
+             always_runs(placer, loop, flow_header(child)));
   }
   if (!is_free || sum.host_code > MOST_IN_TIME_LOOP || !(sum.has_nest || sum.step))
     return (struct load){.host_code = sum.host_code};
   places->count = before;
+  map_put(placer->arena, &placer->time_loops, flow_header(loop), loop);
+  place.is_flat = !sum.has_grid;
   place.step = sum.has_nest ? NULL : sum.step;
   PUSH(placer->arena, *places, place);
   return sum;
@@ -160,8 +234,8 @@ static struct load place_function(struct placer *placer, struct placement *place
       continue;
     struct verdict verdict = start_verdict(placer, loop);
     struct load part = place_loop(placer, loop, &verdict.places);
-    add_host_code(&sum, part.host_code);
-    sum.has_nest |= part.has_nest;
+    part.step = NULL; // a time loop is no step of another
+    add_part(&sum, part, always_runs(placer, NULL, flow_header(loop)));
     bool is_place = verdict.places.count && verdict.places.items->location == verdict.location;
     placement->is_whole |= is_place;
     may_be_whole &= is_place || verdict.worth == WORTH_ONLY_COPIES;
@@ -170,6 +244,49 @@ static struct load place_function(struct placer *placer, struct placement *place
   }
   placement->is_whole &= may_be_whole;
   return sum;
+}
+
+static void list_calls(const struct placer *placer, struct record *record) {
+  EACH_BLOCK (block, record->placement.function) {
+    int depth = 0;
+    for (struct flow_loop *loop = flow_loop_of(placer->flow, block); loop; loop = flow_parent(loop))
+      depth += !map_get(&placer->time_loops, flow_header(loop));
+    EACH_INSTRUCTION (call, block)
+      if (ir_callee(call) && !LLVMIsDeclaration(ir_callee(call)))
+        PUSH(placer->arena, record->calls, {ir_callee(call), depth});
+  }
+}
+
+static struct record *make_record(struct placer *placer, LLVMValueRef function) {
+  struct record *record = NEW(placer->arena, struct record);
+  record->placement.function = function;
+  placer->flow = flow_analyse(function);
+  placer->regions = region_find_all(placer->arena, placer->flow);
+  placer->last = NULL;
+  EACH_BLOCK (block, function)
+    if (opcode_of(terminator_of(block)) == LLVMRet)
+      placer->last = block;
+  record->load = place_function(placer, &record->placement);
+  list_calls(placer, record);
+  flow_free(placer->flow);
+  map_put(placer->arena, &placer->records, function, record);
+  return record;
+}
+
+static void drop_short_loops(struct record *record) {
+  struct placement *placement = &record->placement;
+  for (int i = 0; i < placement->verdicts.count; i++) {
+    struct verdict *verdict = &placement->verdicts.items[i];
+    int kept = 0;
+    EACH (place, verdict->places)
+      if (!place.is_flat || record->depth + place.depth < DEEP)
+        verdict->places.items[kept++] = place;
+    if (kept < verdict->places.count) {
+      placement->is_whole = false;
+      verdict->worth = WORTH_SEEMS_SHORT;
+    }
+    verdict->places.count = kept;
+  }
 }
 
 static void bar(struct placement *placement) {
@@ -188,7 +305,7 @@ static bool follows_any(LLVMValueRef call) {
 struct placements placement_find(struct scout *scout) {
   struct arena *arena = &scout->search.arena;
   struct placer placer = {.arena = arena};
-  struct map bodies = {0}, found = {0};
+  struct map bodies = {0};
   EACH (item, scout->search.found) {
     map_put(arena, &placer.nests, item.nest->host_header, item.nest);
     map_put(arena, &bodies, item.nest->body, item.nest);
@@ -196,31 +313,36 @@ struct placements placement_find(struct scout *scout) {
   EACH (nest, scout->search.on_host)
     map_put(arena, &placer.refused, nest->host_header, nest);
 
-  struct placements all = {0};
+  LIST(struct record *) callees_first = {0};
   struct call_walk walk = {.arena = arena, .follows = follows_any};
   for (LLVMValueRef root = LLVMGetFirstFunction(scout->search.module); root;
        root = LLVMGetNextFunction(root)) {
     if (LLVMIsDeclaration(root) || map_get(&bodies, root))
       continue;
-    value_list callees_first = call_graph_walk(&walk, root);
-    EACH (function, callees_first) {
-      struct placement *placement = NEW(arena, struct placement);
-      struct load *load = NEW(arena, struct load);
-      placement->function = function;
-      placer.flow = flow_analyse(function);
-      placer.regions = region_find_all(arena, placer.flow);
-      *load = place_function(&placer, placement);
-      flow_free(placer.flow);
-      map_put(arena, &placer.loads, function, load);
-      map_put(arena, &found, function, placement);
-      if (load->host_code > MOST_IN_TIME_LOOP)
-        PUSH(arena, all.heavy, function);
+    value_list functions = call_graph_walk(&walk, root);
+    EACH (function, functions)
+      PUSH(arena, callees_first, make_record(&placer, function));
+  }
+
+  struct placements all = {0};
+  for (int i = callees_first.count - 1; i >= 0; i--) {
+    struct record *record = callees_first.items[i];
+    if (map_get(&walk.recursive, record->placement.function))
+      record->depth = DEEP;
+    EACH (call, record->calls) {
+      struct record *callee = map_get(&placer.records, call.callee);
+      if (record->depth + call.depth > callee->depth)
+        callee->depth = record->depth + call.depth;
     }
+    drop_short_loops(record);
+    if (record->load.host_code > MOST_IN_TIME_LOOP ||
+        !(record->load.has_nest || may_be_step(record->placement.function)))
+      PUSH(arena, all.no_steps, record->placement.function);
   }
   EACH (function, scout->functions)
-    PUSH(arena, all.functions, *(struct placement *)map_get(&found, function));
+    PUSH(arena, all.functions, ((struct record *)map_get(&placer.records, function))->placement);
   EACH (function, scout->barred) {
-    PUSH(arena, all.functions, *(struct placement *)map_get(&found, function));
+    PUSH(arena, all.functions, ((struct record *)map_get(&placer.records, function))->placement);
     bar(&all.functions.items[all.functions.count - 1]);
   }
   return all;

@@ -10,6 +10,8 @@ struct place {
   LLVMMetadataRef location;
   int rank;                // as in enclose.h
   const struct nest *nest; // null for a time loop
+  bool is_flat;            // its nests are single loops
+  int depth;               // of the loops around it, and one more if it only reads
   LLVMValueRef step;       // what a time loop calls, if it is not known to repeat a nest; or null
 };
 typedef LIST(struct place) place_list;
@@ -32,7 +34,7 @@ struct placement {
 
 struct placements {
   LIST(struct placement) functions;
-  value_list heavy; // the functions with too much host code for a region to go through them
+  value_list no_steps; // the functions that a time loop of another file should not go through
 };
 
 // The scout must not be one by name. All is in its arena.

@@ -298,7 +298,8 @@ static struct finding visit_loop(struct searcher *searcher, struct unit *unit,
     search_release(nest);
     nest->refusal = finding.has_nest ? nest->refusal : finding.refusal;
     PUSH(searcher->arena, searcher->search->on_host, nest);
-    if (!finding.has_nest && !quiet)
+    bool is_asked_for = !searcher->is_implied || searcher->search->options->name_count;
+    if (!finding.has_nest && !quiet && is_asked_for)
       PUSH(searcher->arena, searcher->search->refused, nest);
   }
   credit_regions(searcher, region, finding);

@@ -3,15 +3,40 @@
 #include "passes/describe/foresight.h"
 
 enum {
+  WORD_BITS = 64,
   LEAST_WORK = 1 << 15, // in instructions; less does not repay a launch by much
   LARGE_ARRAY = 1 << 18 // in bytes; one that is tiled in time
 };
 
-// A loop that walks through a variable ends with it.
+static bool follows_counter(const struct loop *loop, LLVMValueRef value, int depth) {
+  LLVMOpcode opcode = opcode_of(value);
+  bool is_linear = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
+                   opcode == LLVMTrunc || opcode == LLVMZExt || opcode == LLVMSExt;
+  for (int i = 0; is_linear && depth && i < LLVMGetNumOperands(value); i++)
+    if (follows_counter(loop, operand(value, i), depth - 1))
+      return true;
+  return value == loop->counter;
+}
+
+static bool walks_through_bits(const struct nest *nest, const struct loop *loop) {
+  enum { DEEPEST = 6 };
+  EACH_BLOCK (block, nest->body)
+    EACH_INSTRUCTION (shift, block)
+      if ((opcode_of(shift) == LLVMShl || opcode_of(shift) == LLVMLShr ||
+           opcode_of(shift) == LLVMAShr) &&
+          flow_dominates(nest->flow, block, loop->latch) &&
+          follows_counter(loop, operand(shift, 1), DEEPEST))
+        return true;
+  return false;
+}
+
+// A loop that walks through a variable, or through the bits of a word, ends with it.
 static double most_iterations(const struct nest *nest, const struct loop *loop, int64_t limit) {
   int64_t low, most = STENCIL_GUESSED_COUNT;
   if (loop->count)
     flow_range(nest->flow, loop->count, &low, &most);
+  if (most > WORD_BITS && walks_through_bits(nest, loop))
+    most = WORD_BITS;
   EACH (access, nest->accesses) {
     if (!access->address || !access->always || !access->array->object_size ||
         !loop_contains(loop, access->loop) || access->split.terms.count)

@@ -8,6 +8,7 @@ enum worth {
   WORTH_KERNELS,
   WORTH_TOO_SMALL,   // even with the largest counts that it can have
   WORTH_ONLY_COPIES, // a row, which memcpy or memset does as well
+  WORTH_SEEMS_SHORT, // by the code around it
   WORTH_FALLS_BACK   // it is likely to take a cold path
 };
 

@@ -36,29 +36,49 @@ bool other_files_is_call(LLVMValueRef instruction) {
          bridge_touches_memory(instruction) && !bridge_is_library_function(callee);
 }
 
+static bool is_bumped(struct flow_loop *loop, LLVMValueRef load) {
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block_of(load)));
+  int64_t offset, other;
+  LLVMValueRef base = bridge_strip_offsets(ir_address(load), module, &offset);
+  EACH_BLOCK (block, LLVMGetBasicBlockParent(block_of(load)))
+    if (flow_contains(loop, block))
+      EACH_INSTRUCTION (store, block)
+        if (opcode_of(store) == LLVMStore && opcode_of(operand(store, 0)) == LLVMAdd &&
+            bridge_strip_offsets(ir_address(store), module, &other) == base && other == offset)
+          return true;
+  return false;
+}
+
 // A remainder, as in u[t % 2], stays among a few values.
-static bool advances(struct flow_loop *loop, LLVMValueRef value, int depth) {
+static bool advances_by(struct flow_loop *loop, LLVMValueRef value, int depth, bool in_memory) {
   LLVMOpcode opcode = opcode_of(value);
   if (!depth || !opcode || !flow_contains(loop, block_of(value)) || opcode == LLVMSRem ||
       opcode == LLVMURem || opcode == LLVMAnd)
     return false;
   if (opcode == LLVMPHI && block_of(value) == flow_header(loop)) {
     LLVMValueRef next = flow_latch(loop) ? ir_incoming(value, flow_latch(loop)) : value;
-    return opcode_of(next) == LLVMAdd || opcode_of(next) == LLVMGetElementPtr;
+    return opcode_of(next) == LLVMAdd || opcode_of(next) == LLVMGetElementPtr ||
+           (opcode_of(next) == LLVMSub && operand(next, 0) == value);
   }
+  if (in_memory && opcode == LLVMLoad && is_integer(value) && is_bumped(loop, value))
+    return true;
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
-    if (advances(loop, operand(value, i), depth - 1))
+    if (advances_by(loop, operand(value, i), depth - 1, in_memory))
       return true;
   return false;
 }
 
 enum { DEEPEST = 7 };
 
+static bool advances(struct flow_loop *loop, LLVMValueRef value) {
+  return advances_by(loop, value, DEEPEST, false);
+}
+
 static bool walks_an_array(const struct flow *flow, struct flow_loop *loop) {
   for (int i = 0; i < flow_block_count(flow); i++)
     if (flow_loop_of(flow, flow_block(flow, i)) == loop)
       EACH_INSTRUCTION (access, flow_block(flow, i))
-        if (is_access(access) && advances(loop, ir_address(access), DEEPEST))
+        if (is_access(access) && advances(loop, ir_address(access)))
           return true;
   return false;
 }
@@ -74,9 +94,13 @@ static bool has_companion(LLVMValueRef call) {
   return opcode_of(call) == LLVMInvoke && ir_callee(terminator_of(LLVMGetNormalDest(call)));
 }
 
+bool other_files_advances(struct flow_loop *loop, LLVMValueRef value) {
+  return advances_by(loop, value, DEEPEST, true);
+}
+
 bool other_files_passes_part(struct flow_loop *loop, LLVMValueRef call) {
   for (int i = 0; loop && i < (int)LLVMGetNumArgOperands(call); i++)
-    if (is_pointer(operand(call, i)) && advances(loop, operand(call, i), DEEPEST))
+    if (is_pointer(operand(call, i)) && other_files_advances(loop, operand(call, i)))
       return true;
   return false;
 }
@@ -86,7 +110,7 @@ bool other_files_may_sweep(const struct flow *flow, struct flow_loop *loop, bool
   bool has_data = false, counts = false, is_void = kind_of(call) == LLVMVoidTypeKind;
   for (int i = 0; i < (int)LLVMGetNumArgOperands(call); i++) {
     LLVMValueRef argument = operand(call, i);
-    counts |= loop && advances(loop, argument, DEEPEST);
+    counts |= loop && advances(loop, argument);
     has_data |= is_pointer(argument) && !is_constant_data(argument);
   }
   if ((!is_void && !has_data) || other_files_passes_part(loop, call))

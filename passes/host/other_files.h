@@ -18,6 +18,9 @@
 // Whether this calls a function that may have a door.
 bool other_files_is_call(LLVMValueRef instruction);
 
+// Whether a value follows from a counter of `loop`, which may be in memory, or from a pointer that
+// it steps.
+bool other_files_advances(struct flow_loop *loop, LLVMValueRef value);
 // Whether a call gets a pointer that advances with `loop`, which may be null.
 bool other_files_passes_part(struct flow_loop *loop, LLVMValueRef call);
 

@@ -101,7 +101,7 @@ static int count_variables(struct nest *nest) {
   return count;
 }
 
-// The time that counting takes grows with the cube of their number.
+// The time that counting takes grows with the square of their number.
 static bool check_loop_count(struct nest *nest) {
   struct flow *flow = flow_analyse(nest->body);
   int count = 0;

@@ -10,6 +10,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -472,6 +473,24 @@ void simplify_loops(flow &analyses) {
     formLCSSARecursively(*loop, analyses.dominators, &analyses.loops, nullptr);
 }
 
+// ScalarEvolution looks for guards in each test on the way to a loop, as far back as blocks have
+// one predecessor. The ends of earlier loops are such tests, and it analyses those loops in turn.
+// Returns a branch, with both its sides to the preheader, that ends the search.
+BranchInst *hide_guards(flow &analyses, Loop &loop) {
+  BasicBlock *before = loop.getLoopPreheader();
+  BasicBlock *preheader =
+      SplitBlock(before, before->getTerminator(), &analyses.dominators, &analyses.loops);
+  before->getTerminator()->eraseFromParent();
+  return BranchInst::Create(preheader, preheader, ConstantInt::getTrue(before->getContext()),
+                            before);
+}
+
+void show_guards(BranchInst *branch) {
+  BasicBlock *preheader = branch->getSuccessor(0);
+  ReplaceInstWithInst(branch, BranchInst::Create(preheader));
+  MergeBlockIntoPredecessor(preheader);
+}
+
 bool is_worth_unrolling(flow &analyses, const Loop &loop, uint64_t trips) {
   enum { ALWAYS = 9, UNLESS_AXIS = 32, AXES = 3, MOST_INSTRUCTIONS = 3000 };
   uint64_t size = 0;
@@ -527,6 +546,7 @@ bool holds_only_short_loops(flow &analyses, Loop &loop) {
 } // namespace
 
 void counters_rewrite(LLVMValueRef body) {
+  enum { MANY_SIBLINGS = 12 };
   Function &function = *unwrap<Function>(body);
   for (Instruction &instruction : instructions(function))
     instruction.setMetadata(COUNTER_TAG, nullptr);
@@ -540,8 +560,15 @@ void counters_rewrite(LLVMValueRef body) {
     if (next == loops.rend())
       return;
     seen.insert((*next)->getHeader());
-    if ((*next)->isLoopSimplifyForm())
-      Rewriter(analyses, **next).run();
+    if (!(*next)->isLoopSimplifyForm())
+      continue;
+    Loop *parent = (*next)->getParentLoop();
+    BranchInst *screen = parent && parent->getSubLoops().size() > MANY_SIBLINGS
+                             ? hide_guards(analyses, **next)
+                             : nullptr;
+    Rewriter(analyses, **next).run();
+    if (screen)
+      show_guards(screen);
   }
 }
 

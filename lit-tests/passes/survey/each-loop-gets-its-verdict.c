@@ -63,6 +63,69 @@ void copy_triples(unsigned n, char *to, const char *from) {
   while (--n);
 }
 
+unsigned reverse(unsigned word, unsigned count) {
+  unsigned result = 0;
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it does too little work
+  for (unsigned i = 0; i < count; i++)
+    result |= (word >> (count - 1 - i) & 1) << i;
+  return result;
+}
+
+static void combine(int n, float *a) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it is called from deep within
+  for (int i = 0; i < n; i++)
+    a[i] += a[n + i];
+}
+
+void divide(int n, float *a) {
+  if (n > 1)
+    divide(n / 2, a), divide(n / 2, a + n), combine(n, a);
+}
+
+void mix(int frames, int channels, const float *in, float *sums, float gain) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop
+  for (int frame = 0; frame < frames; frame++) {
+    gain = gain * gain * (0.5f + gain) / (1 + gain * in[frame]) + (gain - 3) / (gain + 7);
+    for (int channel = 0; channel < channels; channel++)
+      sums[channel] += gain * in[frame * channels + channel];
+  }
+}
+
+static int compare(int n, const int *a, int shift) {
+  int sum = 0;
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it is called from deep within
+  for (int i = 0; i < n; i++)
+    sum += a[i] * a[i + shift];
+  return sum;
+}
+
+struct output {
+  int channels, used, *samples;
+};
+
+void resample(struct output *out, int shift) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop
+  while ((shift = compare(shift, out->samples, shift))) {
+    for (int channel = 0; channel < out->channels; channel++)
+      out->samples[out->used + channel] *= shift;
+    out->used += out->channels;
+  }
+}
+
+void complain(void *stream), tidy(void *stream);
+static int fetch(void *stream) {
+  int byte = next_byte(stream);
+  if (byte < 0)
+    complain(stream), tidy(stream);
+  return byte;
+}
+
+void skip(void *stream) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop
+  while (fetch(stream)) {
+  }
+}
+
 void threaded(int n, float *a) {
   // CHECK: :[[@LINE+1]]:{{.*}} remark: survey: leave this loop: its function has OpenMP
 #pragma omp parallel for
