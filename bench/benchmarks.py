@@ -14,6 +14,7 @@ from bench.images import borders, filters
 from bench.mpi import mpi
 from bench.placement import placement
 from bench.results import Result, print_times, speed_against
+from bench.roofline import roofline
 from bench.scaling import scaling
 from bench.sets import program_set
 from bench.sizes import sizes
@@ -146,6 +147,7 @@ BENCHMARKS = {
     "placement": Benchmark(placement, "the pragma on the time loop against on the inner nests", 3),
     "scaling": Benchmark(scaling, "time per point and memory at ten times the grid or steps", 3),
     "sizes": Benchmark(sizes, "throughput against grid size, for us and the peers", 1),
+    "roofline": Benchmark(roofline, "each time loop on one core, beside its limits", 3),
     "borders": Benchmark(borders, "a clamped sharpen and Life on a torus, against OpenMP", 5),
     "filters": Benchmark(filters, "seven image filters; with --peers against OpenCV and Halide", 5),
     "everyday": Benchmark(partial(program_set, "everyday"), "image, signal and table loops", 3),

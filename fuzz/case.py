@@ -61,10 +61,16 @@ def _cpu_runs(choices: Choices) -> list[Variables]:
     caches = ["2K,16K", "1K,4K", "8K,32K", "32K,128K"]
     tiled = {"STENCIL_THREADS": choices.pick("23458"), "STENCIL_CACHES": choices.pick(caches)}
     alone = {"STENCIL_THREADS": "1", "STENCIL_CACHES": choices.pick(caches)}
+    steps = {
+        "STENCIL_THREADS": choices.pick("235"),
+        "STENCIL_CACHES": choices.pick(["1M,32M", "2K,32M"]),
+        "STENCIL_STEP_WORK": choices.pick(["1", "100"]),
+    }
     return [
         {"STENCIL_DEVICE": "cpu", "STENCIL_THREADS": choices.pick("237")},
         {"STENCIL_DEVICE": "cpu", **tiled},
         {"STENCIL_DEVICE": choices.pick(["cpu", "cpu", "auto"]), **alone},
+        {"STENCIL_DEVICE": choices.pick(["cpu", "auto"]), **steps},
     ]
 
 

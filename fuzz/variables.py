@@ -21,6 +21,7 @@ EXAMPLES = {
     "STENCIL_THREADS": ["1", "3", "16"],
     "STENCIL_VECTORS": ["baseline", "avx2", "avx512"],
     "STENCIL_CACHES": ["512K,32M", "1,1", "4096,1M"],
+    "STENCIL_STEP_WORK": ["1", "32K"],
     "STENCIL_REPORT": ["0", "1", "report.json", "%p.%r.json"],
     "STENCIL_TRACE": ["trace.json", "%r-%p"],
     "STENCIL_CHECK": [*SWITCHES, "True", "OFF"],
@@ -53,6 +54,7 @@ def _is_valid(name: str, value: str) -> bool | None:
         "STENCIL_CHECK": value.strip(" \t\r\n").lower() in ["", *SWITCHES],
         "STENCIL_THREADS": _is_number(value, 1024),
         "STENCIL_VECTORS": value in EXAMPLES["STENCIL_VECTORS"],
+        "STENCIL_STEP_WORK": _is_size(value),
         "STENCIL_CACHES": len(parts) == 2 and all(map(_is_size, parts)),
     }.get(name)
 

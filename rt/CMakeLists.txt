@@ -5,7 +5,7 @@ foreach(source ${sources})
   # Programs carry it, so only what repeated launches spend their time in is built for speed.
   # libc's memset is far quicker than the string instruction that -Oz would choose.
   set(level -Oz)
-  if(source MATCHES "^(access/inspect|legality/(by_rows|setups|tables))")
+  if(source MATCHES "^(access/inspect|tiling/labels|legality/(by_rows|setups|tables))")
     set(level -Os)
   endif()
   add_custom_command(

@@ -6,7 +6,8 @@ usage: %{compare} FILE.c [options] [compiler flags]
 The plugin's build runs on cpu at 1 and 3 threads, on auto, on opencl when OCL_ICD_VENDORS is set,
 and on cuda when CUDA_STAND_IN names the directory of the interpreter of PTX. It also runs on cpu
 with tiny STENCIL_CACHES, so that small grids are queued and tiled in time: at 3 threads, and for a
-file in a directory named time at 1 and 8 and on auto too. A file in a directory named vectors also
+file in a directory named time at 1 and 8 and on auto too, and with its launches as steps in the
+caches. A file in a directory named vectors also
 runs with each narrower STENCIL_VECTORS.
 
 Its output, exit status and written files must be those of the plain build. Every GPU image is
@@ -60,18 +61,21 @@ class Setting:
     threads: int
     caches: str = ""
     vectors: str = ""
+    step_work: str = ""
 
     def variables(self) -> dict[str, str]:
         variables = {"STENCIL_DEVICE": self.device, "STENCIL_THREADS": str(self.threads)}
         if self.device == "cuda":
             variables |= runs.on_stand_in()
-        optional = {"STENCIL_CACHES": self.caches, "STENCIL_VECTORS": self.vectors}
+        optional = {"STENCIL_CACHES": self.caches, "STENCIL_VECTORS": self.vectors, "STENCIL_STEP_WORK": self.step_work,}
         return variables | {name: value for name, value in optional.items() if value}
 
 
 TILING = Setting("cpu", 3, TINY_CACHES)
 # A report makes even the smallest nest ask the runtime, so this run goes without one.
 UNREPORTED = Setting("auto", 3, TINY_CACHES)
+# Nor do steps then skip their checks.
+STEPS = Setting("auto", 3, step_work="1")
 
 
 def read_markers(source: Path) -> list[Marker]:
@@ -137,7 +141,7 @@ def run(program: Path, arguments: list[str], setting: Setting | None = None) -> 
     """Runs a program in an empty directory of its own."""
     directory = Path(tempfile.mkdtemp(dir=program.parent))
     variables = setting.variables() if setting else {}
-    if setting == UNREPORTED:
+    if setting in (UNREPORTED, STEPS):
         variables["STENCIL_REPORT"] = "0"
     limit = runs.TIME_LIMIT_SECONDS
     outcome = runs.run_in(directory, program, runs.Inputs(arguments), variables, limit)
@@ -250,6 +254,7 @@ class Comparison:
         settings = [Setting("cpu", 1), Setting("cpu", 3), Setting("auto", 3)]
         if self.source.resolve().parent.name == "time":
             settings += [Setting("cpu", 1, TINY_CACHES), Setting("cpu", 8, TINY_CACHES), UNREPORTED]
+            settings += [STEPS, Setting("cpu", 2, "4K,1024M", step_work="1")]
         if self.source.resolve().parent.name == "vectors":
             settings += [Setting("cpu", 3, vectors=level) for level in ("baseline", "avx2")]
         settings.append(TILING)

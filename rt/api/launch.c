@@ -26,11 +26,11 @@
 #include "rt/legality/sharing.h"
 #include "rt/legality/trust.h"
 #include "rt/queue/queue.h"
+#include "rt/queue/steps.h"
 #include "rt/report/report.h"
 #include "rt/report/trace.h"
 #include "rt/report/untiled.h"
 #include "rt/site/site.h"
-#include "rt/tiling/tile_sizes.h"
 #include "rt/verify/verify.h"
 
 enum { ROOM_BYTES = 64 << 10, LONG_TO_INSPECT = 1 << 29 };
@@ -207,7 +207,7 @@ static int64_t check_and_run(struct launch *launch, const char *clause, const vo
       (struct cause){.why = "this nest reads a table that a launch writes", launch->nest};
   struct device *device = disable_allows(launch) ? choose_device(clause) : NULL;
   launch->may_decline = device && device->kind == DEVICE_AUTO && launch->work >= LEAST_WORK;
-  bool may_step = device && device->kind == DEVICE_CPU && launch->work >= LEAST_STEP_WORK;
+  bool may_step = device && device->kind == DEVICE_CPU && steps_suit(launch->work);
   if ((launch->may_decline || may_step) && !start_sees_all && start_device == device)
     trials_enrol(launch->nest, launch->work, launch->may_decline);
   launch->is_on_trial = attempt.timed;
@@ -233,12 +233,11 @@ static int64_t check_and_run(struct launch *launch, const char *clause, const vo
   return ran_on ? outcome : fall_back(launch, launch_points(launch), started);
 }
 
-// A larger launch counts towards a move to a GPU.
-bool launch_queue_again(const struct stencil_nest *nest, const int64_t *words, int64_t work) {
-  enum { MOST_WORK = 1 << 21 };
-  return work < MOST_WORK && !start_sees_all && !settings.report && !settings.trace &&
+// While a GPU is being considered, each launch counts towards the move.
+bool launch_queue_again(const struct stencil_nest *nest, const int64_t *words) {
+  return queue_is_open_for_steps() && !start_sees_all && !settings.report && !settings.trace &&
          !leader_is_retiring() && !sanitizers_are_on() && !resident_has_buffers() &&
-         queue_again(nest, words);
+         !stays_is_watching() && queue_again(nest, words);
 }
 
 // Only a launch pays for this frame.

@@ -10,6 +10,6 @@ int64_t launch_nest(const struct stencil_nest *nest, int64_t *words, int64_t wor
 int64_t launch_skip(const struct stencil_nest *nest, enum stencil_skip why);
 
 // Queues a step that repeats one in the queue, with no check. Returns whether it has.
-bool launch_queue_again(const struct stencil_nest *nest, const int64_t *words, int64_t work);
+bool launch_queue_again(const struct stencil_nest *nest, const int64_t *words);
 
 #endif

@@ -5,7 +5,6 @@
 #include "rt/legality/setups.h"
 #include "rt/queue/steps.h"
 #include "rt/report/table.h"
-#include "rt/tiling/tile_sizes.h"
 
 #include <errno.h>
 
@@ -56,7 +55,7 @@ bool repeat_run(const struct stencil_nest *nest, const int64_t *words) {
   struct setup *setup = __stencil_runtime_pending ? NULL : setups_find(nest, words);
   if (!setup || !setup->kernel || !float_modes_equal(setup->modes, float_modes_now()) ||
       (setup->is_alone && attempt.way != WAY_ONE_THREAD) || !stack_has_room() ||
-      (setup->work >= LEAST_STEP_WORK && !attempt.timed && steps_are_due(nest, setup->work)))
+      (steps_suit(setup->work) && !attempt.timed && steps_are_due(nest, setup->work)))
     return false;
   if (setup->copy) {
     int64_t started = attempt.timed || setup->report.row ? report_nanoseconds() : 0;

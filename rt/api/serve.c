@@ -28,7 +28,7 @@ static int64_t dispatch(const struct request *request) {
   switch (request->service) {
   case LAUNCH:
     if (__stencil_runtime_pending && !a[3].constant &&
-        launch_queue_again(a[0].constant, a[1].constant, a[2].number))
+        launch_queue_again(a[0].constant, a[1].constant))
       return STENCIL_DONE;
     return launch_nest(a[0].constant, a[1].pointer, a[2].number, a[3].constant, a);
   case TOUCH:

@@ -9,6 +9,7 @@ enum { CORES_PER_LEVEL3 = 8 };
 struct hardware {
   int threads;
   int64_t level2_bytes, level3_bytes;
+  int64_t step_work; // of a sweep in the caches, that is worth a thread for many steps
 };
 
 // As many as the affinity mask and the cgroup's quota allow, beside the node's other ranks.

@@ -131,6 +131,15 @@ static void read_caches(void) {
     settings_fail("STENCIL_CACHES is '%s', but must be two sizes, as in 512K,32M", text);
 }
 
+static void read_step_work(void) {
+  enum { USUAL = 1 << 15 };
+  const char *text = getenv("STENCIL_STEP_WORK"), *rest = text;
+  settings.forces_steps = text && *text;
+  settings.step_work = settings.forces_steps ? read_size(&rest) : USUAL;
+  if (settings.forces_steps && (!settings.step_work || *rest))
+    settings_fail("STENCIL_STEP_WORK is '%s', but must be a positive number", text);
+}
+
 void settings_read(void) {
   settings.device = settings_variable("STENCIL_DEVICE");
   if (!settings.device)
@@ -142,4 +151,5 @@ void settings_read(void) {
   settings.threads = read_threads();
   settings.cpu_level = read_cpu_level();
   read_caches();
+  read_step_work();
 }

@@ -13,13 +13,15 @@ struct settings {
   bool check;         // once settings_check has been called
   int threads;
   enum stencil_cpu_level cpu_level;
-  int64_t level2_bytes, level3_bytes;
+  int64_t level2_bytes, level3_bytes, step_work;
+  bool forces_steps; // for tests: they wait from the first on, whatever the clock says
 };
 
 extern struct settings settings;
 
 static inline struct hardware settings_hardware(void) {
-  return (struct hardware){settings.threads, settings.level2_bytes, settings.level3_bytes};
+  return (struct hardware){settings.threads, settings.level2_bytes, settings.level3_bytes,
+                           settings.step_work};
 }
 
 // Ends the program if a variable has a bad value.

@@ -8,6 +8,7 @@
 #include "rt/base/signals.h"
 #include "rt/base/stack.h"
 #include "rt/base/status.h"
+#include "rt/cpu/bypass.h"
 #include "rt/cpu/pace.h"
 #include "rt/cpu/phases.h"
 #include "rt/cpu/pieces.h"
@@ -164,21 +165,9 @@ static void choose_tile(struct job *job) {
   job->tile[rows] = divide_up(launch->counts[rows], divide_up(launch->counts[rows], max64(fit, 8)));
 }
 
-// Stores that bypass the caches save reading each line first, but lose if it would be found there
-// again; so only where what the launch writes cannot stay in the last cache.
-stencil_kernel *cpu_kernel(const struct launch *launch, bool may_bypass) {
-  enum { SHORTEST_ROW = 256 };
-  const struct stencil_nest *nest = launch->nest;
-  if (launch->drops_results)
-    return variants_find(nest, STENCIL_DROPS)->kernel;
-  const struct stencil_variant *variant = may_bypass ? variants_find(nest, STENCIL_BYPASSES) : NULL;
-  int64_t written = 0;
-  for (int i = 0; variant && i < nest->access_count; i++)
-    written += view_has(&launch->views[i], STENCIL_WRITE) ? nest->accesses[i].size : 0;
-  return written && launch_points(launch) > settings.level3_bytes / written &&
-                 launch->counts[nest->order[nest->band - 1]] >= SHORTEST_ROW
-             ? variant->kernel
-             : variants_plain(nest);
+stencil_kernel *cpu_kernel(const struct launch *launch) {
+  return launch->drops_results ? variants_find(launch->nest, STENCIL_DROPS)->kernel
+                               : variants_plain(launch->nest);
 }
 
 // A small launch on one thread takes its points in order, as the original loop would. So a handler
@@ -250,7 +239,9 @@ bool cpu_run(struct launch *launch) {
   int threads = cpu_threads(launch);
   struct job job;
   job.launch = launch;
-  job.kernel = cpu_kernel(launch, true);
+  stencil_kernel *bypassing = bypass_kernel(launch);
+  job.kernel = bypassing && bypass_choose(launch) ? bypassing : cpu_kernel(launch);
+  int64_t started = bypassing ? clock_now() : 0;
   job.pieces = pieces_cut(launch, threads);
   job.first_piece = 0;
   job.states = NULL;
@@ -272,6 +263,8 @@ bool cpu_run(struct launch *launch) {
     run_in_rounds(&job, threads, at_once);
   else if (ready)
     run_at_once(&job, threads);
+  if (ready && bypassing)
+    bypass_learn(launch, job.kernel == bypassing, clock_now() - started);
   free_job(&job);
   return ready;
 }

@@ -7,8 +7,8 @@
 // Fails, having changed nothing, only for want of memory. See `pause` in struct launch.
 bool cpu_run(struct launch *launch);
 
-// Its stores bypass the caches only if they may, and that is better.
-stencil_kernel *cpu_kernel(const struct launch *launch, bool may_bypass);
+// The one whose stores do not bypass the caches.
+stencil_kernel *cpu_kernel(const struct launch *launch);
 
 // How many threads the launch's work is worth.
 int cpu_threads(const struct launch *launch);

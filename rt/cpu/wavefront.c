@@ -33,7 +33,7 @@ static void run_strip(void *context, int thread, int64_t strip) {
   struct job *job = context;
   const struct launch *launch = job->launch;
   const struct stencil_nest *nest = launch->nest;
-  stencil_kernel *kernel = cpu_kernel(launch, false);
+  stencil_kernel *kernel = cpu_kernel(launch);
   int64_t top = strip * job->height, bottom = min64(top + job->height, launch->counts[0]);
   int64_t columns = launch->counts[1], above = strip ? 0 : INT64_MAX;
   int64_t skew = max64(launch->skew, job->lag),

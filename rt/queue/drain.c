@@ -2,7 +2,7 @@
 
 #include "rt/base/settings.h"
 #include "rt/base/share.h"
-#include "rt/cpu/run.h"
+#include "rt/cpu/bypass.h"
 #include "rt/queue/pipeline.h"
 #include "rt/queue/scratch.h"
 #include "rt/report/report.h"
@@ -45,7 +45,7 @@ static bool writes_for_later(const struct schedule *schedule, int index) {
 static void choose_kernels(const struct batch *batch) {
   for (int i = batch->schedule.first; i < batch->schedule.end; i++) {
     struct entry *entry = batch->entries[i];
-    stencil_kernel *best = entry->kind == ENTRY_LAUNCH ? cpu_kernel(entry->launch, true) : NULL;
+    stencil_kernel *best = entry->kind == ENTRY_LAUNCH ? bypass_kernel(entry->launch) : NULL;
     if (best && best != entry->kernel && writes_for_later(&batch->schedule, i))
       entry->kernel = best;
   }

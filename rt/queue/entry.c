@@ -41,7 +41,7 @@ struct entry *entry_of_launch(struct launch *launch) {
                     launch->work,    nest->cpu_tile, false};
   entry->bytes += nest->access_count * (int64_t)sizeof *launch->views;
   entry->nanoseconds = pace_estimate(launch);
-  entry->kernel = cpu_kernel(launch, false);
+  entry->kernel = cpu_kernel(launch);
   entry->turn = launch->turn;
   launch_move(entry->launch, launch, entry->words);
   return entry;

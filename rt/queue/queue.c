@@ -42,7 +42,6 @@ struct queue {
   struct ranges dead; // since the last entry
   struct results results;
   struct steps steps;
-  int64_t hold; // of signals, in which all of its steps were checked; or zero
   struct entry *entries[MAX_ENTRIES];
 };
 
@@ -55,6 +54,10 @@ bool queue_has_entries(void) {
 
 bool queue_is_on_gpu(void) {
   return queue && queue->device;
+}
+
+bool queue_is_open_for_steps(void) {
+  return queue && queue->steps.site && queue->steps.hold == signals_hold_number();
 }
 
 bool queue_writes_any(const struct ranges *ranges) {
@@ -264,7 +267,7 @@ static bool has_fresh_tables(const struct launch *launch) {
 // to a table that an entry reads is queued too, or drains.
 static struct entry *add_twin(const struct stencil_nest *nest, const int64_t *words) {
   enum { FARTHEST = 48 };
-  if (!queue || queue->hold != signals_hold_number() || !queue->hold || nest->state_words ||
+  if (!queue_is_open_for_steps() || is_within_host() || nest->state_words ||
       nest->flags & (STENCIL_WAVEFRONT | STENCIL_DEEP))
     return NULL;
   for (int i = queue->count - 1; i >= 0 && i >= queue->count - FARTHEST; i--) {
@@ -282,12 +285,12 @@ static struct entry *add_twin(const struct stencil_nest *nest, const int64_t *wo
 }
 
 bool queue_again(const struct stencil_nest *nest, const int64_t *words) {
-  return queue && queue->hold && !is_full() && !is_within_host() && add_twin(nest, words);
+  return queue && !is_full() && add_twin(nest, words);
 }
 
 static struct entry *add_launch(struct launch *launch, bool is_large) {
   bool opens = !queue;
-  struct entry *entry = is_large || is_within_host() ? NULL : add_twin(launch->nest, launch->words);
+  struct entry *entry = is_large ? NULL : add_twin(launch->nest, launch->words);
   if (entry)
     return entry;
   if (add_footprint(launch->views, (int)launch->nest->access_count))
@@ -296,13 +299,10 @@ static struct entry *add_launch(struct launch *launch, bool is_large) {
     drain_all();
     return NULL;
   }
-  if (is_large) {
+  if (is_large)
     queue->steps.site = NULL;
-    queue->hold = 0;
-  } else if (opens && launch->is_step) {
+  else if (opens && launch->is_step)
     steps_open(&queue->steps, launch);
-    queue->hold = signals_hold_number();
-  }
   append(entry, is_large || launch->is_step);
   if (launch->nest->state_words)
     results_add(&queue->results, entry, launch->words);

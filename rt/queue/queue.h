@@ -12,6 +12,7 @@
 
 PART(queue) bool queue_has_entries(void);
 bool queue_is_on_gpu(void);
+PART(queue) bool queue_is_open_for_steps(void);
 // Whether an entry writes any of these bytes.
 bool queue_writes_any(const struct ranges *ranges);
 

@@ -20,7 +20,7 @@
 
 static void set_kernel(struct entry *entry, bool drops) {
   entry->launch->drops_results = drops;
-  entry->kernel = cpu_kernel(entry->launch, false);
+  entry->kernel = cpu_kernel(entry->launch);
 }
 
 bool results_can_wait(const struct stencil_nest *nest) {

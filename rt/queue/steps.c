@@ -1,9 +1,8 @@
 #include "rt/queue/steps.h"
 
 #include "rt/base/clock.h"
-#include "rt/base/settings.h"
+#include "rt/base/signals.h"
 #include "rt/site/site.h"
-#include "rt/tiling/tile_sizes.h"
 
 enum {
   LAUNCHES_BEFORE = 4, // the first try
@@ -17,7 +16,7 @@ enum {
 };
 
 static bool is_worth_it(const struct stencil_nest *nest, int64_t work) {
-  return work >= LEAST_STEP_WORK && !(nest->leeway & STENCIL_APPROXIMATES) && !settings.check;
+  return steps_suit(work) && !(nest->leeway & STENCIL_APPROXIMATES) && !settings.check;
 }
 
 bool steps_are_due(const struct stencil_nest *nest, int64_t work) {
@@ -25,7 +24,7 @@ bool steps_are_due(const struct stencil_nest *nest, int64_t work) {
   if (!site)
     return false;
   int64_t launches = __atomic_load_n(&site->steps.launches, __ATOMIC_RELAXED);
-  if (launches >= LAUNCHES_BEFORE)
+  if (launches >= LAUNCHES_BEFORE || settings.forces_steps)
     return true;
   __atomic_store_n(&site->steps.launches, launches + 1, __ATOMIC_RELAXED);
   return false;
@@ -34,15 +33,22 @@ bool steps_are_due(const struct stencil_nest *nest, int64_t work) {
 bool steps_want(const struct launch *launch, bool is_open) {
   if (!is_worth_it(launch->nest, launch->work))
     return false;
-  return is_open ||
-         (!launch->is_on_trial && (site_if_known(launch->nest) || site_find(launch->nest)) &&
-          steps_are_due(launch->nest, launch->work));
+  if (is_open)
+    return true;
+  if (!site_if_known(launch->nest))
+    site_find(launch->nest);
+  return (!launch->is_on_trial || settings.forces_steps) &&
+         steps_are_due(launch->nest, launch->work);
 }
 
 void steps_open(struct steps *steps, const struct launch *launch) {
   struct site *site = site_if_known(launch->nest);
-  *steps = (struct steps){site, site->steps.credit > 0 ? MOST_ENTRIES : TRIED_ENTRIES, launch->work,
-                          launch->usual_rate, .started = clock_now()};
+  *steps = (struct steps){site,
+                          site->steps.credit > 0 ? MOST_ENTRIES : TRIED_ENTRIES,
+                          launch->work,
+                          launch->usual_rate,
+                          .started = clock_now(),
+                          .hold = signals_hold_number()};
 }
 
 void steps_add(struct steps *steps, const struct launch *launch) {

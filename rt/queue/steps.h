@@ -5,7 +5,9 @@
 #ifndef STENCIL_RT_QUEUE_STEPS_H
 #define STENCIL_RT_QUEUE_STEPS_H
 
+#include "rt/base/settings.h"
 #include "rt/site/launch.h"
+#include "rt/tiling/tile_sizes.h"
 
 // The record of a queue that a step has opened.
 struct steps {
@@ -14,8 +16,13 @@ struct steps {
   int64_t work;      // of that step
   double rate;       // as in its launch
   int64_t started;
+  int64_t hold;    // of signals, for as long as its checks stay true
   double expected; // the nanoseconds of the launches, had they run at once
 };
+
+static inline bool steps_suit(int64_t work) {
+  return tile_sizes_suit_step(settings_hardware(), work);
+}
 
 // Counts a launch that may run at once. Returns whether it should be offered to the queue instead.
 // It takes no lock.

@@ -16,6 +16,10 @@ struct site {
     int64_t launches; // that ran at once, less those that must before the next try
     _Atomic int64_t credit, losses;
   } steps; // steps.c
+  struct {
+    _Atomic int64_t launches;
+    _Atomic double rates[2];
+  } bypass; // bypass.c
 };
 
 // Held only briefly, and across fork. It starts a hold of signals.

@@ -87,7 +87,8 @@ static int find_grid(struct schedule *schedule, struct hardware hardware) {
         chain->projections[i].sides[AXIS_MINOR].count == 1)
       schedule->counts[AXIS_MINOR] = 1;
   if (schedule->counts[AXIS_MAJOR] == 1 ||
-      (link->work < LEAST_STEP_WORK && tile_sizes_fit_cache(hardware, chain_footprint(link, 1))))
+      (!tile_sizes_suit_step(hardware, link->work) &&
+       tile_sizes_fit_cache(hardware, chain_footprint(link, 1))))
     return STENCIL_NONE;
   schedule->shape =
       tile_sizes_choose(hardware, schedule->counts, chain_footprint(link, end - sweep), link->work,

@@ -3,6 +3,7 @@
 enum {
   MOST_TILES_PER_TASK = 128,
   TASKS_PER_THREAD = 4,
+  FEW_THREADS = 8, // of which an idle one counts
   LEAST_SKEW = 2,
   // By then the trips through memory are a small part of the time.
   ENOUGH_SKEW_IN_ROWS = 48,
@@ -43,7 +44,7 @@ static void share_among_threads(struct tile_sizes *shape, int threads, int tasks
         max64(tasks, divide_up(shape->tiles[AXIS_MAJOR], (int64_t)MOST_TILES_PER_TASK * threads));
     majors = min64(majors / threads, wanted) * threads;
     minors = 1;
-    majors += shape->has_halves = threads > 1;
+    majors += shape->has_halves = threads > 1 && threads <= FEW_THREADS;
   } else {
     // The pair that keeps the most threads busy, and of those the one with fewest columns.
     int64_t best[AXES] = {majors, 1}, best_busy = 0;
@@ -83,7 +84,7 @@ static struct tile_sizes choose_in_cache(int threads, const int64_t *counts, int
 struct tile_sizes tile_sizes_choose(struct hardware hardware, const int64_t *counts, int64_t bytes,
                                     int64_t work, int links, const int64_t *tile) {
   if (tile_sizes_fit_cache(hardware, bytes))
-    hardware.threads = (int)max64(1, min64(hardware.threads, work / STEP_THREAD_WORK));
+    hardware.threads = (int)max64(1, min64(hardware.threads, work / hardware.step_work));
   if (bytes <= hardware.level2_bytes * hardware.threads * 3 / 4 && !tile[AXIS_MAJOR] &&
       !tile[AXIS_MINOR])
     return choose_in_cache(hardware.threads, counts, work);

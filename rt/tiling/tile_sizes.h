@@ -5,9 +5,6 @@
 #include "rt/base/machine.h"
 #include "rt/tiling/chain.h"
 
-// The work of a sweep that is worth a thread for many steps, and the least that is worth any tiles.
-enum { STEP_THREAD_WORK = 1 << 15, LEAST_STEP_WORK = 2 * STEP_THREAD_WORK };
-
 struct tile_sizes {
   int trapezoids[AXES], tiles[AXES]; // along the whole axis
   int64_t skew;                      // how many indices a tile may lean over
@@ -18,6 +15,11 @@ struct tile_sizes {
 
 // Whether data of this size would stay in the caches without any tiling.
 bool tile_sizes_fit_cache(struct hardware hardware, int64_t bytes);
+
+// Whether a sweep of this much work gains from tiles, even if its data fits.
+static inline bool tile_sizes_suit_step(struct hardware hardware, int64_t work) {
+  return work >= 2 * hardware.step_work;
+}
 
 // For a grid of `counts` indices that takes `bytes` in all, and a chain of `links` with `work` in a
 // sweep. A count of one leaves the axis whole. `tile` has the user's sizes, or zeros.

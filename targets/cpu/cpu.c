@@ -4,16 +4,18 @@
 #include "targets/cpu/halves.h"
 #include "targets/cpu/libmvec.h"
 #include "targets/cpu/streams.h"
+#include "targets/cpu/strides.h"
 #include "targets/ir/ir.h"
 #include "targets/ir/lines.h"
 #include "targets/ir/optimiser.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { PREFETCH_BYTES = 512 };
+enum { PREFETCH_BYTES = 512, FAR_PREFETCH_BYTES = 4096 }; // for rows in a cache, and in memory
 
 static const char *host_features(LLVMValueRef host) {
   return ir_has_mark(host, "target-features") ? ir_string_attribute(host, "target-features")
@@ -68,13 +70,27 @@ void cpu_mark_prefetch(LLVMValueRef access, int number) {
   ir_set_node(access, "alias.scope", &scope, 1);
 }
 
+static LLVMValueRef declare(LLVMBuilderRef builder, const char *name, LLVMTypeRef *types,
+                            size_t count) {
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  return LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), types,
+                                     count);
+}
+
+LLVMValueRef cpu_build_masked_access(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer,
+                                     LLVMValueRef mask, LLVMValueRef stored) {
+  LLVMValueRef function = declare(builder, stored ? "llvm.masked.store" : "llvm.masked.load",
+                                  (LLVMTypeRef[]){type, LLVMTypeOf(pointer)}, 2);
+  LLVMValueRef load[] = {pointer, mask, LLVMConstNull(type)}, store[] = {stored, pointer, mask};
+  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, stored ? store : load,
+                        3, "");
+}
+
 void cpu_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned ahead,
                         unsigned size) {
   LLVMContextRef context = LLVMGetBuilderContext(builder);
-  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-  LLVMTypeRef type = LLVMTypeOf(pointer);
-  LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
-      module, LLVMLookupIntrinsicID("llvm.prefetch", strlen("llvm.prefetch")), &type, 1);
+  LLVMValueRef intrinsic =
+      declare(builder, "llvm.prefetch", &(LLVMTypeRef){LLVMTypeOf(pointer)}, 1);
   for (unsigned offset = 0; offset < size; offset += LINE_BYTES) {
     enum { READ = 0, ALL_LEVELS = 3, DATA = 1 };
     LLVMValueRef distance = constant(context, ahead + offset);
@@ -108,9 +124,18 @@ static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool byp
     if (mark && size >= LINE_BYTES / 2 && seen_count < MOST_PREFETCHES) {
       seen[seen_count++] = mark;
       LLVMPositionBuilderBefore(builder, at);
-      cpu_build_prefetch(builder, ir_address(at), PREFETCH_BYTES, size);
+      cpu_build_prefetch(builder, ir_address(at), bypasses ? FAR_PREFETCH_BYTES : PREFETCH_BYTES,
+                         size);
     }
   }
+}
+
+// Takes the addresses that were vectors back to scalars.
+static void simplify(LLVMValueRef function, LLVMTargetMachineRef machine) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMCantFail(LLVMRunPassesOnFunction(function, "instcombine<no-verify-fixpoint>,early-cse,adce",
+                                       machine, options));
+  LLVMDisposePassBuilderOptions(options);
 }
 
 static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *prefix) {
@@ -121,6 +146,8 @@ static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const ch
     if (LLVMIsDeclaration(function))
       continue;
     LLVMSetVisibility(function, LLVMHiddenVisibility);
+    if (strides_replace_scatters(builder, function))
+      simplify(function, machine);
     streams_share_registers(function);
     EACH_BLOCK (block, function) {
       tune_block(builder, block, ir_has_mark(function, CPU_BYPASSES));

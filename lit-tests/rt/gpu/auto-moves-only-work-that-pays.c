@@ -5,7 +5,7 @@
 // RUN: %{for-opencl} %s %S/Inputs/disguise.c -Wl,--wrap=faccessat,--wrap=dlopen,--wrap=dlsym -o app
 // RUN: %{plain} %s -o plain
 // RUN: ./plain 700 0 > 700.out && ./plain 50 0 > 50.out
-// DEFINE: %{run} = env STENCIL_THREADS=1 STENCIL_REPORT=report.json
+// DEFINE: %{run} = env STENCIL_THREADS=1 STENCIL_STEP_WORK=1024M STENCIL_REPORT=report.json
 // DEFINE: %{expect} = > out && tail -1 out | cmp - $steps.out && \
 // DEFINE:   (sed '$d' out; %{rows} report.json launches choice | grep -v '^sweep serial') \
 // DEFINE:   | FileCheck %s --match-full-lines --implicit-check-not '{{.}}' --check-prefix

@@ -39,7 +39,7 @@ static int64_t excess(const struct stencil_nest *nest, int launches, int64_t wor
   for (int launch = 0; launch < launches; launch++) {
     if (attempt.table)
       trials_start(nest, work);
-    trials_enrol(nest, work);
+    trials_enrol(nest, work, true);
     attempt.threads = 2;
     now += nanoseconds[attempt.way];
     if (attempt.timed)
