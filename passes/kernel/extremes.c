@@ -7,7 +7,6 @@
 
 #include "passes/describe/accesses.h"
 #include "passes/describe/slice.h"
-#include "targets/cpu/cpu.h"
 
 enum { MASKED_BYTES = 128, MOST_KIN = 32 };
 
@@ -323,7 +322,7 @@ static void build_masked_row(const struct scanner *scanner, LLVMValueRef pointer
   LLVMValueRef left = LLVMBuildTruncOrBitCast(ir, build_op(ir, LLVMSub, count, whole), type, "");
   LLVMValueRef mask =
       build_compare(ir, LLVMIntSLT, LLVMConstVector(ramp, scanner->lanes), in_lanes(scanner, left));
-  values = cpu_build_masked_access(ir, vector, build_element(ir, type, pointer, whole), mask, NULL);
+  values = build_masked_access(ir, vector, build_element(ir, type, pointer, whole), mask, NULL);
   values = LLVMBuildSelect(ir, mask, values,
                            in_lanes(scanner, load_element(scanner, type, pointer, 0)), "");
   values = build_op(ir, LLVMXor, values, flip);

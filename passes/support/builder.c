@@ -174,6 +174,17 @@ LLVMValueRef build_splat(LLVMBuilderRef builder, unsigned lanes, LLVMValueRef sc
       LLVMConstNull(LLVMVectorType(build_int_type(builder), lanes)), "");
 }
 
+LLVMValueRef build_masked_access(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer,
+                                 LLVMValueRef mask, LLVMValueRef stored) {
+  const char *name = stored ? "llvm.masked.store" : "llvm.masked.load";
+  LLVMValueRef function =
+      LLVMGetIntrinsicDeclaration(build_module(builder), LLVMLookupIntrinsicID(name, strlen(name)),
+                                  (LLVMTypeRef[]){type, LLVMTypeOf(pointer)}, 2);
+  LLVMValueRef load[] = {pointer, mask, LLVMConstNull(type)}, store[] = {stored, pointer, mask};
+  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, stored ? store : load,
+                        3, "");
+}
+
 struct built_loop build_loop(LLVMBuilderRef builder, LLVMValueRef first, LLVMValueRef end,
                              int64_t step) {
   LLVMBasicBlockRef before = LLVMGetInsertBlock(builder);

@@ -55,6 +55,9 @@ LLVMValueRef build_stack_pointer(LLVMBuilderRef builder);
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, int count,
                              LLVMValueRef *arguments);
 LLVMValueRef build_splat(LLVMBuilderRef builder, unsigned lanes, LLVMValueRef scalar);
+// Of the lanes of `mask` only. It is a load, with zero in the others, if `stored` is null.
+LLVMValueRef build_masked_access(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer,
+                                 LLVMValueRef mask, LLVMValueRef stored);
 // Calls take their arguments as: 2, (LLVMValueRef[]){a, b}.
 #define VALUES(...)                                                                                \
   sizeof((LLVMValueRef[]){__VA_ARGS__}) / sizeof(LLVMValueRef), (LLVMValueRef[]) {                 \

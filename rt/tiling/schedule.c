@@ -93,7 +93,7 @@ static int find_grid(struct schedule *schedule, struct hardware hardware) {
   schedule->shape =
       tile_sizes_choose(hardware, schedule->counts, chain_footprint(link, end - sweep), link->work,
                         chain->count - sweep, tile);
-  return sweep;
+  return schedule->shape.skew ? sweep : STENCIL_NONE;
 }
 
 bool schedule_make(struct schedule *schedule, const struct chain *chain, int first,

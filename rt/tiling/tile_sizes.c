@@ -87,7 +87,8 @@ struct tile_sizes tile_sizes_choose(struct hardware hardware, const int64_t *cou
     hardware.threads = (int)max64(1, min64(hardware.threads, work / hardware.step_work));
   if (bytes <= hardware.level2_bytes * hardware.threads * 3 / 4 && !tile[AXIS_MAJOR] &&
       !tile[AXIS_MINOR])
-    return choose_in_cache(hardware.threads, counts, work);
+    return hardware.threads > 1 ? choose_in_cache(hardware.threads, counts, work)
+                                : (struct tile_sizes){0};
   int64_t cell = divide_up(bytes, counts[AXIS_MAJOR] * counts[AXIS_MINOR]);
   int64_t cells = working_set(hardware) / cell, height = 1, width = 1, skew;
   if (counts[AXIS_MINOR] == 1) {

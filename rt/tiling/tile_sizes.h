@@ -7,7 +7,7 @@
 
 struct tile_sizes {
   int trapezoids[AXES], tiles[AXES]; // along the whole axis
-  int64_t skew;                      // how many indices a tile may lean over
+  int64_t skew; // how many indices a tile may lean over; zero if tiles would gain nothing
   // The first and the last trapezoid of the major axis are half as wide, so that the gaps are as
   // many as the whole ones, and leave no thread idle.
   bool has_halves;

@@ -70,27 +70,13 @@ void cpu_mark_prefetch(LLVMValueRef access, int number) {
   ir_set_node(access, "alias.scope", &scope, 1);
 }
 
-static LLVMValueRef declare(LLVMBuilderRef builder, const char *name, LLVMTypeRef *types,
-                            size_t count) {
-  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
-  return LLVMGetIntrinsicDeclaration(module, LLVMLookupIntrinsicID(name, strlen(name)), types,
-                                     count);
-}
-
-LLVMValueRef cpu_build_masked_access(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer,
-                                     LLVMValueRef mask, LLVMValueRef stored) {
-  LLVMValueRef function = declare(builder, stored ? "llvm.masked.store" : "llvm.masked.load",
-                                  (LLVMTypeRef[]){type, LLVMTypeOf(pointer)}, 2);
-  LLVMValueRef load[] = {pointer, mask, LLVMConstNull(type)}, store[] = {stored, pointer, mask};
-  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, stored ? store : load,
-                        3, "");
-}
-
 void cpu_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned ahead,
                         unsigned size) {
   LLVMContextRef context = LLVMGetBuilderContext(builder);
-  LLVMValueRef intrinsic =
-      declare(builder, "llvm.prefetch", &(LLVMTypeRef){LLVMTypeOf(pointer)}, 1);
+  LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+  LLVMTypeRef type = LLVMTypeOf(pointer);
+  LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
+      module, LLVMLookupIntrinsicID("llvm.prefetch", strlen("llvm.prefetch")), &type, 1);
   for (unsigned offset = 0; offset < size; offset += LINE_BYTES) {
     enum { READ = 0, ALL_LEVELS = 3, DATA = 1 };
     LLVMValueRef distance = constant(context, ahead + offset);
@@ -130,11 +116,17 @@ static void tune_block(LLVMBuilderRef builder, LLVMBasicBlockRef block, bool byp
   }
 }
 
-// Takes the addresses that were vectors back to scalars.
-static void simplify(LLVMValueRef function, LLVMTargetMachineRef machine) {
+// A masked store of half a line is slow on some processors.
+static void tune_strides(LLVMBuilderRef builder, LLVMValueRef kernel,
+                         LLVMTargetMachineRef machine) {
+  bool has_lanes = strides_simplify_lanes(builder, kernel);
+  if (strtol(ir_string_attribute(kernel, "prefer-vector-width"), NULL, 10) == 8 * LINE_BYTES)
+    strides_mask_stores(kernel, LINE_BYTES);
+  if (!has_lanes)
+    return;
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMCantFail(LLVMRunPassesOnFunction(function, "instcombine<no-verify-fixpoint>,early-cse,adce",
-                                       machine, options));
+  LLVMCantFail(
+      LLVMRunPassesOnFunction(kernel, "instcombine<no-verify-fixpoint>,adce", machine, options));
   LLVMDisposePassBuilderOptions(options);
 }
 
@@ -146,8 +138,7 @@ static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const ch
     if (LLVMIsDeclaration(function))
       continue;
     LLVMSetVisibility(function, LLVMHiddenVisibility);
-    if (strides_replace_scatters(builder, function))
-      simplify(function, machine);
+    tune_strides(builder, function, machine);
     streams_share_registers(function);
     EACH_BLOCK (block, function) {
       tune_block(builder, block, ir_has_mark(function, CPU_BYPASSES));

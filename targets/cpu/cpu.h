@@ -34,10 +34,6 @@ void cpu_mark_prefetch(LLVMValueRef access, int number);
 void cpu_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned ahead,
                         unsigned size);
 
-// Of the lanes of `mask` only. It is a load, with zero in the others, if `stored` is null.
-LLVMValueRef cpu_build_masked_access(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer,
-                                     LLVMValueRef mask, LLVMValueRef stored);
-
 // Optimises a module and gives its assembly, as assembly_emit does, with hidden symbols. On failure
 // returns null and sets `error`, from malloc. `prepare` is as for optimiser_run. `lanes` becomes
 // the most that a vector loop has, or zero.

@@ -1,9 +1,8 @@
 #include "targets/cpu/strides.h"
 
-#include "targets/cpu/cpu.h"
 #include "targets/ir/ir.h"
 
-enum { MOST_ELEMENTS = 4, DEEPEST = 16 };
+enum { DEEPEST = 8 };
 
 // The value of each lane of a constant is `first` and so many times `slope`.
 static bool is_ramp(LLVMValueRef vector, uint64_t *first, uint64_t *slope) {
@@ -42,33 +41,23 @@ static bool find_counters_slope(LLVMValueRef phi, int depth, uint64_t *slope) {
   return false;
 }
 
-// By how much each word or address exceeds that in the lane before, if that is one number.
+// By how much each word exceeds that in the lane before, if that is one number.
 static bool find_slope(LLVMValueRef value, int depth, uint64_t *slope) {
   uint64_t left = 0, right = 0, factor = 0;
   *slope = 0;
   if (is_splat(value))
     return true;
-  LLVMTypeRef type = LLVMGetElementType(LLVMTypeOf(value));
-  if (depth++ == DEEPEST || (LLVMGetTypeKind(type) != LLVMPointerTypeKind &&
-                             type != LLVMInt64TypeInContext(context_of(value))))
+  if (depth++ == DEEPEST)
     return false;
   LLVMOpcode opcode = opcode_of(value);
   if (!opcode)
     return is_ramp(value, &left, slope);
   if (opcode == LLVMPHI)
     return find_counters_slope(value, depth, slope);
-  if (opcode == LLVMIntToPtr)
-    return find_slope(operand(value, 0), depth, slope);
-  if (LLVMGetNumOperands(value) != 2 || !find_slope(operand(value, 0), depth, &left) ||
+  if (!LLVMIsABinaryOperator(value) || !find_slope(operand(value, 0), depth, &left) ||
       !find_slope(operand(value, 1), depth, &right))
     return false;
   switch (opcode) {
-  case LLVMGetElementPtr:
-    factor = LLVMABISizeOfType(
-        LLVMGetModuleDataLayout(LLVMGetGlobalParent(LLVMGetBasicBlockParent(block_of(value)))),
-        LLVMGetGEPSourceElementType(value));
-    *slope = left + factor * right;
-    return true;
   case LLVMOr:
   case LLVMAdd:
     *slope = left + right;
@@ -87,48 +76,43 @@ static bool find_slope(LLVMValueRef value, int depth, uint64_t *slope) {
   }
 }
 
-// The last store ends with the last lane, so that a load of the next element need not wait for it.
-static void build_stores(LLVMBuilderRef builder, LLVMValueRef scatter, int elements) {
-  LLVMContextRef context = context_of(scatter);
-  LLVMTypeRef number = LLVMInt32TypeInContext(context), truth = LLVMInt1TypeInContext(context);
-  LLVMValueRef vector = operand(scatter, 0);
-  LLVMTypeRef type = LLVMTypeOf(vector);
-  int width = (int)LLVMGetVectorSize(type), span = (width - 1) * elements + 1;
-  LLVMValueRef pointer =
-      LLVMBuildExtractElement(builder, operand(scatter, 1), LLVMConstNull(number), "");
-  for (int done = 0; done < span; done += width) {
-    int start = done + width < span ? done : span - width;
-    LLVMValueRef lanes[width], mask[width], offset = LLVMConstInt(number, (unsigned)start, false);
-    for (int i = 0; i < width; i++) {
-      lanes[i] = LLVMConstInt(number, (unsigned)((start + i) / elements), false);
-      mask[i] = LLVMConstInt(truth, (start + i) % elements == 0 && start + i >= done, false);
-    }
-    cpu_build_masked_access(
-        builder, type, LLVMBuildGEP2(builder, LLVMGetElementType(type), pointer, &offset, 1, ""),
-        LLVMConstVector(mask, (unsigned)width),
-        LLVMBuildShuffleVector(builder, vector, vector, LLVMConstVector(lanes, (unsigned)width),
-                               ""));
-  }
+static bool is_later_word(LLVMValueRef value) {
+  return opcode_of(value) == LLVMExtractElement && is_integer(value) && bits_of(value) == 64 &&
+         is_small_constant(operand(value, 1)) && constant_of(operand(value, 1)) > 0;
 }
 
-bool strides_replace_scatters(LLVMBuilderRef builder, LLVMValueRef kernel) {
+// In a loop that is one block, no lane is idle, and so the first has not overflowed.
+static bool has_no_branch(LLVMBasicBlockRef block) {
+  LLVMValueRef branch = terminator_of(block);
+  return is_conditional_branch(branch) &&
+         (LLVMGetSuccessor(branch, 0) == block || LLVMGetSuccessor(branch, 1) == block);
+}
+
+// One that is taken before `lane` in its block, or else a new one.
+static LLVMValueRef find_first_lane(LLVMBuilderRef builder, LLVMValueRef vector,
+                                    LLVMValueRef lane) {
+  enum { FARTHEST = 128 };
+  LLVMValueRef at = lane;
+  for (int i = 0; i < FARTHEST && (at = LLVMGetPreviousInstruction(at)); i++)
+    if (opcode_of(at) == LLVMExtractElement && operand(at, 0) == vector &&
+        LLVMIsNull(operand(at, 1)))
+      return at;
+  return LLVMBuildExtractElement(builder, vector, LLVMConstNull(LLVMTypeOf(lane)), "");
+}
+
+bool strides_simplify_lanes(LLVMBuilderRef builder, LLVMValueRef kernel) {
   bool has_any = false;
   EACH_BLOCK (block, kernel)
-    EACH_INSTRUCTION (call, block) {
+    EACH_INSTRUCTION (lane, block) {
       uint64_t slope;
-      if (!ir_calls(call, "llvm.masked.scatter") ||
-          operand(call, 2) != LLVMConstAllOnes(LLVMTypeOf(operand(call, 2))) ||
-          !find_slope(operand(call, 1), 0, &slope))
+      if (!is_later_word(lane) || LLVMIsAConstant(operand(lane, 0)) || !has_no_branch(block) ||
+          !find_slope(operand(lane, 0), 0, &slope))
         continue;
-      uint64_t size = (uint64_t)ir_size_of(LLVMGetGlobalParent(kernel),
-                                           LLVMGetElementType(LLVMTypeOf(operand(call, 0))));
-      if (!slope || slope % size || slope / size > MOST_ELEMENTS)
-        continue;
-      LLVMPositionBuilderBefore(builder, call);
-      LLVMSetCurrentDebugLocation2(builder, LLVMInstructionGetDebugLoc(call));
-      build_stores(builder, call, (int)(slope / size));
-      LLVMSetCurrentDebugLocation2(builder, NULL);
-      ir_replace(call, NULL);
+      LLVMTypeRef word = LLVMTypeOf(lane);
+      LLVMPositionBuilderBefore(builder, lane);
+      LLVMValueRef first = find_first_lane(builder, operand(lane, 0), lane);
+      uint64_t rise = slope * (uint64_t)constant_of(operand(lane, 1));
+      ir_replace(lane, LLVMBuildAdd(builder, first, LLVMConstInt(word, rise, false), ""));
       has_any = true;
     }
   return has_any;

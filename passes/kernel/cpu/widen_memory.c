@@ -27,7 +27,7 @@ static LLVMValueRef blend(const struct widener *widener, LLVMValueRef old, LLVMV
 static LLVMValueRef build_register(const struct widener *widener, const struct access *access,
                                    LLVMValueRef pointer, LLVMValueRef mask, LLVMValueRef stored) {
   LLVMTypeRef type = wide_type(widener, wide_element_type(widener, access));
-  LLVMValueRef copy = mask ? cpu_build_masked_access(widener->ir, type, pointer, mask, stored)
+  LLVMValueRef copy = mask ? build_masked_access(widener->ir, type, pointer, mask, stored)
                            : cpu_build_marked(widener->builder, access, pointer, type, stored);
   lines_note(copy, LLVMInstructionGetDebugLoc(access->instruction));
   return copy;
