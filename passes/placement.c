@@ -38,7 +38,8 @@ struct record {
   struct placement placement;
   struct load load;
   LIST(struct call) calls;
-  int depth; // the most around any way to it
+  int depth;              // the most around any way to it
+  const char *why_barred; // it or a caller; or null
 };
 
 struct placer {
@@ -289,13 +290,46 @@ static void drop_short_loops(struct record *record) {
   }
 }
 
-static void bar(struct placement *placement) {
+// The runtime calls the C library, and so cannot be called by that, nor in the middle of it.
+static const char *why_beneath_runtime(LLVMValueRef function) {
+  if (LLVMGetLinkage(function) != LLVMInternalLinkage && bridge_is_library_function(function))
+    return "it is part of a function of the C or C++ library, which the runtime itself may call";
+  LLVMModuleRef module = LLVMGetGlobalParent(function);
+  unsigned parameters = LLVMCountParams(function);
+  if ((parameters != 1 && parameters != 3) || !is_integer(LLVMGetParam(function, 0)))
+    return NULL;
+  bool sets_handlers = LLVMGetNamedFunction(module, "sigaction") ||
+                       LLVMGetNamedFunction(module, "signal") ||
+                       LLVMGetNamedFunction(module, "__sysv_signal");
+  EACH_USER (user, function)
+    if (sets_handlers && ir_callee(user) != function)
+      return "it may run in a signal handler";
+  return NULL;
+}
+
+static void bar(struct placement *placement, const char *why) {
   placement->is_whole = false;
   EACH (verdict, placement->verdicts)
-    placement->verdicts.items[verdict_at] =
-        (struct verdict){.location = verdict.location,
-                         .hotness = verdict.hotness,
-                         .refusal = {.message = enclose_obstacle(placement->function)}};
+    placement->verdicts.items[verdict_at] = (struct verdict){
+        .location = verdict.location, .hotness = verdict.hotness, .refusal = {.message = why}};
+}
+
+// Once its callers are settled.
+static void settle(const struct placer *placer, struct record *record, bool is_recursive) {
+  if (is_recursive)
+    record->depth = DEEP;
+  if (!record->why_barred)
+    record->why_barred = why_beneath_runtime(record->placement.function);
+  EACH (call, record->calls) {
+    struct record *callee = map_get(&placer->records, call.callee);
+    if (record->why_barred)
+      callee->why_barred = record->why_barred;
+    if (record->depth + call.depth > callee->depth)
+      callee->depth = record->depth + call.depth;
+  }
+  drop_short_loops(record);
+  if (record->why_barred)
+    bar(&record->placement, record->why_barred);
 }
 
 static bool follows_any(LLVMValueRef call) {
@@ -327,23 +361,17 @@ struct placements placement_find(struct scout *scout) {
   struct placements all = {0};
   for (int i = callees_first.count - 1; i >= 0; i--) {
     struct record *record = callees_first.items[i];
-    if (map_get(&walk.recursive, record->placement.function))
-      record->depth = DEEP;
-    EACH (call, record->calls) {
-      struct record *callee = map_get(&placer.records, call.callee);
-      if (record->depth + call.depth > callee->depth)
-        callee->depth = record->depth + call.depth;
-    }
-    drop_short_loops(record);
+    LLVMValueRef function = record->placement.function;
+    settle(&placer, record, map_get(&walk.recursive, function));
     if (record->load.host_code > MOST_IN_TIME_LOOP ||
-        !(record->load.has_nest || may_be_step(record->placement.function)))
-      PUSH(arena, all.no_steps, record->placement.function);
+        !(record->load.has_nest || may_be_step(function)))
+      PUSH(arena, all.no_steps, function);
   }
   EACH (function, scout->functions)
     PUSH(arena, all.functions, ((struct record *)map_get(&placer.records, function))->placement);
   EACH (function, scout->barred) {
     PUSH(arena, all.functions, ((struct record *)map_get(&placer.records, function))->placement);
-    bar(&all.functions.items[all.functions.count - 1]);
+    bar(&all.functions.items[all.functions.count - 1], enclose_obstacle(function));
   }
   return all;
 }

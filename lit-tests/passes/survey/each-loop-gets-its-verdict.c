@@ -126,6 +126,28 @@ void skip(void *stream) {
   }
 }
 
+static void poison(unsigned long n, char *block) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it is part of a function of the C
+  for (unsigned long i = 0; i < n; i++)
+    block[i] ^= i;
+}
+
+void free(void *block) {
+  poison(((unsigned long *)block)[-1], block);
+}
+
+void (*signal(int, void (*)(int)))(int);
+float *state;
+static void on_alarm(int number) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it may run in a signal handler
+  for (int i = 0; i < number; i++)
+    state[i] *= 3;
+}
+
+void install(void) {
+  signal(14, on_alarm);
+}
+
 void threaded(int n, float *a) {
   // CHECK: :[[@LINE+1]]:{{.*}} remark: survey: leave this loop: its function has OpenMP
 #pragma omp parallel for
