@@ -124,6 +124,13 @@ static enum worth worth_at(const struct placer *placer, struct flow_loop *loop) 
   return nest ? worth_of(nest, flow_most_trips(placer->flow, loop)) : WORTH_KERNELS;
 }
 
+// C++ makes loops of its own for arrays of objects. Like those of `goto`, they have no loop id.
+static bool is_written(struct flow_loop *loop) {
+  LLVMBasicBlockRef latch = flow_latch(loop);
+  bool is_cxx = !strncmp(ir_name(LLVMGetBasicBlockParent(flow_header(loop))), "_Z", strlen("_Z"));
+  return flow_location(loop) && (!is_cxx || !latch || ir_metadata(terminator_of(latch), "llvm.loop"));
+}
+
 // The scout's own region is the outermost.
 static bool has_pragma(const struct placer *placer, struct flow_loop *loop) {
   const struct region *region =
@@ -185,7 +192,7 @@ static struct load weigh_own_code(const struct placer *placer, struct flow_loop 
 // Adds the places at or within a loop.
 static struct load place_loop(struct placer *placer, struct flow_loop *loop, place_list *places) {
   struct place place = place_before(loop);
-  bool is_free = place.location && !has_pragma(placer, loop);
+  bool is_free = is_written(loop) && !has_pragma(placer, loop);
   struct nest *nest = nest_at(placer, loop);
   if (nest) {
     place.nest = nest;
@@ -240,7 +247,7 @@ static struct load place_function(struct placer *placer, struct placement *place
     bool is_place = verdict.places.count && verdict.places.items->location == verdict.location;
     placement->is_whole |= is_place;
     may_be_whole &= is_place || verdict.worth == WORTH_ONLY_COPIES;
-    if (verdict.location && !has_pragma(placer, loop))
+    if (is_written(loop) && !has_pragma(placer, loop))
       PUSH(placer->arena, placement->verdicts, verdict);
   }
   placement->is_whole &= may_be_whole;

@@ -146,6 +146,9 @@ private:
       return false;
     bool exits_if = !loop.contains(test->getSuccessor(0));
     Value *whole = test->getCondition(), *left = nullptr, *right = nullptr;
+    // C++20 makes an iterator's != of its ==.
+    for (Value *opposite; match(whole, m_Not(m_Value(opposite))); whole = opposite)
+      exits_if = !exits_if;
     if (exiting != latch && !(exits_if ? match(whole, m_LogicalOr(m_Value(left), m_Value(right)))
                                        : match(whole, m_LogicalAnd(m_Value(left), m_Value(right)))))
       left = right = nullptr;

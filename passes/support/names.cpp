@@ -1,6 +1,7 @@
 #include "passes/support/names.h"
 
 #include <cstdlib>
+#include <cxxabi.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/GlobPattern.h>
 #include <string>
@@ -9,12 +10,19 @@ using namespace llvm;
 
 // The passes name their copies of a function by a suffix after a dot.
 static std::string demangled(StringRef symbol) {
+  if (!symbol.starts_with("_Z"))
+    return symbol.str();
   std::string original = symbol.split('.').first.str();
   ItaniumPartialDemangler parts;
-  if (!symbol.starts_with("_Z") || parts.partialDemangle(original.c_str()) || !parts.isFunction())
-    return symbol.str();
-  std::unique_ptr<char, void (*)(void *)> name(parts.getFunctionName(nullptr, nullptr), std::free);
-  return name ? name.get() : symbol.str();
+  // LLVM cannot read the names of some generic lambdas.
+  char *text = parts.partialDemangle(original.c_str())
+                   ? abi::__cxa_demangle(original.c_str(), nullptr, nullptr, nullptr)
+                   : parts.getFunctionName(nullptr, nullptr);
+  std::string name = text ? text : original;
+  std::free(text);
+  for (size_t tag; (tag = name.find("[abi:")) != std::string::npos;)
+    name.erase(tag, std::min(name.find(']', tag), name.size()) - tag + 1);
+  return name;
 }
 
 const char *names_demangle(arena *arena, const char *symbol) {
