@@ -128,7 +128,8 @@ static enum worth worth_at(const struct placer *placer, struct flow_loop *loop) 
 static bool is_written(struct flow_loop *loop) {
   LLVMBasicBlockRef latch = flow_latch(loop);
   bool is_cxx = !strncmp(ir_name(LLVMGetBasicBlockParent(flow_header(loop))), "_Z", strlen("_Z"));
-  return flow_location(loop) && (!is_cxx || !latch || ir_metadata(terminator_of(latch), "llvm.loop"));
+  return flow_location(loop) &&
+         (!is_cxx || !latch || ir_metadata(terminator_of(latch), "llvm.loop"));
 }
 
 // The scout's own region is the outermost.
@@ -160,10 +161,12 @@ static bool writes(const struct nest *nest) {
   return false;
 }
 
-static bool advances_with(const struct nest *nest, struct flow_loop *scope) {
+static bool advances_with(const struct nest *nest, struct flow_loop *loop,
+                          struct flow_loop *scope) {
   EACH (block, nest->host_blocks)
     EACH_INSTRUCTION (access, block)
-      if (is_access(access) && other_files_advances(scope, ir_address(access)))
+      if (is_access(access) && other_files_advances(scope, ir_address(access)) &&
+          other_files_advances(loop, ir_address(access)))
         return true;
   return false;
 }
@@ -176,7 +179,7 @@ static bool may_be_long(const struct placer *placer, struct flow_loop *scope, in
   if (!nest || nest->loops.count > 1)
     return true;
   return always_runs(placer, scope, flow_header(loop)) &&
-         (scope_code <= MOST_IN_BARE_LOOP || !advances_with(nest, scope));
+         (scope_code <= MOST_IN_BARE_LOOP || !advances_with(nest, loop, scope));
 }
 
 // Of what is directly within a loop, or for null within the function.
@@ -190,7 +193,9 @@ static struct load weigh_own_code(const struct placer *placer, struct flow_loop 
 }
 
 // Adds the places at or within a loop.
-static struct load place_loop(struct placer *placer, struct flow_loop *loop, place_list *places) {
+static struct load place_loop(struct placer *placer, struct flow_loop *loop,
+                              struct verdict *verdict) {
+  place_list *places = &verdict->places;
   struct place place = place_before(loop);
   bool is_free = is_written(loop) && !has_pragma(placer, loop);
   struct nest *nest = nest_at(placer, loop);
@@ -209,9 +214,14 @@ static struct load place_loop(struct placer *placer, struct flow_loop *loop, pla
   int own_code = sum.host_code;
   for (int i = 0; i < flow_block_count(placer->flow); i++) {
     struct flow_loop *child = child_at(placer, loop, flow_block(placer->flow, i));
-    if (!child || !may_be_long(placer, loop, own_code, child))
+    if (!child)
       continue;
-    add_part(&sum, place_loop(placer, child, places),
+    if (!may_be_long(placer, loop, own_code, child)) {
+      if (worth_at(placer, child) == WORTH_KERNELS)
+        verdict->doubted = flow_location(child);
+      continue;
+    }
+    add_part(&sum, place_loop(placer, child, verdict),
              always_runs(placer, loop, flow_header(child)));
   }
   if (!is_free || sum.host_code > MOST_IN_TIME_LOOP || !(sum.has_nest || sum.step))
@@ -241,7 +251,7 @@ static struct load place_function(struct placer *placer, struct placement *place
     if (!loop)
       continue;
     struct verdict verdict = start_verdict(placer, loop);
-    struct load part = place_loop(placer, loop, &verdict.places);
+    struct load part = place_loop(placer, loop, &verdict);
     part.step = NULL; // a time loop is no step of another
     add_part(&sum, part, always_runs(placer, NULL, flow_header(loop)));
     bool is_place = verdict.places.count && verdict.places.items->location == verdict.location;
@@ -289,6 +299,8 @@ static void drop_short_loops(struct record *record) {
     EACH (place, verdict->places)
       if (!place.is_flat || record->depth + place.depth < DEEP)
         verdict->places.items[kept++] = place;
+      else if (place.location != verdict->location)
+        verdict->doubted = place.location;
     if (kept < verdict->places.count) {
       placement->is_whole = false;
       verdict->worth = WORTH_SEEMS_SHORT;

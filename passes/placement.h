@@ -19,10 +19,11 @@ typedef LIST(struct place) place_list;
 // On an outermost loop that has no pragma.
 struct verdict {
   LLVMMetadataRef location;
-  int64_t hotness;        // as in hotness.h
-  place_list places;      // itself, or loops within it
-  enum worth worth;       // if it is a nest
-  struct refusal refusal; // if it is not; a barred function's has no name
+  int64_t hotness;         // as in hotness.h
+  place_list places;       // itself, or loops within it
+  LLVMMetadataRef doubted; // a loop within it that would be one, but seems short; or null
+  enum worth worth;        // if it is a nest
+  struct refusal refusal;  // if it is not; a barred function's has no name
 };
 
 // For a function of the scout's module.

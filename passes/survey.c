@@ -82,6 +82,9 @@ void survey_run(LLVMModuleRef module, const struct pipeline_options *options) {
                                               say_places(arena, entry))
                                 : arena_print(arena, "survey: leave this loop: %s",
                                               say_obstacle(arena, entry.verdict));
+    if (!gains && entry.verdict->doubted)
+      APPEND(arena, message, "; a pragma would take the loop on line %u, but that seems short",
+             location_line(entry.verdict->doubted));
     hotness_remark(entry.placement->function, entry.verdict->location, entry.verdict->hotness,
                    gains ? "stencil-survey-gains" : "stencil-survey-stays", message);
   }

@@ -60,8 +60,8 @@ static bool advances_by(struct flow_loop *loop, LLVMValueRef value, int depth, b
     return opcode_of(next) == LLVMAdd || opcode_of(next) == LLVMGetElementPtr ||
            (opcode_of(next) == LLVMSub && operand(next, 0) == value);
   }
-  if (in_memory && opcode == LLVMLoad && is_integer(value) && is_bumped(loop, value))
-    return true;
+  if (in_memory && opcode == LLVMLoad && is_integer(value))
+    return is_bumped(loop, value);
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
     if (advances_by(loop, operand(value, i), depth - 1, in_memory))
       return true;

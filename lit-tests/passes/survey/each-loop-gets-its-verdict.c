@@ -42,7 +42,7 @@ void prefix(int n, float *a, void *stream) {
 }
 
 void decode(int n, float *a, void *stream) {
-  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: {{.*}}'next_byte'
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: {{.*}}'next_byte'{{.*}}; a pragma would take the loop on line [[@LINE+3]], but
   for (int code; (code = next_byte(stream));)
     if (code == 7)
       for (int i = 0; i < n; i++)
@@ -190,6 +190,15 @@ void evolve(int n, float *a, float *b) {
       step(n, a, b);
     else
       step(n, b, a);
+}
+
+void pack(int items, int room, int *best, const int *weight) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: put '#pragma stencil' before the function 'pack'
+  for (int i = 0; i < items; i++) {
+    int *from = best + i % 2 * (room + 1), *to = best + (i + 1) % 2 * (room + 1);
+    for (int c = 0; c <= room; c++)
+      to[c] = c < weight[i] ? from[c] : from[c] | from[c - weight[i]];
+  }
 }
 
 void interpret(int n, float *a, void (*other)(void), void *stream) {
