@@ -122,19 +122,23 @@ def _step(choices: Choices, domain: Domain, grids: list[Grid], residual: Residua
     """Leaves the new values in the first grid, which the other two give."""
     new, old, gain = grids
     here, scope, real = list("ijk"[: domain.rank]), domain.scope, new.type.name
-    method = choices.weighted((5, "jacobi"), (2, "apart"), (2, "in place"), (1, "red-black"))
+    method = choices.weighted(
+        (5, "jacobi"), (2, "apart"), (2, "unmeasured"), (2, "in place"), (1, "red-black")
+    )
     border = choices.weighted((6, "{i}"), (1, "clamp({i}, 0, {n} - 1)"), (0.5, "wrap({i}, {n})"))
     reach = 1 if domain.rank == 3 or method == "red-black" else choices.weighted((5, 1), (1, 2))
     margin = reach if border == "{i}" else 0
-    source = old if method in ("jacobi", "apart") else new
+    source = old if method in ("jacobi", "apart", "unmeasured") else new
     value = _mean(domain, source, border, reach)
     if choices.chance(0.15):  # a few points then overflow, and give NaNs some steps later
         factor = choices.pick(["1e30f", "1e4f", "-1e12f"])
         value += f" * (t > 5 && {gain.at(here)} > 1.4995f ? {factor} : 1)"
     change = f"{real} change = value - {source.at(here)};"
     update = [f"{real} value = {value};", change, f"{new.at(here)} = value;", "FOLD"]
+    sweep = _loops(domain, [f"{new.at(here)} = {value};"], margin)
+    if method == "unmeasured":  # so its steps may run in pairs
+        return sweep
     if method == "apart":
-        sweep = _loops(domain, [f"{new.at(here)} = {value};"], margin)
         measure = _loops(domain, [f"{real} value = {new.at(here)};", change, "FOLD"], margin)
         lines = [scope.call(sweep)] if choices.chance(0.5) else sweep
         return lines + _measured(choices.part("measure"), domain, residual, measure)

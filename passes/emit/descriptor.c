@@ -14,8 +14,10 @@
 #include "passes/normalise/errors.h"
 #include "passes/normalise/trust.h"
 #include "passes/plan/lanes.h"
+#include "passes/plan/pairs.h"
 #include "passes/plan/shape_sizes.h"
 #include "passes/support/names.h"
+#include "targets/cpu/cpu.h"
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -415,6 +417,20 @@ static void emit_gpu_variant(struct emitter *emitter, value_list *variants,
     emit_link(emitter, variant);
 }
 
+static void emit_pair(struct emitter *emitter, LLVMValueRef *variant, int level) {
+  struct nest *nest = emitter->nest;
+  LIST(struct stencil_tap) taps = {0};
+  EACH (tap, nest->plan->pairs->taps)
+    PUSH(nest->arena, taps,
+         {emitter->entries[tap.load->index],
+          {tap.columns, tap.rows},
+          emitter->entries[tap.store->index]});
+  OF(variant, taps) = emit_bytes(emitter, taps.items, sizeof *taps.items * taps.count);
+  OF(variant, tap_count) = build_word(nest->builder, taps.count);
+  OF(variant, lanes) = build_word(nest->builder, cpu_level_of(nest->host, level)->vector_bytes /
+                                                     nest->plan->pairs->taps.items->store->size);
+}
+
 static void emit_variants(struct emitter *emitter, const char *prefix) {
   struct nest *nest = emitter->nest;
   const char *why = nest->plan->why_no_gpu;
@@ -427,9 +443,12 @@ static void emit_variants(struct emitter *emitter, const char *prefix) {
   value_list words = {0};
   for (int which = 0; which < GPU_VARIANTS; which++)
     emit_gpu_variant(emitter, &words, which);
-  EACH (item, emitter->kernels->cpu_variants)
-    OF(add_variant(nest, &words, item.flags, item.level), kernel) =
-        declare(emitter, prefix, item.name);
+  EACH (item, emitter->kernels->cpu_variants) {
+    LLVMValueRef *variant = add_variant(nest, &words, item.flags, item.level);
+    OF(variant, kernel) = declare(emitter, prefix, item.name);
+    if (item.flags == STENCIL_PAIRS)
+      emit_pair(emitter, variant, item.level);
+  }
   MEMBER(emitter, variants) = emit_words(emitter, words.items, words.count);
   SET_NUMBER(emitter, variant_count, words.count / VARIANT_WORDS);
 }

@@ -6,6 +6,7 @@
 #include "passes/host/host.h"
 #include "passes/host/other_files.h"
 #include "passes/nest/region.h"
+#include "passes/plan/plan.h"
 #include "targets/cpu/assembly.h"
 #include "targets/ir/ir.h"
 
@@ -80,7 +81,8 @@ unsigned runtime_parts_of(struct nest *nest) {
          (nest->term_bytes ? 1u << PART_serial : 0) | (nest->may_wait ? 1u << PART_results : 0) |
          (nest->wavefront ? 1u << PART_wavefronts : 0) |
          (verify_leeway(nest) & STENCIL_ROUNDS_OTHERWISE ? 1u << PART_leeway : 0) |
-         (nest->private_count ? 1u << PART_privates : 0);
+         (nest->private_count ? 1u << PART_privates : 0) |
+         (nest->plan->pairs ? 1u << PART_pairs : 0);
 }
 
 unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
@@ -136,7 +138,7 @@ void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
   if (!is_used)
     return;
   if (!(parts >> PART_queue & 1))
-    parts &= ~(1u << PART_results);
+    parts &= ~(1u << PART_results | 1u << PART_pairs);
   if (parts >> PART_wavefronts & 1 && parts >> PART_queue & 1)
     parts |= 1u << PART_pipelines;
   if (parts >> PART_inspection & 1 && parts >> PART_queue & 1)

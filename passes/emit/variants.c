@@ -5,6 +5,7 @@
 #include "passes/kernel/gpu/kernel.h"
 #include "passes/kernel/inspector.h"
 #include "passes/kernel/result_state.h"
+#include "passes/plan/pairs.h"
 #include "passes/plan/shape_sizes.h"
 #include "passes/support/names.h"
 #include "targets/cpu/cpu.h"
@@ -55,6 +56,11 @@ static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
       name = arena_print(nest->arena, "%s_streaming", name);
       PUSH(nest->arena, kernels->cpu_variants, {name, STENCIL_BYPASSES, level});
       kernel_cpu_build(nest, kernels, name, level, STENCIL_BYPASSES);
+    }
+    if (pairs_rows(nest, cpu_level_of(nest->host, level)->vector_bytes)) {
+      const char *both = arena_print(nest->arena, "%s_pairs", arch.levels[level].name);
+      PUSH(nest->arena, kernels->cpu_variants, {both, STENCIL_PAIRS, level});
+      kernel_cpu_build(nest, kernels, both, level, STENCIL_PAIRS);
     }
     if (nest->may_wait) {
       name = arena_print(nest->arena, "%s_dropping", name);

@@ -43,7 +43,8 @@ static const struct access *find_twin(struct nest *nest, int place, const struct
 }
 
 const struct access *blocks_find_twin(struct nest *nest, const struct access *load) {
-  return find_twin(nest, nest->plan->blocks->joined, load);
+  int joined = nest->plan->blocks->joined;
+  return joined == STENCIL_NONE ? NULL : find_twin(nest, joined, load);
 }
 
 bool blocks_may_follow(struct nest *nest, const struct access *store, const struct access *load) {
@@ -107,7 +108,7 @@ static int count_streams(struct nest *nest) {
   return count;
 }
 
-static bool has_independent_points(struct nest *nest) {
+bool blocks_are_independent(struct nest *nest) {
   EACH (loop, nest->loops)
     if (!loop->parallel)
       return false;
@@ -117,7 +118,7 @@ static bool has_independent_points(struct nest *nest) {
 // The rows of a plane are still in the nearest cache when they are loaded again, and planes are
 // not.
 static int choose_joined(struct nest *nest) {
-  if (nest->plan->borders || !has_independent_points(nest))
+  if (nest->plan->borders || !blocks_are_independent(nest))
     return STENCIL_NONE;
   for (int place = nest->band > 2 ? nest->band - 3 : 0; place < nest->band - 1; place++)
     EACH (access, nest->accesses)
@@ -151,7 +152,7 @@ static int distance_behind(struct nest *nest, const struct access *leader,
 static struct neighbour *find_neighbours(struct nest *nest, int size) {
   struct neighbour *all = NEW_ARRAY(nest->arena, struct neighbour, nest->accesses.count);
   LIST(const struct access *) loads = {0};
-  if (!nest->plan->borders && has_independent_points(nest) && nest->accesses.count <= MOST_PAIRS)
+  if (!nest->plan->borders && blocks_are_independent(nest) && nest->accesses.count <= MOST_PAIRS)
     EACH (load, nest->accesses)
       if (!load->is_write && may_be_neighbour(nest, load, size))
         PUSH(nest->arena, loads, load);

@@ -31,6 +31,9 @@ struct blocks *blocks_plan(struct nest *nest);
 
 bool blocks_joins(const struct nest *nest, int vector_bytes);
 
+// Whether its points may run in any order, whatever the addresses.
+bool blocks_are_independent(struct nest *nest);
+
 // Whether a point might load what it has stored.
 bool blocks_may_follow(struct nest *nest, const struct access *store, const struct access *load);
 

@@ -8,6 +8,7 @@
 #include "passes/plan/joining.h"
 #include "passes/plan/lanes.h"
 #include "passes/plan/on_chip.h"
+#include "passes/plan/pairs.h"
 #include "passes/plan/shape_search.h"
 #include "passes/plan/turned.h"
 
@@ -119,6 +120,7 @@ void plan(struct nest *nest) {
   nest->plan->leans = gains_by_leaning(nest);
   caching_plan(nest);
   nest->plan->blocks = blocks_plan(nest);
+  nest->plan->pairs = pairs_plan(nest);
   nest->plan->turned = turned_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)

@@ -59,6 +59,7 @@ struct plan {
   struct borders *borders; // or null
   const struct lanes *lanes;
   const struct blocks *blocks;        // or null
+  const struct pairs *pairs;          // or null
   bool divides_as_reals, hides_flags; // see lanes_is_quotient
   bool leans;                         // as for STENCIL_LAG
   bool joins_rows;                    // as in joining.h

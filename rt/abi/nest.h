@@ -87,6 +87,7 @@ enum stencil_launch_word {
 struct stencil_tap {
   int32_t access;
   int32_t offsets[3];
+  int32_t store; // the access that has written it, in a pair
 };
 
 // Every counter runs from zero in steps of one. Parents come before their children, and the first
@@ -236,13 +237,19 @@ enum stencil_variant_flag {
   STENCIL_ON_GPU = 1,
   STENCIL_BYPASSES = 2, // its stores bypass the caches
   STENCIL_FUSES = 4,    // it makes several launches in one
-  STENCIL_DROPS = 8     // it leaves the results out, and does not touch the state
+  STENCIL_DROPS = 8,    // it leaves the results out, and does not touch the state
+  // It makes two launches of a band of two in one pass, and gets the words of the second for its
+  // state. Its box is of the first, in whole vectors and multiples of STENCIL_PAIR_ROWS. That of
+  // the second lies one vector and the taps' greatest number of rows before.
+  STENCIL_PAIRS = 16
 };
+enum { STENCIL_PAIR_ROWS = 4, STENCIL_PAIR_REACH = 4 }; // the latter in columns, within a vector
 
 // One way to run a nest, other than its original loop. Every member has 64 bits.
 struct stencil_variant {
   int64_t flags, level;
   stencil_kernel *kernel; // on the CPU
+  int64_t lanes;          // of a pair
 
   const struct stencil_image *images; // on a GPU; at least one
   int64_t image_count;

@@ -3,6 +3,7 @@
 #include "rt/base/settings.h"
 #include "rt/base/share.h"
 #include "rt/cpu/bypass.h"
+#include "rt/queue/pairs.h"
 #include "rt/queue/pipeline.h"
 #include "rt/queue/scratch.h"
 #include "rt/report/report.h"
@@ -20,15 +21,24 @@ struct batch {
   int phase;
 };
 
+struct task {
+  struct entry *const *entries;
+  struct pairs pairs;
+};
+
 static void run_box(void *context, int link, const int64_t *first, const int64_t *end) {
-  entry_run_box(((const struct batch *)context)->entries[link], first, end, no_shifts);
+  struct task *task = context;
+  if (!pairs_take(&task->pairs, task->entries[link], first, end))
+    entry_run_box(task->entries[link], first, end, no_shifts);
 }
 
-static void run_task(void *context, int thread, int64_t task) {
+static void run_task(void *context, int thread, int64_t index) {
   (void)thread;
   const struct batch *batch = context;
-  if (batch->phase || !batch->scratch.count || !scratch_run_task(&batch->scratch, (int)task))
-    schedule_visit(&batch->schedule, batch->phase, (int)task, run_box, context);
+  struct task task = {.entries = batch->entries};
+  if (batch->phase || !batch->scratch.count || !scratch_run_task(&batch->scratch, (int)index))
+    schedule_visit(&batch->schedule, batch->phase, (int)index, run_box, &task);
+  pairs_take(&task.pairs, NULL, NULL, NULL);
 }
 
 // Whether no other link of the batch touches what this one writes.
@@ -42,12 +52,26 @@ static bool writes_for_later(const struct schedule *schedule, int index) {
   return true;
 }
 
+// The step before, most likely.
+static const struct entry *last_of_same_nest(struct entry *const *entries, int index) {
+  enum { FARTHEST = 64 };
+  for (int i = index - 1; entries[index]->kind == ENTRY_LAUNCH && i >= 0 && i >= index - FARTHEST;
+       i--)
+    if (entries[i]->kind == ENTRY_LAUNCH &&
+        entries[i]->launch->nest == entries[index]->launch->nest)
+      return entries[i];
+  return NULL;
+}
+
 static void choose_kernels(const struct batch *batch) {
   for (int i = batch->schedule.first; i < batch->schedule.end; i++) {
     struct entry *entry = batch->entries[i];
     stencil_kernel *best = entry->kind == ENTRY_LAUNCH ? bypass_kernel(entry->launch) : NULL;
     if (best && best != entry->kernel && writes_for_later(&batch->schedule, i))
       entry->kernel = best;
+    const struct entry *earlier = last_of_same_nest(batch->entries, i);
+    if (earlier)
+      pairs_match(earlier, entry);
   }
 }
 
@@ -85,17 +109,6 @@ static void run_one_by_one(struct entry *const *entries, int first, int end) {
     if (settings.report && entries[i]->kind == ENTRY_LAUNCH)
       report_add_drained(entries[i]->row, report_nanoseconds() - started, false);
   }
-}
-
-// The step before, most likely.
-static const struct entry *last_of_same_nest(struct entry *const *entries, int index) {
-  enum { FARTHEST = 64 };
-  for (int i = index - 1; entries[index]->kind == ENTRY_LAUNCH && i >= 0 && i >= index - FARTHEST;
-       i--)
-    if (entries[i]->kind == ENTRY_LAUNCH &&
-        entries[i]->launch->nest == entries[index]->launch->nest)
-      return entries[i];
-  return NULL;
 }
 
 // `tiled` says how the entries from `first` up to `end` ran.

@@ -60,7 +60,11 @@ struct launch {
   bool drops_results;        // nobody wants them
   bool is_large;             // for the caches
   bool is_step;              // it waits all the same, as in steps.h
-  char reason[320];          // why it does not run where it was meant to
+  // In a queue, the variant with which it may be the first of a pair, and the launch after which it
+  // may be the second; or null.
+  const struct stencil_variant *pairs;
+  const struct launch *follows;
+  char reason[320]; // why it does not run where it was meant to
   struct page_cache pages;
 };
 

@@ -150,6 +150,10 @@ static struct runs cut_into_tiles(const struct schedule *schedule, int axis, str
   for (int i = 0; i < part.count;) {
     int link = part.items[i].link, before = labeller.runs.count;
     struct side side = side_of(schedule, link, axis);
+    if (axis == AXIS_MAJOR) {
+      side.from *= schedule->shape.fill;
+      side.to *= schedule->shape.fill;
+    }
     for (; i < part.count && part.items[i].link == link; i++)
       labels_choose(&labeller, &side, part.items[i]);
     labels_commit(&labeller, &side, before);

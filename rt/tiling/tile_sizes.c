@@ -99,6 +99,7 @@ struct tile_sizes tile_sizes_choose(struct hardware hardware, const int64_t *cou
     // Each box has a cost of its own, so it takes as many rows as level 2 holds.
     height = max64(min64(TILE_ROWS, skew / 4 + 1),
                    min64(hardware.level2_bytes * 5 / 8 / cell / counts[AXIS_MINOR], 2 * skew));
+    height -= height > STENCIL_PAIR_ROWS ? height % STENCIL_PAIR_ROWS : 0;
     skew = min64(skew, (int64_t)WIDEST_REACH * links);
     width = cells / (skew + height) - skew;
   } else {
@@ -114,6 +115,7 @@ struct tile_sizes tile_sizes_choose(struct hardware hardware, const int64_t *cou
   struct tile_sizes shape = {.tiles = {(int)min64(divide_up(counts[AXIS_MAJOR], height), 1 << 30),
                                        (int)min64(divide_up(counts[AXIS_MINOR], width), 1 << 16)},
                              .skew = max64(skew, LEAST_SKEW)};
+  shape.fill = (double)counts[AXIS_MAJOR] / (double)height / shape.tiles[AXIS_MAJOR];
   share_among_threads(&shape, hardware.threads,
                       tile_sizes_fit_cache(hardware, bytes) ? 1 : TASKS_PER_THREAD, counts);
   return shape;

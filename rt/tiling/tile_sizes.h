@@ -7,6 +7,7 @@
 
 struct tile_sizes {
   int trapezoids[AXES], tiles[AXES]; // along the whole axis
+  double fill;  // the part of the major axis' tiles that it needs, if each has its exact height
   int64_t skew; // how many indices a tile may lean over; zero if tiles would gain nothing
   // The first and the last trapezoid of the major axis are half as wide, so that the gaps are as
   // many as the whole ones, and leave no thread idle.

@@ -6,8 +6,7 @@
 #include "passes/kernel/cpu/interior.h"
 #include "passes/kernel/cpu/widener.h"
 
-enum { FEWEST_ALIGNED = 12 };    // vectors of a row
-enum { USUAL_ITERATIONS = 100 }; // of its middle, which should have the registers
+enum { FEWEST_ALIGNED = 12 }; // vectors of a row
 
 struct row {
   LLVMValueRef first, start, stop, end; // the middle is from the second up to the third
@@ -21,10 +20,6 @@ int cpu_block_lanes(const struct cpu_builder *builder) {
   bool has_blocks = plan_of(builder) && 2 * builder->vector_bytes >= LINE_BYTES &&
                     !builder->bypasses && (builder->drops || !builder->nest->results.count);
   return has_blocks ? builder->vector_bytes / plan_of(builder)->store->size : 0;
-}
-
-static struct widener start(struct cpu_builder *builder, int vectors) {
-  return wide_start(builder, plan_of(builder)->widening, vectors * cpu_block_lanes(builder));
 }
 
 static int middle_vectors(const struct cpu_builder *builder) {
@@ -44,16 +39,6 @@ static LLVMValueRef *counter_at(struct cpu_builder *builder, int place) {
 
 static LLVMValueRef *column_of(struct cpu_builder *builder) {
   return counter_at(builder, builder->nest->band - 1);
-}
-
-// Tells LLVM how often a loop goes round again.
-static void mark_repeats(LLVMValueRef branch, int times) {
-  static const char kind[] = "branch_weights";
-  LLVMContextRef context = context_of(branch);
-  LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, kind, strlen(kind)),
-                             ir_number(context, times), ir_number(context, 1)};
-  ir_set_node(branch, "prof", parts, 3);
-  cpu_mark_loop(branch, NULL, SCALAR, 1);
 }
 
 static int middle_width(const struct cpu_builder *builder) {
@@ -76,66 +61,17 @@ static LLVMValueRef build_head(struct cpu_builder *builder, LLVMValueRef column,
                   LLVMBuildSelect(ir, is_long, build_word(ir, lanes - 1), build_word(ir, 0), ""));
 }
 
-// Moves the builder's counters to a row of the block that starts at `top`.
-static void enter_row(struct cpu_builder *builder, LLVMValueRef top, int row, LLVMValueRef column) {
-  *column_of(builder) = column;
-  if (top)
-    *counter_at(builder, plan_of(builder)->joined) =
-        row ? LLVMBuildNSWAdd(builder->ir, top, build_word(builder->ir, row), "") : top;
-}
-
-static LLVMValueRef top_of(struct cpu_builder *builder, int count) {
-  return count > 1 ? *counter_at(builder, plan_of(builder)->joined) : NULL;
-}
-
-// A row takes what it can from the shuffles of the row below, which then takes it back as a twin.
-static void lend_upwards(struct widener *upper, const struct widener *lower) {
-  EACH (load, upper->nest->accesses) {
-    LLVMValueRef vector = map_get(&lower->shuffled, load);
-    const struct access *twin = vector ? blocks_find_twin(upper->nest, load) : NULL;
-    if (twin && !map_get(&upper->shuffled, twin))
-      map_put(upper->nest->arena, &upper->shuffled, twin, vector);
-  }
-}
-
-// One vector in each row. Unless `end` is null, the points from there on are masked.
-static void build_column(struct widener *rows, int count, LLVMValueRef top, LLVMValueRef column,
-                         LLVMValueRef end) {
-  for (int i = 0; i < count; i++) {
-    enter_row(rows->builder, top, i, column);
-    if (i)
-      rows[i].above = rows[i - 1].vectors;
-    rows[i].errors = rows->errors;
-    wide_build_vector(&rows[i], column, end);
-  }
-  enter_row(rows->builder, top, 0, column);
-}
-
 static void build_middle(struct cpu_builder *builder, struct row row, int count) {
   LLVMBuilderRef ir = builder->ir;
   LLVMBasicBlockRef done =
       build_if(ir, build_compare(ir, LLVMIntSLT, row.start, row.stop), "middle");
-  LLVMValueRef top = top_of(builder, count);
-  struct widener rows[BLOCK_ROWS];
-  for (int i = 0; i < count; i++) {
-    rows[i] = start(builder, middle_vectors(builder));
-    enter_row(builder, top, i, row.start);
-    wide_start_neighbours(&rows[i]);
-  }
-  wide_open_errors(rows);
-  LLVMValueRef width = build_word(ir, rows->width);
-  struct built_loop loop =
-      build_loop(ir, build_word(ir, 0),
-                 build_op(ir, LLVMUDiv, build_op(ir, LLVMSub, row.stop, row.start), width), 1);
-  LLVMValueRef points = LLVMBuildNSWMul(ir, loop.counter, width, "");
-  for (int i = 0; i < count; i++) {
-    wide_shuffle_neighbours(&rows[i], points);
-    if (i)
-      lend_upwards(&rows[i - 1], &rows[i]);
-  }
-  build_column(rows, count, top, LLVMBuildNSWAdd(ir, row.start, points, ""), NULL);
-  mark_repeats(build_loop_end(ir, loop), USUAL_ITERATIONS);
-  wide_close_errors(rows);
+  struct block block = cpu_start_block(builder, count, middle_vectors(builder), row.start);
+  cpu_start_neighbours(&block);
+  wide_open_errors(block.rows);
+  struct built_loop loop = cpu_open_middle(&block, row.stop);
+  cpu_build_middle(&block, loop);
+  cpu_close_middle(&block, loop);
+  wide_close_errors(block.rows);
   build_fall_into(ir, done);
 }
 
@@ -143,11 +79,11 @@ static void build_middle(struct cpu_builder *builder, struct row row, int count)
 static LLVMValueRef build_may_overlap(struct cpu_builder *builder, struct row row, int count) {
   struct nest *nest = builder->nest;
   LLVMBuilderRef ir = builder->ir;
-  LLVMValueRef top = top_of(builder, count);
+  struct block block = cpu_start_block(builder, count, 1, row.first);
   LLVMValueRef may = build_compare(ir, LLVMIntSGE, build_op(ir, LLVMSub, row.end, row.first),
                                    build_word(ir, middle_width(builder)));
   for (int i = count - 1; i >= 0; i--) {
-    enter_row(builder, top, i, row.first);
+    cpu_enter_row(&block, i, row.first);
     EACH (store, nest->accesses)
       EACH (load, nest->accesses) {
         if (!blocks_may_follow(nest, store, load))
@@ -163,20 +99,22 @@ static LLVMValueRef build_may_overlap(struct cpu_builder *builder, struct row ro
   return may;
 }
 
+static void build_once(struct block *block, LLVMValueRef end) {
+  wide_open_errors(block->rows);
+  cpu_build_column(block, block->start, end);
+  wide_close_errors(block->rows);
+}
+
 static void build_overlapping(struct cpu_builder *builder, struct row row, int count) {
   LLVMBuilderRef ir = builder->ir;
   int64_t width = middle_width(builder);
-  LLVMValueRef top = top_of(builder, count);
   LLVMValueRef columns[] = {row.first, LLVMBuildNSWSub(ir, row.end, build_word(ir, width), "")};
-  struct widener ends[2][BLOCK_ROWS];
+  struct block ends[2];
   for (int side = 0; side < 2; side++) {
-    for (int i = 0; i < count; i++) {
-      ends[side][i] = start(builder, middle_vectors(builder));
-      wide_hold_stores(&ends[side][i]);
-    }
-    wide_open_errors(ends[side]);
-    build_column(ends[side], count, top, columns[side], NULL);
-    wide_close_errors(ends[side]);
+    ends[side] = cpu_start_block(builder, count, middle_vectors(builder), columns[side]);
+    for (int i = 0; i < count; i++)
+      wide_hold_stores(&ends[side].rows[i]);
+    build_once(&ends[side], NULL);
   }
   LLVMValueRef back = build_head(builder, row.first, build_op(ir, LLVMSub, row.end, row.first),
                                  FEWEST_ALIGNED, true);
@@ -189,7 +127,7 @@ static void build_overlapping(struct cpu_builder *builder, struct row row, int c
   build_middle(builder, row, count);
   for (int side = 0; side < 2; side++)
     for (int i = 0; i < count; i++)
-      wide_release_stores(&ends[side][i]);
+      wide_release_stores(&ends[side].rows[i]);
 }
 
 // Takes some of the points from `at` up to `limit`. Returns the next.
@@ -199,13 +137,10 @@ static LLVMValueRef build_piece(struct cpu_builder *builder, int count, LLVMValu
     cpu_build_point(builder, at);
     return build_op_constant(builder->ir, LLVMAdd, at, 1);
   }
-  struct widener rows[BLOCK_ROWS];
-  for (int i = 0; i < count; i++)
-    rows[i] = start(builder, 1);
-  wide_open_errors(rows);
-  build_column(rows, count, top_of(builder, count), at, limit);
-  wide_close_errors(rows);
-  return build_min(builder->ir, build_op_constant(builder->ir, LLVMAdd, at, rows->width), limit);
+  struct block block = cpu_start_block(builder, count, 1, at);
+  build_once(&block, limit);
+  return build_min(builder->ir, build_op_constant(builder->ir, LLVMAdd, at, block.rows->width),
+                   limit);
 }
 
 static void build_pieces(struct cpu_builder *builder, struct row row, int count) {
@@ -222,7 +157,7 @@ static void build_pieces(struct cpu_builder *builder, struct row row, int count)
   next = LLVMBuildSelect(ir, build_compare(ir, LLVMIntEQ, next, row.start), row.stop, next, "");
   ir_add_incoming(at, first, before);
   ir_add_incoming(at, next, LLVMGetInsertBlock(ir));
-  mark_repeats(
+  cpu_mark_repeats(
       LLVMBuildCondBr(ir, build_compare(ir, LLVMIntSLT, next, row.end), block_of(at), done), 1);
   LLVMPositionBuilderAtEnd(ir, done);
 }
@@ -282,7 +217,7 @@ void cpu_build_blocks(struct cpu_builder *builder) {
   struct built_loop rows = build_loop(ir, top, build_min(ir, after, end), 1);
   *counter_at(builder, joined) = rows.counter;
   build_without_overlap(builder, row, 1);
-  mark_repeats(build_loop_end(ir, rows), 1);
+  cpu_mark_repeats(build_loop_end(ir, rows), 1);
   build_fall_into(ir, done);
   for (int place = last - 1; place >= joined; place--)
     build_loop_end(ir, loops[place]);

@@ -21,7 +21,7 @@ struct cpu_builder {
   struct nest *nest;
   LLVMBuilderRef ir;
   struct words *words;
-  LLVMValueRef function;
+  LLVMValueRef function, word_list; // the latter is one of its parameters
   int vector_bytes;
   bool bypasses, drops;
   LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
@@ -85,6 +85,10 @@ int cpu_block_lanes(const struct cpu_builder *builder);
 row_builder cpu_build_aligned_row;
 // The loop whose rows join, and those inside it.
 void cpu_build_blocks(struct cpu_builder *builder);
+
+// In pairs.c
+
+void cpu_build_pairs(struct cpu_builder *first, struct cpu_builder *second);
 
 // In leaning.c
 

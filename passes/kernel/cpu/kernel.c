@@ -17,7 +17,7 @@ enum parameter { WORDS, FIRST, END, STATE, SHIFTS, PARAMETERS };
 
 static LLVMValueRef load_invariant(struct point_builder *point, LLVMValueRef value) {
   struct cpu_builder *builder = (struct cpu_builder *)point;
-  return build_load_value(builder->ir, LLVMTypeOf(value), LLVMGetParam(builder->function, WORDS),
+  return build_load_value(builder->ir, LLVMTypeOf(value), builder->word_list,
                           words_for_value(builder->words, value));
 }
 
@@ -279,6 +279,14 @@ static void build_loops(struct cpu_builder *builder) {
     build_loop_end(ir, loops[outer]);
 }
 
+static void build_pairs(struct cpu_builder *first) {
+  struct cpu_builder second = *first;
+  second.word_list = LLVMGetParam(first->function, STATE);
+  second.copies = (struct map){0};
+  point_start(&second.point, first->nest, first->nest->band);
+  cpu_build_pairs(first, &second);
+}
+
 // `turned` is null, or the kernel of turned.h.
 static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, const char *name,
                                  enum stencil_cpu_level level, enum stencil_variant_flag flags,
@@ -296,19 +304,20 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
       .ir = ir,
       .words = &kernels->words,
       .bypasses = bypasses,
-      .drops = flags & STENCIL_DROPS,
+      .drops = flags & (STENCIL_DROPS | STENCIL_PAIRS),
       .vector_bytes = cpu_level_of(nest->host, level)->vector_bytes,
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
+  builder.word_list = LLVMGetParam(builder.function, WORDS);
   point_start(&builder.point, nest, nest->band);
   start_kernel(&builder);
   if (turned)
     hand_on_turned(&builder, turned);
-  if (nest->plan->joins_rows)
+  if (nest->plan->joins_rows && flags != STENCIL_PAIRS)
     join_rows(&builder);
 
   if (nest->plan->leans)
     lean_if_asked(&builder);
-  build_loops(&builder);
+  (flags == STENCIL_PAIRS ? build_pairs : build_loops)(&builder);
   align_local_arrays(&builder);
 
   if (bypasses) {
@@ -339,7 +348,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
                       enum stencil_cpu_level level, enum stencil_variant_flag flags) {
   struct plan *plan = nest->plan;
   LLVMValueRef turned = NULL;
-  if (plan->turned && flags != STENCIL_BYPASSES &&
+  if (plan->turned && !(flags & (STENCIL_BYPASSES | STENCIL_PAIRS)) &&
       cpu_narrowest_masked_of(cpu_level_of(nest->host, level)->vector_bytes) <=
           (int)sizeof(float)) {
     turned_enter(nest, plan->turned);

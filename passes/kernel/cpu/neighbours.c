@@ -28,9 +28,8 @@ static LLVMValueRef build_load(const struct widener *widener, const struct acces
   return vector;
 }
 
-// The last `count` lanes of `before`, and then the first of `after`.
-static LLVMValueRef join(const struct widener *widener, LLVMValueRef before, LLVMValueRef after,
-                         int count) {
+LLVMValueRef wide_join(const struct widener *widener, LLVMValueRef before, LLVMValueRef after,
+                       int count) {
   int width = (int)widener->width;
   LLVMValueRef lanes[width];
   for (int i = 0; i < width; i++)
@@ -52,7 +51,7 @@ void wide_start_neighbours(struct widener *widener) {
     leader->before = build_variable(widener->ir, wide_type(widener, load->type), "before");
     LLVMValueRef first =
         build_load(widener, last, leader->start, build_word(widener->ir, -distance));
-    LLVMBuildStore(widener->ir, join(widener, first, first, (int)widener->width - distance),
+    LLVMBuildStore(widener->ir, wide_join(widener, first, first, (int)widener->width - distance),
                    leader->before);
     map_put(widener->nest->arena, &widener->leaders, load, leader);
   }
@@ -69,6 +68,6 @@ void wide_shuffle_neighbours(struct widener *widener, LLVMValueRef points) {
     EACH (other, widener->nest->accesses)
       if (plan_of(widener, other)->leader == load)
         map_put(widener->nest->arena, &widener->shuffled, other,
-                join(widener, before, now, plan_of(widener, other)->distance));
+                wide_join(widener, before, now, plan_of(widener, other)->distance));
   }
 }

@@ -111,10 +111,38 @@ void wide_try_swapped(const struct widener *widener, const struct access *access
 
 // In neighbours.c
 
+// The last `count` lanes of `before`, and then the first of `after`.
+LLVMValueRef wide_join(const struct widener *widener, LLVMValueRef before, LLVMValueRef after,
+                       int count);
 // Before a loop along a row, which starts at the builder's counters and has a whole vector.
 void wide_start_neighbours(struct widener *widener);
 // Fills `shuffled`, at the start of the iteration that has this many points before it.
 void wide_shuffle_neighbours(struct widener *widener, LLVMValueRef points);
+
+// In block.c
+
+// Rows that run together, one iteration at a time.
+struct block {
+  struct widener rows[STENCIL_PAIR_ROWS];
+  int count;
+  LLVMValueRef top, start; // the counters of its first point; no `top` for one row
+};
+
+// At the builder's counters, but for the column. An iteration takes so many vectors of each row.
+struct block cpu_start_block(struct cpu_builder *builder, int count, int vectors,
+                             LLVMValueRef start);
+// Moves the builder's counters.
+void cpu_enter_row(const struct block *block, int row, LLVMValueRef column);
+// One iteration at `column`. Unless `end` is null, the points from there on are masked.
+void cpu_build_column(struct block *block, LLVMValueRef column, LLVMValueRef end);
+// For a loop of whole iterations from its start up to `stop`, in this order. The first may be left
+// out, and the third may be for any block of that width.
+void cpu_start_neighbours(struct block *block);
+struct built_loop cpu_open_middle(const struct block *block, LLVMValueRef stop);
+void cpu_build_middle(struct block *block, struct built_loop loop);
+void cpu_close_middle(const struct block *block, struct built_loop loop);
+// Tells LLVM how often a loop goes round again.
+void cpu_mark_repeats(LLVMValueRef branch, int times);
 
 // In widen_branches.c
 

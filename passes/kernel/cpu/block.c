@@ -1,0 +1,90 @@
+// The iterations of one block of passes/plan/blocks.h.
+#include "passes/kernel/cpu/widener.h"
+#include "passes/plan/blocks.h"
+
+enum { USUAL_ITERATIONS = 100 }; // of a middle, which should have the registers
+
+void cpu_mark_repeats(LLVMValueRef branch, int times) {
+  static const char kind[] = "branch_weights";
+  LLVMContextRef context = context_of(branch);
+  LLVMMetadataRef parts[] = {LLVMMDStringInContext2(context, kind, strlen(kind)),
+                             ir_number(context, times), ir_number(context, 1)};
+  ir_set_node(branch, "prof", parts, 3);
+  cpu_mark_loop(branch, NULL, SCALAR, 1);
+}
+
+// Of the loop whose rows join. A pair joins its rows even if they share no load.
+static LLVMValueRef *row_counter(struct cpu_builder *builder) {
+  int joined = builder->nest->plan->blocks->joined;
+  return &builder->counters[builder->nest->plan->order[joined == STENCIL_NONE ? 0 : joined]];
+}
+
+struct block cpu_start_block(struct cpu_builder *builder, int count, int vectors,
+                             LLVMValueRef start) {
+  struct block block = {
+      .count = count, .top = count > 1 ? *row_counter(builder) : NULL, .start = start};
+  for (int i = 0; i < count; i++)
+    block.rows[i] = wide_start(builder, builder->nest->plan->blocks->widening,
+                               vectors * cpu_block_lanes(builder));
+  return block;
+}
+
+void cpu_enter_row(const struct block *block, int row, LLVMValueRef column) {
+  struct cpu_builder *builder = block->rows->builder;
+  builder->counters[builder->nest->plan->order[builder->nest->band - 1]] = column;
+  if (block->top)
+    *row_counter(builder) =
+        row ? LLVMBuildNSWAdd(builder->ir, block->top, build_word(builder->ir, row), "")
+            : block->top;
+}
+
+void cpu_build_column(struct block *block, LLVMValueRef column, LLVMValueRef end) {
+  struct widener *rows = block->rows;
+  for (int i = 0; i < block->count; i++) {
+    cpu_enter_row(block, i, column);
+    if (i)
+      rows[i].above = rows[i - 1].vectors;
+    rows[i].errors = rows->errors;
+    wide_build_vector(&rows[i], column, end);
+  }
+  cpu_enter_row(block, 0, column);
+}
+
+void cpu_start_neighbours(struct block *block) {
+  for (int i = 0; i < block->count; i++) {
+    cpu_enter_row(block, i, block->start);
+    wide_start_neighbours(&block->rows[i]);
+  }
+}
+
+struct built_loop cpu_open_middle(const struct block *block, LLVMValueRef stop) {
+  LLVMBuilderRef ir = block->rows->ir;
+  LLVMValueRef points = build_op(ir, LLVMSub, stop, block->start);
+  return build_loop(ir, build_word(ir, 0),
+                    build_op_constant(ir, LLVMUDiv, points, block->rows->width), 1);
+}
+
+// A row takes what it can from the shuffles of the row below, which then takes it back as a twin.
+static void lend_upwards(struct widener *upper, const struct widener *lower) {
+  EACH (load, upper->nest->accesses) {
+    LLVMValueRef vector = map_get(&lower->shuffled, load);
+    const struct access *twin = vector ? blocks_find_twin(upper->nest, load) : NULL;
+    if (twin && !map_get(&upper->shuffled, twin))
+      map_put(upper->nest->arena, &upper->shuffled, twin, vector);
+  }
+}
+
+void cpu_build_middle(struct block *block, struct built_loop loop) {
+  LLVMBuilderRef ir = block->rows->ir;
+  LLVMValueRef points = LLVMBuildNSWMul(ir, loop.counter, build_word(ir, block->rows->width), "");
+  for (int i = 0; i < block->count; i++) {
+    wide_shuffle_neighbours(&block->rows[i], points);
+    if (i)
+      lend_upwards(&block->rows[i - 1], &block->rows[i]);
+  }
+  cpu_build_column(block, LLVMBuildNSWAdd(ir, block->start, points, ""), NULL);
+}
+
+void cpu_close_middle(const struct block *block, struct built_loop loop) {
+  cpu_mark_repeats(build_loop_end(block->rows->ir, loop), USUAL_ITERATIONS);
+}

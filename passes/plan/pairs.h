@@ -1,0 +1,25 @@
+// Plans a *pair*: two steps of one sweep in one pass, where the second takes what the first has
+// stored from registers. It guesses which store feeds which loads, and the runtime checks that.
+#ifndef STENCIL_PASSES_PLAN_PAIRS_H
+#define STENCIL_PASSES_PLAN_PAIRS_H
+
+#include "passes/plan/plan.h"
+
+// A load of the second step reads what `store` has written in the first, so many points away.
+struct pair_tap {
+  const struct access *load, *store;
+  int rows, columns;
+};
+
+struct pairs {
+  LIST(struct pair_tap) taps;
+  int lag; // in rows
+};
+
+// Needs the blocks. Null if the nest is unlikely to feed itself, or would not gain.
+struct pairs *pairs_plan(struct nest *nest);
+
+// The rows that each step takes at once; or zero if such vectors would not gain.
+int pairs_rows(const struct nest *nest, int vector_bytes);
+
+#endif
