@@ -47,7 +47,7 @@ PROGRAMS = [
     Program("heat3d.c", 260, 3, fusing_steps=5, most_fused=28, peers=("heat3d",)),
     Program("acoustic.c", 260, 3),
     Program("shallow-water.c", 2050),
-    Program("image/sobel.c", 2048, most=35, peers=("sobel",)),
+    Program("image/sobel.c", 4096, most=35, peers=("sobel",)),
     Program("image/gaussian.c", 2048, peers=("blur_rows", "gaussian")),
     Program("image/unsharp.c", 2048, peers=("blur_rows", "unsharp")),
     Program("image/harris.c", 2048),

@@ -6,7 +6,7 @@ void blur(int steps, int n, float in[n][n], float out[n][n], void (*show)(void))
 #pragma stencil
   for (int t = 0; t < steps; t++) {
     // CHECK: :[[#@LINE+4]]:5: remark: nest accelerated for cpu, nvptx: 2 parallel loops,
-    // CHECK-SAME: window 3 x 1; tile 32 x 64, 9248 bytes of local memory, 256 threads
+    // CHECK-SAME: window 3 x 1; tile 32 x 128, 17952 bytes of local memory, 256 threads
     // CHECK-SAME: with runs of 4 points (nvptx); 7 steps fused in tile * x 256,
     // CHECK-SAME: CPU vectors of up to {{[0-9]+}} lanes; run-time checks: overlap of 2 arrays [-Rpass=stencil]
     for (int y = 1; y < n - 1; y++)

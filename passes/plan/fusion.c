@@ -1,8 +1,10 @@
 #include "passes/plan/fusion.h"
 
 #include "passes/describe/accesses.h"
+#include "passes/normalise/errors.h"
 #include "passes/normalise/pointers.h"
 #include "passes/plan/on_chip.h"
+#include "passes/support/bridge.h"
 
 static bool is_swapped_by_host(const struct nest *nest, const struct array *array) {
   const struct input *input = array->base ? nest_input(nest, pointers_source(array->base)) : NULL;
@@ -21,6 +23,25 @@ static int rate_window(const struct nest *nest, const struct window *window,
   for (int depth = 0; depth < nest->grid; depth++)
     volume *= window->high[depth] - window->low[depth] + 1;
   return array == store->array || is_swapped_by_host(nest, array) ? INT32_MAX : volume;
+}
+
+static bool is_harmless(const struct nest *nest, const struct fusion *fusion,
+                        LLVMValueRef instruction) {
+  const struct access *access = nest_access(nest, instruction);
+  if (access)
+    return access == fusion->store || plan_for(nest, access)->window == fusion->window;
+  return LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction) ||
+         LLVMIsASwitchInst(instruction) || ir_calls(instruction, ERROR_MARKER) ||
+         bridge_is_speculatable(instruction);
+}
+
+static bool is_tolerant(const struct nest *nest, const struct fusion *fusion) {
+  EACH_BLOCK (block, nest->body)
+    EACH_INSTRUCTION (instruction, block)
+      if (nest_loop_of(nest, block) && map_get(&nest->needed, instruction) &&
+          !is_harmless(nest, fusion, instruction))
+        return false;
+  return true;
 }
 
 static int positive(int value) {
@@ -58,5 +79,6 @@ struct fusion *fusion_find(struct nest *nest, struct window_search *search) {
     found.below[depth] = positive(found.centre[depth] - window->low[depth]);
     found.above[depth] = positive(window->high[depth] - found.centre[depth]);
   }
+  found.is_tolerant = is_tolerant(nest, &found);
   return memcpy(NEW(nest->arena, struct fusion), &found, sizeof found);
 }

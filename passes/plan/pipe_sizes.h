@@ -21,8 +21,9 @@ struct pipe {
   int margin[STENCIL_MAX_DEPTH];                // where in it the first thread's element is
 
   // Null or zero until the kernel allocates it.
-  LLVMValueRef ring; // pipes in a series share it, slot by slot
-  int place, series;
+  LLVMValueRef ring;    // pipes in a series share it, slot by slot
+  LLVMValueRef *starts; // variables: where each slot is in it, from the newest on
+  int place;
   LLVMValueRef *columns; // variables: for each point of a run, its column from the newest plane on
 };
 

@@ -21,6 +21,7 @@ struct fusion {
   const struct window *window;
   int centre[STENCIL_MAX_DEPTH]; // the offsets in the window that the store would have
   int below[STENCIL_MAX_DEPTH], above[STENCIL_MAX_DEPTH]; // how far it reaches from there
+  bool is_tolerant; // a point loads only from the window, and may run on any values
 };
 
 enum gpu_variant { GPU_SWEEP, GPU_FUSED, GPU_VARIANTS };
@@ -30,8 +31,9 @@ enum gpu_variant { GPU_SWEEP, GPU_FUSED, GPU_VARIANTS };
 struct gpu_shape {
   int64_t tile[STENCIL_MAX_DEPTH];
   enum { SHAPE_BLOCK, SHAPE_MARCH, SHAPE_FUSED } form;
-  int threads; // zero if there is no such kernel
-  int run;     // points that a thread takes together
+  int threads;     // zero if there is no such kernel
+  int run;         // points that a thread takes together
+  int quick_turns; // how many a fused kernel unrolls, or zero if all its turns are careful
   int steps, least_planes, local_bytes;
 };
 

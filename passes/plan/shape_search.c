@@ -3,6 +3,7 @@
 #include "passes/plan/shape_search.h"
 
 #include "passes/plan/on_chip.h"
+#include "passes/plan/pipe_sizes.h"
 #include "passes/plan/shape_sizes.h"
 #include "passes/plan/windows.h"
 #include "targets/gpu/limits.h"
@@ -13,11 +14,16 @@ enum {
   LARGEST_SIDE = 4096,
   MOST_POINTS = 1 << 14,
   LONGEST_RUN = 4,
+  WIDEST_BORDERED = 64,
+  MOST_THREAD_POINTS = 32,
+  MOST_THREAD_BYTES = 64,   // that those load
   MOST_UNROLLED_COST = 320, // of all the copies of a point
   MOST_STEPS = 7,
+  MOST_LAG = 60, // of the last step; a word has a flag for each plane
   MOST_FUSED_COST = 200,
-  BYTES_IN_FLIGHT = 32, // for each thread; fewer do not hide the latency of memory
-  SPARE_REGISTERS = 24  // for addresses, counters and the point's own values
+  MOST_QUICK_COST = 800, // of all the copies of a point in unrolled quick turns
+  BYTES_IN_FLIGHT = 32,  // for each thread; fewer do not hide the latency of memory
+  SPARE_REGISTERS = 24   // for addresses, counters and the point's own values
 };
 
 static bool fits(const struct nest *nest, struct gpu_shape *shape,
@@ -31,17 +37,22 @@ static bool obeys_clause(const struct nest *nest) {
   return nest->clauses->tile.count && !on_chip_has_segments(nest);
 }
 
+static bool has_bordered_window(const struct nest *nest) {
+  EACH (window, nest->plan->windows)
+    if (window->bordered)
+      return true;
+  return false;
+}
+
 // How many planes the windows that can march reach beyond their own.
 static int marching_halo(const struct nest *nest) {
   int halo = 0;
   EACH (window, nest->plan->windows) {
-    if (window->bordered)
-      return 0;
     int z = shape_can_march(nest, window) ? plan_axis(nest, 2) : STENCIL_NONE;
     if (z != STENCIL_NONE && window->high[z] - window->low[z] > halo)
       halo = window->high[z] - window->low[z];
   }
-  return obeys_clause(nest) || on_chip_has_bins(nest) ? 0 : halo;
+  return obeys_clause(nest) || on_chip_has_bins(nest) || has_bordered_window(nest) ? 0 : halo;
 }
 
 static struct gpu_shape smallest_shape(const struct nest *nest) {
@@ -102,9 +113,10 @@ static void lengthen_runs(const struct nest *nest, struct gpu_shape *shape,
   int depth = plan_axis(nest, nest->grid > 1), bytes = early_bytes(nest, shape);
   // A marching thread has loads in flight all the time, and so needs half as many.
   int enough = shape->form == SHAPE_MARCH ? BYTES_IN_FLIGHT / 2 : BYTES_IN_FLIGHT;
-  while (bytes && shape->run * bytes < enough && shape->run < LONGEST_RUN &&
+  int more = limits->may_unroll && bytes <= 2 && nest->plan->windows.count ? 2 : 1; // for pixels
+  while (bytes && shape->run * bytes < enough && shape->run < more * LONGEST_RUN &&
          nest->loops.count == nest->grid &&
-         2 * shape->run * nest_point_cost(nest) <= MOST_UNROLLED_COST) {
+         2 * shape->run * nest_point_cost(nest) <= more * MOST_UNROLLED_COST) {
     struct gpu_shape longer = *shape;
     longer.run *= 2;
     longer.tile[depth] *= keeps_tile ? 1 : 2;
@@ -123,16 +135,22 @@ static double staged_bytes_per_point(const struct nest *nest, const struct gpu_s
   return bytes / (double)shape_points(nest, shape);
 }
 
-// A thread may take several runs in turn, which shrinks the share of the halo.
+// A thread may take several runs in turn, which shrinks the share of the halo, and of the
+// instructions that start a group.
 static void enlarge_block(const struct nest *nest, struct gpu_shape *shape,
                           const struct gpu_limits *limits) {
-  int runs = early_bytes(nest, shape) * LONGEST_RUN < BYTES_IN_FLIGHT ? 2 : 1;
-  while (shape_points(nest, shape) < (int64_t)runs * LONGEST_RUN * shape->threads) {
+  int points = LONGEST_RUN; // of a thread
+  while (points < MOST_THREAD_POINTS && 2 * points * early_bytes(nest, shape) <= MOST_THREAD_BYTES)
+    points *= 2;
+  while (shape_points(nest, shape) < (int64_t)points * shape->threads) {
     struct gpu_shape best = *shape;
     for (int axis = 0; axis < AXES && axis < nest->grid; axis++) {
       struct gpu_shape larger = *shape;
       larger.tile[plan_axis(nest, axis)] *= 2;
-      if (fits(nest, &larger, limits) &&
+      // A group at the end of the rows loads element by element, so few should be there.
+      bool is_too_wide = !axis && nest->grid > 1 && has_bordered_window(nest) &&
+                         larger.tile[plan_axis(nest, 0)] > WIDEST_BORDERED;
+      if (!is_too_wide && fits(nest, &larger, limits) &&
           staged_bytes_per_point(nest, &larger) < staged_bytes_per_point(nest, &best))
         best = larger;
     }
@@ -151,7 +169,8 @@ static struct gpu_shape sweep_shape(const struct nest *nest, const struct gpu_li
   lengthen_runs(nest, &shape, limits, keeps_tile);
   if (!keeps_tile && shape.form == SHAPE_BLOCK) {
     enlarge_block(nest, &shape, limits);
-    if (shape.tile[y] >= shape.tile[x]) // rows of 256 bytes and more waste little at their ends
+    // Rows of 256 bytes and more waste little at their ends.
+    if (shape.tile[y] >= shape.tile[x] && !has_bordered_window(nest))
       turn(nest, &shape, limits);
   }
   shape_measure(nest, &shape);
@@ -160,13 +179,13 @@ static struct gpu_shape sweep_shape(const struct nest *nest, const struct gpu_li
 
 // A plane of threads has a halo for each step, which must leave most of it useful.
 static bool try_fusing(const struct nest *nest, struct gpu_shape *shape,
-                       const struct gpu_limits *limits, int steps) {
+                       const struct gpu_limits *limits, int steps, int run) {
   const struct fusion *fusion = nest->plan->fusion;
   int side = nest->grid == 2 ? THREADS : 32, march = nest->plan->order[0];
   int halo = steps * (fusion->below[march] + fusion->above[march]);
   *shape = (struct gpu_shape){.form = SHAPE_FUSED,
-                              .threads = nest->grid == 2 ? side : side * side,
-                              .run = 1,
+                              .threads = nest->grid == 2 ? side : side * side / run,
+                              .run = run,
                               .steps = steps,
                               .least_planes = 2 * halo > 32 ? 2 * halo : 32};
   for (int depth = 0; depth < nest->grid; depth++) {
@@ -175,16 +194,32 @@ static bool try_fusing(const struct nest *nest, struct gpu_shape *shape,
     if (shape->tile[depth] <= 0)
       return false;
   }
-  return 8 * shape_points(nest, shape) >= 5 * (int64_t)shape->threads &&
+  return steps * pipe_plan(nest, shape, fusion->window).lead <= MOST_LAG &&
+         8 * shape_points(nest, shape) >= 5 * (int64_t)shape->threads * run &&
          steps * nest_point_cost(nest) <= MOST_FUSED_COST && fits(nest, shape, limits);
+}
+
+// After as many turns as a column is long, its registers are back in their places, and so need
+// no moves.
+static int count_quick_turns(const struct nest *nest, const struct gpu_shape *shape,
+                             const struct gpu_limits *limits) {
+  const struct fusion *fusion = nest->plan->fusion;
+  int length = pipe_plan(nest, shape, fusion->window).length;
+  if (!fusion->is_tolerant || !limits->may_unroll)
+    return 0;
+  int cost = length * shape->run * shape->steps * nest_point_cost(nest);
+  return cost <= MOST_QUICK_COST ? length : 1;
 }
 
 // The number of steps is odd, so that the kernel reads one buffer and writes the other.
 static struct gpu_shape fused_shape(const struct nest *nest, const struct gpu_limits *limits) {
   struct gpu_shape shape;
   for (int steps = MOST_STEPS; nest->plan->fusion && steps > 1; steps -= 2)
-    if (try_fusing(nest, &shape, limits, steps))
-      return shape;
+    for (int run = nest->grid == 2 ? 1 : 2; run; run--)
+      if (try_fusing(nest, &shape, limits, steps, run)) {
+        shape.quick_turns = count_quick_turns(nest, &shape, limits);
+        return shape;
+      }
   return (struct gpu_shape){0};
 }
 

@@ -7,7 +7,7 @@
 
 bool shape_equals(const struct gpu_shape *a, const struct gpu_shape *b) {
   return memcmp(a->tile, b->tile, sizeof a->tile) == 0 && a->threads == b->threads &&
-         a->run == b->run && a->steps == b->steps;
+         a->run == b->run && a->steps == b->steps && a->quick_turns == b->quick_turns;
 }
 
 int shape_march(const struct nest *nest, const struct gpu_shape *shape) {
@@ -27,6 +27,14 @@ int64_t shape_extent(const struct gpu_shape *shape, const struct window *window,
   if (!(window->mask >> depth & 1))
     return 1;
   return shape->tile[depth] + window->high[depth] - window->low[depth];
+}
+
+int64_t shape_rows(const struct nest *nest, const struct gpu_shape *shape,
+                   const struct window *window) {
+  int64_t rows = 1;
+  for (int axis = 1; axis < nest->grid; axis++)
+    rows *= shape_extent(shape, window, plan_axis(nest, axis));
+  return rows;
 }
 
 int64_t shape_chunks(const struct nest *nest, const struct gpu_shape *shape,
@@ -74,12 +82,12 @@ static int registers_for(const struct access *access) {
 int64_t shape_block_bytes(const struct nest *nest, const struct gpu_shape *shape,
                           const struct window *window) {
   int64_t chunks = shape_chunks(nest, shape, window), tables = 1;
-  int64_t bytes = chunks ? chunks * STENCIL_CHUNK : window->first->size;
-  for (int depth = 0; depth < nest->grid; depth++) {
-    bytes *= chunks && depth == plan_axis(nest, 0) ? 1 : shape_extent(shape, window, depth);
+  int64_t row = chunks ? chunks * STENCIL_CHUNK + window->bordered * (int64_t)sizeof(int32_t)
+                       : shape_extent(shape, window, plan_axis(nest, 0)) * window->first->size;
+  for (int depth = 0; depth < nest->grid; depth++)
     tables += window->mask >> depth & 1 ? shape_extent(shape, window, depth) : 0;
-  }
-  return bytes + (window->bordered ? tables * (int64_t)sizeof(int64_t) : 0);
+  return row * shape_rows(nest, shape, window) +
+         window->bordered * tables * (int64_t)sizeof(int64_t);
 }
 
 // For how many rows of global memory an access makes each fused step keep an address.
@@ -98,10 +106,10 @@ int64_t shape_measure(const struct nest *nest, struct gpu_shape *shape) {
     if (plan_bins(nest, array))
       bytes += plan_bins(nest, array)->count * on_chip_bin_size(plan_bins(nest, array));
   EACH (access, nest->accesses)
-    if (shape->run > 1 && shape_preloads(nest, shape, access))
+    if (shape->form != SHAPE_FUSED && shape->run > 1 && shape_preloads(nest, shape, access))
       registers += (int64_t)shape->run * registers_for(access);
     else if (shape->form == SHAPE_FUSED)
-      registers += 2 * (int64_t)shape->steps * count_fused_rows(nest, access);
+      registers += 2 * (int64_t)shape->steps * shape->run * count_fused_rows(nest, access);
   EACH (window, nest->plan->windows) {
     if (shape->form == SHAPE_BLOCK) {
       bytes += shape_block_bytes(nest, shape, window);

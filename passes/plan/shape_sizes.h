@@ -11,6 +11,8 @@ int shape_march(const struct nest *nest, const struct gpu_shape *shape);
 int64_t shape_points(const struct nest *nest, const struct gpu_shape *shape);
 // The elements of a staged array along the loop at this depth, halo included.
 int64_t shape_extent(const struct gpu_shape *shape, const struct window *window, int depth);
+int64_t shape_rows(const struct nest *nest, const struct gpu_shape *shape,
+                   const struct window *window);
 // A window of the block form whose rows are dense holds the aligned chunks that they lie in. Zero
 // for any other.
 int64_t shape_chunks(const struct nest *nest, const struct gpu_shape *shape,

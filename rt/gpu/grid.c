@@ -7,7 +7,14 @@
 
 #include <stdlib.h>
 
-enum { THREADS_PER_UNIT = 4096, LEAST_UNITS = 8, MOST_PLANES = 512 };
+// A unit holds about so many threads of a marching kernel, or of a fused one.
+enum {
+  UNIT_THREADS = 1024,
+  FUSED_UNIT_THREADS = 768,
+  MOST_WAVES = 4,
+  LEAST_UNITS = 8,
+  MOST_PLANES = 512
+};
 
 // Needs the device's lock.
 static struct loaded_kernel *load(const struct stencil_nest *nest,
@@ -64,14 +71,26 @@ static int64_t count_along(const struct grid_call *call, int64_t axis) {
 }
 
 // Long marches spend least on filling their pipes, but there must be groups for the whole device.
+// A fused group has long pipes, and so runs in few waves, of which the last must not be half empty.
 static int64_t choose_planes(const struct grid_call *call, const struct stencil_shape *shape) {
-  int64_t marches =
-      max64(call->device->traits.units, LEAST_UNITS) * THREADS_PER_UNIT / shape->threads;
-  int64_t count = count_along(call, shape->march);
+  bool fuses = shape->steps > 1;
+  int64_t wave = max64(call->device->traits.units, LEAST_UNITS) *
+                 max64((fuses ? FUSED_UNIT_THREADS : UNIT_THREADS) / shape->threads, 1);
+  int64_t count = count_along(call, shape->march), least = shape->tile[shape->march], columns = 1;
   for (int64_t axis = 0; axis < shape->march; axis++)
-    marches = divide_up(marches, divide_up(count_along(call, axis), shape->tile[axis]));
-  marches = max64(min64(marches, count / shape->tile[shape->march]), divide_up(count, MOST_PLANES));
-  return divide_up(count, marches);
+    columns *= divide_up(count_along(call, axis), shape->tile[axis]);
+  int64_t best = 0, least_turns = INT64_MAX;
+  for (int64_t waves = fuses ? 1 : MOST_WAVES; waves <= MOST_WAVES; waves++) {
+    int64_t marches = min64(waves * wave / columns, count / least);
+    marches = max64(marches, divide_up(count, MOST_PLANES));
+    int64_t planes = divide_up(count, marches);
+    int64_t turns = divide_up(marches * columns, wave) * (planes + least / 2);
+    if (turns < least_turns) {
+      least_turns = turns;
+      best = planes;
+    }
+  }
+  return best;
 }
 
 bool grid_launch(struct grid_call *call, const struct grid_kernel *kernel,

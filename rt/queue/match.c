@@ -44,6 +44,19 @@ static bool find_source(const struct launch *launch, const struct stencil_varian
   return source && (source | store->base) % size == 0;
 }
 
+// Whether the halo of a plane, corners and all, lies between the planes around it.
+static bool has_halos_between_planes(const struct stencil_variant *fused, int64_t outermost,
+                                     const struct match *match) {
+  int64_t halo = 0;
+  for (int64_t axis = 0; axis < outermost; axis++) {
+    int64_t most = 0;
+    for (int64_t i = 0; i < fused->tap_count; i++)
+      most = max64(most, abs64(fused->taps[i].offsets[axis]));
+    halo += most * abs64(match->strides[axis]);
+  }
+  return halo <= abs64(match->strides[outermost]);
+}
+
 static bool is_tap(const struct stencil_variant *fused, int access) {
   for (int64_t i = 0; i < fused->tap_count; i++)
     if (fused->taps[i].access == access)
@@ -62,13 +75,17 @@ bool match_step(const struct launch *launch, const struct stencil_variant *fused
   source.base = match->source;
   source.low += source.base - store->base;
   source.high += source.base - store->base;
+  bool shares_buffer = false; // the taps' then has all of the source's grid
   for (int i = 0; i < nest->access_count; i++) {
     const struct view *view = &launch->views[i];
+    shares_buffer |= is_tap(fused, i) && view_is_kernels(view) && view->low < source.high &&
+                     source.low < view->high;
     if (view_is_kernels(view) && view_has(view, STENCIL_READ) &&
         (overlap_anywhere(view, store) || (!is_tap(fused, i) && overlap_anywhere(view, &source))))
       return false;
   }
-  return !overlap_anywhere(&source, store);
+  return shares_buffer && has_halos_between_planes(fused, nest->grid - 1, match) &&
+         !overlap_anywhere(&source, store);
 }
 
 bool match_mirrors(const struct launch *a, const struct launch *b,

@@ -9,6 +9,7 @@ struct gpu_limits {
   int threads, local_bytes; // the most for one group
   // The most for each thread that leaves room for half of the threads that a chip can hold.
   int thread_local_bytes, thread_registers;
+  bool may_unroll; // it has one image, from a quick back end, so a kernel may be longer
 };
 
 const struct gpu_limits *gpu_limits_of(const struct gpu_target *target);

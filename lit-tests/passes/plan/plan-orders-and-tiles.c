@@ -12,7 +12,7 @@ void columns_first(int n, float a[n][n]) {
 // CHECK-LABEL: nest in five_points
 // CHECK: order: i0 i1
 // CHECK-NEXT: may stream its store
-// CHECK-NEXT: GPU: tile 32 x 64, 9792 bytes {{.*}} 256 threads with runs of 4 points (nvptx, spirv)
+// CHECK-NEXT: GPU: tile 32 x 128, 18496 bytes {{.*}} 256 threads with runs of 4 points (nvptx, spirv)
 // CHECK-NEXT: GPU: tile 16 x 128, {{.*}} (amdgpu)
 // CHECK-NEXT: GPU: 7 steps fused in tile * x 242, 14336 bytes of local memory, 256 threads
 // CHECK-NEXT: staged: array 0, window 3 x 3, 5 accesses

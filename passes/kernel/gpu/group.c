@@ -103,8 +103,7 @@ static LLVMValueRef array_word(const struct group *group, const struct array *ar
                     group->kernels->kernel_words + 2 * group->nest->grid + 2 * array->index + size);
 }
 
-// No index overflows, so its constant can go last. Then neighbours share all the rest.
-static LLVMValueRef peel_constant(LLVMValueRef index, int64_t scale, int64_t *constant) {
+LLVMValueRef group_peel_constant(LLVMValueRef index, int64_t scale, int64_t *constant) {
   for (; opcode_of(index) == LLVMAdd && is_small_constant(operand(index, 1));
        index = operand(index, 0))
     *constant += scale * constant_of(operand(index, 1));
@@ -112,7 +111,7 @@ static LLVMValueRef peel_constant(LLVMValueRef index, int64_t scale, int64_t *co
 }
 
 LLVMValueRef group_shift(const struct group *group, LLVMValueRef index, int64_t offset) {
-  index = peel_constant(index, 1, &offset);
+  index = group_peel_constant(index, 1, &offset);
   return LLVMBuildNSWAdd(group->ir, index, build_int(group->ir, offset), "");
 }
 
@@ -120,7 +119,7 @@ LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef in
                            int64_t offset) {
   LLVMBuilderRef ir = group->ir;
   LLVMValueRef distance =
-      LLVMBuildSExt(ir, peel_constant(index, 1, &offset), build_word_type(ir), "");
+      LLVMBuildSExt(ir, group_peel_constant(index, 1, &offset), build_word_type(ir), "");
   return build_op_constant(ir, LLVMAdd, build_op(ir, LLVMAdd, group->corner[depth], distance),
                            offset);
 }
@@ -181,17 +180,26 @@ LLVMValueRef group_address(struct group *group, const struct access *access,
   return form_build(group->ir, access->address, value_at, &(struct place){group, counters, wanted});
 }
 
+LLVMValueRef group_holds(const struct group *group, const struct array *array,
+                         LLVMValueRef offset) {
+  return build_compare(group->ir, LLVMIntULT, offset, array_word(group, array, true));
+}
+
+// A buffer starts and ends on a chunk, so an aligned load that starts within it ends there.
 LLVMValueRef group_load(const struct group *group, const struct array *array, LLVMTypeRef type,
                         LLVMValueRef address, LLVMValueRef wanted) {
+  LLVMValueRef offset = build_op_constant(group->ir, LLVMAnd, group_offset(group, array, address),
+                                          -ir_size_of(group->nest->module, type));
+  return group_load_if(group, type, group_buffer_at(group, array->index, offset),
+                       build_op(group->ir, LLVMAnd, wanted, group_holds(group, array, offset)));
+}
+
+LLVMValueRef group_load_if(const struct group *group, LLVMTypeRef type, LLVMValueRef pointer,
+                           LLVMValueRef wanted) {
   LLVMBuilderRef ir = group->ir;
-  int64_t size = ir_size_of(group->nest->module, type);
-  // A buffer starts and ends on a chunk, so an aligned load that starts within it ends there.
-  LLVMValueRef offset = build_op_constant(ir, LLVMAnd, group_offset(group, array, address), -size);
-  LLVMValueRef within = build_compare(ir, LLVMIntULT, offset, array_word(group, array, true));
-  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir);
-  LLVMBasicBlockRef after = build_if(ir, build_op(ir, LLVMAnd, wanted, within), "load");
-  LLVMValueRef value = LLVMBuildLoad2(ir, type, group_buffer_at(group, array->index, offset), "");
-  LLVMSetAlignment(value, (unsigned)size);
+  LLVMBasicBlockRef before = LLVMGetInsertBlock(ir), after = build_if(ir, wanted, "load");
+  LLVMValueRef value = LLVMBuildLoad2(ir, type, pointer, "");
+  LLVMSetAlignment(value, (unsigned)ir_size_of(group->nest->module, type));
   build_fall_into(ir, after);
   LLVMValueRef phi = LLVMBuildPhi(ir, type, "");
   ir_add_incoming(phi, value, block_of(value));
@@ -241,7 +249,7 @@ LLVMValueRef group_number(const struct group *group, const LLVMValueRef *coordin
     int depth = plan_axis(group->nest, axis);
     if (extents[depth] == 1)
       continue;
-    LLVMValueRef index = peel_constant(coordinates[depth], scale, &shift);
+    LLVMValueRef index = group_peel_constant(coordinates[depth], scale, &shift);
     number = LLVMBuildNSWAdd(ir, number, LLVMBuildNSWMul(ir, index, build_int(ir, scale), ""), "");
     scale *= extents[depth];
   }

@@ -41,6 +41,9 @@ LLVMValueRef group_word(const struct group *group, int index);
 LLVMValueRef group_loop(const struct group *group, int depth, bool count);
 LLVMValueRef group_launch_word(const struct group *group, int index);
 LLVMValueRef group_id(const struct group *group, int axis);
+// Returns an index without its constant, which is scaled and added to `constant`. No index
+// overflows, so that can go last. Then neighbours share all the rest.
+LLVMValueRef group_peel_constant(LLVMValueRef index, int64_t scale, int64_t *constant);
 LLVMValueRef group_shift(const struct group *group, LLVMValueRef index, int64_t offset);
 // The counter of the point at this index, plus a constant, from the corner.
 LLVMValueRef group_counter(const struct group *group, int depth, LLVMValueRef index,
@@ -63,6 +66,11 @@ LLVMValueRef group_address(struct group *group, const struct access *access,
 // the corner of a halo; no point reads those.
 LLVMValueRef group_load(const struct group *group, const struct array *array, LLVMTypeRef type,
                         LLVMValueRef address, LLVMValueRef wanted);
+// It gives anything if it is not wanted.
+LLVMValueRef group_load_if(const struct group *group, LLVMTypeRef type, LLVMValueRef pointer,
+                           LLVMValueRef wanted);
+// Whether an offset is in the array's buffer.
+LLVMValueRef group_holds(const struct group *group, const struct array *array, LLVMValueRef offset);
 
 LLVMValueRef group_add_local(const struct group *group, LLVMTypeRef type, int64_t count,
                              const char *name);

@@ -175,5 +175,7 @@ void march_build(struct group *group) {
     advance(group, supply, build_op_constant(ir, LLVMAdd, group->turn, 1 - filling));
   group_barrier(group);
   build_plane(group, march, build_op_constant(ir, LLVMAdd, group->turn, -filling));
+  EACH (supply, supplies)
+    pipe_turn(&supply->pipe, group);
   build_loop_end(ir, loop);
 }

@@ -3,9 +3,14 @@
 void pipes_allocate(struct pipe *pipes, int count, const struct group *group, const char *name) {
   LLVMTypeRef type = pipes->window->first->type;
   int variables = group->shape->run * pipes->length;
-  pipes->series = count;
   if (pipes->slots)
     pipes->ring = group_add_local(group, type, pipes->elements * pipes->slots * count, name);
+  pipes->starts = NEW_ARRAY(group->nest->arena, LLVMValueRef, pipes->slots + 1);
+  for (int slot = 0; slot < pipes->slots; slot++) {
+    pipes->starts[slot] = build_variable(group->ir, build_int_type(group->ir), "slot");
+    int64_t start = slot * pipes->elements * count * pipes->window->first->size;
+    LLVMBuildStore(group->ir, build_int(group->ir, start), pipes->starts[slot]);
+  }
   for (int place = 0; place < count; place++) {
     pipes[place] = *pipes;
     pipes[place].place = place;
@@ -15,29 +20,76 @@ void pipes_allocate(struct pipe *pipes, int count, const struct group *group, co
   }
 }
 
-static LLVMValueRef variable_of(const struct pipe *pipe, const struct group *group, int age) {
-  return pipe->columns[group->in_run * pipe->length + age];
+static LLVMValueRef column_of(const struct pipe *pipe, const struct group *group, int in_run,
+                              int age) {
+  return build_load_variable(group->ir, pipe->columns[in_run * pipe->length + age]);
 }
 
 LLVMValueRef pipe_column(const struct pipe *pipe, const struct group *group, int age) {
-  return LLVMBuildLoad2(group->ir, pipe->window->first->type, variable_of(pipe, group, age), "");
+  return column_of(pipe, group, group->in_run, age);
 }
 
 void pipe_push(const struct pipe *pipe, const struct group *group, LLVMValueRef value) {
   for (int age = pipe->length - 1; age >= 0; age--)
     LLVMBuildStore(group->ir, age ? pipe_column(pipe, group, age - 1) : value,
-                   variable_of(pipe, group, age));
+                   pipe->columns[group->in_run * pipe->length + age]);
 }
 
 LLVMValueRef pipe_ring_at(const struct pipe *pipe, const struct group *group, int turns_ago,
                           LLVMValueRef number) {
   LLVMBuilderRef ir = group->ir;
-  LLVMValueRef turn = build_op_constant(ir, LLVMAdd, group->turn, pipe->slots - turns_ago);
-  LLVMValueRef slot = build_op_constant(ir, LLVMURem, turn, pipe->slots);
-  LLVMValueRef start = build_op_constant(ir, LLVMMul, slot, pipe->elements * pipe->series);
-  LLVMValueRef index = LLVMBuildNSWAdd(ir, start, number, "");
-  index = LLVMBuildNSWAdd(ir, index, build_int(ir, pipe->place * pipe->elements), "");
-  return group_local_at(group, pipe->ring, index);
+  LLVMTypeRef type = pipe->window->first->type;
+  // From what never changes to the constant, so that a turn adds once for each of the first.
+  int64_t constant = pipe->place * pipe->elements;
+  number = group_peel_constant(number, 1, &constant);
+  LLVMValueRef start = build_load_variable(ir, pipe->starts[turns_ago]);
+  LLVMValueRef pointer = LLVMBuildGEP2(ir, type, pipe->ring, &number, 1, "");
+  pointer = LLVMBuildGEP2(ir, LLVMInt8TypeInContext(build_context(ir)), pointer, &start, 1, "");
+  return LLVMBuildGEP2(ir, type, pointer, (LLVMValueRef[]){build_int(ir, constant)}, 1, "");
+}
+
+void pipe_turn(const struct pipe *pipe, const struct group *group) {
+  LLVMValueRef start =
+      pipe->slots ? build_load_variable(group->ir, pipe->starts[pipe->slots - 1]) : NULL;
+  for (int slot = 0; slot < pipe->slots; slot++) {
+    LLVMValueRef older = build_load_variable(group->ir, pipe->starts[slot]);
+    LLVMBuildStore(group->ir, start, pipe->starts[slot]);
+    start = older;
+  }
+}
+
+static LLVMValueRef clamp(const struct group *group, LLVMValueRef index, int64_t low,
+                          int64_t high) {
+  LLVMBuilderRef ir = group->ir;
+  return build_intrinsic(ir, "llvm.smax",
+                         VALUES(build_min(ir, index, build_int(ir, high)), build_int(ir, low)));
+}
+
+// How many rows from the current point these offsets are, along its run.
+static int rows_away(const struct pipe *pipe, const struct group *group, const int *offsets) {
+  int along = plan_axis(group->nest, 1);
+  return along == pipe->march ? 0 : offsets[along] - pipe->centre[along];
+}
+
+static bool is_in_run(const struct pipe *pipe, const struct group *group, const int *offsets) {
+  int row = group->in_run + rows_away(pipe, group, offsets);
+  return row >= 0 && row < group->shape->run;
+}
+
+// The outermost threads of a quick turn have no neighbours, and read others instead.
+static LLVMValueRef find_neighbour(const struct pipe *pipe, const struct group *group, int depth,
+                                   const int *offsets) {
+  const struct fusion *fusion = group->nest->plan->fusion;
+  int offset = pipe->margin[depth] + offsets[depth] - pipe->centre[depth];
+  int64_t last = pipe->extents[depth] - 1;
+  LLVMValueRef own = group->local[depth];
+  if (!group->shape->quick_turns || depth == pipe->march || offsets == pipe->centre)
+    return group_shift(group, own, offset);
+  if (depth == plan_axis(group->nest, 0))
+    return group_shift(group, clamp(group, own, fusion->below[depth], last - fusion->above[depth]),
+                       offset);
+  own = group_shift(group, own, offset);
+  return is_in_run(pipe, group, offsets) ? own : clamp(group, own, 0, last);
 }
 
 // Of the element at these offsets from the current point.
@@ -45,8 +97,7 @@ static LLVMValueRef build_number(const struct pipe *pipe, const struct group *gr
                                  const int *offsets) {
   LLVMValueRef coordinates[STENCIL_MAX_DEPTH];
   for (int depth = 0; depth < group->nest->grid; depth++)
-    coordinates[depth] = group_shift(group, group->local[depth],
-                                     pipe->margin[depth] + offsets[depth] - pipe->centre[depth]);
+    coordinates[depth] = find_neighbour(pipe, group, depth, offsets);
   return group_number(group, coordinates, pipe->extents);
 }
 
@@ -59,9 +110,10 @@ void pipe_publish(const struct pipe *pipe, const struct group *group) {
 LLVMValueRef pipe_read(const struct pipe *pipe, const struct group *group,
                        const struct access *access) {
   const int *offsets = plan_for(group->nest, access)->offsets;
-  int plane = offsets[pipe->march] - pipe->centre[pipe->march];
-  if (!pipe_count_sides(group->nest, access, pipe->centre, pipe->march))
-    return pipe_column(pipe, group, pipe->lead - plane);
+  int plane = offsets[pipe->march] - pipe->centre[pipe->march], x = plan_axis(group->nest, 0);
+  if (offsets[x] == pipe->centre[x] && is_in_run(pipe, group, offsets))
+    return column_of(pipe, group, group->in_run + rows_away(pipe, group, offsets),
+                     pipe->lead - plane);
   LLVMValueRef element = pipe_ring_at(pipe, group, pipe->delay + pipe->side_high - plane,
                                       build_number(pipe, group, offsets));
   return LLVMBuildLoad2(group->ir, access->type, element, "");

@@ -13,8 +13,12 @@ void pipe_push(const struct pipe *pipe, const struct group *group, LLVMValueRef 
 LLVMValueRef pipe_column(const struct pipe *pipe, const struct group *group, int age);
 // Puts the element in the ring, for the reads after the next barrier.
 void pipe_publish(const struct pipe *pipe, const struct group *group);
+// All the points of the run must have been pushed.
 LLVMValueRef pipe_read(const struct pipe *pipe, const struct group *group,
                        const struct access *access);
+
+// Ends a turn of a series of pipes: the oldest slot is the next to be filled.
+void pipe_turn(const struct pipe *pipe, const struct group *group);
 
 // The element with this number in the slot that was filled so many turns ago.
 LLVMValueRef pipe_ring_at(const struct pipe *pipe, const struct group *group, int turns_ago,

@@ -1,18 +1,20 @@
 // A dense row crosses in aligned chunks, by vector loads, and so lies in local memory with a skew:
 // as far from the start of its first chunk as it does in global memory. Any other crosses element
 // by element. Either way a thread starts a batch of loads before it waits for the first.
+// Most groups have a whole tile, with its halo well within the buffer, and load it without tests.
 #include "passes/kernel/gpu/staging.h"
 
 #include "passes/kernel/gpu/staging_edges.h"
 #include "passes/plan/shape_sizes.h"
 
-enum { BATCH = 6, BATCH_OF_CHUNKS = 4, BATCH_AT_EDGES = 2 };
+enum { BATCH = 6, BATCH_OF_CHUNKS = 4, BATCH_AT_EDGES = 2, BATCH_OF_WHOLE = 8 };
 
 struct staged {
   const struct window *window;
   int64_t extents[STENCIL_MAX_DEPTH]; // of its memory, in elements
   LLVMValueRef memory;
   const LLVMValueRef *tables; // if it is bordered
+  LLVMValueRef skews;         // a table with that of each row, if it is also dense
 };
 
 // One way to load a window.
@@ -49,6 +51,12 @@ static const struct staged *start_window(struct group *group, const struct windo
     LLVMSetAlignment(staged->memory, STENCIL_CHUNK);
   if (window->bordered)
     staged->tables = staging_edges_build_tables(group, window, number);
+  if (window->bordered && window->dense)
+    staged->skews =
+        group_add_local(group, build_int_type(group->ir), shape_rows(nest, group->shape, window),
+                        arena_print(nest->arena, "tile%d.skews", number));
+  if (staged->skews) // a run loads those of its rows together
+    LLVMSetAlignment(staged->skews, STENCIL_CHUNK);
   map_put(nest->arena, &group->memories, window, staged);
   return staged;
 }
@@ -73,17 +81,54 @@ static LLVMValueRef build_skew(const struct group *group, const struct window *w
   return build_op_constant(group->ir, LLVMAnd, low, STENCIL_CHUNK - window->first->size);
 }
 
+// The extents of the window, with one element for each row.
+static void find_rows(const struct group *group, const struct staged *staged, int64_t *rows) {
+  memcpy(rows, staged->extents, sizeof staged->extents);
+  rows[plan_axis(group->nest, 0)] = 1;
+}
+
+static LLVMValueRef find_skew(struct group *group, const struct staged *staged,
+                              const LLVMValueRef *coordinates) {
+  return build_skew(group, staged->window, build_address(group, staged, coordinates, true, NULL));
+}
+
+static LLVMValueRef skew_at(const struct group *group, const struct staged *staged,
+                            const LLVMValueRef *coordinates) {
+  int64_t rows[STENCIL_MAX_DEPTH];
+  find_rows(group, staged, rows);
+  return group_local_at(group, staged->skews, group_number(group, coordinates, rows));
+}
+
+static void fill_skews(struct group *group, const struct staged *staged) {
+  int64_t rows[STENCIL_MAX_DEPTH];
+  LLVMValueRef coordinates[STENCIL_MAX_DEPTH];
+  find_rows(group, staged, rows);
+  struct sharing share =
+      group_share_out(group, shape_rows(group->nest, group->shape, staged->window));
+  LLVMBasicBlockRef after = build_if(group->ir, share.in_range, "skew");
+  group_coordinates(group, share.number, rows, coordinates);
+  LLVMBuildStore(group->ir, find_skew(group, staged, coordinates),
+                 skew_at(group, staged, coordinates));
+  build_fall_into(group->ir, after);
+  group_end_sharing(group, share.loop);
+}
+
 // Where the window has the element at these coordinates.
 static LLVMValueRef build_element_at(struct group *group, const struct staged *staged,
                                      const LLVMValueRef *coordinates) {
   LLVMBuilderRef ir = group->ir;
-  LLVMValueRef start = staged->memory, number = group_number(group, coordinates, staged->extents);
+  LLVMTypeRef type = staged->window->first->type;
+  int64_t constant = 0;
+  LLVMValueRef number =
+      group_peel_constant(group_number(group, coordinates, staged->extents), 1, &constant);
+  LLVMValueRef element = LLVMBuildGEP2(ir, type, staged->memory, &number, 1, "");
   if (staged->window->dense) {
-    LLVMValueRef skew =
-        build_skew(group, staged->window, build_address(group, staged, coordinates, true, NULL));
-    start = build_element(ir, LLVMInt8TypeInContext(build_context(ir)), start, skew);
+    LLVMValueRef skew = staged->skews ? LLVMBuildLoad2(ir, build_int_type(ir),
+                                                       skew_at(group, staged, coordinates), "")
+                                      : find_skew(group, staged, coordinates);
+    element = LLVMBuildGEP2(ir, LLVMInt8TypeInContext(build_context(ir)), element, &skew, 1, "");
   }
-  return build_element(ir, staged->window->first->type, start, number);
+  return LLVMBuildGEP2(ir, type, element, (LLVMValueRef[]){build_int(ir, constant)}, 1, "");
 }
 
 static struct loading plan_loading(const struct group *group, const struct staged *staged,
@@ -103,7 +148,7 @@ static struct loading plan_loading(const struct group *group, const struct stage
     loading.unit = LLVMVectorType(part, STENCIL_CHUNK / ir_size_of(nest->module, part));
   // Whole rows are worth leaving a few threads idle.
   int64_t row = loading.extents[x], rows = loading.round / row;
-  if (!staged->tables && nest->grid > 1 && 8 * rows * row >= 7 * loading.round &&
+  if (nest->grid > 1 && 8 * rows * row >= (staged->tables ? 6 : 7) * loading.round &&
       loading.units == row * loading.extents[plan_axis(nest, 1)]) {
     loading.rows = rows;
     loading.round = rows * row;
@@ -125,28 +170,91 @@ static LLVMValueRef load_unit(struct group *group, const struct loading *loading
       build_address(group, loading->staged, coordinates, loading->in_chunks, wanted);
   if (loading->in_chunks) {
     LLVMValueRef start = build_op_constant(ir, LLVMMul, coordinates[x], STENCIL_CHUNK);
-    LLVMValueRef end = build_op(
-        ir, LLVMAdd, build_skew(group, window, address),
-        build_op_constant(ir, LLVMMul, group_extent(group, window, x), window->first->size));
+    LLVMValueRef end =
+        build_op_constant(ir, LLVMMul, group_extent(group, window, x), window->first->size);
+    end = build_op_constant(ir, LLVMAdd, end, STENCIL_CHUNK - window->first->size); // any skew
     wanted = build_op(ir, LLVMAnd, wanted, build_compare(ir, LLVMIntULT, start, end));
     address = build_op(ir, LLVMAdd, address, build_to_word(ir, start));
   }
   return group_load(group, window->first->array, loading->unit, address, wanted);
 }
 
+static void store_chunk(struct group *group, const struct loading *loading, LLVMValueRef number,
+                        LLVMValueRef value) {
+  LLVMValueRef place = build_element(group->ir, loading->unit, loading->staged->memory, number);
+  LLVMSetAlignment(LLVMBuildStore(group->ir, value, place), STENCIL_CHUNK);
+}
+
 static void store_unit(struct group *group, const struct loading *loading,
                        const LLVMValueRef *coordinates, LLVMValueRef value) {
-  LLVMValueRef place;
-  if (loading->in_chunks) {
-    LLVMValueRef number = group_number(group, coordinates, loading->extents);
-    LLVMValueRef offset = build_op_constant(group->ir, LLVMMul, number, STENCIL_CHUNK);
-    place = build_element(group->ir, LLVMInt8TypeInContext(build_context(group->ir)),
-                          loading->staged->memory, offset);
-  } else {
-    place = build_element_at(group, loading->staged, coordinates);
+  if (loading->in_chunks)
+    store_chunk(group, loading, group_number(group, coordinates, loading->extents), value);
+  else
+    LLVMBuildStore(group->ir, value, build_element_at(group, loading->staged, coordinates));
+}
+
+// Of the window's first row, in its buffer; and the distance to the next.
+static LLVMValueRef find_first_row(struct group *group, const struct staged *staged,
+                                   LLVMValueRef *pitch) {
+  LLVMValueRef rows[2], coordinates[STENCIL_MAX_DEPTH];
+  for (int row = 0; row < 2; row++) {
+    for (int depth = 0; depth < group->nest->grid; depth++)
+      coordinates[depth] = build_int(group->ir, depth == plan_axis(group->nest, 1) ? row : 0);
+    rows[row] = build_address(group, staged, coordinates, true, NULL);
   }
-  LLVMSetAlignment(LLVMBuildStore(group->ir, value, place),
-                   (unsigned)ir_size_of(group->nest->module, loading->unit));
+  *pitch = build_op(group->ir, LLVMSub, rows[1], rows[0]);
+  return group_offset(group, staged->window->first->array, rows[0]);
+}
+
+static LLVMValueRef is_whole(struct group *group, const struct loading *loading) {
+  LLVMBuilderRef ir = group->ir;
+  int x = plan_axis(group->nest, 0), y = plan_axis(group->nest, 1);
+  LLVMValueRef whole =
+      build_op(ir, LLVMAnd,
+               build_compare(ir, LLVMIntEQ, group->reach[x], build_int(ir, group->shape->tile[x])),
+               build_compare(ir, LLVMIntEQ, group->reach[y], build_int(ir, group->shape->tile[y])));
+  LLVMValueRef pitch, first = find_first_row(group, loading->staged, &pitch);
+  LLVMValueRef last =
+      build_op(ir, LLVMAdd, first, build_op_constant(ir, LLVMMul, pitch, loading->extents[y] - 1));
+  LLVMValueRef end =
+      build_op_constant(ir, LLVMAdd, last, (loading->extents[x] - 1) * STENCIL_CHUNK);
+  whole = build_op(
+      ir, LLVMAnd, whole,
+      build_compare(ir, LLVMIntSGE, build_op(ir, LLVMOr, first, pitch), build_word(ir, 0)));
+  return build_op(ir, LLVMAnd, whole,
+                  group_holds(group, loading->staged->window->first->array, end));
+}
+
+static void load_whole(struct group *group, const struct loading *loading, int64_t rounds) {
+  LLVMBuilderRef ir = group->ir;
+  int x = plan_axis(group->nest, 0), y = plan_axis(group->nest, 1);
+  LLVMBasicBlockRef idle = build_if(
+      ir, build_compare(ir, LLVMIntULT, group->thread, build_int(ir, loading->round)), "works");
+  LLVMValueRef coordinates[STENCIL_MAX_DEPTH], values[BATCH_OF_WHOLE], pitch;
+  group_coordinates(group, group->thread, loading->extents, coordinates);
+  LLVMValueRef offset = find_first_row(group, loading->staged, &pitch), row = coordinates[y];
+  offset = build_op(ir, LLVMAdd, offset, build_op(ir, LLVMMul, build_to_word(ir, row), pitch));
+  offset =
+      build_op(ir, LLVMAdd, offset,
+               build_to_word(ir, build_op_constant(ir, LLVMMul, coordinates[x], STENCIL_CHUNK)));
+  LLVMValueRef has_last = build_compare(
+      ir, LLVMIntULT, group->thread, build_int(ir, loading->units - (rounds - 1) * loading->round));
+  for (int64_t i = 0; i < rounds; i++) {
+    LLVMValueRef pointer = group_buffer_at(group, loading->staged->window->first->array->index,
+                                           build_op_constant(ir, LLVMAnd, offset, -STENCIL_CHUNK));
+    values[i] = group_load_if(group, loading->unit, pointer,
+                              i < rounds - 1 ? build_truth(ir, true) : has_last);
+    offset = build_op(ir, LLVMAdd, offset, build_op_constant(ir, LLVMMul, pitch, loading->rows));
+  }
+  for (int64_t i = 0; i < rounds; i++) {
+    if (i == rounds - 1) {
+      LLVMBasicBlockRef last = build_block(ir, "last");
+      LLVMBuildCondBr(ir, has_last, last, idle);
+      LLVMPositionBuilderAtEnd(ir, last);
+    }
+    store_chunk(group, loading, group_shift(group, group->thread, i * loading->round), values[i]);
+  }
+  build_fall_into(ir, idle);
 }
 
 static void load_window(struct group *group, const struct staged *staged, bool in_chunks) {
@@ -154,6 +262,15 @@ static void load_window(struct group *group, const struct staged *staged, bool i
   struct loading loading = plan_loading(group, staged, in_chunks);
   int64_t rounds = (loading.units + loading.round - 1) / loading.round;
   int most = in_chunks ? BATCH_OF_CHUNKS : staged->window->dense ? BATCH_AT_EDGES : BATCH;
+  LLVMBasicBlockRef loaded = build_block(ir, "window_loaded");
+  if (in_chunks && loading.rows && rounds <= BATCH_OF_WHOLE && !staged->tables &&
+      !staged->window->first->split.terms.count) {
+    LLVMBasicBlockRef otherwise = build_if(ir, is_whole(group, &loading), "whole");
+    load_whole(group, &loading, rounds);
+    LLVMBuildBr(ir, loaded);
+    LLVMPositionBuilderAtEnd(ir, otherwise);
+    most = BATCH_AT_EDGES;
+  }
   int64_t batches = (rounds + most - 1) / most, batch = (rounds + batches - 1) / batches;
   LLVMValueRef units = build_int(ir, loading.units);
   struct built_loop loop = build_loop(ir, build_int(ir, 0), units, batch * loading.round);
@@ -168,6 +285,8 @@ static void load_window(struct group *group, const struct staged *staged, bool i
     if (loading.rows) {
       LLVMValueRef *row = &coordinates[i][plan_axis(group->nest, 1)];
       *row = build_op_constant(ir, LLVMAdd, *row, i * loading.rows);
+      if (staged->tables) // which are read even for a row that does not exist
+        *row = build_min(ir, *row, build_int(ir, loading.extents[plan_axis(group->nest, 1)] - 1));
     }
     values[i] = load_unit(group, &loading, coordinates[i], exists[i]);
   }
@@ -177,6 +296,7 @@ static void load_window(struct group *group, const struct staged *staged, bool i
     build_fall_into(ir, after);
   }
   group_end_sharing(group, loop);
+  build_fall_into(ir, loaded);
 }
 
 // Returns the flags of staging_edges.h, for all the bordered windows together.
@@ -187,10 +307,13 @@ static LLVMValueRef check_edges(struct group *group) {
   LLVMBuildStore(ir, build_int(ir, 0), flags);
   build_fall_into(ir, after);
   group_barrier(group);
-  EACH (window, group->nest->plan->windows)
+  EACH (window, group->nest->plan->windows) {
+    const struct staged *staged = map_get(&group->memories, window);
     if (window->bordered)
-      staging_edges_check(
-          group, window, ((const struct staged *)map_get(&group->memories, window))->tables, flags);
+      staging_edges_check(group, window, staged->tables, flags);
+    if (staged->skews)
+      fill_skews(group, staged);
+  }
   group_barrier(group);
   return LLVMBuildLoad2(ir, build_int_type(ir), flags, "");
 }

@@ -45,10 +45,16 @@ void thread_rows_build(struct group *group, int length) {
   }
   // Once a point is beyond the grid, so is the rest of its run.
   LLVMBasicBlockRef done = build_block(group->ir, "run_done");
+  int along = plan_axis(nest, nest->grid > 1);
+  LLVMValueRef left = NULL;
   for (int in_run = 0; in_run < length; in_run++) {
     thread_rows_place(group, share.number, length, in_run);
     LLVMBasicBlockRef point = build_block(group->ir, "point");
     LLVMValueRef in_grid = group_locate(group, group->local, share.in_range, counters);
+    if (in_run == 0)
+      left = build_op(group->ir, LLVMSub, group->reach[along], group->local[along]);
+    else if (nest->grid > 1)
+      in_grid = build_compare(group->ir, LLVMIntSGT, left, build_int(group->ir, in_run));
     LLVMBuildCondBr(group->ir, in_grid, point, done);
     LLVMPositionBuilderAtEnd(group->ir, point);
     group->point.given = loaded[in_run];
