@@ -72,7 +72,7 @@ static struct bins find_bins(struct nest *nest, const struct array *array) {
 
 static void choose_bins(struct nest *nest) {
   EACH (array, nest->arrays) {
-    if (array->private_index == STENCIL_NONE)
+    if (array->private_index == STENCIL_NONE || array->private_kind == STENCIL_SCRATCH)
       continue;
     struct bins bins = find_bins(nest, array);
     int64_t bytes = bins.count * on_chip_bin_size(&bins);

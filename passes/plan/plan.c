@@ -61,6 +61,14 @@ static bool gains_by_leaning(const struct nest *nest) {
          !nest->orders_errors && nest_point_cost(nest) <= MOST_COST;
 }
 
+// Whether it is aligned, and as large as each other access of its array.
+static bool is_whole_element(const struct nest *nest, const struct access *access) {
+  bool is_whole = LLVMGetAlignment(access->instruction) % (unsigned)access->size == 0;
+  EACH (other, nest->accesses)
+    is_whole &= other->array != access->array || other->size == access->size;
+  return is_whole;
+}
+
 static const char *find_why_no_gpu(struct nest *nest) {
   if (nest->options->targets.count == 0)
     return "it was built for no GPU";
@@ -76,9 +84,11 @@ static const char *find_why_no_gpu(struct nest *nest) {
     const struct array *array = access->array;
     if (array->private_index == STENCIL_NONE)
       continue;
-    if (array->private_kind == STENCIL_SCRATCH)
-      return arena_print(nest->arena, "each thread needs its own copy of %s",
+    if (array->private_kind == STENCIL_SCRATCH && !is_whole_element(nest, access))
+      return arena_print(nest->arena, "each thread needs its own copy of %s, which mixes sizes",
                          spell_access(nest, access->instruction));
+    if (array->private_kind == STENCIL_SCRATCH)
+      continue;
     if (array->private_kind >= STENCIL_FLOAT_ADD || !on_chip_holds_type(access->type))
       return arena_print(nest->arena, "a GPU cannot combine the updates of %s exactly",
                          spell_access(nest, access->instruction));

@@ -21,6 +21,7 @@ enum {
   STENCIL_MAX_PRIVATE = 16,
   STENCIL_MAX_SHIFTED = 16,
   STENCIL_MAX_ARGUMENTS = 128,    // of a GPU kernel: the 1,024 bytes that OpenCL promises
+  STENCIL_MAX_GPU_WORDS = 512,    // with those that it takes from its workspace
   STENCIL_CHUNK = 16,             // the bytes of its vector loads
   STENCIL_GUESSED_COUNT = 32,     // of a loop that cannot be counted
   STENCIL_ALL_LANES = 1 << 30,    // a thread had best take all its points as one piece
@@ -59,12 +60,17 @@ struct stencil_shape {
   int64_t steps;   // the most that a launch can make
 };
 
-// A GPU kernel's buffers are one for each array and then, if there are results, one for the state
-// of each segment and after those of each piece. A buffer starts and ends on a whole chunk. Its
-// words are the first `kernel_words`; then for each loop of the grid, by depth, the first counter
-// of this launch and the loop's count; then for each array the host address and the size of its
-// buffer; and then these.
+// A GPU kernel has a buffer for each array, and then its workspace. A buffer starts and ends on a
+// whole chunk. Its words are the first `kernel_words`; for each array the host address and the size
+// of its buffer; one for each private array; for each loop of the grid, by depth, the first counter
+// of this launch and the loop's count; and then those below. If that would make too many arguments,
+// the first words are in the workspace instead.
+//
+// The workspace starts with the state of each segment, and after those that of each piece. It also
+// has the copies of each scratch array, one for each point of the grid, with their elements
+// interleaved: that of point p is at the array's word + its address * points + p * its size.
 enum stencil_launch_word {
+  STENCIL_FIRST_WORDS, // where the workspace has them
   STENCIL_PLANES,
 
   // If this is not zero, the sweep kernel runs no points. Instead group (x, y) combines the
@@ -82,6 +88,12 @@ enum stencil_launch_word {
   STENCIL_STRIDES,
   STENCIL_LAUNCH_WORDS = STENCIL_STRIDES + 3
 };
+
+// How many of a GPU kernel's words are in its workspace.
+static inline int64_t stencil_count_first_words(int64_t arrays, int64_t words) {
+  int64_t excess = arrays + 1 + words - STENCIL_MAX_ARGUMENTS;
+  return excess > 0 ? excess : 0;
+}
 
 // The fused kernel assumes that this access reads the source, so many points away along each axis.
 struct stencil_tap {
@@ -185,7 +197,7 @@ enum stencil_private_kind {
   STENCIL_FLOAT_MULTIPLY
 };
 
-// An array of which the CPU kernel uses private copies.
+// An array of which the kernels use private copies.
 struct stencil_private {
   int32_t array, kind;
   int32_t size; // of an element

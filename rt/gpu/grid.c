@@ -61,8 +61,8 @@ bool grid_launch_groups(const struct grid_call *call, const struct grid_kernel *
       .group_size = {(uint32_t)kernel->shape.threads, 1, 1},
       .buffers = call->buffers,
       .buffer_count = (size_t)call->buffer_count,
-      .words = call->words,
-      .word_count = (size_t)call->word_count};
+      .words = call->words + call->first_words,
+      .word_count = (size_t)(call->word_count - call->first_words)};
   return DEVICE_CALL(call->device, launch, kernel->handle, &launch, error);
 }
 
@@ -97,7 +97,7 @@ bool grid_launch(struct grid_call *call, const struct grid_kernel *kernel,
                  struct driver_error *error) {
   const int64_t origin[STENCIL_MAX_DEPTH] = {0};
   int64_t first[STENCIL_MAX_DEPTH] = {0}, most[STENCIL_MAX_DEPTH], groups[3] = {1, 1, 1};
-  int64_t *box = call->words + call->kernel_words;
+  int64_t *box = grid_launch_words(call) - 2 * call->loops;
   struct stencil_shape shape = kernel->shape;
   for (int64_t depth = 0; depth < call->loops; depth++)
     if (call->counts[depth] == 0)

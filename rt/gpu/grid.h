@@ -21,9 +21,10 @@ static inline bool grid_needs_first_run(const struct launch *launch,
 struct grid_call {
   struct device *device;
   int64_t loops, order[STENCIL_MAX_DEPTH], counts[STENCIL_MAX_DEPTH];
-  int64_t buffer_count, word_count, kernel_words;
+  int64_t buffer_count, word_count;
+  int64_t first_words; // which are no arguments
   void *buffers[STENCIL_MAX_ARGUMENTS];
-  int64_t words[STENCIL_MAX_ARGUMENTS];
+  int64_t words[STENCIL_MAX_GPU_WORDS];
 };
 
 static inline int64_t *grid_launch_words(struct grid_call *call) {

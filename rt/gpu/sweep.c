@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const int64_t MOST_COPIES = 1ll << 31;       // bytes, of one scratch array
 enum { LEAST_SCRATCH = 128, FOLDING_THREADS = 16 }; // as which to cut exact results into pieces
 
 // An estimate of the bytes that an access touches.
@@ -49,17 +50,49 @@ static bool describe(struct launch *launch, struct operands *operands, struct ra
          driver_fail(&operands->error, "its data is too scattered to copy to a GPU");
 }
 
-static void fill_call(struct grid_call *call, const struct launch *launch,
-                      const struct operands *operands, const struct range *arrays) {
+static int64_t whole_chunks(int64_t size) {
+  return divide_up(size, STENCIL_CHUNK) * STENCIL_CHUNK;
+}
+
+// Lays out the workspace, after what it has already, and gives the words that say where things are.
+static bool plan_workspace(struct grid_call *call, const struct launch *launch,
+                           struct operands *operands, const struct range *arrays) {
   const struct stencil_nest *nest = launch->nest;
-  *call = (struct grid_call){.device = operands->device,
-                             .loops = nest->grid,
-                             .buffer_count = nest->array_count + (nest->state_words != 0),
-                             .kernel_words = nest->kernel_words};
+  int64_t *word = call->words + nest->kernel_words + 2 * nest->array_count;
+  int64_t size = whole_chunks((int64_t)operands->scratch_size), points = 1;
+  call->word_count =
+      word + nest->private_count + 2 * nest->grid + STENCIL_LAUNCH_WORDS - call->words;
+  call->first_words = stencil_count_first_words(nest->array_count, call->word_count);
+  memset(grid_launch_words(call), 0, STENCIL_LAUNCH_WORDS * sizeof *word);
+  for (int64_t depth = 0; depth < nest->grid; depth++)
+    points *= launch->counts[depth];
+  for (int64_t i = 0; i < nest->private_count; i++) {
+    const struct range *hull = &arrays[nest->privates[i].array];
+    int64_t bytes = nest->privates[i].kind == STENCIL_SCRATCH ? hull->high - hull->low : 0;
+    if ((__int128)bytes * points > MOST_COPIES)
+      return driver_fail(&operands->error, "the copies of a scratch array would be too large");
+    word[i] = (int64_t)((uint64_t)size - (uint64_t)hull->low * (uint64_t)points);
+    size += whole_chunks(bytes * points);
+  }
+  grid_launch_words(call)[STENCIL_FIRST_WORDS] = size;
+  size += whole_chunks(call->first_words * (int64_t)sizeof *word);
+  operands->scratch_size = (size_t)size;
+  return true;
+}
+
+// Readies the buffers, and all the arguments but those of one launch of the driver.
+static bool prepare_call(struct grid_call *call, const struct launch *launch,
+                         struct operands *operands, const struct range *arrays) {
+  const struct stencil_nest *nest = launch->nest;
+  if (!plan_workspace(call, launch, operands, arrays) || !operands_prepare(operands))
+    return false;
+  call->device = operands->device;
+  call->loops = nest->grid;
+  call->buffer_count = nest->array_count + 1;
   memcpy(call->order, nest->order, sizeof call->order);
   memcpy(call->counts, launch->counts, (size_t)nest->grid * sizeof *call->counts);
   memcpy(call->words, launch->words, (size_t)nest->kernel_words * sizeof *call->words);
-  int64_t *word = call->words + nest->kernel_words + 2 * nest->grid;
+  int64_t *word = call->words + nest->kernel_words;
   for (int array = 0; array < nest->array_count; array++) {
     // An array that the kernel does not reach gets any memory.
     const struct range *hull =
@@ -69,8 +102,11 @@ static void fill_call(struct grid_call *call, const struct launch *launch,
     *word++ = buffer ? buffer->base : 0;
     *word++ = buffer ? buffer->end - buffer->base : LEAST_SCRATCH;
   }
-  call->buffers[nest->array_count] = operands->scratch;
-  call->word_count = word + STENCIL_LAUNCH_WORDS - call->words;
+  call->buffers[nest->array_count] = operands->scratch ? operands->scratch : call->buffers[0];
+  return !call->first_words ||
+         DEVICE_CALL(operands->device, upload, operands->scratch,
+                     (size_t)grid_launch_words(call)[STENCIL_FIRST_WORDS], call->words,
+                     (size_t)call->first_words * sizeof *word, &operands->error);
 }
 
 // From the first counters on, with `length` iterations of the loop at `from` and all inside it.
@@ -98,9 +134,8 @@ static bool run_with_results(struct launch *launch, struct operands *operands,
   int64_t *states = cpu_new_states(launch, pieces.count);
   operands->scratch_size += (size_t)(segments + pieces.count) * size;
   bool done = (states || driver_fail(&operands->error, "the host has no memory for its results")) &&
-              operands_prepare(operands);
+              prepare_call(call, launch, operands, arrays);
   if (done) {
-    fill_call(call, launch, operands, arrays);
     done = grid_launch(call, kernel, &operands->error);
     int64_t *words = grid_launch_words(call);
     words[STENCIL_PIECE_SEGMENTS] = count_segments(launch, pieces.place, pieces.length);
@@ -136,7 +171,7 @@ static void fill_steps(struct grid_call *call, const struct launch *launch, int6
 bool sweep_run(struct launch *launch, struct device *device, const struct grid_kernel *kernel,
                const struct fused_steps *steps, int64_t **states, struct driver_error *error) {
   struct grid_call call;
-  struct range arrays[STENCIL_MAX_ARGUMENTS / 3]; // each takes three arguments
+  struct range arrays[STENCIL_MAX_ARGUMENTS];
   struct operands operands = {
       .device = device,
       .items = malloc((size_t)(2 * launch->nest->access_count + 1) * sizeof *operands.items)};
@@ -150,8 +185,7 @@ bool sweep_run(struct launch *launch, struct device *device, const struct grid_k
   operands.scratch_size = operands.windows.count ? 0 : LEAST_SCRATCH;
   if (done && launch->nest->state_words) {
     done = run_with_results(launch, &operands, arrays, kernel, &call, states);
-  } else if (done && (done = operands_prepare(&operands))) {
-    fill_call(&call, launch, &operands, arrays);
+  } else if (done && (done = prepare_call(&call, launch, &operands, arrays))) {
     if (steps)
       fill_steps(&call, launch, steps->count);
     done = grid_launch(&call, kernel, &operands.error);

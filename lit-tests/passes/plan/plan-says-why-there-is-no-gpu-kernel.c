@@ -10,14 +10,14 @@ void wavefront(int n, float a[n][n]) {
 }
 
 // CHECK-LABEL: nest in row_buffer
-// CHECK: no GPU kernel: each thread needs its own copy of
+// CHECK: no GPU kernel: each thread needs its own copy of {{.*}}, which mixes sizes
 void row_buffer(int n, float *row, float a[n][n]) {
 #pragma stencil
   for (int y = 0; y < n; y++) {
     for (int x = 0; x < n; x++)
       row[x] = a[y][x];
     for (int x = 0; x < n; x++)
-      a[y][x] = row[n - 1 - x];
+      a[y][x] = ((unsigned char *)row)[n - 1 - x];
   }
 }
 

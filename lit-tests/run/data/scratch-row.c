@@ -4,7 +4,7 @@
 KERNEL void defect(int n, int m, double *r, const double *v, const double *u) {
   double sums[128];
 #pragma stencil
-  for (int i = 1; i < n - 1; i++) { /* threads */
+  for (int i = 1; i < n - 1; i++) { /* parallel */
     for (int j = 0; j < m; j++) sums[j] = u[(i - 1) * m + j] + u[(i + 1) * m + j];
     for (int j = 1; j < m - 1; j++) r[i * m + j] = v[i * m + j] - sums[j] - 0.5 * (sums[j - 1] + sums[j + 1]);
   }

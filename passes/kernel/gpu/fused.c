@@ -487,7 +487,7 @@ static void list_steady_words(const struct group *group) {
   bridge_run_passes(group->function, "sroa,adce");
   kernels->steady_words.count = 0;
   for (int32_t word = 0; word < kernels->kernel_words; word++)
-    if (LLVMGetFirstUse(group_word(group, word)))
+    if (word < group->first_words || LLVMGetFirstUse(group_word(group, word)))
       PUSH(group->nest->arena, kernels->steady_words, word);
 }
 

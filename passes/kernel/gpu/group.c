@@ -33,8 +33,16 @@ LLVMValueRef group_id(const struct group *group, int axis) {
   return build_to_word(group->ir, build_id(group, NEUTRAL_GROUP_ID, axis));
 }
 
+static int first_private_word(const struct group *group) {
+  return group->kernels->kernel_words + 2 * group->nest->arrays.count;
+}
+
+static int first_loop_word(const struct group *group) {
+  return first_private_word(group) + group->nest->private_count;
+}
+
 static int first_launch_word(const struct group *group) {
-  return group->kernels->kernel_words + 2 * group->nest->grid + 2 * group->nest->arrays.count;
+  return first_loop_word(group) + 2 * group->nest->grid;
 }
 
 static void find_box(struct group *group) {
@@ -62,18 +70,18 @@ bool group_start(struct group *group, struct nest *nest, struct kernels *kernels
                           .nest = nest,
                           .kernels = kernels,
                           .shape = shape,
-                          .ir = ir,
-                          .buffers = nest->arrays.count + (nest->state_words > 0)};
-  int count = group->buffers + first_launch_word(group) + STENCIL_LAUNCH_WORDS;
-  if (count > STENCIL_MAX_ARGUMENTS) {
+                          .ir = ir};
+  int buffers = nest->arrays.count + 1, words = first_launch_word(group) + STENCIL_LAUNCH_WORDS;
+  group->first_words = (int)stencil_count_first_words(nest->arrays.count, words);
+  int count = buffers + words - group->first_words;
+  if (group->first_words > first_loop_word(group) || words > STENCIL_MAX_GPU_WORDS) {
     group->refusal = "it has too many arrays and values for a GPU kernel";
     return false;
   }
   LLVMTypeRef types[STENCIL_MAX_ARGUMENTS];
   for (int i = 0; i < count; i++)
-    types[i] = i < group->buffers
-                   ? LLVMPointerTypeInContext(build_context(ir), NEUTRAL_GLOBAL_SPACE)
-                   : build_word_type(ir);
+    types[i] = i < buffers ? LLVMPointerTypeInContext(build_context(ir), NEUTRAL_GLOBAL_SPACE)
+                           : build_word_type(ir);
   group->function = build_new_function(ir, module, kernels->entries[which], NULL, count, types);
   ir_set_string_attribute(group->function, NEUTRAL_GROUP_SIZE,
                           arena_print(nest->arena, "%d,1,1", shape->threads));
@@ -86,11 +94,24 @@ bool group_start(struct group *group, struct nest *nest, struct kernels *kernels
 }
 
 LLVMValueRef group_word(const struct group *group, int index) {
-  return LLVMGetParam(group->function, group->buffers + index);
+  LLVMBuilderRef ir = group->ir;
+  int workspace = group->nest->arrays.count;
+  if (index >= group->first_words)
+    return LLVMGetParam(group->function, workspace + 1 + index - group->first_words);
+  LLVMValueRef words =
+      group_buffer_at(group, workspace, group_launch_word(group, STENCIL_FIRST_WORDS));
+  LLVMValueRef word = build_load_word(ir, words, index);
+  LLVMSetAlignment(word, sizeof(int64_t));
+  ir_set_node(word, "invariant.load", NULL, 0);
+  return word;
+}
+
+LLVMValueRef group_private_word(const struct group *group, const struct array *array) {
+  return group_word(group, first_private_word(group) + array->private_index);
 }
 
 LLVMValueRef group_loop(const struct group *group, int depth, bool count) {
-  return group_word(group, group->kernels->kernel_words + 2 * depth + count);
+  return group_word(group, first_loop_word(group) + 2 * depth + count);
 }
 
 LLVMValueRef group_launch_word(const struct group *group, int index) {
@@ -99,8 +120,7 @@ LLVMValueRef group_launch_word(const struct group *group, int index) {
 
 // The host address of the array's buffer, or its size.
 static LLVMValueRef array_word(const struct group *group, const struct array *array, bool size) {
-  return group_word(group,
-                    group->kernels->kernel_words + 2 * group->nest->grid + 2 * array->index + size);
+  return group_word(group, group->kernels->kernel_words + 2 * array->index + size);
 }
 
 LLVMValueRef group_peel_constant(LLVMValueRef index, int64_t scale, int64_t *constant) {
@@ -147,12 +167,16 @@ LLVMValueRef group_access(struct point_builder *point, const struct access *acce
                           : NULL;
   if (copy)
     return copy;
-  LLVMValueRef pointer =
-      group_buffer_at(group, access->array->index,
-                      group_offset(group, access->array, point_address(point, access)));
-  copy = stored ? LLVMBuildStore(group->ir, stored, pointer)
-                : LLVMBuildLoad2(group->ir, type, pointer, "");
-  LLVMSetAlignment(copy, LLVMGetAlignment(access->instruction));
+  LLVMValueRef offset = group_offset(group, access->array, point_address(point, access));
+  return group_access_at(group, group_buffer_at(group, access->array->index, offset),
+                         LLVMGetAlignment(access->instruction), type, stored);
+}
+
+LLVMValueRef group_access_at(const struct group *group, LLVMValueRef pointer, unsigned alignment,
+                             LLVMTypeRef type, LLVMValueRef stored) {
+  LLVMValueRef copy = stored ? LLVMBuildStore(group->ir, stored, pointer)
+                             : LLVMBuildLoad2(group->ir, type, pointer, "");
+  LLVMSetAlignment(copy, alignment);
   return copy;
 }
 

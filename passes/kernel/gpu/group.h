@@ -16,7 +16,7 @@ struct group {
   const struct gpu_shape *shape;
   LLVMBuilderRef ir;
   LLVMValueRef function, thread;
-  int buffers;
+  int first_words; // those that are no arguments
 
   // By depth: the counters of the group's first point, how many of its points are in the grid, and
   // the current point's distance from the first.
@@ -37,6 +37,7 @@ bool group_start(struct group *group, struct nest *nest, struct kernels *kernels
                  const struct gpu_shape *shape, LLVMModuleRef module);
 
 LLVMValueRef group_word(const struct group *group, int index);
+LLVMValueRef group_private_word(const struct group *group, const struct array *array);
 // The first counter of the launch, or the loop's count.
 LLVMValueRef group_loop(const struct group *group, int depth, bool count);
 LLVMValueRef group_launch_word(const struct group *group, int index);
@@ -59,6 +60,8 @@ LLVMValueRef group_buffer_at(const struct group *group, int buffer, LLVMValueRef
 // The access itself, at the current point.
 LLVMValueRef group_access(struct point_builder *point, const struct access *access,
                           LLVMTypeRef type, LLVMValueRef stored);
+LLVMValueRef group_access_at(const struct group *group, LLVMValueRef pointer, unsigned alignment,
+                             LLVMTypeRef type, LLVMValueRef stored);
 // Where a regular access would go at these counters, which may lie outside the grid.
 LLVMValueRef group_address(struct group *group, const struct access *access,
                            const LLVMValueRef *counters, LLVMValueRef wanted);

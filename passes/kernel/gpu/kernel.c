@@ -6,6 +6,7 @@
 #include "passes/kernel/gpu/bins.h"
 #include "passes/kernel/gpu/folds.h"
 #include "passes/kernel/gpu/march.h"
+#include "passes/kernel/gpu/scratch.h"
 #include "passes/kernel/gpu/staging.h"
 #include "passes/kernel/gpu/thread_rows.h"
 
@@ -14,8 +15,12 @@ static LLVMValueRef build_access(struct point_builder *point, const struct acces
                                  LLVMTypeRef type, LLVMValueRef stored) {
   if (access->array->private_index == STENCIL_NONE)
     return group_access(point, access, type, stored);
+  struct group *group = (struct group *)point;
+  if (access->array->private_kind == STENCIL_SCRATCH)
+    return group_access_at(group, scratch_pointer(group, access), (unsigned)access->size, type,
+                           stored);
   if (stored)
-    bins_update((struct group *)point, access->array, point_address(point, access), stored);
+    bins_update(group, access->array, point_address(point, access), stored);
   return bins_identity(access->array, type);
 }
 
