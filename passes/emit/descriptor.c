@@ -13,6 +13,7 @@
 #include "passes/kernel/result_state.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/trust.h"
+#include "passes/plan/fusion.h"
 #include "passes/plan/lanes.h"
 #include "passes/plan/pairs.h"
 #include "passes/plan/shape_sizes.h"
@@ -252,6 +253,8 @@ static void emit_accesses(struct emitter *emitter) {
   SET_TABLE(emitter, privates, private_count, privates);
   SET_TABLE(emitter, covers, cover_count, covers);
   SET_NUMBER(emitter, array_count, nest->arrays.count);
+  const struct access *copied = fusion_find_copied(nest);
+  SET_NUMBER(emitter, copied, copied ? entries[copied->index] + 1 : 0);
   int64_t movable = 0, shifted = 0;
   EACH (array, nest->arrays) {
     int64_t bit = array_is_shifted(array) ? (int64_t)1 << array->index : 0;

@@ -15,9 +15,11 @@ static bool is_swapped_by_host(const struct nest *nest, const struct array *arra
 static int rate_window(const struct nest *nest, const struct window *window,
                        const struct access *store) {
   const struct array *array = window->first->array;
+  // Two variables cannot be swapped, but a time loop may copy one back.
+  bool may_follow = array == store->array || (array->object_size == store->array->object_size &&
+                                              (!array->object_size || nest->repeats));
   if (window->bordered || window->first->type != store->type ||
-      window->mask != (1u << nest->grid) - 1 ||
-      (array != store->array && (array->object_size || store->array->object_size)))
+      window->mask != (1u << nest->grid) - 1 || !may_follow)
     return 0;
   int volume = 1;
   for (int depth = 0; depth < nest->grid; depth++)
@@ -81,4 +83,14 @@ struct fusion *fusion_find(struct nest *nest, struct window_search *search) {
   }
   found.is_tolerant = is_tolerant(nest, &found);
   return memcpy(NEW(nest->arena, struct fusion), &found, sizeof found);
+}
+
+const struct access *fusion_find_copied(const struct nest *nest) {
+  const struct access *store = accesses_only_store(nest);
+  const struct access *load = store ? nest_access(nest, operand(store->instruction, 0)) : NULL;
+  return load && load->always && store->always && load->loop == store->loop &&
+                 nest->loops.count == nest->band && store->loop->depth == nest->band - 1 &&
+                 !nest->state_words && !nest->private_count && !nest->is_huge
+             ? load
+             : NULL;
 }

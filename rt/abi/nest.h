@@ -85,6 +85,7 @@ enum stencil_launch_word {
   STENCIL_STEPS = STENCIL_PLANES + 1,
   STENCIL_SOURCE,
   STENCIL_TARGET,
+  STENCIL_BORDER, // not zero if all steps have the border of the source, and none the target's
   STENCIL_STRIDES,
   STENCIL_LAUNCH_WORDS = STENCIL_STRIDES + 3
 };
@@ -380,7 +381,8 @@ struct stencil_nest {
   const struct stencil_variant *variants; // those with equal flags by rising level
   int64_t variant_count;
   const char *why_no_image;
-  int64_t grid; // how many loops a GPU shares out, at least `band`
+  int64_t grid;   // how many loops a GPU shares out, at least `band`
+  int64_t copied; // one more than an access, if all that a point does is to store what that loads
 };
 
 // A launch site returns one of these, or a token: run the original loop, then pass it to `finish`.

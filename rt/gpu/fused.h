@@ -1,4 +1,5 @@
-// Runs several steps of one nest between two arrays in one launch of its fused kernel.
+// Runs several steps of one nest between two arrays, swapped or copied back, in one launch of its
+// fused kernel.
 #ifndef STENCIL_RT_GPU_FUSED_H
 #define STENCIL_RT_GPU_FUSED_H
 

@@ -217,9 +217,10 @@ enum verdict sample_against_host(struct launch *launch, struct device *device,
   return verdict == VERDICT_GOOD ? judge_pieces(&sample, judge_by_host) : verdict;
 }
 
-// Widens the piece by as far as its steps reach, and lists what they store there, in both arrays.
+// Widens the piece by as far as its steps reach, and lists what they store there, in the target
+// and in both arrays. `shift` leads from the target to the source.
 static bool find_cone(const struct sample *sample, int64_t *first, int64_t *end,
-                      struct ranges *stored) {
+                      struct ranges *made, struct ranges *stored, int64_t *shift) {
   struct launch *launch = sample->launch;
   const struct stencil_nest *nest = launch->nest;
   const struct stencil_variant *fused = variants_find(nest, STENCIL_ON_GPU | STENCIL_FUSES);
@@ -233,12 +234,13 @@ static bool find_cone(const struct sample *sample, int64_t *first, int64_t *end,
   struct view view;
   view_part(&view, launch, &nest->accesses[fused->store], first, end);
   struct pattern pattern = pattern_of_view(launch, &view, VIEW_TIGHT);
-  pattern_list(&pattern, ALL_ADDRESSES, stored);
+  pattern_list(&pattern, ALL_ADDRESSES, made);
   struct match match;
   match_step(launch, fused, &match);
-  int64_t shift = match.source - match.target;
-  pattern.low += shift, pattern.high += shift, pattern.start += shift;
+  *shift = match.source - match.target;
+  pattern.low += *shift, pattern.high += *shift, pattern.start += *shift;
   pattern_list(&pattern, ALL_ADDRESSES, stored);
+  ranges_add_all(stored, made);
   return pattern.exact;
 }
 
@@ -246,21 +248,27 @@ static bool find_cone(const struct sample *sample, int64_t *first, int64_t *end,
 // loop itself does. At the cone's rim they read stale values, whose effect never reaches the piece.
 static enum verdict judge_by_steps(struct sample *sample) {
   const struct fused_steps *steps = sample->steps;
-  int64_t first[STENCIL_MAX_DEPTH] = {0}, end[STENCIL_MAX_DEPTH] = {0}, size, no_state;
-  struct ranges stored = {0};
-  char *saved =
-      find_cone(sample, first, end, &stored) ? snapshot_allocate(&stored, 2, &size) : NULL;
+  int64_t first[STENCIL_MAX_DEPTH] = {0}, end[STENCIL_MAX_DEPTH] = {0}, size, shift, no_state;
+  struct ranges made = {0}, stored = {0};
+  char *saved = find_cone(sample, first, end, &made, &stored, &shift)
+                    ? snapshot_allocate(&stored, 2, &size)
+                    : NULL;
+  bool copies = steps->next->nest->copied;
   if (saved) {
     snapshot_take(&stored, NULL, saved);
-    for (int64_t step = 0; step < steps->count; step++)
-      variants_plain(sample->launch->nest)((step % 2 ? steps->next : sample->launch)->words, first,
-                                           end, &no_state, no_shifts);
+    for (int64_t step = 0; step < steps->count; step++) {
+      const struct launch *launch = step % 2 && !copies ? steps->next : sample->launch;
+      variants_plain(launch->nest)(launch->words, first, end, &no_state, no_shifts);
+      for (const struct range *run = made.items; copies && run < made.items + made.count; run++)
+        memcpy(pointer_to(run->low + shift), pointer_to(run->low), (size_t)(run->high - run->low));
+    }
     snapshot_take(&sample->bytes, NULL, sample->wanted);
     snapshot_take(&stored, NULL, saved + size);
     snapshot_restore(&stored, NULL, saved, saved + size);
   }
   enum verdict verdict = saved ? compare_bytes(sample, NULL) : VERDICT_NONE;
   free(saved);
+  ranges_free(&made);
   ranges_free(&stored);
   return verdict;
 }

@@ -158,11 +158,13 @@ static bool run_with_results(struct launch *launch, struct operands *operands,
   return true;
 }
 
-static void fill_steps(struct grid_call *call, const struct launch *launch, int64_t count) {
+static void fill_steps(struct grid_call *call, const struct launch *launch,
+                       const struct fused_steps *steps) {
   int64_t *words = grid_launch_words(call);
   struct match match;
   match_step(launch, variants_find(launch->nest, STENCIL_ON_GPU | STENCIL_FUSES), &match);
-  words[STENCIL_STEPS] = count;
+  words[STENCIL_STEPS] = steps->count;
+  words[STENCIL_BORDER] = steps->next->nest->copied;
   words[STENCIL_SOURCE] = match.source;
   words[STENCIL_TARGET] = match.target;
   memcpy(words + STENCIL_STRIDES, match.strides, sizeof match.strides);
@@ -187,7 +189,7 @@ bool sweep_run(struct launch *launch, struct device *device, const struct grid_k
     done = run_with_results(launch, &operands, arrays, kernel, &call, states);
   } else if (done && (done = prepare_call(&call, launch, &operands, arrays))) {
     if (steps)
-      fill_steps(&call, launch, steps->count);
+      fill_steps(&call, launch, steps);
     done = grid_launch(&call, kernel, &operands.error);
   }
   operands_finish(&operands, done);

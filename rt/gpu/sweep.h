@@ -8,7 +8,8 @@
 // The pieces for each of which the device gives a state of the results.
 struct pieces sweep_pieces(const struct launch *launch);
 
-// For the fused kernel: how many steps it makes, and the launch that is the second of them.
+// For the fused kernel: how many steps it makes, and the launch that follows the first of them.
+// That is the second step, or a copy back.
 struct fused_steps {
   struct launch *next;
   int64_t count;

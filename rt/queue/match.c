@@ -88,14 +88,57 @@ bool match_step(const struct launch *launch, const struct stencil_variant *fused
          !overlap_anywhere(&source, store);
 }
 
-bool match_mirrors(const struct launch *a, const struct launch *b,
+bool match_follows(const struct launch *a, const struct launch *b, bool swapped,
                    const struct stencil_variant *fused) {
   struct match first, second;
   bool same = a->nest == b->nest && match_step(a, fused, &first) && match_step(b, fused, &second) &&
-              first.source == second.target && first.target == second.source &&
+              first.source == (swapped ? second.target : second.source) &&
+              first.target == (swapped ? second.source : second.target) &&
               !memcmp(first.strides, second.strides, sizeof first.strides) &&
               !memcmp(a->counts, b->counts, (size_t)a->nest->grid * sizeof *a->counts);
   for (int64_t i = 0; same && i < fused->steady_count; i++)
     same = a->words[fused->steady_words[i]] == b->words[fused->steady_words[i]];
   return same;
+}
+
+// Whether a box with the same strides lies within the view's.
+static bool holds_box(const struct launch *launch, const struct view *outer,
+                      const struct launch *step, const struct view *inner) {
+  int64_t distance = inner->base - outer->base;
+  if (launch->nest->grid != step->nest->grid)
+    return false;
+  for (int64_t place = 0; place < step->nest->grid; place++) {
+    int64_t depth = step->nest->order[place], own = launch->nest->order[place];
+    int64_t stride = inner->strides[depth], first = distance / stride;
+    if (outer->strides[own] != stride || first < 0 ||
+        first + step->counts[depth] > launch->counts[own])
+      return false;
+    distance -= first * stride;
+  }
+  return distance == 0;
+}
+
+bool match_copies_back(const struct launch *copy, const struct launch *step,
+                       const struct stencil_variant *fused) {
+  struct match match;
+  if (!copy->nest->copied || !match_step(step, fused, &match))
+    return false;
+  const struct view *from = &copy->views[copy->nest->copied - 1], *to = copy->views;
+  const struct view *made = &step->views[fused->store];
+  while (view_has(to, STENCIL_CELL) || !view_has(to, STENCIL_WRITE))
+    to++;
+  return !from->empty && is_plain(from) && is_plain(to) && from->exact &&
+         to->base - from->base == match.source - match.target &&
+         !memcmp(from->strides, to->strides, sizeof to->strides) &&
+         (view_widest_gap(from) == 0
+              ? from->low <= made->low && made->high <= from->high
+              : from->access->size == made->access->size && holds_box(copy, from, step, made));
+}
+
+bool match_copies_alike(const struct launch *a, const struct launch *b) {
+  const struct view *first = &a->views[a->nest->copied - 1];
+  const struct view *second = &b->views[b->nest->copied - 1];
+  return a->nest == b->nest && first->base == second->base &&
+         !memcmp(first->strides, second->strides, sizeof first->strides) &&
+         !memcmp(a->counts, b->counts, (size_t)a->nest->grid * sizeof *a->counts);
 }

@@ -13,8 +13,15 @@ struct match {
 bool match_step(const struct launch *launch, const struct stencil_variant *fused,
                 struct match *match);
 
-// Whether two such steps are the same but for their arrays, which they swap.
-bool match_mirrors(const struct launch *a, const struct launch *b,
+// Whether two such steps are the same, or the same but for their arrays if these are `swapped`.
+bool match_follows(const struct launch *a, const struct launch *b, bool swapped,
                    const struct stencil_variant *fused);
+
+// Whether all that a launch does is to copy a step's target, and perhaps more around it, to the
+// step's source.
+bool match_copies_back(const struct launch *copy, const struct launch *step,
+                       const struct stencil_variant *fused);
+// Whether two that do so copy the same bytes.
+bool match_copies_alike(const struct launch *a, const struct launch *b);
 
 #endif

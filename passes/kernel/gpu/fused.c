@@ -8,7 +8,7 @@
 // An element outside the grid is never written, but the two buffers may differ there. So at such a
 // place a step passes on what the step before last had, and the first step takes the target's.
 // The same rule carries the result through the steps that a launch does not want, which are even
-// in number.
+// in number. Where the loop copies the target back, the first step takes the source's border too.
 //
 // A *careful* turn tests where each step is, which costs more than the points. If a point
 // loads only from the window and no values can harm it, the turns whose planes are all in the grid
@@ -28,12 +28,17 @@ struct stretch {
   LLVMValueRef first, length;
 };
 
+// An array's buffer, and where in that the grid starts.
+struct field {
+  LLVMValueRef buffer, size, origin;
+};
+
 // A point of the thread's run.
 struct element {
   LLVMValueRef local[STENCIL_MAX_DEPTH];
   LLVMValueRef place[STENCIL_MAX_DEPTH]; // from the corner; none along the march
   LLVMValueRef steps;                    // the flags of those that compute it
-  // Variables: what the last turn has loaded, of the source and of the target's border; and what
+  // Variables: what the last turn has loaded, of the source and of the border; and what
   // the current step gives.
   LLVMValueRef next, next_border, value;
 };
@@ -159,8 +164,23 @@ static LLVMValueRef build_counter(const struct fused *fused, int depth, int lag)
                                : group_counter(group, depth, fused->element->place[depth], 0);
 }
 
-static const struct array *array_of(const struct fused *fused, int word) {
-  return (word == STENCIL_TARGET ? fused->fusion->store : fused->fusion->window->first)->array;
+// What a launch word stands for: the source, the target, or whichever has the first step's border.
+static struct field find_field(const struct fused *fused, enum stencil_launch_word word) {
+  const struct group *group = &fused->group;
+  LLVMBuilderRef ir = group->ir;
+  if (word == STENCIL_BORDER) {
+    struct field source = find_field(fused, STENCIL_SOURCE),
+                 target = find_field(fused, STENCIL_TARGET);
+    LLVMValueRef stays = LLVMBuildIsNotNull(ir, group_launch_word(group, word), "");
+    return (struct field){LLVMBuildSelect(ir, stays, source.buffer, target.buffer, ""),
+                          LLVMBuildSelect(ir, stays, source.size, target.size, ""),
+                          LLVMBuildSelect(ir, stays, source.origin, target.origin, "")};
+  }
+  const struct array *array =
+      (word == STENCIL_TARGET ? fused->fusion->store : fused->fusion->window->first)->array;
+  return (struct field){group_buffer_at(group, array->index, build_word(ir, 0)),
+                        group_buffer_size(group, array),
+                        group_offset(group, array, group_launch_word(group, word))};
 }
 
 static LLVMValueRef build_way(const struct fused *fused, int axis, LLVMValueRef count) {
@@ -168,11 +188,7 @@ static LLVMValueRef build_way(const struct fused *fused, int axis, LLVMValueRef 
                   group_launch_word(&fused->group, STENCIL_STRIDES + axis));
 }
 
-static LLVMValueRef origin_of(const struct fused *fused, int word) {
-  return group_offset(&fused->group, array_of(fused, word), group_launch_word(&fused->group, word));
-}
-
-// How far the current element with this lag is, in the source's or the target's buffer, from the
+// How far the current element with this lag is, in a field's buffer, from the
 // thread's offset.
 static LLVMValueRef build_distance(const struct fused *fused, int word, int lag) {
   const struct group *group = &fused->group;
@@ -181,7 +197,8 @@ static LLVMValueRef build_distance(const struct fused *fused, int word, int lag)
   LLVMValueRef way = build_op(ir, LLVMAdd, build_way(fused, group->nest->grid - 1, planes),
                               build_way(fused, 1, build_word(ir, group->in_run)));
   return build_op(ir, LLVMAdd, way,
-                  build_op(ir, LLVMSub, origin_of(fused, word), origin_of(fused, STENCIL_SOURCE)));
+                  build_op(ir, LLVMSub, find_field(fused, word).origin,
+                           find_field(fused, STENCIL_SOURCE).origin));
 }
 
 static LLVMValueRef build_offset(const struct fused *fused, int word, int lag) {
@@ -192,10 +209,9 @@ static LLVMValueRef build_offset(const struct fused *fused, int word, int lag) {
 
 static LLVMValueRef build_pointer(const struct fused *fused, int word, int lag) {
   LLVMBuilderRef ir = fused->group.ir;
-  return LLVMBuildGEP2(ir, LLVMInt8TypeInContext(build_context(ir)),
-                       group_buffer_at(&fused->group, array_of(fused, word)->index,
-                                       build_distance(fused, word, lag)),
-                       (LLVMValueRef[]){build_load_variable(ir, fused->offset)}, 1, "");
+  LLVMValueRef pointer = group_pointer_at(&fused->group, find_field(fused, word).buffer,
+                                          build_distance(fused, word, lag));
+  return group_pointer_at(&fused->group, pointer, build_load_variable(ir, fused->offset));
 }
 
 static LLVMValueRef new_variable(LLVMBuilderRef ir, LLVMValueRef value, const char *name) {
@@ -251,7 +267,7 @@ static void place_elements(struct fused *fused) {
 
 static void start_march(struct fused *fused) {
   LLVMBuilderRef ir = fused->group.ir;
-  LLVMValueRef offset = origin_of(fused, STENCIL_SOURCE);
+  LLVMValueRef offset = find_field(fused, STENCIL_SOURCE).origin;
   go_to_element(fused, 0);
   for (int axis = 0; axis < fused->group.nest->grid; axis++) {
     int depth = plan_axis(fused->group.nest, axis);
@@ -268,7 +284,8 @@ static LLVMValueRef load_if(const struct fused *fused, int word, int lag, LLVMVa
   const struct group *group = &fused->group;
   if (fused->pace == CAREFUL)
     wanted = build_op(group->ir, LLVMAnd, wanted,
-                      group_holds(group, array_of(fused, word), build_offset(fused, word, lag)));
+                      build_compare(group->ir, LLVMIntULT, build_offset(fused, word, lag),
+                                    find_field(fused, word).size));
   return group_load_if(group, fused->fusion->store->type, build_pointer(fused, word, lag), wanted);
 }
 
@@ -279,7 +296,7 @@ static LLVMValueRef is_near_cone(const struct fused *fused, int lag, int windows
              : near;
 }
 
-// Starts the loads for the next turn: of the source, and of the target's border.
+// Starts the loads for the next turn: of the source, and of the first step's border.
 static void fetch(struct fused *fused) {
   LLVMBuilderRef ir = fused->group.ir;
   const struct element *element = fused->element;
@@ -291,7 +308,7 @@ static void fetch(struct fused *fused) {
   wanted = is_within ? build_truth(ir, false)
                      : build_op(ir, LLVMAnd, is_near_cone(fused, lag, steps - 1),
                                 LLVMBuildNot(ir, is_computed(fused, 1, lag), ""));
-  LLVMBuildStore(ir, load_if(fused, STENCIL_TARGET, lag, wanted), element->next_border);
+  LLVMBuildStore(ir, load_if(fused, STENCIL_BORDER, lag, wanted), element->next_border);
 }
 
 static void build_point(struct fused *fused, int step) {

@@ -154,9 +154,17 @@ LLVMValueRef group_offset(const struct group *group, const struct array *array,
   return build_op(group->ir, LLVMSub, address, array_word(group, array, false));
 }
 
+LLVMValueRef group_buffer_size(const struct group *group, const struct array *array) {
+  return array_word(group, array, true);
+}
+
+LLVMValueRef group_pointer_at(const struct group *group, LLVMValueRef pointer, LLVMValueRef bytes) {
+  return LLVMBuildGEP2(group->ir, LLVMInt8TypeInContext(build_context(group->ir)), pointer, &bytes,
+                       1, "");
+}
+
 LLVMValueRef group_buffer_at(const struct group *group, int buffer, LLVMValueRef offset) {
-  return LLVMBuildGEP2(group->ir, LLVMInt8TypeInContext(build_context(group->ir)),
-                       LLVMGetParam(group->function, buffer), &offset, 1, "");
+  return group_pointer_at(group, LLVMGetParam(group->function, buffer), offset);
 }
 
 LLVMValueRef group_access(struct point_builder *point, const struct access *access,

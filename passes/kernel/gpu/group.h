@@ -56,6 +56,8 @@ LLVMValueRef group_extent(const struct group *group, const struct window *window
 // How far a host address is into the array's buffer.
 LLVMValueRef group_offset(const struct group *group, const struct array *array,
                           LLVMValueRef address);
+LLVMValueRef group_buffer_size(const struct group *group, const struct array *array);
+LLVMValueRef group_pointer_at(const struct group *group, LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef group_buffer_at(const struct group *group, int buffer, LLVMValueRef offset);
 // The access itself, at the current point.
 LLVMValueRef group_access(struct point_builder *point, const struct access *access,

@@ -44,7 +44,7 @@ LLVMValueRef pipe_ring_at(const struct pipe *pipe, const struct group *group, in
   number = group_peel_constant(number, 1, &constant);
   LLVMValueRef start = build_load_variable(ir, pipe->starts[turns_ago]);
   LLVMValueRef pointer = LLVMBuildGEP2(ir, type, pipe->ring, &number, 1, "");
-  pointer = LLVMBuildGEP2(ir, LLVMInt8TypeInContext(build_context(ir)), pointer, &start, 1, "");
+  pointer = group_pointer_at(group, pointer, start);
   return LLVMBuildGEP2(ir, type, pointer, (LLVMValueRef[]){build_int(ir, constant)}, 1, "");
 }
 

@@ -24,5 +24,5 @@ LLVMValueRef scratch_pointer(struct group *group, const struct access *access) {
   LLVMValueRef scale = LLVMBuildSelect(ir, is_last, build_word(ir, 1), points, "");
   LLVMValueRef offset = build_op(
       ir, LLVMAdd, start, build_op(ir, LLVMMul, point_address(&group->point, access), scale));
-  return LLVMBuildGEP2(ir, LLVMInt8TypeInContext(build_context(ir)), buffer, &offset, 1, "");
+  return group_pointer_at(group, buffer, offset);
 }

@@ -126,7 +126,7 @@ static LLVMValueRef build_element_at(struct group *group, const struct staged *s
     LLVMValueRef skew = staged->skews ? LLVMBuildLoad2(ir, build_int_type(ir),
                                                        skew_at(group, staged, coordinates), "")
                                       : find_skew(group, staged, coordinates);
-    element = LLVMBuildGEP2(ir, LLVMInt8TypeInContext(build_context(ir)), element, &skew, 1, "");
+    element = group_pointer_at(group, element, skew);
   }
   return LLVMBuildGEP2(ir, type, element, (LLVMValueRef[]){build_int(ir, constant)}, 1, "");
 }
