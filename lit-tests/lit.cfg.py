@@ -54,8 +54,7 @@ if "SECOND_ICD_VENDORS" in os.environ:
     config.available_features.add("second-opencl")
     vendors = shlex.quote(os.environ["SECOND_ICD_VENDORS"])
     config.substitutions.append(("%{on-second-opencl}", f"env OCL_ICD_VENDORS={vendors}"))
-if shutil.which("ptxas"):
-    config.available_features.add("ptxas")
+config.available_features.update(filter(shutil.which, ("ptxas", "ocloc")))
 if shutil.which("oclgrind") and shutil.which("llvm-spirv-14"):
     config.available_features.add("oclgrind")
 # `./dev test -Dhuge` adds the tests that take minutes and 12 GiB of memory.

@@ -10,7 +10,7 @@ mpi_packages=(mpich libmpich-dev)
 bundle_packages=("${png_packages[@]}" liblzma-dev binutils)
 test_packages=(libcmocka-dev "${opencl_packages[@]}" llvm-22-tools libclang-rt-22-dev spirv-tools
   ocl-icd-opencl-dev libamdhip64-dev libomp-22-dev gcc oclgrind llvm-spirv-14 "${bundle_packages[@]}")
-test_packages+=("${mpi_packages[@]}" gdb linux-perf)
+test_packages+=("${mpi_packages[@]}" gdb linux-perf intel-opencl-icd)
 deb_packages=(dpkg-dev file binutils)
 test_packages+=("${deb_packages[@]}" git make pkgconf meson autoconf automake groff-base g++
   gfortran clang-14 ccache clang-tidy-14 clang-tidy-22 clangd-14)

@@ -67,7 +67,11 @@ class Setting:
         variables = {"STENCIL_DEVICE": self.device, "STENCIL_THREADS": str(self.threads)}
         if self.device == "cuda":
             variables |= runs.on_stand_in()
-        optional = {"STENCIL_CACHES": self.caches, "STENCIL_VECTORS": self.vectors, "STENCIL_STEP_WORK": self.step_work,}
+        optional = {
+            "STENCIL_CACHES": self.caches,
+            "STENCIL_VECTORS": self.vectors,
+            "STENCIL_STEP_WORK": self.step_work,
+        }
         return variables | {name: value for name, value in optional.items() if value}
 
 

@@ -93,16 +93,17 @@ static bool prepare_call(struct grid_call *call, const struct launch *launch,
   memcpy(call->counts, launch->counts, (size_t)nest->grid * sizeof *call->counts);
   memcpy(call->words, launch->words, (size_t)nest->kernel_words * sizeof *call->words);
   int64_t *word = call->words + nest->kernel_words;
+  void *any = NULL; // stands in for a workspace that is not needed
   for (int array = 0; array < nest->array_count; array++) {
     // An array that the kernel does not reach gets any memory.
     const struct range *hull =
         arrays[array].low < arrays[array].high ? &arrays[array] : operands->windows.items;
     const struct buffer *buffer = hull ? buffer_at(operands->device, hull->low) : NULL;
-    call->buffers[array] = buffer ? buffer->memory : operands->scratch;
+    any = call->buffers[array] = buffer ? buffer->memory : operands->scratch;
     *word++ = buffer ? buffer->base : 0;
     *word++ = buffer ? buffer->end - buffer->base : LEAST_SCRATCH;
   }
-  call->buffers[nest->array_count] = operands->scratch ? operands->scratch : call->buffers[0];
+  call->buffers[nest->array_count] = operands->scratch ? operands->scratch : any;
   return !call->first_words ||
          DEVICE_CALL(operands->device, upload, operands->scratch,
                      (size_t)grid_launch_words(call)[STENCIL_FIRST_WORDS], call->words,

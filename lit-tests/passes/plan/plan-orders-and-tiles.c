@@ -14,7 +14,8 @@ void columns_first(int n, float a[n][n]) {
 // CHECK-NEXT: may stream its store
 // CHECK-NEXT: GPU: tile 32 x 128, 18496 bytes {{.*}} 256 threads with runs of 4 points (nvptx, spirv)
 // CHECK-NEXT: GPU: tile 16 x 128, {{.*}} (amdgpu)
-// CHECK-NEXT: GPU: 7 steps fused in tile * x 242, 14336 bytes of local memory, 256 threads
+// CHECK-NEXT: GPU: 7 steps fused in tile * x 242, 14336 bytes of local memory, 256 threads (nvptx)
+// CHECK-NEXT: GPU: 7 steps fused in tile * x 242, {{.*}} (amdgpu, spirv)
 // CHECK-NEXT: staged: array 0, window 3 x 3, 5 accesses
 void five_points(int n, const float in[n][n], float out[n][n]) {
 #pragma stencil
