@@ -14,8 +14,8 @@ STEPS = 100
 TRIAL_STEPS = 10
 FINALISTS = 2
 MEAN_OF = ("jacobi", "shallow-water", "row-solver")
-MEAN_TARGET = 2.2
-TARGETS = {"heat3d": 1.6}
+MEAN_TARGET = 5.0
+TARGETS = {"heat3d": 3.0, "acoustic": 2.5}
 DEVITO = Build("Devito", ())
 DEVITO_KERNELS = ("heat3d", "acoustic")
 
