@@ -98,7 +98,7 @@ unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (ir_has_mark(at, SWEEPS_MARK))
       parts |= 1u << PART_queue | 1u << PART_library | 1u << PART_results | 1u << PART_pipelines |
-               1u << PART_captures | 1u << PART_courses;
+               1u << PART_captures | 1u << PART_courses | 1u << PART_pairs;
   struct census census = {.arena = arena};
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     if (!(parts >> PART_queue & 1) && region_is_in(at) && may_launch_twice(&census, at))

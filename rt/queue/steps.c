@@ -31,14 +31,11 @@ bool steps_are_due(const struct stencil_nest *nest, int64_t work) {
 }
 
 bool steps_want(const struct launch *launch, bool is_open) {
-  if (!is_worth_it(launch->nest, launch->work))
+  const struct stencil_nest *nest = launch->nest;
+  if (!is_worth_it(nest, launch->work) || !(site_if_known(nest) || site_find(nest)))
     return false;
-  if (is_open)
-    return true;
-  if (!site_if_known(launch->nest))
-    site_find(launch->nest);
-  return (!launch->is_on_trial || settings.forces_steps) &&
-         steps_are_due(launch->nest, launch->work);
+  return is_open ||
+         ((!launch->is_on_trial || settings.forces_steps) && steps_are_due(nest, launch->work));
 }
 
 void steps_open(struct steps *steps, const struct launch *launch) {
@@ -58,8 +55,11 @@ void steps_add(struct steps *steps, const struct launch *launch) {
 void steps_judge(const struct steps *steps, int count, int tiled) {
   struct site *site = steps->site;
   int64_t expected = (int64_t)steps->expected, wait = count;
-  int64_t gain = expected - (clock_now() - steps->started);
-  int64_t credit = min64(site->steps.credit + gain, 1 + SAVED_CHAINS * expected);
+  // A far longer time is most likely that of another process.
+  int64_t gain = max64(expected - (clock_now() - steps->started), -2 * expected - CREDIT);
+  int64_t most = 1 + SAVED_CHAINS * expected, credit = min64(site->steps.credit + gain, most);
+  if (credit == most)
+    site->steps.losses = 0;
   if (count >= FEWEST_ENTRIES && 2 * tiled >= count && credit > -CREDIT) {
     site->steps.credit = credit;
     return;

@@ -72,7 +72,7 @@ static int64_t working_set(struct hardware hardware) {
 }
 
 // Each thread keeps one trapezoid in its own cache. A deeper batch spares barriers, but its gaps
-// move between the caches, and leave a thread idle.
+// move between the caches.
 static struct tile_sizes choose_in_cache(int threads, const int64_t *counts, int64_t work) {
   enum { BARRIERS_WORK = 1 << 19, USUAL_SKEW = 4 };
   struct tile_sizes shape = {
