@@ -20,7 +20,7 @@ GRID_KERNELS = {
     "acoustic": "47 5",
     "shallow-water": "171 5",
 }
-SHAPED_FOR = {"spirv:nvidia": "cuda", "spirv:amd": "hip"}
+SHAPED_FOR = {"nvptx": "cuda", "spirv:nvidia": "cuda", "spirv:amd": "hip"}
 FILTERS = "convolve dilate gaussian harris life median sharpen sobel unsharp"
 
 
