@@ -20,8 +20,10 @@ enum { DIMENSIONS = 2 };
 #endif
 #ifdef __AVX512F__
 enum { BYTES = 64 };
-#else
+#elif defined(__AVX__)
 enum { BYTES = 32 };
+#else
+enum { BYTES = 16 };
 #endif
 enum { LANES = BYTES / sizeof(Real) };
 typedef Real Vector __attribute__((vector_size(BYTES)));

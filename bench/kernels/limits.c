@@ -8,8 +8,10 @@
 
 #ifdef __AVX512F__
 enum { BYTES = 64 };
-#else
+#elif defined(__AVX__)
 enum { BYTES = 32 };
+#else
+enum { BYTES = 16 };
 #endif
 typedef double Vector __attribute__((vector_size(BYTES)));
 

@@ -16,16 +16,13 @@ enum { N = 300, STEPS = 400 };
 static double grids[2][N][N];
 static volatile double seen;
 
-#define SWEEP                                                                                      \
-  for (int i = 1; i < N - 1; i++)                                                                  \
-    for (int j = 1; j < N - 1; j++)                                                                \
-  to[i][j] = (from[i - 1][j] + from[i + 1][j] + from[i][j - 1] + from[i][j + 1] + 1) / 4
-
 __attribute__((noinline)) static void stepping(void) {
 #pragma stencil
   for (int t = 0; t < STEPS; t++) {
     double (*from)[N] = grids[t % 2], (*to)[N] = grids[1 - t % 2];
-    SWEEP;
+    for (int i = 1; i < N - 1; i++)
+      for (int j = 1; j < N - 1; j++)
+        to[i][j] = (from[i - 1][j] + from[i + 1][j] + from[i][j - 1] + from[i][j + 1] + 1) / 4;
   }
 }
 
@@ -33,7 +30,9 @@ __attribute__((noinline)) static void watched(void) {
 #pragma stencil
   for (int t = 0; t < STEPS; t++) {
     double (*from)[N] = grids[t % 2], (*to)[N] = grids[1 - t % 2];
-    SWEEP;
+    for (int i = 1; i < N - 1; i++)
+      for (int j = 1; j < N - 1; j++)
+        to[i][j] = (from[i - 1][j] + from[i + 1][j] + from[i][j - 1] + from[i][j + 1] + 1) / 4;
     seen = to[N / 2][N / 2];
   }
 }
