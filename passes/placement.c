@@ -216,6 +216,7 @@ static struct load place_loop(struct placer *placer, struct flow_loop *loop,
     struct flow_loop *child = child_at(placer, loop, flow_block(placer->flow, i));
     if (!child)
       continue;
+    verdict->has_inner_loop = true;
     if (!may_be_long(placer, loop, own_code, child)) {
       if (worth_at(placer, child) == WORTH_KERNELS)
         verdict->doubted = flow_location(child);
@@ -291,13 +292,23 @@ static struct record *make_record(struct placer *placer, LLVMValueRef function) 
   return record;
 }
 
+// Beside a computation of several loops that stays on the host, a single loop has little to give.
+static bool is_overshadowed(const struct placement *placement, struct place place) {
+  EACH (verdict, placement->verdicts)
+    if (place.nest && verdict.has_inner_loop && !verdict.places.count && verdict.refusal.name &&
+        strcmp(verdict.refusal.name, "call") != 0)
+      return strcmp(ir_name(placement->function), "main") != 0;
+  return false;
+}
+
 static void drop_short_loops(struct record *record) {
   struct placement *placement = &record->placement;
   for (int i = 0; i < placement->verdicts.count; i++) {
     struct verdict *verdict = &placement->verdicts.items[i];
     int kept = 0;
     EACH (place, verdict->places)
-      if (!place.is_flat || record->depth + place.depth < DEEP)
+      if (!place.is_flat ||
+          (record->depth + place.depth < DEEP && !is_overshadowed(placement, place)))
         verdict->places.items[kept++] = place;
       else if (place.location != verdict->location)
         verdict->doubted = place.location;

@@ -22,6 +22,7 @@ struct verdict {
   int64_t hotness;         // as in hotness.h
   place_list places;       // itself, or loops within it
   LLVMMetadataRef doubted; // a loop within it that would be one, but seems short; or null
+  bool has_inner_loop;     // and is no nest
   enum worth worth;        // if it is a nest
   struct refusal refusal;  // if it is not; a barred function's has no name
 };

@@ -38,7 +38,7 @@ static const char *say_obstacle(struct arena *arena, const struct verdict *verdi
       [WORTH_TOO_SMALL] = "it does too little work to repay a launch",
       [WORTH_ONLY_COPIES] = "it only copies or fills a row, which gains only within a time loop",
       [WORTH_SEEMS_SHORT] =
-          "it is called from deep within loops or recursion, and so is likely to be short",
+          "the loops around it, beside it or in its callers suggest that it is short",
       [WORTH_FALLS_BACK] = "it prints under a test of its data, and would then run as written"};
   struct refusal refusal = verdict->refusal;
   if (refusal.name)

@@ -49,8 +49,20 @@ static bool is_bumped(struct flow_loop *loop, LLVMValueRef load) {
   return false;
 }
 
+// As a pointer that an inner loop steps, and that goes on from there.
+static bool ends_inner_walk(struct flow_loop *loop, LLVMValueRef value, int depth) {
+  LLVMOpcode opcode = opcode_of(value);
+  if (!depth || !opcode || !flow_contains(loop, block_of(value)) ||
+      block_of(value) == flow_header(loop))
+    return false;
+  for (int i = 0; opcode == LLVMPHI && i < LLVMGetNumOperands(value); i++)
+    if (ends_inner_walk(loop, operand(value, i), depth - 1))
+      return true;
+  return opcode == LLVMGetElementPtr || opcode == LLVMAdd;
+}
+
 // A remainder, as in u[t % 2], stays among a few values.
-static bool advances_by(struct flow_loop *loop, LLVMValueRef value, int depth, bool in_memory) {
+static bool advances_by(struct flow_loop *loop, LLVMValueRef value, int depth, bool looks_closely) {
   LLVMOpcode opcode = opcode_of(value);
   if (!depth || !opcode || !flow_contains(loop, block_of(value)) || opcode == LLVMSRem ||
       opcode == LLVMURem || opcode == LLVMAnd)
@@ -58,12 +70,13 @@ static bool advances_by(struct flow_loop *loop, LLVMValueRef value, int depth, b
   if (opcode == LLVMPHI && block_of(value) == flow_header(loop)) {
     LLVMValueRef next = flow_latch(loop) ? ir_incoming(value, flow_latch(loop)) : value;
     return opcode_of(next) == LLVMAdd || opcode_of(next) == LLVMGetElementPtr ||
-           (opcode_of(next) == LLVMSub && operand(next, 0) == value);
+           (opcode_of(next) == LLVMSub && operand(next, 0) == value) ||
+           (looks_closely && ends_inner_walk(loop, next, 3));
   }
-  if (in_memory && opcode == LLVMLoad && is_integer(value))
+  if (looks_closely && opcode == LLVMLoad && is_integer(value))
     return is_bumped(loop, value);
   for (int i = 0; i < LLVMGetNumOperands(value); i++)
-    if (advances_by(loop, operand(value, i), depth - 1, in_memory))
+    if (advances_by(loop, operand(value, i), depth - 1, looks_closely))
       return true;
   return false;
 }

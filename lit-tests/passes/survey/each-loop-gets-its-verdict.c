@@ -72,7 +72,7 @@ unsigned reverse(unsigned word, unsigned count) {
 }
 
 static void combine(int n, float *a) {
-  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it is called from deep within
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: the loops around it
   for (int i = 0; i < n; i++)
     a[i] += a[n + i];
 }
@@ -93,7 +93,7 @@ void mix(int frames, int channels, const float *in, float *sums, float gain) {
 
 static int compare(int n, const int *a, int shift) {
   int sum = 0;
-  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: it is called from deep within
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: the loops around it
   for (int i = 0; i < n; i++)
     sum += a[i] * a[i + shift];
   return sum;
@@ -109,6 +109,18 @@ void resample(struct output *out, int shift) {
     for (int channel = 0; channel < out->channels; channel++)
       out->samples[out->used + channel] *= shift;
     out->used += out->channels;
+  }
+}
+
+void train(int n, float *delta, float *weight) {
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop: the loops around it
+  for (int j = 0; j < n; j++)
+    delta[j] *= 1 - delta[j];
+  // CHECK: :[[@LINE+1]]:3: remark: survey: leave this loop
+  for (int j = 1; j < n; j++) {
+    delta[j] = delta[j - 1] * delta[j] / (1 + delta[j] * delta[j]);
+    for (int k = 0; k < n; k++)
+      *weight++ += delta[j] * delta[k];
   }
 }
 
