@@ -84,15 +84,26 @@ static bool add_rows(struct pattern *pattern, struct launch launch, const struct
     return false;
   inspect_record(&launch, term->probe, &view->box, pattern->rows);
   box_first_point(&view->box, counters);
-  const int64_t *value = pattern->rows;
-  do {
-    uint64_t offset = (uint64_t)*value * (uint64_t)launch.words[term->factor];
-    for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
-      if (mask_has(mask, depth))
-        offset += (uint64_t)row.strides[depth] * (uint64_t)counters[depth];
-    if (*value++ != STENCIL_ABSENT)
-      pattern->rows[pattern->row_count++] = (int64_t)offset;
-  } while (box_next_point(&view->box, mask, counters));
+  bool shifts = false; // from row to row, which few do
+  for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
+    shifts |= mask_has(mask, depth) && row.strides[depth];
+  uint64_t factor = (uint64_t)launch.words[term->factor], shift = 0;
+  int64_t *kept = pattern->rows, *end = kept + count;
+  if (!shifts && factor == 1) // then the values are the offsets, up to the first that is absent
+    while (kept < end && *kept != STENCIL_ABSENT)
+      kept++;
+  for (const int64_t *value = kept; value < end; value++) {
+    if (shifts) {
+      shift = 0;
+      for (int depth = 0; depth < STENCIL_MAX_DEPTH; depth++)
+        if (mask_has(mask, depth))
+          shift += (uint64_t)row.strides[depth] * (uint64_t)counters[depth];
+      box_next_point(&view->box, mask, counters);
+    }
+    if (*value != STENCIL_ABSENT)
+      *kept++ = (int64_t)((uint64_t)*value * factor + shift);
+  }
+  pattern->row_count = kept - pattern->rows;
   add_view(pattern, &row, mask);
   return true;
 }
