@@ -31,7 +31,7 @@ typedef Real Vector __attribute__((vector_size(BYTES)));
 static long n, vectors, pitch, plane; // the last three count vectors
 
 // The elements so many places along the row. A long vector that is not aligned costs double.
-static inline Vector beside(const Vector *at, int places) {
+__attribute__((unused, always_inline)) static inline Vector beside(const Vector *at, int places) {
   Vector result;
   if (BYTES < 64)
     memcpy(&result, (const Real *)at + places, sizeof result);
