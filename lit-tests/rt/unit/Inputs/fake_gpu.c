@@ -136,11 +136,12 @@ static void fold_pieces(const struct driver_launch *call, const int64_t *words, 
 static bool launch(void *device, void *kernel, const struct driver_launch *call,
                    struct driver_error *error) {
   const struct stencil_nest *nest = &model.nest;
-  const int64_t *box = call->words + nest->kernel_words, *arrays = box + 2 * nest->grid;
+  const int64_t *arrays = call->words + nest->kernel_words;
+  const int64_t *box = arrays + 2 * nest->array_count + nest->private_count;
   void *arguments[DRIVER_MAX_ARGUMENTS];
   CHECK(kernel == device && driver_prepare_launch(call, arguments, error));
-  CHECK(call->buffer_count == (size_t)(nest->array_count + (nest->state_words != 0)));
-  const int64_t *words = arrays + 2 * nest->array_count;
+  CHECK(call->buffer_count == (size_t)nest->array_count + 1);
+  const int64_t *words = box + 2 * nest->grid;
   const struct stencil_shape *shape = model_variant(STENCIL_ON_GPU)->shapes;
   CHECK(call->words + call->word_count == words + STENCIL_LAUNCH_WORDS);
   CHECK(memcmp(call->words, model.words, (size_t)nest->kernel_words * sizeof(int64_t)) == 0);
