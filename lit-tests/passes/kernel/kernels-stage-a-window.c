@@ -9,7 +9,7 @@
 // CHECK: "llvm.loop.parallel_accesses"
 //
 // The GPU kernel copies its points and their halo in vectors, waits, and reads only the copy.
-// CHECK: .tile0 = internal addrspace(3) global [2056 x i32] undef, align 16
+// CHECK: .tile0 = internal addrspace(3) global [4104 x i32] undef, align 16
 // CHECK-LABEL: define void @stencil_blur_
 // CHECK-COUNT-3: load <4 x i32>, ptr addrspace(1) %{{.+}}, align 16
 // CHECK-COUNT-3: store <4 x i32> %{{.+}}, ptr addrspace(3)
