@@ -41,6 +41,15 @@ KERNEL void never_quick(int n, int m, unsigned *u, unsigned *v, int steps) {
     SWAP(u, v);
   }
 }
+// With nothing to wait for, all the steps of a turn are in one plane.
+KERNEL void upwind(int n, int m, float *u, float *v, int steps) {
+#pragma stencil
+  for (int t = 0; t < steps; t++) {
+    for (int i = 1; i < n; i++) /* fused */
+      for (int j = 0; j < m; j++) v[i * m + j] = 0.5f * U(0, 0) + 0.4f * U(-1, 0);
+    SWAP(u, v);
+  }
+}
 KERNEL void planes(int d, int n, double *u, double *v, int steps) {
 #pragma stencil
   for (int t = 0; t < steps; t++) {
@@ -74,6 +83,7 @@ int main(void) {
     DIGEST(x, cube);
     float *pair = floats(2 * cube);
     AFTER(box_backwards(n, m, pair, pair + size, floats((n - 2) * (m - 2)), 12), pair, 2 * size);
+    AFTER(upwind(n, m, pair, pair + size, 5 + n % 9), pair, 2 * size);
     if (n < 30)
       AFTER(diagonals(n, side, pair, pair + cube, 6), pair, 2 * cube);
     unsigned *words = (unsigned *)ints(2 * size);

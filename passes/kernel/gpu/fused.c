@@ -37,7 +37,7 @@ struct field {
 struct element {
   LLVMValueRef local[STENCIL_MAX_DEPTH];
   LLVMValueRef place[STENCIL_MAX_DEPTH]; // from the corner; none along the march
-  LLVMValueRef steps;                    // the flags of those that compute it
+  LLVMValueRef steps;                    // how many compute it, from the first on
   // Variables: what the last turn has loaded, of the source and of the border; and what
   // the current step gives.
   LLVMValueRef next, next_border, value;
@@ -151,11 +151,10 @@ static LLVMValueRef is_computed(const struct fused *fused, int step, int lag) {
   LLVMBuilderRef ir = fused->group.ir;
   if (fused->pace != CAREFUL)
     return is_in_cone(fused, fused->group.shape->steps, false);
-  LLVMValueRef planes = build_op_constant(ir, LLVMShl, build_load_variable(ir, fused->planes),
-                                          lag_of(fused, step) - lag);
-  planes = build_op(ir, LLVMAnd, planes, fused->element->steps);
-  return LLVMBuildIsNotNull(
-      ir, build_op(ir, LLVMAnd, planes, flag_of(fused, lag_of(fused, step), false)), "");
+  LLVMValueRef plane =
+      build_op(ir, LLVMAnd, build_load_variable(ir, fused->planes), flag_of(fused, lag, false));
+  return build_op(ir, LLVMAnd, LLVMBuildIsNotNull(ir, plane, ""),
+                  build_compare(ir, LLVMIntSGE, fused->element->steps, build_int(ir, step)));
 }
 
 static LLVMValueRef build_counter(const struct fused *fused, int depth, int lag) {
@@ -230,14 +229,13 @@ static void start_element(struct fused *fused) {
   LLVMBuilderRef ir = group->ir;
   struct element *element = fused->element;
   int steps = group->shape->steps;
-  element->steps = flag_if(fused, build_truth(ir, false), lag_of(fused, 0));
+  element->steps = build_int(ir, 0);
   for (int step = 1; step <= steps; step++) {
     // A point that may be quick runs anywhere, and its value counts in all of the grid.
     LLVMValueRef runs = build_op(
         ir, LLVMAnd, is_in_cone(fused, group->shape->quick_turns ? steps : steps - step, false),
         build_compare(ir, LLVMIntSGE, steps_wanted(group), build_int(ir, step)));
-    element->steps =
-        build_op(ir, LLVMOr, element->steps, flag_if(fused, runs, lag_of(fused, step)));
+    element->steps = LLVMBuildSelect(ir, runs, build_int(ir, step), element->steps, "");
   }
   LLVMValueRef zero = LLVMConstNull(fused->fusion->store->type);
   element->next = new_variable(ir, zero, "next");
@@ -275,7 +273,8 @@ static void start_march(struct fused *fused) {
                       build_way(fused, axis, build_counter(fused, depth, lag_of(fused, -1))));
   }
   fused->offset = new_variable(ir, offset, "offset");
-  fused->planes = new_variable(ir, LLVMConstNull(LLVMTypeOf(fused->element->steps)), "planes");
+  fused->planes =
+      new_variable(ir, flag_if(fused, build_truth(ir, false), lag_of(fused, 0)), "planes");
 }
 
 // A quick turn loads neither the grid's first plane nor its last, so its buffers have all that it
