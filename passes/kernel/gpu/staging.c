@@ -9,6 +9,8 @@
 
 enum { BATCH = 6, BATCH_OF_CHUNKS = 4, BATCH_AT_EDGES = 2, BATCH_OF_WHOLE = 8 };
 
+enum { ROWS_PER_CHUNK = STENCIL_CHUNK / (int)sizeof(int32_t) }; // of the table of skews
+
 struct staged {
   const struct window *window;
   int64_t extents[STENCIL_MAX_DEPTH]; // of its memory, in elements
@@ -52,10 +54,11 @@ static const struct staged *start_window(struct group *group, const struct windo
   if (window->bordered)
     staged->tables = staging_edges_build_tables(group, window, number);
   if (window->bordered && window->dense)
-    staged->skews =
-        group_add_local(group, build_int_type(group->ir), shape_rows(nest, group->shape, window),
-                        arena_print(nest->arena, "tile%d.skews", number));
-  if (staged->skews) // a run loads those of its rows together
+    staged->skews = group_add_local(group, build_int_type(group->ir),
+                                    (shape_rows(nest, group->shape, window) + ROWS_PER_CHUNK - 1) &
+                                        -ROWS_PER_CHUNK,
+                                    arena_print(nest->arena, "tile%d.skews", number));
+  if (staged->skews) // a run loads those of its rows together, in whole chunks
     LLVMSetAlignment(staged->skews, STENCIL_CHUNK);
   map_put(nest->arena, &group->memories, window, staged);
   return staged;
