@@ -3,6 +3,7 @@
 //
 //   usage: by_hand [points per side] [steps], built with -DJACOBI, -DHEAT3D and so on
 #include "kernel.h"
+#include "vectors.h"
 
 #include <string.h>
 
@@ -17,13 +18,6 @@ enum { HALO = 1 };
 enum { DIMENSIONS = 3 };
 #else
 enum { DIMENSIONS = 2 };
-#endif
-#ifdef __AVX512F__
-enum { BYTES = 64 };
-#elif defined(__AVX__)
-enum { BYTES = 32 };
-#else
-enum { BYTES = 16 };
 #endif
 enum { LANES = BYTES / sizeof(Real) };
 typedef Real Vector __attribute__((vector_size(BYTES)));

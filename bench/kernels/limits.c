@@ -3,16 +3,10 @@
 //
 //   usage: limits [bytes in both arrays, or 0 for arithmetic] [rounds]
 #include "kernel.h"
+#include "vectors.h"
 
 #include <string.h>
 
-#ifdef __AVX512F__
-enum { BYTES = 64 };
-#elif defined(__AVX__)
-enum { BYTES = 32 };
-#else
-enum { BYTES = 16 };
-#endif
 typedef double Vector __attribute__((vector_size(BYTES)));
 
 // Returns the bytes of all their results.

@@ -1,14 +1,11 @@
 #include "targets/cpu/streams.h"
 
+#include "targets/ir/analyses.h"
+
 #include <llvm/ADT/MapVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -116,24 +113,20 @@ struct Rewriter {
 
 void streams_share_registers(LLVMValueRef kernel) {
   Function &function = *unwrap<Function>(kernel);
-  DominatorTree tree(function);
-  LoopInfo loops(tree);
-  TargetLibraryInfoImpl known(function.getParent()->getTargetTriple());
-  TargetLibraryInfo library(known);
-  AssumptionCache assumptions(function);
-  ScalarEvolution evolution(function, library, assumptions, tree, loops);
+  loop_analyses analyses(function);
   SmallVector<WeakTrackingVH> old;
-  for (Loop *loop : loops.getLoopsInPreorder()) {
+  for (Loop *loop : analyses.loops.getLoopsInPreorder()) {
     if (!loop->isInnermost() || !loop->getLoopLatch() ||
-        !(loop->getLoopPreheader() || InsertPreheaderForLoop(loop, &tree, &loops, nullptr, false)))
+        !(loop->getLoopPreheader() ||
+          InsertPreheaderForLoop(loop, &analyses.dominators, &analyses.loops, nullptr, false)))
       continue;
-    SmallVector<Stream> streams = find_streams(*loop, evolution);
+    SmallVector<Stream> streams = find_streams(*loop, analyses.evolution);
     size_t count = 0;
     for (const Stream &stream : streams)
       count += stream.accesses.size();
     if (count < fewest_accesses)
       continue;
-    Rewriter rewriter{*loop, evolution, old};
+    Rewriter rewriter{*loop, analyses.evolution, old};
     rewriter.expander.disableCanonicalMode();
     for (const Stream &stream : streams)
       rewriter.rewrite(stream);

@@ -1,12 +1,8 @@
 #include "targets/cpu/strides.h"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
+#include "targets/ir/analyses.h"
+
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -94,15 +90,10 @@ void strides_mask_stores(LLVMValueRef kernel, unsigned vector_bytes) {
     find_scatters(block, vector_bytes, scatters);
   if (scatters.empty())
     return;
-  DominatorTree tree(function);
-  LoopInfo loops(tree);
-  TargetLibraryInfoImpl known(function.getParent()->getTargetTriple());
-  TargetLibraryInfo library(known);
-  AssumptionCache assumptions(function);
-  ScalarEvolution evolution(function, library, assumptions, tree, loops);
+  loop_analyses analyses(function);
   SmallVector<WeakTrackingVH> old;
   for (const Scatter &scatter : scatters) {
-    int elements = elements_apart(scatter, evolution);
+    int elements = elements_apart(scatter, analyses.evolution);
     if (!elements)
       continue;
     build_stores(scatter, elements);
