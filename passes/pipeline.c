@@ -19,6 +19,7 @@
 #include "passes/nest/validate.h"
 #include "passes/normalise/crossings.h"
 #include "passes/plan/plan.h"
+#include "passes/plan/shortcuts.h"
 #include "passes/search.h"
 #include "passes/support/marker.h"
 #include "passes/support/stack.h"
@@ -61,8 +62,12 @@ static void run_stages(void *context) {
   EACH (found, search->found)
     if (last >= STAGE_DESCRIBE)
       validate_description(found.nest);
+  bool copies = shortcuts_has_long_move(module);
+  EACH (found, search->found)
+    copies |= last >= STAGE_PLAN && shortcuts_is_copy(found.nest);
   EACH (found, search->found)
     if (last >= STAGE_PLAN) {
+      found.nest->may_be_copied_back = copies;
       deliveries_find(found.nest);
       plan(found.nest);
     }

@@ -13,10 +13,12 @@
 #include "passes/kernel/result_state.h"
 #include "passes/normalise/errors.h"
 #include "passes/normalise/trust.h"
+#include "passes/plan/blocks.h"
 #include "passes/plan/fusion.h"
 #include "passes/plan/lanes.h"
 #include "passes/plan/pairs.h"
 #include "passes/plan/shape_sizes.h"
+#include "passes/plan/shortcuts.h"
 #include "passes/support/names.h"
 #include "targets/cpu/cpu.h"
 
@@ -240,6 +242,10 @@ static void emit_accesses(struct emitter *emitter) {
       privates.items[array->private_index] =
           (struct stencil_private){array->index, array->private_kind, access->size};
   }
+  EACH (store, nest->accesses)
+    if (store->is_write && shortcuts_is_copy(nest))
+      emitter->accesses.items[entries[store_at]].copied =
+          entries[shortcuts_find_copied(nest, store)->index] + 1;
   EACH (cell, nest->cells)
     add_cell(emitter, cell);
   emit_probes(emitter);
@@ -420,6 +426,15 @@ static void emit_gpu_variant(struct emitter *emitter, value_list *variants,
     emit_link(emitter, variant);
 }
 
+static void set_taps(struct emitter *emitter, LLVMValueRef *variant, const struct stencil_tap *taps,
+                     int count, int level) {
+  struct nest *nest = emitter->nest;
+  OF(variant, taps) = emit_bytes(emitter, taps, sizeof *taps * count);
+  OF(variant, tap_count) = build_word(nest->builder, count);
+  OF(variant, lanes) = build_word(nest->builder, cpu_level_of(nest->host, level)->vector_bytes /
+                                                     nest->plan->blocks->store->size);
+}
+
 static void emit_pair(struct emitter *emitter, LLVMValueRef *variant, int level) {
   struct nest *nest = emitter->nest;
   LIST(struct stencil_tap) taps = {0};
@@ -428,10 +443,16 @@ static void emit_pair(struct emitter *emitter, LLVMValueRef *variant, int level)
          {emitter->entries[tap.load->index],
           {tap.columns, tap.rows},
           emitter->entries[tap.store->index]});
-  OF(variant, taps) = emit_bytes(emitter, taps.items, sizeof *taps.items * taps.count);
-  OF(variant, tap_count) = build_word(nest->builder, taps.count);
-  OF(variant, lanes) = build_word(nest->builder, cpu_level_of(nest->host, level)->vector_bytes /
-                                                     nest->plan->pairs->taps.items->store->size);
+  set_taps(emitter, variant, taps.items, taps.count, level);
+}
+
+static void emit_shortcuts(struct emitter *emitter, LLVMValueRef *variant, int level) {
+  struct nest *nest = emitter->nest;
+  LIST(struct stencil_tap) taps = {0};
+  EACH (store, nest->accesses)
+    if (store->is_write)
+      PUSH(nest->arena, taps, {.store = emitter->entries[store_at]});
+  set_taps(emitter, variant, taps.items, taps.count, level);
 }
 
 static void emit_variants(struct emitter *emitter, const char *prefix) {
@@ -451,6 +472,8 @@ static void emit_variants(struct emitter *emitter, const char *prefix) {
     OF(variant, kernel) = declare(emitter, prefix, item.name);
     if (item.flags == STENCIL_PAIRS)
       emit_pair(emitter, variant, item.level);
+    if (item.flags == STENCIL_SHORTCUTS)
+      emit_shortcuts(emitter, variant, item.level);
   }
   MEMBER(emitter, variants) = emit_words(emitter, words.items, words.count);
   SET_NUMBER(emitter, variant_count, words.count / VARIANT_WORDS);

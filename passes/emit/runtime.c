@@ -82,7 +82,8 @@ unsigned runtime_parts_of(struct nest *nest) {
          (nest->wavefront ? 1u << PART_wavefronts : 0) |
          (verify_leeway(nest) & STENCIL_ROUNDS_OTHERWISE ? 1u << PART_leeway : 0) |
          (nest->private_count ? 1u << PART_privates : 0) |
-         (nest->plan->pairs ? 1u << PART_pairs : 0);
+         (nest->plan->pairs ? 1u << PART_pairs : 0) |
+         (nest->plan->has_shortcuts ? 1u << PART_shortcuts : 0);
 }
 
 unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
@@ -138,7 +139,7 @@ void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
   if (!is_used)
     return;
   if (!(parts >> PART_queue & 1))
-    parts &= ~(1u << PART_results | 1u << PART_pairs);
+    parts &= ~(1u << PART_results | 1u << PART_pairs | 1u << PART_shortcuts);
   if (parts >> PART_wavefronts & 1 && parts >> PART_queue & 1)
     parts |= 1u << PART_pipelines;
   if (parts >> PART_inspection & 1 && parts >> PART_queue & 1)

@@ -45,28 +45,27 @@ static bool gains_from(const struct nest *nest, enum stencil_cpu_level level) {
          !cpu_host_has(nest->host, level);
 }
 
+static void add_cpu_kernel(struct nest *nest, struct kernels *kernels, enum stencil_cpu_level level,
+                           enum stencil_variant_flag flags, const char *suffix) {
+  const char *name = arena_print(nest->arena, "%s%s", arch.levels[level].name, suffix);
+  PUSH(nest->arena, kernels->cpu_variants, {name, flags, level});
+  kernel_cpu_build(nest, kernels, name, level, flags);
+}
+
 static void build_cpu_kernels(struct nest *nest, struct kernels *kernels) {
   for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++) {
     if (level != STENCIL_BASELINE && !gains_from(nest, level))
       continue;
-    const char *name = arch.levels[level].name;
-    kernel_cpu_build(nest, kernels, name, level, 0);
-    PUSH(nest->arena, kernels->cpu_variants, {name, 0, level});
-    if (nest->plan->bypassing && cpu_level_of(nest->host, level)->gains_by_bypassing) {
-      name = arena_print(nest->arena, "%s_streaming", name);
-      PUSH(nest->arena, kernels->cpu_variants, {name, STENCIL_BYPASSES, level});
-      kernel_cpu_build(nest, kernels, name, level, STENCIL_BYPASSES);
-    }
-    if (pairs_rows(nest, cpu_level_of(nest->host, level)->vector_bytes)) {
-      const char *both = arena_print(nest->arena, "%s_pairs", arch.levels[level].name);
-      PUSH(nest->arena, kernels->cpu_variants, {both, STENCIL_PAIRS, level});
-      kernel_cpu_build(nest, kernels, both, level, STENCIL_PAIRS);
-    }
-    if (nest->may_wait) {
-      name = arena_print(nest->arena, "%s_dropping", name);
-      PUSH(nest->arena, kernels->cpu_variants, {name, STENCIL_DROPS, level});
-      kernel_cpu_build(nest, kernels, name, level, STENCIL_DROPS);
-    }
+    int vector_bytes = cpu_level_of(nest->host, level)->vector_bytes;
+    add_cpu_kernel(nest, kernels, level, 0, "");
+    if (nest->plan->bypassing && cpu_level_of(nest->host, level)->gains_by_bypassing)
+      add_cpu_kernel(nest, kernels, level, STENCIL_BYPASSES, "_streaming");
+    if (pairs_rows(nest, vector_bytes))
+      add_cpu_kernel(nest, kernels, level, STENCIL_PAIRS, "_pairs");
+    if (nest->plan->has_shortcuts && 2 * vector_bytes >= LINE_BYTES)
+      add_cpu_kernel(nest, kernels, level, STENCIL_SHORTCUTS, "_shortcuts");
+    if (nest->may_wait)
+      add_cpu_kernel(nest, kernels, level, STENCIL_DROPS, "_dropping");
   }
 }
 

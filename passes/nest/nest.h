@@ -245,7 +245,8 @@ struct nest {
   bool may_return_late; // its function has no loop around it, and returns a floating value
   LIST(struct delivery) deliveries;
 
-  struct plan *plan; // the one that is being made or built; see plan/plan.h
+  bool may_be_copied_back; // its module copies arrays
+  struct plan *plan;       // the one that is being made or built; see plan/plan.h
 
   // From site.c
   LLVMValueRef variable;     // a struct stencil_site

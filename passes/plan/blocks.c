@@ -6,6 +6,7 @@
 #include "targets/cpu/cpu.h"
 
 enum { MOST_PAIRS = 64, MOST_UNAIDED_STREAMS = 6 };
+enum { APART = INT32_MIN };
 enum { MOST_LEADERS = 8 }; // each holds a register in each row
 
 static const struct access *row_of(const struct nest *nest, const struct access *access) {
@@ -19,25 +20,29 @@ static const struct form *within_row(struct nest *nest, const struct access *acc
   return form;
 }
 
-// Both are regular.
-static bool are_twins(struct nest *nest, int place, const struct access *later,
-                      const struct access *earlier) {
+// How many bytes `later` lies after `earlier`, when it is so many rows further on; or APART. Both
+// are regular.
+static int64_t bytes_after(struct nest *nest, int place, const struct access *later, int rows,
+                           const struct access *earlier) {
   const struct form *stride = later->split.strides[nest->plan->order[place]];
-  const struct form *moved = within_row(nest, later);
+  const struct form *form =
+      form_add(&nest->forms, within_row(nest, later), -1, within_row(nest, earlier));
   if (stride)
-    moved = form_add(&nest->forms, moved, 1, stride);
-  if (later->array != earlier->array || later->type != earlier->type ||
-      moved != within_row(nest, earlier))
-    return false;
+    form = form_add(&nest->forms, form, rows, stride);
   const struct access *tables[] = {row_of(nest, later), row_of(nest, earlier)};
-  return tables[0] && tables[1] ? are_twins(nest, place, tables[0], tables[1])
-                                : tables[0] == tables[1];
+  bool share_row = tables[0] && tables[1] ? !bytes_after(nest, place, tables[0], rows, tables[1])
+                                          : tables[0] == tables[1];
+  return share_row && later->array == earlier->array && later->type == earlier->type &&
+                 form_is_constant(form)
+             ? form_constant_part(form)
+             : APART;
 }
 
 static const struct access *find_twin(struct nest *nest, int place, const struct access *load) {
   EACH (earlier, nest->accesses)
     if (!earlier->is_write && earlier->always && accesses_is_regular(nest, earlier) &&
-        !load->is_write && accesses_is_regular(nest, load) && are_twins(nest, place, load, earlier))
+        !load->is_write && accesses_is_regular(nest, load) &&
+        !bytes_after(nest, place, load, 1, earlier))
       return earlier;
   return NULL;
 }
@@ -115,6 +120,21 @@ bool blocks_are_independent(struct nest *nest) {
   return !accesses_may_have_pivots(nest);
 }
 
+bool blocks_are_whole(struct nest *nest) {
+  const struct blocks *blocks = nest->plan->blocks;
+  if (!blocks || nest->band != 2 || nest->plan->borders || nest->errors.count ||
+      blocks->widening->bytes != blocks->store->size || !blocks_are_independent(nest))
+    return false;
+  EACH (fork, blocks->widening->forks.all)
+    if (fork->targets[1])
+      return false;
+  EACH (access, nest->accesses)
+    if (!access->address || (access->is_write && !lanes_of(nest, access)->step) ||
+        (lanes_of(nest, access)->step && access->size != blocks->store->size))
+      return false;
+  return true;
+}
+
 // The rows of a plane are still in the nearest cache when they are loaded again, and planes are
 // not.
 static int choose_joined(struct nest *nest) {
@@ -174,6 +194,20 @@ static struct neighbour *find_neighbours(struct nest *nest, int size) {
     leaders += greatest > 0;
   }
   return all;
+}
+
+int blocks_find_distance(struct nest *nest, const struct access *leader, int rows,
+                         const struct access *load) {
+  const struct blocks *blocks = nest->plan->blocks;
+  const struct access *last = blocks->neighbours[leader->index].last;
+  if (!last || !may_be_neighbour(nest, load, leader->size))
+    return STENCIL_NONE;
+  int64_t bytes =
+      bytes_after(nest, blocks->joined == STENCIL_NONE ? 0 : blocks->joined, leader, rows, load);
+  return bytes >= 0 && bytes % load->size == 0 &&
+                 bytes / load->size <= blocks->neighbours[last->index].distance
+             ? (int)(bytes / load->size)
+             : STENCIL_NONE;
 }
 
 // Many streams defeat the processor's prefetcher, and in a grid whose side is a power of two they

@@ -34,11 +34,19 @@ bool blocks_joins(const struct nest *nest, int vector_bytes);
 // Whether its points may run in any order, whatever the addresses.
 bool blocks_are_independent(struct nest *nest);
 
+// Whether it has blocks in a band of two, with no test at all and one size of element.
+bool blocks_are_whole(struct nest *nest);
+
 // Whether a point might load what it has stored.
 bool blocks_may_follow(struct nest *nest, const struct access *store, const struct access *load);
 
 // The load that has the same element as this one, for the row before in a block; or null. Since the
 // points are independent, neither of the two writes that element.
 const struct access *blocks_find_twin(struct nest *nest, const struct access *load);
+
+// How many points after a leader, which is so many rows further on in a block, a load has the same
+// element; or none if the leader's vectors do not hold that.
+int blocks_find_distance(struct nest *nest, const struct access *leader, int rows,
+                         const struct access *load);
 
 #endif

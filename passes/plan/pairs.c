@@ -9,20 +9,10 @@
 enum { MOST_ACCESSES = 16, MOST_LAG = 2 };
 
 static bool is_simple(struct nest *nest) {
-  const struct blocks *blocks = nest->plan->blocks;
-  if (!blocks || nest->band != 2 || nest->plan->borders || nest->errors.count ||
-      nest->results.count || nest->accesses.count > MOST_ACCESSES ||
-      blocks->widening->bytes != blocks->store->size || !blocks_are_independent(nest))
-    return false;
-  EACH (fork, blocks->widening->forks.all)
-    if (fork->targets[1])
-      return false;
   EACH (access, nest->accesses)
-    if (!access->address || access->split.terms.count ||
-        (access->is_write && !lanes_of(nest, access)->step) ||
-        (lanes_of(nest, access)->step && access->size != blocks->store->size))
+    if (access->split.terms.count)
       return false;
-  return true;
+  return blocks_are_whole(nest) && !nest->results.count && nest->accesses.count <= MOST_ACCESSES;
 }
 
 // Whether `load` is where `first` is some points away, and then which.

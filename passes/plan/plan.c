@@ -10,6 +10,7 @@
 #include "passes/plan/on_chip.h"
 #include "passes/plan/pairs.h"
 #include "passes/plan/shape_search.h"
+#include "passes/plan/shortcuts.h"
 #include "passes/plan/turned.h"
 
 // How badly the accesses suffer if the loop at this depth is the innermost.
@@ -131,6 +132,7 @@ void plan(struct nest *nest) {
   caching_plan(nest);
   nest->plan->blocks = blocks_plan(nest);
   nest->plan->pairs = pairs_plan(nest);
+  nest->plan->has_shortcuts = shortcuts_suit(nest);
   nest->plan->turned = turned_plan(nest);
   EACH (size, nest->clauses->tile)
     if (size_at < nest->band)

@@ -63,6 +63,7 @@ struct plan {
   const struct blocks *blocks;        // or null
   const struct pairs *pairs;          // or null
   bool divides_as_reals, hides_flags; // see lanes_is_quotient
+  bool has_shortcuts;                 // as in shortcuts.h
   bool leans;                         // as for STENCIL_LAG
   bool joins_rows;                    // as in joining.h
   struct access *bypassing;           // the store that may bypass the caches, or null

@@ -100,7 +100,7 @@ static inline int64_t stencil_count_first_words(int64_t arrays, int64_t words) {
 struct stencil_tap {
   int32_t access;
   int32_t offsets[3];
-  int32_t store; // the access that has written it, in a pair
+  int32_t store; // the access that has written it, in a pair; all there is, in a shortcut
 };
 
 // Every counter runs from zero in steps of one. Parents come before their children, and the first
@@ -175,7 +175,9 @@ struct stencil_access {
   int32_t type;
   int32_t origin; // word: the address of its array, or none
   int32_t term_count, guard_count;
-  int32_t bounded_by, unused; // as for a term, but of the whole address
+  int32_t bounded_by; // as for a term, but of the whole address
+  // One more than the access whose value it stores, if the nest stores nothing but such copies.
+  int32_t copied;
   int32_t
       guards[STENCIL_MAX_GUARDS]; // probes, with disjoint masks, absent where it does not happen
   struct stencil_term terms[STENCIL_MAX_TERMS];
@@ -254,15 +256,21 @@ enum stencil_variant_flag {
   // It makes two launches of a band of two in one pass, and gets the words of the second for its
   // state. Its box is of the first, in whole vectors and multiples of STENCIL_PAIR_ROWS. That of
   // the second lies one vector and the taps' greatest number of rows before.
-  STENCIL_PAIRS = 16
+  STENCIL_PAIRS = 16,
+  // It leaves the results out, and gets a table for its state. For each row of its box, in a band
+  // of two, that has STENCIL_MAX_SHORTCUTS words: where the store of each tap goes at counter zero.
+  // The rows are a multiple of STENCIL_SHORTCUT_ROWS, and have at least three vectors. Such a block
+  // stores nothing that it has yet to load, up to STENCIL_PAIR_REACH columns back.
+  STENCIL_SHORTCUTS = 32
 };
+enum { STENCIL_SHORTCUT_ROWS = 4, STENCIL_MAX_SHORTCUTS = 4 };
 enum { STENCIL_PAIR_ROWS = 4, STENCIL_PAIR_REACH = 4 }; // the latter in columns, within a vector
 
 // One way to run a nest, other than its original loop. Every member has 64 bits.
 struct stencil_variant {
   int64_t flags, level;
   stencil_kernel *kernel; // on the CPU
-  int64_t lanes;          // of a pair
+  int64_t lanes;          // of a pair or a shortcut
 
   const struct stencil_image *images; // on a GPU; at least one
   int64_t image_count;

@@ -9,8 +9,8 @@
   each(inspection, core) each(pivots, core) each(wavefronts, core) each(privates, core)            \
   each(serial, core) each(leeway, verify) each(queue, verify) each(library, queue)                 \
   each(results, queue) each(ahead, results) each(pipelines, queue) each(captures, queue)           \
-  each(courses, queue) each(pairs, queue) each(directives, queue) each(gpu, queue)                 \
-  each(cuda, gpu) each(hip, gpu) each(opencl, gpu)
+  each(courses, queue) each(pairs, queue) each(shortcuts, queue) each(directives, queue)           \
+  each(gpu, queue) each(cuda, gpu) each(hip, gpu) each(opencl, gpu)
 // clang-format on
 
 #define STENCIL_PART_NUMBER(name, needed) PART_##name,

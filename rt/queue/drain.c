@@ -3,9 +3,11 @@
 #include "rt/base/settings.h"
 #include "rt/base/share.h"
 #include "rt/cpu/bypass.h"
+#include "rt/queue/copy_back.h"
 #include "rt/queue/pairs.h"
 #include "rt/queue/pipeline.h"
 #include "rt/queue/scratch.h"
+#include "rt/queue/shortcuts.h"
 #include "rt/report/report.h"
 #include "rt/report/trace.h"
 #include "rt/report/untiled.h"
@@ -24,12 +26,17 @@ struct batch {
 struct task {
   struct entry *const *entries;
   struct pairs pairs;
+  struct shortcuts shortcuts;
 };
 
 static void run_box(void *context, int link, const int64_t *first, const int64_t *end) {
   struct task *task = context;
-  if (!pairs_take(&task->pairs, task->entries[link], first, end))
-    entry_run_box(task->entries[link], first, end, no_shifts);
+  struct entry *const *entry = &task->entries[link];
+  if ((*entry)->copy_back)
+    pairs_take(&task->pairs, NULL, NULL, NULL);
+  if (!shortcuts_take(&task->shortcuts, entry, first, end) &&
+      !pairs_take(&task->pairs, *entry, first, end))
+    entry_run_box(*entry, first, end, no_shifts);
 }
 
 static void run_task(void *context, int thread, int64_t index) {
@@ -39,6 +46,7 @@ static void run_task(void *context, int thread, int64_t index) {
   if (batch->phase || !batch->scratch.count || !scratch_run_task(&batch->scratch, (int)index))
     schedule_visit(&batch->schedule, batch->phase, (int)index, run_box, &task);
   pairs_take(&task.pairs, NULL, NULL, NULL);
+  shortcuts_take(&task.shortcuts, NULL, NULL, NULL);
 }
 
 // Whether no other link of the batch touches what this one writes.
@@ -177,9 +185,12 @@ void drain(struct entry *const *entries, int count, const struct ranges *dead) {
   for (int i = 0; links && i < count; i++)
     links[i] = entries[i]->link;
   int done = 0;
-  if (links && chain_project(&chain, links, count))
+  if (links && chain_project(&chain, links, count)) {
+    struct copy_back *found = copy_back_find(&chain, entries);
     while (done < count)
       done = run_batches(&chain, entries, done, dead);
+    copy_back_free(found);
+  }
   explain(entries, count, done, count, false);
   run_one_by_one(entries, done, count);
   chain_free(&chain);

@@ -21,6 +21,10 @@ struct entry {
     };
     const struct stencil_store *store;
   };
+  // Of a sweep that may take a shortcut, or null; and for each store how far on its copy is, or
+  // zero.
+  const struct copy_back *copy_back;
+  uint8_t copies[STENCIL_MAX_SHORTCUTS];
   int64_t turn;   // see status.h
   int64_t *words; // a move's or a fill's are its arguments
 };

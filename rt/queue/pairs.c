@@ -1,7 +1,7 @@
 #include "rt/queue/pairs.h"
 
 #include "rt/base/settings.h"
-#include "rt/cpu/run.h"
+#include "rt/queue/rectangle.h"
 #include "rt/site/variants.h"
 
 // Of a row; or its ends cost more than its middle gains.
@@ -75,39 +75,9 @@ void pairs_match(const struct entry *earlier, const struct entry *later) {
   earlier->launch->pairs = variant;
 }
 
-struct rectangle {
-  int64_t top, bottom, left, right;
-};
-
-static struct rectangle rectangle_of(const struct entry *entry, const int64_t *first,
-                                     const int64_t *end) {
-  const int64_t *order = entry->launch->nest->order;
-  return (struct rectangle){first[order[0]], end[order[0]], first[order[1]], end[order[1]]};
-}
-
-// Together with `second`, unless that is null.
-static void run(const struct entry *entry, const struct entry *second, struct rectangle box) {
-  const int64_t *order = entry->launch->nest->order;
-  int64_t first[2], end[2];
-  first[order[0]] = box.top, end[order[0]] = box.bottom;
-  first[order[1]] = box.left, end[order[1]] = box.right;
-  if (box.top < box.bottom && box.left < box.right)
-    cpu_run_call(entry->launch,
-                 &(struct cpu_call){
-                     second ? entry->launch->pairs->kernel : entry->kernel, entry->words, first,
-                     end, second ? second->words : entry_state(entry), no_shifts, entry->turn});
-}
-
-// What of a box lies before a rectangle within it, which is above it and to its left; or after it.
-static void run_beside(const struct entry *entry, struct rectangle box, struct rectangle inner,
-                       bool is_after) {
-  if (is_after) {
-    run(entry, NULL, (struct rectangle){inner.top, inner.bottom, inner.right, box.right});
-    run(entry, NULL, (struct rectangle){inner.bottom, box.bottom, box.left, box.right});
-  } else {
-    run(entry, NULL, (struct rectangle){box.top, inner.top, box.left, box.right});
-    run(entry, NULL, (struct rectangle){inner.top, inner.bottom, box.left, inner.left});
-  }
+static struct rectangle box_of(const struct entry *entry, const int64_t *first,
+                               const int64_t *end) {
+  return rectangle_of((int)entry->launch->nest->order[0], first, end);
 }
 
 // Each part of the second box follows the same part of the first, which reaches further.
@@ -126,11 +96,11 @@ static bool run_pair(const struct entry *first, struct rectangle a, const struct
     return false;
   struct rectangle behind = {both.top - lag, both.bottom - lag, both.left - lanes,
                              both.right - lanes};
-  run_beside(first, a, both, false);
-  run_beside(second, b, behind, false);
-  run(first, second, both);
-  run_beside(first, a, both, true);
-  run_beside(second, b, behind, true);
+  rectangle_run_beside(first, a, both, false);
+  rectangle_run_beside(second, b, behind, false);
+  rectangle_run(first, variant->kernel, second->words, both);
+  rectangle_run_beside(first, a, both, true);
+  rectangle_run_beside(second, b, behind, true);
   return true;
 }
 
@@ -140,11 +110,11 @@ bool pairs_take(struct pairs *pairs, const struct entry *entry, const int64_t *f
   const struct launch *launch = entry && entry->kind == ENTRY_LAUNCH ? entry->launch : NULL;
   pairs->held = NULL;
   if (held) {
-    struct rectangle box = rectangle_of(held, pairs->first, pairs->end);
+    struct rectangle box = box_of(held, pairs->first, pairs->end);
     if (launch && launch->follows == held->launch &&
-        run_pair(held, box, entry, rectangle_of(entry, first, end)))
+        run_pair(held, box, entry, box_of(entry, first, end)))
       return true;
-    run(held, NULL, box);
+    rectangle_run(held, held->kernel, entry_state(held), box);
   }
   if (!launch || !launch->pairs)
     return false;

@@ -180,8 +180,7 @@ static bool add_footprint(const struct view *views, int count) {
 }
 
 static void append(struct entry *entry, bool is_large) {
-  if (entry->kind == ENTRY_LAUNCH)
-    steps_add(&queue->steps, entry->launch);
+  steps_add(&queue->steps, entry);
   queue->entries[queue->count++] = entry;
   queue->dead.count = 0;
   queue->bytes += entry->bytes;

@@ -48,8 +48,10 @@ void steps_open(struct steps *steps, const struct launch *launch) {
                           .hold = signals_hold_number()};
 }
 
-void steps_add(struct steps *steps, const struct launch *launch) {
-  steps->expected += launch->usual_rate * (double)launch->work;
+void steps_add(struct steps *steps, const struct entry *entry) {
+  enum { BYTES_A_NANOSECOND = 32 }; // of a copy within the caches
+  double rate = entry->kind == ENTRY_LAUNCH ? entry->launch->usual_rate : 1.0 / BYTES_A_NANOSECOND;
+  steps->expected += rate * (double)entry->link.work;
 }
 
 void steps_judge(const struct steps *steps, int count, int tiled) {

@@ -6,7 +6,7 @@
 #define STENCIL_RT_QUEUE_STEPS_H
 
 #include "rt/base/settings.h"
-#include "rt/site/launch.h"
+#include "rt/queue/entry.h"
 #include "rt/tiling/tile_sizes.h"
 
 // The record of a queue that a step has opened.
@@ -17,7 +17,7 @@ struct steps {
   double rate;       // as in its launch
   int64_t started;
   int64_t hold;    // of signals, for as long as its checks stay true
-  double expected; // the nanoseconds of the launches, had they run at once
+  double expected; // the nanoseconds of the entries, had they run at once
 };
 
 static inline bool steps_suit(int64_t work) {
@@ -32,7 +32,7 @@ PART(queue) bool steps_are_due(const struct stencil_nest *nest, int64_t work);
 bool steps_want(const struct launch *launch, bool is_open);
 
 void steps_open(struct steps *steps, const struct launch *launch);
-void steps_add(struct steps *steps, const struct launch *launch);
+void steps_add(struct steps *steps, const struct entry *entry);
 // After a queue of `count` entries has run, of which `tiled` ran together.
 void steps_judge(const struct steps *steps, int count, int tiled);
 // Instead of all three, for a step that cannot wait.

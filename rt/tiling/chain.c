@@ -75,14 +75,33 @@ static void learn_shape(struct grid *grid, const struct link *link, const struct
        (each)++)                                                                                   \
     if ((chain)->projections[(each) - (chain)->links].like == (each) - (chain)->links)
 
+PART(courses) static bool courses_differ(const struct course *a, const struct course *b) {
+  return !a || !b || a->depth != b->depth || a->count != b->count ||
+         memcmp(a->segments, b->segments, (size_t)a->count * sizeof *a->segments) != 0;
+}
+
+static bool views_are_alike(const struct view *a, const struct view *b) {
+  bool same = a->access == b->access && a->empty == b->empty;
+  if (!same || !view_is_kernels(a))
+    return same;
+  same = a->low == b->low && a->high == b->high && a->base == b->base &&
+         a->spread_count == b->spread_count && !memcmp(a->strides, b->strides, sizeof a->strides) &&
+         !memcmp(a->box.spans, b->box.spans, (size_t)a->box.depth * sizeof *a->box.spans);
+  for (int i = 0; same && i < a->spread_count; i++) {
+    const struct spread *first = &a->spreads[i], *second = &b->spreads[i];
+    same = !memcmp(first, second, offsetof(struct spread, course)) &&
+           (first->course == second->course || !courses_differ(first->course, second->course));
+  }
+  return same;
+}
+
 // Twins share their views.
 static bool are_alike(const struct link *a, const struct link *b) {
-  if (!a->is_host || !b->is_host)
-    return a->views == b->views;
   bool same = a->band == b->band && a->view_count == b->view_count;
-  for (int i = 0; same && i < a->view_count; i++)
-    same = a->views[i].access == b->views[i].access && a->views[i].low == b->views[i].low &&
-           a->views[i].high == b->views[i].high;
+  for (int depth = 0; same && depth < a->band; depth++)
+    same = a->counts[depth] == b->counts[depth];
+  for (int i = 0; same && a->views != b->views && i < a->view_count; i++)
+    same = views_are_alike(&a->views[i], &b->views[i]);
   return same;
 }
 

@@ -64,24 +64,11 @@ struct built_loop cpu_open_middle(const struct block *block, LLVMValueRef stop) 
                     build_op_constant(ir, LLVMUDiv, points, block->rows->width), 1);
 }
 
-// A row takes what it can from the shuffles of the row below, which then takes it back as a twin.
-static void lend_upwards(struct widener *upper, const struct widener *lower) {
-  EACH (load, upper->nest->accesses) {
-    LLVMValueRef vector = map_get(&lower->shuffled, load);
-    const struct access *twin = vector ? blocks_find_twin(upper->nest, load) : NULL;
-    if (twin && !map_get(&upper->shuffled, twin))
-      map_put(upper->nest->arena, &upper->shuffled, twin, vector);
-  }
-}
-
 void cpu_build_middle(struct block *block, struct built_loop loop) {
   LLVMBuilderRef ir = block->rows->ir;
   LLVMValueRef points = LLVMBuildNSWMul(ir, loop.counter, build_word(ir, block->rows->width), "");
-  for (int i = 0; i < block->count; i++) {
-    wide_shuffle_neighbours(&block->rows[i], points);
-    if (i)
-      lend_upwards(&block->rows[i - 1], &block->rows[i]);
-  }
+  for (int i = 0; i < block->count; i++)
+    wide_shuffle_neighbours(block->rows, block->count, i, points);
   cpu_build_column(block, LLVMBuildNSWAdd(ir, block->start, points, ""), NULL);
 }
 

@@ -90,6 +90,10 @@ void cpu_build_blocks(struct cpu_builder *builder);
 
 void cpu_build_pairs(struct cpu_builder *first, struct cpu_builder *second);
 
+// In shortcuts.c
+
+void cpu_build_shortcuts(struct cpu_builder *builder, LLVMValueRef table);
+
 // In leaning.c
 
 // Both loops of a wavefront whose rows have so many columns, for a STENCIL_LAG that is not zero.

@@ -14,6 +14,7 @@
 #include "passes/support/bridge.h"
 
 enum parameter { WORDS, FIRST, END, STATE, SHIFTS, PARAMETERS };
+enum { WHOLE_BLOCKS = STENCIL_PAIRS | STENCIL_SHORTCUTS }; // the variants that take only those
 
 static LLVMValueRef load_invariant(struct point_builder *point, LLVMValueRef value) {
   struct cpu_builder *builder = (struct cpu_builder *)point;
@@ -304,7 +305,7 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
       .ir = ir,
       .words = &kernels->words,
       .bypasses = bypasses,
-      .drops = flags & (STENCIL_DROPS | STENCIL_PAIRS),
+      .drops = flags & (STENCIL_DROPS | WHOLE_BLOCKS),
       .vector_bytes = cpu_level_of(nest->host, level)->vector_bytes,
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   builder.word_list = LLVMGetParam(builder.function, WORDS);
@@ -312,12 +313,15 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
   start_kernel(&builder);
   if (turned)
     hand_on_turned(&builder, turned);
-  if (nest->plan->joins_rows && flags != STENCIL_PAIRS)
+  if (nest->plan->joins_rows && !(flags & WHOLE_BLOCKS))
     join_rows(&builder);
 
   if (nest->plan->leans)
     lean_if_asked(&builder);
-  (flags == STENCIL_PAIRS ? build_pairs : build_loops)(&builder);
+  if (flags == STENCIL_SHORTCUTS)
+    cpu_build_shortcuts(&builder, LLVMGetParam(builder.function, STATE));
+  else
+    (flags == STENCIL_PAIRS ? build_pairs : build_loops)(&builder);
   align_local_arrays(&builder);
 
   if (bypasses) {
@@ -348,7 +352,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
                       enum stencil_cpu_level level, enum stencil_variant_flag flags) {
   struct plan *plan = nest->plan;
   LLVMValueRef turned = NULL;
-  if (plan->turned && !(flags & (STENCIL_BYPASSES | STENCIL_PAIRS)) &&
+  if (plan->turned && !(flags & (STENCIL_BYPASSES | WHOLE_BLOCKS)) &&
       cpu_narrowest_masked_of(cpu_level_of(nest->host, level)->vector_bytes) <=
           (int)sizeof(float)) {
     turned_enter(nest, plan->turned);

@@ -57,7 +57,8 @@ void wide_start_neighbours(struct widener *widener) {
   }
 }
 
-void wide_shuffle_neighbours(struct widener *widener, LLVMValueRef points) {
+void wide_shuffle_neighbours(struct widener *rows, int count, int own, LLVMValueRef points) {
+  struct widener *widener = &rows[own];
   EACH (load, widener->nest->accesses) {
     const struct leader *leader = map_get(&widener->leaders, load);
     if (!leader)
@@ -65,9 +66,14 @@ void wide_shuffle_neighbours(struct widener *widener, LLVMValueRef points) {
     LLVMValueRef now = build_load(widener, load, leader->start, points);
     LLVMValueRef before = LLVMBuildLoad2(widener->ir, LLVMTypeOf(now), leader->before, "");
     LLVMBuildStore(widener->ir, now, leader->before);
-    EACH (other, widener->nest->accesses)
-      if (plan_of(widener, other)->leader == load)
-        map_put(widener->nest->arena, &widener->shuffled, other,
-                wide_join(widener, before, now, plan_of(widener, other)->distance));
+    for (int row = 0; row < count; row++)
+      EACH (other, widener->nest->accesses) {
+        int distance = other->is_write || map_get(&rows[row].shuffled, other)
+                           ? STENCIL_NONE
+                           : blocks_find_distance(widener->nest, load, own - row, other);
+        if (distance != STENCIL_NONE)
+          map_put(widener->nest->arena, &rows[row].shuffled, other,
+                  wide_join(widener, before, now, distance));
+      }
   }
 }

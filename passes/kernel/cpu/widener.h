@@ -116,8 +116,9 @@ LLVMValueRef wide_join(const struct widener *widener, LLVMValueRef before, LLVMV
                        int count);
 // Before a loop along a row, which starts at the builder's counters and has a whole vector.
 void wide_start_neighbours(struct widener *widener);
-// Fills `shuffled`, at the start of the iteration that has this many points before it.
-void wide_shuffle_neighbours(struct widener *widener, LLVMValueRef points);
+// Fills `shuffled` in all the rows of a block from the leaders of one, at the start of the
+// iteration that has this many points before it.
+void wide_shuffle_neighbours(struct widener *rows, int count, int own, LLVMValueRef points);
 
 // In block.c
 
