@@ -135,16 +135,25 @@ bool blocks_are_whole(struct nest *nest) {
   return true;
 }
 
+static int count_shared_loads(struct nest *nest, int place) {
+  int count = 0;
+  EACH (access, nest->accesses)
+    count += lanes_of(nest, access)->step && access->split.strides[nest->plan->order[place]] &&
+             find_twin(nest, place, access) && find_twin(nest, place, access) != access;
+  return count;
+}
+
 // The rows of a plane are still in the nearest cache when they are loaded again, and planes are
 // not.
 static int choose_joined(struct nest *nest) {
+  enum { STREAMS_A_SHARED_LOAD = 3 };
   if (nest->plan->borders || !blocks_are_independent(nest))
     return STENCIL_NONE;
-  for (int place = nest->band > 2 ? nest->band - 3 : 0; place < nest->band - 1; place++)
-    EACH (access, nest->accesses)
-      if (lanes_of(nest, access)->step && access->split.strides[nest->plan->order[place]] &&
-          find_twin(nest, place, access) && find_twin(nest, place, access) != access)
-        return place;
+  for (int place = nest->band > 2 ? nest->band - 3 : 0; place < nest->band - 1; place++) {
+    int shared = count_shared_loads(nest, place);
+    if (place < nest->band - 2 ? shared : STREAMS_A_SHARED_LOAD * shared >= count_streams(nest))
+      return place;
+  }
   return STENCIL_NONE;
 }
 

@@ -48,32 +48,33 @@ static int32_t label_before(const struct steps *steps, int index) {
   return index ? steps->items[index - 1].label : LABEL_NONE;
 }
 
-// Returns the index of the step that then starts there.
-static int split_at(struct steps *steps, int64_t place) {
-  int index = count_up_to(steps, place);
-  if (index && steps->items[index - 1].from == place)
-    return index - 1;
-  memmove(steps->items + index + 1, steps->items + index,
-          (size_t)(steps->count++ - index) * sizeof *steps->items);
-  steps->items[index] = (struct step){place, label_before(steps, index)};
-  return index;
-}
-
-// Joins a label into those from `first` up to `end`.
+// Joins a label into those from `first` up to `end`, a few steps at a time. Most calls only move
+// one.
 static void paint(struct labeller *labeller, struct steps *steps, int64_t first, int64_t end,
                   int32_t label) {
-  if (first >= end || !RESERVE(labeller, steps))
-    return;
-  int start = split_at(steps, first), stop = split_at(steps, end), kept = start;
-  for (int i = start; i <= stop; i++) {
-    struct step step = steps->items[i];
-    step.label = i < stop ? join(labeller, step.label, label) : step.label;
-    if (step.label != label_before(steps, kept))
-      steps->items[kept++] = step;
+  enum { AT_ONCE = 8 };
+  while (first < end && RESERVE(labeller, steps)) {
+    struct step fresh[AT_ONCE + 1];
+    int start = count_up_to(steps, first - 1), next = start, count = 0;
+    int32_t old = label_before(steps, start), last = old;
+    for (int visited = 0;; visited++) {
+      if (next < steps->count && steps->items[next].from == first)
+        old = steps->items[next++].label;
+      bool stops = first == end || visited == AT_ONCE;
+      int32_t joined = stops ? old : join(labeller, old, label);
+      if (joined != last)
+        fresh[count++] = (struct step){first, last = joined};
+      if (stops)
+        break;
+      first = next < steps->count ? min64(steps->items[next].from, end) : end;
+    }
+    if (start + count != next)
+      memmove(steps->items + start + count, steps->items + next,
+              (size_t)(steps->count - next) * sizeof *steps->items);
+    steps->count += start + count - next;
+    while (count--)
+      steps->items[start + count] = fresh[count];
   }
-  memmove(steps->items + kept, steps->items + stop + 1,
-          (size_t)(steps->count - stop - 1) * sizeof *steps->items);
-  steps->count -= stop + 1 - kept;
 }
 
 struct range labels_hull(const struct reach *reach, struct run indices) {
