@@ -18,7 +18,7 @@
 #include "passes/implied.h"
 #include "passes/nest/validate.h"
 #include "passes/normalise/crossings.h"
-#include "passes/plan/plan.h"
+#include "passes/plan/partners.h"
 #include "passes/plan/shortcuts.h"
 #include "passes/search.h"
 #include "passes/support/marker.h"
@@ -49,6 +49,21 @@ static void let_results_come_late(struct search *search) {
     }
 }
 
+static void plan_all(struct search *search) {
+  bool copies = shortcuts_has_long_move(search->module);
+  EACH (found, search->found)
+    copies |= shortcuts_is_copy(found.nest);
+  struct nest *sweep = NULL; // the last
+  EACH (found, search->found) {
+    found.nest->may_be_copied_back = copies;
+    deliveries_find(found.nest);
+    plan(found.nest);
+    if (sweep)
+      partners_plan(sweep, found.nest);
+    sweep = found.nest->band > 1 ? found.nest : sweep;
+  }
+}
+
 static void run_stages(void *context) {
   struct search *search = context;
   struct arena *arena = &search->arena;
@@ -62,15 +77,8 @@ static void run_stages(void *context) {
   EACH (found, search->found)
     if (last >= STAGE_DESCRIBE)
       validate_description(found.nest);
-  bool copies = shortcuts_has_long_move(module);
-  EACH (found, search->found)
-    copies |= last >= STAGE_PLAN && shortcuts_is_copy(found.nest);
-  EACH (found, search->found)
-    if (last >= STAGE_PLAN) {
-      found.nest->may_be_copied_back = copies;
-      deliveries_find(found.nest);
-      plan(found.nest);
-    }
+  if (last >= STAGE_PLAN)
+    plan_all(search);
 
   // Nest by nest, so that the kernels of only one are in memory, and the remarks stay in order.
   unsigned parts = 0;

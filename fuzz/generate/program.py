@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from fuzz.choices import Choices
-from fuzz.generate import grids, solvers
+from fuzz.generate import grids, sequences, solvers
 from fuzz.generate.grids import Domain, Grid
 from fuzz.generate.nests import END, START
 from fuzz.generate.point import MOST_RADIUS
@@ -102,6 +102,14 @@ def _add_grids(choices: Choices, domain: Domain, ring: int, overlaps: bool) -> G
     return domain.grids[-1] if len(domain.grids) > ring else None
 
 
+def _sequence(choices: Choices, domain: Domain) -> tuple[list[str], bool]:
+    design, overlaps = grids.design(choices.part("design"), domain, True), choices.chance(0.2)
+    for name in sequences.NAMES:
+        within = domain.grids[0] if overlaps and name == sequences.NAMES[2] else None
+        domain.grids.append(grids.allocate(domain, design, name, within))
+    return sequences.sequence(choices.part("region"), domain), overlaps
+
+
 def _body(
     choices: Choices, part: Choices, domain: Domain, is_solver: bool
 ) -> tuple[list[str], bool]:
@@ -135,7 +143,8 @@ def generate(
     scope, part = Scope(choices.part("scope")), choices.part("domain")
     rank = part.weighted((6, 2), (1, 1), (3, 3))
     names = [f"n{axis}" for axis in range(rank)]
-    shapes = (solvers.SHAPES if is_solver else SHAPES)[rank]
+    is_sequence = is_solver and rank == 2 and choices.part("sequence").chance(0.5)
+    shapes = sequences.SHAPES if is_sequence else (solvers.SHAPES if is_solver else SHAPES)[rank]
     constants = _sizes(part, shapes, part.pick([0, 2, 3])) if part.odd(0.12) else []
     if constants:
         pairs = zip(names, constants, strict=True)
@@ -145,7 +154,10 @@ def generate(
         sizes = [scope.declare("int {}", name, f"size_{name}") for name in names]
         domain = Domain(scope, sizes, False, process)
 
-    body, overlaps = _body(choices, part, domain, is_solver)
+    if is_sequence:
+        body, overlaps = _sequence(choices.part("steps"), domain)
+    else:
+        body, overlaps = _body(choices, part, domain, is_solver)
     trials, states = list[str](), list[State]()
     for shape in range(4 if constants or is_solver else 7):
         if (trial := choices.part("trial")).chance(0.999):

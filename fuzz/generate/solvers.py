@@ -78,7 +78,7 @@ def _mean(domain: Domain, grid: Grid, border: str, reach: int) -> str:
     return f"({' + '.join(terms)}) / {len(terms) + 1}"
 
 
-def _faces(choices: Choices, domain: Domain, grid: Grid) -> list[str]:
+def faces(choices: Choices, domain: Domain, grid: Grid) -> list[str]:
     """Insulates or joins the two ends of an axis."""
     axis = choices.between(0, domain.rank - 1)
     counters, size = list("ijk"[: domain.rank]), domain.sizes[axis]
@@ -194,7 +194,7 @@ def solver(choices: Choices, domain: Domain) -> list[str]:
     residual = _residual(choices.part("residual"), domain, grids[0])
     step = _step(choices.part("step"), domain, grids, residual)
     for part in choices.some("faces", 2, 0.15):
-        step += _faces(part, domain, grids[0])
+        step += faces(part, domain, grids[0])
     for part in choices.some("host", 2, 0.15):
         step += regions.host_statement(part, domain, grids)
     if choices.chance(0.3):

@@ -146,11 +146,12 @@ static int add_access(struct emitter *emitter, const struct access *access) {
   entry.origin = access->array->base && !access->array->has_rows
                      ? words_for_value(&emitter->kernels->words, access->array->base)
                      : STENCIL_NONE;
-  entry.flags =
-      (access->is_write ? STENCIL_WRITE : STENCIL_READ) | (access->always ? STENCIL_ALWAYS : 0) |
-      (plan_for(nest, access)->frozen ? STENCIL_FROZEN : 0) |
-      (access->covered ? STENCIL_COVERED : 0) | (access->distinct ? STENCIL_DISTINCT : 0) |
-      (access->speculated ? STENCIL_SPECULATED : 0);
+  entry.flags = (access->is_write ? STENCIL_WRITE : STENCIL_READ) |
+                (access->always ? STENCIL_ALWAYS : 0) |
+                (plan_for(nest, access)->frozen ? STENCIL_FROZEN : 0) |
+                (access->covered ? STENCIL_COVERED : 0) |
+                (access->distinct || plan_for(nest, access)->distinct ? STENCIL_DISTINCT : 0) |
+                (access->speculated ? STENCIL_SPECULATED : 0);
   if (apart_from_writes(emitter->nest, access))
     entry.flags |= STENCIL_APART;
   if (nest->clauses->independent && has_computed_store(nest, access->array))
@@ -426,24 +427,52 @@ static void emit_gpu_variant(struct emitter *emitter, value_list *variants,
     emit_link(emitter, variant);
 }
 
-static void set_taps(struct emitter *emitter, LLVMValueRef *variant, const struct stencil_tap *taps,
-                     int count, int level) {
+static LLVMValueRef variable_of(struct nest *nest) {
+  if (!nest->variable) {
+    LLVMTypeRef words = LLVMArrayType2(build_word_type(nest->builder),
+                                       sizeof(struct stencil_site) / sizeof(int64_t));
+    nest->variable = LLVMAddGlobal(nest->module, words, SITE_VARIABLE);
+    LLVMSetLinkage(nest->variable, LLVMPrivateLinkage);
+    LLVMSetInitializer(nest->variable, LLVMConstNull(words));
+  }
+  return nest->variable;
+}
+
+static void set_taps(struct emitter *emitter, LLVMValueRef *variant, LLVMValueRef taps, int count,
+                     int level) {
   struct nest *nest = emitter->nest;
-  OF(variant, taps) = emit_bytes(emitter, taps, sizeof *taps * count);
+  OF(variant, taps) = taps;
   OF(variant, tap_count) = build_word(nest->builder, count);
   OF(variant, lanes) = build_word(nest->builder, cpu_level_of(nest->host, level)->vector_bytes /
                                                      nest->plan->blocks->store->size);
 }
 
-static void emit_pair(struct emitter *emitter, LLVMValueRef *variant, int level) {
-  struct nest *nest = emitter->nest;
+// The emitter is that of the second.
+static void fill_taps(const struct emitter *emitter, struct pairs *pairs) {
   LIST(struct stencil_tap) taps = {0};
-  EACH (tap, nest->plan->pairs->taps)
-    PUSH(nest->arena, taps,
+  EACH (tap, pairs->taps)
+    PUSH(emitter->nest->arena, taps,
          {emitter->entries[tap.load->index],
           {tap.columns, tap.rows},
-          emitter->entries[tap.store->index]});
-  set_taps(emitter, variant, taps.items, taps.count, level);
+          pairs->entries[tap.store->index]});
+  LLVMSetInitializer(pairs->tap_table,
+                     LLVMConstStringInContext2(emitter->context, (const char *)taps.items,
+                                               sizeof *taps.items * taps.count, false));
+}
+
+static void emit_pair(struct emitter *emitter, LLVMValueRef *variant, int level) {
+  struct nest *nest = emitter->nest;
+  struct pairs *pairs = nest->plan->pairs;
+  if (!pairs->tap_table) {
+    pairs->entries = emitter->entries;
+    pairs->tap_table =
+        emit_bytes(emitter, NEW_ARRAY(nest->arena, struct stencil_tap, pairs->taps.count),
+                   sizeof(struct stencil_tap) * pairs->taps.count);
+  }
+  if (pairs->second == nest)
+    fill_taps(emitter, pairs);
+  set_taps(emitter, variant, pairs->tap_table, pairs->taps.count, level);
+  OF(variant, second) = variable_of(pairs->second);
 }
 
 static void emit_shortcuts(struct emitter *emitter, LLVMValueRef *variant, int level) {
@@ -452,7 +481,8 @@ static void emit_shortcuts(struct emitter *emitter, LLVMValueRef *variant, int l
   EACH (store, nest->accesses)
     if (store->is_write)
       PUSH(nest->arena, taps, {.store = emitter->entries[store_at]});
-  set_taps(emitter, variant, taps.items, taps.count, level);
+  set_taps(emitter, variant, emit_bytes(emitter, taps.items, sizeof *taps.items * taps.count),
+           taps.count, level);
 }
 
 static void emit_variants(struct emitter *emitter, const char *prefix) {
@@ -535,11 +565,7 @@ static void emit_functions(struct emitter *emitter) {
 LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const char *prefix) {
   struct emitter emitter = {
       .nest = nest, .kernels = kernels, .context = LLVMGetModuleContext(nest->module)};
-  LLVMTypeRef words =
-      LLVMArrayType2(build_word_type(nest->builder), sizeof(struct stencil_site) / sizeof(int64_t));
-  nest->variable = MEMBER(&emitter, variable) = LLVMAddGlobal(nest->module, words, SITE_VARIABLE);
-  LLVMSetLinkage(nest->variable, LLVMPrivateLinkage);
-  LLVMSetInitializer(nest->variable, LLVMConstNull(words));
+  MEMBER(&emitter, variable) = variable_of(nest);
   MEMBER(&emitter, file) = emit_string(&emitter, location_file(nest->arena, nest->location));
   MEMBER(&emitter, function) = emit_string(&emitter, names_demangle(nest->arena, nest->host_name));
   SET_NUMBER(&emitter, lanes, lanes_fewest_in_piece(nest));
@@ -553,6 +579,8 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   emit_deliveries(&emitter);
   emit_functions(&emitter);
   emit_variants(&emitter, prefix);
+  if (nest->plan->follows && nest->plan->follows->tap_table)
+    fill_taps(&emitter, nest->plan->follows);
   MEMBER(&emitter, text) = emit_bytes(&emitter, emitter.text.items, emitter.text.count);
 
   SET_NUMBER(&emitter, kernel_words, kernels->kernel_words);

@@ -101,6 +101,11 @@ static const char *build_gpu_kernels(struct nest *nest, struct kernels *kernels,
 
 void variants_build(struct nest *nest, struct kernels *kernels) {
   *kernels = (struct kernels){.words = {.nest = nest}, .cpu = new_module(nest, "cpu")};
+  struct pairs *pairs = nest->plan->pairs;
+  if (nest->plan->follows)
+    kernels->words = *nest->plan->follows->words;
+  if (pairs && pairs->second != nest)
+    (pairs->words = NEW(nest->arena, struct words))->nest = pairs->second;
   LLVMSetTarget(kernels->cpu, LLVMGetTarget(nest->module));
   build_cpu_kernels(nest, kernels);
   EACH (array, nest->arrays)

@@ -54,7 +54,9 @@ const struct access *blocks_find_twin(struct nest *nest, const struct access *lo
 
 bool blocks_may_follow(struct nest *nest, const struct access *store, const struct access *load) {
   return store->is_write && !load->is_write && store->index < load->index &&
-         !plan_for(nest, load)->frozen;
+         !plan_for(nest, load)->frozen &&
+         !(plan_for(nest, load)->distinct && plan_for(nest, store)->distinct &&
+           load->array != store->array);
 }
 
 static bool may_be_plain(const struct nest *nest) {
@@ -95,6 +97,61 @@ static bool may_overlap(struct nest *nest) {
         return false;
   }
   return true;
+}
+
+static int find_first_late(struct nest *nest) {
+  int first = 0;
+  EACH (store, nest->accesses)
+    EACH (load, nest->accesses)
+      if (store->is_write &&
+          (!store->always || !lanes_of(nest, store)->step || lanes_of(nest, store)->is_dead ||
+           blocks_may_follow(nest, store, load)))
+        first = store_at + 1;
+  return first;
+}
+
+// Whether a point is sure to load a neighbour of this too, so that it cannot work in place.
+static bool is_in_window(struct nest *nest, const struct access *load) {
+  EACH (other, nest->accesses) {
+    if (other->array != load->array || !other->always || !accesses_is_regular(nest, other))
+      continue;
+    int64_t bytes = bytes_after(nest, 0, load, 0, other);
+    if (bytes == load->size || bytes == -load->size)
+      return true;
+    for (int place = 0; bytes && place < nest->band - 1; place++)
+      if (!bytes_after(nest, place, load, 1, other) || !bytes_after(nest, place, other, 1, load))
+        return true;
+  }
+  return false;
+}
+
+static bool is_updated(const struct nest *nest, const struct array *array) {
+  const struct form *address = NULL;
+  EACH (access, nest->accesses)
+    if (access->array == array &&
+        (!access->always || !access->address || (address && address != access->address)))
+      return false;
+    else if (access->array == array)
+      address = access->address;
+  return array->is_read && array->is_written;
+}
+
+// In a stencil of several fields, the loads of one need then not wait for the store of another.
+static void keep_fields_apart(struct nest *nest) {
+  bool follows_store = false, has_window = false;
+  EACH (access, nest->accesses) {
+    follows_store |= access->is_write;
+    if (access->array->is_written || !access->always || !lanes_of(nest, access)->step ||
+        !accesses_is_regular(nest, access) || !is_in_window(nest, access))
+      continue;
+    has_window = true;
+    plan_for(nest, access)->frozen |= follows_store;
+  }
+  int updated = 0;
+  EACH (array, nest->arrays)
+    updated += is_updated(nest, array);
+  EACH (access, nest->accesses)
+    plan_for(nest, access)->distinct = has_window && updated > 1 && is_updated(nest, access->array);
 }
 
 // Whether no access before this one lies a constant away.
@@ -138,8 +195,9 @@ bool blocks_are_whole(struct nest *nest) {
 static int count_shared_loads(struct nest *nest, int place) {
   int count = 0;
   EACH (access, nest->accesses)
-    count += lanes_of(nest, access)->step && access->split.strides[nest->plan->order[place]] &&
-             find_twin(nest, place, access) && find_twin(nest, place, access) != access;
+    count += lanes_of(nest, access)->step && starts_stream(nest, access) &&
+             access->split.strides[nest->plan->order[place]] && find_twin(nest, place, access) &&
+             find_twin(nest, place, access) != access;
   return count;
 }
 
@@ -243,11 +301,13 @@ struct blocks *blocks_plan(struct nest *nest) {
     if (!store->is_write || !store->always || !accesses_is_regular(nest, store) ||
         !lanes_of(nest, store)->step || (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind))
       continue;
+    keep_fields_apart(nest);
     struct blocks *blocks = NEW(nest->arena, struct blocks);
     *blocks = (struct blocks){widening,
                               store,
                               choose_joined(nest),
                               may_overlap(nest),
+                              find_first_late(nest),
                               count_streams(nest),
                               count_streams(nest) > MOST_UNAIDED_STREAMS ||
                                   (nest->band > 2 && store->array->has_rows),

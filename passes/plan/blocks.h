@@ -21,12 +21,13 @@ struct blocks {
   const struct access *store; // that is aligned
   int joined;       // the place in the order of the loop whose rows join into blocks, or none
   bool may_overlap; // the vectors of a row, unless a load follows a store to its address
+  int first_late;   // no load follows a store from this access on, so those can be made last
   int streams;      // rows that it walks along
   bool prefetches;  // the processor would lose track of its rows
   struct neighbour *neighbours; // by access
 };
 
-// Needs the lanes. Null for any other kind of row.
+// Needs the lanes, and may freeze loads. Null for any other kind of row.
 struct blocks *blocks_plan(struct nest *nest);
 
 bool blocks_joins(const struct nest *nest, int vector_bytes);

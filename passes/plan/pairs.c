@@ -8,28 +8,35 @@
 
 enum { MOST_ACCESSES = 16, MOST_LAG = 2 };
 
-static bool is_simple(struct nest *nest) {
+bool pairs_suit(struct nest *nest) {
   EACH (access, nest->accesses)
     if (access->split.terms.count)
       return false;
-  return blocks_are_whole(nest) && !nest->results.count && nest->accesses.count <= MOST_ACCESSES;
+  return blocks_are_whole(nest) && !nest->plan->divides_as_reals &&
+         nest->accesses.count <= MOST_ACCESSES;
+}
+
+bool pairs_find_offsets(struct nest *nest, const struct access *access, const struct form *distance,
+                        struct pair_tap *tap) {
+  const struct form *stride = access->split.strides[nest->plan->order[0]];
+  for (int rows = -2 * MOST_LAG; stride && rows <= 2 * MOST_LAG; rows++) {
+    const struct form *rest = form_add(&nest->forms, distance, -rows, stride);
+    int64_t bytes = form_is_constant(rest) ? form_constant_part(rest) : INT32_MAX;
+    if (bytes % access->size == 0 &&
+        llabs(bytes / access->size) <= 2 * (int64_t)STENCIL_PAIR_REACH) {
+      *tap = (struct pair_tap){.rows = rows, .columns = (int)(bytes / access->size)};
+      return true;
+    }
+  }
+  return false;
 }
 
 // Whether `load` is where `first` is some points away, and then which.
 static bool find_offsets(struct nest *nest, const struct access *first, const struct access *load,
                          struct pair_tap *tap) {
-  const struct form *stride = first->split.strides[nest->plan->order[0]];
-  const struct form *distance = form_add(&nest->forms, load->address, -1, first->address);
-  for (int rows = -2 * MOST_LAG; !load->is_write && stride && rows <= 2 * MOST_LAG; rows++) {
-    const struct form *rest = form_add(&nest->forms, distance, -rows, stride);
-    int64_t bytes = form_is_constant(rest) ? form_constant_part(rest) : INT32_MAX;
-    if (load->type == first->type && bytes % first->size == 0 &&
-        llabs(bytes / first->size) <= 2 * (int64_t)STENCIL_PAIR_REACH) {
-      *tap = (struct pair_tap){load, NULL, rows, (int)(bytes / first->size)};
-      return true;
-    }
-  }
-  return false;
+  return !load->is_write && load->type == first->type &&
+         pairs_find_offsets(nest, first, form_add(&nest->forms, load->address, -1, first->address),
+                            tap);
 }
 
 static bool has_tap(const struct pairs *pairs, const struct access *load) {
@@ -66,9 +73,10 @@ static bool add_window(struct nest *nest, struct pairs *pairs, const struct acce
 
 // The fields of a step are most likely stored in the order of their windows.
 struct pairs *pairs_plan(struct nest *nest) {
-  if (!is_simple(nest))
+  if (!pairs_suit(nest))
     return NULL;
   struct pairs *pairs = NEW(nest->arena, struct pairs);
+  pairs->second = nest;
   EACH (store, nest->accesses) {
     bool is_fed = !store->is_write;
     EACH (load, nest->accesses)
@@ -85,6 +93,9 @@ int pairs_rows(const struct nest *nest, int vector_bytes) {
   const struct pairs *pairs = nest->plan->pairs;
   if (!pairs || 2 * vector_bytes < LINE_BYTES)
     return 0;
+  if (pairs->second != nest && (nest->plan->blocks->joined == STENCIL_NONE ||
+                                pairs->second->plan->blocks->joined == STENCIL_NONE))
+    return 1;
   return vector_bytes == LINE_BYTES && (pairs->taps.count <= FEW_TAPS || pairs->lag > 1)
              ? STENCIL_PAIR_ROWS
              : BLOCK_ROWS;

@@ -13,8 +13,21 @@ struct pair_tap {
 
 struct pairs {
   LIST(struct pair_tap) taps;
-  int lag; // in rows
+  int lag;             // in rows
+  struct nest *second; // the same nest, or one of partners.h
+
+  // What the first leaves for a partner, which is built later.
+  struct words *words;    // that the pair's kernel needs of the second
+  const int *entries;     // of the first's accesses, in its descriptor
+  LLVMValueRef tap_table; // to be filled in
 };
+
+// Whether it could be either half of a pair. Needs the blocks.
+bool pairs_suit(struct nest *nest);
+
+// Whether a distance in bytes is a few rows and columns of an access, and then which.
+bool pairs_find_offsets(struct nest *nest, const struct access *access, const struct form *distance,
+                        struct pair_tap *tap);
 
 // Needs the blocks. Null if the nest is unlikely to feed itself, or would not gain.
 struct pairs *pairs_plan(struct nest *nest);

@@ -48,6 +48,7 @@ struct bins {
 
 struct access_plan {
   bool frozen;           // as described, or because this plan relies on it
+  bool distinct;         // only for the latter
   int prefetch;          // the accesses that lead the way along one row share a number, from 1
   struct window *window; // that holds it on a GPU, or null
   int offsets[STENCIL_MAX_DEPTH]; // from the window's first access, in points
@@ -61,7 +62,7 @@ struct plan {
   struct borders *borders; // or null
   const struct lanes *lanes;
   const struct blocks *blocks;        // or null
-  const struct pairs *pairs;          // or null
+  struct pairs *pairs, *follows;      // of which it is the first, and the partner; or null
   bool divides_as_reals, hides_flags; // see lanes_is_quotient
   bool has_shortcuts;                 // as in shortcuts.h
   bool leans;                         // as for STENCIL_LAG

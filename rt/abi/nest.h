@@ -254,8 +254,9 @@ enum stencil_variant_flag {
   STENCIL_FUSES = 4,    // it makes several launches in one
   STENCIL_DROPS = 8,    // it leaves the results out, and does not touch the state
   // It makes two launches of a band of two in one pass, and gets the words of the second for its
-  // state. Its box is of the first, in whole vectors and multiples of STENCIL_PAIR_ROWS. That of
-  // the second lies one vector and the taps' greatest number of rows before.
+  // state. Its box is of the first, in whole vectors and multiples of STENCIL_PAIR_ROWS; `first`
+  // goes on with where that of the second starts. By the taps, that lies one vector and their
+  // greatest number of rows, if any is positive, before.
   STENCIL_PAIRS = 16,
   // It leaves the results out, and gets a table for its state. For each row of its box, in a band
   // of two, that has STENCIL_MAX_SHORTCUTS words: where the store of each tap goes at counter zero.
@@ -269,8 +270,9 @@ enum { STENCIL_PAIR_ROWS = 4, STENCIL_PAIR_REACH = 4 }; // the latter in columns
 // One way to run a nest, other than its original loop. Every member has 64 bits.
 struct stencil_variant {
   int64_t flags, level;
-  stencil_kernel *kernel; // on the CPU
-  int64_t lanes;          // of a pair or a shortcut
+  stencil_kernel *kernel;            // on the CPU
+  int64_t lanes;                     // of a pair or a shortcut
+  const struct stencil_site *second; // the variable of a pair's second nest
 
   const struct stencil_image *images; // on a GPU; at least one
   int64_t image_count;

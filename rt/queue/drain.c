@@ -77,9 +77,7 @@ static void choose_kernels(const struct batch *batch) {
     stencil_kernel *best = entry->kind == ENTRY_LAUNCH ? bypass_kernel(entry->launch) : NULL;
     if (best && best != entry->kernel && writes_for_later(&batch->schedule, i))
       entry->kernel = best;
-    const struct entry *earlier = last_of_same_nest(batch->entries, i);
-    if (earlier)
-      pairs_match(earlier, entry);
+    pairs_match(batch->entries + i, batch->schedule.end - i);
   }
 }
 

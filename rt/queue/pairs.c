@@ -21,58 +21,101 @@ static int64_t lag_of(const struct stencil_variant *variant) {
   return lag;
 }
 
-// Whether all that one view has of the other is within so many rows and STENCIL_PAIR_REACH columns.
-// Two points of one view must then be further apart than that, also around the end of a row.
-static bool is_near(const struct launch *launch, const struct view *a, const struct view *b,
-                    int64_t lag) {
+// A view of a launch, by rows and columns.
+struct grid {
+  int64_t base, pitch, size, columns;
+};
+
+// Its size is zero unless the elements of its rows lie side by side.
+static struct grid grid_of(const struct launch *launch, const struct view *view) {
   const int64_t *order = launch->nest->order;
-  int64_t pitch = a->strides[order[0]], size = a->access->size;
-  if (a->spread_count || b->spread_count || b->access->size != size ||
-      a->strides[order[1]] != size || b->strides[order[1]] != size || b->strides[order[0]] != pitch)
+  bool is_dense =
+      !view->empty && !view->spread_count && view->strides[order[1]] == view->access->size;
+  return (struct grid){view->base, view->strides[order[0]], is_dense ? view->access->size : 0,
+                       launch->counts[order[1]]};
+}
+
+// Whether a point of `b` meets only the point of `a` whose counters are so many rows, and then
+// `columns`, greater. So no row may reach around into the next.
+static bool meets_at(struct grid a, struct grid b, int64_t rows, int64_t *columns) {
+  int64_t bytes = b.base - a.base - rows * a.pitch;
+  if (!a.size || a.size != b.size || a.pitch != b.pitch || bytes % a.size)
     return false;
-  for (int64_t rows = -lag; rows <= lag; rows++) {
-    int64_t rest = abs64(a->base - b->base - rows * pitch);
-    if (rest <= STENCIL_PAIR_REACH * size && rest % size == 0)
-      return abs64(pitch) >= launch->counts[order[1]] * size + rest;
-  }
+  *columns = bytes / a.size;
+  return (max64(*columns + b.columns, a.columns) - min64(*columns, 0)) * a.size <= abs64(a.pitch);
+}
+
+// Whether the pair's order has each point of `a` before those of `b` that it meets.
+static bool is_before(struct grid a, struct grid b, const int64_t *ahead, int64_t lag) {
+  for (int64_t rows = lag, columns; rows >= -STENCIL_PAIR_REACH; rows--)
+    if (meets_at(a, b, rows - ahead[0], &columns))
+      return columns + ahead[1] <= STENCIL_PAIR_REACH;
+  return false;
+}
+
+// Finds by how much the counters of the second lead, as the first tap has it.
+static bool find_lead(const struct launch *first, const struct launch *second,
+                      const struct stencil_tap *tap, int64_t *ahead) {
+  struct grid store = grid_of(first, &first->views[tap->store]);
+  struct grid load = grid_of(second, &second->views[tap->access]);
+  for (int64_t rows = -2 * (int64_t)STENCIL_PAIR_REACH, columns;
+       rows <= 2 * (int64_t)STENCIL_PAIR_REACH; rows++)
+    if (meets_at(store, load, rows, &columns)) {
+      ahead[0] = tap->offsets[1] - rows, ahead[1] = tap->offsets[0] - columns;
+      return true;
+    }
+  return false;
+}
+
+static bool is_written(const struct link *link, const struct view *load, const struct view *store) {
+  EACH_VIEW (other, link)
+    if (other != store && view_has(other, STENCIL_WRITE) && hulls_meet(other, load))
+      return true;
   return false;
 }
 
 static bool may_pair(const struct entry *earlier, const struct entry *later,
-                     const struct stencil_variant *variant) {
-  const struct launch *launch = earlier->launch;
-  const int64_t *order = launch->nest->order;
-  if (launch->counts[order[1]] != later->launch->counts[order[1]] ||
-      launch->counts[order[1]] < fewest_points(variant))
+                     const struct stencil_variant *variant, int64_t *ahead) {
+  const struct launch *first = earlier->launch, *second = later->launch;
+  if (first->counts[first->nest->order[1]] < fewest_points(variant) ||
+      !find_lead(first, second, variant->taps, ahead))
     return false;
-  for (int64_t i = 0; i < variant->tap_count; i++) {
+  for (int64_t i = 0, columns; i < variant->tap_count; i++) {
     const struct stencil_tap *tap = &variant->taps[i];
-    const struct view *load = &later->launch->views[tap->access],
-                      *store = &launch->views[tap->store];
-    if (load->empty || store->empty || !is_near(launch, load, store, lag_of(variant)) ||
-        load->base != store->base + tap->offsets[0] * store->strides[order[1]] +
-                          tap->offsets[1] * store->strides[order[0]])
+    const struct view *load = &second->views[tap->access], *store = &first->views[tap->store];
+    if (!meets_at(grid_of(first, store), grid_of(second, load), tap->offsets[1] - ahead[0],
+                  &columns) ||
+        columns != tap->offsets[0] - ahead[1] || is_written(&earlier->link, load, store) ||
+        is_written(&later->link, load, NULL))
       return false;
-    EACH_VIEW (other, &earlier->link)
-      if (other != store && view_has(other, STENCIL_WRITE) && hulls_meet(other, load))
-        return false;
   }
   EACH_VIEW (a, &earlier->link)
     EACH_VIEW (b, &later->link)
       if ((view_has(a, STENCIL_WRITE) || view_has(b, STENCIL_WRITE)) && hulls_meet(a, b) &&
-          !is_near(launch, a, b, lag_of(variant)))
+          !is_before(grid_of(first, a), grid_of(second, b), ahead, lag_of(variant)))
         return false;
   return true;
 }
 
 // Twins share their launches, and so the verdict.
-void pairs_match(const struct entry *earlier, const struct entry *later) {
-  const struct stencil_variant *variant = variants_find(later->launch->nest, STENCIL_PAIRS);
-  if (!variant || later->launch->follows == earlier->launch || earlier->capture || later->capture ||
-      !may_pair(earlier, later, variant))
+void pairs_match(struct entry *const *entries, int count) {
+  enum { FARTHEST = 64 };
+  const struct entry *earlier = *entries;
+  const struct stencil_variant *variant =
+      earlier->kind == ENTRY_LAUNCH ? variants_find(earlier->launch->nest, STENCIL_PAIRS) : NULL;
+  for (int i = 1; variant && i < count && i <= FARTHEST; i++) {
+    const struct entry *later = entries[i];
+    int64_t ahead[2];
+    if (later->kind != ENTRY_LAUNCH || later->launch->nest->variable != variant->second)
+      continue;
+    if (later->launch->follows != earlier->launch && !earlier->capture && !later->capture &&
+        may_pair(earlier, later, variant, ahead)) {
+      later->launch->follows = earlier->launch;
+      later->launch->ahead[0] = ahead[0], later->launch->ahead[1] = ahead[1];
+      earlier->launch->pairs = variant;
+    }
     return;
-  later->launch->follows = earlier->launch;
-  earlier->launch->pairs = variant;
+  }
 }
 
 static struct rectangle box_of(const struct entry *entry, const int64_t *first,
@@ -85,20 +128,27 @@ static bool run_pair(const struct entry *first, struct rectangle a, const struct
                      struct rectangle b) {
   const struct stencil_variant *variant = first->launch->pairs;
   const struct view *store = &first->launch->views[variant->taps->store];
-  int64_t lanes = variant->lanes, lag = lag_of(variant);
-  struct rectangle both = {max64(a.top, b.top + lag), min64(a.bottom, b.bottom + lag),
-                           max64(a.left, b.left) + lanes, min64(a.right, b.right + lanes)};
+  const int64_t *ahead = second->launch->ahead;
+  int64_t lanes = variant->lanes, down = lag_of(variant) - ahead[0], across = lanes - ahead[1];
+  struct rectangle both = {max64(a.top, b.top + down), min64(a.bottom, b.bottom + down),
+                           max64(a.left + lanes, b.left + across),
+                           min64(a.right, b.right + across)};
   both.bottom -= (both.bottom - both.top) % STENCIL_PAIR_ROWS;
   int64_t row = store->base + both.top * store->strides[first->launch->nest->order[0]];
   both.left += -(row / store->access->size + both.left) & (lanes - 1);
   both.right -= (both.right - both.left) % lanes;
   if (both.top >= both.bottom || both.right - both.left < fewest_points(variant))
     return false;
-  struct rectangle behind = {both.top - lag, both.bottom - lag, both.left - lanes,
-                             both.right - lanes};
+  struct rectangle behind = {both.top - down, both.bottom - down, both.left - across,
+                             both.right - across};
   rectangle_run_beside(first, a, both, false);
   rectangle_run_beside(second, b, behind, false);
-  rectangle_run(first, variant->kernel, second->words, both);
+  int64_t starts[4], ends[2];
+  rectangle_put(first, both.top, both.left, starts);
+  rectangle_put(second, behind.top, behind.left, starts + 2);
+  rectangle_put(first, both.bottom, both.right, ends);
+  cpu_run_call(first->launch, &(struct cpu_call){variant->kernel, first->words, starts, ends,
+                                                 second->words, no_shifts, first->turn});
   rectangle_run_beside(first, a, both, true);
   rectangle_run_beside(second, b, behind, true);
   return true;

@@ -1,12 +1,12 @@
-// Runs the boxes of a task, and takes two that follow each other in one pass where they are steps
-// of a nest with a kernel for STENCIL_PAIRS.
+// Runs the boxes of a task, and takes two that follow each other in one pass where the first has
+// a kernel for STENCIL_PAIRS with the second.
 #ifndef STENCIL_RT_QUEUE_PAIRS_H
 #define STENCIL_RT_QUEUE_PAIRS_H
 
 #include "rt/queue/entry.h"
 
-// Notes whether a launch may be the second of a pair with an earlier one of the same nest.
-PART(pairs) void pairs_match(const struct entry *earlier, const struct entry *later);
+// Notes whether the first of these entries may make a pair with one of the others.
+PART(pairs) void pairs_match(struct entry *const *entries, int count);
 
 // Starts as zeros.
 struct pairs {

@@ -18,14 +18,20 @@ static inline bool rectangle_is_empty(struct rectangle box) {
   return box.top >= box.bottom || box.left >= box.right;
 }
 
+// Puts a corner into counters by depth.
+static inline void rectangle_put(const struct entry *entry, int64_t row, int64_t column,
+                                 int64_t *counters) {
+  const int64_t *order = entry->launch->nest->order;
+  counters[order[0]] = row, counters[order[1]] = column;
+}
+
 // Of a launch. It may be empty.
 // NOLINTNEXTLINE(readability-non-const-parameter): the kernel may write the state
 static inline void rectangle_run(const struct entry *entry, stencil_kernel *kernel, int64_t *state,
                                  struct rectangle box) {
-  const int64_t *order = entry->launch->nest->order;
   int64_t first[2], end[2];
-  first[order[0]] = box.top, end[order[0]] = box.bottom;
-  first[order[1]] = box.left, end[order[1]] = box.right;
+  rectangle_put(entry, box.top, box.left, first);
+  rectangle_put(entry, box.bottom, box.right, end);
   if (!rectangle_is_empty(box))
     cpu_run_call(entry->launch, &(struct cpu_call){kernel, entry->words, first, end, state,
                                                    no_shifts, entry->turn});

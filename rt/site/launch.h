@@ -64,6 +64,7 @@ struct launch {
   // may be the second; or null.
   const struct stencil_variant *pairs;
   const struct launch *follows;
+  int64_t ahead[2]; // the rows and columns by which its counters then lead the taps
   char reason[320]; // why it does not run where it was meant to
   struct page_cache pages;
 };

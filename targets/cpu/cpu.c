@@ -36,6 +36,10 @@ const struct arch_level *cpu_level_of(LLVMValueRef host, enum stencil_cpu_level 
   return &arch.levels[level_with_host(host, level)];
 }
 
+bool cpu_hosts_agree(LLVMValueRef a, LLVMValueRef b) {
+  return !strcmp(host_features(a), host_features(b));
+}
+
 void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_level level) {
   char features[strlen(host_features(host)) + strlen(arch.levels[level].features) + 1];
   snprintf(features, sizeof features, "%s%s", host_features(host), arch.levels[level].features);

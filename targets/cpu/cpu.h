@@ -21,6 +21,9 @@ enum { LINE_BYTES = 64 }; // of a cache
 // Whether the user's function is compiled for this level anyway.
 bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level);
 
+// Whether two of the user's functions are compiled for the same instructions.
+bool cpu_hosts_agree(LLVMValueRef a, LLVMValueRef b);
+
 // What a kernel of this level may use: more, if the user's function is compiled for more.
 const struct arch_level *cpu_level_of(LLVMValueRef host, enum stencil_cpu_level level);
 

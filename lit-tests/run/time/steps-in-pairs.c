@@ -4,12 +4,12 @@
 // RUN: %{stencil} -O2 -fplugin-arg-stencil-targets=none -S %s -o %t.s && clang %t.s -o %t.whole
 // RUN: sed '/_avx[0-9]*_pairs:/a ud2' %t.s | clang -x assembler - -o %t
 // DEFINE: %{run} = env STENCIL_DEVICE=cpu STENCIL_THREADS=2 STENCIL_CACHES=32K,128K STENCIL_STEP_WORK=1
-// RUN: %if fma %{ for kind in 0 1 2 3 4; do %{run} not --crash %t $kind || exit 1; done %}
+// RUN: %if fma %{ for kind in 0 1 2 3 4 5 6; do %{run} not --crash %t $kind || exit 1; done %}
 // RUN: %if fma %{ %{run} STENCIL_VECTORS=avx2 not --crash %t 0 %}
 // RUN: STENCIL_DEVICE=serial %t.whole > %t.want
 // RUN: %{run} STENCIL_VECTORS=avx2 %t.whole | cmp - %t.want
 // RUN: %{run} %t.whole | cmp - %t.want
-// RUN: for kind in 5 6 7 8; do %{run} %t $kind || exit 1; done
+// RUN: for kind in 7 8; do %{run} %t $kind || exit 1; done
 #include "../Inputs/case.h"
 
 enum { H = 61, STEPS = 13 };

@@ -40,12 +40,20 @@ void cpu_enter_row(const struct block *block, int row, LLVMValueRef column) {
 
 void cpu_build_column(struct block *block, LLVMValueRef column, LLVMValueRef end) {
   struct widener *rows = block->rows;
+  // A load must often wait for a store before it whose address has the same last 12 bits.
+  bool holds = !end && !rows->late.count;
   for (int i = 0; i < block->count; i++) {
+    if (holds)
+      wide_hold_stores(&rows[i], rows->nest->plan->blocks->first_late);
     cpu_enter_row(block, i, column);
     if (i)
       rows[i].above = rows[i - 1].vectors;
     rows[i].errors = rows->errors;
     wide_build_vector(&rows[i], column, end);
+  }
+  for (int i = 0; holds && i < block->count; i++) {
+    wide_release_stores(&rows[i]);
+    rows[i].late = (struct map){0};
   }
   cpu_enter_row(block, 0, column);
 }

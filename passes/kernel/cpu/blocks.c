@@ -113,7 +113,7 @@ static void build_overlapping(struct cpu_builder *builder, struct row row, int c
   for (int side = 0; side < 2; side++) {
     ends[side] = cpu_start_block(builder, count, middle_vectors(builder), columns[side]);
     for (int i = 0; i < count; i++)
-      wide_hold_stores(&ends[side].rows[i]);
+      wide_hold_stores(&ends[side].rows[i], 0);
     build_once(&ends[side], NULL);
   }
   LLVMValueRef back = build_head(builder, row.first, build_op(ir, LLVMSub, row.end, row.first),

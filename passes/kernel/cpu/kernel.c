@@ -10,6 +10,7 @@
 #include "passes/normalise/pointers.h"
 #include "passes/plan/blocks.h"
 #include "passes/plan/lanes.h"
+#include "passes/plan/pairs.h"
 #include "passes/plan/turned.h"
 #include "passes/support/bridge.h"
 
@@ -281,10 +282,16 @@ static void build_loops(struct cpu_builder *builder) {
 }
 
 static void build_pairs(struct cpu_builder *first) {
+  const struct pairs *pairs = first->nest->plan->pairs;
   struct cpu_builder second = *first;
+  second.nest = pairs->second;
+  second.words = pairs->words ? pairs->words : first->words;
+  for (int depth = 0; depth < 2; depth++)
+    second.first[depth] =
+        build_load_word(first->ir, LLVMGetParam(first->function, FIRST), 2 + depth);
   second.word_list = LLVMGetParam(first->function, STATE);
   second.copies = (struct map){0};
-  point_start(&second.point, first->nest, first->nest->band);
+  point_start(&second.point, second.nest, second.nest->band);
   cpu_build_pairs(first, &second);
 }
 

@@ -93,7 +93,7 @@ void cpu_build_pairs(struct cpu_builder *first, struct cpu_builder *second) {
   struct nest *nest = first->nest;
   LLVMBuilderRef ir = first->ir;
   int rows = nest->plan->order[0], columns = nest->plan->order[1];
-  int count = pairs_rows(nest, first->vector_bytes), width = cpu_block_lanes(first);
+  int count = pairs_rows(nest, first->vector_bytes);
   struct pair pair = {.plan = nest->plan->pairs};
   pair.trails =
       (void *)NEW_ARRAY(nest->arena, struct trail, nest->accesses.count * STENCIL_PAIR_ROWS);
@@ -101,10 +101,11 @@ void cpu_build_pairs(struct cpu_builder *first, struct cpu_builder *second) {
   struct built_loop blocks = build_loop(ir, first->first[rows], first->end[rows], count);
   LLVMValueRef start = first->first[columns];
   first->counters[rows] = blocks.counter;
-  second->counters[rows] = LLVMBuildNSWSub(ir, blocks.counter, build_word(ir, pair.plan->lag), "");
+  const int *order = second->nest->plan->order;
+  second->counters[order[0]] = LLVMBuildNSWAdd(
+      ir, second->first[order[0]], LLVMBuildNSWSub(ir, blocks.counter, first->first[rows], ""), "");
   pair.first = cpu_start_block(first, count, 1, start);
-  pair.second =
-      cpu_start_block(second, count, 1, LLVMBuildNSWSub(ir, start, build_word(ir, width), ""));
+  pair.second = cpu_start_block(second, count, 1, second->first[order[1]]);
   cpu_start_neighbours(&pair.first);
   for_each_trail(&pair, start_trail);
 

@@ -37,7 +37,7 @@ static void build_store(const struct shortcut *shortcut, struct target target, L
 static struct block start_block(const struct shortcut *shortcut, LLVMValueRef column) {
   struct block block = cpu_start_block(shortcut->builder, ROWS, 1, column);
   for (int row = 0; row < ROWS; row++)
-    wide_hold_stores(&block.rows[row]);
+    wide_hold_stores(&block.rows[row], 0);
   return block;
 }
 

@@ -186,9 +186,9 @@ struct late_store {
   LLVMValueRef pointer, vector;
 };
 
-void wide_hold_stores(struct widener *widener) {
+void wide_hold_stores(struct widener *widener, int first) {
   EACH (store, widener->nest->accesses) {
-    if (!store->is_write)
+    if (!store->is_write || store_at < first)
       continue;
     struct late_store *late = NEW(widener->nest->arena, struct late_store);
     *late = (struct late_store){

@@ -90,8 +90,9 @@ void wide_flush_errors(const struct widener *widener);
 
 void wide_build_access(struct widener *widener, const struct access *access);
 LLVMValueRef wide_step(const struct widener *widener, const struct access *access);
-// Before and after the vectors whose stores are to be made late. Each lies side by side.
-void wide_hold_stores(struct widener *widener);
+// Before and after the vectors whose stores, from access `first` on, are to be made late. Each lies
+// side by side.
+void wide_hold_stores(struct widener *widener, int first);
 void wide_release_stores(const struct widener *widener);
 // The vector that a store stores, with words for pointers.
 LLVMValueRef wide_stored(const struct widener *widener, const struct access *access);
