@@ -155,11 +155,11 @@ static int run_batches(const struct chain *chain, struct entry *const *entries, 
     run_one_by_one(entries, first, schedule->end);
     return schedule->end;
   }
-  int done = first, length = schedule->end - first;
-  while (length > 1 && !chain_repeats(chain, first, first + length, length))
+  int done = first, most = schedule->end - first, length = most;
+  while (2 * length > most && !chain_repeats(chain, first, first + length, length))
     length--;
-  if (length == 1)
-    length = schedule->end - first;
+  if (2 * length <= most)
+    length = most;
   do {
     length = (int)min64(length, chain->count - done);
     schedule->end = first + length;
