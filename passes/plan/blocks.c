@@ -6,10 +6,9 @@
 #include "targets/cpu/cpu.h"
 
 enum { MOST_PAIRS = 64, MOST_UNAIDED_STREAMS = 6 };
-enum { APART = INT32_MIN };
 enum { MOST_LEADERS = 8 }; // each holds a register in each row
 
-static const struct access *row_of(const struct nest *nest, const struct access *access) {
+const struct access *blocks_table_of(const struct nest *nest, const struct access *access) {
   return access->split.terms.count ? accesses_row_of(nest, access->split.terms.items->value) : NULL;
 }
 
@@ -20,29 +19,28 @@ static const struct form *within_row(struct nest *nest, const struct access *acc
   return form;
 }
 
-// How many bytes `later` lies after `earlier`, when it is so many rows further on; or APART. Both
-// are regular.
-static int64_t bytes_after(struct nest *nest, int place, const struct access *later, int rows,
+int64_t blocks_bytes_after(struct nest *nest, int place, const struct access *later, int rows,
                            const struct access *earlier) {
   const struct form *stride = later->split.strides[nest->plan->order[place]];
   const struct form *form =
       form_add(&nest->forms, within_row(nest, later), -1, within_row(nest, earlier));
   if (stride)
     form = form_add(&nest->forms, form, rows, stride);
-  const struct access *tables[] = {row_of(nest, later), row_of(nest, earlier)};
-  bool share_row = tables[0] && tables[1] ? !bytes_after(nest, place, tables[0], rows, tables[1])
-                                          : tables[0] == tables[1];
+  const struct access *tables[] = {blocks_table_of(nest, later), blocks_table_of(nest, earlier)};
+  bool share_row = tables[0] && tables[1]
+                       ? !blocks_bytes_after(nest, place, tables[0], rows, tables[1])
+                       : tables[0] == tables[1];
   return share_row && later->array == earlier->array && later->type == earlier->type &&
                  form_is_constant(form)
              ? form_constant_part(form)
-             : APART;
+             : BLOCKS_APART;
 }
 
 static const struct access *find_twin(struct nest *nest, int place, const struct access *load) {
   EACH (earlier, nest->accesses)
     if (!earlier->is_write && earlier->always && accesses_is_regular(nest, earlier) &&
         !load->is_write && accesses_is_regular(nest, load) &&
-        !bytes_after(nest, place, load, 1, earlier))
+        !blocks_bytes_after(nest, place, load, 1, earlier))
       return earlier;
   return NULL;
 }
@@ -115,11 +113,12 @@ static bool is_in_window(struct nest *nest, const struct access *load) {
   EACH (other, nest->accesses) {
     if (other->array != load->array || !other->always || !accesses_is_regular(nest, other))
       continue;
-    int64_t bytes = bytes_after(nest, 0, load, 0, other);
+    int64_t bytes = blocks_bytes_after(nest, 0, load, 0, other);
     if (bytes == load->size || bytes == -load->size)
       return true;
     for (int place = 0; bytes && place < nest->band - 1; place++)
-      if (!bytes_after(nest, place, load, 1, other) || !bytes_after(nest, place, other, 1, load))
+      if (!blocks_bytes_after(nest, place, load, 1, other) ||
+          !blocks_bytes_after(nest, place, other, 1, load))
         return true;
   }
   return false;
@@ -269,8 +268,8 @@ int blocks_find_distance(struct nest *nest, const struct access *leader, int row
   const struct access *last = blocks->neighbours[leader->index].last;
   if (!last || !may_be_neighbour(nest, load, leader->size))
     return STENCIL_NONE;
-  int64_t bytes =
-      bytes_after(nest, blocks->joined == STENCIL_NONE ? 0 : blocks->joined, leader, rows, load);
+  int64_t bytes = blocks_bytes_after(nest, blocks->joined == STENCIL_NONE ? 0 : blocks->joined,
+                                     leader, rows, load);
   return bytes >= 0 && bytes % load->size == 0 &&
                  bytes / load->size <= blocks->neighbours[last->index].distance
              ? (int)(bytes / load->size)

@@ -41,6 +41,15 @@ bool blocks_are_whole(struct nest *nest);
 // Whether a point might load what it has stored.
 bool blocks_may_follow(struct nest *nest, const struct access *store, const struct access *load);
 
+// The load of a regular access's row, or null if it has no table.
+const struct access *blocks_table_of(const struct nest *nest, const struct access *access);
+
+// How many bytes one regular access lies after another, when it is so many rows further on in the
+// loop at this place of the order.
+enum { BLOCKS_APART = INT32_MIN };
+int64_t blocks_bytes_after(struct nest *nest, int place, const struct access *later, int rows,
+                           const struct access *earlier);
+
 // The load that has the same element as this one, for the row before in a block; or null. Since the
 // points are independent, neither of the two writes that element.
 const struct access *blocks_find_twin(struct nest *nest, const struct access *load);

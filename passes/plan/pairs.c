@@ -1,5 +1,6 @@
 #include "passes/plan/pairs.h"
 
+#include "passes/describe/accesses.h"
 #include "passes/plan/blocks.h"
 #include "passes/plan/lanes.h"
 #include "targets/cpu/cpu.h"
@@ -9,34 +10,30 @@
 enum { MOST_ACCESSES = 16, MOST_LAG = 2 };
 
 bool pairs_suit(struct nest *nest) {
+  int count = 0;
   EACH (access, nest->accesses)
-    if (access->split.terms.count)
+    if (!accesses_is_regular(nest, access))
       return false;
-  return blocks_are_whole(nest) && !nest->plan->divides_as_reals &&
-         nest->accesses.count <= MOST_ACCESSES;
+    else
+      count += LLVMGetTypeKind(access->type) != LLVMPointerTypeKind;
+  return blocks_are_whole(nest) && !nest->plan->divides_as_reals && count <= MOST_ACCESSES;
 }
 
-bool pairs_find_offsets(struct nest *nest, const struct access *access, const struct form *distance,
-                        struct pair_tap *tap) {
-  const struct form *stride = access->split.strides[nest->plan->order[0]];
-  for (int rows = -2 * MOST_LAG; stride && rows <= 2 * MOST_LAG; rows++) {
-    const struct form *rest = form_add(&nest->forms, distance, -rows, stride);
-    int64_t bytes = form_is_constant(rest) ? form_constant_part(rest) : INT32_MAX;
-    if (bytes % access->size == 0 &&
-        llabs(bytes / access->size) <= 2 * (int64_t)STENCIL_PAIR_REACH) {
-      *tap = (struct pair_tap){.rows = rows, .columns = (int)(bytes / access->size)};
-      return true;
-    }
-  }
-  return false;
+bool pairs_find_columns(const struct access *access, int64_t bytes, struct pair_tap *tap) {
+  tap->columns = (int)(bytes / access->size);
+  return bytes % access->size == 0 &&
+         llabs(bytes / access->size) <= 2 * (int64_t)STENCIL_PAIR_REACH;
 }
 
 // Whether `load` is where `first` is some points away, and then which.
 static bool find_offsets(struct nest *nest, const struct access *first, const struct access *load,
                          struct pair_tap *tap) {
-  return !load->is_write && load->type == first->type &&
-         pairs_find_offsets(nest, first, form_add(&nest->forms, load->address, -1, first->address),
-                            tap);
+  if (load->is_write || !(accesses_mask(nest, load) >> nest->plan->order[0] & 1))
+    return false;
+  for (tap->rows = -2 * MOST_LAG; tap->rows <= 2 * MOST_LAG; tap->rows++)
+    if (pairs_find_columns(load, blocks_bytes_after(nest, 0, load, -tap->rows, first), tap))
+      return true;
+  return false;
 }
 
 static bool has_tap(const struct pairs *pairs, const struct access *load) {
@@ -93,9 +90,10 @@ int pairs_rows(const struct nest *nest, int vector_bytes) {
   const struct pairs *pairs = nest->plan->pairs;
   if (!pairs || 2 * vector_bytes < LINE_BYTES)
     return 0;
-  if (pairs->second != nest && (nest->plan->blocks->joined == STENCIL_NONE ||
-                                pairs->second->plan->blocks->joined == STENCIL_NONE))
-    return 1;
+  int joined = (nest->plan->blocks->joined != STENCIL_NONE) +
+               (pairs->second->plan->blocks->joined != STENCIL_NONE);
+  if (pairs->second != nest && joined < 2)
+    return joined ? BLOCK_ROWS : 1;
   return vector_bytes == LINE_BYTES && (pairs->taps.count <= FEW_TAPS || pairs->lag > 1)
              ? STENCIL_PAIR_ROWS
              : BLOCK_ROWS;

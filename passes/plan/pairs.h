@@ -25,9 +25,8 @@ struct pairs {
 // Whether it could be either half of a pair. Needs the blocks.
 bool pairs_suit(struct nest *nest);
 
-// Whether a distance in bytes is a few rows and columns of an access, and then which.
-bool pairs_find_offsets(struct nest *nest, const struct access *access, const struct form *distance,
-                        struct pair_tap *tap);
+// Whether so many bytes are a few elements of an access. It sets the tap's columns to those.
+bool pairs_find_columns(const struct access *access, int64_t bytes, struct pair_tap *tap);
 
 // Needs the blocks. Null if the nest is unlikely to feed itself, or would not gain.
 struct pairs *pairs_plan(struct nest *nest);

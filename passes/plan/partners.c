@@ -14,8 +14,33 @@ struct place {
 };
 
 static const struct form *from_base(struct nest *nest, const struct access *access) {
-  return form_add(&nest->forms, access->split.origin, -1,
-                  form_of(&nest->forms, access->array->base, NULL));
+  return access->array->base && !access->array->has_rows
+             ? form_add(&nest->forms, access->split.origin, -1,
+                        form_of(&nest->forms, access->array->base, NULL))
+             : access->split.origin;
+}
+
+// From the start of its array; or, if `shared` is not null, from where that lies in its own.
+static bool find_offsets(struct nest *nest, const struct access *access,
+                         const struct access *shared, struct pair_tap *tap) {
+  struct forms *forms = &nest->forms;
+  const struct access *table = blocks_table_of(nest, access), *rows = table ? table : access;
+  const struct access *other = shared && table ? blocks_table_of(nest, shared) : shared;
+  const struct form *stride = rows->split.strides[nest->plan->order[0]];
+  const struct form *down = from_base(nest, rows), *across = from_base(nest, access);
+  if (other) {
+    down = form_add(forms, down, -1, from_base(nest, other));
+    across = form_add(forms, across, -1, from_base(nest, shared));
+  }
+  for (tap->rows = -STENCIL_PAIR_REACH; stride && tap->rows <= STENCIL_PAIR_REACH; tap->rows++) {
+    const struct form *rest = form_add(forms, down, -tap->rows, stride);
+    if (table && !is_zero(rest))
+      continue;
+    rest = table ? across : rest;
+    if (form_is_constant(rest) && pairs_find_columns(access, form_constant_part(rest), tap))
+      return true;
+  }
+  return false;
 }
 
 // What comes before the subscripts, as in u[i][j], U(i, j) or AT(u, i, j).
@@ -28,17 +53,12 @@ static const char *name_of(const struct nest *nest, const struct access *access,
 // Null if two arrays have one name.
 static struct place *find_places(struct nest *nest, const char *stops) {
   struct place *places = NEW_ARRAY(nest->arena, struct place, nest->accesses.count);
-  const struct access *store = nest->plan->blocks->store;
-  const struct form *shared = form_constant(&nest->forms, 0);
-  if (store->array->base &&
-      !pairs_find_offsets(nest, store, from_base(nest, store), &(struct pair_tap){0}))
-    shared = from_base(nest, store);
+  const struct access *shared = nest->plan->blocks->store;
+  if (find_offsets(nest, shared, NULL, &(struct pair_tap){0}))
+    shared = NULL;
   EACH (access, nest->accesses) {
     struct place *place = &places[access_at];
-    if (!lanes_of(nest, access)->step || !access->array->base ||
-        !pairs_find_offsets(nest, access,
-                            form_add(&nest->forms, from_base(nest, access), -1, shared),
-                            &place->offsets))
+    if (!lanes_of(nest, access)->step || !find_offsets(nest, access, shared, &place->offsets))
       continue;
     place->name = name_of(nest, access, stops);
     for (int other = 0; other < access_at; other++)

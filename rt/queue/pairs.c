@@ -1,17 +1,15 @@
 #include "rt/queue/pairs.h"
 
+#include "rt/access/overlap.h"
 #include "rt/base/settings.h"
 #include "rt/queue/rectangle.h"
 #include "rt/site/variants.h"
 
 // Of a row; or its ends cost more than its middle gains.
-static int64_t fewest_points(const struct stencil_variant *variant) {
-  enum { FEWEST_VECTORS = 40 };
-  return (settings.forces_steps ? 1 : FEWEST_VECTORS) * variant->lanes;
-}
-
-static bool hulls_meet(const struct view *a, const struct view *b) {
-  return a->low < b->high && b->low < a->high;
+static int64_t fewest_points(const struct launch *launch, const struct stencil_variant *variant) {
+  enum { FEWEST_VECTORS = 40, FEWEST_WITH_TABLES = 96 };
+  int64_t vectors = launch->nest->probe_count ? FEWEST_WITH_TABLES : FEWEST_VECTORS;
+  return (settings.forces_steps ? 1 : vectors) * variant->lanes;
 }
 
 static int64_t lag_of(const struct stencil_variant *variant) {
@@ -69,7 +67,7 @@ static bool find_lead(const struct launch *first, const struct launch *second,
 
 static bool is_written(const struct link *link, const struct view *load, const struct view *store) {
   EACH_VIEW (other, link)
-    if (other != store && view_has(other, STENCIL_WRITE) && hulls_meet(other, load))
+    if (other != store && view_has(other, STENCIL_WRITE) && overlap_anywhere(other, load))
       return true;
   return false;
 }
@@ -77,7 +75,7 @@ static bool is_written(const struct link *link, const struct view *load, const s
 static bool may_pair(const struct entry *earlier, const struct entry *later,
                      const struct stencil_variant *variant, int64_t *ahead) {
   const struct launch *first = earlier->launch, *second = later->launch;
-  if (first->counts[first->nest->order[1]] < fewest_points(variant) ||
+  if (first->counts[first->nest->order[1]] < fewest_points(first, variant) ||
       !find_lead(first, second, variant->taps, ahead))
     return false;
   for (int64_t i = 0, columns; i < variant->tap_count; i++) {
@@ -91,7 +89,7 @@ static bool may_pair(const struct entry *earlier, const struct entry *later,
   }
   EACH_VIEW (a, &earlier->link)
     EACH_VIEW (b, &later->link)
-      if ((view_has(a, STENCIL_WRITE) || view_has(b, STENCIL_WRITE)) && hulls_meet(a, b) &&
+      if ((view_has(a, STENCIL_WRITE) || view_has(b, STENCIL_WRITE)) && overlap_anywhere(a, b) &&
           !is_before(grid_of(first, a), grid_of(second, b), ahead, lag_of(variant)))
         return false;
   return true;
@@ -137,7 +135,7 @@ static bool run_pair(const struct entry *first, struct rectangle a, const struct
   int64_t row = store->base + both.top * store->strides[first->launch->nest->order[0]];
   both.left += -(row / store->access->size + both.left) & (lanes - 1);
   both.right -= (both.right - both.left) % lanes;
-  if (both.top >= both.bottom || both.right - both.left < fewest_points(variant))
+  if (both.top >= both.bottom || both.right - both.left < fewest_points(first->launch, variant))
     return false;
   struct rectangle behind = {both.top - down, both.bottom - down, both.left - across,
                              both.right - across};

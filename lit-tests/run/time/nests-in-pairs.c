@@ -4,16 +4,16 @@
 // RUN: %{stencil} -O2 -fplugin-arg-stencil-targets=none -S %s -o %t.s && clang %t.s -o %t.whole -lm
 // RUN: sed '/_avx[0-9]*_pairs:/a ud2' %t.s | clang -x assembler - -o %t -lm
 // DEFINE: %{run} = env STENCIL_DEVICE=cpu STENCIL_THREADS=2 STENCIL_CACHES=32K,128K STENCIL_STEP_WORK=1
-// RUN: %if fma %{ for kind in `seq 0 6`; do %{run} not --crash %t $kind || exit 1; done %}
+// RUN: %if fma %{ for kind in `seq 0 8`; do %{run} not --crash %t $kind || exit 1; done %}
 // RUN: %if fma %{ %{run} STENCIL_VECTORS=avx2 not --crash %t 0 %}
 // RUN: STENCIL_DEVICE=serial %t.whole > %t.want
 // RUN: %{run} STENCIL_VECTORS=avx2 %t.whole | cmp - %t.want
 // RUN: %{run} %t.whole | cmp - %t.want
 // RUN: %{run} STENCIL_CACHES=1M,8M %t.whole | cmp - %t.want
-// RUN: for kind in `seq 7 11`; do %{run} %t $kind || exit 1; done
+// RUN: for kind in `seq 9 14`; do %{run} %t $kind || exit 1; done
 #include "../Inputs/case.h"
 
-enum { H = 61, STEPS = 9, KINDS = 12 };
+enum { H = 61, STEPS = 9, KINDS = 15 };
 #define AT(a, dy, dx) a[(y + (dy)) * w + x + (dx)]
 
 static void accelerate(int w, const double *h, double *u, double *v) {
@@ -84,8 +84,32 @@ KERNEL void in_place(int w, double *a, double *b, double *c) {
   }
 }
 
+KERNEL void tables(int w, double **u, double **v) {
+#pragma stencil
+  for (int t = 0; t < STEPS; t++) {
+    for (int y = 1; y < H - 1; y++) /* tiled */
+      for (int x = 1; x < w - 1; x++)
+        v[y][x] += 0.1 * (u[y - 1][x] + u[y + 1][x] + u[y][x - 1] + u[y][x + 1] - 4 * u[y][x]);
+    for (int y = 1; y < H - 1; y++) /* tiled */
+      for (int x = 1; x < w - 1; x++)
+        u[y][x] += 0.1 * v[y][x];
+  }
+}
+
+// The rows of the two lie apart, or take turns; or else the first has a row twice.
+static void run_tables(int w, double *memory, int layout) {
+  double *u[H], *v[H];
+  for (int y = 0; y < H; y++) {
+    u[y] = memory + (layout == 1 ? 2 * y : y) * (w + 1);
+    v[y] = u[y] + (layout == 1 ? 1 : H) * (w + 1);
+  }
+  if (layout == 2)
+    u[0] = u[H - 2];
+  tables(w, u, v);
+}
+
 static void run(int kind, int w) {
-  int n = (H + 3) * (w + 1);
+  int n = 2 * (H + 3) * (w + 1);
   double *a = doubles(n), *b = doubles(n), *c = doubles(n), *d = doubles(n);
   float *e = floats(n), *f = floats(n), *g = floats(n);
   switch (kind) {
@@ -96,11 +120,14 @@ static void run(int kind, int w) {
   case 4: fluxes(w, (void *)e, (void *)f, (void *)g); break;
   case 5: *d = there_and_back(w, a, b); break;
   case 6: in_place(w, a, b, c); break;
-  case 7: water(w, a, b, c, a + 2 * w, b, c, 1); break;
-  case 8: water(w, a, b, c, a, c, b + 1, 1); break;
-  case 9: water(w, a, b, c, a, b, d, 1); break;
-  case 10: water(w, a, b, b, a, b, b, 1); break;
-  case 11: in_place(w, a, b, b); break;
+  case 7: run_tables(w, a, 0); break;
+  case 8: run_tables(w, a, 1); break;
+  case 14: run_tables(w, a, 2); break;
+  case 9: water(w, a, b, c, a + 2 * w, b, c, 1); break;
+  case 10: water(w, a, b, c, a, c, b + 1, 1); break;
+  case 11: water(w, a, b, c, a, b, d, 1); break;
+  case 12: water(w, a, b, b, a, b, b, 1); break;
+  case 13: in_place(w, a, b, b); break;
   }
   DIGEST(a, n), DIGEST(b, n), DIGEST(c, n), DIGEST(d, n), DIGEST(e, n), DIGEST(f, n), DIGEST(g, n);
 }
