@@ -64,18 +64,30 @@ int machine_threads(void) {
   return (int)max64(1, min64(threads, THREADS_MAX));
 }
 
-int64_t machine_cache_bytes(int level) {
-  // glibc adds up the separate level 3 caches of some processors; sysfs has the one of this core.
-  char line[64];
-  read_line("/sys/devices/system/cpu/cpu0/cache", level == 2 ? "index2/size" : "index3/size", line,
-            sizeof line);
-  int64_t size = strtoll(line, NULL, 10) << 10;
-  if (size <= 0)
-    size = sysconf(level == 2 ? _SC_LEVEL2_CACHE_SIZE : _SC_LEVEL3_CACHE_SIZE);
-  return size > 0 ? size : level == 2 ? 1 << 19 : 1 << 25;
+// glibc adds up the separate level 3 caches of some processors; sysfs has the one of this core.
+struct cache machine_cache(int level) {
+  char directory[] = "/sys/devices/system/cpu/cpu0/cache/index?", line[2048];
+  directory[sizeof directory - 2] = (char)('0' + level);
+  read_line(directory, "size", line, sizeof line);
+  struct cache cache = {strtoll(line, NULL, 10) << 10, 0};
+  if (cache.bytes <= 0)
+    cache.bytes = sysconf(level == 2 ? _SC_LEVEL2_CACHE_SIZE : _SC_LEVEL3_CACHE_SIZE);
+  if (cache.bytes <= 0)
+    cache.bytes = level == 2 ? 1 << 19 : 1 << 25;
+  read_line(directory, "shared_cpu_map", line, sizeof line);
+  for (char *at = line; *at; at += *at != 0)
+    cache.sharers += __builtin_popcount((unsigned)strtoll(at, &at, 16));
+  if (!cache.sharers)
+    cache.sharers = level == 2 ? 1 : USUAL_SHARERS;
+  return cache;
 }
 
-int64_t machine_level3_share(int threads) {
-  return machine_cache_bytes(3) * min64(threads, CORES_PER_LEVEL3) /
-         min64((int64_t)threads * ranks_on_node(), CORES_PER_LEVEL3);
+int64_t machine_level2_share(struct cache cache, int threads, int64_t processors) {
+  int64_t busy = min64((int64_t)threads * ranks_on_node(), processors);
+  return cache.bytes / divide_up(busy * cache.sharers, processors);
+}
+
+int64_t machine_level3_share(struct cache cache, int threads) {
+  return cache.bytes * min64(threads, cache.sharers) /
+         min64((int64_t)threads * ranks_on_node(), cache.sharers);
 }

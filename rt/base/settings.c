@@ -2,6 +2,7 @@
 
 #include "rt/base/arch.h"
 #include "rt/base/machine.h"
+#include "rt/base/numbers.h"
 #include "rt/base/threads.h"
 
 #include <pthread.h>
@@ -119,8 +120,11 @@ static int64_t read_size(const char **text) {
 static void read_caches(void) {
   const char *text = getenv("STENCIL_CACHES"), *rest = text;
   if (!text || !*text) {
-    settings.level2_bytes = machine_cache_bytes(2);
-    settings.level3_bytes = machine_level3_share(settings.threads);
+    struct cache level3 = machine_cache(3);
+    settings.level2_bytes = machine_level2_share(machine_cache(2), settings.threads,
+                                                 max64(sysconf(_SC_NPROCESSORS_ONLN), 1));
+    settings.level3_bytes = machine_level3_share(level3, settings.threads);
+    settings.sharers = level3.sharers;
     return;
   }
   settings.level2_bytes = read_size(&rest);

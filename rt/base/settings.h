@@ -11,7 +11,7 @@ struct settings {
   const char *report; // null if nothing is timed, empty if only for the trace, "1" for the table
   const char *trace;  // or null
   bool check;         // once settings_check has been called
-  int threads;
+  int threads, sharers;
   enum stencil_cpu_level cpu_level;
   int64_t level2_bytes, level3_bytes, step_work;
   bool forces_steps; // for tests: they wait from the first on, whatever the clock says
@@ -21,7 +21,7 @@ extern struct settings settings;
 
 static inline struct hardware settings_hardware(void) {
   return (struct hardware){settings.threads, settings.level2_bytes, settings.level3_bytes,
-                           settings.step_work};
+                           settings.step_work, settings.sharers};
 }
 
 // Ends the program if a variable has a bad value.

@@ -67,7 +67,8 @@ static void share_among_threads(struct tile_sizes *shape, int threads, int tasks
 // Short rows lose more, to their ends and to the processor's prefetcher, than the level 2 cache
 // gains. So a tile's working set may spill into a thread's share of level 3.
 static int64_t working_set(struct hardware hardware) {
-  int64_t share = hardware.level3_bytes / 2 / min64(hardware.threads, CORES_PER_LEVEL3);
+  int sharers = hardware.sharers ? hardware.sharers : USUAL_SHARERS;
+  int64_t share = hardware.level3_bytes / 2 / min64(hardware.threads, sharers);
   return max64(hardware.level2_bytes * 3 / 4, share);
 }
 

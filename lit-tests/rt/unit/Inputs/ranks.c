@@ -69,12 +69,31 @@ TEST(the_default_threads_are_a_ranks_share_of_what_the_job_has) {
 }
 
 TEST(ranks_that_share_a_level_3_cache_each_get_a_part) {
-  int64_t whole = machine_cache_bytes(3);
-  assert_int_equal(machine_level3_share(1), whole);
+  struct cache cache = {96, 12};
+  assert_int_equal(machine_level3_share(cache, 1), 96);
   setenv("MPI_LOCALNRANKS", "2", true);
-  assert_int_equal(machine_level3_share(1), whole / 2);
-  assert_int_equal(machine_level3_share(CORES_PER_LEVEL3), whole);
+  assert_int_equal(machine_level3_share(cache, 1), 48);
+  assert_int_equal(machine_level3_share(cache, 8), 64);
+  assert_int_equal(machine_level3_share(cache, 12), 96);
   setenv("MPI_LOCALNRANKS", "64", true);
-  assert_int_equal(machine_level3_share(1), whole / CORES_PER_LEVEL3);
+  assert_int_equal(machine_level3_share(cache, 1), 8);
   unsetenv("MPI_LOCALNRANKS");
+}
+
+TEST(threads_share_a_level_2_cache_only_once_each_has_one) {
+  struct cache pairs = {96, 2}, clusters = {96, 4};
+  assert_int_equal(machine_level2_share(pairs, 8, 16), 96);
+  assert_int_equal(machine_level2_share(pairs, 9, 16), 48);
+  assert_int_equal(machine_level2_share(pairs, 99, 16), 48);
+  assert_int_equal(machine_level2_share(clusters, 12, 16), 32);
+  setenv("MPI_LOCALNRANKS", "4", true);
+  assert_int_equal(machine_level2_share(clusters, 4, 16), 24);
+  unsetenv("MPI_LOCALNRANKS");
+}
+
+TEST(each_cache_of_this_machine_has_a_size_and_a_user) {
+  for (int level = 2; level <= 3; level++) {
+    assert_true(machine_cache(level).bytes > 0);
+    assert_in_range(machine_cache(level).sharers, 1, 8192);
+  }
 }
