@@ -1,7 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
 
-set(stencil_clang 22.1) # A plugin works only in the version of clang that it was built for.
-
+include(cmake/version.cmake)
 if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
   include(cmake/subproject.cmake)
   return()

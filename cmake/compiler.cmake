@@ -1,10 +1,10 @@
 # Chooses the compilers, whatever CC and CXX say. The runtime is embedded from bitcode, so they must
 # be the clang that the plugin is for.
-string(REGEX MATCH "^[0-9]+" stencil_clang_major ${stencil_clang})
-
 function(stencil_missing what package)
   message(FATAL_ERROR "clang-stencil cannot find ${what}. On Debian: apt-get install ${package}")
 endfunction()
+
+set(STENCIL_LLVM ${stencil_clang_major} CACHE STRING "The major version of clang to build for")
 
 if(NOT CMAKE_C_COMPILER)
   find_program(CMAKE_C_COMPILER clang-${stencil_clang_major})

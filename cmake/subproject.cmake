@@ -25,11 +25,11 @@ foreach(language C CXX)
 endforeach()
 file(WRITE ${tree}/parent.cmake "${settings}")
 
-# CMake refuses a tree that was made for another checkout or generator.
+# CMake refuses a tree that was made for another checkout, generator or clang.
 if(EXISTS ${tree}/CMakeCache.txt)
-  load_cache(${tree} READ_WITH_PREFIX old_ CMAKE_HOME_DIRECTORY CMAKE_GENERATOR)
-  if(NOT "${old_CMAKE_HOME_DIRECTORY} ${old_CMAKE_GENERATOR}" STREQUAL
-     "${CMAKE_CURRENT_SOURCE_DIR} ${generator}")
+  load_cache(${tree} READ_WITH_PREFIX old_ CMAKE_HOME_DIRECTORY CMAKE_GENERATOR STENCIL_LLVM)
+  if(NOT "${old_CMAKE_HOME_DIRECTORY} ${old_CMAKE_GENERATOR} ${old_STENCIL_LLVM}" STREQUAL
+     "${CMAKE_CURRENT_SOURCE_DIR} ${generator} ${stencil_clang_major}")
     file(REMOVE_RECURSE ${tree}/CMakeCache.txt ${tree}/CMakeFiles)
   endif()
 endif()
@@ -38,6 +38,7 @@ execute_process(
   COMMAND ${CMAKE_COMMAND} -E env --unset=CFLAGS --unset=CXXFLAGS --unset=LDFLAGS
           --unset=CMAKE_TOOLCHAIN_FILE ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR} -B ${tree} -G
           ${generator} -C ${tree}/parent.cmake -DCMAKE_BUILD_TYPE=Release
+          -DSTENCIL_LLVM=${stencil_clang_major}
           "-DCMAKE_PROGRAM_PATH=${directories}"
   RESULT_VARIABLE failed
   OUTPUT_QUIET

@@ -14,6 +14,7 @@ from fuzz.every_loop import check_every_loop
 from fuzz.parsers import hunt_in_parsers
 from fuzz.programs import Hunt
 from fuzz.tools import FaultError
+from scripts.runs import HAS_SPIRV
 
 
 def share(text: str) -> float:
@@ -63,7 +64,7 @@ def hunt(options: argparse.Namespace, scratch: Path) -> int:
     """Returns the number of failures."""
     first = secrets.randbelow(10**9) if options.seed is None else options.seed
     seeds, plugin = range(first, first + options.count), options.plugin.resolve()
-    opencl = options.opencl if os.environ.get("OCL_ICD_VENDORS") else 0
+    opencl = options.opencl if HAS_SPIRV and os.environ.get("OCL_ICD_VENDORS") else 0
     mix = Mix(
         opencl, options.images, options.oddity, options.process, options.solvers, options.cuda
     )

@@ -12,6 +12,7 @@ from fuzz.choices import Tree
 from fuzz.generate.process import KINDS
 from fuzz.shrink import shrink
 from fuzz.tools import GPUS, FaultError, spelled
+from scripts.runs import CLANG
 
 PROGRESS_EVERY = 50
 
@@ -29,7 +30,7 @@ class Hunt:
     def _save(self, seed: int, case: Case, fault: FaultError) -> Path:
         path = self.keep / f"{seed}.c"
         plugin = [f"-fplugin={self.checker.plugin}", *case.plugin_flags]
-        build = ["clang-22", *case.flags, *plugin, f"-I{HARNESS}", *case.own_names]
+        build = [CLANG, *case.flags, *plugin, f"-I{HARNESS}", *case.own_names]
         build += [str(HARNESS / f"{name}.c") for name in ("harness", "process", "names")]
         lines = [*str(fault).split("\n"), shlex.join([*build, path.name, "-lm"])]
         self.keep.mkdir(parents=True, exist_ok=True)

@@ -42,7 +42,7 @@ def succeed(kind: str, command: runs.Command) -> Result:
 
 def clang(*arguments: str | Path) -> list[str | Path]:
     quiet = ["-fno-caret-diagnostics", "-fno-crash-diagnostics", "-Wno-unknown-pragmas"]
-    return ["clang-22", *quiet, *arguments]
+    return [runs.CLANG, *quiet, *arguments]
 
 
 def build_with_plugin(plugin: Path, *arguments: str | Path) -> str:

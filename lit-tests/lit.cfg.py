@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import sys
 
 import lit.formats
 
@@ -18,7 +19,23 @@ config.test_exec_root = os.path.join(config.build_root, "lit-tests")
 
 config.environment["PATH"] = config.llvm_tools + os.pathsep + os.environ["PATH"]
 config.environment["STENCIL_VALIDATE"] = "1"
-for name in ("HOME", "OCL_ICD_VENDORS", "POCL_CACHE_DIR", "CUDA_STAND_IN", "NVDISASM"):
+os.environ["STENCIL_LLVM"] = config.llvm_major
+sys.path.append(config.source_root)
+from scripts import runs  # noqa: E402
+
+if runs.HAS_SPIRV:
+    config.available_features.add("spirv")
+else:
+    for name in ("OCL_ICD_VENDORS", "SECOND_ICD_VENDORS"):
+        os.environ.pop(name, None)
+for name in (
+    "STENCIL_LLVM",
+    "HOME",
+    "OCL_ICD_VENDORS",
+    "POCL_CACHE_DIR",
+    "CUDA_STAND_IN",
+    "NVDISASM",
+):
     if name in os.environ:
         config.environment[name] = os.environ[name]
 
@@ -41,6 +58,7 @@ config.substitutions += [
     ("%{on-stand-in}", f"env LD_LIBRARY_PATH={build}/cuda-stand-in STENCIL_DEVICE=cuda"),
     ("%{asan-runtime}", f"-fsanitize=address,undefined {sanitized_runtime('asan')}"),
     ("%{tsan-runtime}", f"-fsanitize=thread {sanitized_runtime('tsan')}"),
+    ("%{llvm}", config.llvm_major),
     ("%{root}", root),
     ("%{build}", build),
 ]
@@ -55,8 +73,9 @@ if "SECOND_ICD_VENDORS" in os.environ:
     vendors = shlex.quote(os.environ["SECOND_ICD_VENDORS"])
     config.substitutions.append(("%{on-second-opencl}", f"env OCL_ICD_VENDORS={vendors}"))
 config.available_features.update(filter(shutil.which, ("ptxas", "ocloc")))
-if shutil.which("oclgrind") and shutil.which("llvm-spirv-14"):
+if runs.HAS_SPIRV and shutil.which("oclgrind") and shutil.which("llvm-spirv-14"):
     config.available_features.add("oclgrind")
+config.available_features.update(f"clang-{n}-or-later" for n in range(20, int(runs.LLVM) + 1))
 # `./dev test -Dhuge` adds the tests that take minutes and 12 GiB of memory.
 if "huge" in lit_config.params:
     config.available_features.add("huge")

@@ -7,6 +7,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 The loop then runs on CPU vectors and threads, or on an NVIDIA, AMD or OpenCL
 device, and its results keep the same bits. Programs need no library from
 this package.")
+set(CPACK_DEBIAN_PACKAGE_VERSION ${PROJECT_VERSION}+clang${LLVM_VERSION_MAJOR})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 

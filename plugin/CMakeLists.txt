@@ -1,6 +1,6 @@
-add_library(stencil MODULE clauses.cpp function_head.cpp items.cpp marker.cpp near_misses.cpp
-                           plugin.cpp pragma.cpp preprocess.cpp regions.cpp spell.cpp
-                           system_headers.cpp uses.cpp version.cpp)
+add_library(stencil MODULE assumption.cpp clauses.cpp function_head.cpp items.cpp marker.cpp
+                           near_misses.cpp plugin.cpp pragma.cpp preprocess.cpp regions.cpp
+                           spell.cpp system_headers.cpp uses.cpp version.cpp)
 set_target_properties(stencil PROPERTIES PREFIX "")
 target_link_libraries(stencil PRIVATE llvm-headers stencil-pipeline)
 

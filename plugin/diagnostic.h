@@ -4,6 +4,7 @@
 
 #include <clang/Basic/Diagnostic.h>
 #include <clang/Basic/DiagnosticFrontend.h>
+#include <llvm/ADT/Twine.h>
 
 namespace stencil {
 

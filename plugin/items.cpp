@@ -27,7 +27,8 @@ std::optional<Item> ItemReader::take_item() {
 }
 
 Expr *ItemReader::take_expression() {
-  Expr *expression = expressions.empty() ? nullptr : expressions.consume_front();
+  Expr *expression = expressions.empty() ? nullptr : expressions.front();
+  expressions = expressions.drop_front(!expressions.empty());
   if (!expression || expression->containsErrors() || expression->isInstantiationDependent())
     failed = true;
   else if (expression->hasPlaceholderType())

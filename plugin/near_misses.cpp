@@ -22,7 +22,7 @@ std::optional<std::string> correct(StringRef written) {
   if (!word.consume_front(PRAGMA_NAME))
     return std::nullopt;
   std::string rest = word.ltrim('_').str();
-  llvm::replace(rest, '_', ' ');
+  std::replace(rest.begin(), rest.end(), '_', ' ');
   bool is_directive =
       llvm::is_contained({"data", "enter", "exit", "enter data", "exit data", "host"}, rest);
   return is_directive ? PRAGMA_NAME + (" " + rest) : PRAGMA_NAME;

@@ -3,6 +3,7 @@
 //   version.cpp        on loading: another version of clang is turned away
 //   preprocess.cpp     under -E, in place of all that follows: the pragma is printed
 //   pragma.cpp         while parsing: what clauses.cpp reads becomes an annotation on the statement
+//   assumption.cpp     for that: what stands for the annotation in clang 19
 //   function_head.cpp  for that: finds the body of a function after the pragma
 //   near_misses.cpp    while parsing: warnings of pragmas that are misspelt
 //   regions.cpp        after each function: annotations become the calls that marker.cpp builds
@@ -26,6 +27,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 #include <clang/Sema/SemaConsumer.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
@@ -109,6 +111,14 @@ llvm::OptimizationLevel level_of(const CodeGenOptions &options) {
   if (options.OptimizeSize)
     return options.OptimizeSize == 1 ? Level::Os : Level::Oz;
   return std::array{Level::O0, Level::O1, Level::O2, Level::O3}[options.OptimizationLevel];
+}
+
+bool locates_whole_macros([[maybe_unused]] const CodeGenOptions &options) {
+#if LLVM_VERSION_MAJOR >= 22
+  return options.DebugInfoMacroExpansionLoc;
+#else
+  return true;
+#endif
 }
 
 // Sees each declaration just before code generation does.
@@ -264,7 +274,7 @@ private:
 
   bool accelerate(llvm::Module &module) {
     open_files_of_line_markers(compiler.getSourceManager());
-    Source source = {{compiler.getASTContext(), bool(options.DebugInfoMacroExpansionLoc)}, {}};
+    Source source = {{compiler.getASTContext(), locates_whole_macros(options)}, {}};
     pipeline_options pipeline = {};
     std::vector<const char *> names;
     if (chooses) {

@@ -17,6 +17,7 @@
 #include "plugin/pragma.h"
 
 #include "plugin/annotation.h"
+#include "plugin/assumption.h"
 #include "plugin/clauses.h"
 #include "plugin/diagnostic.h"
 #include "plugin/function_head.h"
@@ -103,7 +104,8 @@ private:
     engine.pushMappings(pragma);
     for (StringRef group : {"c23-extensions", "pre-c23-compat", "c++11-extensions", "c++98-compat",
                             "dangling-else", "misleading-indentation", "unreachable-code",
-                            "c11-extensions", "pre-c11-compat", "declaration-after-statement"})
+                            "c11-extensions", "pre-c11-compat", "declaration-after-statement",
+                            "c++23-attribute-extensions", "assume", "constant-logical-operand"})
       engine.setSeverityForGroup(diag::Flavor::WarningOrError, group, diag::Severity::Ignored,
                                  pragma);
     engine.popMappings(pragma.getLocWithOffset(1));
@@ -149,7 +151,10 @@ private:
 
   static void write_attribute(TokenWriter &out, const Clauses &clauses) {
     (out << tok::l_square << tok::l_square).word(ATTRIBUTE_NAME) << tok::l_paren;
-    out.string(clauses.items) << clauses.expressions;
+    if (PRAGMAS_ARE_ASSUMPTIONS)
+      write_assumption(out, clauses);
+    else
+      out.string(clauses.items) << clauses.expressions;
     out << tok::r_paren << tok::r_square << tok::r_square;
   }
 
@@ -222,31 +227,54 @@ bool is_loop_or_block(Stmt *statement) {
 }
 
 // Not `enter data` or `exit data`, which a compiler without the plugin does not count as one.
-bool is_users_statement(Stmt *statement) {
+bool is_users_statement(ASTContext &context, Stmt *statement) {
   auto *attributed = dyn_cast<AttributedStmt>(without_labels(statement));
-  return !attributed || llvm::none_of(attributed->getAttrs(), [](const Attr *attribute) {
-    const AnnotateAttr *annotation = as_pragma(attribute);
+  return !attributed || llvm::none_of(attributed->getAttrs(), [&](const Attr *attribute) {
+    const AnnotateAttr *annotation = as_pragma(as_annotation(context, attribute));
     return annotation && stands_alone(directive_of(items_of(*annotation)));
   });
 }
 
-const StringLiteral *parsed_items(const ParsedAttr &attribute) {
-  return attribute.getNumArgs() && attribute.isArgExpr(0)
-             ? dyn_cast_or_null<StringLiteral>(attribute.getArgAsExpr(0))
+// Null if the arguments are not those that write_attribute gives.
+AnnotateAttr *annotation_of(ASTContext &context, const ParsedAttr &attribute) {
+  SmallVector<Expr *> arguments;
+  for (unsigned i = 0; i < attribute.getNumArgs() && attribute.isArgExpr(i); i++)
+    arguments.push_back(attribute.getArgAsExpr(i));
+  if (arguments.empty() || !arguments.front())
+    return nullptr;
+  if (PRAGMAS_ARE_ASSUMPTIONS)
+    return read_assumption(context, arguments.front(), attribute.getLoc());
+  auto *items = dyn_cast<StringLiteral>(arguments.front());
+  return items
+             ? AnnotateAttr::CreateImplicit(context, (ANNOTATION_PREFIX + items->getBytes()).str(),
+                                            arguments.data() + 1, arguments.size() - 1,
+                                            SourceRange(attribute.getLoc()))
              : nullptr;
 }
 
-Directive parsed_directive(const ParsedAttr &attribute) {
-  const StringLiteral *items = parsed_items(attribute);
-  return items ? directive_of(items->getBytes()) : Directive::Region;
+Directive directive_in(const AnnotateAttr *annotation) {
+  return annotation ? directive_of(items_of(*annotation)) : Directive::Region;
 }
 
-bool fits(Directive directive, Stmt *statement) {
+bool fits(ASTContext &context, Directive directive, Stmt *statement) {
   if (stands_alone(directive) || directive == Directive::Function)
     return isa<NullStmt>(statement);
   if (directive == Directive::Host)
-    return is_users_statement(without_guard(statement));
+    return is_users_statement(context, without_guard(statement));
   return is_loop_or_block(statement);
+}
+
+// Null, after an error, if the statement cannot have it.
+AnnotateAttr *annotate(Sema &sema, Stmt *statement, const ParsedAttr &attribute) {
+  AnnotateAttr *annotation = annotation_of(sema.Context, attribute);
+  Stmt *guarded = without_guard(statement);
+  if (!annotation || !fits(sema.Context, directive_in(annotation), statement))
+    report_misplaced(sema.getDiagnostics(), attribute.getLoc(), directive_in(annotation));
+  else if (isa<DeclStmt>(without_labels(guarded)))
+    report_declaration(sema.getDiagnostics(), attribute.getLoc());
+  else
+    return annotation;
+  return nullptr;
 }
 
 // Receives the parsed expressions and leaves them in the AST.
@@ -257,34 +285,28 @@ struct RegionAttribute : ParsedAttrInfo {
     Spellings = spellings;
     IsStmt = true;
     HasCustomParsing = true;
+    if (PRAGMAS_ARE_ASSUMPTIONS)
+      AttrKind = ParsedAttr::AT_CXXAssume;
   }
 
   bool diagAppertainsToDecl(Sema &sema, const ParsedAttr &attribute, const Decl *) const override {
-    report_misplaced(sema.getDiagnostics(), attribute.getLoc(), parsed_directive(attribute));
+    report_misplaced(sema.getDiagnostics(), attribute.getLoc(),
+                     directive_in(annotation_of(sema.Context, attribute)));
     return false;
   }
 
+#if LLVM_VERSION_MAJOR >= 20
   AttrHandling handleStmtAttribute(Sema &sema, Stmt *statement, const ParsedAttr &attribute,
                                    Attr *&result) const override {
-    SmallVector<Expr *> arguments;
-    for (unsigned i = 0; i < attribute.getNumArgs() && attribute.isArgExpr(i); i++)
-      arguments.push_back(attribute.getArgAsExpr(i));
-    const StringLiteral *items = parsed_items(attribute);
-    Directive directive = parsed_directive(attribute);
-    if (!items || !fits(directive, statement)) {
-      report_misplaced(sema.getDiagnostics(), attribute.getLoc(), directive);
-      return AttributeNotApplied;
-    }
-    Stmt *guarded = without_guard(statement);
-    if (isa<DeclStmt>(without_labels(guarded))) {
-      report_declaration(sema.getDiagnostics(), attribute.getLoc());
-      return AttributeNotApplied;
-    }
-    result = AnnotateAttr::CreateImplicit(
-        sema.Context, (ANNOTATION_PREFIX + items->getBytes()).str(), arguments.data() + 1,
-        arguments.size() - 1, SourceRange(attribute.getLoc()));
-    return AttributeApplied;
+    result = annotate(sema, statement, attribute);
+    return result ? AttributeApplied : AttributeNotApplied;
   }
+#else
+  bool diagAppertainsToStmt(Sema &sema, const ParsedAttr &attribute,
+                            const Stmt *statement) const override {
+    return annotate(sema, const_cast<Stmt *>(statement), attribute);
+  }
+#endif
 };
 
 Registration<ParsedAttrInfoRegistry, RegionAttribute> attribute(ATTRIBUTE_NAME,

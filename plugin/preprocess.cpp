@@ -70,8 +70,13 @@ void restore_action(CompilerInstance &compiler) {
   SmallVector<const char *> arguments;
   for (const std::string &argument : compiler.getCodeGenOpts().CommandLineArgs)
     arguments.push_back(argument.c_str());
+#if LLVM_VERSION_MAJOR >= 21
   DiagnosticOptions options;
-  DiagnosticsEngine quiet(DiagnosticIDs::create(), options, new IgnoringDiagConsumer);
+#else
+  auto options = llvm::makeIntrusiveRefCnt<DiagnosticOptions>();
+#endif
+  DiagnosticsEngine quiet(llvm::makeIntrusiveRefCnt<DiagnosticIDs>(), options,
+                          new IgnoringDiagConsumer);
   CompilerInvocation original;
   CompilerInvocation::CreateFromArgs(original, arguments, quiet);
   compiler.getFrontendOpts().ProgramAction = original.getFrontendOpts().ProgramAction;

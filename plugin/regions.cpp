@@ -8,13 +8,14 @@
 
 #include "passes/pipeline.h"
 #include "plugin/annotation.h"
+#include "plugin/assumption.h"
 #include "plugin/diagnostic.h"
 #include "plugin/pragma.h"
 #include "plugin/uses.h"
+#include "plugin/visitor.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
-#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 #include <clang/Basic/TargetInfo.h>
@@ -38,16 +39,18 @@ bool is_hint(const Stmt *statement) {
   auto *simd = dyn_cast<OMPSimdDirective>(statement);
   return simd && llvm::none_of(simd->getClausesOfKind<OMPReductionClause>(),
                                [](const OMPReductionClause *clause) {
-                                 return llvm::any_of(clause->varlist(), [](const Expr *item) {
-                                   return !item->getType()->isIntegerType();
-                                 });
+                                 return std::any_of(clause->varlist_begin(), clause->varlist_end(),
+                                                    [](const Expr *item) {
+                                                      return !item->getType()->isIntegerType();
+                                                    });
                                });
 }
 
 // Makes the rest of a function's body the statement of each pragma before the function.
 void gather_body(ASTContext &context, CompoundStmt *body) {
   for (Stmt **place = body->body_end(); place != body->body_begin();) {
-    auto *empty = dyn_cast<AttributedStmt>(*--place);
+    replace_assumptions(context, *--place);
+    auto *empty = dyn_cast<AttributedStmt>(*place);
     const AnnotateAttr *pragma = empty ? as_pragma(empty->getAttrs().front()) : nullptr;
     if (!pragma || directive_of(items_of(*pragma)) != Directive::Function)
       continue;
@@ -81,7 +84,10 @@ struct Survey : DynamicRecursiveASTVisitor {
   }
 
   bool VisitAttributedStmt(AttributedStmt *statement) override {
-    if (function && llvm::any_of(statement->getAttrs(), as_pragma))
+    if (!function)
+      return true;
+    replace_assumptions(function->getParentASTContext(), statement);
+    if (llvm::any_of(statement->getAttrs(), as_pragma))
       regions.push_back({statement, function});
     return true;
   }

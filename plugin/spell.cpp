@@ -11,8 +11,9 @@
 // of a macro's body shares one too, and where that leaves a choice the macro's use is the answer.
 #include "plugin/spell.h"
 
+#include "plugin/visitor.h"
+
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>

@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from scripts.bundle_cases import ROOT, Case, all_cases
+from scripts.runs import CLANG, CLANGXX
 
 SOURCES = ROOT / "bench" / "gpu"
 MAX_BYTES = 48 << 20
@@ -43,7 +44,7 @@ class Programs:
         self.text += f"build {name}: program {paths}\n  compile = {words}\n"
 
     def add_case(self, case: Case, plugin: Path, targets: str) -> None:
-        compiler = ["clang++-22", *CXX_RUNTIME] if case.source.suffix == ".cpp" else ["clang-22"]
+        compiler = [CLANGXX, *CXX_RUNTIME] if case.source.suffix == ".cpp" else [CLANG]
         flags = [flag for flag in case.flags if flag != "-lpng"]
         if flags != case.flags:
             flags += ["-l:libpng.a", "-l:libz.a"]
@@ -99,7 +100,7 @@ def assemble(bundle: Path, programs: Programs, cases: list[Case]) -> None:
         (bundle / directory).mkdir()
     shutil.copy(SOURCES / "run", bundle)
     shutil.copy(ROOT / "docs" / "gpu-bundle.md", bundle / "README.md")
-    unpack: Command = ["clang-22", "-O2", "-s", "-D_GNU_SOURCE", SOURCES / "unpack.c"]
+    unpack: Command = [CLANG, "-O2", "-s", "-D_GNU_SOURCE", SOURCES / "unpack.c"]
     subprocess.run([*unpack, "-l:liblzma.a", "-o", bundle / "unpack"], check=True)
     programs.pack(bundle / "programs.xz")
     for case in cases:
@@ -132,7 +133,7 @@ def main() -> None:
     programs = Programs(parent / "gpu-bundle.work")
     programs.work.mkdir(parents=True, exist_ok=True)
     runtime = build / "rt" / "runtime.bc"
-    programs.add("copy", ["clang-22", "-O1", f"-I{ROOT}", SOURCES / "copy.c", runtime], runtime)
+    programs.add("copy", [CLANG, "-O1", f"-I{ROOT}", SOURCES / "copy.c", runtime], runtime)
     for case in cases:
         programs.add_case(case, build / "stencil.so", options.targets)
     if "nvptx" in options.targets and any(case.name.startswith("bench-") for case in cases):

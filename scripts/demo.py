@@ -22,6 +22,8 @@ from bench.openmp import with_pragma_on_nests
 from scripts.nearby import nearby_entries
 from scripts.report import Row
 from scripts.runs import (
+    CLANG,
+    HAS_SPIRV,
     NO_LINE,
     Inputs,
     Outcome,
@@ -108,7 +110,7 @@ def devices(has_pragmas: bool) -> list[str]:
         "cpu": True,
         "cuda,cpu": Path("/dev/nvidiactl").exists(),
         "hip,cpu": Path("/dev/kfd").exists(),
-        "opencl": "OCL_ICD_VENDORS" in os.environ,
+        "opencl": HAS_SPIRV and "OCL_ICD_VENDORS" in os.environ,
     }
     return [device for device, there in present.items() if there]
 
@@ -121,7 +123,7 @@ class Demo:
     def __init__(self, build: Path, source: Path, flags: list[str], inputs: Inputs) -> None:
         self.source = source
         self.inputs = inputs
-        self.command = ["clang-22", "-O2", shown(source), *flags, "-lm"]
+        self.command = [CLANG, "-O2", shown(source), *flags, "-lm"]
         self.plugin = build / "stencil.so"
         self.home = build / "demo"
         self.runs = self.home
@@ -281,7 +283,7 @@ class HeatDemo(Demo):
         source, program = self.home / "pragma-on-nest.c", self.home / "pragma-on-nest"
         source.write_text(with_pragma_on_nests(self.source))
         print("\nWith the pragma on the inner nest instead, as for OpenMP:", end=" ", flush=True)
-        command = ["clang-22", "-O2", f"-fplugin={self.plugin}", str(source), "-lm"]
+        command = [CLANG, "-O2", f"-fplugin={self.plugin}", str(source), "-lm"]
         if subprocess.call([*command, "-o", program], stdin=subprocess.DEVNULL):
             raise RunError("It does not build that way; see the error above.")
         nest = run_in(self.runs / "on-nest", program, self.inputs, {"STENCIL_DEVICE": "cpu"})

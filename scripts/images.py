@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from scripts.alignment import read_neutral, read_ptx, read_spirv
-from scripts.runs import RunError, succeed
+from scripts.runs import LLVM, RunError, succeed
 
 IMAGE_SUFFIXES = {"nvptx": ".ptx", "amdgpu": ".hsaco", "spirv": ".spv"}
 # spirv-val passes these, and drivers then fail or miscompile.
@@ -36,11 +36,11 @@ def _fault_of_ptx(image: Path, chip: str) -> str | None:
 
 
 def _fault_of_code_object(image: Path) -> str | None:
-    text = succeed(["llvm-objdump-22", "-d", image]).stdout
+    text = succeed([f"llvm-objdump-{LLVM}", "-d", image]).stdout
     image.with_suffix(".s").write_text(text)
     if unknown := re.search(r"^\s*(.*<unknown>|\.long|\.byte).*", text, re.MULTILINE):
         return f"an instruction is unknown: {unknown[0].strip()}"
-    if undefined := succeed(["llvm-nm-22", "--dynamic", "--undefined-only", image]).stdout:
+    if undefined := succeed([f"llvm-nm-{LLVM}", "--dynamic", "--undefined-only", image]).stdout:
         return f"symbols are undefined:\n{undefined}"
     return None if "s_endpgm" in text else "there is no s_endpgm"
 

@@ -1,19 +1,63 @@
 # shellcheck shell=bash disable=SC2034
 # What ./dev needs from outside, and how it gets it. Nothing here writes to standard output.
 
-# Debian 12 packages, by purpose.
-build_packages=(clang-22 libclang-22-dev libclang-cpp22-dev llvm-22-dev lld-22 libclc-22
-  cmake ninja-build python3)
+read -ra llvm_versions < <(sed -n 's/^set(stencil_clang_majors \(.*\))/\1/p' \
+  "${root:?}/cmake/version.cmake")
+
+# Prints the version of the last build, or the newest that is installed, or that apt offers.
+default_llvm() {
+  grep -soP '^STENCIL_LLVM:STRING=\K.+' "${build:?}/CMakeCache.txt" && return
+  local version
+  for version in "${llvm_versions[@]}"; do
+    ! command -v "clang-$version" >/dev/null || { echo "$version" && return; }
+  done
+  # A new system may have no lists yet.
+  apt-cache show clang &>/dev/null || as_root apt-get -qq update >&2 || true
+  for version in "${llvm_versions[@]}"; do
+    ! apt-cache show "clang-$version" &>/dev/null || { echo "$version" && return; }
+  done
+  echo "${llvm_versions[0]}"
+}
+
+# Prints a package of which only one version can be installed, unless it would displace a later one.
+unless_displacing() {
+  local version
+  for version in "${llvm_versions[@]}"; do
+    ((version <= STENCIL_LLVM)) || ! is_installed "${1/$STENCIL_LLVM/$version}" || return 0
+  done
+  echo "$1"
+}
+
+# Exports STENCIL_LLVM, and adds the packages of that version to the lists below.
+choose_llvm() {
+  local llvm=${STENCIL_LLVM:-$(default_llvm)} clang
+  [[ " ${llvm_versions[*]} " == *" $llvm "* ]] ||
+    die "STENCIL_LLVM is '$llvm', but must be one of: ${llvm_versions[*]}"
+  export STENCIL_LLVM=$llvm
+  clang=$(command -v "clang-$llvm") || true
+  if [[ -n $clang && $(readlink -f "$clang") != /usr/lib/llvm-* ]]; then
+    build_packages=() opencl_packages=() # it is not Debian's, and its user may have no root
+    return
+  fi
+  build_packages+=("clang-$llvm" "libclang-$llvm-dev" "libclang-cpp$llvm-dev" "llvm-$llvm-dev"
+    "lld-$llvm")
+  test_packages+=("llvm-$llvm-tools" "libclang-rt-$llvm-dev" "clang-tidy-$llvm")
+  mapfile -tO "${#build_packages[@]}" build_packages < <(unless_displacing "libclc-$llvm")
+  mapfile -tO "${#test_packages[@]}" test_packages < <(unless_displacing "libomp-$llvm-dev")
+}
+
+# Debian's packages, by purpose.
+build_packages=(cmake ninja-build python3)
 opencl_packages=(ocl-icd-libopencl1 binutils) # pocl links its kernels with ld
 png_packages=(libpng-dev)
 mpi_packages=(mpich libmpich-dev)
 bundle_packages=("${png_packages[@]}" liblzma-dev binutils)
-test_packages=(libcmocka-dev "${opencl_packages[@]}" llvm-22-tools libclang-rt-22-dev spirv-tools
-  ocl-icd-opencl-dev libamdhip64-dev libomp-22-dev gcc oclgrind llvm-spirv-14 "${bundle_packages[@]}")
+test_packages=(libcmocka-dev "${opencl_packages[@]}" spirv-tools ocl-icd-opencl-dev
+  libamdhip64-dev gcc oclgrind llvm-spirv-14 "${bundle_packages[@]}")
 test_packages+=("${mpi_packages[@]}" gdb linux-perf intel-opencl-icd)
 deb_packages=(dpkg-dev file binutils)
 test_packages+=("${deb_packages[@]}" git make pkgconf meson autoconf automake groff-base g++
-  gfortran clang-14 ccache clang-tidy-14 clang-tidy-22 clangd-14)
+  gfortran clang-14 ccache clang-tidy-14 clangd-14)
 bench_packages=(gcc g++ libomp-22-dev "${mpi_packages[@]}")
 opencv_packages=(libopencv-imgproc-dev)
 lint_packages=(clang-format-22 clang-tidy-22 shellcheck python3-venv git)
@@ -43,29 +87,35 @@ die() {
   exit 1
 }
 
+is_installed() {
+  [[ $(dpkg-query -Wf '${db:Status-Status} ' "$1" 2>/dev/null) == installed* ]]
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
 need_packages() {
+  (($#)) || return 0
   if ! command -v dpkg-query >/dev/null; then
     say "This is not Debian, so nothing is installed. The command needs the equivalents of: $*"
     return
   fi
-  local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  local package missing=() apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq)
   for package; do
-    if [[ $(dpkg-query -Wf '${db:Status-Status} ' "$package" 2>/dev/null) != installed* &&
-      " ${missing[*]} " != *" $package "* ]]; then
+    if ! is_installed "$package" && [[ " ${missing[*]} " != *" $package "* ]]; then
       missing+=("$package")
     fi
   done
   ((${#missing[@]})) || return 0
 
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || die "Run this as root first: apt-get install ${missing[*]}"
-    apt=(sudo "${apt[@]}")
-  fi
+  ((EUID == 0)) || command -v sudo >/dev/null ||
+    die "Run this as root first: apt-get install ${missing[*]}; docs/installing.md has another way."
   say "Installing with apt-get: ${missing[*]}"
   # One broken third-party source fails the update, yet leaves Debian's lists usable.
   "${apt[@]}" update >&2 || say "apt-get update failed; trying with the lists at hand."
   "${apt[@]}" install -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" \
-    >/dev/null || die "apt-get could not install them. Debian 12 has LLVM 22 in bookworm-security."
+    >/dev/null || die "apt-get could not install them. STENCIL_LLVM chooses another version of clang."
 }
 
 # Runs a command while no other ./dev changes the cache.

@@ -6,7 +6,7 @@ draw_pictures() {
   local examples=$1/examples/image pictures=$1/docs/images programs=$2/pictures source name
   mkdir -p "$pictures" "$programs"
   for source in "$examples"/*.c; do
-    clang-22 -O2 "-fplugin=$2/stencil.so" -fplugin-arg-stencil-targets=none "$source" -lpng -lm \
+    "clang-$STENCIL_LLVM" -O2 "-fplugin=$2/stencil.so" -fplugin-arg-stencil-targets=none "$source" -lpng -lm \
       -o "$programs/$(basename "$source" .c)"
   done
   cd "$examples" || return

@@ -2,6 +2,7 @@
 #include "targets/target_list.h"
 
 #include "targets/gpu/job.h"
+#include "targets/ir/bindings.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -39,6 +40,9 @@ static bool add_chips(struct gpu_target_list *list, struct gpu_target target, co
   for (target.chip = chips; target.chip->name; target.chip++)
     if (length ? length > 1 && spells(text + 1, length - 1, target.chip->name)
                : target.chip->is_default) {
+      if (!length && *target.chip->name &&
+          !may_know_processor(target.backend->triple, target.chip->name))
+        target.chip++;
       if (!add_target(list, target, error))
         return false;
       found = true;

@@ -203,10 +203,13 @@ class Comparison:
         self.plain, self.ours, self.dump = scratch / "plain", scratch / "ours", scratch / "dump"
         targets = options.targets.split(",") if options.targets else IMAGE_SUFFIXES
         kinds = {target.split(":")[0] for target in targets}
+        if "spirv" in kinds and not runs.HAS_SPIRV:  # the GPU kernels still get a run
+            kinds = kinds - {"spirv"} | {"nvptx"}
+            options.targets = options.targets and f"{options.targets},nvptx"
         self.suffixes = {suffix for kind, suffix in IMAGE_SUFFIXES.items() if kind in kinds}
 
     def build(self) -> None:
-        compiler = "clang++-22" if self.source.suffix == ".cpp" else "clang-22"
+        compiler = runs.CLANGXX if self.source.suffix == ".cpp" else runs.CLANG
         common: list[str | Path] = [compiler, "-O2", f"-I{INPUTS}", self.source, *self.flags, "-lm"]
         succeed([*common, "-Wno-unknown-pragmas", "-o", self.plain])
 

@@ -1,10 +1,10 @@
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s app.c
-// RUN: echo '[{"directory": "%t", "file": "app.c", "arguments": ["clang-22", "-Wall", "-c", "app.c",' \
+// RUN: echo '[{"directory": "%t", "file": "app.c", "arguments": ["clang-%{llvm}", "-Wall", "-c", "app.c",' \
 // RUN:   '"-fplugin=%{build}/stencil.so", "-fplugin-arg-stencil-functions=*"]}]' >compile_commands.json
 
 // RUN: echo 'Checks: bugprone-integer-division' >.clang-tidy
 // RUN: grep '^ExtraArgs' %{root}/docs/installing.md >>.clang-tidy
-// RUN: for version in 14 22; do clang-tidy-$version app.c 2>&1 \
+// RUN: for version in 14 %{llvm}; do clang-tidy-$version app.c 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=TIDY --implicit-check-not={error,pragma} || exit; done
 
 // DEFINE: %{editor} = printf '{"jsonrpc": "2.0", %%s}\n---\n' \

@@ -2,8 +2,8 @@
 
 // CHECK-LABEL: define {{.*}} @earlier_callee(
 // CHECK: [[WINDOW:%.*]] = alloca [3 x float]
-// CHECK: call void @llvm.lifetime.start.p0(ptr [[WINDOW]])
-// CHECK: call void @llvm.lifetime.end.p0(ptr [[WINDOW]])
+// CHECK: call void @llvm.lifetime.start.p0({{.*}}ptr [[WINDOW]])
+// CHECK: call void @llvm.lifetime.end.p0({{.*}}ptr [[WINDOW]])
 void earlier_callee(int n, float *a) {
   for (int i = 0; i < n; i++) {
     float window[3];
@@ -14,8 +14,8 @@ void earlier_callee(int n, float *a) {
 // CHECK-LABEL: define {{.*}} @region(
 // CHECK: [[WINDOW:%.*]] = alloca [5 x float]
 // CHECK: @__stencil_region_begin(
-// CHECK: call void @llvm.lifetime.start.p0(ptr [[WINDOW]])
-// CHECK: call void @llvm.lifetime.end.p0(ptr [[WINDOW]])
+// CHECK: call void @llvm.lifetime.start.p0({{.*}}ptr [[WINDOW]])
+// CHECK: call void @llvm.lifetime.end.p0({{.*}}ptr [[WINDOW]])
 // CHECK: @__stencil_region_end(
 void region(int n, float *a) {
 #pragma stencil

@@ -266,7 +266,7 @@ static void instrument(struct instrumenter *instrumenter, const struct host *hos
   else if (effect == EFFECT_OPAQUE)
     sync_release(ir, release_before(instruction), name_opaque(instrumenter, instruction));
   else if (ir_calls(instruction, "llvm.lifetime.end"))
-    host_frames_end_variable(instrumenter, operand(instruction, 0));
+    host_frames_end_variable(instrumenter, lifetime_variable(instruction));
   else if (ir_calls(instruction, "llvm.stackrestore"))
     host_frames_end_stack(ir, operand(instruction, 0));
   else if ((opcode_of(instruction) == LLVMRet || opcode_of(instruction) == LLVMResume) &&

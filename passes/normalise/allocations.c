@@ -110,7 +110,7 @@ static void move_to_stack(struct nest *nest, const struct block *block, struct m
   if (is_small_constant(size) && is_small_constant(fits) && constant_of(fits) &&
       constant_of(size) <= MOST_FIXED_BYTES) {
     array = build_variable(ir, LLVMArrayType2(byte, (uint64_t)constant_of(size)), "block");
-    build_intrinsic(ir, "llvm.lifetime.start", VALUES(array));
+    build_lifetime_start(ir, array);
   } else {
     nest->has_work_space = true;
     traps_build_marker(ir, fits, HEAP_INDEX);

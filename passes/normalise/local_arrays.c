@@ -109,7 +109,8 @@ void local_arrays_forget_values(LLVMBuilderRef builder, LLVMValueRef function) {
   enum { MOST_BYTES = 256 };
   EACH_BLOCK (block, function)
     EACH_INSTRUCTION (start, block) {
-      LLVMValueRef variable = ir_calls(start, "llvm.lifetime.start") ? operand(start, 0) : start;
+      LLVMValueRef variable =
+          ir_calls(start, "llvm.lifetime.start") ? lifetime_variable(start) : start;
       if (variable == start || opcode_of(variable) != LLVMAlloca)
         continue;
       LLVMTypeRef type = LLVMGetAllocatedType(variable);
@@ -197,7 +198,7 @@ int local_arrays_adopt(struct nest *nest) {
     bridge_drop_metadata(own);
     LLVMReplaceAllUsesWith(array, own);
     build_before(ir, first);
-    build_intrinsic(ir, "llvm.lifetime.start", VALUES(own));
+    build_lifetime_start(ir, own);
     count++;
   }
   return count;

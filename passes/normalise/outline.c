@@ -272,7 +272,7 @@ bool outline(struct nest *nest, const struct flow *host_flow, struct flow_loop *
     EACH_INSTRUCTION (instruction, block)
       // The life of a variable outside may end on the way out, which is the host's business.
       if (!ir_calls(instruction, "llvm.lifetime") ||
-          LLVMIsAAllocaInst(copier_value(copier, operand(instruction, 0))))
+          LLVMIsAAllocaInst(copier_value(copier, lifetime_variable(instruction))))
         copier_copy(copier, instruction);
   }
   EACH (block, outliner.blocks)

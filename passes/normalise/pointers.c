@@ -55,8 +55,7 @@ static bool find_private_pointers(struct nest *nest, value_list instructions) {
   EACH (pointer, found)
     EACH_USER (user, pointer)
       if (is_access(user) ? operand(user, 0) == pointer && opcode_of(user) == LLVMStore
-                          : mixes_pointers(nest, user) || opcode_of(user) == LLVMPtrToInt ||
-                                opcode_of(user) == LLVMPtrToAddr ||
+                          : mixes_pointers(nest, user) || is_address_cast(user) ||
                                 opcode_of(user) == LLVMInsertValue || ir_calls(user, MARKER_PREFIX))
         return refuse(nest, "address", user,
                       "the address of a variable that is declared in it is stored, or mixed with "
@@ -158,7 +157,7 @@ static void lower_user(struct lowering *lowering, LLVMValueRef user) {
       continue;
     LLVMValueRef word = word_of(lowering, operand(user, i));
     build_before(builder, user);
-    if (opcode == LLVMPtrToInt || opcode == LLVMPtrToAddr) {
+    if (is_address_cast(user)) {
       LLVMReplaceAllUsesWith(user, LLVMBuildIntCast2(builder, word, LLVMTypeOf(user), false, ""));
       // It stays, since `words` may hold it, and so it must stay right.
     }

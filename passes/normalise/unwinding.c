@@ -15,7 +15,7 @@ static bool make_calls(struct arena *arena, LLVMValueRef function, bool of_all) 
       changed = true;
     }
   if (changed)
-    bridge_run_passes(function, "unreachableblockelim");
+    bridge_remove_unreachable_blocks(function);
   return changed;
 }
 

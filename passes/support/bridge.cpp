@@ -1,6 +1,7 @@
 #include "passes/support/bridge.h"
 
-#include "passes/support/managers.h"
+#include "targets/ir/analyses.h"
+#include "targets/ir/managers.h"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
@@ -13,6 +14,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/CallPromotionUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -24,6 +26,10 @@ void bridge_run_passes(LLVMValueRef function, const char *pipeline) {
   FunctionPassManager passes;
   cantFail(managers.builder.parsePassPipeline(passes, pipeline));
   passes.run(*unwrap<Function>(function), managers.functions);
+}
+
+void bridge_remove_unreachable_blocks(LLVMValueRef function) {
+  EliminateUnreachableBlocks(*unwrap<Function>(function));
 }
 
 LLVMValueRef bridge_clone(LLVMValueRef instruction) {
@@ -112,7 +118,7 @@ bool bridge_is_interposable(LLVMValueRef global) {
 bool bridge_is_library_function(LLVMValueRef function) {
   const Function *own = unwrap<Function>(function);
   LibFunc which;
-  return TargetLibraryInfoImpl(own->getParent()->getTargetTriple()).getLibFunc(*own, which);
+  return library_facts_of(*own->getParent()).getLibFunc(*own, which);
 }
 
 bool bridge_calls_setjmp(LLVMValueRef function) {
@@ -163,7 +169,7 @@ LLVMBasicBlockRef bridge_split_block(LLVMValueRef instruction) {
 }
 
 void bridge_move_before(LLVMValueRef instruction, LLVMValueRef place) {
-  unwrap<Instruction>(instruction)->moveBefore(unwrap<Instruction>(place)->getIterator());
+  move_before(*unwrap<Instruction>(instruction), *unwrap<Instruction>(place));
 }
 
 LLVMValueRef bridge_insertion_point(LLVMBuilderRef builder) {
@@ -207,9 +213,13 @@ bool bridge_touches_memory(LLVMValueRef instruction) {
 }
 
 bool bridge_types_differ(LLVMValueRef a, LLVMValueRef b) {
-  TargetLibraryInfoImpl facts(unwrap<Instruction>(a)->getModule()->getTargetTriple());
+  TargetLibraryInfoImpl facts = library_facts_of(*unwrap<Instruction>(a)->getModule());
   TargetLibraryInfo library(facts);
+#if LLVM_VERSION_MAJOR >= 20
   TypeBasedAAResult types(/*UsingTypeSanitizer=*/false);
+#else
+  TypeBasedAAResult types;
+#endif
   AAResults analyses(library);
   analyses.addAAResult(types);
   return analyses.isNoAlias(MemoryLocation::get(unwrap<Instruction>(a)),

@@ -12,6 +12,7 @@ extern "C" {
 
 // Runs a pipeline of function passes, even on an `optnone` function.
 void bridge_run_passes(LLVMValueRef function, const char *pipeline);
+void bridge_remove_unreachable_blocks(LLVMValueRef function);
 
 // In no block, and with no tie to the debug records of the original.
 LLVMValueRef bridge_clone(LLVMValueRef instruction);

@@ -158,13 +158,35 @@ LLVMValueRef build_stack_pointer(LLVMBuilderRef builder) {
   return build_call(builder, "llvm.stacksave.p0", build_pointer_type(builder), 0, NULL);
 }
 
+static LLVMValueRef declare_intrinsic(LLVMBuilderRef builder, const char *name, size_t count,
+                                      LLVMTypeRef *types) {
+  unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
+  return LLVMGetIntrinsicDeclaration(build_module(builder), id, types,
+                                     LLVMIntrinsicIsOverloaded(id) ? count : 0);
+}
+
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, int count,
                              LLVMValueRef *arguments) {
-  unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
   LLVMTypeRef type = count ? LLVMTypeOf(arguments[0]) : NULL;
-  LLVMValueRef function = LLVMGetIntrinsicDeclaration(build_module(builder), id, &type,
-                                                      LLVMIntrinsicIsOverloaded(id) ? 1 : 0);
+  LLVMValueRef function = declare_intrinsic(builder, name, 1, &type);
   return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, arguments, count, "");
+}
+
+// Before LLVM 22 some intrinsics take one more argument, `extra`, in the place `at`.
+static LLVMValueRef call_in_either_form(LLVMBuilderRef builder, LLVMValueRef function, int at,
+                                        LLVMValueRef extra, int count, LLVMValueRef *arguments) {
+  LLVMValueRef all[count + 1];
+  int total = (int)LLVMCountParams(function);
+  for (int i = 0; i < total; i++)
+    all[i] = total > count && i == at ? extra : *arguments++;
+  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, all, total, "");
+}
+
+void build_lifetime_start(LLVMBuilderRef builder, LLVMValueRef variable) {
+  enum { WHOLE_SIZE = -1 };
+  LLVMTypeRef type = LLVMTypeOf(variable);
+  call_in_either_form(builder, declare_intrinsic(builder, "llvm.lifetime.start", 1, &type), 0,
+                      build_word(builder, WHOLE_SIZE), VALUES(variable));
 }
 
 LLVMValueRef build_splat(LLVMBuilderRef builder, unsigned lanes, LLVMValueRef scalar) {
@@ -176,13 +198,14 @@ LLVMValueRef build_splat(LLVMBuilderRef builder, unsigned lanes, LLVMValueRef sc
 
 LLVMValueRef build_masked_access(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer,
                                  LLVMValueRef mask, LLVMValueRef stored) {
-  const char *name = stored ? "llvm.masked.store" : "llvm.masked.load";
   LLVMValueRef function =
-      LLVMGetIntrinsicDeclaration(build_module(builder), LLVMLookupIntrinsicID(name, strlen(name)),
-                                  (LLVMTypeRef[]){type, LLVMTypeOf(pointer)}, 2);
-  LLVMValueRef load[] = {pointer, mask, LLVMConstNull(type)}, store[] = {stored, pointer, mask};
-  return LLVMBuildCall2(builder, LLVMGlobalGetValueType(function), function, stored ? store : load,
-                        3, "");
+      declare_intrinsic(builder, stored ? "llvm.masked.store" : "llvm.masked.load", 2,
+                        (LLVMTypeRef[]){type, LLVMTypeOf(pointer)});
+  LLVMValueRef alignment = build_int(builder, 1);
+  return stored
+             ? call_in_either_form(builder, function, 2, alignment, VALUES(stored, pointer, mask))
+             : call_in_either_form(builder, function, 1, alignment,
+                                   VALUES(pointer, mask, LLVMConstNull(type)));
 }
 
 struct built_loop build_loop(LLVMBuilderRef builder, LLVMValueRef first, LLVMValueRef end,

@@ -54,6 +54,7 @@ LLVMValueRef build_stack_pointer(LLVMBuilderRef builder);
 // The intrinsic is overloaded on the type of its first argument.
 LLVMValueRef build_intrinsic(LLVMBuilderRef builder, const char *name, int count,
                              LLVMValueRef *arguments);
+void build_lifetime_start(LLVMBuilderRef builder, LLVMValueRef variable);
 LLVMValueRef build_splat(LLVMBuilderRef builder, unsigned lanes, LLVMValueRef scalar);
 // Of the lanes of `mask` only. It is a load, with zero in the others, if `stored` is null.
 LLVMValueRef build_masked_access(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef pointer,

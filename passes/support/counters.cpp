@@ -82,7 +82,7 @@ private:
         cast<ConstantInt>(call->getArgOperand(1))->getSExtValue() != COLD_INDEX ||
         !loop.makeLoopInvariant(call->getArgOperand(0), changed))
       return false;
-    call->moveBefore(preheader->getTerminator()->getIterator());
+    move_before(*call, *preheader->getTerminator());
     return true;
   }
 
@@ -106,7 +106,7 @@ private:
           return;
         continue;
       }
-      load->moveBefore(preheader->getTerminator()->getIterator());
+      move_before(*load, *preheader->getTerminator());
       builder.SetInsertPoint(preheader->getTerminator());
       call_marker(builder, BOUND_MARKER, load);
     }
@@ -162,7 +162,7 @@ private:
       predicates.assign(limit.Predicates.begin(), limit.Predicates.end());
       bool found = !isa<SCEVCouldNotCompute>(limit.ExactNotTaken) &&
                    limit.ExactNotTaken->getType()->getIntegerBitWidth() <= 64 &&
-                   SCEVExpander(evolution, "").isSafeToExpand(limit.ExactNotTaken);
+                   scev_expander(evolution).isSafeToExpand(limit.ExactNotTaken);
       count = found ? evolution.getNoopOrZeroExtend(limit.ExactNotTaken, word)
                     : count_unless_wrapping(dyn_cast<ICmpInst>(condition), exits_if);
       if (!count)
@@ -171,7 +171,7 @@ private:
         count = simpler;
       if (exiting == latch)
         count = evolution.getAddExpr(count, evolution.getOne(word));
-      if (SCEVExpander(evolution, "").isSafeToExpandAt(count, preheader->getTerminator()))
+      if (scev_expander(evolution).isSafeToExpandAt(count, preheader->getTerminator()))
         return true;
     }
     return false;
@@ -292,7 +292,7 @@ private:
 
   // Emits, before the loop, all that needs ScalarEvolution.
   void expand() {
-    SCEVExpander expander(evolution, "");
+    scev_expander expander(evolution);
     Instruction *before = preheader->getTerminator();
     count_value = expander.expandCodeFor(count, word, before);
     for (const SCEVPredicate *predicate : predicates) {

@@ -1,12 +1,13 @@
 #include "passes/support/hotness.h"
 
 #include "passes/support/analyses.h"
-#include "passes/support/managers.h"
+#include "targets/ir/managers.h"
 
 #include <llvm/Analysis/BlockFrequencyInfo.h>
 #include <llvm/Analysis/BranchProbabilityInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Transforms/IPO/SampleProfile.h>
 
@@ -14,9 +15,17 @@ using namespace llvm;
 
 void hotness_apply_samples(LLVMModuleRef module, const char *file) {
   Managers analyses;
+#if LLVM_VERSION_MAJOR >= 20
   SampleProfileLoaderPass(file, "", ThinOrFullLTOPhase::None, vfs::getRealFileSystem(),
                           /*DisableSampleProfileInlining=*/true, /*UseFlattenedProfile=*/true)
       .run(*unwrap(module), analyses.modules);
+#else
+  auto &keeps_calls =
+      *static_cast<cl::opt<bool> *>(cl::getRegisteredOptions()["disable-sample-loader-inlining"]);
+  SaveAndRestore setting(keeps_calls.getValue(), true);
+  SampleProfileLoaderPass(file, "", ThinOrFullLTOPhase::None, vfs::getRealFileSystem())
+      .run(*unwrap(module), analyses.modules);
+#endif
 }
 
 int64_t hotness_of_loop(const flow *flow, flow_loop *loop) {

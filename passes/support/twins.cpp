@@ -74,7 +74,7 @@ LLVMValueRef twins_add(twin_block *first, int count) {
   BranchInst *choice =
       BranchInst::Create(rest, copies.front(), ConstantInt::getTrue(header->getContext()), header);
   first->original = wrap(rest);
-  SmallPtrSet<BasicBlock *, 32> twin(llvm::from_range, copies);
+  SmallPtrSet<BasicBlock *, 32> twin(copies.begin(), copies.end());
   for (const twin_block &block : blocks)
     connect(block, rest, map, twin);
   for (auto [phi, copy] : zip(header->phis(), copies.front()->phis()))

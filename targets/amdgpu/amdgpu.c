@@ -14,10 +14,11 @@
 static const struct chip chips[] = {
     DEFAULT("gfx90a"),          // Instinct MI200
     DEFAULT("gfx9-4-generic"),  // Instinct MI300 and MI350
+    CHIP("gfx942"),             // MI300 alone, which is the default with LLVM 19
     DEFAULT("gfx10-3-generic"), // RDNA 2
     DEFAULT("gfx11-generic"),   // RDNA 3 and 3.5
     DEFAULT("gfx12-generic"),   // RDNA 4
-    CHIP("gfx9-generic"), CHIP("gfx10-1-generic"), CHIP("gfx942"), CHIP("gfx950"),
+    CHIP("gfx9-generic"), CHIP("gfx10-1-generic"), CHIP("gfx950"),
     CHIP("gfx900"), CHIP("gfx902"), CHIP("gfx904"), CHIP("gfx906"), CHIP("gfx908"), CHIP("gfx909"),
     CHIP("gfx90c"), CHIP("gfx1010"), CHIP("gfx1011"), CHIP("gfx1012"), CHIP("gfx1013"),
     CHIP("gfx1030"), CHIP("gfx1031"), CHIP("gfx1032"), CHIP("gfx1033"), CHIP("gfx1034"),

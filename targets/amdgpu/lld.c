@@ -1,6 +1,8 @@
 // Runs ld.lld on files in a temporary directory. clang does not contain the linker.
 #include "targets/amdgpu/lld.h"
 
+#include "targets/ir/bindings.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -43,9 +45,11 @@ static bool start_linker(struct job *job, char paths[FILES][PATH_MAX], pid_t *ch
     return !error ||
            job_lacks_tool(job, "STENCIL_LLD=%s cannot be run: %s", chosen, strerror(error));
   }
-  return spawn(LLVM_TOOLS "/ld.lld", paths, child) == 0 || spawn("ld.lld-22", paths, child) == 0 ||
+  char versioned[16];
+  snprintf(versioned, sizeof versioned, "ld.lld-%d", llvm_major());
+  return spawn(LLVM_TOOLS "/ld.lld", paths, child) == 0 || spawn(versioned, paths, child) == 0 ||
          spawn("ld.lld", paths, child) == 0 ||
-         job_lacks_tool(job, "ld.lld is not installed (package lld-22)");
+         job_lacks_tool(job, "ld.lld is not installed (package lld-%d)", llvm_major());
 }
 
 // Where SIGCHLD is ignored there is no status to collect, and the output alone tells.

@@ -2,6 +2,7 @@
 
 #include "targets/arch/arch.h"
 #include "targets/cpu/dwarf.h"
+#include "targets/ir/ir.h"
 
 #include <ctype.h>
 #include <llvm-c/Comdat.h>

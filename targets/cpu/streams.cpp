@@ -59,7 +59,7 @@ struct Rewriter {
   Loop &loop;
   ScalarEvolution &evolution;
   SmallVectorImpl<WeakTrackingVH> &old;
-  SCEVExpander expander{evolution, "stream"};
+  scev_expander expander{evolution, "stream"};
   Instruction *before = loop.getLoopPreheader()->getTerminator();
   const SCEV *repeats = evolution.getBackedgeTakenCount(&loop);
   MapVector<const SCEV *, Value *> offsets{};

@@ -40,6 +40,10 @@ static bool create_machine(struct job *job) {
   const struct backend *backend = job->backend;
   const struct chip *chip = job->target->chip;
   LLVMTargetRef target;
+  if (llvm_major() < backend->oldest_llvm)
+    return job_refuse(job, "that needs clang %d or later", backend->oldest_llvm);
+  if (!backend->is_portable && !may_know_processor(backend->triple, chip->name))
+    return job_lacks_tool(job, "LLVM %d does not know the chip %s", llvm_major(), chip->name);
   if (!LLVMGetTargetFromTriple(backend->triple, &target, NULL))
     job->machine =
         LLVMCreateTargetMachine(target, backend->triple, backend->is_portable ? "" : chip->name,

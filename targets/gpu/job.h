@@ -25,9 +25,10 @@ struct job {
 
 struct backend {
   const char *name, *extension, *triple;
-  const struct chip *chips; // ends with a null name
+  const struct chip *chips; // ends with a null name; a default that LLVM lacks yields to the next
   bool is_portable;         // its images are for any chip, so LLVM is told of none
   bool is_single_use;       // a process can build only one of its images
+  int oldest_llvm;          // whose back end is fit; zero for any
   LLVMCodeGenOptLevel level;
   LLVMCallConv kernel_convention, function_convention; // zero is C's
   enum lines_kind lines;

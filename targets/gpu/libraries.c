@@ -136,8 +136,8 @@ static LLVMMemoryBufferRef extract_from_libclc(struct job *job, LLVMModuleRef ne
   if (bitcode && link_needed(needs, bitcode))
     return LLVMWriteBitcodeToMemoryBuffer(needs);
   job->image.outcome = GPU_BUILT; // LLVM's own complaint does not name the file
-  job_lacks_tool(job, "libclc's %s is %s (package libclc-22)", file,
-                 bitcode ? "damaged or for another LLVM" : "not installed");
+  job_lacks_tool(job, "libclc's %s is %s (package libclc-%d)", file,
+                 bitcode ? "damaged or for another LLVM" : "not installed", llvm_major());
   return NULL;
 }
 

@@ -80,6 +80,8 @@ static void lower_reduction(struct job *job, LLVMValueRef call) {
 }
 
 bool lower_vectors(struct job *job) {
-  return job_visit(job, lower_reduction) && job_visit(job, lower_cast) &&
-         job_run_passes(job, "function(scalarizer<load-store>,instsimplify,adce)");
+  if (!job_visit(job, lower_reduction) || !job_visit(job, lower_cast))
+    return false;
+  split_vectors(job->kernel);
+  return job_run_passes(job, "function(instsimplify,adce)");
 }

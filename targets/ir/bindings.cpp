@@ -1,8 +1,13 @@
 #include "targets/ir/bindings.h"
 
+#include "targets/ir/managers.h"
+
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Transforms/Scalar/Scalarizer.h>
 
 using namespace llvm;
 
@@ -31,4 +36,28 @@ LLVMValueRef build_bytes_of_offset(LLVMBuilderRef builder, LLVMModuleRef module,
                                    LLVMValueRef offset) {
   return wrap(emitGEPOffset(unwrap(builder), unwrap(module)->getDataLayout(), unwrap<User>(offset),
                             /*NoAssumptions=*/true));
+}
+
+void split_vectors(LLVMValueRef function) {
+  ScalarizerPassOptions options;
+  options.ScalarizeLoadStore = true;
+  Managers managers;
+  ScalarizerPass(options).run(*unwrap<Function>(function), managers.functions);
+}
+
+bool may_know_processor(const char *triple, const char *name) {
+#if LLVM_VERSION_MAJOR >= 22
+  const Triple machine(triple);
+#else
+  const StringRef machine(triple);
+#endif
+  std::string ignored;
+  const Target *target = TargetRegistry::lookupTarget(machine, ignored);
+  std::unique_ptr<MCSubtargetInfo> facts(target ? target->createMCSubtargetInfo(machine, "", "")
+                                                : nullptr);
+  return !facts || facts->isCPUStringValid(name);
+}
+
+int llvm_major(void) {
+  return LLVM_VERSION_MAJOR;
 }

@@ -3,6 +3,7 @@
 #define STENCIL_TARGETS_IR_BINDINGS_H
 
 #include <llvm-c/Types.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -18,6 +19,12 @@ unsigned count_instructions(LLVMValueRef function);
 // Builds the bytes that a getelementptr, be it an instruction or a constant, adds to its pointer.
 LLVMValueRef build_bytes_of_offset(LLVMBuilderRef builder, LLVMModuleRef module,
                                    LLVMValueRef offset);
+// Runs LLVM's scalarizer, on loads and stores too.
+void split_vectors(LLVMValueRef function);
+// False only if LLVM has the back end, and that does not know the processor.
+bool may_know_processor(const char *triple, const char *name);
+// Of the LLVM that this is built for.
+int llvm_major(void);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,8 @@
 #ifndef STENCIL_TARGETS_IR_IR_H
 #define STENCIL_TARGETS_IR_IR_H
 
+#include "targets/ir/newer_llvm.h"
+
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -56,6 +58,14 @@ static inline bool is_real(LLVMValueRef value) {
 }
 static inline unsigned bits_of(LLVMValueRef integer) {
   return LLVMGetIntTypeWidth(LLVMTypeOf(integer));
+}
+// Whether it takes a pointer's address as an integer. LLVM 22 has two such instructions.
+static inline bool is_address_cast(LLVMValueRef value) {
+  return LLVMIsACastInst(value) && is_pointer(operand(value, 0)) && is_integer(value);
+}
+// What a call of llvm.lifetime.start or .end is about. Before LLVM 22 a size comes first.
+static inline LLVMValueRef lifetime_variable(LLVMValueRef marker) {
+  return operand(marker, (int)LLVMGetNumArgOperands(marker) - 1);
 }
 static inline bool is_small_constant(LLVMValueRef value) {
   return LLVMIsAConstantInt(value) && is_integer(value) && bits_of(value) <= 64;

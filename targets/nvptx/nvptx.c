@@ -21,18 +21,34 @@ static const struct chip chips[] = {
 };
 
 static void barrier(struct job *job) {
+  static const char name[] = "llvm.nvvm.barrier.cta.sync.aligned.all"; // since LLVM 21
+  bool is_known = LLVMLookupIntrinsicID(name, strlen(name));
   LLVMValueRef number = LLVMConstNull(job->i32);
-  emit_call(job, "llvm.nvvm.barrier.cta.sync.aligned.all", LLVMVoidTypeInContext(job->context),
-            &number, 1);
+  emit_call(job, is_known ? name : "llvm.nvvm.barrier0", LLVMVoidTypeInContext(job->context),
+            &number, is_known);
 }
 
-static bool finish(struct job *job) {
+// LLVM reads the attribute since version 21, and the annotations until then.
+static void require_group_size(struct job *job) {
   const unsigned *size = job->group_size;
-  if (size[2] > MAX_GROUP_DEPTH)
-    return job_refuse(job, "its groups are more than %d deep", MAX_GROUP_DEPTH);
   char text[40];
   snprintf(text, sizeof text, "%u,%u,%u", size[0], size[1], size[2]);
   ir_set_string_attribute(job->kernel, "nvvm.reqntid", text);
+  for (int axis = 0; axis < 3; axis++) {
+    int length = snprintf(text, sizeof text, "reqntid%c", "xyz"[axis]);
+    LLVMMetadataRef parts[] = {LLVMValueAsMetadata(job->kernel),
+                               LLVMMDStringInContext2(job->context, text, (size_t)length),
+                               ir_number(job->context, (int)size[axis])};
+    LLVMAddNamedMetadataOperand(
+        job->module, "nvvm.annotations",
+        LLVMMetadataAsValue(job->context, LLVMMDNodeInContext2(job->context, parts, 3)));
+  }
+}
+
+static bool finish(struct job *job) {
+  if (job->group_size[2] > MAX_GROUP_DEPTH)
+    return job_refuse(job, "its groups are more than %d deep", MAX_GROUP_DEPTH);
+  require_group_size(job);
   return place_and_optimise(job) && job_emit(job, LLVMAssemblyFile);
 }
 

@@ -26,7 +26,7 @@ def only_rough_lines(outcome: compare.Outcome) -> compare.Outcome:
 
 def check(options: argparse.Namespace, flags: list[str]) -> None:
     sources: list[Path] = options.source or [INPUTS / "solver.c", INPUTS / "main.c"]
-    compiler = "clang++-22" if sources[0].suffix == ".cpp" else "clang-22"
+    compiler = "clang++" if sources[0].suffix == ".cpp" else "clang"
     build: list[str | Path] = [compiler, "-O2", "-Werror", *flags, *sources, "-lm"]
     for profile in Path().glob("*.gcda"):
         profile.unlink()

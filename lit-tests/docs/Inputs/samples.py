@@ -103,12 +103,15 @@ class Reader:
     def compile(self, text: str, *flags: str) -> None:
         source = self.home / ".sample.c"
         source.write_text(text)
-        self.call("clang-22", "-O2", "-Werror", f"-fplugin={self.plugin}", *QUICK, source, *flags)
+        self.call("clang", "-O2", "-Werror", f"-fplugin={self.plugin}", *QUICK, source, *flags)
 
     def run_commands(self, text: str) -> None:
         """The directory and the exported variables carry over to the next block."""
         if re.search(r"\b(sudo|apt-get|apt|dpkg)\s", text):
             raise SampleError("a test may not change the system: mark this block 'not run'")
+        text = re.sub(
+            r"\b(clang|clang\+\+|opt|llvm-[a-z]+)-22\b", rf"\1-{os.environ['STENCIL_LLVM']}", text
+        )
         lines = text.replace("\\\n", "").splitlines()
         for line in lines:
             if line.startswith("./dev "):

@@ -5,6 +5,7 @@
 set -euxo pipefail
 inputs=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 root=$(readlink -f "$inputs/../../..")
+clang=clang-$STENCIL_LLVM
 
 # Makes a git repository at $1 of the working tree as it is now. The tree itself need not be one.
 publish() {
@@ -18,7 +19,7 @@ publish() {
 
 # The program $1 must print what the plain build prints, and run its nest on CPU threads.
 accelerated() {
-  clang-22 -O2 "$inputs"/project/{main,blur}.c -o "$1.plain"
+  "$clang" -O2 "$inputs"/project/{main,blur}.c -o "$1.plain"
   "$1.plain" >"$1.want"
   STENCIL_DEVICE=cpu STENCIL_REPORT=$1.json "$1" >"$1.got"
   [[ -s $1.want ]]
@@ -30,7 +31,7 @@ accelerated() {
 build_with() {
   local prefix=$1 work=$2 system
   PKG_CONFIG_PATH=$(dirname "$(find -H "$prefix"/lib* -maxdepth 3 -name clang-stencil.pc)")
-  export PKG_CONFIG_PATH CC=clang-22 CFLAGS='-O2 -Wall -Werror'
+  export PKG_CONFIG_PATH CC=$clang CFLAGS='-O2 -Wall -Werror'
   mkdir -p "$work"
   for system in "${@:3}"; do
     cp -r "$inputs/project" "$work/$system"
@@ -54,7 +55,7 @@ build_with_deb() {
       "${apt[@]}" install "$1"
       build_with /usr "${@:2}"
       env -u PKG_CONFIG_PATH pkg-config --exists clang-stencil
-      clang-22 -O2 -fplugin=stencil.so "$inputs"/project/{main,blur}.c -o "$2/bare"
+      "$clang" -O2 -fplugin=stencil.so "$inputs"/project/{main,blur}.c -o "$2/bare"
       accelerated "$2/bare"
     )
     [[ -z $(find /usr/lib -maxdepth 3 -name stencil.so -o -name ClangStencil) ]]

@@ -1,4 +1,5 @@
 // With AVX-512, every second element is stored under a mask, and no lane is taken out for it.
+// REQUIRES: clang-22-or-later
 // RUN: %{stencil} -O2 -fplugin-arg-stencil-targets=none -S %s -o - | FileCheck %s
 // CHECK: __stencil_red_{{.*}}_avx512:
 // CHECK-NOT: {{vmovhp|vscatter}}

@@ -5,7 +5,7 @@
 set -euo pipefail
 
 prefix=$(head -z -n 1 "$1" | tr -d '\0')
-llvm-nm-22 --debug-syms --just-symbol-name "$2" | sort -u |
+nm --debug-syms --format=just-symbols "$2" | sort -u |
   sed -n "s/^__stencil_runtime_\(.*\)/& $prefix\1/p" >"$2.names"
 # LLVM's objcopy would make plain groups of the COMDAT ones, whose names are local.
 objcopy --redefine-syms="$2.names" "$2"

@@ -5,6 +5,7 @@
 // If $ARITHMETIC is set, each outcome is followed by the image's kinds of arithmetic.
 // With "arithmetic" for TARGETS it only prints those of the function named PREFIX.
 // The status is 1 unless every image was built, and 2 for bad arguments.
+#include "targets/ir/newer_llvm.h"
 #include "targets/spirv/spirv.h"
 #include "targets/target_list.h"
 

@@ -91,7 +91,8 @@ TEST(a_job_completes_when_the_system_refuses_threads) {
   threads_run(2, meet, &soon);
   usleep(10000);
   assert_int_equal(count_threads(), before); // it has not asked again yet
-  assert_int_equal(hold_meeting(2).arrived, 3);
+  struct meeting meeting = hold_meeting(2);
+  assert_int_equal(meeting.arrived, 3);
 }
 
 TEST(every_item_is_done_once_when_a_job_returns) {
@@ -102,7 +103,8 @@ TEST(every_item_is_done_once_when_a_job_returns) {
 TEST(workers_come_back_whether_they_spun_slept_or_retired) {
   for (int microseconds = 1; microseconds < 1200000; microseconds *= 33) {
     usleep(microseconds);
-    assert_int_equal(hold_meeting(3).arrived, 7);
+    struct meeting meeting = hold_meeting(3);
+    assert_int_equal(meeting.arrived, 7);
   }
 }
 

@@ -1,11 +1,14 @@
 // What LLVM's passes need to run outside a pipeline, for the C++ files.
-#ifndef STENCIL_PASSES_SUPPORT_MANAGERS_H
-#define STENCIL_PASSES_SUPPORT_MANAGERS_H
+#ifndef STENCIL_TARGETS_IR_MANAGERS_H
+#define STENCIL_TARGETS_IR_MANAGERS_H
 
+#include <llvm-c/TargetMachine.h>
 #include <llvm/Passes/PassBuilder.h>
 
 struct Managers {
-  Managers() {
+  explicit Managers(LLVMTargetMachineRef machine = nullptr,
+                    const llvm::PipelineTuningOptions &options = {})
+      : builder(reinterpret_cast<llvm::TargetMachine *>(machine), options) {
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(graphs);
     builder.registerFunctionAnalyses(functions);

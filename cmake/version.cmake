@@ -1,0 +1,31 @@
+# A plugin works only in the version of clang that it was built for. This chooses that version: the
+# one that STENCIL_LLVM names, or that of the compiler, or the newest on PATH.
+set(stencil_clang_majors 22 21 20 19)
+
+function(stencil_choose_clang result)
+  set(chosen "${STENCIL_LLVM}")
+  if(NOT chosen)
+    set(chosen "$ENV{STENCIL_LLVM}")
+  endif()
+  if(chosen AND NOT chosen IN_LIST stencil_clang_majors)
+    list(JOIN stencil_clang_majors ", " choices)
+    message(FATAL_ERROR "STENCIL_LLVM is '${chosen}', but must be one of ${choices}.")
+  endif()
+  set(compilers ${CMAKE_C_COMPILER} ${CMAKE_CXX_COMPILER} ${stencil_clang_majors})
+  list(TRANSFORM compilers PREPEND clang- REGEX "^[0-9]+$")
+  foreach(compiler IN LISTS compilers)
+    if(NOT chosen)
+      execute_process(COMMAND ${compiler} --version OUTPUT_VARIABLE text ERROR_QUIET)
+      if(text MATCHES "clang version ([0-9]+)" AND CMAKE_MATCH_1 IN_LIST stencil_clang_majors)
+        set(chosen ${CMAKE_MATCH_1})
+      endif()
+    endif()
+  endforeach()
+  if(NOT chosen)
+    list(GET stencil_clang_majors 0 chosen)
+  endif()
+  set(${result} ${chosen} PARENT_SCOPE)
+endfunction()
+
+stencil_choose_clang(stencil_clang_major)
+set(stencil_clang ${stencil_clang_major}.1) # every release is an x.1
