@@ -10,6 +10,7 @@ include(cmake/compiler.cmake)
 project(ClangStencil VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Clang plugin that runs C loops on CPU threads and GPUs")
 include(cmake/dependencies.cmake)
+include(cmake/hosts.cmake)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -20,7 +21,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_compile_options(-Wall -Wextra)
+add_compile_options(-Wall -Wextra -fsigned-char)
 add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 

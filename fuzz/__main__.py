@@ -5,6 +5,7 @@ import os
 import secrets
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from fuzz.case import Mix, make_case
@@ -45,6 +46,7 @@ def parse_arguments() -> argparse.Namespace:
         "--process", type=share, default=0.3, metavar="SHARE", help="with traps, timers and such"
     )
     option("--solvers", type=share, default=0.25, metavar="SHARE", help="that test a residual")
+    option("--aarch64", action="store_true", help="under qemu-user, with NEON and with SVE")
     option("--no-shrink", action="store_true", help="keep a failing program as it is")
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--show", action="store_true", help="only print the program of seed S")
@@ -68,6 +70,8 @@ def hunt(options: argparse.Namespace, scratch: Path) -> int:
     mix = Mix(
         opencl, options.images, options.oddity, options.process, options.solvers, options.cuda
     )
+    if options.aarch64:
+        mix = replace(mix, opencl=0, images=0, aarch64=True)
     if options.show:
         print(make_case(Tree(first), mix).program.text, end="")
         return 0
@@ -78,7 +82,7 @@ def hunt(options: argparse.Namespace, scratch: Path) -> int:
     print(f"Seeds {seeds[0]} to {seeds[-1]}")
     if options.parsers:
         return hunt_in_parsers(seeds, plugin, scratch, options.keep)
-    checker = Checker(plugin, scratch)
+    checker = Checker(plugin, scratch, options.aarch64)
     return Hunt(checker, mix, options.keep, not options.no_shrink).run(seeds, options.jobs)
 
 

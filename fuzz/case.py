@@ -1,11 +1,13 @@
 """All that a seed stands for: a program, the flags to build it with, and the ways to run it."""
 
 from dataclasses import dataclass
+from itertools import cycle
 from random import Random
 
 from fuzz.choices import Choices, Tree
 from fuzz.generate.process import Process
 from fuzz.generate.program import Program, generate
+from scripts import aarch64
 
 AMD_CHIPS = ["gfx90a", "gfx9-4-generic", "gfx10-3-generic", "gfx11-generic", "gfx12-generic"]
 Variables = dict[str, str]
@@ -20,6 +22,7 @@ class Mix:
     process: float  # the share of programs that change the state of their process
     solvers: float  # the share of time loops that converge
     cuda: float = 0  # the share that runs on the stand-in, beside those with all images
+    aarch64: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,12 @@ def _processor_has(feature: str) -> bool:
 HAS_FMA = _processor_has("avx2") and _processor_has("fma")
 
 
-def _flags(choices: Choices, process: Process) -> list[str]:
+def _flags(choices: Choices, process: Process, mix: Mix) -> list[str]:
     flags = [choices.weighted((3, "-O2"), (3, "-O0"), (3, "-O1"), (1, "-O3"), (0.5, "-Os"))]
-    if choices.chance(0.25) and HAS_FMA:
+    has_more = choices.chance(0.25)
+    if mix.aarch64:
+        flags += [*aarch64.FLAGS, *["-mcpu=neoverse-n1"] * has_more]
+    elif has_more and HAS_FMA:
         flags += ["-mavx2", "-mfma"]
     others = ["-g", "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno", "-ffp-contract=off"]
     flags += [flag for flag in others if choices.chance(0.05)]
@@ -94,9 +100,13 @@ def make_case(tree: Tree, mix: Mix) -> Case:
         runs.append(runs[-1 if on_opencl or on_cuda else 1] | {"STENCIL_CHECK": "1"})
     # A run uses only the widest kernel that the processor can take.
     vectors = choices.weighted((5, "baseline"), (4.5, "avx2"), (0.5, "avx512"))
+    if mix.aarch64:
+        vectors = "sve"
+        lot.shuffle(processors := [*aarch64.PROCESSORS])
+        runs = [run | {"QEMU_CPU": name} for run, name in zip(runs, cycle(processors))]
     plugin_flags = [f"targets={','.join(targets) or 'none'}", f"vectors={vectors}"]
     plugin_flags = [f"-fplugin-arg-stencil-{flag}" for flag in plugin_flags]
-    flags = _flags(choices.part("flags"), program.process)
+    flags = _flags(choices.part("flags"), program.process, mix)
     flags += ["-fopenmp-simd"] * ("omp simd" in program.text)
     # A file that is built without the plugin would break the promise of `data`.
     is_plain = choices.part("file").chance(0.2) and "data(" not in program.text

@@ -18,6 +18,7 @@ from fuzz.tools import (
     run_briefly,
     succeed,
 )
+from scripts import aarch64
 from scripts.images import find_invalid_image
 from scripts.report import Row, read_report
 from scripts.runs import on_stand_in
@@ -38,12 +39,15 @@ def _count_nests(case: Case, rows: list[Row], device: str) -> int:
 
 
 class Checker:
-    def __init__(self, plugin: Path, scratch: Path) -> None:
+    def __init__(self, plugin: Path, scratch: Path, is_aarch64: bool) -> None:
         self.plugin, self.scratch = plugin, scratch
+        host = aarch64.FLAGS if is_aarch64 else []
+        # gcc's driver starts in a tenth of the time.
+        self.linker: list[str | Path] = clang(*host) if host else ["gcc", "-fuse-ld=gold"]
         self.objects = [scratch / f"{name}.o" for name in ("harness", "process")]
         self.both = scratch / "both.o"
         for file in [*self.objects, self.both]:
-            command = clang("-O2", "-c", HARNESS / f"{file.stem}.c", "-o", file)
+            command = clang(*host, "-O2", "-c", HARNESS / f"{file.stem}.c", "-o", file)
             succeed("the harness does not build", command)
 
     def _build(self, case: Case, directory: Path, tally: Counter[str]) -> Path:
@@ -74,8 +78,7 @@ class Checker:
         return program
 
     def _link(self, case: Case, program: Path, *parts: Path) -> None:
-        # gcc's driver starts in a tenth of the time.
-        link: list[str | Path] = ["gcc", "-fuse-ld=gold", *self.objects, *parts]
+        link = [*self.linker, *self.objects, *parts]
         if case.own_names:
             link += ["-fno-builtin", *case.own_names, HARNESS / "names.c"]
         succeed("the link fails", [*link, "-lm", "-o", program])
@@ -86,7 +89,7 @@ class Checker:
         command = clang("-c", directory / "case.c", f"-I{HARNESS}", *case.flags, level, "-o", part)
         succeed("the generator is wrong", command)
         self._link(case, program, part)
-        return succeed("the generator is wrong", [program]).stdout
+        return succeed("the generator is wrong", [*aarch64.emulator_for(program), program]).stdout
 
     def _environment(self, run: Variables, report: Path) -> Variables:
         # Without a report, small nests under `auto` take a shorter way.
@@ -100,7 +103,7 @@ class Checker:
         tally = Counter(programs=1, nests=len(case.program.nests), images=int(case.has_all_images))
         with tempfile.TemporaryDirectory(dir=self.scratch) as directory:
             program = self._build(case, Path(directory), tally)
-            want = call([program, "plain"])
+            want = call([*aarch64.emulator_for(program), program, "plain"])
             if want.returncode:
                 detail = f"exit status {want.returncode}\n{want.stderr}"
                 raise FaultError("the generator is wrong", detail)

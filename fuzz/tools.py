@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from scripts import runs
+from scripts.aarch64 import emulator_for
 from scripts.runs import Result
 from scripts.runs import spelled as spelled
 
@@ -26,8 +27,9 @@ def call(
 
 def run_briefly(program: Path, variables: Mapping[str, str]) -> Result:
     """Ends a small program that spins. OpenCL needs time to compile, and PTX is interpreted."""
-    seconds = 120 if variables.get("STENCIL_DEVICE") in GPUS else 10
-    return call(["prlimit", f"--cpu={seconds}", program], variables)
+    emulator = emulator_for(program)
+    seconds = 120 if emulator or variables.get("STENCIL_DEVICE") in GPUS else 10
+    return call(["prlimit", f"--cpu={seconds}", *emulator, program], variables)
 
 
 def succeed(kind: str, command: runs.Command) -> Result:

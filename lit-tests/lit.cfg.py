@@ -49,11 +49,19 @@ def sanitized_runtime(kind: str) -> str:
     return f"-fno-sanitize-recover=all -Wl,--whole-archive {library} -Wl,--no-whole-archive"
 
 
+compare = f"python3 {root}/lit-tests/Inputs/compare.py --plugin {plugin}"
+if "aarch64" in config.hosts[1:]:
+    config.available_features.add("cross-aarch64")
+# `./dev test -Daarch64 lit-tests/run` has every comparison run under qemu-user.
+if "aarch64" in lit_config.params:
+    config.available_features.add("aarch64")
+    compare += " --aarch64"
+
 config.substitutions += [
     ("%{stencil}", f"clang -fplugin={plugin}"),
     ("%{marked}", f"clang -fplugin={plugin} -O2 -Xclang -disable-llvm-passes -S -emit-llvm -o -"),
     ("%{opt}", f"opt -load-pass-plugin={build}/stencil-passes.so"),
-    ("%{compare}", f"python3 {root}/lit-tests/Inputs/compare.py --plugin {plugin}"),
+    ("%{compare}", compare),
     ("%{oclgrind}", f"python3 {root}/lit-tests/gpu/Inputs/oclgrind.py"),
     ("%{on-stand-in}", f"env LD_LIBRARY_PATH={build}/cuda-stand-in STENCIL_DEVICE=cuda"),
     ("%{asan-runtime}", f"-fsanitize=address,undefined {sanitized_runtime('asan')}"),

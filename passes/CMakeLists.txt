@@ -4,8 +4,8 @@ target_link_libraries(embed-runtime PRIVATE stencil-targets LLVM)
 set(runtime ${CMAKE_CURRENT_BINARY_DIR}/runtime.parts)
 add_custom_command(
   OUTPUT ${runtime}
-  COMMAND embed-runtime ${PROJECT_BINARY_DIR}/rt/runtime.bc ${runtime}
-  DEPENDS embed-runtime stencil-runtime ${PROJECT_BINARY_DIR}/rt/runtime.bc
+  COMMAND embed-runtime ${runtime} ${stencil_runtimes}
+  DEPENDS embed-runtime stencil-runtime ${stencil_runtimes}
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c support/*.cpp)

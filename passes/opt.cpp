@@ -2,6 +2,7 @@
 // gives; stencil-launch changes the module as clang would. `stencil-launch<spirv>` names targets.
 #include "passes/pipeline.h"
 
+#include <llvm-c/Core.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #if LLVM_VERSION_MAJOR >= 22
@@ -20,6 +21,7 @@ struct StencilPass : PassInfoMixin<StencilPass> {
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
     options.plain = &plain;
+    pipeline_choose_host(LLVMGetTarget(wrap(&module)));
     return pipeline_run(wrap(&module), &options) ? PreservedAnalyses::none()
                                                  : PreservedAnalyses::all();
   }

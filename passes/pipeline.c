@@ -143,10 +143,18 @@ bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) 
   return true;
 }
 
+bool pipeline_choose_host(const char *triple) {
+  const struct arch *host = arch_find(triple);
+  if (!host || !runtime_exists_for(host))
+    return false;
+  arch = *host;
+  return true;
+}
+
 const char *pipeline_host_name(void) {
   return arch.name;
 }
 
-const char *pipeline_host_triple(void) {
-  return arch.triple;
+const char *pipeline_level_name(enum stencil_cpu_level level) {
+  return arch.levels[level].name;
 }

@@ -13,9 +13,12 @@ extern "C" {
 // and errors go to the diagnostic handler of the module's context.
 bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options);
 
-// The one architecture that it generates code for: its name, and a triple.
+// Chooses the host's architecture by the first word of a triple, before any other call. Returns
+// false, and changes nothing, unless the plugin was built for that one.
+bool pipeline_choose_host(const char *triple);
+// The name of the chosen one, and those of its CPU levels; null for a level that it lacks.
 const char *pipeline_host_name(void);
-const char *pipeline_host_triple(void);
+const char *pipeline_level_name(enum stencil_cpu_level level);
 
 #ifdef __cplusplus
 }

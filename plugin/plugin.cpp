@@ -333,6 +333,7 @@ class Action : public PluginASTAction {
                  const std::vector<std::string> &arguments) override {
     char problem[GPU_MESSAGE_SIZE];
     target_list_parse(nullptr, &flags.targets, problem);
+    choose_host(llvm::Triple(compiler.getTargetOpts().Triple));
     for (const std::string &argument : arguments)
       if (std::optional<std::string> reason = parse_flag(argument))
         error(compiler.getDiagnostics(), {}, "invalid flag '-fplugin-arg-stencil-%0': %1")
@@ -353,11 +354,7 @@ class Action : public PluginASTAction {
       if (!target_list_parse(value.str().c_str(), &flags.targets, problem))
         return problem;
     } else if (name == "vectors") {
-      static const StringRef levels[STENCIL_CPU_LEVELS] = {"baseline", "avx2", "avx512"};
-      const StringRef *found = llvm::find(levels, value);
-      if (found == std::end(levels))
-        return "expected 'vectors=baseline', 'vectors=avx2' or 'vectors=avx512'";
-      flags.widest = static_cast<stencil_cpu_level>(found - levels);
+      return parse_level(value);
     } else if (name == "dump") {
       if (value.empty())
         return "expected a directory, as in 'dump=DIR'";
@@ -373,6 +370,21 @@ class Action : public PluginASTAction {
              "or 'survey'";
     }
     return std::nullopt;
+  }
+
+  std::optional<std::string> parse_level(StringRef name) {
+    SmallVector<std::string> choices;
+    for (int i = 0; i < STENCIL_CPU_LEVELS; i++) {
+      auto level = static_cast<stencil_cpu_level>(i);
+      const char *own = pipeline_level_name(level);
+      if (own && name == own) {
+        flags.widest = level;
+        return std::nullopt;
+      }
+      if (own)
+        choices.push_back("'vectors=" + std::string(own) + "'");
+    }
+    return "expected " + llvm::join(ArrayRef(choices).drop_back(), ", ") + " or " + choices.back();
   }
 
   std::optional<std::string> parse_globs(StringRef list) {

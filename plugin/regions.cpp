@@ -364,10 +364,15 @@ private:
 
 } // namespace
 
+bool choose_host(const llvm::Triple &triple) {
+  return triple.isOSLinux() && !triple.isX32() &&
+         triple.getEnvironment() != llvm::Triple::GNUILP32 &&
+         pipeline_choose_host(
+             (llvm::Triple::getArchTypeName(triple.getArch()) + "-").str().c_str());
+}
+
 bool is_supported(const TargetInfo &host) {
-  const llvm::Triple &triple = host.getTriple(), supported(pipeline_host_triple());
-  return triple.getArch() == supported.getArch() && triple.getOS() == supported.getOS() &&
-         host.getPointerWidth(LangAS::Default) == supported.getArchPointerBitWidth();
+  return choose_host(host.getTriple());
 }
 
 void RegionMarker::mark_regions(Decl *declaration) {

@@ -12,6 +12,10 @@ class Decl;
 class TargetInfo;
 } // namespace clang
 
+namespace llvm {
+class Triple;
+}
+
 namespace stencil {
 
 // What this run of clang does with the code.
@@ -21,7 +25,8 @@ enum class Output {
   WithoutPasses // markers would reach the linker
 };
 
-// Whether the passes generate code for it.
+// Whether the passes generate code for it. If so, they do from now on.
+bool choose_host(const llvm::Triple &triple);
 bool is_supported(const clang::TargetInfo &host);
 
 class RegionMarker {

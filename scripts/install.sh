@@ -55,6 +55,8 @@ bundle_packages=("${png_packages[@]}" liblzma-dev binutils)
 test_packages=(libcmocka-dev "${opencl_packages[@]}" spirv-tools ocl-icd-opencl-dev
   libamdhip64-dev gcc oclgrind llvm-spirv-14 "${bundle_packages[@]}")
 test_packages+=("${mpi_packages[@]}" gdb linux-perf intel-opencl-icd)
+aarch64_packages=(qemu-user {libc6-dev,libgcc-12-dev,libstdc++-12-dev}-arm64-cross
+  binutils-aarch64-linux-gnu)
 deb_packages=(dpkg-dev file binutils)
 test_packages+=("${deb_packages[@]}" git make pkgconf meson autoconf automake groff-base g++
   gfortran clang-14 ccache clang-tidy-14 clangd-14)

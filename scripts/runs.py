@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
+from scripts.aarch64 import emulator_for
 from scripts.report import Report, load_report
 
 TIME_LIMIT_SECONDS = 600  # only a deadlock takes so long, even on a busy machine
@@ -61,7 +62,8 @@ def spelled(variables: Mapping[str, str]) -> str:
 
 def on_stand_in() -> dict[str, str]:
     """The variables that run a program's PTX on the interpreter that ./dev has built."""
-    folders = [os.environ["CUDA_STAND_IN"], os.environ.get("LD_LIBRARY_PATH")]
+    own = os.environ["CUDA_STAND_IN"]
+    folders = [own, f"{own}/aarch64", os.environ.get("LD_LIBRARY_PATH")]
     return {"STENCIL_DEVICE": "cuda", "LD_LIBRARY_PATH": ":".join(filter(None, folders))}
 
 
@@ -129,11 +131,16 @@ def run_in(
             os.utime(directory / name, ns=(0, 0))
 
     report = directory.with_suffix(".json")
+    called = "./program"  # the same argv[0] for every build
+    emulator = emulator_for(program)
     start = time.perf_counter()
     try:
         result = subprocess.run(
-            ["./program", *inputs.arguments],  # the same argv[0] for every build
-            executable=program,
+            [
+                *([*emulator, "-0", called, str(program)] if emulator else [called]),
+                *inputs.arguments,
+            ],
+            executable=None if emulator else program,
             cwd=directory,
             env={**os.environ, "STENCIL_REPORT": str(report), **variables},
             input=inputs.stdin,

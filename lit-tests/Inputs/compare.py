@@ -10,6 +10,9 @@ file in a directory named time at 1 and 8 and on auto too, and with its launches
 caches. A file in a directory named vectors also
 runs with each narrower STENCIL_VECTORS.
 
+With --aarch64 both builds are for that host, and run under qemu-user with NEON alone and with SVE at
+three lengths. Of the GPU targets only nvptx stays, and only if --targets names it.
+
 Its output, exit status and written files must be those of the plain build. Every GPU image is
 validated, and any warning fails the test. Comments in the source say what else must hold:
 
@@ -31,11 +34,12 @@ import re
 import shlex
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from itertools import cycle
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[2]))
-from scripts import runs
+from scripts import aarch64, runs
 from scripts.images import IMAGE_SUFFIXES, find_invalid_image
 from scripts.report import Report, Row
 from scripts.runs import Outcome, succeed
@@ -62,6 +66,7 @@ class Setting:
     caches: str = ""
     vectors: str = ""
     step_work: str = ""
+    processor: str = field(default="", compare=False)  # that qemu emulates
 
     def variables(self) -> dict[str, str]:
         variables = {"STENCIL_DEVICE": self.device, "STENCIL_THREADS": str(self.threads)}
@@ -71,6 +76,7 @@ class Setting:
             "STENCIL_CACHES": self.caches,
             "STENCIL_VECTORS": self.vectors,
             "STENCIL_STEP_WORK": self.step_work,
+            "QEMU_CPU": self.processor,
         }
         return variables | {name: value for name, value in optional.items() if value}
 
@@ -201,6 +207,9 @@ class Comparison:
         self.markers = read_markers(self.source)
         self.transfer_limit = read_transfer_limit(self.source)
         self.plain, self.ours, self.dump = scratch / "plain", scratch / "ours", scratch / "dump"
+        if options.aarch64:
+            self.flags = [*flags, *aarch64.FLAGS]
+            options.targets = "nvptx" if "nvptx" in (options.targets or "") else "none"
         targets = options.targets.split(",") if options.targets else IMAGE_SUFFIXES
         kinds = {target.split(":")[0] for target in targets}
         if "spirv" in kinds and not runs.HAS_SPIRV:  # the GPU kernels still get a run
@@ -262,14 +271,21 @@ class Comparison:
         if self.source.resolve().parent.name == "time":
             settings += [Setting("cpu", 1, TINY_CACHES), Setting("cpu", 8, TINY_CACHES), UNREPORTED]
             settings += [STEPS, Setting("cpu", 2, "4K,1024M", step_work="1")]
-        if self.source.resolve().parent.name == "vectors":
+        if self.source.resolve().parent.name == "vectors" and not self.options.aarch64:
             settings += [Setting("cpu", 3, vectors=level) for level in ("baseline", "avx2")]
         settings.append(TILING)
         if "OCL_ICD_VENDORS" in os.environ and ".spv" in self.suffixes:
             settings.append(Setting("opencl", 3))
         if "CUDA_STAND_IN" in os.environ and ".ptx" in self.suffixes:
             settings.append(Setting("cuda", 3))
-        return settings
+        return self.on_each_processor(settings) if self.options.aarch64 else settings
+
+    @staticmethod
+    def on_each_processor(settings: list[Setting]) -> list[Setting]:
+        """Each has a run on cpu, and they take turns at the other settings."""
+        settings = [Setting("cpu", 2)] * (len(aarch64.PROCESSORS) - 2) + settings
+        processors = cycle(aarch64.PROCESSORS)
+        return [replace(setting, processor=next(processors)) for setting in settings]
 
     def check_runs(self) -> None:
         arguments = shlex.split(self.options.args)
@@ -305,6 +321,7 @@ def parse_arguments(words: list[str]) -> tuple[argparse.Namespace, list[str]]:
     option("--plugin", type=Path, default=INPUTS.parents[1] / "build" / "stencil.so")
     option("--functions", help="globs of the functions that get the pragma")
     option("--targets", metavar="LIST", help="the plugin's targets flag")
+    option("--aarch64", action="store_true", help="build for that host, and run under qemu-user")
     option("--args", default="", metavar="WORDS", help="the program's arguments")
     option("--tolerance", type=float, default=0, help="relative error allowed on lines led by ~")
     option("--approx", action="store_true", help="those lines may differ between devices too")

@@ -7,7 +7,7 @@
    RUN: %{stencil} -O2 -x c-header %s -o %t.pch
    RUN: echo 'double (*use)(int, double *) = f;' | %{marked} -include-pch %t.pch -x c - | FileCheck %s
    RUN: %{stencil} -c -o %t.o -Werror -fplugin-arg-stencil-strict %s
-   RUN: %{marked} --target=aarch64-linux-gnu -Werror %s | not grep __stencil
+   RUN: %{marked} --target=riscv64-linux-gnu -Werror %s | not grep __stencil
 
    CHECK: call {{.*}}_alone(i32 noundef 4,
    CHECK: call {{.*}}_region_begin(

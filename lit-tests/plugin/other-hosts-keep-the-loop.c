@@ -1,4 +1,4 @@
-// RUN: %{marked} --target=aarch64-linux-gnu -Xclang -verify %s | FileCheck %s
+// RUN: %{marked} --target=riscv64-linux-gnu -Xclang -verify %s | FileCheck %s
 // RUN: %{marked} --target=x86_64-apple-darwin -Xclang -verify %s | FileCheck %s
 // RUN: %{marked} -m32 -Xclang -verify %s | FileCheck %s
 // RUN: %{marked} -mx32 -Xclang -verify %s | FileCheck %s

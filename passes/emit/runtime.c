@@ -7,12 +7,31 @@
 #include "passes/host/other_files.h"
 #include "passes/nest/region.h"
 #include "passes/plan/plan.h"
+#include "targets/arch/arch.h"
 #include "targets/cpu/assembly.h"
 #include "targets/ir/ir.h"
 
 // As tools/embed_runtime.c writes it.
 __asm__(".pushsection .rodata\nruntime_assembly:\n.incbin \"" RUNTIME_ASSEMBLY "\"\n.popsection");
 extern __attribute__((visibility("hidden"))) const char runtime_assembly[];
+
+static const char *after(const char *text, int count) {
+  while (count--)
+    text += strlen(text) + 1;
+  return text;
+}
+
+// Its prefix, which its triple and its parts follow; or null.
+static const char *find_runtime(const struct arch *host) {
+  for (const char *at = runtime_assembly; *at; at = after(at, 2 + STENCIL_PARTS))
+    if (!strcmp(after(at, 1), host->triple))
+      return at;
+  return NULL;
+}
+
+bool runtime_exists_for(const struct arch *host) {
+  return find_runtime(host);
+}
 
 struct census {
   struct arena *arena;
@@ -114,8 +133,9 @@ unsigned runtime_choose_parts(struct arena *arena, LLVMModuleRef module,
 // Both prefixes have the same length. Returns whether the text had any.
 static bool put_version(char *text) {
   char *first = strstr(text, STENCIL_PREFIX);
+  const char *prefix = first ? find_runtime(&arch) : NULL;
   for (char *at = first; at; at = strstr(at, STENCIL_PREFIX))
-    memcpy(at, runtime_assembly, sizeof STENCIL_PREFIX - 1);
+    memcpy(at, prefix, sizeof STENCIL_PREFIX - 1);
   return first;
 }
 
@@ -148,9 +168,9 @@ void runtime_embed(struct arena *arena, LLVMModuleRef module, unsigned parts) {
     parts |= 1u << PART_ahead;
   if (has_library_calls && parts >> PART_queue & 1)
     parts |= 1u << PART_library;
-  const char *text = runtime_assembly;
+  const char *text = after(find_runtime(&arch), 1);
   for (int part = 0; part < STENCIL_PARTS; part++) {
-    text += strlen(text) + 1;
+    text = after(text, 1);
     if (parts >> part & 1)
       assembly_embed(module, text);
   }

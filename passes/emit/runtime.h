@@ -3,6 +3,10 @@
 #define STENCIL_PASSES_EMIT_RUNTIME_H
 
 #include "passes/nest/nest.h"
+#include "targets/arch/arch.h"
+
+// Whether the plugin was built with a runtime for it.
+bool runtime_exists_for(const struct arch *host);
 
 // A bit for each part of rt/abi/parts.h that the launches of a planned nest may need.
 unsigned runtime_parts_of(struct nest *nest);

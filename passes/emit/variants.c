@@ -41,8 +41,8 @@ static LLVMValueRef build_combiner(struct nest *nest, LLVMModuleRef module, cons
 static bool gains_from(const struct nest *nest, enum stencil_cpu_level level) {
   bool has_vectors = !nest->is_huge && (!nest->wavefront || nest->loops.count > nest->band);
   bool is_too_slow_to_build = nest->is_long && arch.levels[level].is_slow_to_build;
-  return level <= nest->options->widest && has_vectors && !is_too_slow_to_build &&
-         !cpu_host_has(nest->host, level);
+  return level <= nest->options->widest && arch.levels[level].name && has_vectors &&
+         !is_too_slow_to_build && !cpu_host_has(nest->host, level);
 }
 
 static void add_cpu_kernel(struct nest *nest, struct kernels *kernels, enum stencil_cpu_level level,

@@ -1,4 +1,5 @@
-#include "rt/base/arch_x86_64.h"
+#ifdef __x86_64__
+#include "rt/base/arch.h"
 
 #include <cpuid.h>
 
@@ -37,3 +38,4 @@ __attribute__((naked)) void arch_call_on(void *context, void (*function)(void *)
           ".cfi_def_cfa %rsp, 8\n"
           "ret");
 }
+#endif

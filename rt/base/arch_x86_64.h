@@ -2,21 +2,17 @@
 #ifndef STENCIL_RT_BASE_ARCH_X86_64_H
 #define STENCIL_RT_BASE_ARCH_X86_64_H
 
-#include "rt/abi/nest.h"
-
 #include <signal.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/syscall.h>
 
-enum { ARCH_NAME_BYTES = 12 };
+#define ARCH_LEVELS_IN_WORDS "baseline, avx2 or avx512"
 
-// As STENCIL_VECTORS spells them.
-extern const char arch_level_names[STENCIL_CPU_LEVELS][ARCH_NAME_BYTES];
-// The widest that this processor has.
-enum stencil_cpu_level arch_cpu_level(void);
-
-// Calls function(context) on the stack that ends at `top`.
-void arch_call_on(void *context, void (*function)(void *), void *top);
+// The unit of mapping and protection.
+static inline int64_t arch_page_bytes(void) {
+  return 4096;
+}
 
 // Within a spin.
 static inline void arch_pause(void) {
@@ -71,13 +67,6 @@ static inline void float_modes_restore(struct float_modes modes) {
                    :
                    : "m"(modes.sse), "m"(modes.x87)
                    : "memory");
-}
-
-// Sets the default modes, and returns the old ones.
-static inline struct float_modes float_modes_reset(void) {
-  struct float_modes modes = float_modes_now();
-  float_modes_restore(float_modes_default);
-  return modes;
 }
 
 static inline bool float_modes_equal(struct float_modes a, struct float_modes b) {

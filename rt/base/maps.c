@@ -1,5 +1,6 @@
 #include "rt/base/maps.h"
 
+#include "rt/base/arch.h"
 #include "rt/base/pages.h"
 #include "rt/base/signals.h"
 #include "rt/base/stack.h"
@@ -92,9 +93,9 @@ static bool any_mapping_is_shared(int64_t low, int64_t high) {
 
 // An answer cannot be kept: the next mapping may get the address of one that was freed.
 bool maps_may_be_shared(int64_t low, int64_t high) {
-  low = low > 0 ? low & -PAGE_BYTES : 0;
+  low = low > 0 ? low & -arch_page_bytes() : 0;
   void *pages = (void *)(uintptr_t)low;
-  return high - low <= PAGE_BYTES || is_one_mapping(pages, (size_t)(high - low))
+  return high - low <= arch_page_bytes() || is_one_mapping(pages, (size_t)(high - low))
              ? page_may_be_shared(pages)
              : any_mapping_is_shared(low, high);
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// No page is smaller, and each is a multiple. To map or protect one takes arch_page_bytes.
 enum { PAGE_BYTES = 4096, PAGE_CACHE_SIZE = 64 };
 
 // Pages that were found readable. Starts as zeros, and is good for one launch.

@@ -103,8 +103,7 @@ static enum stencil_cpu_level read_cpu_level(void) {
   for (enum stencil_cpu_level level = 0; level < STENCIL_CPU_LEVELS; level++)
     if (strcmp(text, arch_level_names[level]) == 0)
       return level < best ? level : best;
-  settings_fail("STENCIL_VECTORS is '%s', but must be %s, %s or %s", text, arch_level_names[0],
-                arch_level_names[1], arch_level_names[2]);
+  settings_fail("STENCIL_VECTORS is '%s', but must be " ARCH_LEVELS_IN_WORDS, text);
 }
 
 // size = number ["K" | "M"]

@@ -87,7 +87,7 @@ void stack_call(void (*function)(void *), void *context) {
 size_t stack_depth_for(const void *frame) {
   static _Atomic size_t memory;
   if (!memory)
-    memory = (size_t)sysconf(_SC_PHYS_PAGES) * PAGE_BYTES;
+    memory = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)arch_page_bytes();
   size_t size = stack_is_own(frame) && stack.size < memory ? 2 * stack.size : memory;
   return (size + SPARE_BYTES) & -PAGE_BYTES;
 }

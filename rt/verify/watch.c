@@ -3,6 +3,7 @@
 // have changed since the host saw it, is also *locked* while it is away.
 #include "rt/verify/watch.h"
 
+#include "rt/base/arch.h"
 #include "rt/base/settings.h"
 #include "rt/base/stack.h"
 #include "rt/data/promise.h"
@@ -101,7 +102,7 @@ __attribute__((weak)) size_t sanitizer_size(const void *) __asm__("__sanitizer_g
 
 // Such a malloc walks the stack, and takes whatever the frame pointer's register holds for a frame.
 static bool may_lock(const struct piece *piece) {
-  return size_of(piece) == PAGE_BYTES &&
+  return size_of(piece) == (size_t)arch_page_bytes() &&
          !(sanitizer_size && stack_is_own(pointer_to(piece->range.low)));
 }
 
@@ -179,13 +180,13 @@ void watch_renew(void) {
   const struct ranges *kept = &promise_all()->kept;
   int64_t most = 0, count = 0;
   for (int64_t i = 0; i < kept->count; i++)
-    most += (kept->items[i].high - kept->items[i].low) / PAGE_BYTES + 2;
+    most += (kept->items[i].high - kept->items[i].low) / arch_page_bytes() + 2;
   struct piece *pieces = most ? malloc((size_t)most * sizeof *pieces) : NULL;
   int64_t *home = most ? malloc((size_t)most * sizeof *home) : NULL;
   struct page_cache pages = {0};
   for (int64_t i = 0; pieces && home && i < kept->count; i++)
     for (int64_t at = kept->items[i].low, end; at < kept->items[i].high; at = end) {
-      end = min64((at | (PAGE_BYTES - 1)) + 1, kept->items[i].high);
+      end = min64((at | (arch_page_bytes() - 1)) + 1, kept->items[i].high);
       home[count] = count;
       pieces[count] = make_piece((struct range){at, end}, &pages);
       count += pieces[count].copy != NULL;

@@ -15,7 +15,8 @@ static bool fuses(const char *features, LLVMTypeKind kind) {
          (strstr(features, "+fma,") || strstr(features, "+fma4,"));
 }
 
-const struct arch arch = {
+const struct arch arch_x86_64 = {
+    .id = ARCH_X86_64,
     .name = "x86-64",
     .triple = "x86_64-pc-linux-gnu",
     .processor = "x86-64",
@@ -24,10 +25,10 @@ const struct arch arch = {
     .branch_flag = "cf-protection-branch",
     .lone_prefix = "data16\n",
     .prefix_bytes = "\t.byte 0x66\n",
-    .import_marks = {"@PLT", "@GOTPCREL"},
-    .levels = {{"baseline", "", "", NULL, 16, 'b', false, false},
-               {"avx2", "+avx2", AVX2, "x86-64-v3", 32, 'd', true, false},
-               {"avx512", "+avx512vl", AVX512, "x86-64-v4", 64, 'e', true, true}},
+    .marks_after_imports = {"@PLT", "@GOTPCREL"},
+    .levels = {{"baseline", "", "", NULL, 16, 16, 'b', false, false},
+               {"avx2", "+avx2", AVX2, "x86-64-v3", 32, 4, 'd', true, false},
+               {"avx512", "+avx512vl", AVX512, "x86-64-v4", 64, 1, 'e', true, true}},
     .long_double = LLVMX86_FP80TypeKind,
     .store_fence = "llvm.x86.sse.sfence",
     .flags_reader = "llvm.x86.sse.stmxcsr",

@@ -53,14 +53,18 @@ static void join_group(LLVMValueRef global, const char *prefix, const char *grou
   LLVMSetComdat(global, LLVMGetOrInsertComdat(LLVMGetGlobalParent(global), group));
 }
 
-// The object will claim -fcf-protection and -fstack-clash-protection for all its code if the user
-// asks for them, and they cost next to nothing.
+// The object will claim -fcf-protection or -mbranch-protection, and -fstack-clash-protection, for
+// all its code if the user asks for them, and they cost next to nothing.
 static void harden(LLVMModuleRef module) {
   LLVMValueRef one = LLVMConstInt(LLVMInt32TypeInContext(LLVMGetModuleContext(module)), 1, false);
-  LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorOverride, arch.branch_flag,
-                    strlen(arch.branch_flag), LLVMValueAsMetadata(one));
-  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+  if (arch.branch_flag)
+    LLVMAddModuleFlag(module, LLVMModuleFlagBehaviorOverride, arch.branch_flag,
+                      strlen(arch.branch_flag), LLVMValueAsMetadata(one));
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at)) {
     LLVMAddTargetDependentFunctionAttr(at, "probe-stack", "inline-asm");
+    if (arch.branch_attribute)
+      LLVMAddTargetDependentFunctionAttr(at, arch.branch_attribute, "");
+  }
 }
 
 // The note of these properties is the user's to write.
@@ -81,7 +85,7 @@ static void write_line(FILE *out, const char *line, const char *end, const char 
   if (is_directive(line, ".file") || is_directive(line, ".ident") ||
       is_directive(line, ".section\t\".note.GNU-stack\""))
     return;
-  if (is_directive(line, arch.lone_prefix)) {
+  if (arch.lone_prefix && is_directive(line, arch.lone_prefix)) {
     fputs(arch.prefix_bytes, out);
     return;
   }
@@ -141,20 +145,34 @@ char *assembly_emit_group(LLVMTargetMachineRef machine, LLVMModuleRef module, co
   return text;
 }
 
+static bool is_in_name(char character) {
+  return isalnum((unsigned char)character) || character == '_';
+}
+
 // A static function of the user's that is called `free` would capture our calls to libc's.
+static void avoid_import(LLVMModuleRef module, const char *name, const char *end) {
+  LLVMValueRef global = LLVMGetNamedFunctionWithLength(module, name, (size_t)(end - name));
+  if (!global)
+    global = LLVMGetNamedGlobalWithLength(module, name, (size_t)(end - name));
+  if (global && is_local(global))
+    rename_global(global, "", ".static");
+}
+
 static void avoid_imports(LLVMModuleRef module, const char *text) {
-  for (const char *end = text; (end = strchr(end, '@')); end++) {
-    if (!is_directive(end, arch.import_marks[0]) && !is_directive(end, arch.import_marks[1]))
-      continue;
-    const char *name = end;
-    while (name > text && (isalnum((unsigned char)name[-1]) || name[-1] == '_'))
-      name--;
-    LLVMValueRef global = LLVMGetNamedFunctionWithLength(module, name, (size_t)(end - name));
-    if (!global)
-      global = LLVMGetNamedGlobalWithLength(module, name, (size_t)(end - name));
-    if (global && is_local(global))
-      rename_global(global, "", ".static");
-  }
+  for (const char *const *mark = arch.marks_after_imports; *mark; mark++)
+    for (const char *end = text; (end = strstr(end, *mark)); end++) {
+      const char *name = end;
+      while (name > text && is_in_name(name[-1]))
+        name--;
+      avoid_import(module, name, end);
+    }
+  for (const char *const *mark = arch.marks_before_imports; *mark; mark++)
+    for (const char *name = text; (name = strstr(name, *mark));) {
+      const char *end = name += strlen(*mark);
+      while (is_in_name(*end))
+        end++;
+      avoid_import(module, name, end);
+    }
 }
 
 void assembly_embed(LLVMModuleRef module, const char *text) {

@@ -23,7 +23,7 @@ static const char *host_features(LLVMValueRef host) {
 }
 
 bool cpu_host_has(LLVMValueRef host, enum stencil_cpu_level level) {
-  return strstr(host_features(host), arch.levels[level].sign);
+  return arch.levels[level].name && strstr(host_features(host), arch.levels[level].sign);
 }
 
 static enum stencil_cpu_level level_with_host(LLVMValueRef host, enum stencil_cpu_level level) {
@@ -45,7 +45,7 @@ void cpu_configure(LLVMValueRef function, LLVMValueRef host, enum stencil_cpu_le
   snprintf(features, sizeof features, "%s%s", host_features(host), arch.levels[level].features);
   ir_set_string_attribute(function, "target-features", features);
   level = level_with_host(host, level);
-  if (ir_has_mark(function, CPU_APPROX))
+  if (ir_has_mark(function, CPU_APPROX) && arch.levels[level].vector_abi)
     libmvec_offer(function, level);
   if (arch.levels[level].tuning) {
     char bits[16];
@@ -160,8 +160,9 @@ static int lanes_of_loop(LLVMBasicBlockRef block) {
     return 0;
   EACH_INSTRUCTION (at, block) {
     LLVMTypeRef type = is_access(at) ? ir_accessed_type(at) : LLVMTypeOf(at);
-    if (LLVMGetTypeKind(type) == LLVMVectorTypeKind && opcode_of(at) != LLVMBitCast &&
-        (!fewest || LLVMGetVectorSize(type) < fewest))
+    LLVMTypeKind kind = LLVMGetTypeKind(type); // a scalable vector counts as its shortest
+    if ((kind == LLVMVectorTypeKind || kind == LLVMScalableVectorTypeKind) &&
+        opcode_of(at) != LLVMBitCast && (!fewest || LLVMGetVectorSize(type) < fewest))
       fewest = LLVMGetVectorSize(type);
   }
   return (int)fewest;

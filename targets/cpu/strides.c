@@ -21,7 +21,7 @@ static bool is_ramp(LLVMValueRef vector, uint64_t *first, uint64_t *slope) {
 
 static bool is_splat(LLVMValueRef value) {
   if (kind_of(value) != LLVMVectorTypeKind)
-    return true;
+    return kind_of(value) != LLVMScalableVectorTypeKind;
   bool is_first = opcode_of(value) == LLVMShuffleVector;
   for (unsigned i = 0; is_first && i < LLVMGetNumMaskElements(value); i++)
     is_first = LLVMGetMaskValue(value, i) == 0;

@@ -16,8 +16,16 @@
           ".incbin \"" BITCODE_DIRECTORY "/" file "\"\n" #name "_end:\n.popsection");              \
   extern __attribute__((visibility("hidden"))) const char(name)[], name##_end[]
 
-EMBED(exact_float, "exact32.bc");
-EMBED(exact_double, "exact64.bc");
+EMBED(x86_64_float, "exact32.x86_64.bc");
+EMBED(x86_64_double, "exact64.x86_64.bc");
+EMBED(aarch64_float, "exact32.aarch64.bc");
+EMBED(aarch64_double, "exact64.aarch64.bc");
+
+static const struct {
+  const char *start, *end;
+} exact_libraries[ARCHS][2] = {
+    [ARCH_X86_64] = {{x86_64_float, x86_64_float_end}, {x86_64_double, x86_64_double_end}},
+    [ARCH_AARCH64] = {{aarch64_float, aarch64_float_end}, {aarch64_double, aarch64_double_end}}};
 
 // Links what `module` declares from `bitcode`, and frees that. Only the needed bodies are parsed.
 static bool link_needed(LLVMModuleRef module, LLVMMemoryBufferRef bitcode) {
@@ -86,9 +94,11 @@ static void define_host_result(struct job *job, const char *name, int64_t value)
 static bool link_exact(struct job *job, const char *prefix) {
   if (!find_undefined(job, prefix))
     return true;
-  if (!link_from_memory(job, exact_float, exact_float_end - exact_float) ||
-      !link_from_memory(job, exact_double, exact_double_end - exact_double))
-    return job_refuse(job, "the exact library does not link");
+  for (int i = 0; i < 2; i++) {
+    const char *start = exact_libraries[arch.id][i].start;
+    if (!link_from_memory(job, start, exact_libraries[arch.id][i].end - start))
+      return job_refuse(job, "the exact library does not link");
+  }
   define_host_result(job, "__stencil_long_below", arch.long_below);
   define_host_result(job, "__stencil_long_above", arch.long_above);
   define_host_result(job, "__stencil_long_of_nan", arch.long_of_nan);

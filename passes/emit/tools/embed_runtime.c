@@ -1,10 +1,11 @@
 // A tool of the build: cuts the runtime's bitcode into the parts of rt/abi/parts.h, and compiles
-// each to the assembly that objects carry. It writes the versioned prefix and then the parts, each
-// followed by a zero.
+// each to the assembly that objects carry. For each host it writes the versioned prefix, the
+// triple and the parts, each followed by a zero. One more zero ends the file.
 //
-//   usage: embed-runtime RUNTIME.bc OUTPUT
+//   usage: embed-runtime OUTPUT RUNTIME.bc...
 #include "passes/support/lists.h"
 #include "rt/abi/nest.h"
+#include "targets/arch/arch.h"
 #include "targets/cpu/assembly.h"
 #include "targets/ir/ir.h"
 
@@ -162,24 +163,16 @@ static char *compile(LLVMModuleRef module, int part) {
   return assembly_emit_group(machine, module, STENCIL_PREFIX, group);
 }
 
-static int fail(const char *what, const char *file) {
-  fprintf(stderr, "embed-runtime: cannot %s %s\n", what, file);
-  return EXIT_FAILURE;
-}
-
-int main(int argc, char **argv) {
-  if (argc != 3)
-    return fail("run without", "RUNTIME.bc and OUTPUT");
-  LLVMInitializeNativeTarget();
-  LLVMInitializeNativeAsmPrinter();
-  LLVMInitializeNativeAsmParser();
+static bool write_runtime(FILE *out, const char *path) {
   LLVMMemoryBufferRef bitcode;
   LLVMModuleRef module;
   char *message;
-  if (LLVMCreateMemoryBufferWithContentsOfFile(argv[1], &bitcode, &message) ||
+  if (LLVMCreateMemoryBufferWithContentsOfFile(path, &bitcode, &message) ||
       LLVMParseBitcodeInContext2(LLVMContextCreate(), bitcode, &module))
-    return fail("read", argv[1]);
+    return false;
+  arch = *arch_find(LLVMGetTarget(module));
 
+  global_count = 0;
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     add_global(at);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
@@ -195,12 +188,33 @@ int main(int argc, char **argv) {
   uint64_t hash = 0;
   for (size_t i = 0; i < LLVMGetBufferSize(bitcode); i++)
     hash = hash_mix(hash, (unsigned char)LLVMGetBufferStart(bitcode)[i]);
-  FILE *out = fopen(argv[2], "w");
-  bool written = out && fprintf(out, "__stencil_v%06d_%c", (int)(hash % 1000000), 0) > 0;
+  bool written =
+      fprintf(out, "__stencil_v%06d_%c%s%c", (int)(hash % 1000000), 0, arch.triple, 0) > 0;
   for (int part = 0; written && part < STENCIL_PARTS; part++) {
     char *text = compile(LLVMCloneModule(module), part);
     written = text && fwrite(text, strlen(text) + 1, 1, out);
     free(text);
   }
-  return out && fclose(out) == 0 && written ? EXIT_SUCCESS : fail("write", argv[2]);
+  return written;
+}
+
+int main(int argc, char **argv) {
+  LLVMInitializeAllTargetInfos();
+  LLVMInitializeAllTargets();
+  LLVMInitializeAllTargetMCs();
+  LLVMInitializeAllAsmPrinters();
+  LLVMInitializeAllAsmParsers();
+  FILE *out = argc > 2 ? fopen(argv[1], "w") : NULL;
+  if (!out) {
+    fputs("usage: embed-runtime OUTPUT RUNTIME.bc...\n", stderr);
+    return EXIT_FAILURE;
+  }
+  bool written = true;
+  for (int i = 2; written && i < argc; i++)
+    written = write_runtime(out, argv[i]);
+  written &= fputc(0, out) == 0;
+  if (fclose(out) == 0 && written)
+    return EXIT_SUCCESS;
+  fprintf(stderr, "embed-runtime: cannot make %s\n", argv[1]);
+  return EXIT_FAILURE;
 }

@@ -5,6 +5,7 @@
 // launches, the bytes of global and of shared memory that it moved, and how many warps ran each
 // line of its PTX.
 #include "ptx.h"
+#include "rt/base/arch.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -13,7 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <xmmintrin.h>
 
 #define API __attribute__((visibility("default"))) int
 #define REQUIRE(condition) ((condition) ? (void)0 : fault("%s needs %s", __func__, #condition))
@@ -23,7 +23,7 @@
   __attribute__((cleanup(unlock), unused)) int held = pthread_mutex_lock(&lock)
 
 enum { SUCCESS, OUT_OF_MEMORY = 2, NOT_FOUND = 500 };
-enum { FAULT_STATUS = 86, MOST_PINNED = 64, MOST_WAITING = 1024, DEFAULT_MXCSR = 0x1f80 };
+enum { FAULT_STATUS = 86, MOST_PINNED = 64, MOST_WAITING = 1024 };
 static const size_t DEVICE_BYTES = (size_t)3 << 29; // so the bundle skips its largest program
 
 struct side { // of a CUDA_MEMCPY2D
@@ -116,12 +116,11 @@ static void run_command(const struct command *command) {
 
 // A card has no part in the host's floating-point state.
 static int run_until(int64_t count) {
-  unsigned state = _mm_getcsr();
+  struct float_modes modes = float_modes_reset();
   int error = errno;
-  _mm_setcsr(DEFAULT_MXCSR);
   while (finished < count)
     run_command(&waiting[finished++ % MOST_WAITING]);
-  _mm_setcsr(state);
+  float_modes_restore(modes);
   errno = error;
   return SUCCESS;
 }
