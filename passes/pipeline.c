@@ -21,6 +21,7 @@
 #include "passes/plan/partners.h"
 #include "passes/plan/shortcuts.h"
 #include "passes/search.h"
+#include "passes/support/forecast.h"
 #include "passes/support/marker.h"
 #include "passes/support/stack.h"
 #include "passes/survey.h"
@@ -129,6 +130,8 @@ static void choose_loops(void *context) {
 bool pipeline_run(LLVMModuleRef module, const struct pipeline_options *options) {
   struct search search = {.module = module, .options = options};
   bool has_directives = directives_prepare(module);
+  if (arch.splits_sums)
+    forecast_tag_split_sums(module, options->plain);
   stack_run_on_large(choose_loops, &search);
   LLVMValueRef begin = LLVMGetNamedFunction(module, MARKER_BEGIN);
   if (!has_directives && !begin)

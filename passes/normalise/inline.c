@@ -138,7 +138,7 @@ static bool resolve(struct nest *nest, LLVMValueRef call) {
 
 bool inline_resolve(struct nest *nest, bool *changed) {
   enum { MOST_REWRITES = 24 }; // of one call, in turn
-  if (!inline_calls(nest, changed))
+  if (!inline_calls(nest, changed) || !maths_check_sums(nest))
     return false;
   *changed |= unwinding_ignore(nest->arena, nest->body);
   for (int round = 0, progress = 1; progress && round < MOST_REWRITES; round++) {

@@ -1,6 +1,7 @@
 #include "passes/normalise/maths.h"
 
 #include "passes/normalise/errors.h"
+#include "passes/support/forecast.h"
 #include "targets/arch/arch.h"
 #include "targets/ir/maths_table.h"
 
@@ -118,6 +119,18 @@ static void resolve_multiply_add(struct nest *nest, LLVMValueRef call) {
   }
   LLVMValueRef product = build_op(nest->builder, LLVMFMul, operand(call, 0), operand(call, 1));
   ir_replace(call, build_op(nest->builder, LLVMFAdd, product, operand(call, 2)));
+}
+
+bool maths_check_sums(struct nest *nest) {
+  if (!arch.splits_sums || nest->clauses->reductions.count)
+    return true;
+  EACH_BLOCK (block, nest->body)
+    EACH_INSTRUCTION (call, block)
+      if (ir_tag(call, SPLIT_SUM_TAG) >= 0)
+        return refuse(nest, "split-sum", call,
+                      "clang fuses only some multiply-adds of a sum in it, and a kernel would not "
+                      "have those bits; build with -ffp-contract=off");
+  return true;
 }
 
 // lgamma also sets the global signgam, which as a plain store ends with the last point's value.

@@ -19,4 +19,7 @@ const char *maths_standard_name(struct arena *arena, const char *name);
 // bits and no result goes straight to shared memory. Returns whether it changed the function.
 bool maths_rewrite(struct nest *nest, LLVMValueRef call);
 
+// Refuses a body with a multiply-add that the plain build would not always fuse.
+bool maths_check_sums(struct nest *nest);
+
 #endif

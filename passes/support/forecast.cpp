@@ -1,17 +1,22 @@
 // The inliner's choices depend on sizes after simplifying, on constant arguments and on the number
 // of callers, so only the pipeline itself can tell them. It runs on a copy of the module, whose
 // debug locations are made up: a function's line is its number, and a call's line is its tag.
-// Afterwards each instruction's location lists the calls through which it was inlined.
+// Afterwards each instruction's location lists the calls through which it was inlined. For the
+// vectoriser's choices, an instruction's line is the number of its loop.
 #include "passes/support/forecast.h"
 
 #include "passes/support/marker.h"
 
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/IPO/AlwaysInliner.h>
 
@@ -57,7 +62,11 @@ void remove_markers(Module &module) {
     }
 }
 
-void make_up_locations(Module &module) {
+struct Place {
+  unsigned line, column;
+};
+
+void make_up_locations(Module &module, function_ref<Place(Instruction &)> place_of) {
   StripDebugInfo(module);
   DIBuilder builder(module);
   DIFile *file = builder.createFile("forecast", "");
@@ -70,14 +79,14 @@ void make_up_locations(Module &module) {
                                                  DINode::FlagZero, DISubprogram::SPFlagDefinition);
     function.setSubprogram(scope);
     for (Instruction &instruction : instructions(function)) {
-      unsigned line = std::max(ir_tag(wrap(&instruction), CALL_TAG), 0);
-      instruction.setDebugLoc(DILocation::get(module.getContext(), line, 0, scope));
+      auto [line, column] = place_of(instruction);
+      instruction.setDebugLoc(DILocation::get(module.getContext(), line, column, scope));
     }
   }
   builder.finalize();
 }
 
-void optimise(Module &module, const plain_pipeline *pipeline) {
+void optimise(Module &module, const plain_pipeline *pipeline, bool vectorises) {
   LoopAnalysisManager loop_analyses;
   FunctionAnalysisManager function_analyses;
   CGSCCAnalysisManager graph_analyses;
@@ -99,6 +108,9 @@ void optimise(Module &module, const plain_pipeline *pipeline) {
     passes = builder.buildModuleSimplificationPipeline(pipeline->level, ThinOrFullLTOPhase::None);
   else
     passes.addPass(AlwaysInlinerPass());
+  if (vectorises)
+    passes.addPass(
+        builder.buildModuleOptimizationPipeline(pipeline->level, ThinOrFullLTOPhase::None));
   passes.run(module, module_analyses);
 }
 
@@ -141,7 +153,91 @@ private:
   DenseMap<const DILocation *, forecast_body *> known;
 };
 
+enum Column { OTHER = 1, MULTIPLY_ADD };
+
+// A product that the vectoriser has made has the place of its multiply-add, or none.
+bool adds_split_product(Instruction &instruction) {
+  using namespace PatternMatch;
+  Value *terms;
+  if (!match(&instruction, m_Intrinsic<Intrinsic::vector_reduce_fadd>(m_Value(), m_Value(terms))) ||
+      instruction.hasAllowReassoc())
+    return false;
+  while (auto *choice = dyn_cast<SelectInst>(terms))
+    terms = choice->getOperand(isa<Constant>(choice->getTrueValue()) ? 2 : 1);
+  auto *product = dyn_cast<Instruction>(terms);
+  return product && product->getOpcode() == Instruction::FMul &&
+         (!product->getDebugLoc() || product->getDebugLoc().getCol() != OTHER);
+}
+
+unsigned loop_number_of(const Instruction &instruction) {
+  const DILocation *location = instruction.getDebugLoc();
+  while (location && !location->getLine())
+    location = location->getInlinedAt();
+  return location ? location->getLine() : 0;
+}
+
+// The innermost loop's number for each block that is in one. A copy of the module gets the same.
+DenseMap<const BasicBlock *, unsigned> number_loops(Module &module) {
+  DenseMap<const BasicBlock *, unsigned> numbers;
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    DominatorTree dominators(function);
+    LoopInfo loops(dominators);
+    DenseMap<const Loop *, unsigned> own;
+    for (const BasicBlock &block : function)
+      if (const Loop *loop = loops.getLoopFor(&block)) {
+        unsigned number = own.try_emplace(loop, numbers.size() + 1).first->second;
+        numbers[&block] = number;
+      }
+  }
+  return numbers;
+}
+
+DenseSet<unsigned> find_split_loops(const Module &module, const plain_pipeline *pipeline) {
+  LLVMContext context;
+  std::unique_ptr<Module> copy = copy_into(context, module);
+  remove_markers(*copy);
+  auto numbers = number_loops(*copy);
+  make_up_locations(*copy, [&](Instruction &instruction) {
+    return Place{numbers.lookup(instruction.getParent()),
+                 ir_calls(wrap(&instruction), "llvm.fmuladd") ? MULTIPLY_ADD : OTHER};
+  });
+  optimise(*copy, pipeline, /*vectorises=*/true);
+  DenseSet<unsigned> split;
+  for (Function &function : *copy)
+    for (BasicBlock &block : function)
+      if (any_of(block, adds_split_product))
+        for (const Instruction &instruction : block)
+          if (instruction.getType()->isFPOrFPVectorTy())
+            split.insert(loop_number_of(instruction));
+  split.erase(0);
+  return split;
+}
+
 } // namespace
+
+void forecast_tag_split_sums(LLVMModuleRef module, const plain_pipeline *pipeline) {
+  if (!pipeline || pipeline->level.getSpeedupLevel() < 2 ||
+      none_of(*unwrap(module), [](const Function &function) {
+        return function.getIntrinsicID() == Intrinsic::fmuladd;
+      }))
+    return;
+  DenseSet<unsigned> split = find_split_loops(*unwrap(module), pipeline);
+  SetVector<const BasicBlock *> blocks;
+  for (auto [block, number] : number_loops(*unwrap(module)))
+    if (split.contains(number))
+      blocks.insert(block);
+  for (size_t i = 0; i < blocks.size(); i++)
+    for (const Instruction &instruction : *blocks[i]) {
+      LLVMValueRef callee = ir_callee(wrap(&instruction));
+      if (ir_calls(wrap(&instruction), "llvm.fmuladd"))
+        ir_set_tag(wrap(&instruction), SPLIT_SUM_TAG, 1);
+      else if (callee)
+        for (const BasicBlock &block : *unwrap<Function>(callee))
+          blocks.insert(&block);
+    }
+}
 
 forecast *forecast_make(LLVMModuleRef module, const plain_pipeline *pipeline) {
   auto *result = new forecast;
@@ -155,8 +251,10 @@ forecast *forecast_make(LLVMModuleRef module, const plain_pipeline *pipeline) {
   LLVMContext context;
   std::unique_ptr<Module> copy = copy_into(context, *unwrap(module));
   remove_markers(*copy);
-  make_up_locations(*copy);
-  optimise(*copy, pipeline);
+  make_up_locations(*copy, [](Instruction &instruction) {
+    return Place{static_cast<unsigned>(std::max(ir_tag(wrap(&instruction), CALL_TAG), 0)), 0};
+  });
+  optimise(*copy, pipeline, /*vectorises=*/false);
   for (const Function &function : *copy) {
     if (!function.getSubprogram())
       continue;

@@ -1,4 +1,5 @@
-// Which calls the build would inline if it had no plugin.
+// What the build would do if it had no plugin: which calls it would inline, and which multiply-adds
+// it would split.
 #ifndef STENCIL_PASSES_SUPPORT_FORECAST_H
 #define STENCIL_PASSES_SUPPORT_FORECAST_H
 
@@ -24,6 +25,11 @@ bool forecast_still_calls(const struct forecast_body *body, LLVMValueRef callee)
 // What is inlined at a call that `body` makes itself. Null if it stays a call, or leaves no trace.
 const struct forecast_body *forecast_at(const struct forecast_body *body, LLVMValueRef call);
 LLVMValueRef forecast_function(const struct forecast_body *body);
+
+// Where LLVM vectorises a sum in C's order, it takes `sum += a * b` apart in the vector loop, and
+// fuses it in the scalar one. This tags each llvm.fmuladd that such a loop has or reaches by calls.
+#define SPLIT_SUM_TAG "stencil.split"
+void forecast_tag_split_sums(LLVMModuleRef module, const struct plain_pipeline *pipeline);
 
 #ifdef __cplusplus
 }

@@ -46,16 +46,6 @@ bool maps_read(bool (*visit)(void *context, const struct mapping *mapping, const
   return goes_on;
 }
 
-// An old size of zero asks for a second mapping of the same pages, which only shared memory can
-// have.
-static bool page_may_be_shared(void *page) {
-  void *twin = mremap(page, 0, PAGE_BYTES, MREMAP_MAYMOVE);
-  if (twin == MAP_FAILED)
-    return errno != EINVAL && errno != EFAULT;
-  munmap(twin, PAGE_BYTES);
-  return true;
-}
-
 // The kernel tests that they are in one mapping before it finds no room to grow them in place.
 static bool is_one_mapping(void *pages, size_t bytes) {
   const size_t too_many = (size_t)1 << 46;
@@ -95,9 +85,18 @@ static bool any_mapping_is_shared(int64_t low, int64_t high) {
 bool maps_may_be_shared(int64_t low, int64_t high) {
   low = low > 0 ? low & -arch_page_bytes() : 0;
   void *pages = (void *)(uintptr_t)low;
-  return high - low <= arch_page_bytes() || is_one_mapping(pages, (size_t)(high - low))
-             ? page_may_be_shared(pages)
-             : any_mapping_is_shared(low, high);
+  if (high - low <= arch_page_bytes() || is_one_mapping(pages, (size_t)(high - low))) {
+    // An old size of zero asks for a second mapping of the same pages, which only shared memory
+    // can have. An emulator may refuse any, with another error.
+    void *twin = mremap(pages, 0, PAGE_BYTES, MREMAP_MAYMOVE);
+    if (twin != MAP_FAILED) {
+      munmap(twin, PAGE_BYTES);
+      return true;
+    }
+    if (errno == EINVAL || errno == EFAULT)
+      return false;
+  }
+  return any_mapping_is_shared(low, high);
 }
 
 extern void *program_break __asm__("__curbrk");

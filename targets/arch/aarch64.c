@@ -44,5 +44,6 @@ const struct arch arch_aarch64 = {
     .long_of_nan = 0,
     .ilogb_of_zero = -INT32_MAX,
     .ilogb_of_nan = INT32_MAX,
+    .splits_sums = true,
     .fuses = fuses,
 };

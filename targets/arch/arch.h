@@ -45,6 +45,8 @@ struct arch {
   // and FP_ILOGB0 and FP_ILOGBNAN.
   int64_t long_below, long_above, long_of_nan, ilogb_of_zero, ilogb_of_nan;
 
+  bool splits_sums; // as passes/support/forecast.h tells
+
   // Whether llvm.fmuladd of this type rounds once. Each feature is followed by a comma.
   bool (*fuses)(const char *features, LLVMTypeKind kind);
 };
