@@ -35,7 +35,8 @@ __attribute__((noinline)) static void step(double (*to)[N], double (*from)[N]) {
       to[y][x] = 0.3 * from[y - 1][x] + 0.7 * from[y + 1][x - 1];
 }
 
-__attribute__((noinline)) static double peek(volatile double *at) { return *at; }
+static double load(const double *at) { return *at; }
+static double (*volatile peek)(const double *) = load;
 
 int main(int argc, char **argv) {
   for (int i = 0; i < N * N; i++)

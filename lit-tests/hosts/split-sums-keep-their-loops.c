@@ -1,6 +1,6 @@
 // On AArch64 LLVM vectorises a sum of products in C's order, and then fuses only some of them.
 // RUN: %{compare} %s --aarch64
-// RUN: sed 's,/[*] warning.*,/* threads */,' %s >%t.c
+// RUN: sed -E 's,(/[*]) warning.*([*]/),\1 threads \2,' %s >%t.c
 // RUN: %{compare} %t.c --aarch64 -I%S -ffp-contract=off
 #include "../run/Inputs/case.h"
 

@@ -38,7 +38,7 @@ HELPER void *allocate(size_t bytes) {
   static int turn;
   size_t page = 4096, span = (bytes + page - 1) / page * page;
   char *p = (char *)mmap(0, span + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (p == MAP_FAILED || mprotect(p + page, span, PROT_READ | PROT_WRITE)) abort();
+  if (p == MAP_FAILED || (span && mprotect(p + page, span, PROT_READ | PROT_WRITE))) abort();
   return p + page + (turn++ % 3 ? span - bytes : 0);
 }
 #endif

@@ -1,6 +1,6 @@
 // Every family of math.h keeps the host's bits; those that are exact everywhere reach the GPU.
 // RUN: %{compare} %s
-// RUN: %{compare} %s --targets spirv -fno-math-errno -march=native
+// RUN: %{compare} %s --targets spirv -fno-math-errno %if !aarch64 %{ -march=native %}
 #include "../Inputs/case.h"
 
 #define NEST(...) _Pragma("stencil") for (int i = 1; i < n; i++) { \

@@ -1,6 +1,12 @@
 // Bodies with hidden state or an order of their own give the plain build's result.
 // RUN: %{compare} %s --targets spirv
 #include "../Inputs/case.h"
+
+#ifdef __aarch64__
+#define ROOT "fsqrt %d0, %d0"
+#else
+#define ROOT "sqrtsd %0, %0"
+#endif
 #include <ctype.h>
 #include <stdatomic.h>
 
@@ -62,7 +68,7 @@ KERNEL void builtins(int n, double *b, const double *a) {
 }
 KERNEL void assembly(int n, double *b) {
 #pragma stencil
-  for (int i = 0; i < n; i++) __asm__ volatile("sqrtsd %0, %0" : "+x"(b[i])); /* warning: assembly */
+  for (int i = 0; i < n; i++) __asm__ volatile(ROOT : "+x"(b[i])); /* warning: assembly */
 }
 KERNEL void function_pointer(int n, double *b, double (*f)(double)) {
 #pragma stencil

@@ -1,4 +1,6 @@
 // A child of a process that has already launched can launch too.
+// qemu 7.2 fails when such a child starts a thread.
+// UNSUPPORTED: aarch64
 // RUN: %{compare} %s --targets spirv
 #include "../Inputs/case.h"
 #include <sys/wait.h>

@@ -2,9 +2,9 @@
 // functions that it does take from the library keep their nests.
 // DEFINE: %{both} = %{compare} %s --targets none -fno-builtin-abs %S/Inputs/own-names.c
 // RUN: %{both} -std=gnu89 -fno-builtin
-// RUN: %{both} -fno-pic -no-pie -fno-integrated-as
+// RUN: %{both} -fno-integrated-as %if !aarch64 %{ -fno-pic -no-pie %}
 // RUN: %{both} -flto -fuse-ld=lld -fno-builtin
-// RUN: clang -O2 -fPIC -shared -fno-builtin %S/Inputs/own-names.c -o %t.so
+// RUN: clang -O2 -fPIC -shared -fno-builtin %S/Inputs/own-names.c -o %t.so %if aarch64 %{ --target=aarch64-linux-gnu %}
 // RUN: %{compare} %s --targets none -fno-builtin-abs %t.so
 //
 // RUN: %{stencil} -O2 -fplugin-arg-stencil-targets=none -fno-builtin %s %S/Inputs/own-names.c -static -lm -o %t

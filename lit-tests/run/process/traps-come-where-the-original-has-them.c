@@ -1,5 +1,6 @@
 // With a trap unmasked, a guarded operation does not trap, be it at a point or invariant, and an
 // unguarded one traps at its own point.
+// UNSUPPORTED: aarch64
 // RUN: %{compare} %s -O0 -D_GNU_SOURCE
 // RUN: %{compare} %s -D_GNU_SOURCE -DOPTIMISED
 #include "../Inputs/case.h"

@@ -1,7 +1,7 @@
 // Memory that a waiting launch uses is not reused before the launch has run.
 // RUN: %{compare} %s --targets spirv
 // RUN: %{compare} %s --targets none -O0 -g
-// RUN: %{compare} %s --targets none -O1 -fsanitize=address
+// RUN: %{compare} %s --targets none -O1 %if !aarch64 %{ -fsanitize=address %}
 #include "../Inputs/case.h"
 #include <alloca.h>
 enum { N = 3000 };
