@@ -20,7 +20,8 @@
 // RUN: env STENCIL_CHECK=1 STENCIL_DEVICE=cpu %{qemu} %t | diff %t.want -
 // RUN: not env STENCIL_CHECK=1 STENCIL_DEVICE=cpu %{qemu} %t peek 2>&1 \
 // RUN:   | grep 'is read while a data directive holds it'
-int printf(const char *, ...);
+#include <pthread.h>
+#include <stdio.h>
 
 enum { N = 300 };
 static double u[N][N], v[N][N];
@@ -38,14 +39,21 @@ __attribute__((noinline)) static void step(double (*to)[N], double (*from)[N]) {
 static double load(const double *at) { return *at; }
 static double (*volatile peek)(const double *) = load;
 
-int main(int argc, char **argv) {
+static void *solve(void *peeks) {
   for (int i = 0; i < N * N; i++)
     u[i / N][i % N] = i % 17;
 #pragma stencil data(u, v)
   for (int t = 0; t < 10; t++) {
     step(v, u), step(u, v);
-    if (argc > 1)
+    if (peeks)
       peek(&u[N / 2][0]);
   }
   printf("%a\n", u[N / 2][N / 2]);
+  return NULL;
+}
+
+// With larger pages, qemu does not tell where the first thread's stack is.
+int main(int argc, char **argv) {
+  pthread_t thread;
+  return pthread_create(&thread, NULL, solve, argv[1]) || pthread_join(thread, NULL);
 }
