@@ -75,24 +75,27 @@ static void learn_shape(struct grid *grid, const struct link *link, const struct
        (each)++)                                                                                   \
     if ((chain)->projections[(each) - (chain)->links].like == (each) - (chain)->links)
 
-PART(courses) static bool courses_differ(const struct course *a, const struct course *b) {
-  return !a || !b || a->depth != b->depth || a->count != b->count ||
-         memcmp(a->segments, b->segments, (size_t)a->count * sizeof *a->segments) != 0;
+PART(courses) static bool spreads_are_alike(const struct view *a, const struct view *b) {
+  bool same = a->spread_count == b->spread_count;
+  for (int i = 0; same && i < a->spread_count; i++) {
+    const struct course *first = a->spreads[i].course, *second = b->spreads[i].course;
+    same = !memcmp(&a->spreads[i], &b->spreads[i], offsetof(struct spread, course)) &&
+           (first == second ||
+            (first && second && first->depth == second->depth && first->count == second->count &&
+             !memcmp(first->segments, second->segments,
+                     (size_t)first->count * sizeof *first->segments)));
+  }
+  return same;
 }
 
 static bool views_are_alike(const struct view *a, const struct view *b) {
   bool same = a->access == b->access && a->empty == b->empty;
   if (!same || !view_is_kernels(a))
     return same;
-  same = a->low == b->low && a->high == b->high && a->base == b->base &&
-         a->spread_count == b->spread_count && !memcmp(a->strides, b->strides, sizeof a->strides) &&
-         !memcmp(a->box.spans, b->box.spans, (size_t)a->box.depth * sizeof *a->box.spans);
-  for (int i = 0; same && i < a->spread_count; i++) {
-    const struct spread *first = &a->spreads[i], *second = &b->spreads[i];
-    same = !memcmp(first, second, offsetof(struct spread, course)) &&
-           (first->course == second->course || !courses_differ(first->course, second->course));
-  }
-  return same;
+  return a->low == b->low && a->high == b->high && a->base == b->base &&
+         !memcmp(a->strides, b->strides, sizeof a->strides) &&
+         !memcmp(a->box.spans, b->box.spans, (size_t)a->box.depth * sizeof *a->box.spans) &&
+         (!(a->spread_count | b->spread_count) || spreads_are_alike(a, b));
 }
 
 // Twins share their views.

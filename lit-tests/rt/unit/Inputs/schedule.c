@@ -357,13 +357,14 @@ TEST(every_point_runs_once_and_after_all_that_it_depends_on) {
                          between(36, rank == 2 ? 90 : 40), between(5, 36)};
     start_world(rank, extents, (int)between(1, 2), one_in(2) ? 0 : between(1, 9));
     add_random_links();
-    struct hardware hardware = {(int)between(1, one_in(2) ? 3 : 16), between(2, 40), 0, 1 << 15};
+    struct hardware hardware = {(int)between(1, one_in(2) ? 3 : 16), between(2, 40), 0, 1 << 15, 0};
     hardware.level3_bytes = between(2, min64(world.bytes / 2, 1 << between(4, 14)));
     if (one_in(3))
       for (int i = 0; i < world.count; i++)
         world.links[i].tile = odd_tile;
     if (one_in(4)) // as steps in the caches
-      hardware = (struct hardware){hardware.threads, between(2, world.bytes), 4 * world.bytes, 1};
+      hardware =
+          (struct hardware){hardware.threads, between(2, world.bytes), 4 * world.bytes, 1, 2};
     check_chain(hardware, one_in(8) ? (int)between(1, 20) : 0);
     links += world.count;
   }
@@ -381,7 +382,7 @@ static void count_points(void *context, int link, const int64_t *first, const in
 static void check_scaling(const char *name, int steps, double least_parallelism,
                           double most_barriers) {
   enum { THREADS = 64 };
-  struct hardware hardware = {THREADS, 1 << 20, 32 << 20, 1 << 15};
+  struct hardware hardware = {THREADS, 1 << 20, 32 << 20, 1 << 15, 0};
   struct chain chain;
   assert_true(chain_project(&chain, world.links, world.count));
   int64_t total = 0, longest = 0, barriers = 0;
