@@ -204,8 +204,7 @@ static LLVMValueRef build_answers(struct inspector *inspector, const char *name,
                                   enum stencil_cpu_level level) {
   if (!probes.count)
     return NULL;
-  inspector->narrowest_masked =
-      cpu_narrowest_masked_of(cpu_level_of(inspector->nest->host, level)->vector_bytes);
+  inspector->narrowest_masked = cpu_level_of(inspector->nest->host, level)->narrowest_masked;
   start_function(inspector, name);
   ir_add_attribute(inspector->function, "noinline", 0);
   start_choice(inspector);

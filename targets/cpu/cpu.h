@@ -46,9 +46,4 @@ char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
 // After all assembly is embedded: goes back to the syntax of the user's code, as of -masm=intel.
 void cpu_restore_syntax(LLVMModuleRef module);
 
-// The bytes of the narrowest elements that vectors of this size can load and store under a mask.
-static inline int cpu_narrowest_masked_of(int vector_bytes) {
-  return vector_bytes == 64 ? 1 : vector_bytes == 32 ? 4 : 16;
-}
-
 #endif

@@ -22,7 +22,7 @@ struct cpu_builder {
   LLVMBuilderRef ir;
   struct words *words;
   LLVMValueRef function, word_list; // the latter is one of its parameters
-  int vector_bytes;
+  int vector_bytes, narrowest_masked;
   bool bypasses, drops;
   LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
   LLVMValueRef shifts[STENCIL_SHIFTS];
@@ -43,7 +43,7 @@ static inline LLVMMetadataRef band_group(const struct cpu_builder *builder) {
 }
 
 static inline int cpu_narrowest_masked(const struct cpu_builder *builder) {
-  return cpu_narrowest_masked_of(builder->vector_bytes);
+  return builder->narrowest_masked;
 }
 
 // Builds the points of a row from `first` up to `end`, of which there is at least one.

@@ -314,6 +314,7 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
       .bypasses = bypasses,
       .drops = flags & (STENCIL_DROPS | WHOLE_BLOCKS),
       .vector_bytes = cpu_level_of(nest->host, level)->vector_bytes,
+      .narrowest_masked = cpu_level_of(nest->host, level)->narrowest_masked,
       .function = build_new_function(nest->builder, kernels->cpu, name, NULL, PARAMETERS, types)};
   builder.word_list = LLVMGetParam(builder.function, WORDS);
   point_start(&builder.point, nest, nest->band);
@@ -360,8 +361,7 @@ void kernel_cpu_build(struct nest *nest, struct kernels *kernels, const char *na
   struct plan *plan = nest->plan;
   LLVMValueRef turned = NULL;
   if (plan->turned && !(flags & (STENCIL_BYPASSES | WHOLE_BLOCKS)) &&
-      cpu_narrowest_masked_of(cpu_level_of(nest->host, level)->vector_bytes) <=
-          (int)sizeof(float)) {
+      cpu_level_of(nest->host, level)->narrowest_masked <= (int)sizeof(float)) {
     turned_enter(nest, plan->turned);
     turned = build_kernel(nest, kernels, arena_print(nest->arena, "%s_turned", name), level, flags,
                           NULL);
