@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { PAGE = 4096, MOST_ARRAYS = 1024, MOST_OWN_ROWS = 24, SLACK = 0xA5 };
 
@@ -94,6 +95,16 @@ void *adopt(int kind, void *start, long count) {
 }
 
 // With a page on either side that cannot be touched.
+// qemu cannot map the pages of a mapping again.
+static void map_twice_through_file(char *first, char *second, size_t bytes) {
+  int file = memfd_create("array", 0), access = PROT_READ | PROT_WRITE;
+  if (write(file, first, bytes) != (ssize_t)bytes ||
+      mmap(first, bytes, access, MAP_SHARED | MAP_FIXED, file, 0) != first ||
+      mmap(second, bytes, access, MAP_SHARED | MAP_FIXED, file, 0) != second)
+    abort();
+  close(file);
+}
+
 static char *reserve(long bytes) {
   char *pages =
       mmap(NULL, (size_t)bytes + 2L * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -133,7 +144,7 @@ void *again(void *start, int is_second) {
   array->second = reserve(array->page_bytes);
   if (mremap(array->pages, 0, (size_t)array->page_bytes, MREMAP_MAYMOVE | MREMAP_FIXED,
              array->second) == MAP_FAILED)
-    abort();
+    map_twice_through_file(array->pages, array->second, (size_t)array->page_bytes);
   return array->second + (array->start - array->pages);
 }
 

@@ -11,7 +11,8 @@ caches. A file in a directory named vectors also
 runs with each narrower STENCIL_VECTORS.
 
 With --aarch64 both builds are for that host, and run under qemu-user with NEON alone and with SVE at
-three lengths. Of the GPU targets only nvptx stays, and only if --targets names it.
+three lengths. Of the GPU targets only nvptx stays, and only if --targets names it. A file with
+a split sum that it does not expect is built with -ffp-contract=off.
 
 Its output, exit status and written files must be those of the plain build. Every GPU image is
 validated, and any warning fails the test. Comments in the source say what else must hold:
@@ -46,6 +47,7 @@ from scripts.runs import Outcome, succeed
 from scripts.runs import RunError as CheckError
 
 INPUTS = Path(__file__).resolve().parent
+SPLIT_SUM = "fuses only some"  # in the refusal
 TINY_CACHES = "2K,16K"
 
 
@@ -222,7 +224,7 @@ class Comparison:
         common: list[str | Path] = [compiler, "-O2", f"-I{INPUTS}", self.source, *self.flags, "-lm"]
         succeed([*common, "-Wno-unknown-pragmas", "-o", self.plain])
 
-        self.dump.mkdir()
+        self.dump.mkdir(exist_ok=True)
         plugin = [
             f"-fplugin={self.options.plugin.resolve()}",
             f"-fplugin-arg-stencil-dump={self.dump}",
@@ -234,7 +236,13 @@ class Comparison:
             plugin.append(f"-fplugin-arg-stencil-functions={self.options.functions}")
         if self.options.targets:
             plugin.append(f"-fplugin-arg-stencil-targets={self.options.targets}")
-        built = succeed([*common, *plugin, "-o", self.ours])
+        built = succeed(
+            [*common, *plugin, *["-Rpass-missed=stencil"] * self.options.aarch64, "-o", self.ours]
+        )
+        if SPLIT_SUM in built.stderr and SPLIT_SUM not in self.source.read_text():
+            self.flags = [*self.flags, "-ffp-contract=off"]
+            self.build()
+            return
         check_warnings(built.stderr, self.source, self.markers)
         check_remarks(built.stderr, self.source, self.markers)
         if fault := find_invalid_image(self.dump):

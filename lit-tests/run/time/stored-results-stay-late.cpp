@@ -1,5 +1,5 @@
 // A result stays late although host code scales it and puts it in memory.
-// RUN: %{compare} %s --targets spirv %if aarch64 %{ -ffp-contract=off %}
+// RUN: %{compare} %s --targets spirv
 // RUN: %{compare} %s --targets none -O0
 #include "../Inputs/case.h"
 #include <algorithm>

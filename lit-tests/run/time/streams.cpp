@@ -1,4 +1,6 @@
 // The library's own streams let launches wait, and one with the program's code in it does not.
+// qemu has a thread of its own, which might read the pipe.
+// UNSUPPORTED: aarch64
 // RUN: %{compare} %s
 // RUN: %{compare} %s -O0
 #include "../Inputs/case.h"
