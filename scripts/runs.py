@@ -20,7 +20,7 @@ TIME_LIMIT_SECONDS = 600  # only a deadlock takes so long, even on a busy machin
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 LLVM = os.environ.get("STENCIL_LLVM", "22")  # which ./dev and the tests set
 CLANG, CLANGXX = f"clang-{LLVM}", f"clang++-{LLVM}"
-HAS_SPIRV = int(LLVM) >= 20  # as targets/spirv/spirv.c says
+HAS_SPIRV = int(LLVM) >= 22  # as targets/spirv/spirv.c says
 NO_LINE = "<end of output>"
 Command = Sequence[str | Path]
 Result = subprocess.CompletedProcess[str]

@@ -94,7 +94,7 @@ const struct backend spirv_backend = {
     // LLVM keeps the labels of a function in a static table, by address, so a second module in
     // one process may get the first one's.
     .is_single_use = true,
-    .oldest_llvm = 20,
+    .oldest_llvm = 22, // the lowerings avoid the faults of this one
     .level = LLVMCodeGenLevelNone,
     .kernel_convention = LLVMSPIRKERNELCallConv,
     .function_convention = LLVMSPIRFUNCCallConv,
