@@ -84,6 +84,8 @@ config.available_features.update(filter(shutil.which, ("ptxas", "ocloc")))
 if runs.HAS_SPIRV and shutil.which("oclgrind") and shutil.which("llvm-spirv-14"):
     config.available_features.add("oclgrind")
 config.available_features.update(f"clang-{n}-or-later" for n in range(20, int(runs.LLVM) + 1))
+if "ocloc" in lit_config.params:
+    config.environment["OCLOC_DEVICE"] = lit_config.params["ocloc"] or "pvc"
 # `./dev test -Dhuge` adds the tests that take minutes and 12 GiB of memory.
 if "huge" in lit_config.params:
     config.available_features.add("huge")

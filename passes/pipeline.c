@@ -19,6 +19,7 @@
 #include "passes/nest/validate.h"
 #include "passes/normalise/crossings.h"
 #include "passes/plan/partners.h"
+#include "passes/plan/sequence.h"
 #include "passes/plan/shortcuts.h"
 #include "passes/search.h"
 #include "passes/support/forecast.h"
@@ -65,6 +66,19 @@ static void plan_all(struct search *search) {
   }
 }
 
+static void plan_sequences(struct search *search) {
+  struct host_code code = {.callees = search_callees(search)};
+  bool has_grids = false;
+  EACH (found, search->found) {
+    found.nest->plan->number = found_at;
+    map_put(&search->arena, &code.nests, found.nest->host_header, found.nest);
+    has_grids |= found.nest->grid > 1 && !found.nest->plan->why_no_gpu;
+  }
+  EACH (loop, search->on_host)
+    if (has_grids)
+      sequence_plan(loop, &code);
+}
+
 static void run_stages(void *context) {
   struct search *search = context;
   struct arena *arena = &search->arena;
@@ -80,6 +94,8 @@ static void run_stages(void *context) {
       validate_description(found.nest);
   if (last >= STAGE_PLAN)
     plan_all(search);
+  if (last == STAGE_LAUNCH)
+    plan_sequences(search);
 
   // Nest by nest, so that the kernels of only one are in memory, and the remarks stay in order.
   unsigned parts = 0;
@@ -95,8 +111,12 @@ static void run_stages(void *context) {
       print_stage(found.nest, &kernels);
     }
     variants_free(&kernels);
-    search_release(found.nest);
+    if (!found.nest->plan || !found.nest->plan->sequence) // whose kernel needs the body
+      search_release(found.nest);
   }
+  EACH (found, search->found)
+    if (found.nest->plan && found.nest->plan->sequence)
+      search_release(found.nest);
   search_report(search->complaints);
 
   // The host code learns to wait for the sites and the directives, so those must be in place.

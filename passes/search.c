@@ -461,6 +461,13 @@ bool search_has_nest(const struct search *search, LLVMValueRef function) {
   return ((const struct unit *)map_get(&search->searcher->originals, function))->finding->has_nest;
 }
 
+struct map search_callees(struct search *search) {
+  struct map callees = {0};
+  EACH (redirect, search->searcher->redirects)
+    map_put(&search->arena, &callees, redirect.call, redirect.copy->function);
+  return callees;
+}
+
 void search_report(complaint_list complaints) {
   EACH (complaint, complaints)
     bridge_diagnose(complaint.kind, complaint.function, complaint.refusal.location,

@@ -37,6 +37,8 @@ struct search {
 void search_describe_all(struct search *search);
 // Of a function with a region.
 bool search_has_nest(const struct search *search, LLVMValueRef function);
+// By call, the copies that search_settle_copies may put in.
+struct map search_callees(struct search *search);
 void search_report(complaint_list complaints);
 // Deletes the body. What the nest says of its host stays valid.
 void search_release(struct nest *nest);

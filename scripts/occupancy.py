@@ -1,6 +1,7 @@
 """Requires each image in a directory to spill nothing and to leave room for half occupancy.
 
-A fused kernel for NVIDIA needs only a quarter, as each of its threads has several steps in flight.
+A fused kernel for NVIDIA, or a sequence's, needs only a quarter, as each of its threads has several
+steps in flight.
 
 usage: python3 -m scripts.occupancy DIRECTORY ptx|hsaco
 
@@ -100,7 +101,8 @@ def main(directory: str, kind: str) -> int:
     for image in images:
         usage = ptx_usage(image) if kind == "ptx" else code_object_usage(image)
         share = occupancy(usage)
-        fits = share >= (0.25 if ".fused.sm_" in image.name else 0.5) and not usage.spills
+        is_deep = ".fused.sm_" in image.name or ".sequence." in image.name
+        fits = share >= (0.25 if is_deep else 0.5) and not usage.spills
         faults += not fits
         print(
             f"{'ok' if fits else 'FAIL'} {image.name}: {usage.threads} threads, "

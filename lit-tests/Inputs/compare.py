@@ -8,7 +8,7 @@ and on cuda when CUDA_STAND_IN names the directory of the interpreter of PTX. It
 with tiny STENCIL_CACHES, so that small grids are queued and tiled in time: at 3 threads, and for a
 file in a directory named time at 1 and 8 and on auto too, and with its launches as steps in the
 caches. A file in a directory named vectors also
-runs with each narrower STENCIL_VECTORS.
+runs with each narrower STENCIL_VECTORS. On a GPU, STENCIL_STEP_WORK has small grids fused.
 
 With --aarch64 both builds are for that host, and run under qemu-user with NEON alone and with SVE at
 three lengths. Of the GPU targets only nvptx stays, and only if --targets names it. A file with
@@ -247,6 +247,9 @@ class Comparison:
         check_remarks(built.stderr, self.source, self.markers)
         if fault := find_invalid_image(self.dump):
             raise CheckError(fault)
+        for module in self.dump.glob("*.spv") if "OCLOC_DEVICE" in os.environ else ():
+            device = ["-device", os.environ["OCLOC_DEVICE"], "-out_dir", str(self.dump)]
+            succeed(["ocloc", "compile", "-q", "-spirv_input", *device, "-file", module])
 
     def check_report(self, report: Report | None, setting: Setting) -> None:
         markers = [marker for marker in self.markers if marker.kind != "warning"]
@@ -283,9 +286,9 @@ class Comparison:
             settings += [Setting("cpu", 3, vectors=level) for level in ("baseline", "avx2")]
         settings.append(TILING)
         if "OCL_ICD_VENDORS" in os.environ and ".spv" in self.suffixes:
-            settings.append(Setting("opencl", 3))
+            settings.append(Setting("opencl", 3, step_work="1"))
         if "CUDA_STAND_IN" in os.environ and ".ptx" in self.suffixes:
-            settings.append(Setting("cuda", 3))
+            settings.append(Setting("cuda", 3, step_work="1"))
         return self.on_each_processor(settings) if self.options.aarch64 else settings
 
     @staticmethod

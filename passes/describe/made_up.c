@@ -63,8 +63,7 @@ static bool compute_intrinsic(LLVMValueRef call, int64_t a, int64_t b, uint64_t 
   return ir_calls(call, "llvm.abs");
 }
 
-// Returns false for an operation that it does not know.
-static bool compute(LLVMValueRef value, const int64_t *in, uint64_t *result) {
+bool made_up_compute(LLVMValueRef value, const int64_t *in, uint64_t *result) {
   unsigned bits = is_integer(operand(value, 0)) ? bits_of(operand(value, 0)) : 64;
   uint64_t a = as_unsigned(in[0], bits), b = as_unsigned(in[1], bits);
   bool divides = in[1] != 0 && in[1] != -1;
@@ -158,7 +157,7 @@ static int64_t evaluate_anew(struct sample *sample, LLVMValueRef value, int dept
   bool is_size = (opcode_of(value) == LLVMSDiv || opcode_of(value) == LLVMUDiv) &&
                  !is_small_constant(operand(value, 1)) && nest_is_invariant(sample->nest, value);
   bool known = !is_size && LLVMGetNumOperands(value) && (is_integer(value) || is_pointer(value)) &&
-               compute(value, in, &result);
+               made_up_compute(value, in, &result);
   return known ? (int64_t)result : made_up(sample, value, hash);
 }
 
@@ -175,6 +174,12 @@ static int64_t evaluate(struct sample *sample, LLVMValueRef value, int depth) {
   entry->value = (int64_t)((uint64_t)evaluate_anew(sample, value, depth) << unused) >> unused;
   entry->point = sample->point;
   return entry->value;
+}
+
+void made_up_give(struct sample *sample, LLVMValueRef value, uint64_t number) {
+  struct entry *entry = NEW(sample->nest->arena, struct entry);
+  *entry = (struct entry){sample->point, (int64_t)number};
+  map_put(sample->nest->arena, &sample->values, value, entry);
 }
 
 int64_t made_up_value(struct sample *sample, LLVMValueRef value) {

@@ -16,6 +16,11 @@ struct sample {
   struct map values;
 };
 
+// Makes a value this number: for good if it is invariant, and else at the present point.
+void made_up_give(struct sample *sample, LLVMValueRef value, uint64_t number);
+// An instruction's result from its first three operands. False for an operation that it lacks.
+bool made_up_compute(LLVMValueRef value, const int64_t *in, uint64_t *result);
+
 // Sign-extended.
 int64_t made_up_value(struct sample *sample, LLVMValueRef value);
 int64_t made_up_form(struct sample *sample, const struct form *form);

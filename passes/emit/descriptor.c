@@ -7,6 +7,7 @@
 #include "passes/describe/apart.h"
 #include "passes/describe/slice.h"
 #include "passes/emit/rules.h"
+#include "passes/emit/sequences.h"
 #include "passes/emit/verify_calls.h"
 #include "passes/host/effects.h"
 #include "passes/kernel/extremes.h"
@@ -234,6 +235,7 @@ static void join_entries(struct emitter *emitter) {
 static void emit_accesses(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
   int *entries = emitter->entries = NEW_ARRAY(nest->arena, int, nest->accesses.count);
+  nest->plan->entries = entries;
   LIST(struct stencil_private) privates = {
       NEW_ARRAY(nest->arena, struct stencil_private, nest->private_count), nest->private_count};
   EACH (access, nest->accesses) {
@@ -417,14 +419,17 @@ static void emit_gpu_variant(struct emitter *emitter, value_list *variants,
   }
   if (!words.count)
     return;
-  LLVMValueRef *variant = add_variant(
-      nest, variants, STENCIL_ON_GPU | (which == GPU_FUSED ? STENCIL_FUSES : 0), STENCIL_BASELINE);
+  static const int64_t flags[GPU_VARIANTS] = {0, STENCIL_FUSES, STENCIL_HAS_STAGES};
+  LLVMValueRef *variant =
+      add_variant(nest, variants, STENCIL_ON_GPU | flags[which], STENCIL_BASELINE);
   OF(variant, images) = emit_words(emitter, words.items, words.count);
   OF(variant, image_count) = build_word(nest->builder, words.count / 5);
   OF(variant, entry) = emit_string(emitter, emitter->kernels->entries[which]);
   OF(variant, shapes) = emit_shapes(emitter, which);
   if (which == GPU_FUSED)
     emit_link(emitter, variant);
+  if (which == GPU_SEQUENCE)
+    OF(variant, sequences) = sequences_emit(nest, emitter->kernels);
 }
 
 static LLVMValueRef variable_of(struct nest *nest) {
@@ -590,9 +595,11 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   MEMBER(&emitter, combine) = declare(&emitter, prefix, kernels->combiner);
   MEMBER(&emitter, add) = declare(&emitter, prefix, kernels->adder);
   SET_NUMBER(&emitter, term_bytes, nest->term_bytes);
+  MEMBER(&emitter, sequence_owner) = sequences_anchor(nest);
 
   LLVMValueRef descriptor =
       emit_words(&emitter, emitter.members, sizeof emitter.members / sizeof *emitter.members);
   LLVMSetValueName2(descriptor, "stencil.nest", strlen("stencil.nest"));
+  sequences_set_anchor(nest, descriptor);
   return descriptor;
 }

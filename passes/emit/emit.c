@@ -62,7 +62,8 @@ static void dump(struct nest *nest, const struct kernels *kernels) {
       dump_text(nest, "cpu.ll", print_module(nest->arena, kernels->cpu));
   struct map dumped = {0};
   EACH (item, kernels->images) {
-    const char *which = item.which == GPU_FUSED ? "fused." : "", *chip = item.target->chip->name;
+    static const char *const infixes[GPU_VARIANTS] = {"", "fused.", "sequence."};
+    const char *which = infixes[item.which], *chip = item.target->chip->name;
     LLVMModuleRef neutral = kernels->gpu[item.which][item.target->kind];
     bool is_first = !item_at || kernels->images.items[item_at - 1].which != item.which;
     if (going && !map_get(&dumped, neutral))
@@ -90,7 +91,7 @@ static void report(struct nest *nest, const struct kernels *kernels, int lanes) 
     }
     const char *message =
         arena_print(nest->arena, "this nest has no %s kernel: %s", name, item.image.reason);
-    if (item.which == GPU_FUSED && !strstr(said, message))
+    if (item.which != GPU_SWEEP && !strstr(said, message))
       message =
           arena_print(nest->arena, "this nest has no fused %s kernel: %s", name, item.image.reason);
     bool is_error = item.image.outcome == GPU_TOOLS_MISSING && item.target->named;

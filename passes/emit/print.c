@@ -154,6 +154,8 @@ static const char *print_shape(struct nest *nest, const struct gpu_shape *shape)
     APPEND(nest->arena, text, " with runs of %d points", shape->run);
   if (shape->form == SHAPE_MARCH)
     APPEND(nest->arena, text, ", planes streamed");
+  if (shape->form == SHAPE_SEQUENCE)
+    return arena_print(nest->arena, "a sequence of %d launches fused in %s", shape->steps, text);
   return shape->steps > 1 ? arena_print(nest->arena, "%d steps fused in %s", shape->steps, text)
                           : text;
 }

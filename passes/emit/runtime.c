@@ -100,6 +100,10 @@ unsigned runtime_parts_of(struct nest *nest) {
          (nest->term_bytes ? 1u << PART_serial : 0) | (nest->may_wait ? 1u << PART_results : 0) |
          (nest->wavefront ? 1u << PART_wavefronts : 0) |
          (verify_leeway(nest) & STENCIL_ROUNDS_OTHERWISE ? 1u << PART_leeway : 0) |
+         (nest->plan->sequence ? 1u << PART_sequences : 0) |
+         (verify_leeway(nest) & STENCIL_APPROXIMATES && !nest->plan->why_no_gpu
+              ? 1u << PART_approximations
+              : 0) |
          (nest->private_count ? 1u << PART_privates : 0) |
          (nest->plan->pairs ? 1u << PART_pairs : 0) |
          (nest->plan->has_shortcuts ? 1u << PART_shortcuts : 0);

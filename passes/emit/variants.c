@@ -3,8 +3,10 @@
 #include "passes/kernel/cpu/kernel.h"
 #include "passes/kernel/gpu/fused.h"
 #include "passes/kernel/gpu/kernel.h"
+#include "passes/kernel/gpu/sequence.h"
 #include "passes/kernel/inspector.h"
 #include "passes/kernel/result_state.h"
+#include "passes/plan/fields.h"
 #include "passes/plan/pairs.h"
 #include "passes/plan/shape_sizes.h"
 #include "passes/support/names.h"
@@ -92,11 +94,32 @@ static const char *build_gpu_kernels(struct nest *nest, struct kernels *kernels,
     while (!shape_equals(&shapes[same], &shapes[kind]))
       same++;
     modules[kind] = same < kind ? modules[same] : new_module(nest, "gpu");
-    if (same == kind)
+    if (same < kind)
+      kernels->arguments[kind] = kernels->arguments[same];
+    else if (which == GPU_SEQUENCE)
+      why = sequence_build(nest, kernels, kind, modules[kind]) ? NULL : "";
+    else
       why = (which == GPU_FUSED ? fused_build : kernel_gpu_build)(nest, kernels, &shapes[kind],
                                                                   modules[kind]);
   }
   return why;
+}
+
+static void free_gpu_modules(struct kernels *kernels, enum gpu_variant which) {
+  for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
+    LLVMDisposeModule(variants_own_module(kernels, which, kind));
+  memset(kernels->gpu[which], 0, sizeof kernels->gpu[which]);
+}
+
+// The nest keeps its other kernels if this one cannot be had.
+static void build_sequence(struct nest *nest, struct kernels *kernels) {
+  bool is_whole = true;
+  EACH (stage, nest->plan->sequence->stages)
+    is_whole &= !stage.nest->plan->why_no_gpu && (stage.nest == nest || stage.nest->variable);
+  if (is_whole && !build_gpu_kernels(nest, kernels, GPU_SEQUENCE))
+    return;
+  free_gpu_modules(kernels, GPU_SEQUENCE);
+  memset(nest->plan->shapes[GPU_SEQUENCE], 0, sizeof nest->plan->shapes[GPU_SEQUENCE]);
 }
 
 void variants_build(struct nest *nest, struct kernels *kernels) {
@@ -116,8 +139,12 @@ void variants_build(struct nest *nest, struct kernels *kernels) {
 
   kernels->entries[GPU_SWEEP] = name_entry(nest);
   kernels->entries[GPU_FUSED] = arena_print(nest->arena, "%s_fused", name_entry(nest));
-  for (int which = 0; which < GPU_VARIANTS && !nest->plan->why_no_gpu; which++)
+  kernels->entries[GPU_SEQUENCE] = arena_print(nest->arena, "%s_sequence", name_entry(nest));
+  for (int which = 0; which < GPU_SEQUENCE && !nest->plan->why_no_gpu; which++)
     nest->plan->why_no_gpu = build_gpu_kernels(nest, kernels, which);
+  nest->plan->kernel_words = kernels->words.places;
+  if (nest->plan->sequence && nest->plan->sequence->owner == nest)
+    build_sequence(nest, kernels);
 
   kernels->words.places = (struct map){0};
   if (nest->probes.count)
@@ -171,6 +198,5 @@ void variants_free(struct kernels *kernels) {
     free(item.image.bytes);
   LLVMDisposeModule(kernels->cpu);
   for (int which = 0; which < GPU_VARIANTS; which++)
-    for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++)
-      LLVMDisposeModule(variants_own_module(kernels, which, kind));
+    free_gpu_modules(kernels, which);
 }

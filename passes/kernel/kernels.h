@@ -3,6 +3,7 @@
 #define STENCIL_PASSES_KERNEL_KERNELS_H
 
 #include "passes/kernel/words.h"
+#include "rt/abi/sequence.h"
 
 struct kernel_image {
   const struct gpu_target *target;
@@ -15,6 +16,11 @@ struct cpu_variant {
   int flags, level; // as in struct stencil_variant
 };
 
+struct argument_table {
+  LIST(struct stencil_argument) uses;
+  int buffers, words;
+};
+
 struct kernels {
   struct words words;
   int kernel_words, inspector_words;
@@ -24,7 +30,8 @@ struct kernels {
   LIST(struct cpu_variant) cpu_variants;
   const char *inspector, *combiner, *adder; // names in the CPU module, or null
   const char *entries[GPU_VARIANTS];
-  LIST(int32_t) steady_words; // of the fused kernel
+  LIST(int32_t) steady_words;                           // of the fused kernel
+  struct argument_table arguments[STENCIL_IMAGE_KINDS]; // of a sequence's
 
   LIST(struct kernel_image) images; // one for each target and kernel, built or not
   LIST(struct gpu_request) requests;

@@ -27,14 +27,18 @@ static int rate_window(const struct nest *nest, const struct window *window,
   return array == store->array || is_swapped_by_host(nest, array) ? INT32_MAX : volume;
 }
 
+bool fusion_is_harmless(LLVMValueRef instruction) {
+  return LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction) ||
+         LLVMIsASwitchInst(instruction) || ir_calls(instruction, ERROR_MARKER) ||
+         bridge_is_speculatable(instruction);
+}
+
 static bool is_harmless(const struct nest *nest, const struct fusion *fusion,
                         LLVMValueRef instruction) {
   const struct access *access = nest_access(nest, instruction);
   if (access)
     return access == fusion->store || plan_for(nest, access)->window == fusion->window;
-  return LLVMIsAPHINode(instruction) || LLVMIsABranchInst(instruction) ||
-         LLVMIsASwitchInst(instruction) || ir_calls(instruction, ERROR_MARKER) ||
-         bridge_is_speculatable(instruction);
+  return fusion_is_harmless(instruction);
 }
 
 static bool is_tolerant(const struct nest *nest, const struct fusion *fusion) {

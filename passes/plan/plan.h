@@ -24,13 +24,13 @@ struct fusion {
   bool is_tolerant; // a point loads only from the window, and may run on any values
 };
 
-enum gpu_variant { GPU_SWEEP, GPU_FUSED, GPU_VARIANTS };
+enum gpu_variant { GPU_SWEEP, GPU_FUSED, GPU_SEQUENCE, GPU_VARIANTS };
 
 // How a GPU kernel shares out the points. A group of the block form takes one tile. One of the
 // others marches along a loop, and takes a tile in each of as many planes as the runtime asks for.
 struct gpu_shape {
   int64_t tile[STENCIL_MAX_DEPTH];
-  enum { SHAPE_BLOCK, SHAPE_MARCH, SHAPE_FUSED } form;
+  enum { SHAPE_BLOCK, SHAPE_MARCH, SHAPE_FUSED, SHAPE_SEQUENCE } form;
   int threads;     // zero if there is no such kernel
   int run;         // points that a thread takes together
   int quick_turns; // how many a fused kernel unrolls, or zero if all its turns are careful
@@ -76,6 +76,13 @@ struct plan {
   struct bins **bins;          // by the array's index, or null
   const struct fusion *fusion; // or null
   struct gpu_shape shapes[GPU_VARIANTS][STENCIL_IMAGE_KINDS];
+  bool fuses_alone;          // a time loop does just what `fusion` assumes
+  struct sequence *sequence; // in which it is a stage, or null
+
+  // For the kernel of that, which is built with the last of its nests.
+  int number;              // in the order of emission
+  struct map kernel_words; // one more than the index of each value's word
+  const int *entries;      // the index in the descriptor of each access
 };
 
 // Gives the nest a new plan.

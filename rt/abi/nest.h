@@ -250,9 +250,10 @@ enum stencil_cpu_level { STENCIL_BASELINE, STENCIL_WIDE, STENCIL_WIDEST, STENCIL
 
 enum stencil_variant_flag {
   STENCIL_ON_GPU = 1,
-  STENCIL_BYPASSES = 2, // its stores bypass the caches
-  STENCIL_FUSES = 4,    // it makes several launches in one
-  STENCIL_DROPS = 8,    // it leaves the results out, and does not touch the state
+  STENCIL_BYPASSES = 2,         // its stores bypass the caches
+  STENCIL_FUSES = 4,            // it makes several launches in one
+  STENCIL_HAS_STAGES = 1 << 10, // the same for launches of several nests, as in sequence.h
+  STENCIL_DROPS = 8,            // it leaves the results out, and does not touch the state
   // It makes two launches of a band of two in one pass, and gets the words of the second for its
   // state. Its box is of the first, in whole vectors and multiples of STENCIL_PAIR_ROWS; `first`
   // goes on with where that of the second starts. By the taps, that lies one vector and their
@@ -284,6 +285,7 @@ struct stencil_variant {
   const struct stencil_tap *taps;
   const int32_t *steady_words;
   int64_t tap_count, steady_count, store;
+  const struct stencil_sequence *sequences; // by the kind of image
 };
 
 enum stencil_nest_flag {
@@ -393,6 +395,8 @@ struct stencil_nest {
   const char *why_no_image;
   int64_t grid;   // how many loops a GPU shares out, at least `band`
   int64_t copied; // one more than an access, if all that a point does is to store what that loads
+  // Unless it is null, this leads to the nest that may have the kernel of its sequence, or to null.
+  const struct stencil_nest *const *sequence_owner;
 };
 
 // A launch site returns one of these, or a token: run the original loop, then pass it to `finish`.

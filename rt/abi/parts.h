@@ -10,7 +10,8 @@
   each(serial, core) each(leeway, verify) each(queue, verify) each(library, queue)                 \
   each(results, queue) each(ahead, results) each(pipelines, queue) each(captures, queue)           \
   each(courses, queue) each(pairs, queue) each(shortcuts, queue) each(directives, queue)           \
-  each(gpu, queue) each(cuda, gpu) each(hip, gpu) each(opencl, gpu)
+  each(gpu, queue) each(cuda, gpu) each(hip, gpu) each(opencl, gpu) each(sequences, gpu)          \
+  each(approximations, gpu)
 // clang-format on
 
 #define STENCIL_PART_NUMBER(name, needed) PART_##name,

@@ -8,6 +8,7 @@
 #include "rt/base/status.h"
 #include "rt/data/promise.h"
 #include "rt/gpu/resident.h"
+#include "rt/gpu/sequence.h"
 #include "rt/gpu/stays.h"
 #include "rt/legality/sharing.h"
 #include "rt/legality/trust.h"
@@ -100,6 +101,8 @@ static bool is_left_to_queue(bool queued, int64_t address, int64_t size) {
 }
 
 bool sync_store(const struct stencil_store *store, const int64_t *words) {
+  if (queue_is_on_gpu() && sequence_queue_store(store, words))
+    return true;
   for (int64_t i = store->load_count; i >= 0 && (is_on_gpu() || watch_is_on()); i--) {
     const struct ranges *bytes = RANGES_OF(words[i], words[i] + store->sizes[i]);
     watch_allow(bytes);

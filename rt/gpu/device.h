@@ -16,7 +16,7 @@ struct loaded_kernel {
   const struct stencil_variant *variant;
   void *handle; // null if the device does not take it
   struct driver_error error;
-  _Atomic bool is_proven;
+  _Atomic bool has_run, is_proven; // the latter by its first run
 };
 
 struct device {

@@ -9,7 +9,6 @@
 #include "rt/cpu/run.h"
 #include "rt/driver/library.h"
 #include "rt/gpu/buffer.h"
-#include "rt/gpu/sample.h"
 #include "rt/gpu/stays.h"
 #include "rt/gpu/transfer.h"
 
@@ -70,7 +69,7 @@ static bool begin(struct first_run *run) {
 static void end(struct first_run *run, const struct grid_kernel *kernel, enum verdict verdict) {
   const struct stencil_nest *nest = run->launch->nest;
   if (verdict == VERDICT_GOOD)
-    *kernel->is_proven = true;
+    kernel->loaded->is_proven = true;
   if (verdict == VERDICT_BAD) {
     run->device->is_left = true;
     free_buffers(run->device);
@@ -104,6 +103,24 @@ static enum verdict run_on_both(struct first_run *run, const int64_t *states, bo
     return sample_against_host(launch, run->device, results, &run->error);
   driver_fail_for_memory(&run->error);
   return VERDICT_NONE;
+}
+
+bool first_run_aside(struct launch *launch, struct device *device, const struct grid_kernel *kernel,
+                     bool (*make_launches)(void *context, struct driver_error *), void *context) {
+  struct first_run run = {.launch = launch, .device = device};
+  enum verdict verdict =
+      begin(&run) ? await_launch(&run, make_launches(context, &run.error)) : VERDICT_NONE;
+  end(&run, kernel, verdict == VERDICT_GOOD ? VERDICT_NONE : verdict);
+  return verdict == VERDICT_GOOD;
+}
+
+void first_run_conclude(struct launch *launch, struct device *device,
+                        const struct grid_kernel *kernel, enum verdict verdict,
+                        const struct driver_error *error) {
+  pthread_rwlock_wrlock(&device->turn);
+  if (verdict == VERDICT_BAD)
+    fetch_all();
+  end(&(struct first_run){launch, device, *error}, kernel, verdict);
 }
 
 bool first_run(struct launch *launch, struct device *device, const struct grid_kernel *kernel,

@@ -9,7 +9,6 @@
 
 #include "rt/base/arch.h"
 #include "rt/gpu/buffer.h"
-#include "rt/gpu/resident.h"
 #include "rt/gpu/run.h"
 #include "rt/legality/sharing.h"
 #include "rt/queue/match.h"
@@ -29,15 +28,6 @@ static __thread struct {
 
 static const struct stencil_variant *variant_of(const struct launch *launch) {
   return variants_find(launch->nest, STENCIL_ON_GPU | STENCIL_FUSES);
-}
-
-// Should the device fail, it may have had the only copy of what the step starts from.
-static void run_single(struct entry *entry, struct device *device) {
-  report_account = entry->row;
-  if (gpu_run(entry->launch, device))
-    return;
-  resident_sync_launch(entry->launch);
-  entry_run(entry);
 }
 
 // How many launches from the first on swap their arrays.
@@ -87,7 +77,7 @@ static void run_steps(struct entry *const *entries, int count, int kept, void *d
   for (int at = 0; at < count - kept;) {
     int together = run_fused(entries, at, count, device);
     if (!together)
-      run_single(entries[at++], device);
+      gpu_run_entry(entries[at++], device);
     while (together--)
       report_add_drained(entries[at++]->row, 0, true);
   }
@@ -127,7 +117,7 @@ struct entry *fused_queue(struct launch *launch, struct device *device) {
   const struct stencil_variant *fused =
       last.nest ? variants_find(last.nest, STENCIL_ON_GPU | STENCIL_FUSES) : NULL;
   int most = fused ? (int)fused->shapes[device->driver->kind].steps : 0;
-  bool is_open = queue_last_on(device);
+  bool is_open = queue_last_for(device, run_steps);
   if (most < LEAST_FUSED || !goes_on(launch, fused, is_open) || device_obstacle(device) ||
       !float_modes_equal(float_modes_now(), float_modes_default) || !sharing_may_wait(launch))
     return NULL;

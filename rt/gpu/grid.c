@@ -49,8 +49,8 @@ bool grid_load(const struct stencil_nest *nest, const struct stencil_variant *va
   pthread_mutex_unlock(&device->lock);
   if (!loaded || !loaded->handle)
     return driver_fail(error, "%s", loaded ? loaded->error.text : "out of memory");
-  *kernel = (struct grid_kernel){loaded->handle, variant->shapes[device->driver->kind],
-                                 &loaded->is_proven};
+  *kernel =
+      (struct grid_kernel){loaded->handle, variant->shapes[device->driver->kind], loaded, NULL};
   return true;
 }
 
@@ -67,11 +67,13 @@ bool grid_launch_groups(const struct grid_call *call, const struct grid_kernel *
 }
 
 static int64_t count_along(const struct grid_call *call, int64_t axis) {
-  return call->counts[call->order[call->loops - 1 - axis]];
+  int64_t depth = call->order[call->loops - 1 - axis];
+  return call->end[depth] - call->first[depth];
 }
 
 // Long marches spend least on filling their pipes, but there must be groups for the whole device.
-// A fused group has long pipes, and so runs in few waves, of which the last must not be half empty.
+// So they run in few waves, of which the last must not be half empty. A fused group has long pipes,
+// and may run in one.
 static int64_t choose_planes(const struct grid_call *call, const struct stencil_shape *shape) {
   bool fuses = shape->steps > 1;
   int64_t wave = max64(call->device->traits.units, LEAST_UNITS) *
@@ -80,7 +82,7 @@ static int64_t choose_planes(const struct grid_call *call, const struct stencil_
   for (int64_t axis = 0; axis < shape->march; axis++)
     columns *= divide_up(count_along(call, axis), shape->tile[axis]);
   int64_t best = 0, least_turns = INT64_MAX;
-  for (int64_t waves = fuses ? 1 : MOST_WAVES; waves <= MOST_WAVES; waves++) {
+  for (int64_t waves = fuses ? 1 : 2; waves <= MOST_WAVES; waves++) {
     int64_t marches = min64(waves * wave / columns, count / least);
     marches = max64(marches, divide_up(count, MOST_PLANES));
     int64_t planes = divide_up(count, marches);
@@ -95,12 +97,11 @@ static int64_t choose_planes(const struct grid_call *call, const struct stencil_
 
 bool grid_launch(struct grid_call *call, const struct grid_kernel *kernel,
                  struct driver_error *error) {
-  const int64_t origin[STENCIL_MAX_DEPTH] = {0};
-  int64_t first[STENCIL_MAX_DEPTH] = {0}, most[STENCIL_MAX_DEPTH], groups[3] = {1, 1, 1};
+  int64_t first[STENCIL_MAX_DEPTH], most[STENCIL_MAX_DEPTH], groups[3] = {1, 1, 1};
   int64_t *box = grid_launch_words(call) - 2 * call->loops;
   struct stencil_shape shape = kernel->shape;
   for (int64_t depth = 0; depth < call->loops; depth++)
-    if (call->counts[depth] == 0)
+    if ((first[depth] = call->first[depth]) >= call->end[depth])
       return true;
   if (shape.march != STENCIL_NONE)
     grid_launch_words(call)[STENCIL_PLANES] = shape.tile[shape.march] = choose_planes(call, &shape);
@@ -109,13 +110,13 @@ bool grid_launch(struct grid_call *call, const struct grid_kernel *kernel,
       int64_t depth = call->order[call->loops - 1 - axis];
       most[depth] = axis < 3 ? shape.tile[axis] * DRIVER_MAX_GROUPS : 1;
       box[2 * depth] = first[depth];
-      box[2 * depth + 1] = call->counts[depth];
+      box[2 * depth + 1] = call->end[depth];
       if (axis < 3)
         groups[axis] =
-            divide_up(min64(most[depth], call->counts[depth] - first[depth]), shape.tile[axis]);
+            divide_up(min64(most[depth], call->end[depth] - first[depth]), shape.tile[axis]);
     }
     if (!grid_launch_groups(call, kernel, groups, error))
       return false;
-  } while (pieces_next_tile(call->order, call->loops, origin, call->counts, most, first));
+  } while (pieces_next_tile(call->order, call->loops, call->first, call->end, most, first));
   return true;
 }

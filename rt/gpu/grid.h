@@ -3,24 +3,27 @@
 #define STENCIL_RT_GPU_GRID_H
 
 #include "rt/gpu/device.h"
+#include "rt/site/box.h"
 #include "rt/site/launch.h"
 
 struct grid_kernel {
   void *handle;
   struct stencil_shape shape;
-  _Atomic bool *is_proven; // on its device, by its first run
+  struct loaded_kernel *loaded;
+  const struct box *part; // of the points, if it is not to run them all
 };
 
 // A kernel is taken on trust only where the user has named the device.
 static inline bool grid_needs_first_run(const struct launch *launch,
                                         const struct grid_kernel *kernel) {
-  return launch->choice && !*kernel->is_proven;
+  return launch->choice && !kernel->loaded->is_proven;
 }
 
 // The arguments of a launch, as in rt/abi/nest.h.
 struct grid_call {
   struct device *device;
-  int64_t loops, order[STENCIL_MAX_DEPTH], counts[STENCIL_MAX_DEPTH];
+  int64_t loops, order[STENCIL_MAX_DEPTH];
+  int64_t first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH]; // of the counters
   int64_t buffer_count, word_count;
   int64_t first_words; // which are no arguments
   void *buffers[STENCIL_MAX_ARGUMENTS];

@@ -4,6 +4,7 @@
 #include "rt/cpu/pace.h"
 #include "rt/gpu/fused.h"
 #include "rt/gpu/run.h"
+#include "rt/gpu/sequence.h"
 #include "rt/gpu/stays.h"
 #include "rt/queue/queue.h"
 #include "rt/report/report.h"
@@ -13,7 +14,8 @@ bool gpu_launch(struct launch *launch, struct device *device, struct entry **que
   if (pace_estimate(launch) > PACE_BRIEF)
     signals_survey();
   report_charge(launch->nest, device->name);
-  if (queued && (*queued = fused_queue(launch, device))) {
+  if (queued &&
+      ((*queued = sequence_queue(launch, device)) || (*queued = fused_queue(launch, device)))) {
     fused_note((*queued)->launch, true);
     return true;
   }

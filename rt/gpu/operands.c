@@ -142,9 +142,9 @@ static void drop_damage(struct operands *operands) {
 }
 
 void operands_finish(struct operands *operands, bool done) {
-  if (done)
+  if (done && !operands->is_dry)
     note_writes(operands);
-  else if (operands->error.started)
+  else if (operands->error.started && !operands->is_dry)
     drop_damage(operands);
   for (struct buffer *buffer = buffers, *next; buffer; buffer = next) {
     next = buffer->next;

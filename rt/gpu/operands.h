@@ -16,6 +16,7 @@ struct operands {
   struct operand *items;
   int count;
   struct ranges windows; // each must be in one buffer, and each operand in one of them
+  bool is_dry;           // what it is to write is readied, but it writes nothing
   size_t scratch_size;   // of memory that stands for no address; may be zero
 
   void *scratch;

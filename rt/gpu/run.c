@@ -4,6 +4,8 @@
 #include "rt/base/signals.h"
 #include "rt/cpu/run.h"
 #include "rt/gpu/first_run.h"
+#include "rt/gpu/resident.h"
+#include "rt/report/report.h"
 #include "rt/site/variants.h"
 
 static bool run_kernel(struct launch *launch, struct device *device,
@@ -21,7 +23,8 @@ static bool run_kernel(struct launch *launch, struct device *device,
   return true;
 }
 
-bool gpu_run_steps(struct launch *launch, struct device *device, const struct fused_steps *steps) {
+static bool run(struct launch *launch, struct device *device, const struct fused_steps *steps,
+                const struct box *part) {
   const struct stencil_variant *variant =
       variants_find(launch->nest, STENCIL_ON_GPU | (steps ? STENCIL_FUSES : 0));
   const char *obstacle = device_obstacle(device);
@@ -36,12 +39,30 @@ bool gpu_run_steps(struct launch *launch, struct device *device, const struct fu
   const char *why = launch->nest->why_no_image;
   struct grid_kernel kernel;
   struct driver_error error;
-  return !grid_load(launch->nest, variant, device, &kernel, &error)
-             ? launch_refuse(launch, "%s%s%s", error.text, *why ? "; " : "", why)
-         : grid_needs_first_run(launch, &kernel) ? first_run(launch, device, &kernel, steps)
-                                                 : run_kernel(launch, device, &kernel, steps);
+  if (!grid_load(launch->nest, variant, device, &kernel, &error))
+    return launch_refuse(launch, "%s%s%s", error.text, *why ? "; " : "", why);
+  kernel.part = part;
+  return grid_needs_first_run(launch, &kernel) ? first_run(launch, device, &kernel, steps)
+                                               : run_kernel(launch, device, &kernel, steps);
 }
 
 bool gpu_run(struct launch *launch, struct device *device) {
-  return gpu_run_steps(launch, device, NULL);
+  return run(launch, device, NULL, NULL);
+}
+
+bool gpu_run_steps(struct launch *launch, struct device *device, const struct fused_steps *steps) {
+  return run(launch, device, steps, NULL);
+}
+
+bool gpu_run_box(struct launch *launch, struct device *device, const struct box *box) {
+  return run(launch, device, NULL, box);
+}
+
+// Should the device fail, it may have had the only copy of what the launch starts from.
+void gpu_run_entry(struct entry *entry, struct device *device) {
+  report_account = entry->row;
+  if (gpu_run(entry->launch, device))
+    return;
+  resident_sync_launch(entry->launch);
+  entry_run(entry);
 }

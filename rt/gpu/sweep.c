@@ -3,7 +3,6 @@
 #include "rt/cpu/run.h"
 #include "rt/driver/library.h"
 #include "rt/gpu/fetch_ahead.h"
-#include "rt/gpu/operands.h"
 #include "rt/gpu/transfer.h"
 #include "rt/legality/setups.h"
 #include "rt/queue/match.h"
@@ -22,8 +21,7 @@ static int64_t touched_bytes(const struct view *view) {
   return points < hull / view->access->size ? points * view->access->size : hull;
 }
 
-// Fills in an operand for each access, and the hull of each array.
-static bool describe(struct launch *launch, struct operands *operands, struct range *arrays) {
+bool sweep_describe(struct launch *launch, struct operands *operands, struct range *arrays) {
   // A driver's compiler leaves hundreds of megabytes of heap between rows that are allocated later.
   enum { SPARSEST = 16, SPARE_BYTES = 1 << 30 };
   __int128 allowed = SPARE_BYTES + ranges_bytes(&operands->windows, INT64_MIN, INT64_MAX);
@@ -82,7 +80,8 @@ static bool plan_workspace(struct grid_call *call, const struct launch *launch,
 
 // Readies the buffers, and all the arguments but those of one launch of the driver.
 static bool prepare_call(struct grid_call *call, const struct launch *launch,
-                         struct operands *operands, const struct range *arrays) {
+                         struct operands *operands, const struct range *arrays,
+                         const struct box *part) {
   const struct stencil_nest *nest = launch->nest;
   if (!plan_workspace(call, launch, operands, arrays) || !operands_prepare(operands))
     return false;
@@ -90,7 +89,10 @@ static bool prepare_call(struct grid_call *call, const struct launch *launch,
   call->loops = nest->grid;
   call->buffer_count = nest->array_count + 1;
   memcpy(call->order, nest->order, sizeof call->order);
-  memcpy(call->counts, launch->counts, (size_t)nest->grid * sizeof *call->counts);
+  for (int64_t depth = 0; depth < nest->grid; depth++) {
+    call->first[depth] = part ? part->spans[depth].first : 0;
+    call->end[depth] = part ? part->spans[depth].last + 1 : launch->counts[depth];
+  }
   memcpy(call->words, launch->words, (size_t)nest->kernel_words * sizeof *call->words);
   int64_t *word = call->words + nest->kernel_words;
   void *any = NULL; // stands in for a workspace that is not needed
@@ -135,7 +137,7 @@ static bool run_with_results(struct launch *launch, struct operands *operands,
   int64_t *states = cpu_new_states(launch, pieces.count);
   operands->scratch_size += (size_t)(segments + pieces.count) * size;
   bool done = (states || driver_fail(&operands->error, "the host has no memory for its results")) &&
-              prepare_call(call, launch, operands, arrays);
+              prepare_call(call, launch, operands, arrays, NULL);
   if (done) {
     done = grid_launch(call, kernel, &operands->error);
     int64_t *words = grid_launch_words(call);
@@ -181,19 +183,21 @@ bool sweep_run(struct launch *launch, struct device *device, const struct grid_k
   if (!operands.items)
     return driver_fail(error, "the host has no memory for its transfers");
   // Fused steps also read the border of their target.
-  bool done = !steps || describe(steps->next, &operands, arrays);
+  bool done = !steps || sweep_describe(steps->next, &operands, arrays);
   for (int i = 0; i < operands.count; i++)
     operands.items[i].writes = false;
-  done = done && describe(launch, &operands, arrays);
+  done = done && sweep_describe(launch, &operands, arrays);
   operands.scratch_size = operands.windows.count ? 0 : LEAST_SCRATCH;
   if (done && launch->nest->state_words) {
     done = run_with_results(launch, &operands, arrays, kernel, &call, states);
-  } else if (done && (done = prepare_call(&call, launch, &operands, arrays))) {
+  } else if (done && (done = prepare_call(&call, launch, &operands, arrays, kernel->part))) {
     if (steps)
       fill_steps(&call, launch, steps);
     done = grid_launch(&call, kernel, &operands.error);
   }
   operands_finish(&operands, done);
+  if (done)
+    kernel->loaded->has_run = true;
   if (done && buffers)
     setups_keep_with_tables(launch);
   for (int i = 0; i < operands.count; i++)

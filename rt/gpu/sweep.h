@@ -4,9 +4,13 @@
 
 #include "rt/cpu/pieces.h"
 #include "rt/gpu/grid.h"
+#include "rt/gpu/operands.h"
 
 // The pieces for each of which the device gives a state of the results.
 struct pieces sweep_pieces(const struct launch *launch);
+
+// Adds an operand for each access, and gives the hull of each array.
+bool sweep_describe(struct launch *launch, struct operands *operands, struct range *arrays);
 
 // For the fused kernel: how many steps it makes, and the launch that follows the first of them.
 // That is the second step, or a copy back.

@@ -199,8 +199,7 @@ static bool may_defer(const struct entry *entry) {
 }
 
 static bool add_host_entry(struct entry *entry, bool is_large) {
-  if (entry && !queue->device && may_defer(entry) &&
-      add_footprint(entry->link.views, entry->link.view_count)) {
+  if (entry && may_defer(entry) && add_footprint(entry->link.views, entry->link.view_count)) {
     append(entry, is_large);
     return true;
   }
@@ -309,12 +308,13 @@ static struct entry *add_launch(struct launch *launch, bool is_large) {
   return entry;
 }
 
-const struct entry *queue_last_on(const void *device) {
-  return queue && queue->device == device ? queue->entries[queue->count - 1] : NULL;
+const struct entry *queue_last_for(const void *device, queue_runner *run) {
+  return queue && queue->device == device && queue->run == run ? queue->entries[queue->count - 1]
+                                                               : NULL;
 }
 
 struct entry *queue_on_device(struct launch *launch, void *device, queue_runner *run, int most) {
-  if (queue && queue->device != device)
+  if (queue && !queue_last_for(device, run))
     return NULL;
   struct entry *entry = add_launch(launch, true);
   if (!entry)

@@ -3,7 +3,7 @@
 // On the CPU, a launch that is too large for the caches opens the queue, and so does a step of
 // steps.h. After that, anything that
 // must follow a queued entry is queued too, and anything else that is small runs at once. A GPU's
-// queue holds only launches, and no more than one variant can take, lest the card idle.
+// queue holds no more than one variant can take, lest the card idle.
 #ifndef STENCIL_RT_QUEUE_QUEUE_H
 #define STENCIL_RT_QUEUE_QUEUE_H
 
@@ -30,8 +30,8 @@ typedef void queue_runner(struct entry *const *entries, int count, int kept, voi
 extern __thread queue_runner *queue_default_runner;
 // Queues a launch for a GPU, whose runner is called once the queue has `most` entries.
 struct entry *queue_on_device(struct launch *launch, void *device, queue_runner *run, int most);
-// Or null.
-const struct entry *queue_last_on(const void *device);
+// Null unless the queue has this device and this runner.
+const struct entry *queue_last_for(const void *device, queue_runner *run);
 
 // Drains if an entry writes these bytes, or reads bytes that are about to be written.
 void queue_sync(int64_t low, int64_t high, bool writes);

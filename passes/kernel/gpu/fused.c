@@ -351,19 +351,6 @@ static void build_step(struct fused *fused, int step, LLVMValueRef border) {
   build_fall_into(ir, after);
 }
 
-// A value from outside the cones may be poison, on which nothing may branch.
-static void freeze_branches(LLVMBuilderRef ir, LLVMBasicBlockRef first) {
-  LLVMBasicBlockRef here = LLVMGetInsertBlock(ir);
-  for (LLVMBasicBlockRef block = first; block; block = LLVMGetNextBasicBlock(block)) {
-    LLVMValueRef branch = terminator_of(block);
-    if (!branch || LLVMGetNumSuccessors(branch) < 2)
-      continue;
-    LLVMPositionBuilderBefore(ir, branch);
-    LLVMSetOperand(branch, 0, LLVMBuildFreeze(ir, operand(branch, 0), ""));
-  }
-  LLVMPositionBuilderAtEnd(ir, here);
-}
-
 static void build_steps(struct fused *fused) {
   struct group *group = &fused->group;
   LLVMBuilderRef ir = group->ir;
@@ -494,7 +481,7 @@ static void build_march(struct fused *fused) {
   LLVMBuildBr(ir, head);
   LLVMPositionBuilderAtEnd(ir, done);
   if (group->shape->quick_turns)
-    freeze_branches(ir, head);
+    group_freeze_branches(group, head);
 }
 
 // What the points do without, such as the addresses of the two buffers, may change between steps.

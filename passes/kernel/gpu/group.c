@@ -62,6 +62,17 @@ static void find_box(struct group *group) {
   }
 }
 
+void group_set_attributes(const struct group *group) {
+  ir_set_string_attribute(group->function, NEUTRAL_GROUP_SIZE,
+                          arena_print(group->nest->arena, "%d,1,1", group->shape->threads));
+  if (group->nest->clauses->approx)
+    ir_set_string_attribute(group->function, NEUTRAL_APPROX, "");
+}
+
+LLVMValueRef group_thread(const struct group *group) {
+  return build_id(group, NEUTRAL_LOCAL_ID, 0);
+}
+
 bool group_start(struct group *group, struct nest *nest, struct kernels *kernels,
                  const struct gpu_shape *shape, LLVMModuleRef module) {
   LLVMBuilderRef ir = nest->builder;
@@ -83,12 +94,9 @@ bool group_start(struct group *group, struct nest *nest, struct kernels *kernels
     types[i] = i < buffers ? LLVMPointerTypeInContext(build_context(ir), NEUTRAL_GLOBAL_SPACE)
                            : build_word_type(ir);
   group->function = build_new_function(ir, module, kernels->entries[which], NULL, count, types);
-  ir_set_string_attribute(group->function, NEUTRAL_GROUP_SIZE,
-                          arena_print(nest->arena, "%d,1,1", shape->threads));
-  if (nest->clauses->approx)
-    ir_set_string_attribute(group->function, NEUTRAL_APPROX, "");
+  group_set_attributes(group);
   point_start(&group->point, nest, nest->grid);
-  group->thread = build_id(group, NEUTRAL_LOCAL_ID, 0);
+  group->thread = group_thread(group);
   find_box(group);
   return true;
 }
@@ -261,6 +269,19 @@ LLVMValueRef group_local_at(const struct group *group, LLVMValueRef memory, LLVM
 void group_barrier(const struct group *group) {
   LLVMValueRef call = build_call(group->ir, NEUTRAL_BARRIER, NULL, 0, NULL);
   ir_add_attribute(ir_callee(call), "convergent", 0);
+}
+
+void group_freeze_branches(const struct group *group, LLVMBasicBlockRef first) {
+  LLVMBuilderRef ir = group->ir;
+  LLVMBasicBlockRef here = LLVMGetInsertBlock(ir);
+  for (LLVMBasicBlockRef block = first; block; block = LLVMGetNextBasicBlock(block)) {
+    LLVMValueRef branch = terminator_of(block);
+    if (!branch || LLVMGetNumSuccessors(branch) < 2)
+      continue;
+    LLVMPositionBuilderBefore(ir, branch);
+    LLVMSetOperand(branch, 0, LLVMBuildFreeze(ir, operand(branch, 0), ""));
+  }
+  LLVMPositionBuilderAtEnd(ir, here);
 }
 
 void group_coordinates(const struct group *group, LLVMValueRef number, const int64_t *extents,

@@ -36,6 +36,10 @@ struct group {
 bool group_start(struct group *group, struct nest *nest, struct kernels *kernels,
                  const struct gpu_shape *shape, LLVMModuleRef module);
 
+// Two parts of that, for a kernel with other arguments.
+void group_set_attributes(const struct group *group);
+LLVMValueRef group_thread(const struct group *group);
+
 LLVMValueRef group_word(const struct group *group, int index);
 LLVMValueRef group_private_word(const struct group *group, const struct array *array);
 // The first counter of the launch, or the loop's count.
@@ -81,6 +85,8 @@ LLVMValueRef group_add_local(const struct group *group, LLVMTypeRef type, int64_
                              const char *name);
 LLVMValueRef group_local_at(const struct group *group, LLVMValueRef memory, LLVMValueRef index);
 void group_barrier(const struct group *group);
+// From this block on. A value from outside a halo may be poison, on which nothing may branch.
+void group_freeze_branches(const struct group *group, LLVMBasicBlockRef first);
 
 // Splits a number into coordinates, by depth, with the x axis fastest.
 void group_coordinates(const struct group *group, LLVMValueRef number, const int64_t *extents,

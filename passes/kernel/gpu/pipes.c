@@ -1,16 +1,14 @@
 #include "passes/kernel/gpu/pipes.h"
 
+#include "passes/kernel/gpu/rings.h"
+
 void pipes_allocate(struct pipe *pipes, int count, const struct group *group, const char *name) {
   LLVMTypeRef type = pipes->window->first->type;
   int variables = group->shape->run * pipes->length;
   if (pipes->slots)
     pipes->ring = group_add_local(group, type, pipes->elements * pipes->slots * count, name);
-  pipes->starts = NEW_ARRAY(group->nest->arena, LLVMValueRef, pipes->slots + 1);
-  for (int slot = 0; slot < pipes->slots; slot++) {
-    pipes->starts[slot] = build_variable(group->ir, build_int_type(group->ir), "slot");
-    int64_t start = slot * pipes->elements * count * pipes->window->first->size;
-    LLVMBuildStore(group->ir, build_int(group->ir, start), pipes->starts[slot]);
-  }
+  pipes->starts =
+      ring_start(group, pipes->slots, pipes->elements * count * pipes->window->first->size);
   for (int place = 0; place < count; place++) {
     pipes[place] = *pipes;
     pipes[place].place = place;
@@ -37,25 +35,12 @@ void pipe_push(const struct pipe *pipe, const struct group *group, LLVMValueRef 
 
 LLVMValueRef pipe_ring_at(const struct pipe *pipe, const struct group *group, int turns_ago,
                           LLVMValueRef number) {
-  LLVMBuilderRef ir = group->ir;
-  LLVMTypeRef type = pipe->window->first->type;
-  // From what never changes to the constant, so that a turn adds once for each of the first.
-  int64_t constant = pipe->place * pipe->elements;
-  number = group_peel_constant(number, 1, &constant);
-  LLVMValueRef start = build_load_variable(ir, pipe->starts[turns_ago]);
-  LLVMValueRef pointer = LLVMBuildGEP2(ir, type, pipe->ring, &number, 1, "");
-  pointer = group_pointer_at(group, pointer, start);
-  return LLVMBuildGEP2(ir, type, pointer, (LLVMValueRef[]){build_int(ir, constant)}, 1, "");
+  return ring_element(group, pipe->ring, pipe->starts[turns_ago], number,
+                      pipe->place * pipe->elements);
 }
 
 void pipe_turn(const struct pipe *pipe, const struct group *group) {
-  LLVMValueRef start =
-      pipe->slots ? build_load_variable(group->ir, pipe->starts[pipe->slots - 1]) : NULL;
-  for (int slot = 0; slot < pipe->slots; slot++) {
-    LLVMValueRef older = build_load_variable(group->ir, pipe->starts[slot]);
-    LLVMBuildStore(group->ir, start, pipe->starts[slot]);
-    start = older;
-  }
+  ring_turn(group, pipe->starts, pipe->slots);
 }
 
 static LLVMValueRef clamp(const struct group *group, LLVMValueRef index, int64_t low,

@@ -4,7 +4,8 @@
 //
 // That GPU gets the kernels whose names match $VICTIM wrong, in the way that $DEFECT says: "idle"
 // does nothing, "junk" overwrites all its buffers, and "fault" does that and fails every later
-// wait.
+// wait. If it is "busy" it is right, but takes 20 ms for each launch; and if "quick" it is right the
+// first time, and then takes no time.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <fnmatch.h>
@@ -12,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 void *__real_dlopen(const char *file, int flags);
 void *__real_dlsym(void *library, const char *name);
@@ -55,7 +57,7 @@ static __typeof__(clEnqueueNDRangeKernel) *enqueue_kernel;
 static __typeof__(clWaitForEvents) *wait_for_events;
 
 // The buffers that were ever made, and those among the arguments of the coming launch.
-static cl_mem buffers[1024], arguments[16];
+static cl_mem buffers[1024], arguments[128];
 static int buffer_count, argument_count;
 static bool has_faulted;
 
@@ -84,7 +86,13 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
                      const size_t *global, const size_t *local, cl_uint waits, const cl_event *list,
                      cl_event *event) {
   const char *defect = defect_of(kernel);
-  if (!*defect)
+  static int launches;
+  bool is_busy = strcmp(defect, "busy") == 0, is_quick = strcmp(defect, "quick") == 0;
+  if (is_busy)
+    usleep(20000);
+  if (is_quick && launches++)
+    return enqueue_marker(queue, waits, list, event);
+  if (!*defect || is_busy || is_quick)
     return enqueue_kernel(queue, kernel, axes, offset, global, local, waits, list, event);
   has_faulted |= strcmp(defect, "fault") == 0;
   for (int i = 0; i < argument_count && strcmp(defect, "idle") != 0; i++) {
