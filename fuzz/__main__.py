@@ -46,6 +46,7 @@ def parse_arguments() -> argparse.Namespace:
         "--process", type=share, default=0.3, metavar="SHARE", help="with traps, timers and such"
     )
     option("--solvers", type=share, default=0.25, metavar="SHARE", help="that test a residual")
+    option("--fields", type=share, default=0.1, metavar="SHARE", help="that a GPU may fuse")
     option("--aarch64", action="store_true", help="under qemu-user, with NEON and with SVE")
     option("--no-shrink", action="store_true", help="keep a failing program as it is")
     mode = parser.add_mutually_exclusive_group().add_argument
@@ -67,9 +68,8 @@ def hunt(options: argparse.Namespace, scratch: Path) -> int:
     first = secrets.randbelow(10**9) if options.seed is None else options.seed
     seeds, plugin = range(first, first + options.count), options.plugin.resolve()
     opencl = options.opencl if HAS_SPIRV and os.environ.get("OCL_ICD_VENDORS") else 0
-    mix = Mix(
-        opencl, options.images, options.oddity, options.process, options.solvers, options.cuda
-    )
+    shares = options.process, options.solvers, options.cuda, options.fields
+    mix = Mix(opencl, options.images, options.oddity, *shares)
     if options.aarch64:
         mix = replace(mix, opencl=0, images=0, aarch64=True)
     if options.show:

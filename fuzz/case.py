@@ -11,6 +11,7 @@ from scripts import aarch64
 
 AMD_CHIPS = ["gfx90a", "gfx9-4-generic", "gfx10-3-generic", "gfx11-generic", "gfx12-generic"]
 Variables = dict[str, str]
+ON_GPU = {"STENCIL_THREADS": "2", "STENCIL_STEP_WORK": "1"}  # which has small grids fused
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Mix:
     process: float  # the share of programs that change the state of their process
     solvers: float  # the share of time loops that converge
     cuda: float = 0  # the share that runs on the stand-in, beside those with all images
+    fields: float = 0  # the share of time loops over several fields
     aarch64: bool = False
 
 
@@ -82,7 +84,7 @@ def _cpu_runs(choices: Choices) -> list[Variables]:
 
 def make_case(tree: Tree, mix: Mix) -> Case:
     choices, lot = Choices(tree), Random(tree.seed)
-    program = generate(choices.part("program"), mix.oddity, mix.process, mix.solvers)
+    program = generate(choices.part("program"), mix.oddity, mix.process, mix.solvers, mix.fields)
     runs, targets = _cpu_runs(choices.part("runs")), []
     on_opencl, has_all_images = lot.random() < mix.opencl, lot.random() < mix.images
     if on_opencl or has_all_images:
@@ -93,9 +95,9 @@ def make_case(tree: Tree, mix: Mix) -> Case:
     if on_cuda and not has_all_images:
         targets.append("nvptx")
     if on_opencl:
-        runs.append({"STENCIL_DEVICE": "opencl", "STENCIL_THREADS": "2"})
+        runs.append({"STENCIL_DEVICE": "opencl", **ON_GPU})
     if on_cuda:
-        runs.append({"STENCIL_DEVICE": "cuda", "STENCIL_THREADS": "2"})
+        runs.append({"STENCIL_DEVICE": "cuda", **ON_GPU})
     if choices.chance(0.2):  # it must find nothing
         runs.append(runs[-1 if on_opencl or on_cuda else 1] | {"STENCIL_CHECK": "1"})
     # A run uses only the widest kernel that the processor can take.

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from fuzz.choices import Choices
-from fuzz.generate import grids, sequences, solvers
+from fuzz.generate import fields, grids, sequences, solvers
 from fuzz.generate.grids import Domain, Grid
 from fuzz.generate.nests import END, START
 from fuzz.generate.point import MOST_RADIUS
@@ -110,6 +110,17 @@ def _sequence(choices: Choices, domain: Domain) -> tuple[list[str], bool]:
     return sequences.sequence(choices.part("region"), domain), overlaps
 
 
+def _fields(choices: Choices, part: Choices, domain: Domain) -> tuple[list[str], bool]:
+    design = grids.design(choices.part("design"), domain, is_real=True)
+    ring, overlaps = part.pick([1, 2, 3]), part.chance(0.15) or "twice" in domain.process.kinds
+    for index, name in enumerate(["a0", "b0", "c0", "d0"][: max(ring, part.between(2, 4))]):
+        is_own = index >= max(ring, 2) and part.chance(0.3)
+        own = grids.design(part.part("design"), domain, is_real=True) if is_own else design
+        within = domain.grids[0] if overlaps and index == 1 else None
+        domain.grids.append(grids.allocate(domain, own, name, within))
+    return fields.time_loop(choices.part("region"), domain, ring), overlaps
+
+
 def _body(
     choices: Choices, part: Choices, domain: Domain, is_solver: bool
 ) -> tuple[list[str], bool]:
@@ -134,17 +145,23 @@ def _indented(lines: list[str]) -> list[str]:
 
 
 def generate(
-    choices: Choices, oddity: float | None, process_share: float, solver_share: float
+    choices: Choices,
+    oddity: float | None,
+    process_share: float,
+    solver_share: float,
+    fields_share: float,
 ) -> Program:
-    is_solver = choices.part("solver").chance(solver_share)
+    has_fields = choices.part("fields").chance(fields_share)
+    is_solver = choices.part("solver").chance(solver_share) and not has_fields
     process = draw_process(choices.part("process"), process_share)
     drawn = choices.part("oddity").weighted((5, 1.0), (2, 0.5), (3, 0.1))
     choices.tree.oddity = drawn if oddity is None else oddity
     scope, part = Scope(choices.part("scope")), choices.part("domain")
-    rank = part.weighted((6, 2), (1, 1), (3, 3))
+    rank = part.weighted((6, 2), (0 if has_fields else 1, 1), (3, 3))
     names = [f"n{axis}" for axis in range(rank)]
     is_sequence = is_solver and rank == 2 and choices.part("sequence").chance(0.5)
     shapes = sequences.SHAPES if is_sequence else (solvers.SHAPES if is_solver else SHAPES)[rank]
+    shapes = fields.SHAPES[rank] if has_fields else shapes
     constants = _sizes(part, shapes, part.pick([0, 2, 3])) if part.odd(0.12) else []
     if constants:
         pairs = zip(names, constants, strict=True)
@@ -154,16 +171,19 @@ def generate(
         sizes = [scope.declare("int {}", name, f"size_{name}") for name in names]
         domain = Domain(scope, sizes, False, process)
 
-    if is_sequence:
+    if has_fields:
+        body, overlaps = _fields(choices, part, domain)
+    elif is_sequence:
         body, overlaps = _sequence(choices.part("steps"), domain)
     else:
         body, overlaps = _body(choices, part, domain, is_solver)
     trials, states = list[str](), list[State]()
-    for shape in range(4 if constants or is_solver else 7):
+    for shape in range(3 if has_fields else 4 if constants or is_solver else 7):
         if (trial := choices.part("trial")).chance(0.999):
             state = draw_state(trial.part("state"), process, " ".join(scope.functions + body))
             overlap = 0.8 if state.sharing == MAPPED_TWICE else 0.35 * overlaps
             steps = trial.between(20, MOST_SOLVER_STEPS) if is_solver else 0
+            steps = trial.between(9, 18) if has_fields else steps
             call = _trial(trial, domain, constants or _sizes(trial, shapes, shape), overlap, steps)
             trials += [*(state.prefix() or ["UNDER(0)"] * domain.gives_up), call]
             states.append(state)
