@@ -3,6 +3,7 @@
 #include "rt/cpu/run.h"
 #include "rt/driver/library.h"
 #include "rt/gpu/fetch_ahead.h"
+#include "rt/gpu/kept_rows.h"
 #include "rt/gpu/transfer.h"
 #include "rt/legality/setups.h"
 #include "rt/queue/match.h"
@@ -36,7 +37,7 @@ bool sweep_describe(struct launch *launch, struct operands *operands, struct ran
     hull->high = first ? view->high : max64(hull->high, view->high);
     allowed += (__int128)SPARSEST * touched_bytes(view);
     operands->items[operands->count++] =
-        (struct operand){.pattern = pattern_of_view(launch, view, VIEW_TIGHT),
+        (struct operand){.pattern = kept_rows_pattern(launch, view),
                          .reads = view_has(view, STENCIL_READ),
                          .writes = view_has(view, STENCIL_WRITE)};
   }

@@ -71,6 +71,8 @@ static void clear(struct setup **slot) {
     link = &(*link)->next_on_gpu;
   if (*link == setup)
     *link = setup->next_on_gpu;
+  for (struct setup_note *note; (note = setup->notes); free(note))
+    setup->notes = note->next;
   ranges_free(&setup->tables);
   free(setup->copy);
   free(setup);

@@ -9,6 +9,11 @@
 #include "rt/base/arch.h"
 #include "rt/legality/tables.h"
 
+// The start of a block from malloc, which is freed with its setup.
+struct setup_note {
+  struct setup_note *next;
+};
+
 struct setup {
   const struct site *site; // never reused, unlike the address of a nest in a library
   uint64_t hash, last_use;
@@ -18,6 +23,7 @@ struct setup {
   struct ranges tables; // their hulls
   struct tables *copy;  // or null
   struct setup *next_on_gpu;
+  struct setup_note *notes;
   // If a launch was one call of this kernel and nothing else, then so is a repeat in these modes.
   stencil_kernel *kernel;
   struct float_modes modes;
