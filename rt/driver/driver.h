@@ -84,6 +84,9 @@ struct driver {
   struct driver_traits (*traits)(void *device);
 };
 
+// That this thread has spent in calls on open devices, waits included, but not in loading kernels.
+extern __thread int64_t driver_nanoseconds;
+
 extern const struct driver cuda_driver, hip_driver, opencl_driver;
 
 #endif

@@ -8,6 +8,7 @@
 // Such a failure leaves the device in use, but not with CUDA or HIP, for which it is a fault.
 #include "rt/driver/stream.h"
 
+#include "rt/base/clock.h"
 #include "rt/base/signals.h"
 #include "rt/report/report.h"
 
@@ -16,6 +17,8 @@
 
 // A mark costs about a microsecond.
 enum { COMMANDS_PER_MARK = 16, LEAST_MARKED_BYTES = 1 << 17 };
+
+__thread int64_t driver_nanoseconds;
 
 static void set_caller_aside(struct caller *caller) {
   signals_block(&caller->signals);
@@ -63,6 +66,7 @@ void *stream_open(const struct vendor *vendor, int index, struct driver_error *e
 bool stream_enter(struct stream *stream, struct driver_error *error) {
   if (*stream->loss.text)
     return driver_fail(error, "%s", stream->loss.text);
+  stream->entered = clock_now();
   set_caller_aside(&stream->caller);
   if (!stream->vendor->enter || stream->vendor->enter(stream, error))
     return true;
@@ -74,6 +78,7 @@ bool stream_leave(struct stream *stream, bool done) {
   if (stream->vendor->leave)
     stream->vendor->leave(stream);
   restore_caller(&stream->caller);
+  driver_nanoseconds += clock_now() - stream->entered;
   return done;
 }
 
@@ -182,9 +187,12 @@ void *stream_load(void *device, const struct stencil_image *images, size_t image
   struct stream_kernel *loaded = driver_calloc(sizeof *loaded, error);
   if (!loaded)
     return NULL;
-  if (stream_enter(stream, error) &&
-      stream_leave(stream,
-                   stream->vendor->load(stream, loaded, images, image_count, entry, error))) {
+  int64_t before = driver_nanoseconds;
+  bool done =
+      stream_enter(stream, error) &&
+      stream_leave(stream, stream->vendor->load(stream, loaded, images, image_count, entry, error));
+  driver_nanoseconds = before;
+  if (done) {
     loaded->account = report_account;
     loaded->next = stream->kernels;
     return stream->kernels = loaded;

@@ -89,6 +89,7 @@ struct stream {
   bool faults_stick; // after one, the vendor fails every call
 
   const struct vendor *vendor;
+  int64_t entered; // by the clock
   struct caller {
     sigset_t signals;
     struct float_modes modes;

@@ -3,6 +3,7 @@
 // figures, that takes at most twice as long as the better choice with hindsight.
 //
 // The rates are round figures, and lean towards the CPU, whose caches and time tiles they credit.
+// They decide when a GPU is tried. Once the work is there, stays.c enters measured times.
 #include "rt/gpu/ledger.h"
 
 // For each nanosecond.
@@ -50,21 +51,24 @@ bool ledger_enter(struct ledger *ledger, double gain, double bytes, double start
   ledger->stake = larger(ledger->stake, 3 * ledger_cost_of_transfer(bytes) + least_saving / 20);
   ledger->balance += gain;
   // Each retreat shows that the model flatters this chain, and doubles the proof that it needs.
-  bool changes = ledger->on_gpu
-                     ? ledger->balance < -ledger->stake
-                     : ledger->balance >= start_up + least_saving * (1 << ledger->retreats);
+  bool changes = ledger->on_gpu ? ledger->balance < -ledger->stake
+                                : ledger->balance >= start_up + ledger->penalty +
+                                                         least_saving * (1 << ledger->retreats);
   if (changes) {
     ledger->retreats += ledger->on_gpu && ledger->retreats < MOST_RETREATS;
     ledger->on_gpu = !ledger->on_gpu;
     ledger->balance = ledger->on_gpu ? ledger->stake : 0;
   }
   // So that neither a long gain nor a long loss hides a change for long.
-  ledger->balance = ledger->on_gpu ? smaller(ledger->balance, ledger->stake + least_saving)
-                                   : larger(ledger->balance, -ledger->stake);
+  ledger->balance = ledger->on_gpu
+                        ? smaller(ledger->balance, ledger->stake + ledger->lead + least_saving)
+                        : larger(ledger->balance, -ledger->stake);
   return ledger->on_gpu;
 }
 
 void ledger_restart(struct ledger *ledger) {
   if (!ledger->on_gpu)
-    *ledger = (struct ledger){.balance = larger(ledger->balance, 0), .retreats = ledger->retreats};
+    *ledger = (struct ledger){.balance = larger(ledger->balance, 0),
+                              .penalty = ledger->penalty,
+                              .retreats = ledger->retreats};
 }

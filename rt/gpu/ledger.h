@@ -22,6 +22,8 @@ double ledger_cost_of_transfer(double bytes);
 struct ledger {
   double balance; // what the GPU has saved, or would have, since the last change of device
   double stake;   // the debt that is allowed: transfers come before what they gain
+  double lead;    // how much more it may save up: the host pays late for what it has run ahead
+  double penalty; // what a move must save besides, since the clock ended the last stay
   int retreats;   // from the GPU
   bool on_gpu;
 };

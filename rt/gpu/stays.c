@@ -1,6 +1,7 @@
 // A chain lasts while a GPU holds its data, or would, and is known by its first nest. While it runs
 // on the CPU a *shadow* stands for the GPU's buffers, so that its ledger (ledger.h) is charged with
-// the transfers that releases and host code would have caused. On a GPU the real ones are charged.
+// the transfers that releases and host code would have caused. On a GPU it is credited with the
+// time that its launches took on the CPU, and charged with all that the host spends in the driver.
 //
 // Host code reports to the runtime only while something is pending, and is slow then. So there is a
 // shadow only on a machine that has a GPU, and it is given up when host code does much.
@@ -9,9 +10,12 @@
 #include "rt/access/traffic.h"
 #include "rt/base/settings.h"
 #include "rt/base/signals.h"
+#include "rt/cpu/pace.h"
+#include "rt/gpu/approximations.h"
 #include "rt/gpu/buffer.h"
 #include "rt/gpu/ledger.h"
 #include "rt/legality/legality.h"
+#include "rt/site/site.h"
 #include "rt/site/variants.h"
 
 #include <stdatomic.h>
@@ -22,6 +26,8 @@ enum {
   GUESSED_UNITS = 64,
   LEAST_PATIENCE = 64,
   TOUCHES_CHARGED = 8, // after each launch; any more would mostly be fetched ahead
+  MOST_AHEAD = 96,     // launches for which the host has not yet had to wait
+  PENALTY = 32,        // times what a stay has lost by the clock
   UNKNOWN = -1
 };
 
@@ -30,6 +36,7 @@ static const double start_up = 300e6, touch_time = 15, refusal_time = 100e3,
                     time_per_question = 1e3;
 
 static atomic_int usable_kinds = UNKNOWN; // a bit for each kind of image
+static atomic_bool has_approximated;
 static struct device *_Atomic gpu;
 static const char *_Atomic no_gpu = "the machine has no GPU that would be faster";
 
@@ -40,6 +47,7 @@ static __thread struct {
   struct ranges valid, newer; // the shadow: hulls of arrays
   int64_t patience, touches;
   double last_gain;
+  int64_t charged; // the reading of driver_nanoseconds up to which all is entered
   bool excuses_transfers;
 } chains;
 
@@ -150,6 +158,21 @@ static bool has_doubles(const struct stencil_nest *nest) {
   return false;
 }
 
+// No clock may choose the device of a nest that approximates, nor of those before it.
+static bool is_clocked(void) {
+  return !settings.forces_steps && !has_approximated && !approximations_are_linked();
+}
+
+// What the launch saves by the clock, less what the driver has cost since the launch before.
+static double clock_gain(const struct launch *launch, double on_cpu, int64_t spent) {
+  const struct site *site = site_if_known(launch->nest);
+  if (site && site->nanoseconds_per_work)
+    on_cpu = (double)pace_estimate(launch);
+  if (chains.ledger->lead < MOST_AHEAD * on_cpu)
+    chains.ledger->lead = MOST_AHEAD * on_cpu;
+  return on_cpu - (double)spent;
+}
+
 static const char too_little[] = "too little work for a GPU";
 
 // Returns why, and sets `moves` if the launch goes to the GPU.
@@ -185,10 +208,21 @@ static const char *decide(struct launch *launch, bool *moves) {
     start_chain(nest);
   chains.last_gain = gain;
   chains.patience = max64(chains.patience, LEAST_PATIENCE + (int64_t)(on_cpu / time_per_question));
-  double transfers = chains.ledger->on_gpu ? 0 : move_to_shadow(arrays, nest->array_count);
-  if (!ledger_enter(chains.ledger, gain - transfers, size_of_chain(bytes), start_up_left()))
-    return chains.ledger->balance > 0 ? "a GPU would not yet have repaid its start"
-                                      : "a GPU would lose more on transfers than it gains";
+  struct ledger *ledger = chains.ledger;
+  int64_t spent = driver_nanoseconds - chains.charged;
+  chains.charged = driver_nanoseconds;
+  has_approximated |= nest->leeway & STENCIL_APPROXIMATES;
+  bool is_timed = ledger->on_gpu && is_clocked();
+  double saving = is_timed         ? clock_gain(launch, on_cpu, spent)
+                  : ledger->on_gpu ? gain
+                                   : gain - move_to_shadow(arrays, nest->array_count);
+  if (!ledger_enter(ledger, saving, size_of_chain(bytes), start_up_left())) {
+    if (is_timed)
+      ledger->penalty = PENALTY * (ledger->stake + (double)spent);
+    return ledger->penalty       ? "the GPU was slower when it was timed"
+           : ledger->balance > 0 ? "a GPU would not yet have repaid its start"
+                                 : "a GPU would lose more on transfers than it gains";
+  }
   drop_shadow();
   if (!(*moves = open_gpu(kinds)))
     return no_gpu;
@@ -214,12 +248,13 @@ void stays_note_refusal(const struct launch *launch) {
 }
 
 void stays_note_transfer(int64_t bytes) {
-  if (!chains.excuses_transfers)
+  if (!chains.excuses_transfers && !is_clocked())
     charge_gpu(ledger_cost_of_transfer((double)bytes));
 }
 
 void stays_excuse_transfers(bool on) {
   chains.excuses_transfers = on;
+  chains.charged = driver_nanoseconds;
 }
 
 bool stays_is_watching(void) {

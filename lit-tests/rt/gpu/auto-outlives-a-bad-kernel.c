@@ -4,7 +4,7 @@
 // RUN: rm -rf %t && mkdir %t && cd %t
 // RUN: %{for-opencl} %s %S/Inputs/disguise.c -Wl,--wrap=faccessat,--wrap=dlopen,--wrap=dlsym -o app
 // RUN: %{plain} %s -o plain && ./plain > want
-// DEFINE: %{run} = env STENCIL_THREADS=1 STENCIL_REPORT=report.json MACHINE=gpu
+// DEFINE: %{run} = env STENCIL_THREADS=1 STENCIL_STEP_WORK=1024M STENCIL_REPORT=report.json MACHINE=gpu
 // DEFINE: %{agrees} = 2> errors | tail -1 | cmp - want
 // DEFINE: %{expect} = FileCheck %s --match-full-lines --check-prefix
 //

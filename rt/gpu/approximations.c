@@ -1,0 +1,5 @@
+#include "rt/gpu/approximations.h"
+
+bool approximations_are_linked(void) {
+  return true;
+}
