@@ -3,6 +3,8 @@
 #include "passes/kernel/gpu/folds.h"
 #include "passes/plan/shape_sizes.h"
 
+enum { SHORT_RUN = 2 };
+
 // In a single loop a thread's points lie far apart instead, so that a wave's lie side by side.
 void thread_rows_place(struct group *group, LLVMValueRef number, int length, int in_run) {
   const struct nest *nest = group->nest;
@@ -15,6 +17,11 @@ void thread_rows_place(struct group *group, LLVMValueRef number, int length, int
   LLVMValueRef *along = &group->local[depth];
   if (nest->grid > 1)
     *along = build_op_constant(ir, LLVMMul, *along, length);
+  // A run beyond the grid is idle wherever it is. Were its place affine, the optimiser would give
+  // the address of each of its rows an induction variable.
+  if (nest->grid > 1 && length > SHORT_RUN && !nest->state_words &&
+      shape_points(nest, group->shape) > (int64_t)length * group->shape->threads)
+    *along = build_min(ir, *along, group->reach[depth]);
   *along = build_op_constant(ir, LLVMAdd, *along, in_run * (nest->grid > 1 ? 1 : runs[depth]));
   group->in_run = in_run;
 }
