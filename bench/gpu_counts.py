@@ -20,6 +20,7 @@ AMD_CHIPS = ("gfx942", "gfx1100")
 UNITS, GIGAHERTZ = 132, 1.755
 INSTRUCTIONS = SHARED_BYTES = UNITS * 128 * GIGAHERTZ
 GLOBAL_BYTES = 3350
+FORCED = {"STENCIL_STEP_WORK": "1"}  # so that a scaled grid is fused too
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Program:
     source: str
     side: int
     axes: int = 2
-    fusing_steps: int = 0  # enough for one launch of the fused kernel, with all its steps
+    fusing_steps: int = 0  # enough for the fused kernel to make all its steps
     most: float | None = None  # instructions for a point
     most_fused: float | None = None
     peers: tuple[str, ...] = ()  # the kernels of with_cuda.cu that make a step
@@ -45,8 +46,12 @@ PROGRAMS = [
     Program("sweep.c", 4100, peers=("sweep",)),
     Program("jacobi.c", 4100, fusing_steps=9, most_fused=14, peers=("jacobi",)),
     Program("heat3d.c", 260, 3, fusing_steps=5, most_fused=28, peers=("heat3d",)),
-    Program("acoustic.c", 260, 3),
-    Program("shallow-water.c", 2050),
+    Program("row-solver.c", 2050, fusing_steps=13),
+    Program("acoustic.c", 260, 3, fusing_steps=7),
+    Program("shallow-water.c", 4100, fusing_steps=7),
+    Program("../gpu/kernels/clamped.c", 4100, fusing_steps=9, peers=("clamped",)),
+    Program("../gpu/kernels/reaction.c", 4100, fusing_steps=9, peers=("reaction",)),
+    Program("../../examples/fdtd.c", 200, 3, fusing_steps=3),
     Program("image/sobel.c", 4096, most=35, peers=("sobel",)),
     Program("image/gaussian.c", 2048, peers=("blur_rows", "gaussian")),
     Program("image/unsharp.c", 2048, peers=("blur_rows", "unsharp")),
@@ -65,6 +70,9 @@ class Cost:
     instructions: float
     global_bytes: float
     shared_bytes: float
+
+    def figures(self) -> tuple[float, float, float]:
+        return self.instructions, self.global_bytes, self.shared_bytes
 
     def __str__(self) -> str:
         rate, limit = min(
@@ -96,7 +104,7 @@ class Counter:
     def __init__(self, harness: Harness, program: Program) -> None:
         self.harness, self.program = harness, program
         self.dump = harness.scratch / f"{program.name}.images"
-        source = KERNELS / program.source
+        source = (KERNELS / program.source).resolve()
         targets = ",".join(["nvptx", *(f"amdgpu:{chip}" for chip in AMD_CHIPS)])
         options = (f"targets={targets}", "vectors=baseline", f"dump={self.dump}")
         flags = tuple(f"-fplugin-arg-stencil-{option}" for option in options)
@@ -107,30 +115,36 @@ class Counter:
         }
         self.usages = {name: ptx_usage(image) for name, image in self.images.items()}
 
-    def cost(self, steps: int, fused: bool) -> Cost:
-        """Runs the program on the stand-in, which must give the plain build's bits."""
+    def cost(self, steps: int, single: Cost | None = None) -> Cost:
+        """Runs the program on the stand-in, which must give the plain build's bits.
+
+        Given what a single step costs, it counts the fused steps, with all the small launches that
+        they need.
+        """
+        fused = single is not None
         arguments = self.program.arguments(self.harness.scale, steps)
         counts, report = self.dump / f"{steps}.counts", self.dump / f"{steps}.json"
         job = self.ours.variant(self.program.name, *arguments)
         units = str(max(round(UNITS * self.harness.scale), 1))
         files = {"STAND_IN_COUNTS": str(counts), "STENCIL_REPORT": str(report)}
-        got = self.harness.run(job, **on_stand_in(), **files, STAND_IN_UNITS=units)
+        got = self.harness.run(job, **on_stand_in(), **files, STAND_IN_UNITS=units, **FORCED)
         check_lines(job, self.harness.run(self.plain.variant("plain", *arguments)).lines, got.lines)
         rows = read_report(report)
         if any(row.kind != "cuda" for row in rows) or fused != any(row.tiled for row in rows):
             raise BenchError(f"{job.name} did not run on cuda, {'fused' if fused else 'singly'}")
-        points = max(row.points // row.launches * (row.tiled if fused else steps) for row in rows)
-        kernels = [
-            kernel
-            for kernel in map(json.loads, counts.read_text().splitlines())
-            if kernel["name"].endswith("_fused") == fused
-        ]
+        points = max(row.points // row.launches for row in rows)
+        kernels = list(map(json.loads, counts.read_text().splitlines()))
         instructions = 0
         for kernel in kernels:
             (blocks,) = sass.disassemble(self.images[kernel["name"]].with_suffix(".cubin")).values()
             instructions += sass.issued(blocks, dict(kernel["warps"]))
         moved = (sum(kernel[space] for kernel in kernels) for space in ("global", "shared"))
-        return Cost(instructions / points, *(size / points for size in moved))
+        totals = [total / points for total in (instructions, *moved)]
+        counted = max(row.tiled for row in rows) or steps
+        others = [(steps - counted) * each for each in (single or Cost(0, 0, 0)).figures()]
+        return Cost(
+            *((total - other) / counted for total, other in zip(totals, others, strict=True))
+        )
 
     def print_usage(self) -> int:
         """Returns what the kernels spill."""
@@ -147,7 +161,7 @@ class Counter:
             for usage in usages:
                 spills += usage.spills
                 print(
-                    f"    {name:<28}{usage.chip:<8}{lengths[usage.chip]:5} instructions of code,"
+                    f"    {name:<36}{usage.chip:<8}{lengths[usage.chip]:5} instructions of code,"
                     f"{usage.registers:4} registers, {usage.spills} spilled,"
                     f"{usage.local_bytes:6} local bytes, occupancy {occupancy(usage):.0%}"
                 )
@@ -165,7 +179,7 @@ def gpu_counts(harness: Harness) -> Iterator[Result]:
         if harness.kernels and name not in harness.kernels:
             continue
         counter = Counter(harness, program)
-        single = counter.cost(1, fused=False)
+        single = counter.cost(1)
         print(f"  {name}: {single}")
         if program.most:
             yield Result(f"{name}, instructions", single.instructions, "", at_most=program.most)
@@ -175,7 +189,7 @@ def gpu_counts(harness: Harness) -> Iterator[Result]:
             ratio = single.instructions / length
             yield Result(f"{name}, instructions against CUDA C", ratio, "x", at_most=1)
         if program.fusing_steps:
-            fused = counter.cost(program.fusing_steps, fused=True)
+            fused = counter.cost(program.fusing_steps, single)
             print(f"  {name}, fused: {fused}")
             ratio = fused.global_bytes / single.global_bytes
             yield Result(f"{name}, fused, global bytes against single", ratio, "x", at_most=0.5)

@@ -14,11 +14,14 @@ sys.path.append(str(TESTS / "Inputs"))
 import compare  # noqa: E402
 
 GRID_KERNELS = {
-    "sweep": "331 3",
-    "jacobi": "331 21",
-    "heat3d": "71 5",
-    "acoustic": "47 5",
-    "shallow-water": "171 5",
+    "bench/kernels/sweep.c": "331 3",
+    "bench/kernels/jacobi.c": "331 21",
+    "bench/kernels/heat3d.c": "71 5",
+    "bench/kernels/acoustic.c": "47 9",
+    "bench/kernels/shallow-water.c": "271 9",
+    "bench/gpu/kernels/clamped.c": "271 11",
+    "bench/gpu/kernels/reaction.c": "271 11",
+    "examples/fdtd.c": "37 5",
 }
 SHAPED_FOR = {"nvptx": "cuda", "spirv:nvidia": "cuda", "spirv:amd": "hip"}
 FILTERS = "convolve dilate gaussian harris life median sharpen sobel unsharp"
@@ -113,6 +116,6 @@ def all_cases() -> list[Case]:
     kernels = ROOT / "bench" / "kernels"
     return [
         *filter(None, map(read_test, tests)),
-        *(benchmark(kernels / f"{name}.c", words) for name, words in GRID_KERNELS.items()),
+        *(benchmark(ROOT / path, words) for path, words in GRID_KERNELS.items()),
         *(benchmark(kernels / "image" / f"{name}.c", "331 77 0") for name in FILTERS.split()),
     ]

@@ -12,6 +12,17 @@
 
 enum { NO_SUCH_KERNEL = 3 };
 
+#ifndef LAUNCH
+#define LAUNCH(kernel, grid, block) kernel<<<grid, block>>>
+#endif
+#define OVER(kernel, w, h, d) LAUNCH(kernel, dim3(((w) + 31) / 32, ((h) + 7) / 8, d), dim3(32, 8))
+
+#define POINT(w, h, margin)                                                                        \
+  int x = blockIdx.x * blockDim.x + threadIdx.x + (margin);                                        \
+  int y = blockIdx.y * blockDim.y + threadIdx.y + (margin);                                        \
+  if (x >= (w) - (margin) || y >= (h) - (margin))                                                  \
+  return
+
 #define CHECK(call) check(call, #call)
 
 static void check(cudaError_t status, const char *call) {
@@ -43,12 +54,14 @@ template <class T> T *on_device(size_t count, const void *contents = nullptr) {
   return static_cast<T *>(memory);
 }
 
-// The first call of `step` loads its kernels, so it is made twice; it must allow that.
-template <class Step> void time_steps(int steps, Step step) {
+// The first call of `step` loads its kernels, so it is made twice, with `undo` between.
+template <class Step, class Undo = void (*)()>
+void time_steps(int steps, Step step, Undo undo = [] {}) {
   cudaEvent_t before, after;
   CHECK(cudaEventCreate(&before));
   CHECK(cudaEventCreate(&after));
   step(0);
+  undo();
   double seconds = 0;
   for (int i = 0; i < steps; i++) {
     float milliseconds;

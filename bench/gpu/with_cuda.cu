@@ -1,20 +1,8 @@
 // The benchmark kernels as one would first write them in CUDA C: a thread for each point, reading
 // global memory. Built with --fmad=false, they give the bits of the C programs.
-#include "bench/gpu/peer.h"
-#include "bench/kernels/kernel.h"
+#include "bench/gpu/fields.h"
 
 #include <string>
-
-#ifndef LAUNCH
-#define LAUNCH(kernel, grid, block) kernel<<<grid, block>>>
-#endif
-#define OVER(kernel, w, h, d) LAUNCH(kernel, dim3(((w) + 31) / 32, ((h) + 7) / 8, d), dim3(32, 8))
-
-#define POINT(w, h, margin)                                                                        \
-  int x = blockIdx.x * blockDim.x + threadIdx.x + (margin);                                        \
-  int y = blockIdx.y * blockDim.y + threadIdx.y + (margin);                                        \
-  if (x >= (w) - (margin) || y >= (h) - (margin))                                                  \
-  return
 
 #define GRID_KERNEL(name)                                                                          \
   __global__ void name(int n, const double *__restrict__ in, double *__restrict__ out)
@@ -51,6 +39,14 @@ static __device__ int middle(int a, int b, int c) {
 }
 
 #define AT(array, dy, dx) (array)[clamp(y + (dy), h) * w + clamp(x + (dx), w)]
+
+GRID_KERNEL(clamped) {
+  int w = n, h = n;
+  POINT(w, h, 0);
+  out[y * w + x] =
+      0.2 * (AT(in, 0, 0) + AT(in, -1, 0) + AT(in, 1, 0) + AT(in, 0, -1) + AT(in, 0, 1));
+}
+
 #define EACH_NEIGHBOUR                                                                             \
   for (int dy = -1; dy <= 1; dy++)                                                                 \
     for (int dx = -1; dx <= 1; dx++)
@@ -141,7 +137,7 @@ FILTER(life) {
 static int step_grid(void (*kernel)(int, const double *, double *), bool is_cube, int argc,
                      char **argv) {
   int n = argument(argc, argv, 1, 3, 100), steps = argument(argc, argv, 2, 0, 10);
-  int planes = is_cube ? n : 1;
+  int planes = is_cube ? n : 1, side = kernel == clamped ? n : n - 2;
   size_t count = (size_t)planes * n * n;
   double *grid = static_cast<double *>(reserve(count, sizeof *grid)), *at = grid;
   for (int z = 0; z < planes; z++)
@@ -150,7 +146,7 @@ static int step_grid(void (*kernel)(int, const double *, double *), bool is_cube
         *at++ = is_cube ? ripple(z, y, x) : ripple(y, x, 0);
   double *grids[] = {on_device<double>(count, grid), on_device<double>(count, grid)};
   time_steps(steps, [&](int step) {
-    OVER(kernel, n - 2, n - 2, is_cube ? n - 2 : 1)(n, grids[step % 2], grids[1 - step % 2]);
+    OVER(kernel, side, side, is_cube ? n - 2 : 1)(n, grids[step % 2], grids[1 - step % 2]);
   });
   CHECK(cudaMemcpy(grid, grids[steps % 2], count * sizeof *grid, cudaMemcpyDeviceToHost));
   print_checksum("the grid", grid, count * sizeof *grid);
@@ -194,5 +190,14 @@ int main(int argc, char **argv) {
   std::string name = start_peer(argc, argv);
   if (name == "sweep" || name == "jacobi")
     return step_grid(name == "sweep" ? sweep : jacobi, false, argc, argv);
+  if (name == "clamped")
+    return step_grid(clamped, false, argc, argv);
+  auto *fields = name == "acoustic"        ? run_acoustic
+                 : name == "shallow-water" ? run_shallow_water
+                 : name == "reaction"      ? run_reaction
+                 : name == "fdtd"          ? run_fdtd
+                                           : nullptr;
+  if (fields)
+    return fields(argument(argc, argv, 1, 10, 100), argument(argc, argv, 2, 1, 10));
   return name == "heat3d" ? step_grid(heat3d, true, argc, argv) : filter(name, argc, argv);
 }

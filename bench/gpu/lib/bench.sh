@@ -7,6 +7,9 @@ jacobi grid 16 240 8192 200
 heat3d grid 16 60 384 30
 acoustic grid 16 60 448 30
 shallow-water grid 48 60 6144 150
+clamped grid 16 240 8192 200
+reaction grid 16 120 8192 200
+fdtd grid 112 30 256 20
 gaussian image 2 10 12288 200
 unsharp image 2 10 12288 200
 sobel image 2 10 12288 200

@@ -95,6 +95,7 @@ check_unclaimed() {
 
 check() {
   jobs=1 chosen=0 checks=$work/checks
+  export STENCIL_STEP_WORK=1 # so that small grids are fused too
   if [ "${1:-}" = -j ]; then
     case ${2:-} in '' | 0* | *[!0-9]*) die "-j takes the number of programs to run at once" ;; esac
     jobs=$2

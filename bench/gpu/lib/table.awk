@@ -1,4 +1,4 @@
-# Prints the table and the verdicts of `run bench`, and fails if a target is missed. `copy` is the
+# Prints the table, in Markdown, and the verdicts of `run bench`, and fails if a target is missed. `copy` is the
 # device's bytes per second, read and written. Each line of the input is one run:
 #
 #   NAME ours STEPS BYTES-PER-POINT KERNEL-SECONDS TRANSFER-SECONDS POINTS WHOLE-SECONDS
@@ -26,8 +26,8 @@ function speed_up(name, peer) {
 
 function peer_columns(name, peer) {
   if (!((name, peer) in seconds))
-    return sprintf(" %9s %7s", "-", "-")
-  return sprintf(" %9.3f %6.2fx", 1000 * seconds[name, peer] / steps[name], speed_up(name, peer))
+    return sprintf(" %10s | %7s |", "-", "-")
+  return sprintf(" %10.3f | %6.2fx |", 1000 * seconds[name, peer] / steps[name], speed_up(name, peer))
 }
 
 function judge(target, figure, least, note) {
@@ -45,13 +45,12 @@ function of_copy(name) {
 
 END {
   printf "\nA copy within the device moves %.1f GB/s, read and written.\n\n", copy / 1e9
-  printf "%-14s %9s %8s %7s %10s %8s %9s %7s %9s %7s\n", "", "kernel", "", "", "transfers", "in all",
-      "CUDA C", "", "NPP", ""
-  printf "%-14s %9s %8s %7s %10s %8s %9s %7s %9s %7s\n", "", "ms a step", "GB/s", "of copy", "s", "s",
-      "ms a step", "ratio", "ms a step", "ratio"
+  print "| Benchmark      | ms a step |     GB/s | Of copy | Transfers, s | In all, s |" \
+      " CUDA C, ms |   Ratio |    NPP, ms |   Ratio |"
+  print "|---|---|---|---|---|---|---|---|---|---|"
   for (i = 1; i <= count; i++) {
     name = names[i]
-    printf "%-14s %9.3f %8.1f %7.2f %10.3f %8.3f%s%s\n", name,
+    printf "| %-14s | %9.3f | %8.1f | %7.2f | %12.3f | %9.3f |%s%s\n", name,
         1000 * seconds[name, "ours"] / steps[name], bandwidth[name] / 1e9, of_copy(name),
         transfers[name], whole[name], peer_columns(name, "cuda"), peer_columns(name, "npp")
     if ((name, "cuda") in seconds && (worst == "" || speed_up(name, "cuda") < least)) {
