@@ -3,9 +3,9 @@
 #include "../Inputs/case.h"
 
 #ifdef __aarch64__
-#define ROOT "fsqrt %d0, %d0"
+#define ROOT(v) "fsqrt %d0, %d0" : "+w"(v)
 #else
-#define ROOT "sqrtsd %0, %0"
+#define ROOT(v) "sqrtsd %0, %0" : "+x"(v)
 #endif
 #include <ctype.h>
 #include <stdatomic.h>
@@ -68,7 +68,7 @@ KERNEL void builtins(int n, double *b, const double *a) {
 }
 KERNEL void assembly(int n, double *b) {
 #pragma stencil
-  for (int i = 0; i < n; i++) __asm__ volatile(ROOT : "+x"(b[i])); /* warning: assembly */
+  for (int i = 0; i < n; i++) __asm__ volatile(ROOT(b[i])); /* warning: assembly */
 }
 KERNEL void function_pointer(int n, double *b, double (*f)(double)) {
 #pragma stencil
