@@ -107,6 +107,8 @@ void partners_plan(struct nest *first, struct nest *second) {
   if (!may_join(first) || !may_join(second) || !cpu_hosts_agree(first->host, second->host) ||
       first->plan->blocks->store->size != second->plan->blocks->store->size)
     return;
+  if (first->host != second->host && (first->plan->pairs || second->plan->pairs))
+    return;
   struct pairs *all = find_meetings(first, second, "[(");
   if (!all && !(all = find_meetings(first, second, "[,")))
     return;

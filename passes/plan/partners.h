@@ -5,7 +5,8 @@
 
 #include "passes/plan/pairs.h"
 
-// Both are planned. If `second` seems to read what `first` stores, that replaces their own pairs.
+// Both are planned. If `second` seems to read what `first` stores, they make a pair. That replaces
+// their own only within one function.
 void partners_plan(struct nest *first, struct nest *second);
 
 #endif
