@@ -1,5 +1,5 @@
-// The model sends this loop to the GPU, and the clock decides whether it stays. Only STENCIL_STEP_WORK
-// keeps the other tests' GPU, which is the CPU, from being left.
+// The model sends this loop to the GPU, and the clock decides whether it stays. In the other tests
+// only STENCIL_STEP_WORK keeps their GPU, which is the CPU, from being left.
 //
 // RUN: rm -rf %t && mkdir %t && cd %t
 // DEFINE: %{make} = %{for-opencl} %s %S/Inputs/disguise.c -Wl,--wrap=faccessat,--wrap=dlopen,--wrap=dlsym

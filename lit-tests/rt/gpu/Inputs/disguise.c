@@ -4,8 +4,8 @@
 //
 // That GPU gets the kernels whose names match $VICTIM wrong, in the way that $DEFECT says: "idle"
 // does nothing, "junk" overwrites all its buffers, and "fault" does that and fails every later
-// wait. If it is "busy" it is right, but takes 20 ms for each launch; and if "quick" it is right the
-// first time, and then takes no time.
+// wait. If it is "busy" it is right, but takes 20 ms for each launch; and if "quick" it is right
+// the first time, and then takes no time.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <fnmatch.h>
