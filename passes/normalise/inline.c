@@ -1,5 +1,6 @@
 #include "passes/normalise/inline.h"
 
+#include "passes/normalise/errors.h"
 #include "passes/normalise/maths.h"
 #include "passes/normalise/traps.h"
 #include "passes/normalise/trust.h"
@@ -11,6 +12,8 @@
 #include "passes/support/counters.h"
 #include "passes/support/marker.h"
 #include "passes/support/names.h"
+
+#define SIGNALLING_TEST "llvm.experimental.constrained.fcmps"
 
 enum { MAX_INSTRUCTIONS = 60000, MAX_COPY_ELEMENTS = 32 };
 
@@ -126,6 +129,8 @@ static bool resolve(struct nest *nest, LLVMValueRef call) {
       return false;
     ir_replace(call, LLVMConstNull(LLVMTypeOf(call)));
   } else if (bridge_only_rounds(call)) {
+    if (ir_calls(call, SIGNALLING_TEST) && errors_flags_are_read(nest))
+      return false;
     build_before(nest->builder, call);
     ir_replace(call, bridge_build_unconstrained(nest->builder, call));
   } else if (callees_is_library_copy(call)) {
@@ -300,6 +305,10 @@ static bool refuse_call(struct nest *nest, LLVMValueRef call) {
   if (ir_calls(call, MARKER_OPEN) || ir_calls(call, MARKER_CLOSE) ||
       ir_calls(call, MARKER_DIRECTIVE))
     return refuse(nest, "inner-clauses", call, "it has a data directive inside it");
+  if (ir_calls(call, SIGNALLING_TEST) && bridge_only_rounds(call))
+    return refuse(nest, "strict-floating-point", call,
+                  "with -frounding-math its comparison raises FE_INVALID for a NaN, and this file "
+                  "reads the flags; use isless() and its kin, or read the flags in another file");
   if (ir_calls(call, "llvm.experimental.constrained"))
     return refuse(nest, "strict-floating-point", call,
                   "FENV_ACCESS, -ftrapping-math or -ffp-model=strict asks for the exception flags "
