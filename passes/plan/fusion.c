@@ -4,6 +4,7 @@
 #include "passes/normalise/errors.h"
 #include "passes/normalise/pointers.h"
 #include "passes/plan/on_chip.h"
+#include "passes/plan/shortcuts.h"
 #include "passes/support/bridge.h"
 
 static bool is_swapped_by_host(const struct nest *nest, const struct array *array) {
@@ -91,10 +92,5 @@ struct fusion *fusion_find(struct nest *nest, struct window_search *search) {
 
 const struct access *fusion_find_copied(const struct nest *nest) {
   const struct access *store = accesses_only_store(nest);
-  const struct access *load = store ? nest_access(nest, operand(store->instruction, 0)) : NULL;
-  return load && load->always && store->always && load->loop == store->loop &&
-                 nest->loops.count == nest->band && store->loop->depth == nest->band - 1 &&
-                 !nest->state_words && !nest->private_count && !nest->is_huge
-             ? load
-             : NULL;
+  return store && !nest->state_words ? shortcuts_find_copied(nest, store) : NULL;
 }
