@@ -103,12 +103,11 @@ static int add_access(struct emitter *emitter, const struct access *access) {
   entry.origin = access->array->base && !access->array->has_rows
                      ? words_for_value(&emitter->kernels->words, access->array->base)
                      : STENCIL_NONE;
-  entry.flags = (access->is_write ? STENCIL_WRITE : STENCIL_READ) |
-                (access->always ? STENCIL_ALWAYS : 0) |
-                (plan_for(nest, access)->frozen ? STENCIL_FROZEN : 0) |
-                (access->covered ? STENCIL_COVERED : 0) |
-                (access->distinct || plan_for(nest, access)->distinct ? STENCIL_DISTINCT : 0) |
-                (access->speculated ? STENCIL_SPECULATED : 0);
+  entry.flags =
+      (access->is_write ? STENCIL_WRITE : STENCIL_READ) | (access->always ? STENCIL_ALWAYS : 0) |
+      (plan_for(nest, access)->frozen ? STENCIL_FROZEN : 0) |
+      (access->covered ? STENCIL_COVERED : 0) | (access->distinct ? STENCIL_DISTINCT : 0) |
+      (access->speculated ? STENCIL_SPECULATED : 0);
   if (apart_from_writes(emitter->nest, access))
     entry.flags |= STENCIL_APART;
   if (nest->clauses->independent && has_computed_store(nest, access->array))

@@ -52,9 +52,7 @@ const struct access *blocks_find_twin(struct nest *nest, const struct access *lo
 
 bool blocks_may_follow(struct nest *nest, const struct access *store, const struct access *load) {
   return store->is_write && !load->is_write && store->index < load->index &&
-         !plan_for(nest, load)->frozen &&
-         !(plan_for(nest, load)->distinct && plan_for(nest, store)->distinct &&
-           load->array != store->array);
+         !plan_for(nest, load)->frozen;
 }
 
 static bool may_be_plain(const struct nest *nest) {
@@ -97,14 +95,25 @@ static bool may_overlap(struct nest *nest) {
   return true;
 }
 
-static int find_first_late(struct nest *nest) {
+// Whether the point goes on to store where this has loaded.
+static bool is_updated(const struct nest *nest, const struct access *load) {
+  EACH (store, nest->accesses)
+    if (store->is_write && store->always && store->address == load->address && load->address &&
+        store->size == load->size && store_at > load->index)
+      return true;
+  return false;
+}
+
+int blocks_find_first_late(struct nest *nest, bool are_apart) {
   int first = 0;
   EACH (store, nest->accesses)
-    EACH (load, nest->accesses)
-      if (store->is_write &&
-          (!store->always || !lanes_of(nest, store)->step || lanes_of(nest, store)->is_dead ||
-           blocks_may_follow(nest, store, load)))
+    EACH (load, nest->accesses) {
+      bool follows = blocks_may_follow(nest, store, load) &&
+                     !(are_apart && load->address != store->address && is_updated(nest, load));
+      if (store->is_write && (follows || !store->always || !lanes_of(nest, store)->step ||
+                              lanes_of(nest, store)->is_dead))
         first = store_at + 1;
+    }
   return first;
 }
 
@@ -124,33 +133,16 @@ static bool is_in_window(struct nest *nest, const struct access *load) {
   return false;
 }
 
-static bool is_updated(const struct nest *nest, const struct array *array) {
-  const struct form *address = NULL;
-  EACH (access, nest->accesses)
-    if (access->array == array &&
-        (!access->always || !access->address || (address && address != access->address)))
-      return false;
-    else if (access->array == array)
-      address = access->address;
-  return array->is_read && array->is_written;
-}
-
-// In a stencil of several fields, the loads of one need then not wait for the store of another.
-static void keep_fields_apart(struct nest *nest) {
-  bool follows_store = false, has_window = false;
+// In a stencil of several fields, such a load need then not wait for the store of another.
+static void freeze_windows(struct nest *nest) {
+  bool follows_store = false;
   EACH (access, nest->accesses) {
     follows_store |= access->is_write;
-    if (access->array->is_written || !access->always || !lanes_of(nest, access)->step ||
-        !accesses_is_regular(nest, access) || !is_in_window(nest, access))
-      continue;
-    has_window = true;
-    plan_for(nest, access)->frozen |= follows_store;
+    plan_for(nest, access)->frozen |= follows_store && !access->array->is_written &&
+                                      access->always && lanes_of(nest, access)->step &&
+                                      accesses_is_regular(nest, access) &&
+                                      is_in_window(nest, access);
   }
-  int updated = 0;
-  EACH (array, nest->arrays)
-    updated += is_updated(nest, array);
-  EACH (access, nest->accesses)
-    plan_for(nest, access)->distinct = has_window && updated > 1 && is_updated(nest, access->array);
 }
 
 // Whether no access before this one lies a constant away.
@@ -300,13 +292,12 @@ struct blocks *blocks_plan(struct nest *nest) {
     if (!store->is_write || !store->always || !accesses_is_regular(nest, store) ||
         !lanes_of(nest, store)->step || (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind))
       continue;
-    keep_fields_apart(nest);
+    freeze_windows(nest);
     struct blocks *blocks = NEW(nest->arena, struct blocks);
     *blocks = (struct blocks){widening,
                               store,
                               choose_joined(nest),
                               may_overlap(nest),
-                              find_first_late(nest),
                               count_streams(nest),
                               count_streams(nest) > MOST_UNAIDED_STREAMS ||
                                   (nest->band > 2 && store->array->has_rows),

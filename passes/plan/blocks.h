@@ -21,7 +21,6 @@ struct blocks {
   const struct access *store; // that is aligned
   int joined;       // the place in the order of the loop whose rows join into blocks, or none
   bool may_overlap; // the vectors of a row, unless a load follows a store to its address
-  int first_late;   // no load follows a store from this access on, so those can be made last
   int streams;      // rows that it walks along
   bool prefetches;  // the processor would lose track of its rows
   struct neighbour *neighbours; // by access
@@ -40,6 +39,10 @@ bool blocks_are_whole(struct nest *nest);
 
 // Whether a point might load what it has stored.
 bool blocks_may_follow(struct nest *nest, const struct access *store, const struct access *load);
+
+// No load follows a store from this access on, so those can be made last. `are_apart` says that no
+// two stores meet, not even at one point.
+int blocks_find_first_late(struct nest *nest, bool are_apart);
 
 // The load of a regular access's row, or null if it has no table.
 const struct access *blocks_table_of(const struct nest *nest, const struct access *access);

@@ -48,7 +48,6 @@ struct bins {
 
 struct access_plan {
   bool frozen;           // as described, or because this plan relies on it
-  bool distinct;         // only for the latter
   int prefetch;          // the accesses that lead the way along one row share a number, from 1
   struct window *window; // that holds it on a GPU, or null
   int offsets[STENCIL_MAX_DEPTH]; // from the window's first access, in points

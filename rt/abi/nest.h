@@ -257,7 +257,7 @@ enum stencil_variant_flag {
   // It makes two launches of a band of two in one pass, and gets the words of the second for its
   // state. Its box is of the first, in whole vectors and multiples of STENCIL_PAIR_ROWS; `first`
   // goes on with where that of the second starts. By the taps, that lies one vector and their
-  // greatest number of rows, if any is positive, before.
+  // greatest number of rows, if any is positive, before. No two stores of a launch may meet.
   STENCIL_PAIRS = 16,
   // It leaves the results out, and gets a table for its state. For each row of its box, in a band
   // of two, that has STENCIL_MAX_SHORTCUTS words: where the store of each tap goes at counter zero.

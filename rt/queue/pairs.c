@@ -72,10 +72,18 @@ static bool is_written(const struct link *link, const struct view *load, const s
   return false;
 }
 
+static bool has_stores_apart(const struct link *link) {
+  EACH_VIEW (store, link)
+    if (view_has(store, STENCIL_WRITE) && is_written(link, store, store))
+      return false;
+  return true;
+}
+
 static bool may_pair(const struct entry *earlier, const struct entry *later,
                      const struct stencil_variant *variant, int64_t *ahead) {
   const struct launch *first = earlier->launch, *second = later->launch;
   if (first->counts[first->nest->order[1]] < fewest_points(first, variant) ||
+      !has_stores_apart(&earlier->link) || !has_stores_apart(&later->link) ||
       !find_lead(first, second, variant->taps, ahead))
     return false;
   for (int64_t i = 0, columns; i < variant->tap_count; i++) {

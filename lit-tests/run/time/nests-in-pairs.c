@@ -17,7 +17,7 @@ enum { H = 61, STEPS = 9, KINDS = 15 };
 #define AT(a, dy, dx) a[(y + (dy)) * w + x + (dx)]
 
 static void accelerate(int w, const double *h, double *u, double *v) {
-  for (int y = 0; y < H - 1; y++)
+  for (int y = 0; y < H - 1; y++) /* tiled */
     for (int x = 0; x < w - 1; x++) {
       AT(u, 0, 0) -= 0.25 * (AT(h, 0, 1) - AT(h, 0, 0));
       AT(v, 0, 0) -= 0.25 * (AT(h, 1, 0) - AT(h, 0, 0));

@@ -44,7 +44,7 @@ void cpu_build_column(struct block *block, LLVMValueRef column, LLVMValueRef end
   bool holds = !end && !rows->late.count;
   for (int i = 0; i < block->count; i++) {
     if (holds)
-      wide_hold_stores(&rows[i], rows->nest->plan->blocks->first_late);
+      wide_hold_stores(&rows[i], blocks_find_first_late(rows->nest, rows->builder->is_paired));
     cpu_enter_row(block, i, column);
     if (i)
       rows[i].above = rows[i - 1].vectors;

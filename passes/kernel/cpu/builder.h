@@ -23,7 +23,7 @@ struct cpu_builder {
   struct words *words;
   LLVMValueRef function, word_list; // the latter is one of its parameters
   int vector_bytes, narrowest_masked;
-  bool bypasses, drops;
+  bool bypasses, drops, is_paired;
   LLVMValueRef first[STENCIL_MAX_DEPTH], end[STENCIL_MAX_DEPTH], counters[STENCIL_MAX_DEPTH];
   LLVMValueRef shifts[STENCIL_SHIFTS];
   LLVMMetadataRef *groups; // for each loop, or null; for the band, in its last loop's place

@@ -312,6 +312,7 @@ static LLVMValueRef build_kernel(struct nest *nest, struct kernels *kernels, con
       .ir = ir,
       .words = &kernels->words,
       .bypasses = bypasses,
+      .is_paired = flags & STENCIL_PAIRS,
       .drops = flags & (STENCIL_DROPS | WHOLE_BLOCKS),
       .vector_bytes = cpu_level_of(nest->host, level)->vector_bytes,
       .narrowest_masked = cpu_level_of(nest->host, level)->narrowest_masked,
