@@ -10,8 +10,8 @@ file in a directory named time at 1 and 8 and on auto too, and with its launches
 caches. A file in a directory named vectors also
 runs with each narrower STENCIL_VECTORS. On a GPU, STENCIL_STEP_WORK has small grids fused.
 
-With --aarch64 both builds are for that host, and run under qemu-user with NEON alone and with SVE at
-three lengths. Of the GPU targets only nvptx stays, and only if --targets names it. A file with
+With --aarch64 both builds are for that host, and run under qemu-user with NEON alone and with SVE
+at three lengths. Of the GPU targets only nvptx stays, and only if --targets names it. A file with
 a split sum that it does not expect is built with -ffp-contract=off.
 
 Its output, exit status and written files must be those of the plain build. Every GPU image is
