@@ -2,11 +2,6 @@
 
 #include "rt/site/course.h"
 
-static void widen(struct range *range, int64_t stride, int64_t first, int64_t last) {
-  range->low += min64(stride * first, stride * last);
-  range->high += max64(stride * first, stride * last);
-}
-
 static const struct spread *find_bent(const struct view *view, int depth) {
   for (const struct spread *at = view->spreads; at < view->spreads + view->spread_count; at++)
     if (at->course && at->course->depth == depth)
@@ -19,10 +14,11 @@ void slices_find(const struct view *view, int depth, int64_t count, struct range
   struct range rest = {view->base, view->base + view->access->size};
   for (int other = 0; other < view->box.depth; other++)
     if (other != depth)
-      widen(&rest, view->strides[other], view->box.spans[other].first, view->box.spans[other].last);
+      range_widen(&rest, view->strides[other], view->box.spans[other].first,
+                  view->box.spans[other].last);
   for (const struct spread *at = view->spreads; at < view->spreads + view->spread_count; at++)
     if (at != bent)
-      widen(&rest, at->stride, 0, at->count - 1);
+      range_widen(&rest, at->stride, 0, at->count - 1);
   for (int64_t i = 0; i < count; i++)
     slices[i] = (struct range){INT64_MAX, INT64_MIN};
 

@@ -2,6 +2,8 @@
 #ifndef STENCIL_RT_BASE_RANGES_H
 #define STENCIL_RT_BASE_RANGES_H
 
+#include "rt/base/numbers.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -12,6 +14,12 @@ struct range {
 
 static inline bool range_meets(struct range range, int64_t low, int64_t high) {
   return range.low < high && low < range.high;
+}
+
+// By all that a stride adds from counter `first` to `last`.
+static inline void range_widen(struct range *range, int64_t stride, int64_t first, int64_t last) {
+  range->low += min64(stride * first, stride * last);
+  range->high += max64(stride * first, stride * last);
 }
 
 // Empty if zeroed.

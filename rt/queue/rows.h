@@ -15,11 +15,6 @@ static inline int64_t rows_count(const struct entry *entry) {
   return entry->link.band ? entry->link.counts[0] : 1;
 }
 
-static inline void rows_widen(struct rows *rows, int64_t stride, int64_t first, int64_t last) {
-  rows->first.low += min64(stride * first, stride * last);
-  rows->first.high += max64(stride * first, stride * last);
-}
-
 // Where a segment starts or ends, less the usual slope.
 static inline int64_t rows_offset(const struct course *course, const struct segment *segment,
                                   int64_t counter) {
@@ -44,7 +39,7 @@ static inline void rows_bend(struct rows *rows, const struct spread *spread, str
     }
   }
   rows->stride += spread->stride * course->slope;
-  rows_widen(rows, spread->stride, least - spread->low, most - spread->low);
+  range_widen(&rows->first, spread->stride, least - spread->low, most - spread->low);
 }
 
 // If `near` is not null, the answer holds only for those rows. They are narrowed to leave out any
@@ -53,13 +48,13 @@ static inline struct rows rows_of(const struct entry *entry, const struct view *
                                   struct range *near) {
   struct rows rows = {{view->base, view->base + view->access->size}, view->strides[0]};
   for (int depth = 1; depth < view->box.depth; depth++)
-    rows_widen(&rows, view->strides[depth], view->box.spans[depth].first,
-               view->box.spans[depth].last);
+    range_widen(&rows.first, view->strides[depth], view->box.spans[depth].first,
+                view->box.spans[depth].last);
   for (const struct spread *at = view->spreads; at < view->spreads + view->spread_count; at++)
     if (at->course && at->course->depth == 0)
       rows_bend(&rows, at, near);
     else
-      rows_widen(&rows, at->stride, 0, at->count - 1);
+      range_widen(&rows.first, at->stride, 0, at->count - 1);
   return entry->link.band && rows.stride > 0 ? rows : (struct rows){{view->low, view->high}, 0};
 }
 

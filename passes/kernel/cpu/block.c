@@ -42,9 +42,10 @@ void cpu_build_column(struct block *block, LLVMValueRef column, LLVMValueRef end
   struct widener *rows = block->rows;
   // A load must often wait for a store before it whose address has the same last 12 bits.
   bool holds = !end && !rows->late.count;
+  int first_late = blocks_find_first_late(rows->nest, rows->builder->is_paired);
   for (int i = 0; i < block->count; i++) {
     if (holds)
-      wide_hold_stores(&rows[i], blocks_find_first_late(rows->nest, rows->builder->is_paired));
+      wide_hold_stores(&rows[i], first_late);
     cpu_enter_row(block, i, column);
     if (i)
       rows[i].above = rows[i - 1].vectors;
