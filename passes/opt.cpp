@@ -38,7 +38,7 @@ bool add_pass(PassBuilder &builder, StringRef name, ModulePassManager &passes) {
   auto [stage_name, targets] = name.split('<');
   const StringRef *found = find(stages, stage_name);
   StencilPass pass{{}, {builder, OptimizationLevel::O2}};
-  char error[GPU_MESSAGE_SIZE];
+  char error[REASON_SIZE];
   if (found == std::end(stages) ||
       !target_list_parse(targets.consume_back(">") ? targets.str().c_str() : nullptr,
                          &pass.options.targets, error))

@@ -1,6 +1,7 @@
 // The stages in order, and nothing else.
 #include "passes/pipeline.h"
 
+#include "passes/emit/batch.h"
 #include "passes/emit/emit.h"
 #include "passes/emit/print.h"
 #include "passes/emit/refused.h"
@@ -30,6 +31,8 @@
 #include "targets/cpu/cpu.h"
 
 #include <stdio.h>
+
+enum { BATCH_NESTS = 16 };
 
 // Of the nests of one function, only the last may return its result late.
 static void let_results_come_late(struct search *search) {
@@ -79,6 +82,36 @@ static void plan_sequences(struct search *search) {
       sequence_plan(loop, &code);
 }
 
+// A batch fills the cores, and only its kernels are in memory. Returns the parts of the runtime
+// that its nests need.
+static unsigned emit_batch(const struct search *search, struct batch *batch, int first) {
+  enum stage last = search->options->last_stage;
+  const struct found *found = search->found.items + first;
+  int count = search->found.count - first < BATCH_NESTS ? search->found.count - first : BATCH_NESTS;
+  struct kernels kernels[BATCH_NESTS] = {0};
+  for (int i = 0; i < count && last >= STAGE_KERNELS; i++) {
+    variants_build(found[i].nest, &kernels[i]);
+    if (last == STAGE_LAUNCH)
+      batch_add(batch, found[i].nest, &kernels[i]);
+  }
+  batch_compile(batch);
+  unsigned parts = 0;
+  for (int i = 0; i < count; i++) {
+    struct nest *nest = found[i].nest;
+    search_report(found[i].complaints);
+    if (last == STAGE_LAUNCH) {
+      emit(nest, &kernels[i], found[i].quiet);
+      parts |= runtime_parts_of(nest);
+    } else {
+      print_stage(nest, &kernels[i]);
+    }
+    variants_free(&kernels[i]);
+    if (!nest->plan || !nest->plan->sequence) // whose kernel needs the body
+      search_release(nest);
+  }
+  return parts;
+}
+
 static void run_stages(void *context) {
   struct search *search = context;
   struct arena *arena = &search->arena;
@@ -97,23 +130,11 @@ static void run_stages(void *context) {
   if (last == STAGE_LAUNCH)
     plan_sequences(search);
 
-  // Nest by nest, so that the kernels of only one are in memory, and the remarks stay in order.
   unsigned parts = 0;
-  EACH (found, search->found) {
-    struct kernels kernels = {0};
-    search_report(found.complaints);
-    if (last >= STAGE_KERNELS)
-      variants_build(found.nest, &kernels);
-    if (last == STAGE_LAUNCH) {
-      emit(found.nest, &kernels, found.quiet);
-      parts |= runtime_parts_of(found.nest);
-    } else {
-      print_stage(found.nest, &kernels);
-    }
-    variants_free(&kernels);
-    if (!found.nest->plan || !found.nest->plan->sequence) // whose kernel needs the body
-      search_release(found.nest);
-  }
+  struct batch batch = {.arena = arena};
+  for (int first = 0; first < search->found.count; first += BATCH_NESTS)
+    parts |= emit_batch(search, &batch, first);
+  batch_free(&batch);
   EACH (found, search->found)
     if (found.nest->plan && found.nest->plan->sequence)
       search_release(found.nest);

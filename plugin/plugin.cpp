@@ -331,7 +331,7 @@ class Action : public PluginASTAction {
   // Goes on after a bad flag, since every pragma would otherwise add a warning to the one error.
   bool ParseArgs(const CompilerInstance &compiler,
                  const std::vector<std::string> &arguments) override {
-    char problem[GPU_MESSAGE_SIZE];
+    char problem[REASON_SIZE];
     target_list_parse(nullptr, &flags.targets, problem);
     choose_host(llvm::Triple(compiler.getTargetOpts().Triple));
     for (const std::string &argument : arguments)
@@ -347,7 +347,7 @@ class Action : public PluginASTAction {
   // Returns what is wrong with it, if anything.
   std::optional<std::string> parse_flag(StringRef flag) {
     auto [name, value] = flag.split('=');
-    char problem[GPU_MESSAGE_SIZE];
+    char problem[REASON_SIZE];
     if (name == "targets") {
       if (value.empty())
         return "expected a list, as in 'targets=nvptx,spirv' or 'targets=none'";

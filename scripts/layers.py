@@ -14,7 +14,7 @@ from pathlib import Path
 # A folder's own files come after its subfolders. Those joined by `|` do not see each other.
 ORDER = {
     "rt": "abi base site report access legality cpu data tiling queue verify driver gpu choice api",
-    "targets": "ir arch cpu gpu nvptx|amdgpu|spirv .",
+    "targets": "ir arch workers cpu gpu nvptx|amdgpu|spirv .",
     "passes": "support nest normalise describe host plan kernel kernel/cpu|kernel/gpu emit .",
     "plugin": ".",
 }

@@ -16,8 +16,7 @@ struct gpu_target_list {
 };
 
 // Reads the value of the `targets` flag; null gives the default list.
-bool target_list_parse(const char *text, struct gpu_target_list *list,
-                       char error[GPU_MESSAGE_SIZE]);
+bool target_list_parse(const char *text, struct gpu_target_list *list, char error[REASON_SIZE]);
 
 #ifdef __cplusplus
 }

@@ -346,7 +346,7 @@ static void emit_functions(struct emitter *emitter) {
   SET_NUMBER(emitter, function_count, records.count);
 }
 
-LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const char *prefix) {
+LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels) {
   struct emitter emitter = {
       .nest = nest, .kernels = kernels, .context = LLVMGetModuleContext(nest->module)};
   MEMBER(&emitter, variable) = emit_variable(nest);
@@ -362,15 +362,15 @@ LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const c
   emit_identity(&emitter);
   emit_deliveries(&emitter);
   emit_functions(&emitter);
-  emit_variants(&emitter, prefix);
+  emit_variants(&emitter);
   MEMBER(&emitter, text) = emit_bytes(&emitter, emitter.text.items, emitter.text.count);
 
   SET_NUMBER(&emitter, kernel_words, kernels->kernel_words);
   SET_NUMBER(&emitter, inspector_words, kernels->inspector_words);
   SET_NUMBER(&emitter, state_first, kernels->words.count);
-  MEMBER(&emitter, inspect) = emit_declaration(&emitter, prefix, kernels->inspector);
-  MEMBER(&emitter, combine) = emit_declaration(&emitter, prefix, kernels->combiner);
-  MEMBER(&emitter, add) = emit_declaration(&emitter, prefix, kernels->adder);
+  MEMBER(&emitter, inspect) = emit_declaration(&emitter, kernels->inspector);
+  MEMBER(&emitter, combine) = emit_declaration(&emitter, kernels->combiner);
+  MEMBER(&emitter, add) = emit_declaration(&emitter, kernels->adder);
   SET_NUMBER(&emitter, term_bytes, nest->term_bytes);
   MEMBER(&emitter, sequence_owner) = sequences_anchor(nest);
 

@@ -5,7 +5,6 @@
 #include "passes/kernel/kernels.h"
 
 // Asks for the words that the tables need, and puts the results' state after all of them.
-// `prefix` is that of the CPU module's symbols.
-LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels, const char *prefix);
+LLVMValueRef descriptor_emit(struct nest *nest, struct kernels *kernels);
 
 #endif

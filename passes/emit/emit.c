@@ -3,17 +3,11 @@
 #include "passes/emit/descriptor.h"
 #include "passes/emit/print.h"
 #include "passes/emit/site.h"
-#include "passes/emit/variants.h"
-#include "passes/kernel/cpu/narrow.h"
 #include "passes/support/bridge.h"
 #include "targets/cpu/assembly.h"
-#include "targets/cpu/cpu.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <llvm-c/BitWriter.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 static void diagnose(const struct nest *nest, enum diagnostic_kind kind, const char *name,
@@ -72,11 +66,11 @@ static void dump(struct nest *nest, const struct kernels *kernels) {
                                     is_first ? "gpu" : gpu_target_name(item.target)),
                         print_module(nest->arena, neutral));
     map_put(nest->arena, &dumped, neutral, neutral);
-    if (going && item.image.outcome == GPU_BUILT)
+    if (going && item.image->outcome == PRODUCT_BUILT)
       going = dump_file(nest,
                         arena_print(nest->arena, "%s%s%s%s", which, chip, *chip ? "." : "",
                                     gpu_target_extension(item.target)),
-                        item.image.bytes, item.image.size);
+                        item.image->bytes, item.image->size);
   }
 }
 
@@ -84,17 +78,17 @@ static void report(struct nest *nest, const struct kernels *kernels, int lanes) 
   const char *targets = "cpu", *said = "";
   EACH (item, kernels->images) {
     const char *name = gpu_target_name(item.target);
-    if (item.image.outcome == GPU_BUILT) {
+    if (item.image->outcome == PRODUCT_BUILT) {
       if (!strstr(targets, name))
         APPEND(nest->arena, targets, ", %s", name);
       continue;
     }
     const char *message =
-        arena_print(nest->arena, "this nest has no %s kernel: %s", name, item.image.reason);
+        arena_print(nest->arena, "this nest has no %s kernel: %s", name, item.image->reason);
     if (item.which != GPU_SWEEP && !strstr(said, message))
-      message =
-          arena_print(nest->arena, "this nest has no fused %s kernel: %s", name, item.image.reason);
-    bool is_error = item.image.outcome == GPU_TOOLS_MISSING && item.target->named;
+      message = arena_print(nest->arena, "this nest has no fused %s kernel: %s", name,
+                            item.image->reason);
+    bool is_error = item.image->outcome == PRODUCT_LACKS_TOOLS && item.target->named;
     if (!strstr(said, message))
       diagnose(nest, is_error ? DIAGNOSE_ERROR : DIAGNOSE_MISSED, "target", message);
     APPEND(nest->arena, said, "%s", message);
@@ -107,41 +101,30 @@ static void report(struct nest *nest, const struct kernels *kernels, int lanes) 
       arena_print(nest->arena, "nest accelerated for %s: %s", targets, print_summary(nest, lanes)));
 }
 
-// Kernels are named for their contents, so that equal ones, in one object or in many, are one.
-static const char *embed_kernels(struct nest *nest, const struct kernels *kernels, int *lanes) {
-  LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(kernels->cpu);
-  uint64_t hashes[] = {1, 2};
-  for (size_t i = 0; i < LLVMGetBufferSize(bitcode); i++)
-    for (int lane = 0; lane < 2; lane++)
-      hashes[lane] = hash_mix(hashes[lane], (unsigned char)LLVMGetBufferStart(bitcode)[i]);
-  const char *prefix = arena_print(nest->arena, "__%s_%016" PRIx64 "%016" PRIx64 "_",
-                                   kernels->entries[GPU_SWEEP], hashes[0], hashes[1]);
-  if (!assembly_is_embedded(nest->module, prefix)) {
-    char *error = NULL, *text = cpu_compile(bitcode, prefix, narrow, lanes, &error);
-    if (!text) {
+// The most lanes of any CPU kernel, or none after a fault.
+static int embed_kernels(struct nest *nest, const struct kernels *kernels) {
+  int lanes = 0;
+  EACH (product, kernels->assembly) {
+    if (product->outcome != PRODUCT_BUILT) {
       diagnose(nest, DIAGNOSE_WARNING, "internal",
                arena_print(nest->arena,
                            "this loop is not accelerated, because of a fault in the plugin: %s",
-                           error));
-      prefix = NULL;
-    } else {
-      assembly_embed(nest->module, text);
+                           product->reason));
+      return STENCIL_NONE;
     }
-    free(text);
-    free(error);
+    lanes = product->lanes > lanes ? product->lanes : lanes;
   }
-  LLVMDisposeMemoryBuffer(bitcode);
-  return prefix;
+  EACH (product, kernels->assembly)
+    if (!kernels->is_repeat)
+      assembly_embed(nest->module, product->bytes);
+  return lanes;
 }
 
 void emit(struct nest *nest, struct kernels *kernels, bool quiet) {
-  variants_start_images(nest, kernels);
-  int lanes = STENCIL_NONE;
-  const char *prefix = embed_kernels(nest, kernels, &lanes);
-  variants_finish_images(kernels);
-  if (prefix)
-    site_build(nest, kernels, descriptor_emit(nest, kernels, prefix));
-  if (prefix && !quiet)
+  int lanes = embed_kernels(nest, kernels);
+  if (lanes != STENCIL_NONE)
+    site_build(nest, kernels, descriptor_emit(nest, kernels));
+  if (lanes != STENCIL_NONE && !quiet)
     report(nest, kernels, lanes);
   if (!quiet && nest->options->dump_directory)
     dump(nest, kernels);

@@ -49,12 +49,11 @@ static inline LLVMValueRef emit_string(const struct emitter *emitter, const char
   return ir_add_string(emitter->nest->module, string);
 }
 
-static inline LLVMValueRef emit_declaration(const struct emitter *emitter, const char *prefix,
-                                            const char *name) {
+static inline LLVMValueRef emit_declaration(const struct emitter *emitter, const char *name) {
   if (!name)
     return NULL;
   LLVMModuleRef module = emitter->nest->module;
-  name = arena_print(emitter->nest->arena, "%s%s", prefix, name);
+  name = arena_print(emitter->nest->arena, "%s%s", emitter->kernels->prefix, name);
   LLVMValueRef function = LLVMGetNamedFunction(module, name);
   if (!function) {
     function = LLVMAddFunction(
@@ -76,6 +75,6 @@ static inline LLVMValueRef emit_variable(struct nest *nest) {
 }
 
 // In variant_tables.c. It needs the entries of the accesses.
-void emit_variants(struct emitter *emitter, const char *prefix);
+void emit_variants(struct emitter *emitter);
 
 #endif

@@ -207,8 +207,6 @@ static const char *counted(struct nest *nest, int count, const char *noun) {
 }
 
 static const char *print_lanes(struct nest *nest, int lanes) {
-  if (lanes == STENCIL_NONE)
-    return "the CPU kernel is that of an earlier copy";
   return lanes > 1
              ? arena_print(nest->arena, "CPU vectors of up to %d lanes", lanes)
              : arena_print(nest->arena, "the CPU kernel is scalar: %s", lanes_why_scalar(nest));

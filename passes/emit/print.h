@@ -9,8 +9,7 @@ const char *print_description(struct nest *nest);
 const char *print_plan(struct nest *nest);
 const char *print_module(struct arena *arena, LLVMModuleRef module);
 
-// One sentence.
-// `lanes` is what cpu_compile gave, or none if the kernels were not compiled again.
+// One sentence. `lanes` is the most that a CPU kernel has.
 const char *print_summary(struct nest *nest, int lanes);
 
 // What the last stage has made, to the standard output, if the pipeline stops early.

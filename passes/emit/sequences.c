@@ -64,6 +64,13 @@ static void emit_kind(const struct nest *owner, const struct argument_table *arg
   OF(words, word_count) = build_word(ir, arguments->words);
 }
 
+bool sequences_has_all_sites(const struct nest *owner) {
+  EACH (stage, owner->plan->sequence->stages)
+    if (!stage.nest->plan->entries)
+      return false;
+  return true;
+}
+
 LLVMValueRef sequences_emit(const struct nest *owner, const struct kernels *kernels) {
   LLVMValueRef words[STENCIL_IMAGE_KINDS][WORDS];
   for (int kind = 0; kind < STENCIL_IMAGE_KINDS; kind++) {

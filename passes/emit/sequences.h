@@ -11,5 +11,7 @@ void sequences_set_anchor(const struct nest *nest, LLVMValueRef descriptor);
 
 // One struct stencil_sequence for each kind of image.
 LLVMValueRef sequences_emit(const struct nest *owner, const struct kernels *kernels);
+// False if a fault has left a stage without its descriptor.
+bool sequences_has_all_sites(const struct nest *owner);
 
 #endif

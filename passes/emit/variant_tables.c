@@ -63,15 +63,15 @@ static void emit_gpu_variant(struct emitter *emitter, value_list *variants,
   value_list words = {0};
   _Static_assert(sizeof(struct stencil_image) == 5 * sizeof(int64_t), "five words, in this order");
   EACH (item, emitter->kernels->images) {
-    if (item.which != which || item.image.outcome != GPU_BUILT)
+    if (item.which != which || item.image->outcome != PRODUCT_BUILT)
       continue;
     PUSH(nest->arena, words, build_word(nest->builder, item.target->kind));
     PUSH(nest->arena, words, emit_string(emitter, item.target->chip->name));
-    PUSH(nest->arena, words, emit_bytes(emitter, item.image.bytes, item.image.size));
-    PUSH(nest->arena, words, build_word(nest->builder, (int64_t)item.image.size));
-    PUSH(nest->arena, words, build_word(nest->builder, item.image.arithmetic));
+    PUSH(nest->arena, words, emit_bytes(emitter, item.image->bytes, item.image->size));
+    PUSH(nest->arena, words, build_word(nest->builder, (int64_t)item.image->size));
+    PUSH(nest->arena, words, build_word(nest->builder, item.image->arithmetic));
   }
-  if (!words.count)
+  if (!words.count || (which == GPU_SEQUENCE && !sequences_has_all_sites(nest)))
     return;
   static const int64_t flags[GPU_VARIANTS] = {0, STENCIL_FUSES, STENCIL_HAS_STAGES};
   LLVMValueRef *variant =
@@ -133,21 +133,21 @@ static void emit_shortcuts(struct emitter *emitter, LLVMValueRef *variant, int l
            taps.count, level);
 }
 
-void emit_variants(struct emitter *emitter, const char *prefix) {
+void emit_variants(struct emitter *emitter) {
   struct nest *nest = emitter->nest;
   const char *why = nest->plan->why_no_gpu;
   EACH (item, emitter->kernels->images)
-    if (item.which == GPU_SWEEP && item.image.outcome != GPU_BUILT &&
-        (!why || !strstr(why, item.image.reason)))
+    if (item.which == GPU_SWEEP && item.image->outcome != PRODUCT_BUILT &&
+        (!why || !strstr(why, item.image->reason)))
       APPEND(nest->arena, why, "%sthere is no %s kernel, as %s", why ? "; " : "",
-             gpu_target_name(item.target), item.image.reason);
+             gpu_target_name(item.target), item.image->reason);
   MEMBER(emitter, why_no_image) = emit_string(emitter, why ? why : "");
   value_list words = {0};
   for (int which = 0; which < GPU_VARIANTS; which++)
     emit_gpu_variant(emitter, &words, which);
   EACH (item, emitter->kernels->cpu_variants) {
     LLVMValueRef *variant = add_variant(nest, &words, item.flags, item.level);
-    OF(variant, kernel) = emit_declaration(emitter, prefix, item.name);
+    OF(variant, kernel) = emit_declaration(emitter, item.name);
     if (item.flags == STENCIL_PAIRS)
       emit_pair(emitter, variant, item.level);
     if (item.flags == STENCIL_SHORTCUTS)

@@ -115,7 +115,7 @@ static void free_gpu_modules(struct kernels *kernels, enum gpu_variant which) {
 static void build_sequence(struct nest *nest, struct kernels *kernels) {
   bool is_whole = true;
   EACH (stage, nest->plan->sequence->stages)
-    is_whole &= !stage.nest->plan->why_no_gpu && (stage.nest == nest || stage.nest->variable);
+    is_whole &= !stage.nest->plan->why_no_gpu;
   if (is_whole && !build_gpu_kernels(nest, kernels, GPU_SEQUENCE))
     return;
   free_gpu_modules(kernels, GPU_SEQUENCE);
@@ -167,35 +167,7 @@ LLVMModuleRef variants_own_module(const struct kernels *kernels, enum gpu_varian
   return kernels->gpu[which][kind];
 }
 
-void variants_start_images(struct nest *nest, struct kernels *kernels) {
-  static const struct gpu_image too_long = {
-      .outcome = GPU_REFUSED,
-      .reason = "it is too long to compile for each of the default chips; name the target"};
-  const struct gpu_target_list *targets = &nest->options->targets;
-  for (int which = 0; which < GPU_VARIANTS && !nest->plan->why_no_gpu; which++)
-    for (const struct gpu_target *target = targets->items; target < targets->items + targets->count;
-         target++) {
-      LLVMModuleRef module = kernels->gpu[which][target->kind];
-      if (module)
-        PUSH(nest->arena, kernels->images, {target, which, too_long});
-      if (module && (!nest->is_long || target->named || target->kind != STENCIL_HSACO))
-        PUSH(nest->arena, kernels->requests, {.target = target, .neutral = module});
-    }
-  kernels->workers = workers_start(kernels->requests.items, kernels->requests.count);
-}
-
-void variants_finish_images(struct kernels *kernels) {
-  workers_finish(kernels->workers);
-  EACH (request, kernels->requests)
-    EACH (item, kernels->images)
-      if (item.target == request.target &&
-          kernels->gpu[item.which][item.target->kind] == request.neutral)
-        kernels->images.items[item_at].image = request.image;
-}
-
 void variants_free(struct kernels *kernels) {
-  EACH (item, kernels->images)
-    free(item.image.bytes);
   LLVMDisposeModule(kernels->cpu);
   for (int which = 0; which < GPU_VARIANTS; which++)
     free_gpu_modules(kernels, which);

@@ -8,7 +8,7 @@
 struct kernel_image {
   const struct gpu_target *target;
   enum gpu_variant which;
-  struct gpu_image image;
+  const struct product *image;
 };
 
 struct cpu_variant {
@@ -34,8 +34,9 @@ struct kernels {
   struct argument_table arguments[STENCIL_IMAGE_KINDS]; // of a sequence's
 
   LIST(struct kernel_image) images; // one for each target and kernel, built or not
-  LIST(struct gpu_request) requests;
-  struct workers *workers;
+  const char *prefix;               // of the symbols of the CPU module
+  LIST(const struct product *) assembly;
+  bool is_repeat; // an earlier nest has that assembly
 };
 
 #endif

@@ -76,16 +76,23 @@ static void set_code_object_version(struct job *job) {
                       ir_number(job->context, (int)version));
 }
 
-static bool finish(struct job *job) {
+static bool prepare(struct job *job) {
   unsigned items = job->group_size[0] * job->group_size[1] * job->group_size[2];
   char range[24];
   snprintf(range, sizeof range, "%u,%u", items, items);
   ir_set_string_attribute(job->kernel, "amdgpu-flat-work-group-size", range);
   ir_set_string_attribute(job->kernel, "uniform-work-group-size", "true");
   LLVMSetVisibility(job->kernel, LLVMProtectedVisibility);
+  return job_visit(job, mark_atomic) && place_and_optimise(job) && job_visit(job, guard_division);
+}
+
+// The optimiser has noted the occupancy of the chip that it worked for.
+static bool finish(struct job *job) {
+  static const char occupancy[] = "amdgpu-waves-per-eu";
+  LLVMRemoveStringAttributeAtIndex(job->kernel, LLVMAttributeFunctionIndex, occupancy,
+                                   strlen(occupancy));
   set_code_object_version(job);
-  return job_visit(job, mark_atomic) && place_and_optimise(job) && job_visit(job, guard_division) &&
-         job_emit(job, LLVMObjectFile) && link_with_lld(job);
+  return job_emit(job, LLVMObjectFile) && link_with_lld(job);
 }
 
 const struct backend amdgpu_backend = {
@@ -107,5 +114,6 @@ const struct backend amdgpu_backend = {
     .local_id = "llvm.amdgcn.workitem.id.",
     .group_id = "llvm.amdgcn.workgroup.id.",
     .barrier = barrier,
+    .prepare = prepare,
     .finish = finish,
 };

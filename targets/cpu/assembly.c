@@ -11,8 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define GUARD ".ifndef .L%sguard\n"
-#define OPENING GUARD ".L%sguard = 1\n%s\n"
+#define OPENING ".ifndef .L%sguard\n.L%sguard = 1\n%s\n"
 
 LLVMTargetMachineRef assembly_machine(void) {
   LLVMTargetRef target;
@@ -107,8 +106,8 @@ static void write_line(FILE *out, const char *line, const char *end, const char 
   }
 }
 
-char *assembly_emit_group(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix,
-                          const char *group) {
+char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix,
+                    const char *group) {
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     join_group(at, prefix, group);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
@@ -185,11 +184,4 @@ void assembly_embed_once(LLVMModuleRef module, const char *prefix, const char *t
                sizeof ".endif\n"];
   snprintf(guarded, sizeof guarded, OPENING "%s.endif\n", prefix, prefix, arch.syntax, text);
   assembly_embed(module, guarded);
-}
-
-bool assembly_is_embedded(LLVMModuleRef module, const char *prefix) {
-  size_t size;
-  const char *text = LLVMGetModuleInlineAsm(module, &size);
-  char guard[512];
-  return size && memmem(text, size, guard, (size_t)snprintf(guard, sizeof guard, GUARD, prefix));
 }

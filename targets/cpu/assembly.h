@@ -12,12 +12,8 @@ LLVMTargetMachineRef assembly_machine(void);
 
 // Compiles a module to text, from malloc, that any number of objects of one link may hold: every
 // name it defines starts with `prefix`, and all of it is one COMDAT group. Null on failure.
-char *assembly_emit_group(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix,
-                          const char *group);
-static inline char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module,
-                                  const char *prefix) {
-  return assembly_emit_group(machine, module, prefix, prefix);
-}
+char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix,
+                    const char *group);
 
 // Unless its name has it.
 void assembly_add_prefix(LLVMValueRef global, const char *prefix);
@@ -25,6 +21,5 @@ void assembly_add_prefix(LLVMValueRef global, const char *prefix);
 void assembly_embed(LLVMModuleRef module, const char *text);
 // For text that is written by hand, and defines only names that start with `prefix`.
 void assembly_embed_once(LLVMModuleRef module, const char *prefix, const char *text);
-bool assembly_is_embedded(LLVMModuleRef module, const char *prefix);
 
 #endif

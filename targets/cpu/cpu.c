@@ -10,7 +10,6 @@
 #include "targets/ir/optimiser.h"
 
 #include <llvm-c/Analysis.h>
-#include <llvm-c/BitReader.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -134,7 +133,7 @@ static void tune_strides(LLVMBuilderRef builder, LLVMValueRef kernel,
   LLVMDisposePassBuilderOptions(options);
 }
 
-static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const char *prefix) {
+static void finish(LLVMModuleRef module, LLVMTargetMachineRef machine) {
   libmvec_settle(module);
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
   for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
@@ -150,7 +149,6 @@ static char *finish(LLVMModuleRef module, LLVMTargetMachineRef machine, const ch
     }
   }
   LLVMDisposeBuilder(builder);
-  return assembly_emit(machine, module, prefix);
 }
 
 // The vectoriser names its loops. Interleaved accesses have more elements than there are lanes.
@@ -187,28 +185,56 @@ static void ignore(LLVMDiagnosticInfoRef diagnostic, void *context) {
   (void)context;
 }
 
+static LLVMModuleRef extract(const struct cpu_task *task, LLVMContextRef context) {
+  LLVMModuleRef module = LLVMModuleCreateWithNameInContext("cpu", context);
+  LLVMSetTarget(module, LLVMGetTarget(task->module));
+  LLVMSetDataLayout(module, LLVMGetDataLayoutStr(task->module));
+  LLVMAddFunction(module, task->function,
+                  LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false));
+  if (!ir_link_needed(module, LLVMCreateMemoryBufferWithMemoryRange(
+                                  LLVMGetBufferStart(task->bitcode),
+                                  LLVMGetBufferSize(task->bitcode), "", false)))
+    return NULL;
+  for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
+    if (LLVMGetLinkage(at) == LLVMLinkOnceODRLinkage)
+      LLVMSetLinkage(at, LLVMExternalLinkage);
+  return module;
+}
+
 // In a context of its own, so that no remark about this code reaches the user.
-char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
-                  void (*prepare)(LLVMValueRef function), int *lanes, char **error) {
+static struct product make_assembly(const struct task *base) {
+  const struct cpu_task *task = (const struct cpu_task *)base;
   LLVMContextRef context = LLVMContextCreate();
   LLVMContextSetDiagnosticHandler(context, ignore, NULL);
   LLVMTargetMachineRef machine = assembly_machine();
-  LLVMModuleRef module = NULL;
-  char *message = NULL, *text = NULL;
-  if (machine && !LLVMParseBitcodeInContext2(context, bitcode, &module) &&
-      !LLVMVerifyModule(module, LLVMReturnStatusAction, &message)) {
+  LLVMModuleRef module = machine ? extract(task, context) : NULL;
+  struct product product = {.outcome = PRODUCT_REFUSED};
+  char *message = NULL;
+  if (module && !LLVMVerifyModule(module, LLVMReturnStatusAction, &message)) {
     lines_build(module, LINES_DIRECTIVES);
-    optimiser_run(module, machine, prepare);
-    *lanes = most_lanes(module);
-    text = finish(module, machine, prefix);
+    optimiser_run(module, machine, task->prepare);
+    product.lanes = most_lanes(module);
+    finish(module, machine);
+    char group[strlen(task->prefix) + strlen(task->function) + 1];
+    snprintf(group, sizeof group, "%s%s", task->prefix, task->function);
+    product.bytes = assembly_emit(machine, module, task->prefix, group);
   }
-  if (!text)
-    *error = strdup(message && *message ? message : "its kernel could not be compiled");
+  if (product.bytes) {
+    product.outcome = PRODUCT_BUILT;
+    product.size = strlen(product.bytes);
+  } else {
+    snprintf(product.reason, sizeof product.reason, "%s",
+             message && *message ? message : "its kernel could not be compiled");
+  }
   LLVMDisposeMessage(message);
   if (machine)
     LLVMDisposeTargetMachine(machine);
   LLVMContextDispose(context);
-  return text;
+  return product;
+}
+
+struct task cpu_new_task(void) {
+  return (struct task){.make = make_assembly, .back_end = arch.name, .place = TASK_ANYWHERE};
 }
 
 // What LLVM writes for an empty module is the directive for the syntax that it was asked for.
@@ -219,7 +245,7 @@ void cpu_restore_syntax(LLVMModuleRef module) {
   if (!machine)
     return;
   LLVMModuleRef empty = LLVMModuleCreateWithNameInContext("", LLVMGetModuleContext(module));
-  char *text = assembly_emit(machine, empty, "__stencil_syntax_");
+  char *text = assembly_emit(machine, empty, "__stencil_syntax_", "__stencil_syntax_");
   if (text)
     assembly_embed(module, text);
   free(text);

@@ -3,6 +3,7 @@
 #define STENCIL_TARGETS_CPU_CPU_H
 
 #include "targets/arch/arch.h"
+#include "targets/workers/workers.h"
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
@@ -37,11 +38,16 @@ void cpu_mark_prefetch(LLVMValueRef access, int number);
 void cpu_build_prefetch(LLVMBuilderRef builder, LLVMValueRef pointer, unsigned ahead,
                         unsigned size);
 
-// Optimises a module and gives its assembly, as assembly_emit does, with hidden symbols. On failure
-// returns null and sets `error`, from malloc. `prepare` is as for optimiser_run. `lanes` becomes
-// the most that a vector loop has, or zero.
-char *cpu_compile(LLVMMemoryBufferRef bitcode, const char *prefix,
-                  void (*prepare)(LLVMValueRef function), int *lanes, char **error);
+// Its product is the assembly of one function and its callees, as assembly_emit gives it,
+// with hidden symbols.
+struct cpu_task {
+  struct task task;
+  LLVMModuleRef module;
+  LLVMMemoryBufferRef bitcode; // of that module
+  const char *function, *prefix;
+  void (*prepare)(LLVMValueRef function); // as for optimiser_run
+};
+struct task cpu_new_task(void);
 
 // After all assembly is embedded: goes back to the syntax of the user's code, as of -masm=intel.
 void cpu_restore_syntax(LLVMModuleRef module);

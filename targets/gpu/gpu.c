@@ -22,7 +22,8 @@ static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *job) {
   LLVMDisposeMessage(message);
 }
 
-static void start_job(struct job *job) {
+static void start_job(struct job *job, const struct gpu_target *target) {
+  *job = (struct job){.target = target, .backend = target->backend, .image.outcome = PRODUCT_BUILT};
   LLVMContextRef context = job->context = LLVMContextCreate();
   LLVMContextSetDiagnosticHandler(context, note_diagnostic, job);
   job->builder = LLVMCreateBuilderInContext(context);
@@ -51,12 +52,16 @@ static bool create_machine(struct job *job) {
   return job->machine || job_lacks_tool(job, "this LLVM has no %s back end", backend->name);
 }
 
+static bool parse_module(struct job *job, LLVMMemoryBufferRef bitcode) {
+  return !LLVMParseBitcodeInContext2(job->context, bitcode, &job->module) ||
+         job_refuse(job, "its kernel cannot be copied");
+}
+
 static bool copy_module(struct job *job, LLVMModuleRef neutral) {
   if (!job_verify(job, neutral, "kernel"))
     return false;
   LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(neutral);
-  if (LLVMParseBitcodeInContext2(job->context, bitcode, &job->module))
-    job_refuse(job, "its kernel cannot be copied");
+  parse_module(job, bitcode);
   LLVMDisposeMemoryBuffer(bitcode);
   return job_ok(job);
 }
@@ -220,29 +225,83 @@ static bool check_length(struct job *job) {
                     count, job->backend->name, limit);
 }
 
-static bool build_image(struct job *job, LLVMModuleRef neutral) {
-  return create_machine(job) && copy_module(job, neutral) && find_kernel(job) && forget_host(job) &&
+static bool lower(struct job *job, LLVMModuleRef neutral) {
+  return copy_module(job, neutral) && find_kernel(job) && forget_host(job) &&
          // Dead code, and vectors or pairs that only pass a struct, are no reason to refuse.
          link_complex_products(job) && simplify(job) && lower_vectors(job) && check_allowed(job) &&
          // Halves become calls on floats, which become calls of the libraries.
          job_visit(job, lower_halves) && job_visit(job, lower_maths) && link_exact_library(job) &&
          simplify(job) &&
          // libclc is written for the target, so it comes after all that is neutral.
-         retarget(job) && link_libclc(job) && check_length(job) && job->backend->finish(job);
+         retarget(job) && link_libclc(job) && check_length(job);
 }
 
-struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral,
-                           LLVMMemoryBufferRef *output) {
-  struct job job = {.target = target, .backend = target->backend, .image.outcome = GPU_BUILT};
-  start_job(&job);
-  if (build_image(&job, neutral))
-    job.image.size = LLVMGetBufferSize(job.output);
-  *output = job.output;
-  LLVMDisposeBuilder(job.builder);
-  LLVMDisposeModule(job.module);
-  LLVMDisposeTargetMachine(job.machine);
-  LLVMContextDispose(job.context);
+static void end_job(struct job *job) {
+  LLVMDisposeMemoryBuffer(job->output);
+  LLVMDisposeBuilder(job->builder);
+  LLVMDisposeModule(job->module);
+  LLVMDisposeTargetMachine(job->machine);
+  LLVMContextDispose(job->context);
+}
+
+// The last kernel that this worker has prepared.
+static struct {
+  LLVMModuleRef neutral;
+  struct gpu_target target;
+  struct product outcome;
+  LLVMMemoryBufferRef bitcode;
+} prepared;
+
+static void prepare(struct gpu_target target, LLVMModuleRef neutral) {
+  if (target.chip->is_default)
+    target.chip = target.backend->chips;
+  if (prepared.neutral == neutral && prepared.target.chip == target.chip &&
+      prepared.target.named == target.named)
+    return;
+  struct job job;
+  start_job(&job, &target);
+  bool is_built = create_machine(&job) && lower(&job, neutral) && job.backend->prepare(&job);
+  LLVMDisposeMemoryBuffer(prepared.bitcode);
+  prepared = (typeof(prepared)){neutral, target, job.image,
+                                is_built ? LLVMWriteBitcodeToMemoryBuffer(job.module) : NULL};
+  end_job(&job);
+}
+
+static bool take_prepared(struct job *job, LLVMModuleRef neutral) {
+  prepare(*job->target, neutral);
+  job->image = prepared.outcome;
+  if (!job_ok(job) || !parse_module(job, prepared.bitcode))
+    return false;
+  for (job->kernel = LLVMGetFirstFunction(job->module);
+       LLVMGetFunctionCallConv(job->kernel) != job->backend->kernel_convention;)
+    job->kernel = LLVMGetNextFunction(job->kernel);
+  return true;
+}
+
+static struct product make_image(const struct task *base) {
+  const struct gpu_task *task = (const struct gpu_task *)base;
+  struct job job;
+  start_job(&job, task->target);
+  if (create_machine(&job) && (job.backend->prepare ? take_prepared : lower)(&job, task->neutral) &&
+      job.backend->finish(&job)) {
+    size_t size = LLVMGetBufferSize(job.output);
+    if ((job.image.bytes = calloc(size + 1, 1)))
+      memcpy(job.image.bytes, LLVMGetBufferStart(job.output), job.image.size = size);
+    else
+      job_refuse(&job, "the compiler is out of memory");
+  }
+  end_job(&job);
   return job.image;
+}
+
+struct gpu_task gpu_new_task(const struct gpu_target *target, LLVMModuleRef neutral) {
+  const struct backend *backend = target->backend;
+  return (struct gpu_task){{.make = make_image,
+                            .back_end = backend->name,
+                            .place = backend->is_single_use ? TASK_ALONE : TASK_IN_WORKER,
+                            .family = backend->prepare ? neutral : NULL},
+                           target,
+                           neutral};
 }
 
 const char *gpu_target_name(const struct gpu_target *target) {

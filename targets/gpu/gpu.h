@@ -17,10 +17,10 @@
 #define STENCIL_TARGETS_GPU_GPU_H
 
 #include "rt/abi/nest.h"
+#include "targets/workers/workers.h"
 
 #include <llvm-c/Types.h>
 #include <stdbool.h>
-#include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,7 +33,6 @@ extern "C" {
 #define NEUTRAL_APPROX "stencil-approx"
 
 enum { NEUTRAL_GLOBAL_SPACE = 1, NEUTRAL_LOCAL_SPACE = 3 };
-enum { GPU_MESSAGE_SIZE = 256 };
 
 struct chip {
   const char *name, *features; // the name is "sm_50", "gfx942", or "" for any
@@ -51,31 +50,14 @@ struct gpu_target {
 const char *gpu_target_name(const struct gpu_target *target);
 const char *gpu_target_extension(const struct gpu_target *target);
 
-enum gpu_outcome {
-  GPU_BUILT,
-  GPU_REFUSED,      // the kernel does something that this target cannot do exactly
-  GPU_TOOLS_MISSING // a back end, linker or library is not installed
-};
-
-struct gpu_image {
-  enum gpu_outcome outcome;
-  char *bytes; // from malloc, for the caller to free; PTX is followed by a zero not in `size`
-  size_t size;
-  int64_t arithmetic;            // as in struct stencil_image
-  char reason[GPU_MESSAGE_SIZE]; // unless built: a clause for a remark, "it uses long double"
-};
-
-struct gpu_request {
+struct gpu_task {
+  struct task task;
   const struct gpu_target *target;
   LLVMModuleRef neutral;
-  struct gpu_image image; // the answer
 };
 
-// Starts to build the images in other processes. The caller may do other work until it finishes
-// them, but must leave the requests and their modules as they are. Whatever a kernel holds, there
-// is no diagnostic and no abort.
-struct workers *workers_start(struct gpu_request *requests, size_t count);
-void workers_finish(struct workers *workers);
+// Its product is the image. Whatever a kernel holds, there is no diagnostic and no abort.
+struct gpu_task gpu_new_task(const struct gpu_target *target, LLVMModuleRef neutral);
 
 #ifdef __cplusplus
 }

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-bool job_fail(struct job *job, enum gpu_outcome outcome, const char *format, ...) {
+bool job_fail(struct job *job, enum product_outcome outcome, const char *format, ...) {
   if (!job_ok(job))
     return false;
   job->image.outcome = outcome;

@@ -19,7 +19,7 @@ struct job {
   LLVMTypeRef i1, i8, i16, i32, i64, f32, f64;
   unsigned group_size[3];
   bool approx;
-  struct gpu_image image; // without its bytes; its outcome is GPU_BUILT until something fails
+  struct product image; // without its bytes; its outcome is PRODUCT_BUILT until something fails
   LLVMMemoryBufferRef output;
 };
 
@@ -42,23 +42,20 @@ struct backend {
   const char *local_id, *group_id;
 
   void (*barrier)(struct job *job); // builds at the builder's position
+  // Null, or the part of `finish` that is done once for all default chips, as for the first.
+  bool (*prepare)(struct job *job);
   // Places private variables and tables, optimises, and leaves the image in `output`.
   bool (*finish)(struct job *job);
 };
 
-// The whole way, in this process, which a back end may end. A built image's bytes are in `output`,
-// for the caller to dispose of.
-struct gpu_image job_build(const struct gpu_target *target, LLVMModuleRef neutral,
-                           LLVMMemoryBufferRef *output);
-
 // Returns false. The first failure is the one that is reported.
-__attribute__((format(printf, 3, 4))) bool job_fail(struct job *job, enum gpu_outcome outcome,
+__attribute__((format(printf, 3, 4))) bool job_fail(struct job *job, enum product_outcome outcome,
                                                     const char *format, ...);
-#define job_refuse(job, ...) job_fail(job, GPU_REFUSED, __VA_ARGS__)
-#define job_lacks_tool(job, ...) job_fail(job, GPU_TOOLS_MISSING, __VA_ARGS__)
+#define job_refuse(job, ...) job_fail(job, PRODUCT_REFUSED, __VA_ARGS__)
+#define job_lacks_tool(job, ...) job_fail(job, PRODUCT_LACKS_TOOLS, __VA_ARGS__)
 
 static inline bool job_ok(const struct job *job) {
-  return job->image.outcome == GPU_BUILT;
+  return job->image.outcome == PRODUCT_BUILT;
 }
 
 // Visits the instructions that the kernel has now, each with the builder placed before it, until

@@ -2,9 +2,7 @@
 #include "targets/arch/arch.h"
 #include "targets/gpu/lowering.h"
 
-#include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
-#include <llvm-c/Linker.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,21 +24,6 @@ static const struct {
 } exact_libraries[ARCHS][2] = {
     [ARCH_X86_64] = {{x86_64_float, x86_64_float_end}, {x86_64_double, x86_64_double_end}},
     [ARCH_AARCH64] = {{aarch64_float, aarch64_float_end}, {aarch64_double, aarch64_double_end}}};
-
-// Links what `module` declares from `bitcode`, and frees that. Only the needed bodies are parsed.
-static bool link_needed(LLVMModuleRef module, LLVMMemoryBufferRef bitcode) {
-  LLVMModuleRef library;
-  if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bitcode, &library)) {
-    LLVMDisposeMemoryBuffer(bitcode);
-    return false;
-  }
-  LLVMSetTarget(library, LLVMGetTarget(module));
-  LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
-  for (LLVMValueRef at = LLVMGetFirstFunction(library); at; at = LLVMGetNextFunction(at))
-    if (!LLVMIsDeclaration(at) && LLVMGetLinkage(at) == LLVMExternalLinkage)
-      LLVMSetLinkage(at, LLVMLinkOnceODRLinkage);
-  return !LLVMLinkModules2(module, library);
-}
 
 static bool inline_linked(struct job *job) {
   for (LLVMValueRef at = LLVMGetFirstFunction(job->module); at; at = LLVMGetNextFunction(at)) {
@@ -81,7 +64,8 @@ bool is_exact_function(LLVMValueRef function) {
 }
 
 static bool link_from_memory(struct job *job, const char *bitcode, size_t size) {
-  return link_needed(job->module, LLVMCreateMemoryBufferWithMemoryRange(bitcode, size, "", false));
+  return ir_link_needed(job->module,
+                        LLVMCreateMemoryBufferWithMemoryRange(bitcode, size, "", false));
 }
 
 // The library declares these constants, and the optimiser folds them.
@@ -143,9 +127,9 @@ static LLVMModuleRef declare_needs(struct job *job) {
 static LLVMMemoryBufferRef extract_from_libclc(struct job *job, LLVMModuleRef needs) {
   const char *file = job->backend->libclc;
   LLVMMemoryBufferRef bitcode = find_libclc(file);
-  if (bitcode && link_needed(needs, bitcode))
+  if (bitcode && ir_link_needed(needs, bitcode))
     return LLVMWriteBitcodeToMemoryBuffer(needs);
-  job->image.outcome = GPU_BUILT; // LLVM's own complaint does not name the file
+  job->image.outcome = PRODUCT_BUILT; // LLVM's own complaint does not name the file
   job_lacks_tool(job, "libclc's %s is %s (package libclc-%d)", file,
                  bitcode ? "damaged or for another LLVM" : "not installed", llvm_major());
   return NULL;

@@ -1,5 +1,8 @@
 #include "targets/ir/ir.h"
 
+#include <llvm-c/BitReader.h>
+#include <llvm-c/Linker.h>
+
 const char *ir_name(LLVMValueRef value) {
   size_t length;
   const char *name = LLVMGetValueName2(value, &length);
@@ -162,4 +165,18 @@ void ir_set_tag(LLVMValueRef instruction, const char *name, int number) {
 int ir_tag(LLVMValueRef instruction, const char *name) {
   LLVMValueRef node = ir_metadata(instruction, name);
   return node ? (int)constant_of(operand(node, 0)) : -1;
+}
+
+bool ir_link_needed(LLVMModuleRef module, LLVMMemoryBufferRef bitcode) {
+  LLVMModuleRef library;
+  if (LLVMGetBitcodeModuleInContext2(LLVMGetModuleContext(module), bitcode, &library)) {
+    LLVMDisposeMemoryBuffer(bitcode);
+    return false;
+  }
+  LLVMSetTarget(library, LLVMGetTarget(module));
+  LLVMSetDataLayout(library, LLVMGetDataLayoutStr(module));
+  for (LLVMValueRef at = LLVMGetFirstFunction(library); at; at = LLVMGetNextFunction(at))
+    if (!LLVMIsDeclaration(at) && LLVMGetLinkage(at) == LLVMExternalLinkage)
+      LLVMSetLinkage(at, LLVMLinkOnceODRLinkage);
+  return !LLVMLinkModules2(module, library);
 }

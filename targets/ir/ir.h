@@ -143,6 +143,8 @@ int64_t ir_size_of(LLVMModuleRef module, LLVMTypeRef type);
 LLVMValueRef ir_add_table(LLVMModuleRef module, LLVMValueRef value);
 // Followed by a zero.
 LLVMValueRef ir_add_string(LLVMModuleRef module, const char *text);
+// Links what `module` declares from `bitcode`, and frees that. Only the needed bodies are parsed.
+bool ir_link_needed(LLVMModuleRef module, LLVMMemoryBufferRef bitcode);
 
 // An i32, as metadata.
 LLVMMetadataRef ir_number(LLVMContextRef context, int value);

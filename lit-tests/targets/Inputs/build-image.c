@@ -22,7 +22,7 @@ static _Noreturn void die(const char *message) {
 }
 
 static void write_image(const char *prefix, const struct gpu_target *target,
-                        const struct gpu_image *image) {
+                        const struct product *image) {
   char *path;
   if (asprintf(&path, "%s%s%s.%s", prefix, *target->chip->name ? "." : "", target->chip->name,
                gpu_target_extension(target)) < 0)
@@ -33,12 +33,12 @@ static void write_image(const char *prefix, const struct gpu_target *target,
   free(path);
 }
 
-static bool deliver(const struct gpu_request *request, const char *prefix) {
+static bool deliver(const struct gpu_task *request, const char *prefix) {
   const struct gpu_target *target = request->target;
-  struct gpu_image image = request->image;
+  struct product image = request->task.product;
   printf("%s%s%s%s: ", gpu_target_name(target), *target->chip->name ? ":" : "", target->chip->name,
          target->named ? "" : " (default)");
-  if (image.outcome == GPU_BUILT) {
+  if (image.outcome == PRODUCT_BUILT) {
     if (target->kind == STENCIL_PTX && strlen(image.bytes) != image.size)
       die("the PTX is not followed by a zero");
     write_image(prefix, target, &image);
@@ -46,16 +46,17 @@ static bool deliver(const struct gpu_request *request, const char *prefix) {
     if (getenv("ARITHMETIC"))
       printf("arithmetic %d\n", (int)image.arithmetic);
   } else {
-    printf("%s: %s\n", image.outcome == GPU_REFUSED ? "refused" : "tools missing", image.reason);
+    printf("%s: %s\n", image.outcome == PRODUCT_REFUSED ? "refused" : "tools missing",
+           image.reason);
   }
   free(image.bytes);
-  return image.outcome == GPU_BUILT;
+  return image.outcome == PRODUCT_BUILT;
 }
 
 int main(int argc, char **argv) {
   if (argc != 4)
     die("usage: build-image TARGETS KERNEL.ll PREFIX");
-  char error[GPU_MESSAGE_SIZE], *message;
+  char error[REASON_SIZE], *message;
   struct gpu_target_list targets = {0};
   bool only_arithmetic = strcmp(argv[1], "arithmetic") == 0;
   if (!only_arithmetic &&
@@ -75,10 +76,13 @@ int main(int argc, char **argv) {
   if (only_arithmetic)
     printf("%d\n", (int)spirv_arithmetic(LLVMGetNamedFunction(neutral, argv[3])));
 
-  struct gpu_request requests[GPU_MAX_TARGETS];
-  for (unsigned i = 0; i < targets.count; i++)
-    requests[i] = (struct gpu_request){.target = &targets.items[i], .neutral = neutral};
-  workers_finish(workers_start(requests, targets.count));
+  struct gpu_task requests[GPU_MAX_TARGETS];
+  struct task *tasks[GPU_MAX_TARGETS];
+  for (unsigned i = 0; i < targets.count; i++) {
+    requests[i] = gpu_new_task(&targets.items[i], neutral);
+    tasks[i] = &requests[i].task;
+  }
+  workers_run(tasks, targets.count);
   bool all_built = true;
   for (unsigned i = 0; i < targets.count; i++)
     all_built &= deliver(&requests[i], argv[3]);
