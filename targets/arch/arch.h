@@ -30,6 +30,7 @@ struct arch {
   // What marks the targets of indirect branches: a module's flag, or a function's attribute.
   const char *branch_flag, *branch_attribute;
   const char *lone_prefix, *prefix_bytes; // a line of LLVM's that GNU as warns of, and its stand-in
+  bool takes_bytes_as_code;               // elsewhere the assembler marks them as data
   // What stands beside the name of another library's symbol. Each list ends with null.
   const char *marks_before_imports[4], *marks_after_imports[4];
   struct arch_level levels[STENCIL_CPU_LEVELS];

@@ -25,6 +25,7 @@ const struct arch arch_x86_64 = {
     .branch_flag = "cf-protection-branch",
     .lone_prefix = "data16\n",
     .prefix_bytes = "\t.byte 0x66\n",
+    .takes_bytes_as_code = true,
     .marks_after_imports = {"@PLT", "@GOTPCREL"},
     .levels = {{"baseline", "", "", NULL, 16, 16, 'b', false, false},
                {"avx2", "+avx2", AVX2, "x86-64-v3", 32, 4, 'd', true, false},

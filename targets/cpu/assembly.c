@@ -2,6 +2,8 @@
 
 #include "targets/arch/arch.h"
 #include "targets/cpu/dwarf.h"
+#include "targets/cpu/encodings.h"
+#include "targets/ir/bindings.h"
 #include "targets/ir/ir.h"
 
 #include <ctype.h>
@@ -107,7 +109,7 @@ static void write_line(FILE *out, const char *line, const char *end, const char 
 }
 
 char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix,
-                    const char *group) {
+                    const char *group, enum assembly_form form) {
   for (LLVMValueRef at = LLVMGetFirstFunction(module); at; at = LLVMGetNextFunction(at))
     join_group(at, prefix, group);
   for (LLVMValueRef at = LLVMGetFirstGlobal(module); at; at = LLVMGetNextGlobal(at))
@@ -115,6 +117,9 @@ char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const ch
   for (LLVMValueRef at = LLVMGetFirstGlobalIFunc(module); at; at = LLVMGetNextGlobalIFunc(at))
     LLVMSetLinkage(at, LLVMInternalLinkage);
   harden(module);
+  bool encodes = form == ASSEMBLY_QUICK && arch.takes_bytes_as_code;
+  if (encodes)
+    show_encodings(machine);
   LLVMMemoryBufferRef buffer;
   char *message = NULL, *text = NULL;
   if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, LLVMAssemblyFile, &message, &buffer)) {
@@ -123,7 +128,7 @@ char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const ch
   }
 
   size_t size;
-  char *resolved = dwarf_resolve_lines(LLVMGetBufferStart(buffer));
+  char *resolved = (encodes ? encodings_use : dwarf_resolve_lines)(LLVMGetBufferStart(buffer));
   FILE *out = resolved ? open_memstream(&text, &size) : NULL;
   if (out) {
     drop_note(resolved);

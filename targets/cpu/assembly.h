@@ -5,15 +5,19 @@
 #define STENCIL_TARGETS_CPU_ASSEMBLY_H
 
 #include <llvm-c/TargetMachine.h>
-#include <stdbool.h>
 
 // For position-independent code; null if LLVM lacks that target.
 LLVMTargetMachineRef assembly_machine(void);
 
+enum assembly_form {
+  ASSEMBLY_READABLE,
+  ASSEMBLY_QUICK // to assemble, for a module without line tables
+};
+
 // Compiles a module to text, from malloc, that any number of objects of one link may hold: every
 // name it defines starts with `prefix`, and all of it is one COMDAT group. Null on failure.
 char *assembly_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *prefix,
-                    const char *group);
+                    const char *group, enum assembly_form form);
 
 // Unless its name has it.
 void assembly_add_prefix(LLVMValueRef global, const char *prefix);

@@ -217,7 +217,7 @@ static struct product make_assembly(const struct task *base) {
     finish(module, machine);
     char group[strlen(task->prefix) + strlen(task->function) + 1];
     snprintf(group, sizeof group, "%s%s", task->prefix, task->function);
-    product.bytes = assembly_emit(machine, module, task->prefix, group);
+    product.bytes = assembly_emit(machine, module, task->prefix, group, ASSEMBLY_READABLE);
   }
   if (product.bytes) {
     product.outcome = PRODUCT_BUILT;
@@ -245,7 +245,8 @@ void cpu_restore_syntax(LLVMModuleRef module) {
   if (!machine)
     return;
   LLVMModuleRef empty = LLVMModuleCreateWithNameInContext("", LLVMGetModuleContext(module));
-  char *text = assembly_emit(machine, empty, "__stencil_syntax_", "__stencil_syntax_");
+  char *text =
+      assembly_emit(machine, empty, "__stencil_syntax_", "__stencil_syntax_", ASSEMBLY_READABLE);
   if (text)
     assembly_embed(module, text);
   free(text);

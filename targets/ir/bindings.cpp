@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Scalar/Scalarizer.h>
 
 using namespace llvm;
@@ -56,6 +57,11 @@ bool may_know_processor(const char *triple, const char *name) {
   std::unique_ptr<MCSubtargetInfo> facts(target ? target->createMCSubtargetInfo(machine, "", "")
                                                 : nullptr);
   return !facts || facts->isCPUStringValid(name);
+}
+
+void show_encodings(LLVMTargetMachineRef machine) {
+  MCTargetOptions &options = reinterpret_cast<TargetMachine *>(machine)->Options.MCOptions;
+  options.AsmVerbose = options.ShowMCEncoding = true;
 }
 
 int llvm_major(void) {

@@ -1,8 +1,8 @@
-// What the GPU targets need of LLVM, and its C interface lacks.
+// What the targets need of LLVM, and its C interface lacks.
 #ifndef STENCIL_TARGETS_IR_BINDINGS_H
 #define STENCIL_TARGETS_IR_BINDINGS_H
 
-#include <llvm-c/Types.h>
+#include <llvm-c/TargetMachine.h>
 #include <stdbool.h>
 
 #ifdef __cplusplus
@@ -23,6 +23,8 @@ LLVMValueRef build_bytes_of_offset(LLVMBuilderRef builder, LLVMModuleRef module,
 void split_vectors(LLVMValueRef function);
 // False only if LLVM has the back end, and that does not know the processor.
 bool may_know_processor(const char *triple, const char *name);
+// Makes the assembly of a machine give the bytes of each instruction in a comment.
+void show_encodings(LLVMTargetMachineRef machine);
 // Of the LLVM that this is built for.
 int llvm_major(void);
 

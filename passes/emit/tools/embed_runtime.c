@@ -160,7 +160,7 @@ static char *compile(LLVMModuleRef module, int part) {
       make_weak(optional_entry(module, global, part), ir_name(global->value));
   LLVMCantFail(LLVMRunPasses(module, "lto<Oz>", machine, options));
   guard_calls(module, part);
-  return assembly_emit(machine, module, STENCIL_PREFIX, group);
+  return assembly_emit(machine, module, STENCIL_PREFIX, group, ASSEMBLY_QUICK);
 }
 
 static bool write_runtime(FILE *out, const char *path) {
