@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import sys
+from pathlib import Path
 
 import lit.formats
 
@@ -30,6 +31,7 @@ else:
         os.environ.pop(name, None)
 for name in (
     "STENCIL_LLVM",
+    "STENCIL_LIBCLC",
     "HOME",
     "OCL_ICD_VENDORS",
     "POCL_CACHE_DIR",
@@ -38,6 +40,10 @@ for name in (
 ):
     if name in os.environ:
         config.environment[name] = os.environ[name]
+# Debian allows one version of libomp's link library, and any clang can use it.
+if not Path(config.llvm_tools, "../lib/libomp.so").exists():
+    for library in Path("/usr/lib").glob("llvm-*/lib/libomp.so"):
+        config.environment["LIBRARY_PATH"] = str(library.parent)
 
 root, build = shlex.quote(config.source_root), shlex.quote(config.build_root)
 plugin = f"{build}/stencil.so"
@@ -66,6 +72,7 @@ config.substitutions += [
     ("%{on-stand-in}", f"env LD_LIBRARY_PATH={build}/cuda-stand-in STENCIL_DEVICE=cuda"),
     ("%{asan-runtime}", f"-fsanitize=address,undefined {sanitized_runtime('asan')}"),
     ("%{tsan-runtime}", f"-fsanitize=thread {sanitized_runtime('tsan')}"),
+    ("%{and-spirv}", ",spirv" * runs.HAS_SPIRV),
     ("%{llvm}", config.llvm_major),
     ("%{root}", root),
     ("%{build}", build),

@@ -163,6 +163,23 @@ use_second_opencl_device() {
   export SECOND_ICD_VENDORS=$intel_opencl/etc/OpenCL/vendors
 }
 
+# Arguments: a Debian package, and the directory that gets its files.
+unpack_package() {
+  [[ ! -d $2 ]] || return 0
+  say "Unpacking $1 into $2"
+  rm -rf "$2.new" && mkdir "$2.new" &&
+    (cd "$2.new" && apt-get -qq download "$1" 2>/dev/null && dpkg-deb -x ./*.deb . && rm ./*.deb) &&
+    mv "$2.new" "$2"
+}
+
+# Exports STENCIL_LIBCLC where a later libclc, which this LLVM cannot read, has the place of its own.
+use_own_libclc() {
+  local package=libclc-$STENCIL_LLVM
+  [[ -z ${STENCIL_LIBCLC:-} && -z $(unless_displacing "$package") ]] || return 0
+  with_cache_locked unpack_package "$package" "$cache/$package" || return 1
+  export STENCIL_LIBCLC=$cache/$package/usr/lib/clc
+}
+
 # Arguments: a directory, and the packages that the virtual environment there must hold.
 install_python_packages() {
   local home=$1 packages=("${@:2}")

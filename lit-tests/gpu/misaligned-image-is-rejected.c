@@ -13,11 +13,12 @@
 // DEPOT: in k.ptx, __local_depot0 is aligned to 2, but 'st.local.{{.*}}' needs {{4|8|16}}
 // RUN: rm bad/k.ptx
 //
-// RUN: spirv-dis good/*.spv > k.spvasm
+// RUN: %if spirv %{ spirv-dis good/*.spv > k.spvasm %}
 // DEFINE: %{assemble} = spirv-as --target-env spv1.2 -o bad/k.spv -
-// RUN: sed -E 's/Alignment [0-9]+/Alignment 2/' k.spvasm | %{assemble} && %{rejects} SPIRV
+// RUN: %if spirv %{ sed -E 's/Alignment [0-9]+/Alignment 2/' k.spvasm | %{assemble} && \
+// RUN:   %{rejects} SPIRV %}
 // SPIRV: in k.spv, %{{[0-9]+}} is aligned to 2, but '{{.*}}Op{{Load|Store}} {{.*}}' needs {{4|8|16}}
-// RUN: rm bad/k.spv
+// RUN: rm -f bad/k.spv
 //
 // RUN: sed '/addrspace(3) global/s/align 16/align 8/' good/*.gpu.ll > bad/k.ll && %{rejects} TILE
 // TILE: in k.ll, @{{.*}}.tile0 is aligned to 8, but 'store {{.*}}' needs 16

@@ -1,7 +1,7 @@
 // RUN: rm -rf %t && mkdir %t && cp %s %t/app.c
 // DEFINE: %{dump} = %{stencil} -O2 -c %t/app.c -o %t/app.o -fplugin-arg-stencil-dump
 // RUN: %{dump}=%t/new/folder -fplugin-arg-stencil-targets=nvptx:sm_80,amdgpu:gfx942,spirv
-// RUN: ls %t/new/folder | FileCheck %s --match-full-lines
+// RUN: ls %t/new/folder | FileCheck %s --match-full-lines %if spirv %{ --check-prefixes=CHECK,SPIRV %}
 // RUN: cat %t/new/folder/*.txt | FileCheck %s --check-prefix=TEXT
 // RUN: cat %t/new/folder/*.cpu.ll | opt -passes=verify -disable-output
 // RUN: cat %t/new/folder/*.gpu.ll | opt -passes=verify -disable-output
@@ -18,7 +18,7 @@ void clear(int n, float *a) {
 // CHECK-DAG: app.clear.[[#LINE]].3.gpu.ll
 // CHECK-DAG: app.clear.[[#LINE]].3.sm_80.ptx
 // CHECK-DAG: app.clear.[[#LINE]].3.gfx942.hsaco
-// CHECK-DAG: app.clear.[[#LINE]].3.spv
+// SPIRV-DAG: app.clear.[[#LINE]].3.spv
 
 // TEXT: nest in clear on line
 // TEXT: write float of array 0

@@ -6,8 +6,10 @@
 //
 // Without it every target refuses.
 // RUN: sed 's/"stencil-approx"//' %t.named.ll > %t.exact.ll
-// RUN: not %{build-image} nvptx,amdgpu:gfx942,spirv %t.exact.ll %t | FileCheck %s
-// CHECK-COUNT-3: refused: it calls 'sin', whose last bits differ on a GPU; 'approx' allows that
+// RUN: not %{build-image} nvptx,amdgpu:gfx942,spirv %t.exact.ll %t \
+// RUN:   | FileCheck %s %if spirv %{ --check-prefixes=CHECK,SPIRV %}
+// CHECK-COUNT-2: refused: it calls 'sin', whose last bits differ on a GPU; 'approx' allows that
+// SPIRV: spirv: refused: it calls 'sin', whose last bits differ on a GPU; 'approx' allows that
 #define _GNU_SOURCE
 #include <math.h>
 

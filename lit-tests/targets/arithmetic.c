@@ -1,6 +1,7 @@
 // A SPIR-V image records the arithmetic of its final code: 2 for floats, 4 for doubles, and 8 for
 // a float's division or square root. Halves have become floats by then.
 //
+// REQUIRES: spirv
 // DEFINE: %{kernel} =
 // DEFINE: %{try} = %{same-bits} %s %t -D'KERNEL=%{kernel}' -fno-math-errno --targets spirv && \
 // DEFINE:   env ARITHMETIC=1 %{build-image} spirv %t.ll %t | grep -x

@@ -51,12 +51,16 @@ BOTH(FREXP, frexp) BOTH(MODF, modf) BOTH(REMQUO, remquo)
   int name##_classify(T x) {                                                                       \
     return fpclassify(x) | !!isnan(x) << 4 | !!isinf(x) << 5 | !!isnormal(x) << 6 |                \
            !!isfinite(x) << 7 | __builtin_issubnormal(x) << 8 | __builtin_isfpclass(x, 0x28) << 9; \
-  }                                                                                                \
+  }
+#define EXTREMES(T, name)                                                                          \
   T name##_minimum(T x, T y) { return __builtin_elementwise_minimum(x, y); }                       \
   T name##_maximum(T x, T y) { return __builtin_elementwise_maximum(x, y); }
 
 #ifndef NAMED
 BOTH(OPERATORS, real)
+#if __has_builtin(__builtin_elementwise_minimum)
+BOTH(EXTREMES, real)
+#endif
 float narrow(double x) { return x; }
 double widen(float x) { return x; }
 #endif

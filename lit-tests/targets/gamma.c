@@ -1,6 +1,6 @@
 // libclc's gamma functions are hundreds of ULP out, so only an OpenCL driver's are used.
 //
-// RUN: %{same-bits} %s %t --ulps 16 --targets spirv
+// RUN: %{same-bits} %s %t --ulps 16 --targets %if spirv %{ spirv %} %else %{ none %}
 // RUN: not %{build-image} nvptx,amdgpu:gfx942 %t.ll %t | FileCheck %s
 // CHECK-COUNT-2: refused: it calls 'tgamma', which libclc does not compute accurately
 #include <math.h>

@@ -3,7 +3,7 @@
 // RUN: %{same-bits} %s %t --targets nvptx,amdgpu:gfx942
 // RUN: FileCheck %s --check-prefix PTX --input-file %t.sm_50.ptx
 // PTX: mul.hi.u64
-// RUN: not %{build-image} spirv %t.ll %t | FileCheck %s
+// RUN: %if spirv %{ not %{build-image} spirv %t.ll %t | FileCheck %s %}
 // CHECK: spirv: refused: it uses a 128-bit integer
 unsigned long hash(unsigned long a, unsigned long b, unsigned n) {
   unsigned __int128 product = (unsigned __int128)a * b + n;

@@ -197,7 +197,10 @@ static void announce(struct arena *arena, LLVMBuilderRef ir, LLVMValueRef begin,
   EACH (end, ends) {
     build_before(ir, end);
     LLVMValueRef token = LLVMBuildLoad2(ir, LLVMTypeOf(begin), ir_address(store), "");
-    call_if(ir, STENCIL_PREFIX "end", NULL, is_disabled, VALUES(build_to_word(ir, token)));
+    token = build_to_word(ir, token);
+    // LLVM 19 moves this to the region's start, where a breakpoint on its last line would stop.
+    LLVMInstructionSetDebugLoc(token, NULL);
+    call_if(ir, STENCIL_PREFIX "end", NULL, is_disabled, VALUES(token));
   }
 }
 

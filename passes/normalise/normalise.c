@@ -152,6 +152,8 @@ bool normalise(struct nest *nest) {
     }
   }
 
+  branches_chain_shared_tests(nest->arena, nest->builder, nest->body);
+
   // From here on no pass may change a branch.
   cells_hoist_arithmetic(nest);
   bridge_run_passes(nest->body, "early-cse,dce,lcssa");

@@ -2,7 +2,7 @@
 
 #include "passes/support/bridge.h"
 
-enum { MAX_ARM = 8, MAX_NESTING = 32 };
+enum { MAX_ARM = 8, MAX_NESTING = 32, MAX_PATHS = 4096 };
 
 value_list branches_into(struct arena *arena, LLVMBasicBlockRef block) {
   value_list branches = {0};
@@ -106,4 +106,66 @@ void branches_flatten_choices(LLVMBuilderRef builder, LLVMValueRef function) {
         changed |= flatten(builder, terminator_of(block), false);
     bridge_run_passes(function, "instsimplify,simplifycfg");
   }
+}
+
+// The second part of a conjunction, or of a disjunction if `any`; null for any other value.
+static LLVMValueRef second_test(LLVMValueRef value, bool any) {
+  if (!is_integer(value) || bits_of(value) != 1)
+    return NULL;
+  if (opcode_of(value) == (any ? LLVMOr : LLVMAnd))
+    return operand(value, 1);
+  bool joins = opcode_of(value) == LLVMSelect &&
+               operand(value, any ? 1 : 2) == LLVMConstInt(LLVMTypeOf(value), any, false);
+  return joins ? operand(value, any ? 2 : 1) : NULL;
+}
+
+// Returns what is left of `budget` after a visit along every path.
+static int follow_paths(LLVMValueRef value, bool any, int budget) {
+  LLVMValueRef second = budget > 0 ? second_test(value, any) : NULL;
+  return second ? follow_paths(second, any, follow_paths(operand(value, 0), any, budget - 1))
+                : budget;
+}
+
+// The tests keep their order, so that one which guards another against poison still does.
+static LLVMValueRef build_chain(struct arena *arena, LLVMBuilderRef builder, LLVMValueRef whole,
+                                bool any) {
+  struct map seen = {0};
+  value_list waiting = {0};
+  LLVMValueRef chain = NULL, decided = build_truth(builder, any);
+  PUSH(arena, waiting, whole);
+  while (waiting.count) {
+    LLVMValueRef test = waiting.items[--waiting.count], second = second_test(test, any);
+    if (map_get(&seen, test))
+      continue;
+    map_put(arena, &seen, test, test);
+    if (second) {
+      PUSH(arena, waiting, second);
+      PUSH(arena, waiting, operand(test, 0));
+    } else if (chain) {
+      chain = LLVMBuildSelect(builder, chain, any ? decided : test, any ? test : decided, "");
+    } else {
+      chain = test;
+    }
+  }
+  return chain;
+}
+
+static bool is_whole_test(LLVMValueRef value, bool any) {
+  if (second_test(value, any))
+    EACH_USER (user, value)
+      if (!second_test(user, any))
+        return true;
+  return false;
+}
+
+void branches_chain_shared_tests(struct arena *arena, LLVMBuilderRef builder,
+                                 LLVMValueRef function) {
+  EACH_BLOCK (block, function)
+    EACH_INSTRUCTION (test, block) {
+      bool any = is_whole_test(test, true);
+      if ((any || is_whole_test(test, false)) && follow_paths(test, any, MAX_PATHS) == 0) {
+        build_before(builder, test);
+        ir_replace(test, build_chain(arena, builder, test, any));
+      }
+    }
 }

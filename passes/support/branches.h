@@ -28,4 +28,9 @@ void branches_flatten(LLVMBuilderRef builder, LLVMValueRef function);
 // has.
 void branches_flatten_choices(LLVMBuilderRef builder, LLVMValueRef function);
 
+// Rebuilds each conjunction or disjunction whose parts share very many tests as a chain that has
+// each test once. The GVN of LLVM 19 follows every path from a branch to a test.
+void branches_chain_shared_tests(struct arena *arena, LLVMBuilderRef builder,
+                                 LLVMValueRef function);
+
 #endif

@@ -68,12 +68,10 @@ static void guard_division(struct job *job, LLVMValueRef division) {
 }
 
 // Generic chips need version 6. Older releases of ROCm load only version 5: see rt/driver/hsaco.c.
+// An older libclc brings a version of its own.
 static void set_code_object_version(struct job *job) {
-  static const char flag[] = "amdhsa_code_object_version";
-  unsigned version = strstr(job->target->chip->name, "generic") ? 600 : 500;
-  if (!LLVMGetModuleFlag(job->module, flag, strlen(flag)))
-    LLVMAddModuleFlag(job->module, LLVMModuleFlagBehaviorError, flag, strlen(flag),
-                      ir_number(job->context, (int)version));
+  int version = strstr(job->target->chip->name, "generic") ? 600 : 500;
+  set_module_flag(job->module, "amdhsa_code_object_version", ir_number(job->context, version));
 }
 
 static bool prepare(struct job *job) {
@@ -110,6 +108,7 @@ const struct backend amdgpu_backend = {
     .max_table_bytes = 1 << 20,
     .max_instructions = 5000,
     .libclc = "amdgcn-amd-amdhsa.bc",
+    .older_libclc = "amdgcn--amdhsa.bc",
     .atomic_scope = "agent",
     .local_id = "llvm.amdgcn.workitem.id.",
     .group_id = "llvm.amdgcn.workgroup.id.",

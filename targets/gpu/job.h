@@ -37,6 +37,7 @@ struct backend {
   uint64_t max_tile_bytes, max_table_bytes;
   size_t max_instructions;  // about a second of compile time for each chip
   const char *libclc;       // the file that has OpenCL's functions; null if the driver has them
+  const char *older_libclc; // its name in older releases, if that differs
   const char *atomic_scope; // LLVM's name for all groups of one device
   // Each is an intrinsic, less the letter of the axis, or a function of OpenCL that takes the axis.
   const char *local_id, *group_id;

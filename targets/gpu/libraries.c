@@ -125,8 +125,10 @@ static LLVMModuleRef declare_needs(struct job *job) {
 
 // Returns, as bitcode, the part of libclc that defines `needs`; null if the job fails.
 static LLVMMemoryBufferRef extract_from_libclc(struct job *job, LLVMModuleRef needs) {
-  const char *file = job->backend->libclc;
+  const char *file = job->backend->libclc, *older = job->backend->older_libclc;
   LLVMMemoryBufferRef bitcode = find_libclc(file);
+  if (!bitcode && older && (bitcode = find_libclc(older)))
+    file = older;
   if (bitcode && ir_link_needed(needs, bitcode))
     return LLVMWriteBitcodeToMemoryBuffer(needs);
   job->image.outcome = PRODUCT_BUILT; // LLVM's own complaint does not name the file

@@ -22,6 +22,10 @@ void remove_function_attributes(LLVMValueRef function) {
   unwrapped->setAttributes(unwrapped->getAttributes().removeFnAttributes(unwrapped->getContext()));
 }
 
+void set_module_flag(LLVMModuleRef module, const char *name, LLVMMetadataRef value) {
+  unwrap(module)->setModuleFlag(Module::Error, name, unwrap(value));
+}
+
 const char *called_intrinsic(LLVMValueRef instruction) {
   auto *call = dyn_cast<CallBase>(unwrap(instruction));
   // The names are in a table, each followed by a zero.

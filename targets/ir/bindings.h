@@ -13,6 +13,8 @@ extern "C" {
 void clear_fast_math_flags(LLVMValueRef instruction);
 // Removes what a function says of the machine and the options that it was compiled for.
 void remove_function_attributes(LLVMValueRef function);
+// Adds the flag, or replaces its value.
+void set_module_flag(LLVMModuleRef module, const char *name, LLVMMetadataRef value);
 // The intrinsic that an instruction calls, without its types: "llvm.abs". For any other, "".
 const char *called_intrinsic(LLVMValueRef instruction);
 unsigned count_instructions(LLVMValueRef function);

@@ -7,7 +7,7 @@
 // RUN: %{stand-in} -D__HIP_PLATFORM_AMD__ %S/Inputs/hip.c -o libamdhip64.so.7
 // RUN: %{stand-in} %S/Inputs/opencl.c -o libOpenCL.so.1
 // RUN: %{with-drivers} %s %{root}/rt/{gpu/device,gpu/vendors,base/ranks,base/reserve}.c -o test
-// RUN: %{spirv} %S/Inputs/kernels.cl -o k.spv
+// RUN: %if spirv %{ %{spirv} %S/Inputs/kernels.cl -o k.spv %}
 // DEFINE: %{run} = env LD_LIBRARY_PATH=%t TIMED=1
 //
 // RUN: %{run} ./test sm_50 2 | FileCheck %s --check-prefixes=CUDA,TWICE
@@ -20,13 +20,13 @@
 // HIP: hipModuleUnload
 // HIP: hipHostUnregister
 // HIP: hipStreamDestroy
-// RUN: %{run} ./test k.spv 2 | FileCheck %s --check-prefixes=OPENCL,TWICE
+// RUN: %if spirv %{ %{run} ./test k.spv 2 | FileCheck %s --check-prefixes=OPENCL,TWICE %}
 // OPENCL: clEnqueueUnmapMemObject
 // RUN: %if pocl %{ env ASAN_OPTIONS=detect_leaks=0 ./test k.spv 2 | \
 // RUN:   FileCheck %s --check-prefix=TWICE %}
 // TWICE-COUNT-2: closed after working
 //
-// RUN: for image in sm_50 gfx942 k.spv; do \
+// RUN: for image in sm_50 gfx942 %if spirv %{ k.spv %}; do \
 // RUN:   %{run} FAIL_COMMAND=20 ./test $image 1 | grep -x 'closed after a fault' || exit; done
 
 #include "Inputs/deferred.h"

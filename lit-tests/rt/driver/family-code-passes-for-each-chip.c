@@ -4,8 +4,8 @@
 // RUN: clang -fsanitize=address,undefined -I%{root} %s %{root}/rt/driver/hsaco.c -o relabel
 // RUN: echo 'void clear(int *p, int n) { _Pragma("stencil") while (n--) p[n] = 0; }' > k.c
 // DEFINE: %{label} = llvm-readelf --file-header - | grep -E 'ABI|Flags'
-// RUN: for family in "9-4 942 950" "10-3 1030 1031 1032 1033 1034 1035 1036" \
-// RUN:   "11 1100 1101 1102 1103 1150 1151 1152 1153" "12 1200 1201"; do \
+// RUN: for family in "10-3 1030 1031 1032 1033 1034 1035 1036" "12 1200 1201" \
+// RUN:   %if clang-20-or-later %{ "9-4 942 950" "11 1100 1101 1102 1103 1150 1151 1152 1153" %}; do \
 // RUN:   set -- $family; generic=gfx$1-generic member=0; shift; \
 // RUN:   %{stencil} -O2 -c k.c -fplugin-arg-stencil-dump=. \
 // RUN:     -fplugin-arg-stencil-targets=$(printf 'amdgpu:gfx%%s,' $@)amdgpu:$generic || exit; \
@@ -16,7 +16,7 @@
 // RUN:   done; \
 // RUN:   not ./relabel *.$generic.hsaco $# || exit; \
 // RUN: done
-// RUN: not ./relabel *.gfx942.hsaco 0
+// RUN: not ./relabel *.gfx1030.hsaco 0
 
 #include "rt/driver/hsaco.h"
 

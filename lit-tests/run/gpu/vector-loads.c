@@ -2,7 +2,7 @@
 // a dense row are vectors, also inside a clamped picture.
 // RUN: %{compare} %s --targets spirv:amd
 // RUN: rm -rf %t && %{stencil} -O2 -c %s -o %t.o -fplugin-arg-stencil-targets=nvptx -fplugin-arg-stencil-dump=%t
-// RUN: grep -lE 'ld.global(.nc)?.v(4.b32|2.b64)' %t/*[0-9].sm_50.ptx | count 4
+// RUN: grep -lE 'ld.global(.nc)?.v(4.[bu]32|2.[bu]64)' %t/*[0-9].sm_50.ptx | count 4
 #include "../Inputs/case.h"
 #define WINDOW(name, type) \
   KERNEL void name(int n, int m, int pitch, const type *in, type *out) { \

@@ -1,6 +1,6 @@
 """Builds one kernel for each case of a test, and prints what each target says of it.
 
-refusals.py BUILD_IMAGE TEST PREFIX
+refusals.py BUILD_IMAGE TEST PREFIX TARGETS
 
 A case starts with "case NAME". Its lines that start with "@", "declare" or "define" are put at the
 top level; its other indented lines are the kernel's body. Targets that agree share one line.
@@ -20,14 +20,14 @@ define void @kernel(ptr addrspace(1) %p, i64 %n) "stencil-group-size"="8,1,1" "s
 {top}
 """
 
-tool, test, prefix = sys.argv[1:]
+tool, test, prefix, targets = sys.argv[1:]
 for name, text in re.findall(r"^case (\S+)\n((?:  .*\n)*)", Path(test).read_text(), re.MULTILINE):
     lines = text.splitlines()
     top = [line for line in lines if re.match("  (@|declare|define)", line)]
     body = [line for line in lines if line not in top]
     path = f"{prefix}.{name}.ll"
     Path(path).write_text(KERNEL.format(body="\n".join(body), top="\n".join(top)))
-    command = [tool, "nvptx,amdgpu:gfx942,spirv", path, prefix]
+    command = [tool, targets, path, prefix]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode not in (0, 1) or result.stderr:
         sys.exit(f"{name} ended with {result.returncode}: {result.stderr}")

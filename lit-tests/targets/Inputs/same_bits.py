@@ -14,6 +14,8 @@ from pathlib import Path
 
 from images import build, run
 
+from scripts.runs import HAS_SPIRV
+
 # Where each type lies in run-kernel's `struct operand`. Integers are first.
 OPERAND_SIZE = 24
 OFFSETS = {"double": 8, "float": 16, "half": 20}
@@ -57,7 +59,8 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     for name in ("tools", "source", "prefix"):
         parser.add_argument(name)
-    parser.add_argument("--targets", default="nvptx,amdgpu:gfx90a,amdgpu:gfx12-generic,spirv")
+    targets = "nvptx,amdgpu:gfx90a,amdgpu:gfx12-generic" + ",spirv" * HAS_SPIRV
+    parser.add_argument("--targets", default=targets)
     parser.add_argument("--ulps", type=int, default=0, help="use approx, with this tolerance")
     options, flags = parser.parse_known_args()
     prefix = options.prefix

@@ -19,13 +19,15 @@ int __wrap_clock_gettime(clockid_t which, struct timespec *time) {
 struct simulation {
   struct stencil_site variable;
   struct stencil_nest nest;
+  struct stencil_loop no_loops[1];
 };
 
 static const struct stencil_nest *new_nest(int64_t leeway) {
   static struct simulation all[16];
   static int count;
   struct simulation *own = &all[count++];
-  own->nest = (struct stencil_nest){.variable = &own->variable, .leeway = leeway};
+  own->nest =
+      (struct stencil_nest){.variable = &own->variable, .loops = own->no_loops, .leeway = leeway};
   return &own->nest;
 }
 
