@@ -4,12 +4,11 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
-from tempfile import mkdtemp
 
 from bench.baseline import baseline
+from bench.compile_time import compile_time
 from bench.gpu_counts import gpu_counts
-from bench.harness import EXAMPLES, KERNELS, OPENMP, OURS, PLAIN, POLLY, SERIAL, BenchError, Harness
+from bench.harness import EXAMPLES, KERNELS, OPENMP, OURS, PLAIN, POLLY, SERIAL, Harness
 from bench.images import borders, filters
 from bench.mpi import mpi
 from bench.placement import placement
@@ -65,29 +64,6 @@ def memory(harness: Harness) -> Iterator[Result]:
         yield Result(f"peak of {source.name}", peak, " MB", at_most=1.05 * base_peak + 8)
 
 
-def compile_time(harness: Harness) -> Iterator[Result]:
-    added = {}
-    for source in sorted(EXAMPLES.glob("*.c")):
-        dump = Path(mkdtemp(dir=harness.scratch))
-        output = dump / "example.o"
-        harness.compile(OURS, source, output, "-c", f"-fplugin-arg-stencil-dump={dump}")
-        nests = len(list(dump.glob("*.txt")))
-        if not nests:
-            raise BenchError(f"the plugin found no nest in {source.name}")
-        rounds = [
-            [harness.compile(build, source, output, "-c") for build in (PLAIN, OURS)]
-            for _ in range(min(harness.repetitions, 2))
-        ]
-        plain, ours = map(min, zip(*rounds, strict=True))
-        added[source.name] = (ours - plain) / nests
-        print(
-            f"  {source.name:<20}{plain:8.2f} s plain{ours:8.2f} s with the plugin"
-            f"{added[source.name]:8.2f} s a nest, for {nests}"
-        )
-    worst = max(added, key=added.__getitem__)
-    yield Result(f"most added for a nest, in {worst}", added[worst], " s", at_most=1.0)
-
-
 def solver(name: str, arguments: tuple[int, ...], nests: int, harness: Harness) -> Iterator[Result]:
     print(f"  examples/{name}.c", *arguments)
     builds = [PLAIN, SERIAL, *OPENMP, POLLY, OURS]
@@ -136,7 +112,7 @@ BENCHMARKS = {
     "sweep": Benchmark(sweep, "one 9-point sweep over a grid far larger than cache, beside a copy"),
     "tiny": Benchmark(tiny, "a 24 x 24 grid swept a million times under STENCIL_DEVICE=auto"),
     "memory": Benchmark(memory, "peak resident memory, within 5% + 8 MB of the plain build's"),
-    "compile": Benchmark(compile_time, "compile time added for each nest, with default targets"),
+    "compile": Benchmark(compile_time, "compile time added for each nest, and for more inner loops"),
     "pressure": Benchmark(partial(solver, "pressure", (130, 50), 2), "19-point pressure solver"),
     "lbm": Benchmark(partial(solver, "lbm", (1000, 250, 120), 2), "D2Q9 lattice Boltzmann steps"),
     "multigrid": Benchmark(partial(solver, "multigrid", (11, 8), 4), "red-black V-cycles in 2-D"),
