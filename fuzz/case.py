@@ -8,8 +8,10 @@ from fuzz.choices import Choices, Tree
 from fuzz.generate.process import Process
 from fuzz.generate.program import Program, generate
 from scripts import aarch64
+from scripts.runs import LLVM
 
-AMD_CHIPS = ["gfx90a", "gfx9-4-generic", "gfx10-3-generic", "gfx11-generic", "gfx12-generic"]
+MI300 = "gfx9-4-generic" if int(LLVM) >= 20 else "gfx942"
+AMD_CHIPS = ["gfx90a", MI300, "gfx10-3-generic", "gfx11-generic", "gfx12-generic"]
 Variables = dict[str, str]
 ON_GPU = {"STENCIL_THREADS": "2", "STENCIL_STEP_WORK": "1"}  # which has small grids fused
 

@@ -71,6 +71,7 @@ static bool remove_calls(struct nest *nest) {
   traps_mark(nest);
   inline_mark_asserts(nest);
   cold_paths_cut_calls(nest);
+  bridge_remove_unreachable_blocks(nest->body); // there, a value may be made of itself
   find_counts(nest);
   forget_overwritten_vectors(nest);
   simplify(nest);

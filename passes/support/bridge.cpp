@@ -252,7 +252,8 @@ bool bridge_is_static_variable(LLVMValueRef variable) {
 }
 
 LLVMValueRef bridge_underlying_object(LLVMValueRef pointer) {
-  return wrap(getUnderlyingObject(unwrap(pointer), /*MaxLookup=*/0));
+  // In a block that cannot be reached, the steps may go round in a circle.
+  return wrap(getUnderlyingObject(unwrap(pointer), /*MaxLookup=*/1 << 16));
 }
 
 LLVMValueRef bridge_build_offset(LLVMBuilderRef builder, LLVMValueRef element) {

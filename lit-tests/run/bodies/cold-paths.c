@@ -21,6 +21,16 @@ static float limited(float v, int i, int j) {
 PRINTS(never_prints) /* parallel */
 PRINTS(prints) /* serial: line [0-9]+ */
 
+// The path has a loop of its own, which walks a pointer.
+KERNEL void clears_on_error(int n, float *b, const float *a, char *log) {
+#pragma stencil
+  for (int i = 0; i < n; i++) { /* parallel */
+    if (a[i] > 100)
+      for (char *at = log; getchar() != EOF; at++) *at = ' ';
+    b[i] += a[i];
+  }
+}
+
 #define RETURNS(name) KERNEL int name(int n, int m, float *b, const float *a) { int count = 0; \
   _Pragma("stencil") for (int i = 0; i < n; i++) \
     for (int j = 0; j < m; j++) { \
@@ -207,5 +217,6 @@ int main(void) {
   scale(n * m, b, good, (float *)(intptr_t)opaque(0));
   rows_without_columns(n * m, opaque(0), b, good);
   AFTER(reports_progress(n, m, b), b, n * m);
+  AFTER(clears_on_error(n * m, b, good, NULL), b, n * m);
   exits(n * m, b, bad);
 }

@@ -56,6 +56,10 @@ static bool deliver(const struct gpu_task *request, const char *prefix) {
 int main(int argc, char **argv) {
   if (argc != 4)
     die("usage: build-image TARGETS KERNEL.ll PREFIX");
+  LLVMInitializeAllTargetInfos();
+  LLVMInitializeAllTargets();
+  LLVMInitializeAllTargetMCs();
+  LLVMInitializeAllAsmPrinters();
   char error[REASON_SIZE], *message;
   struct gpu_target_list targets = {0};
   bool only_arithmetic = strcmp(argv[1], "arithmetic") == 0;
@@ -63,10 +67,6 @@ int main(int argc, char **argv) {
       !target_list_parse(strcmp(argv[1], "default") == 0 ? NULL : argv[1], &targets, error))
     die(error);
 
-  LLVMInitializeAllTargetInfos();
-  LLVMInitializeAllTargets();
-  LLVMInitializeAllTargetMCs();
-  LLVMInitializeAllAsmPrinters();
   LLVMContextRef context = LLVMContextCreate();
   LLVMMemoryBufferRef text;
   LLVMModuleRef neutral;
