@@ -1,7 +1,7 @@
 #include "passes/emit/site.h"
 
-#include "passes/describe/slice.h"
 #include "passes/emit/verify_calls.h"
+#include "passes/emit/work.h"
 #include "passes/host/deliveries.h"
 #include "passes/host/effects.h"
 #include "passes/host/host.h"
@@ -13,10 +13,6 @@
 #include "passes/support/bridge.h"
 
 #include <errno.h>
-
-// A count times the work of an iteration cannot overflow if both are at most this.
-#define MOST_WORK ((int64_t)1 << 31)
-enum { LONG_ROW = 256 };
 
 struct launcher {
   struct evaluator evaluator; // first, for its callbacks
@@ -125,42 +121,6 @@ static void skip_if_errors_differ(struct launcher *launcher) {
           STENCIL_MIXED_ERRORS);
 }
 
-// The count of a loop that is never reached may be anything: under `if (m > 1)`, an unsigned m - 1.
-static LLVMValueRef count_of(struct launcher *launcher, const struct loop *loop) {
-  LLVMBuilderRef ir = launcher->ir;
-  LLVMValueRef count = value_of(launcher, loop->count), zero = build_word(ir, 0);
-  condition_list guards = slice_conditions(launcher->nest, loop->preheader);
-  EACH (guard, guards)
-    if (nest_is_invariant(launcher->nest, guard.value)) {
-      LLVMValueRef test = LLVMBuildFreeze(ir, value_of(launcher, guard.value), "");
-      count = LLVMBuildSelect(ir, test, guard.holds ? count : zero, guard.holds ? zero : count, "");
-    }
-  return LLVMBuildFreeze(ir, count, "");
-}
-
-static LLVMValueRef at_most(LLVMBuilderRef ir, LLVMValueRef value) {
-  return build_intrinsic(ir, "llvm.umin", VALUES(value, build_word(ir, MOST_WORK)));
-}
-
-static LLVMValueRef build_work(struct launcher *launcher, const struct loop *loop) {
-  LLVMBuilderRef ir = launcher->ir;
-  LLVMValueRef iteration = build_word(ir, loop->cost);
-  EACH (child, launcher->nest->loops)
-    if (child->parent == loop)
-      iteration = at_most(ir, build_op(ir, LLVMAdd, iteration, build_work(launcher, child)));
-  // A loop whose count varies is most often a row of a triangle or of one colour.
-  const struct loop *like = loop->count && !loop->rectangular ? nest_root(launcher->nest) : loop;
-  LLVMValueRef count =
-      like->rectangular ? count_of(launcher, like) : build_word(ir, STENCIL_GUESSED_COUNT);
-  if (like != loop)
-    count = build_op_constant(ir, LLVMAdd, build_op_constant(ir, LLVMLShr, count, 1), 1);
-  // One from a table may be a row of a sparse matrix. The check corrects this guess.
-  if (like != loop && loop->count_probe != STENCIL_NONE &&
-      slice_of(launcher->nest, loop->count).reads_memory)
-    count = build_intrinsic(ir, "llvm.umin", VALUES(count, build_word(ir, LONG_ROW)));
-  return build_op(ir, LLVMMul, at_most(ir, count), iteration);
-}
-
 LLVMValueRef site_load_setting(LLVMBuilderRef ir, const char *name) {
   LLVMValueRef variable = LLVMGetNamedGlobal(build_module(ir), name);
   if (!variable)
@@ -175,10 +135,11 @@ static LLVMValueRef build_early_returns(struct launcher *launcher) {
   if (nest->clauses->condition)
     skip_if(launcher, LLVMBuildIsNull(ir, clause_parameter(launcher, 0), ""), STENCIL_IF_FALSE);
   for (; launcher->entered < nest->band; launcher->entered++) {
-    LLVMValueRef count = count_of(launcher, nest->loops.items[launcher->entered]);
+    LLVMValueRef count =
+        work_build_count(&launcher->evaluator, nest->loops.items[launcher->entered]);
     skip_if(launcher, build_compare(ir, LLVMIntSLE, count, build_word(ir, 0)), STENCIL_EMPTY);
   }
-  LLVMValueRef work = build_work(launcher, nest_root(nest));
+  LLVMValueRef work = work_build(&launcher->evaluator);
   if (!nest->clauses->device)
     return_if_tiny(launcher, work);
   return work;
@@ -188,7 +149,7 @@ static void store_words(struct launcher *launcher, const struct words *words) {
   const struct nest *nest = launcher->nest;
   EACH (word, words->items) {
     LLVMValueRef value =
-        word.loop    ? count_of(launcher, word.loop)
+        word.loop    ? work_build_count(&launcher->evaluator, word.loop)
         : word.value ? value_of(launcher, word.value)
                      : form_build(launcher->ir, word.form, copier_callback, &launcher->evaluator);
     build_store_value(launcher->ir, LLVMBuildFreeze(launcher->ir, value, ""), launcher->words,

@@ -163,16 +163,17 @@ static int64_t largest_count(const struct summary *summary, const struct box *bo
   return low < 0 || high > LARGEST ? INT64_MAX : (int64_t)high;
 }
 
-// The site takes a count that varies for half the outermost, as in a triangle.
+// As the site does, this takes a count that varies for half the outermost, or half its own longest.
 PART(inspection) static int64_t count_work(const struct launch *launch, int index) {
   const struct stencil_loop *loops = launch->nest->loops;
   int64_t iteration = loops[index].cost;
   for (int child = index + 1; child < launch->nest->loop_count; child++)
     iteration += loops[child].parent == index ? min64(count_work(launch, child), INT32_MAX) : 0;
-  int64_t count = loops[index].probe != STENCIL_NONE
-                      ? min64(launch->counts[index], launch->counts[0] / 2 + 1)
-                  : loops[index].count != STENCIL_NONE ? launch->counts[index]
-                                                       : STENCIL_GUESSED_COUNT;
+  int64_t count =
+      loops[index].probe != STENCIL_NONE
+          ? min64(launch->counts[index], max64(launch->counts[0], launch->counts[index]) / 2 + 1)
+      : loops[index].count != STENCIL_NONE ? launch->counts[index]
+                                           : STENCIL_GUESSED_COUNT;
   return min64(count, INT32_MAX) * min64(iteration, INT32_MAX);
 }
 

@@ -4,6 +4,12 @@
 #include <complex.h>
 #include <stdbool.h>
 
+#ifdef __aarch64__
+typedef long double quad;
+#else
+typedef __float128 quad;
+#endif
+
 #define RUN(type, expression) { \
     type *a = allocate(n * m * sizeof *a), *b = allocate(n * m * sizeof *b); \
     for (int i = 0; i < n * m; i++) a[i] = (type)(long)(noise() * 120 - 100) / (type)3; \
@@ -27,7 +33,7 @@ int main(void) {
   RUN(_BitInt(24), north * west - here) /* threads */
   RUN(_Float16, north * west + here / 7) /* threads */
   RUN(long double, north * west + here / 7) /* threads */
-  RUN(__float128, north * west + here / 7) /* threads */
+  RUN(quad, north * west + here / 7) /* threads */
   RUN(float complex, (north + I * west) * (here - I)) /* parallel */
   RUN(double complex, conj(north + I) / (west + I * here + 0.1) + cabs(here)) /* threads */
 }
