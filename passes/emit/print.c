@@ -4,6 +4,7 @@
 #include "passes/plan/borders.h"
 #include "passes/plan/lanes.h"
 #include "passes/plan/shape_sizes.h"
+#include "passes/plan/widening.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -183,11 +184,28 @@ static const char *print_shapes(struct nest *nest, const char *before, const cha
   return text;
 }
 
+// The bytes from lane to lane of each access.
+static const char *print_widening(struct nest *nest, const struct widening *widening) {
+  const char *text = arena_print(
+      nest->arena, "  widened%s, %d presumptions, steps:", widening->has_masks ? " with masks" : "",
+      nest->plan->borders->presumptions.count);
+  EACH (access, nest->accesses) {
+    const struct wide_access *plan = &widening->accesses[access_at];
+    APPEND(nest->arena, text, " %s",
+           widening_of(widening, access->instruction)->spread == SPREAD_NONE ? "none"
+           : plan->looked_up.count ? "any"
+                                   : print_form(nest, plan->step));
+  }
+  return APPEND(nest->arena, text, "\n");
+}
+
 const char *print_plan(struct nest *nest) {
   const char *text = "  order:";
   for (int place = 0; place < nest->grid; place++)
     APPEND(nest->arena, text, " i%d", nest->plan->order[place]);
   APPEND(nest->arena, text, "%s\n", nest->plan->bypassing ? "\n  may stream its store" : "");
+  if (nest->plan->lanes->widening)
+    APPEND(nest->arena, text, "%s", print_widening(nest, nest->plan->lanes->widening));
   if (nest->plan->why_no_gpu)
     return APPEND(nest->arena, text, "  no GPU kernel: %s\n", nest->plan->why_no_gpu);
   APPEND(nest->arena, text, "%s", print_shapes(nest, "  GPU: ", "\n"));

@@ -3,6 +3,7 @@
 #include "passes/plan/borders.h"
 
 #include "passes/describe/slice.h"
+#include "passes/plan/sizes.h"
 
 enum { STEEPEST = 1 << 16, SHORTEST_PERIOD = 64, MAX_RECURSION = 100, MOST_STOPS = 400 };
 
@@ -19,6 +20,7 @@ struct finder {
   int depth; // of the row
   struct map motions, committed;
   struct sample middle;
+  struct sample *long_row; // if not null, its choices are the presumed ones
   bool has_strips;
   struct borders borders;
 };
@@ -49,6 +51,12 @@ static struct motion choose(struct finder *finder, LLVMValueRef value, int first
       best.chosen = i;
     }
   }
+  for (int i = first; finder->long_row && i < end; i++)
+    if (made_up_value(finder->long_row, operand(value, i)) ==
+        made_up_value(finder->long_row, value)) {
+      best = motion_of(finder, operand(value, i), depth);
+      best.chosen = i;
+    }
   best.chosen = alike ? STENCIL_NONE : best.chosen;
   best.bends = true;
   return best;
@@ -76,6 +84,13 @@ static uint64_t level_of(struct finder *finder, LLVMValueRef value, int *budget)
   struct motion motion = motion_of(finder, value, 0);
   if (motion.chosen != STENCIL_NONE)
     return level_of(finder, operand(value, motion.chosen), budget);
+  if (is_extreme(value)) {
+    int64_t arms[3] = {(int64_t)level_of(finder, operand(value, 0), budget),
+                       (int64_t)level_of(finder, operand(value, 1), budget)};
+    uint64_t level;
+    made_up_compute(value, arms, &level);
+    return level;
+  }
   if (!LLVMIsABinaryOperator(value) && !LLVMIsACastInst(value) && !ir_calls(value, "llvm.abs"))
     return (uint64_t)made_up_value(&finder->middle, value);
   uint64_t a = level_of(finder, operand(value, 0), budget);
@@ -314,7 +329,7 @@ static void commit(struct finder *finder, LLVMValueRef value) {
     stop_before_wrap(finder, first, opcode == LLVMSExt);
   else if (is_extreme(value))
     commit_extreme(finder, value, motion.chosen);
-  else if (ir_calls(value, "llvm.abs"))
+  else if (ir_calls(value, "llvm.abs") && motion.slope)
     keep_order(finder, first, NULL,
                motion.slope == slope_of(finder, first) ? LLVMIntSGE : LLVMIntSLE);
   else if ((opcode == LLVMSRem || opcode == LLVMURem || opcode == LLVMAnd) && motion.slope)
@@ -378,18 +393,11 @@ static bool is_loop_test(LLVMValueRef test) {
   return opcode_of(test) == LLVMICmp && form_is_counter(operand(test, 0));
 }
 
-// Adds the inputs and the cells that a value follows from.
-static void add_inputs(struct nest *nest, LLVMValueRef value, value_list *inputs,
-                       struct map *seen) {
-  if (is_plain_constant(value) || form_is_counter(value) || map_get(seen, value))
-    return;
-  map_put(nest->arena, seen, value, value);
-  if (!opcode_of(value) || ir_calls(value, CELL_MARKER)) {
-    PUSH(nest->arena, *inputs, value);
-    return;
-  }
-  for (int i = 0; i < LLVMGetNumOperands(value) - (opcode_of(value) == LLVMCall); i++)
-    add_inputs(nest, operand(value, i), inputs, seen);
+// A test of the place within a window, as for a disc, is the same all along the row.
+static bool may_turn(struct finder *finder, LLVMValueRef test) {
+  return moves(finder, test) && !is_loop_test(test) &&
+         (opcode_of(test) != LLVMICmp ||
+          slope_of(finder, operand(test, 0)) != slope_of(finder, operand(test, 1)));
 }
 
 // Whether a test holds only in a strip along an edge, as `x < width` and `x >= n - width` do. A
@@ -407,8 +415,8 @@ static bool marks_strip(struct finder *finder, struct condition test) {
   int depth = mask >> finder->depth & 1 ? finder->depth : __builtin_ctz(mask);
   value_list sizes = {0}, bounds = {0};
   struct map of_test = {0};
-  add_inputs(nest, nest->loops.items[depth]->count, &sizes, &(struct map){0});
-  add_inputs(nest, test.value, &bounds, &of_test);
+  sizes_add_inputs(nest, nest->loops.items[depth]->count, &sizes, &(struct map){0});
+  sizes_add_inputs(nest, test.value, &bounds, &of_test);
   struct sample sample = borders_sample(nest);
   sample.point++;
   if (!sizes.count) {
@@ -432,7 +440,7 @@ static void presume_guards(struct finder *finder) {
     condition_list guards = slice_conditions(nest, block_of(access->instruction));
     EACH (guard, guards) {
       if (!motion_of(finder, guard.value, 0).is_line || !slice_of(nest, guard.value).mask ||
-          (has_inner_loops(finder) && (!moves(finder, guard.value) || is_loop_test(guard.value))))
+          (has_inner_loops(finder) && !may_turn(finder, guard.value)))
         continue;
       if (!map_get(&votes, guard.value)) {
         map_put(nest->arena, &votes, guard.value, NEW(nest->arena, int));
@@ -471,8 +479,8 @@ static bool turns_everywhere(const struct finder *finder, const struct loop *inn
   struct nest *nest = finder->nest;
   value_list sizes = {0};
   struct map of_inner = {0};
-  add_inputs(nest, nest->loops.items[finder->depth]->count, &sizes, &(struct map){0});
-  add_inputs(nest, inner->count, &(value_list){0}, &of_inner);
+  sizes_add_inputs(nest, nest->loops.items[finder->depth]->count, &sizes, &(struct map){0});
+  sizes_add_inputs(nest, inner->count, &(value_list){0}, &of_inner);
   bool is_long = is_small_constant(inner->count) ? constant_of(inner->count) >= SHORTEST_PERIOD
                                                  : sizes.count > 0;
   EACH (size, sizes)
@@ -481,6 +489,28 @@ static bool turns_everywhere(const struct finder *finder, const struct loop *inn
   EACH (stop, finder->borders.stops)
     mask |= (stop.a ? slice_of(nest, stop.a).mask : 0) | (stop.b ? slice_of(nest, stop.b).mask : 0);
   return is_long && mask >> inner->depth & 1;
+}
+
+// Where a loop starts at the row's counter, its count is also a line if it is clipped to nothing.
+static bool is_presumed_empty(struct finder *finder, const struct loop *loop) {
+  return moves(finder, loop->count) && !level_of(finder, loop->count, &(int){MAX_RECURSION});
+}
+
+// The bounds of a window may be clipped, as in `k < min(x + 1, taps)`. There the interior has the
+// arm that stands still. It is believed if the window then keeps its size.
+static void follow_clipped_windows(struct finder *finder) {
+  struct nest *nest = finder->nest;
+  struct finder *other = NEW(nest->arena, struct finder);
+  *other = *finder;
+  *(other->long_row = NEW(nest->arena, struct sample)) = sizes_sample_long_row(nest, finder->depth);
+  bool is_clipped = false, is_steady = true;
+  EACH (loop, nest->loops)
+    if (loop->depth >= nest->band) {
+      struct motion motion = motion_of(other, loop->count, 0);
+      is_clipped |= motion.bends;
+      is_steady &= motion.is_line && !motion.slope && !is_presumed_empty(other, loop);
+    }
+  finder->long_row = is_clipped && is_steady ? other->long_row : NULL;
 }
 
 struct borders *borders_find(struct nest *nest) {
@@ -494,6 +524,8 @@ struct borders *borders_find(struct nest *nest) {
   struct finder *finder = NEW(nest->arena, struct finder);
   *finder = (struct finder){
       .nest = nest, .depth = nest->plan->order[nest->band - 1], .middle = borders_sample(nest)};
+  if (has_inner_loops(finder))
+    follow_clipped_windows(finder);
   EACH (access, nest->accesses)
     EACH (term, access->split.terms)
       if (access->address && term.value)
@@ -507,6 +539,7 @@ struct borders *borders_find(struct nest *nest) {
   if (gains)
     steady_tests(finder);
   EACH (loop, nest->loops)
-    gains &= loop->depth < nest->band || !turns_everywhere(finder, loop);
+    gains &= loop->depth < nest->band ||
+             !(turns_everywhere(finder, loop) || is_presumed_empty(finder, loop));
   return gains && finder->borders.stops.count <= MOST_STOPS ? &finder->borders : NULL;
 }

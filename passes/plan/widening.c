@@ -103,6 +103,19 @@ static bool is_steady(const struct borders *borders, LLVMValueRef value) {
   return false;
 }
 
+// Whether its terms take back what its stride adds, as in `weight[u - x]` for `u` from `x` on.
+static bool stands_still(const struct planner *planner, const struct access *load) {
+  struct nest *nest = planner->nest;
+  const struct form *step = load->split.strides[planner->depth];
+  EACH (term, load->split.terms) {
+    const struct line *line = borders_line(nest->plan->borders, term.value);
+    if (spread_of(planner, term.value) > (line ? SPREAD_POSITION : SPREAD_NONE))
+      return false;
+    step = line ? form_add(&nest->forms, step, line->slope, term.factor) : step;
+  }
+  return is_zero(step);
+}
+
 static enum spread find_spread(const struct planner *planner, LLVMValueRef value) {
   struct nest *nest = planner->nest;
   const struct borders *borders = nest->plan->borders;
@@ -117,6 +130,8 @@ static enum spread find_spread(const struct planner *planner, LLVMValueRef value
   if (nest->loops.count == nest->band &&
       (borders_line(borders, value) || is_steady(borders, value)))
     return is_steady(borders, value) ? SPREAD_NONE : SPREAD_POSITION;
+  if (access && !access->is_write && access->address && stands_still(planner, access))
+    return SPREAD_NONE;
   if (errors_is_source(nest, value) || (opcode_of(value) == LLVMPHI && fork->collects) ||
       (access &&
        (access->is_write || (access->address && !is_zero(access->split.strides[planner->depth])))))

@@ -197,19 +197,58 @@ static void add_results(const struct widener *widener) {
   cpu_mark_loop(build_loop_end(ir, lane), NULL, SCALAR, 1);
 }
 
+static void build_instructions(struct widener *widener, const struct fork *fork) {
+  EACH_INSTRUCTION (value, fork->block)
+    if (map_get(&widener->nest->needed, value) && !LLVMIsATerminatorInst(value))
+      build_instruction(widener, fork, value);
+}
+
+// Whether it heads a loop whose only test is of its count.
+static bool is_plain_loop(const struct widener *widener, const struct fork *header) {
+  const struct loop *loop = header->loop;
+  EACH (fork, widener->plan->forks.all)
+    if (fork != header && loop_contains(loop, fork->loop) && (fork->test || fork->loop != loop))
+      return false;
+  return loop->count && !loop->breaks && widening_of(widener->plan, loop->count)->is_wanted;
+}
+
+// The iterations that all the lanes make need no mask of their own, which each would wait for.
+static void build_common_iterations(struct widener *widener, const struct fork *header) {
+  LLVMBuilderRef ir = widener->ir;
+  LLVMValueRef counts = wide_vector(widener, header->loop->count);
+  counts = wide_select(widener, counts, LLVMConstAllOnes(LLVMTypeOf(counts)));
+  LLVMValueRef fewest = build_intrinsic(ir, "llvm.vector.reduce.umin", VALUES(counts));
+  LLVMBasicBlockRef done =
+      build_if(ir, build_compare(ir, LLVMIntSGT, fewest, build_word(ir, 0)), "common");
+  struct built_loop loop = build_loop(ir, build_word(ir, 0), fewest, 1);
+  const struct fork *fork = header;
+  do {
+    build_instructions(widener, fork);
+    if (fork != header)
+      build_edge(widener, fork, 0);
+  } while ((fork = fork->targets[0]) != header);
+  mark_repeat(build_loop_end(ir, loop));
+  build_fall_into(ir, done);
+}
+
 // A block and all below it. `mask` is its parent's, and `after` is where the lanes go on.
 static void build_tree(struct widener *widener, const struct fork *fork, LLVMValueRef mask,
                        LLVMBasicBlockRef after) {
   LLVMBuilderRef ir = widener->ir;
   const struct block_state *state = state_of(widener, fork);
-  if (fork->narrows && fork->heads_loop) {
-    LLVMBasicBlockRef again = build_block(ir, "again");
-    LLVMPositionBuilderAtEnd(ir, again);
-    mark_repeat(LLVMBuildCondBr(ir, build_any(widener, build_load_variable(ir, state->lanes)),
-                                state->entry, after));
-    after = again;
-  }
   LLVMPositionBuilderAtEnd(ir, state->entry);
+  if (fork->narrows && fork->heads_loop) {
+    widener->mask = mask;
+    if (is_plain_loop(widener, fork))
+      build_common_iterations(widener, fork);
+    LLVMBasicBlockRef top = build_block(ir, "top"), again = build_block(ir, "again");
+    LLVMBuildBr(ir, top);
+    LLVMPositionBuilderAtEnd(ir, again);
+    mark_repeat(
+        LLVMBuildCondBr(ir, build_any(widener, build_load_variable(ir, state->lanes)), top, after));
+    after = again;
+    LLVMPositionBuilderAtEnd(ir, top);
+  }
   mask = fork->narrows ? build_load_variable(ir, state->lanes) : mask;
   if (fork->narrows && fork->heads_loop) {
     LLVMBuildStore(ir, LLVMConstNull(mask_type(widener)), state->lanes);
@@ -219,9 +258,7 @@ static void build_tree(struct widener *widener, const struct fork *fork, LLVMVal
     LLVMPositionBuilderAtEnd(ir, some);
   }
   widener->mask = mask;
-  EACH_INSTRUCTION (value, fork->block)
-    if (map_get(&widener->nest->needed, value) && !LLVMIsATerminatorInst(value))
-      build_instruction(widener, fork, value);
+  build_instructions(widener, fork);
   if (!fork->targets[0] && widener->nest->results.count && !widener->builder->drops)
     add_results(widener);
   for (const struct fork *child = fork->first_child; child; child = child->next_sibling)
