@@ -88,7 +88,7 @@ static struct unit *add_unit(struct searcher *searcher, LLVMValueRef function, c
 // An inner loop may well be sequential by nature; then the obstacle of the loop around it says
 // more.
 static bool is_about_order(struct refusal refusal) {
-  return strstr("dependence carried-value uncounted early-exit too-large inner-clauses",
+  return strstr("dependence carried-value uncounted early-exit too-large inner-clauses layers",
                 refusal.name);
 }
 

@@ -6,6 +6,7 @@
 #include "passes/describe/dependence.h"
 #include "passes/describe/foresight.h"
 #include "passes/describe/join_stores.h"
+#include "passes/describe/layers.h"
 #include "passes/describe/needed.h"
 #include "passes/describe/privates.h"
 #include "passes/describe/probes.h"
@@ -300,7 +301,7 @@ bool describe(struct nest *nest) {
   probes_add_counts(nest);
   if (!foresight_check(nest) || !results_find(nest) || !probes_add_hazards(nest) ||
       !find_parallelism(nest) || !results_check_serial(nest) || !foresight_check_updates(nest) ||
-      !probes_add_accesses(nest))
+      !probes_add_accesses(nest) || !layers_check(nest))
     return nest->wavefront = false;
   results_finish(nest);
   add_consequences(nest);

@@ -2,8 +2,8 @@
 // or the branch with more accesses. The kernel tests the guesses, and a wrong one costs only speed.
 #include "passes/plan/borders.h"
 
+#include "passes/describe/sizes.h"
 #include "passes/describe/slice.h"
-#include "passes/plan/sizes.h"
 
 enum { STEEPEST = 1 << 16, SHORTEST_PERIOD = 64, MAX_RECURSION = 100, MOST_STOPS = 400 };
 

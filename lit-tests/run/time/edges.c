@@ -19,6 +19,36 @@ KERNEL void walls(int n, int m, double *b, double *a) {
     SWAP(a, b);
   }
 }
+static void wide_sweep(int n, int m, int layers, double *b, const double *a) {
+  for (int i = layers; i < n - layers; i++) /* tiled */
+    for (int j = layers; j < m - layers; j++) b[i * m + j] = 0.5 * (a[(i - layers) * m + j - layers] + a[(i + layers) * m + j + layers]);
+}
+KERNEL void layers_of_walls(int n, int m, int layers, double *b, double *a) {
+#pragma stencil
+  for (int t = 0; t < STEPS; t++) {
+    for (int g = 0; g < layers; g++) {
+      for (int i = 0; i < n; i++) a[i * m + g] = a[i * m + 2 * layers - 1 - g], a[i * m + m - 1 - g] = 0; /* tiled */
+      for (int j = 0; j < m; j++) a[g * m + j] = -a[(2 * layers - 1 - g) * m + j]; /* tiled */
+    }
+    for (int g = 0; g < layers; g++) {
+      for (int j = 0; j < m; j++) a[g * m + j] *= 0.5; /* tiled */
+      for (int j = 0; j < m; j++) a[(n - 1 - g) * m + j] = a[(n - 1 - layers) * m + j]; /* tiled */
+    }
+    wide_sweep(n, m, layers, b, a);
+    SWAP(a, b);
+  }
+}
+// These are rows, though the stores mirror each other.
+KERNEL void halves(int n, int m, double *b, double *a) {
+#pragma stencil
+  for (int t = 0; t < STEPS; t++) {
+    for (int i = 0; i < n / 2; i++) { /* parallel */
+      for (int j = 0; j < m; j++) b[i * m + j] = a[i * m + j] + 1;
+      for (int j = 0; j < m; j++) b[(n - 1 - i) * m + j] = a[i * m + j] - 1;
+    }
+    SWAP(a, b);
+  }
+}
 KERNEL void periodic_halo(int n, int m, double *b, double *a) {
 #pragma stencil
   for (int t = 0; t < STEPS; t++) {
@@ -74,6 +104,8 @@ int main(void) {
   int n = opaque(100), m = opaque(70), size = n * m;
   double *a = doubles(size), *b = doubles(size);
   AFTER(walls(n, m, b, a), a, size);
+  AFTER(layers_of_walls(n, m, opaque(2), b, a), a, size);
+  AFTER(halves(n, m, b, a), a, size);
   AFTER(periodic_halo(n, m, b, a), a, size);
   AFTER(guarded(n, m, b, a), a, size);
   AFTER(clamped(n, m, b, a), a, size);

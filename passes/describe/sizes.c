@@ -1,4 +1,4 @@
-#include "passes/plan/sizes.h"
+#include "passes/describe/sizes.h"
 
 enum { WINDOW = 5, LONG_ROW = 64 };
 
@@ -20,6 +20,12 @@ static struct sample with_one_large(struct nest *nest, value_list inputs, LLVMVa
     if (input != large && is_integer(input))
       made_up_give(&sample, input, WINDOW);
   return sample;
+}
+
+struct sample sizes_sample_short(struct nest *nest, LLVMValueRef count) {
+  value_list inputs = {0};
+  sizes_add_inputs(nest, count, &inputs, &(struct map){0});
+  return with_one_large(nest, inputs, NULL);
 }
 
 // Of several, as in `signal + filter - 1`, it is most often the first.
