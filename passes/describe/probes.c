@@ -265,14 +265,33 @@ static void bound_by_object(struct nest *nest, struct access *access) {
         .probe = STENCIL_NONE});
 }
 
-// One guard for each set of tests that share counters.
-static void add_guards(struct nest *nest, struct access *access) {
-  condition_list all = slice_conditions(nest, block_of(access->instruction)), left = {0};
+// A test of the place within a window, as for its centre or a disc, would join the tests of the
+// rows and of the columns into a guard over all points. `bounded` has the counters of those.
+static bool only_shapes_window(struct nest *nest, struct condition test, uint32_t bounded) {
+  uint32_t inner = slice_of(nest, test.value).mask >> nest->band;
+  return __builtin_popcount(inner) > 1 &&
+         (opcode_of(test.value) != LLVMICmp || !(inner & ~(bounded >> nest->band)));
+}
+
+static condition_list find_guarding_tests(struct nest *nest, const struct access *access) {
+  condition_list all = slice_conditions(nest, block_of(access->instruction)), fit = {0}, kept = {0};
+  uint32_t bounded = 0;
   EACH (condition, all) {
     struct slice slice = slice_of(nest, condition.value);
-    if (slice.inspectable && !slice.reads_memory && !is_count_test(nest, condition.value))
-      PUSH(nest->arena, left, condition);
+    if (!slice.inspectable || slice.reads_memory || is_count_test(nest, condition.value))
+      continue;
+    PUSH(nest->arena, fit, condition);
+    bounded |= __builtin_popcount(slice.mask >> nest->band) == 1 ? slice.mask : 0;
   }
+  EACH (condition, fit)
+    if (access->array->is_written || !only_shapes_window(nest, condition, bounded))
+      PUSH(nest->arena, kept, condition);
+  return kept;
+}
+
+// One guard for each set of tests that share counters.
+static void add_guards(struct nest *nest, struct access *access) {
+  condition_list left = find_guarding_tests(nest, access);
   while (left.count && access->guards.count < STENCIL_MAX_GUARDS &&
          nest->probes.count < ENOUGH_GUARDS) {
     uint32_t mask = slice_of(nest, left.items[0].value).mask;

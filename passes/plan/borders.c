@@ -516,9 +516,8 @@ static void follow_clipped_windows(struct finder *finder) {
 struct borders *borders_find(struct nest *nest) {
   if (nest->wavefront || nest->is_long)
     return NULL;
-  EACH (loop, nest->loops) // interior.c goes through one chain of inner loops
-    if (loop->depth != loop_at || !loop->count || loop->breaks ||
-        !slice_of(nest, loop->count).inspectable ||
+  EACH (loop, nest->loops) // interior.c goes through the inner loops
+    if (!loop->count || loop->breaks || !slice_of(nest, loop->count).inspectable ||
         (loop->depth >= nest->band && slice_of(nest, loop->count).reads_memory))
       return NULL;
   struct finder *finder = NEW(nest->arena, struct finder);

@@ -9,6 +9,7 @@
 #include "rt/legality/conflict.h"
 #include "rt/legality/covers.h"
 #include "rt/legality/key.h"
+#include "rt/legality/overhangs.h"
 #include "rt/legality/pivots.h"
 #include "rt/legality/triangles.h"
 
@@ -206,6 +207,11 @@ static bool check_views(struct launch *launch, struct key *key) {
         return legal;
     }
     signals_hold();
+    legal = overhangs_cut(launch) && check_roughly(launch);
+  }
+  if (!legal) {
+    launch->skew = 0;
+    launch->reason[0] = 0;
     build_views(launch, VIEW_TIGHT);
     legal = check_tightly(launch) || check_pivots(launch);
   }

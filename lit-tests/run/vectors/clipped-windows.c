@@ -43,6 +43,19 @@ FILTER(symmetric, n, (int k = MAX(0, i - t); k <= MIN(n - 1, i + t); k++), h[abs
 // CHECK-NEXT: widened, [[#PLAIN]] presumptions
 FILTER(disc, n, (int k = MAX(0, i - t); k <= MIN(n - 1, i + t); k++) if ((k - i) * (k - i) < t), x[k]) /* vectors */
 
+// Two loops in turn, of which either may be the longer.
+// CHECK-LABEL: nest in in_turn
+// CHECK-NEXT: widened, {{.*}} steps: 4 4 4
+KERNEL void in_turn(int n, int t, int r, float *y, const float *x) {
+#pragma stencil
+  for (int i = 0; i < n; i++) { /* vectors */
+    float mean = 0, spread = 0;
+    for (int k = 0; k < t; k++) mean += x[MAX(i - k, 0)];
+    for (int k = 0; k < r; k++) spread += mean - x[MIN(i + k, n - 1)];
+    y[i] = spread;
+  }
+}
+
 // These counts differ from lane to lane, and some are zero.
 // CHECK-LABEL: nest in lags
 // CHECK-NEXT: widened with masks
@@ -66,6 +79,7 @@ int main(void) {
 #define TRY(name, weights) AFTER(name(n, t, y, x, weights), y, n + t);
       TRY(causal, h) TRY(ahead, h) TRY(centred, wide) TRY(full_by_taps, h) TRY(full_by_samples, h)
       TRY(square, wide) TRY(symmetric, wide) TRY(disc, h)
+      AFTER(in_turn(n, t, n % 23, y, x), y, n);
       AFTER(lags(n, t, y, floats(t), h), y, n);
       int *depth = indices(n, 4);
       for (int i = 0; i < n; i++) depth[i] += t % 7 - 1;

@@ -15,10 +15,24 @@ struct measurer {
   const LLVMValueRef *counters;
 };
 
+// The inner loops of one depth are gone through together, and a shorter one waits at its end.
+static LLVMValueRef counter_of(struct measurer *measurer, const struct loop *loop) {
+  struct nest *nest = measurer->evaluator.nest;
+  LLVMBuilderRef ir = nest->builder;
+  LLVMValueRef counter = measurer->counters[loop->depth];
+  if (nest->loops.items[nest->loops.count - 1]->depth == nest->loops.count - 1 ||
+      loop->depth < nest->band)
+    return counter;
+  LLVMValueRef count =
+      LLVMBuildFreeze(ir, copier_value(&measurer->evaluator.copier, loop->count), "");
+  LLVMValueRef last = build_intrinsic(ir, "llvm.usub.sat", VALUES(count, build_word(ir, 1)));
+  return build_intrinsic(ir, "llvm.umin", VALUES(counter, last));
+}
+
 static LLVMValueRef give(struct evaluator *evaluator, LLVMValueRef value) {
-  const struct measurer *measurer = (struct measurer *)evaluator;
+  struct measurer *measurer = (struct measurer *)evaluator;
   if (form_is_counter(value))
-    return measurer->counters[nest_loop_of(evaluator->nest, block_of(value))->depth];
+    return counter_of(measurer, nest_loop_of(evaluator->nest, block_of(value)));
   return nest_is_invariant(evaluator->nest, value) ? copier_value(&measurer->point->copier, value)
                                                    : NULL;
 }
@@ -132,16 +146,21 @@ static struct stretch measure(struct point_builder *point, const LLVMValueRef *c
   return stretch;
 }
 
-// What holds in every iteration of the loop at this depth and of those inside it.
+// What holds in every iteration of the loops at this depth and of those inside them.
 static struct stretch measure_within(struct point_builder *point, LLVMValueRef *counters,
                                      LLVMValueRef most, int depth) {
   struct nest *nest = point->nest;
   LLVMBuilderRef ir = nest->builder;
-  if (depth == nest->loops.count || !nest->plan->borders->stops.count)
-    return measure(point, counters, most);
   struct measurer measurer = {.evaluator = {.given = give}, .point = point, .counters = counters};
   evaluator_start(&measurer.evaluator, nest);
-  LLVMValueRef count = value_of(&measurer, nest->loops.items[depth]->count);
+  LLVMValueRef count = NULL;
+  EACH (inner, nest->loops)
+    if (inner->depth == depth && nest->plan->borders->stops.count) {
+      LLVMValueRef own = value_of(&measurer, inner->count);
+      count = count ? build_intrinsic(ir, "llvm.umax", VALUES(count, own)) : own;
+    }
+  if (!count)
+    return measure(point, counters, most);
   LLVMBasicBlockRef before = LLVMGetInsertBlock(ir);
   struct built_loop loop = build_loop(ir, build_word(ir, 0), count, 1);
   LLVMValueRef length = LLVMBuildPhi(ir, build_word_type(ir), "length");
