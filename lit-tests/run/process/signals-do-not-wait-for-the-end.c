@@ -1,5 +1,7 @@
 // Each of these loops would take hours. A signal ends it, by its default action or by a handler
 // that finds some first points done and no others; or a cancellation does.
+// qemu 7.2 fails when a forked child starts a thread.
+// UNSUPPORTED: aarch64
 // RUN: %{compare} %s --targets none
 #include "../Inputs/case.h"
 #include <pthread.h>

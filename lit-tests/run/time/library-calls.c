@@ -1,4 +1,6 @@
 // Calls of the C library wait only for the bytes that they touch.
+// qemu has a thread of its own, which might read the pipe.
+// UNSUPPORTED: aarch64
 // RUN: %{compare} %s
 // RUN: %{compare} %s -O0
 // RUN: %{compare} %s -D_FORTIFY_SOURCE=2 -no-pie -fno-pie
