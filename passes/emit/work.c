@@ -93,14 +93,15 @@ static LLVMValueRef at_most(LLVMBuilderRef ir, LLVMValueRef value, int64_t limit
 }
 
 // A loop whose count varies is most often a row of a triangle or of one colour, and so half as long
-// as the outermost. A few long parts of an array show in the first of them.
+// as the outermost. A few long parts of an array show in the first of them. The check corrects
+// this guess.
 static LLVMValueRef guess_count(struct evaluator *site, const struct loop *loop,
                                 LLVMValueRef first_count) {
   LLVMBuilderRef ir = site->copier.builder;
   const struct loop *root = nest_root(site->nest);
   LLVMValueRef whole =
       root->rectangular ? work_build_count(site, root) : build_word(ir, STENCIL_GUESSED_COUNT);
-  // One from a table may be a row of a sparse matrix. The check corrects this guess.
+  // One from a table may be a row of a sparse matrix.
   if (loop->count_probe != STENCIL_NONE && slice_of(site->nest, loop->count).reads_memory)
     whole = at_most(ir, whole, 2 * LONG_ROW - 2);
   if (first_count)

@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { RUN_LENGTH = 512, MAX_SEGMENTS = 128 };
+enum { CALL_NANOSECONDS = 20, BOX_NANOSECONDS = 80 }; // and one for each value
 
 // Walks a box in runs of points along the deepest loop of a probe.
 struct scan {
@@ -59,6 +60,13 @@ static bool scan_next(struct scan *scan) {
   scan->launch->listed += scan->count;
   scan->launch->nest->inspect(&scan->launch->inspection, scan->probe, scan->count, scan->values);
   return true;
+}
+
+static bool can_afford_scan(struct launch *launch, int probe, const struct box *box) {
+  uint32_t mask = launch->nest->probes[probe].mask;
+  int64_t calls = box_size(box, mask ? mask & ~(1u << mask_deepest(mask)) : 0);
+  return launch_spend(launch, CALL_NANOSECONDS * min64(calls, INT32_MAX) +
+                                  min64(box_size(box, mask), INT64_MAX >> 24));
 }
 
 // Wraps, as addresses do.
@@ -116,6 +124,8 @@ static bool fit_plane(struct launch *launch, int probe, const struct box *box,
 }
 
 struct summary inspect_summary(struct launch *launch, int probe, const struct box *box) {
+  if (!can_afford_scan(launch, probe, box))
+    return (struct summary){.known = true, .low = -INT64_MAX, .high = INT64_MAX};
   struct summary summary = {.known = true, .low = INT64_MAX, .high = INT64_MIN};
   summary.affine = fit_plane(launch, probe, box, &summary);
   if (summary.affine)
@@ -288,7 +298,11 @@ __attribute__((noinline)) static bool search_points(struct launch *launch, int p
   for (scan_start(&scan, launch, probe, box); scan_next(&scan);) {
     struct span present = {0, -1, 0};
     for (int64_t i = 0; i < scan.count; i++)
-      if (scan.values[i] != STENCIL_ABSENT)
+      if (scan.values[i] == STENCIL_ABSENT)
+        continue;
+      else if (present.step && i == present.last + present.step)
+        present.last = i;
+      else
         span_include(&present, i);
     if (present.first > present.last)
       continue;
@@ -314,19 +328,23 @@ static bool search(struct launch *launch, int probe, struct box box, struct find
   struct stencil_survey survey = ask(launch, probe, &box, STENCIL_ASK_BOUNDS);
   if (survey.high == STENCIL_ABSENT)
     return false;
-  if (survey.is_everywhere) {
+  bool is_few = box_size(&box, launch->nest->probes[probe].mask) <= FEW_POINTS;
+  if (!survey.is_everywhere && !is_few && !survey.narrows && !found) {
+    struct summary all = inspect_extremes(launch, probe, &box);
+    if (all.known)
+      return !all.empty;
+  }
+  bool lists = is_few || !survey.narrows;
+  if (survey.is_everywhere || !launch_spend(launch, BOX_NANOSECONDS) ||
+      (lists && !can_afford_scan(launch, probe, &box))) {
     for (int depth = 0; depth < box.depth; depth++)
       box.spans[depth].step = 1;
     if (found)
       include_box(found, &box);
     return !found;
   }
-  if (box_size(&box, launch->nest->probes[probe].mask) <= FEW_POINTS)
+  if (lists)
     return search_points(launch, probe, &box, found);
-  if (!survey.narrows) {
-    struct summary all = found ? (struct summary){0} : inspect_extremes(launch, probe, &box);
-    return all.known ? !all.empty : search_points(launch, probe, &box, found);
-  }
   struct span *span = span_to_cut(launch, probe, &box), whole = *span;
   span->last = whole.first + (whole.last - whole.first) / 2;
   if (search(launch, probe, box, found))

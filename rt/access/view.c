@@ -112,6 +112,7 @@ static void summarise_some(void *context, int thread) {
   (void)thread;
   struct survey *survey = context;
   struct launch own = *survey->launch; // for its counters and its cache of pages
+  own.allowance = 0;
   for (int probe; (probe = atomic_fetch_add(&survey->next, 1)) < own.nest->probe_count;)
     if (survey->loops[probe] != STENCIL_NONE) {
       struct box box = view_whole_box(&own, survey->loops[probe]);
@@ -140,7 +141,7 @@ void view_summarise_terms(struct launch *launch) {
       probes++;
     }
   int64_t threads = min64(min64(settings.threads, probes), values / THREAD_VALUES);
-  if (threads < 2)
+  if (threads < 2 || !launch_spend(launch, values / threads))
     return;
   threads_run((int)threads, summarise_some, &(struct survey){.launch = launch, .loops = loops});
   launch->listed += values;
@@ -180,7 +181,7 @@ PART(inspection) static int64_t count_work(const struct launch *launch, int inde
 bool view_count_loops(struct launch *launch) {
   for (int index = 0; index < launch->nest->loop_count; index++)
     launch->counts[index] = 1; // for the view of a load that gives its own loop's count
-  bool has_table = false;
+  bool varies = false;
   for (int index = 0; index < launch->nest->loop_count; index++) {
     const struct stencil_loop *loop = &launch->nest->loops[index];
     int64_t count = 1; // no address depends on the counter of a loop without a count
@@ -193,9 +194,9 @@ bool view_count_loops(struct launch *launch) {
     if (count < 0 || count > (loop->guarded ? LONGEST_GUARDED : LARGEST))
       return launch_refuse(launch, "a loop's count is too large to check");
     launch->counts[index] = count;
-    has_table |= loop->probe != STENCIL_NONE && launch->nest->probes[loop->probe].source_count;
+    varies |= loop->probe != STENCIL_NONE;
   }
-  if (has_table)
+  if (varies)
     launch->work = count_work(launch, 0);
   return true;
 }

@@ -31,7 +31,7 @@ struct view {
 // every probe that can help, and a quick one those that cost little beside the launch.
 enum precision { VIEW_ROUGH, VIEW_QUICK, VIEW_TIGHT };
 
-// Fills in launch->counts, and corrects its work if some are from tables. Fails if a loop is too
+// Fills in launch->counts, and corrects its work if some vary. Fails if a loop is too
 // long to reckon with.
 bool view_count_loops(struct launch *launch);
 

@@ -215,6 +215,8 @@ static int64_t check_and_run(struct launch *launch, const char *clause, const vo
   bool is_timed = settings.report || attempt.timed;
   int64_t started = is_timed ? report_own_nanoseconds() : 0, began = trace_clock();
   bool is_legal = device && may_launch(launch, device, frame);
+  if (launch->is_put_off)
+    attempt.timed = NULL;
   attempt.check_nanoseconds = launch->check_nanoseconds =
       is_timed ? report_own_nanoseconds() - started : 0;
   int64_t outcome = STENCIL_DONE;

@@ -1,15 +1,21 @@
 // Each access is cut into rows. Memory is cut into granules of about a written row's length, and
 // the written rows are hashed by the granules that they touch. So each row finds in constant time
 // the written ones whose hulls meet its own, and only for those pairs are views built and compared.
+//
+// In loops that are blocked by hand, only the last blocks differ from the rest. So *coarse* rows are
+// tried first: along each loop of the band, the last iteration is one and all others are one.
 #include "rt/legality/by_rows.h"
 
 #include "rt/access/inspect.h"
+#include "rt/base/clock.h"
 #include "rt/base/ranges.h"
 #include "rt/legality/conflict.h"
+#include "rt/legality/overhangs.h"
 
 #include <stdlib.h>
 
 enum { MAX_ROWS = 1 << 25, KEPT_VIEWS = 1 << 14, FREE_STEPS = 1 << 26, STEPS_PER_ROW = 32 };
+enum { ROW_NANOSECONDS = 10, VIEW_NANOSECONDS = 100, PAIR_NANOSECONDS = 120 };
 
 struct row {
   struct range hull; // empty if the access skips the row
@@ -18,6 +24,7 @@ struct row {
 
 struct search {
   struct launch *launch;
+  bool is_coarse;
   struct row *rows; // the written ones, and then those of one read
   int64_t written, steps_left;
   struct range hull; // of the written ones
@@ -37,10 +44,15 @@ struct search {
 uint32_t rows_mask(const struct launch *launch, const struct view *view) {
   const struct stencil_nest *nest = launch->nest;
   const struct stencil_access *access = view->access;
-  uint32_t mask = 0;
-  for (int i = 0; i < access->term_count; i++)
-    if (access->terms[i].probe != STENCIL_NONE && (view->spread_count || view->wild))
-      mask |= nest->probes[access->terms[i].probe].mask;
+  uint32_t mask = 0, table = 0;
+  for (const struct stencil_term *term = access->terms; term < access->terms + access->term_count;
+       term++)
+    if (term->probe != STENCIL_NONE && (view->spread_count || view->wild))
+      *(term->is_row ? &table : &mask) |= nest->probes[term->probe].mask;
+  // Where within its row a read lies does not matter, if no write may come near.
+  if (table && view_has(view, STENCIL_FROZEN) && !view_has(view, STENCIL_WRITE))
+    return table == (1u << view->box.depth) - 1 ? table >> 1 : table;
+  mask |= table;
   for (int i = 0; i < access->guard_count; i++)
     if (__builtin_popcount(nest->probes[access->guards[i]].mask) > 1)
       mask |= nest->probes[access->guards[i]].mask;
@@ -52,25 +64,38 @@ uint32_t rows_mask(const struct launch *launch, const struct view *view) {
   return mask == all ? all >> 1 : mask;
 }
 
-static int64_t count_rows(const struct launch *launch, int access) {
-  const struct view *view = &launch->views[access];
-  return min64(box_size(&view->box, rows_mask(launch, view)), MAX_ROWS + 1);
+static uint32_t cut_mask(const struct search *search, const struct view *view) {
+  return rows_mask(search->launch, view) &
+         (search->is_coarse ? (1u << search->launch->nest->band) - 1 : ~0u);
 }
 
-static void build_row(struct view *row, struct launch *launch, int access, int64_t number) {
-  const struct view *whole = &launch->views[access];
-  uint32_t mask = rows_mask(launch, whole);
+static int64_t count_rows(const struct search *search, int access) {
+  const struct view *view = &search->launch->views[access];
+  uint32_t mask = cut_mask(search, view);
+  return search->is_coarse ? 1 << __builtin_popcount(mask)
+                           : min64(box_size(&view->box, mask), MAX_ROWS + 1);
+}
+
+static void build_row(struct view *row, const struct search *search, int access, int64_t number) {
+  const struct view *whole = &search->launch->views[access];
+  uint32_t mask = cut_mask(search, whole);
   struct box box = whole->box;
   for (int depth = box.depth - 1; depth >= 0; depth--) {
     struct span *span = &box.spans[depth];
     span->step = 1;
     if (!mask_has(mask, depth))
       continue;
-    int64_t count = span->last - span->first + 1;
-    span->first = span->last = span->first + number % count;
+    int64_t count = search->is_coarse ? 2 : span->last - span->first + 1;
+    if (!search->is_coarse)
+      span->first = span->last = span->first + number % count;
+    else if (number % count)
+      span->first = span->last;
+    else
+      span->last--;
     number /= count;
   }
-  view_build(row, launch, whole->access, &box, VIEW_TIGHT);
+  launch_spend(search->launch, VIEW_NANOSECONDS);
+  view_build(row, search->launch, whole->access, &box, VIEW_TIGHT);
 }
 
 // The term that places the rows, if they differ in nothing else.
@@ -100,9 +125,10 @@ static const struct stencil_term *find_placing_term(const struct launch *launch,
 }
 
 // Fails if a row conflicts with itself. Rows that are alike need only one view between them.
-static bool list_rows(struct launch *launch, int access, struct row *rows, int64_t count) {
+static bool list_rows(const struct search *search, int access, struct row *rows, int64_t count) {
+  struct launch *launch = search->launch;
   const struct view *whole = &launch->views[access];
-  const struct stencil_term *term = find_placing_term(launch, whole);
+  const struct stencil_term *term = search->is_coarse ? NULL : find_placing_term(launch, whole);
   // The values wait in the end of the list, which the rows reach only after they have been read.
   int64_t *values = (int64_t *)(rows + count) - count, known = STENCIL_ABSENT;
   if (term)
@@ -113,7 +139,9 @@ static bool list_rows(struct launch *launch, int access, struct row *rows, int64
     if (value != STENCIL_ABSENT && known != STENCIL_ABSENT) {
       shift = (value - known) * launch->words[term->factor];
     } else {
-      build_row(&view, launch, access, i);
+      build_row(&view, search, access, i);
+      if (!launch_spend(launch, 0))
+        return false;
       if (!view.empty && conflict_between(launch, &view, &view))
         return conflict_refuse(launch, &view, &view);
       known = value;
@@ -136,7 +164,7 @@ static bool refuse_for_memory(struct launch *launch) {
 static const struct view *written_view(struct search *search, int64_t index) {
   struct kept_view *kept = &search->kept[index % KEPT_VIEWS];
   if (kept->row != index + 1)
-    build_row(&kept->view, search->launch, search->rows[index].access, search->rows[index].number);
+    build_row(&kept->view, search, search->rows[index].access, search->rows[index].number);
   kept->row = index + 1;
   return &kept->view;
 }
@@ -155,6 +183,7 @@ static bool visit(struct search *search, int64_t index) {
     uint32_t *head = &search->heads[granule & (search->buckets - 1)];
     for (uint32_t at = *head; at; at = search->links[at].next) {
       search->steps_left--;
+      launch_spend(search->launch, 2);
       struct range other = search->rows[search->links[at].row].hull;
       int64_t start = max64(low, other.low);
       // Two rows may share many granules, and are compared in the first.
@@ -162,12 +191,14 @@ static bool visit(struct search *search, int64_t index) {
           ((start >> search->shift) ^ granule) & (search->buckets - 1))
         continue;
       if (!view.access)
-        build_row(&view, search->launch, row->access, row->number);
+        build_row(&view, search, row->access, row->number);
       const struct view *write = written_view(search, search->links[at].row);
-      if (conflict_between(search->launch, write, &view))
+      if (!launch_spend(search->launch, PAIR_NANOSECONDS) ||
+          (conflict_between(search->launch, write, &view) &&
+           !overhangs_cut_one(search->launch, &view, write)))
         return conflict_refuse(search->launch, write, &view);
     }
-    if (--search->steps_left < 0)
+    if (--search->steps_left < 0 || !launch_spend(search->launch, 0))
       return refuse_as_too_many(search->launch);
     if (index < search->written) {
       search->links[++search->link_count] = (struct link){(uint32_t)index, *head};
@@ -208,8 +239,8 @@ static bool search_rows(struct search *search, const bool *suspects) {
     for (int access = 0; access < launch->nest->access_count; access++) {
       if (!suspects[access] || view_has(&launch->views[access], STENCIL_WRITE) != writes)
         continue;
-      int64_t count = count_rows(launch, access);
-      if (!list_rows(launch, access, search->rows + listed, count) ||
+      int64_t count = count_rows(search, access);
+      if (!list_rows(search, access, search->rows + listed, count) ||
           (!writes && !visit_all(search, listed, count)))
         return false;
       listed += writes ? count : 0;
@@ -220,11 +251,11 @@ static bool search_rows(struct search *search, const bool *suspects) {
   return true;
 }
 
-bool rows_check(struct launch *launch, const bool *suspects) {
-  struct search search = {.launch = launch, .hull = {INT64_MAX, INT64_MIN}};
+static bool check(struct launch *launch, const bool *suspects, bool is_coarse) {
+  struct search search = {.launch = launch, .is_coarse = is_coarse, .hull = {INT64_MAX, INT64_MIN}};
   int64_t total = 0, most_read = 0;
   for (int access = 0; access < launch->nest->access_count; access++) {
-    int64_t count = suspects[access] ? count_rows(launch, access) : 0;
+    int64_t count = suspects[access] ? count_rows(&search, access) : 0;
     total += count;
     if (view_has(&launch->views[access], STENCIL_WRITE))
       search.written += count;
@@ -233,6 +264,8 @@ bool rows_check(struct launch *launch, const bool *suspects) {
   }
   if (search.written == 0 || search.written + most_read > MAX_ROWS)
     return search.written == 0 || refuse_as_too_many(launch);
+  if (!launch_spend(launch, ROW_NANOSECONDS * total))
+    return false;
   search.steps_left = FREE_STEPS + STEPS_PER_ROW * total;
   search.rows = calloc((size_t)(search.written + most_read), sizeof *search.rows);
   bool clear = search.rows ? search_rows(&search, suspects) : refuse_for_memory(launch);
@@ -241,4 +274,14 @@ bool rows_check(struct launch *launch, const bool *suspects) {
   free(search.links);
   free(search.kept);
   return clear;
+}
+
+bool rows_check(struct launch *launch, const bool *suspects) {
+  bool may_be_blocks = launch->spent < 100 * MICROSECOND; // coarse rows cost as much again
+  for (int access = 0; access < launch->nest->access_count; access++)
+    may_be_blocks &= !suspects[access] || !launch->views[access].spread_count;
+  if (may_be_blocks && check(launch, suspects, true))
+    return true;
+  launch->reason[0] = 0;
+  return check(launch, suspects, false);
 }

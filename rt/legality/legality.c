@@ -5,6 +5,7 @@
 #include "rt/access/inspect.h"
 #include "rt/base/linked.h"
 #include "rt/base/signals.h"
+#include "rt/legality/allowance.h"
 #include "rt/legality/by_rows.h"
 #include "rt/legality/conflict.h"
 #include "rt/legality/covers.h"
@@ -215,7 +216,8 @@ static bool check_views(struct launch *launch, struct key *key) {
     build_views(launch, VIEW_TIGHT);
     legal = check_tightly(launch) || check_pivots(launch);
   }
-  key_store(launch, key, legal);
+  if (launch_spend(launch, 0))
+    key_store(launch, key, legal);
   return legal;
 }
 
@@ -249,13 +251,16 @@ bool legality_check(struct launch *launch, enum precision precision) {
   if (launch->nest->probe_count && key_is_cheap(launch->nest))
     key = key_make(launch);
   bool legal = true, known = key.words && key_recall(launch, &key, &legal);
-  legal = legal && view_count_loops(launch) &&
-          (known ||
-           ((!launch->nest->probe_count || is_worth_inspecting(launch)) && check_hazards(launch)));
+  legal = legal && view_count_loops(launch);
+  if (launch->nest->probe_count && !known)
+    allowance_grant(launch);
+  legal = legal && (known || ((!launch->nest->probe_count || is_worth_inspecting(launch)) &&
+                              check_hazards(launch)));
   if (legal)
     build_views(launch, VIEW_ROUGH);
   if (legal && !known)
     legal = check_views(launch, &key);
   launch_free(launch, key.words);
-  return legal && finish(launch, precision);
+  return !(launch->allowance && allowance_was_exceeded(launch)) && legal &&
+         finish(launch, precision);
 }

@@ -1,8 +1,9 @@
 #include "rt/legality/overhangs.h"
 
 #include "rt/base/ranges.h"
+#include "rt/legality/conflict.h"
 
-enum { FEW_POINTS = 1 << 12, MOST_BOXES = 1 << 12 };
+enum { FEW_POINTS = 1 << 12, MOST_BOXES = 1 << 12, VIEW_NANOSECONDS = 100 };
 
 struct hunt {
   struct launch *launch;
@@ -15,6 +16,8 @@ struct hunt {
 static bool stays_short(struct hunt *hunt, const struct stencil_access *access,
                         const struct box *box) {
   struct view view;
+  if (!launch_spend(hunt->launch, VIEW_NANOSECONDS))
+    return false;
   view_build(&view, hunt->launch, access, box, VIEW_TIGHT);
   return view.empty || view.high <= hunt->beyond.low || view.low >= hunt->beyond.high;
 }
@@ -27,7 +30,7 @@ static bool never_gets_there(struct hunt *hunt, struct box box) {
   struct span *span = box.spans, *end = span + min64(box.depth, hunt->launch->nest->band);
   while (span < end && span->first == span->last)
     span++;
-  if (span == end || --hunt->boxes_left < 0)
+  if (span == end || --hunt->boxes_left < 0 || !launch_spend(hunt->launch, 0))
     return false;
   int64_t last = span->last;
   span->last = span->first + (last - span->first) / 2;
@@ -37,27 +40,27 @@ static bool never_gets_there(struct hunt *hunt, struct box box) {
   return never_gets_there(hunt, box);
 }
 
-// Tables have exact hulls already, and rows that lie among each other's have no end to cut.
-static bool may_overhang(const struct launch *launch, const struct view *view) {
-  bool may = !view->exact && !view->wild && view_is_kernels(view);
-  for (int i = 0; i < view->access->term_count; i++)
-    may &= view->access->terms[i].probe == STENCIL_NONE ||
-           !launch->nest->probes[view->access->terms[i].probe].source_count;
-  return may;
-}
-
-static bool cut(struct launch *launch, struct view *view, const struct view *other) {
+bool overhangs_cut_one(struct launch *launch, struct view *view, const struct view *other) {
   bool is_below = view->low < other->low;
   struct hunt hunt = {launch, view->access, *view->access,
                       is_below ? (struct range){other->low, INT64_MAX}
                                : (struct range){INT64_MIN, other->high},
                       MOST_BOXES};
   hunt.unguarded.guard_count = 0;
-  if (!may_overhang(launch, view) || !never_gets_there(&hunt, view->box))
+  if (view->exact || view->wild || !view_is_kernels(view) || !never_gets_there(&hunt, view->box))
     return false;
   *(is_below ? &view->high : &view->low) = is_below ? other->low : other->high;
   view->empty = view->low >= view->high;
   return true;
+}
+
+// The rows of tables may lie among each other, and then have no end to cut.
+static bool cut_unless_listed(struct launch *launch, struct view *view, const struct view *other) {
+  for (int i = 0; i < view->access->term_count; i++)
+    if (view->access->terms[i].probe != STENCIL_NONE &&
+        launch->nest->probes[view->access->terms[i].probe].source_count)
+      return false;
+  return overhangs_cut_one(launch, view, other);
 }
 
 bool overhangs_cut(struct launch *launch) {
@@ -66,10 +69,10 @@ bool overhangs_cut(struct launch *launch) {
   for (struct view *write = launch->views; write < end; write++)
     for (struct view *other = launch->views; other < end; other++) {
       if (!view_is_memory(write) || !view_has(write, STENCIL_WRITE) || !view_is_memory(other) ||
-          other->access->array == write->access->array || other->high <= write->low ||
-          write->high <= other->low)
+          !conflict_between(launch, write, other))
         continue;
-      if (!cut(launch, other, write) && !cut(launch, write, other))
+      if (write == other ||
+          !(cut_unless_listed(launch, other, write) || cut_unless_listed(launch, write, other)))
         return false;
       has_cut = true;
     }

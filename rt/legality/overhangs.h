@@ -5,8 +5,11 @@
 
 #include "rt/access/view.h"
 
-// Cuts the hulls of rough views back from other arrays that their accesses do not reach. Returns
-// whether it cut any, and met no overhang that must stay.
+// Cuts a view's hull back from another's, if its access stays on one side of that.
+PART(inspection)
+bool overhangs_cut_one(struct launch *launch, struct view *view, const struct view *other);
+
+// Does that for each conflict of the launch's views. Returns whether there were any, and all went.
 PART(inspection) bool overhangs_cut(struct launch *launch);
 
 #endif

@@ -45,7 +45,9 @@ struct launch {
   struct summary *summaries; // for each probe, over all its points
   bool *prepared;            // for each probe: it has been run
   int64_t listed;            // how many values of probes the check has taken one by one
+  int64_t spent, allowance;  // see launch_spend
   int64_t skew;              // of a wavefront; or CUT_AT_PIVOTS, as in pivots.h
+  bool is_put_off;           // its check ran out of allowance, so its time tells a trial nothing
   bool is_tight;             // the views are
   bool is_kept;              // and so are those of its setup
   bool writes_shared;        // memory, by sharing.c
@@ -74,6 +76,13 @@ static const int64_t no_shifts[STENCIL_SHIFTS];
 // Writes the reason and returns false.
 __attribute__((format(printf, 2, 3))) bool launch_refuse(struct launch *launch, const char *format,
                                                          ...);
+
+// Counts the estimated nanoseconds of a step of the check. Returns false once they exceed the
+// allowance, unless that is zero. The step is then skipped, and the worst is assumed of it.
+static inline bool launch_spend(struct launch *launch, int64_t nanoseconds) {
+  launch->spent += nanoseconds;
+  return !launch->allowance || launch->spent <= launch->allowance;
+}
 
 // As malloc and free, but a small launch needs neither, nor the hold of signals that they do.
 void *launch_allocate(struct launch *launch, size_t bytes);

@@ -20,6 +20,9 @@ struct site {
     _Atomic int64_t launches;
     _Atomic double rates[2];
   } bypass; // bypass.c
+  struct {
+    _Atomic int64_t since, nanoseconds, wanted;
+  } unchecked; // allowance.c
 };
 
 // Held only briefly, and across fork. It starts a hold of signals.
