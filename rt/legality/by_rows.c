@@ -2,8 +2,8 @@
 // the written rows are hashed by the granules that they touch. So each row finds in constant time
 // the written ones whose hulls meet its own, and only for those pairs are views built and compared.
 //
-// In loops that are blocked by hand, only the last blocks differ from the rest. So *coarse* rows are
-// tried first: along each loop of the band, the last iteration is one and all others are one.
+// In loops that are blocked by hand, only the last blocks differ from the rest. So *coarse* rows
+// are tried first: along each loop of the band, the last iteration is one and all others are one.
 #include "rt/legality/by_rows.h"
 
 #include "rt/access/inspect.h"
@@ -195,7 +195,7 @@ static bool visit(struct search *search, int64_t index) {
       const struct view *write = written_view(search, search->links[at].row);
       if (!launch_spend(search->launch, PAIR_NANOSECONDS) ||
           (conflict_between(search->launch, write, &view) &&
-           !overhangs_cut_one(search->launch, &view, write)))
+           !overhangs_miss(search->launch, &view, write)))
         return conflict_refuse(search->launch, write, &view);
     }
     if (--search->steps_left < 0 || !launch_spend(search->launch, 0))

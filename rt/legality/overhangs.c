@@ -9,6 +9,7 @@ struct hunt {
   struct launch *launch;
   const struct stencil_access *access;
   struct stencil_access unguarded; // a guard costs a look at each point
+  const struct view *other;        // what to keep clear of; or if null, this range
   struct range beyond;
   int boxes_left;
 };
@@ -19,7 +20,10 @@ static bool stays_short(struct hunt *hunt, const struct stencil_access *access,
   if (!launch_spend(hunt->launch, VIEW_NANOSECONDS))
     return false;
   view_build(&view, hunt->launch, access, box, VIEW_TIGHT);
-  return view.empty || view.high <= hunt->beyond.low || view.low >= hunt->beyond.high;
+  view.access = hunt->access;
+  return view.empty ||
+         (hunt->other ? !conflict_between(hunt->launch, hunt->other, &view)
+                      : view.high <= hunt->beyond.low || view.low >= hunt->beyond.high);
 }
 
 // Halves the box along the band until each part is seen to stay short.
@@ -40,27 +44,32 @@ static bool never_gets_there(struct hunt *hunt, struct box box) {
   return never_gets_there(hunt, box);
 }
 
-bool overhangs_cut_one(struct launch *launch, struct view *view, const struct view *other) {
-  bool is_below = view->low < other->low;
-  struct hunt hunt = {launch, view->access, *view->access,
-                      is_below ? (struct range){other->low, INT64_MAX}
-                               : (struct range){INT64_MIN, other->high},
-                      MOST_BOXES};
+static bool keeps_clear(const struct view *view, struct hunt hunt) {
+  hunt.access = view->access;
+  hunt.unguarded = *view->access;
   hunt.unguarded.guard_count = 0;
-  if (view->exact || view->wild || !view_is_kernels(view) || !never_gets_there(&hunt, view->box))
-    return false;
-  *(is_below ? &view->high : &view->low) = is_below ? other->low : other->high;
-  view->empty = view->low >= view->high;
-  return true;
+  hunt.boxes_left = MOST_BOXES;
+  return !view->exact && !view->wild && view_is_kernels(view) && never_gets_there(&hunt, view->box);
+}
+
+bool overhangs_miss(struct launch *launch, const struct view *view, const struct view *write) {
+  return keeps_clear(view, (struct hunt){.launch = launch, .other = write});
 }
 
 // The rows of tables may lie among each other, and then have no end to cut.
-static bool cut_unless_listed(struct launch *launch, struct view *view, const struct view *other) {
+static bool cut(struct launch *launch, struct view *view, const struct view *other) {
   for (int i = 0; i < view->access->term_count; i++)
     if (view->access->terms[i].probe != STENCIL_NONE &&
         launch->nest->probes[view->access->terms[i].probe].source_count)
       return false;
-  return overhangs_cut_one(launch, view, other);
+  bool is_below = view->low < other->low;
+  struct range beyond =
+      is_below ? (struct range){other->low, INT64_MAX} : (struct range){INT64_MIN, other->high};
+  if (!keeps_clear(view, (struct hunt){.launch = launch, .beyond = beyond}))
+    return false;
+  *(is_below ? &view->high : &view->low) = is_below ? other->low : other->high;
+  view->empty = view->low >= view->high;
+  return true;
 }
 
 bool overhangs_cut(struct launch *launch) {
@@ -71,8 +80,7 @@ bool overhangs_cut(struct launch *launch) {
       if (!view_is_memory(write) || !view_has(write, STENCIL_WRITE) || !view_is_memory(other) ||
           !conflict_between(launch, write, other))
         continue;
-      if (write == other ||
-          !(cut_unless_listed(launch, other, write) || cut_unless_listed(launch, write, other)))
+      if (write == other || !(cut(launch, other, write) || cut(launch, write, other)))
         return false;
       has_cut = true;
     }

@@ -5,11 +5,12 @@
 
 #include "rt/access/view.h"
 
-// Cuts a view's hull back from another's, if its access stays on one side of that.
+// Whether a row that seems to conflict with a written one is clear of it, part by part.
 PART(inspection)
-bool overhangs_cut_one(struct launch *launch, struct view *view, const struct view *other);
+bool overhangs_miss(struct launch *launch, const struct view *view, const struct view *write);
 
-// Does that for each conflict of the launch's views. Returns whether there were any, and all went.
+// For each conflict of the launch's views, cuts one hull back from the other, if its access stays
+// on one side of that. Returns whether there were any, and all went.
 PART(inspection) bool overhangs_cut(struct launch *launch);
 
 #endif
