@@ -112,7 +112,7 @@ BENCHMARKS = {
     "sweep": Benchmark(sweep, "one 9-point sweep over a grid far larger than cache, beside a copy"),
     "tiny": Benchmark(tiny, "a 24 x 24 grid swept a million times under STENCIL_DEVICE=auto"),
     "memory": Benchmark(memory, "peak resident memory, within 5% + 8 MB of the plain build's"),
-    "compile": Benchmark(compile_time, "compile time added for each nest, and for more inner loops"),
+    "compile": Benchmark(compile_time, "compile time added by a nest, and by more inner loops"),
     "pressure": Benchmark(partial(solver, "pressure", (130, 50), 2), "19-point pressure solver"),
     "lbm": Benchmark(partial(solver, "lbm", (1000, 250, 120), 2), "D2Q9 lattice Boltzmann steps"),
     "multigrid": Benchmark(partial(solver, "multigrid", (11, 8), 4), "red-black V-cycles in 2-D"),

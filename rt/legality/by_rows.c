@@ -220,7 +220,7 @@ static bool make_buckets(struct search *search) {
   search->shift = 64 - __builtin_clzll((uint64_t)(int64_t)(bytes / (double)search->written) + 1);
   search->buckets = (int64_t)1 << (65 - __builtin_clzll((uint64_t)search->written));
   search->heads = calloc((size_t)search->buckets, sizeof *search->heads);
-  search->links = malloc((size_t)(3 * search->written + 2) * sizeof *search->links);
+  search->links = calloc((size_t)(3 * search->written + 2), sizeof *search->links);
   search->kept = calloc((size_t)min64(search->written, KEPT_VIEWS), sizeof *search->kept);
   return (search->heads && search->links && search->kept) || refuse_for_memory(search->launch);
 }

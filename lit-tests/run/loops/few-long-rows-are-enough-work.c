@@ -3,7 +3,7 @@
 // RUN: %{compare} %s --targets none
 // RUN: %{stencil} -O2 -fplugin-arg-stencil-targets=none %s -o %t -lm
 // RUN: env STENCIL_REPORT=1 %t 2>&1 >/dev/null | sort -t: -k2n | FileCheck %s
-#include "../../run/Inputs/case.h"
+#include "../Inputs/case.h"
 
 KERNEL void chunks(int parts, int n, float *a, const float *b) {
   int length = (n + parts - 1) / parts;
