@@ -18,6 +18,7 @@
 #include "passes/support/branches.h"
 #include "passes/support/enclose.h"
 #include "passes/support/marker.h"
+#include "passes/support/unroll.h"
 
 enum {
   DEEPEST_LOOPS = 32,   // as written; unrolling may bring a nest within STENCIL_MAX_DEPTH

@@ -1,6 +1,7 @@
 #include "passes/normalise/local_arrays.h"
 
 #include "passes/support/bridge.h"
+#include "passes/support/unroll.h"
 
 enum { MOST_CHOICES = 600, MOST_ADOPTED_BYTES = 4096 };
 

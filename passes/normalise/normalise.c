@@ -17,6 +17,7 @@
 #include "passes/support/bridge.h"
 #include "passes/support/callees.h"
 #include "passes/support/counters.h"
+#include "passes/support/unroll.h"
 
 enum { MAX_ROUNDS = 12, MAX_LOOPS = 256, MAX_UNROLLED_INSTRUCTIONS = 20000 };
 
@@ -140,7 +141,7 @@ bool normalise(struct nest *nest) {
     counters_rewrite(nest->body);
     if (round == MAX_ROUNDS)
       break;
-    if (!can_unroll_more(nest) || !counters_unroll(nest->body)) {
+    if (!can_unroll_more(nest) || !unroll_short_loops(nest->body)) {
       bold = true;
       if (!hoist(nest, bold) && !local_arrays_fix_subscripts(nest) && !untie_iterations(nest))
         break;

@@ -12,6 +12,8 @@ struct flow : loop_analyses {
       : loop_analyses(function), order(&function), values(&assumptions, &function.getDataLayout()) {
   }
 
+  void simplify_loops(); // into LLVM's simple and closed forms
+
   llvm::ReversePostOrderTraversal<llvm::Function *> order;
   llvm::LazyValueInfo values;
 };

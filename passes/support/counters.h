@@ -33,18 +33,10 @@ enum {
   HEAP_INDEX = -6     // an allocation suits the stack
 };
 
-// A local array of at most this many elements is worth keeping in registers, even to sort it.
-enum { SHORT_ARRAY = 13 };
-
 void counters_rewrite(LLVMValueRef body);
 
 // Builds the BOUND_MARKER of a load.
 void counters_freeze(LLVMBuilderRef builder, LLVMValueRef load);
-
-// Unrolls the inner loops with few trips that hold no long loop and are no axis of a grid, such as
-// those over a window or over the parts of a cell. A loop over a short local array may also
-// have exits that depend on the data. Returns whether there were any.
-bool counters_unroll(LLVMValueRef body);
 
 #ifdef __cplusplus
 }

@@ -5,6 +5,8 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 using namespace llvm;
 
@@ -13,6 +15,13 @@ static Loop *unwrap(flow_loop *loop) {
 }
 static flow_loop *wrap(Loop *loop) {
   return reinterpret_cast<flow_loop *>(loop);
+}
+
+void flow::simplify_loops() {
+  for (Loop *loop : SmallVector<Loop *>(loops.begin(), loops.end()))
+    simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr, false);
+  for (Loop *loop : loops)
+    formLCSSARecursively(*loop, dominators, &loops, nullptr);
 }
 
 bool flow_has_cycle(LLVMValueRef function) {
