@@ -31,6 +31,8 @@ struct view {
 // every probe that can help, and a quick one those that cost little beside the launch.
 enum precision { VIEW_ROUGH, VIEW_QUICK, VIEW_TIGHT };
 
+enum { VIEW_NANOSECONDS = 100 }; // to build a tight one, beside its scans
+
 // Fills in launch->counts, and corrects its work if some vary. Fails if a loop is too
 // long to reckon with.
 bool view_count_loops(struct launch *launch);

@@ -15,7 +15,7 @@
 #include <stdlib.h>
 
 enum { MAX_ROWS = 1 << 25, KEPT_VIEWS = 1 << 14, FREE_STEPS = 1 << 26, STEPS_PER_ROW = 32 };
-enum { ROW_NANOSECONDS = 10, VIEW_NANOSECONDS = 100, PAIR_NANOSECONDS = 120 };
+enum { ROW_NANOSECONDS = 10, PAIR_NANOSECONDS = 120 };
 
 struct row {
   struct range hull; // empty if the access skips the row
@@ -41,6 +41,11 @@ struct search {
   } *kept;
 };
 
+// Single points would cost more than running the loop.
+static uint32_t unless_points(uint32_t mask, const struct view *view) {
+  return mask == (1u << view->box.depth) - 1 ? mask >> 1 : mask;
+}
+
 uint32_t rows_mask(const struct launch *launch, const struct view *view) {
   const struct stencil_nest *nest = launch->nest;
   const struct stencil_access *access = view->access;
@@ -51,7 +56,7 @@ uint32_t rows_mask(const struct launch *launch, const struct view *view) {
       *(term->is_row ? &table : &mask) |= nest->probes[term->probe].mask;
   // Where within its row a read lies does not matter, if no write may come near.
   if (table && view_has(view, STENCIL_FROZEN) && !view_has(view, STENCIL_WRITE))
-    return table == (1u << view->box.depth) - 1 ? table >> 1 : table;
+    return unless_points(table, view);
   mask |= table;
   for (int i = 0; i < access->guard_count; i++)
     if (__builtin_popcount(nest->probes[access->guards[i]].mask) > 1)
@@ -59,9 +64,7 @@ uint32_t rows_mask(const struct launch *launch, const struct view *view) {
   for (int loop = access->loop; loop != STENCIL_NONE; loop = nest->loops[loop].parent)
     if (nest->loops[loop].probe != STENCIL_NONE)
       mask |= nest->probes[nest->loops[loop].probe].mask;
-  // Single points would cost more than running the loop.
-  uint32_t all = (1u << view->box.depth) - 1;
-  return mask == all ? all >> 1 : mask;
+  return unless_points(mask, view);
 }
 
 static uint32_t cut_mask(const struct search *search, const struct view *view) {

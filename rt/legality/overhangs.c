@@ -3,7 +3,7 @@
 #include "rt/base/ranges.h"
 #include "rt/legality/conflict.h"
 
-enum { FEW_POINTS = 1 << 12, MOST_BOXES = 1 << 12, VIEW_NANOSECONDS = 100 };
+enum { FEW_POINTS = 1 << 12, MOST_BOXES = 1 << 12 };
 
 struct hunt {
   struct launch *launch;
