@@ -1,9 +1,9 @@
 // The bytes of the runtime's code that a program gets. STENCIL_CHECK is counted only in the last.
 //
 // DEFINE: %{at-most} = -c %s -o %t.o && clang %t.o -o %t && %t && %{parts} --at-most
-// RUN: %{for-cpu} -DSTEPS=1 %{at-most} 56000 --without verify %t.o
-// RUN: %{for-cpu} -DSTEPS=9 %{at-most} 90000 --without verify %t.o | grep queue
-// RUN: %{stencil} -O2 -DSTEPS=9 %{at-most} 146000 %t.o | grep gpu
+// RUN: %{for-cpu} -DSTEPS=1 %{at-most} 55000 --without verify %t.o
+// RUN: %{for-cpu} -DSTEPS=9 %{at-most} 88800 --without verify %t.o | grep queue
+// RUN: %{stencil} -O2 -DSTEPS=9 %{at-most} 144500 %t.o | grep gpu
 
 enum { N = 512 };
 static double grids[2][N][N];
